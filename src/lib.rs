@@ -68,6 +68,7 @@ pub mod internal {
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;
     pub use crate::model::dictionary::Role;
+    pub use crate::model::reading::each_word;
     pub use crate::model::train::{Counts, EDGE, Recipe};
     pub use crate::record::{Header, Layout, Split};
     pub use crate::stream::input::{Input, Origin, ReadOptions, duplicate, read_all};

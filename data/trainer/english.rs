@@ -1,4 +1,5 @@
-//! The English dictionary: frequencies from CMU Sphinx, and capitals from SCOWL.
+//! The English dictionary: frequencies from CMU Sphinx, capitals from SCOWL, and the words of
+//! programs and of chat.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -6,7 +7,7 @@ use std::path::Path;
 
 use decaesar::internal::{Counts, Role};
 
-use crate::sphinx;
+use crate::{sphinx, technical};
 
 /// Each role is counted as if from this many words; a word seen under once in them is dropped.
 const WORDS: f64 = 3e6;
@@ -22,6 +23,25 @@ const UNITS: &str = "am pm st nd rd th s k m g x h kg km cm mm mg ml lb lbs oz f
 const SHORTHAND: &str = "ok fyi asap btw lol imo imho omg thx pls ps pps re fw fwd cc bcc eta tbd \
     tba faq brb idk np ty sos rsvp aka etc vs eg ie mr mrs ms dr jr sr inc ltd co www http https \
     com org net edu gov html htm php pdf doc docx xls xlsx ppt txt csv jpg png gif zip exe dll url ctf";
+/// Interjections and spellings of chat, the commoner first. Model-written, for the same reason.
+const INFORMAL: [&str; 2] = [
+    "ok lol yeah yes no hi hey hello thanks thx ty np oh ah hmm hm hmmm haha hehe heh yep yup nope \
+    nah ya u ur im dont cant thats didnt doesnt isnt wont ive whats cool k kk wow oops ugh um umm \
+    uh er err eh btw brb lmao omg wtf idk tbh imo pls plz sorry okay bye yo xd",
+    "hahaha hahah hah ha hehehe hee lmfao rofl roflmao lolol lulz afk bbl bbiab gtg ttyl cya nvm nm \
+    afaik iirc ymmv rtfm ftw fwiw irl jk smh ikr ofc rn tho thru cuz coz bc cos ppl sry srsly thnx \
+    thanx tnx tks tx tysm yw wb gg gl gn gm wth stfu ffs fml tldr aww aw awww ahh ahhh ahhhh ohh \
+    ohhh ooh oooh hmmmm mmm mm mhm uhh uhm ummm erm huh meh bah blah doh duh argh arg grr grrr ew \
+    eww oof oi oy whoa woah woo woohoo woot yay yey yikes phew pfft psst shh sigh ouch ack aha ahem \
+    yea yeh yah ye yess yeap yeppers naw nop noo nooo okie okey oki alrighty aight hiya heya howdy \
+    sup hai hii helo hullo hola ello nite nighty bro bruh dude doh mate gonna wanna gotta kinda \
+    sorta dunno lemme gimme ima imma aint yall youre theyre hes shes theres wasnt arent havent \
+    hasnt wouldnt couldnt shouldnt werent hows whos wheres heres youll youve itll prob probs prolly \
+    def defo obv dat dis wat wut wot wha teh luv gud noob newb newbie pic pics vid vids msg dm pm \
+    app apps info admin config distro distros repo repos wifi lappy pc sec atm anyways alot nvr \
+    ubuntu debian linux gnome kde nvidia github google youtube facebook twitter reddit discord \
+    firefox chrome android iphone wiki blog irc pastebin",
+];
 
 type Shares = BTreeMap<String, f64>;
 
@@ -53,7 +73,8 @@ fn scowl(folder: &Path, list: &str) -> crate::Result<Vec<(String, f64)>> {
 }
 
 /// Adds English words to `counts`, and their spelling as a text of about `letters` letters.
-pub fn count(share: &Path, letters: f64, counts: &mut Counts) -> crate::Result<()> {
+pub fn count(sources: &Path, letters: f64, counts: &mut Counts) -> crate::Result<()> {
+    let share = sources.join("usr/share");
     let spoken = sphinx::read(&share.join("pocketsphinx/model/en-us/en-us.lm.bin"))?;
     let folder = share.join("dict/scowl");
     let common = scowl(&folder, "words")?;
@@ -89,21 +110,32 @@ pub fn count(share: &Path, letters: f64, counts: &mut Counts) -> crate::Result<(
     let evenly = |list: &str| shares(list.split_whitespace().map(|word| (word, 1.0)));
     let (units, shorthand) = (evenly(UNITS), evenly(SHORTHAND));
     let initials = evenly("a b c d e f g h i j k l m n o p q r s t u v w x y z");
+    let tiers = INFORMAL.iter().zip([8.0, 1.0]);
+    let informal =
+        shares(tiers.flat_map(|(list, weight)| list.split_whitespace().map(move |w| (w, weight))));
+    let counted = technical::count(&sources.join("technical"))?;
+    let written = |keep: fn(Role) -> bool| {
+        shares(counted.iter().filter(|e| keep(e.0.1)).map(|(word, &weight)| (&*word.0, weight)))
+    };
+    let jargon = written(|_| true);
+    let (types, constants) = (written(|role| role == Role::Title), written(|r| r == Role::Upper));
 
     let mixtures: [(Role, &[(&Shares, f64)]); 6] = [
         (
             Role::Any,
             &[
-                (&every, 0.96),
+                (&every, 0.83),
+(&jargon, 0.115),
+(&informal, 0.015),
                 (&common, 0.025),
                 (&names, 0.005),
                 (&short, 0.004),
                 (&shorthand, 0.006),
             ],
         ),
-        (Role::Title, &[(&openers, 0.57), (&names, 0.37), (&shorthand, 0.03), (&initials, 0.03)]),
-        (Role::Upper, &[(&acronyms, 0.6), (&shorthand, 0.2), (&replies, 0.1), (&openers, 0.1)]),
-        (Role::Alone, &[(&replies, 0.6), (&names, 0.3), (&shorthand, 0.05), (&initials, 0.05)]),
+        (Role::Title, &[(&openers, 0.52), (&names, 0.34), (&types, 0.07), (&informal, 0.01), (&shorthand, 0.03), (&initials, 0.03)]),
+        (Role::Upper, &[(&acronyms, 0.45), (&constants, 0.17), (&informal, 0.03), (&shorthand, 0.15), (&replies, 0.1), (&openers, 0.1)]),
+        (Role::Alone, &[(&replies, 0.5), (&names, 0.22), (&informal, 0.12), (&jargon, 0.06), (&shorthand, 0.05), (&initials, 0.05)]),
         (Role::Clitic, &[(&clitics, 1.0)]),
         (Role::Unit, &[(&units, 0.55), (&evenly("am pm th"), 0.45)]),
     ];
@@ -121,7 +153,7 @@ pub fn count(share: &Path, letters: f64, counts: &mut Counts) -> crate::Result<(
     // Speech adds the "I" and "you" that news lacks, and names add spellings that both lack.
     let words = letters / 4.0;
     for (source, part) in
-        [(&every, 0.9), (&clitics, 0.03), (&names, 0.05), (&short, 0.005), (&shorthand, 0.005)]
+        [(&every, 0.7), (&jargon, 0.2), (&clitics, 0.03), (&names, 0.05), (&short, 0.005), (&shorthand, 0.005)]
     {
         source.iter().for_each(|(word, share)| counts.add_spelling(word, part * share * words));
     }

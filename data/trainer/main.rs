@@ -3,6 +3,7 @@
 mod english;
 mod lingua;
 mod sphinx;
+mod technical;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -38,7 +39,7 @@ fn main() -> Result<()> {
         lingua::count(&source.join("models/ngrams.fst"), LETTERS, &mut counts)?;
         let mut held_out = vec!["sentences"];
         if code == "en" {
-            english::count(&sources.join("usr/share"), LETTERS, &mut counts)?;
+            english::count(sources, LETTERS, &mut counts)?;
             held_out.extend(["word-pairs", "single-words"]);
         }
         let model = counts.finish(&Recipe { name: code, alphabet: None, compact: code != "en" })?;
