@@ -4,51 +4,21 @@ Given files of English messages, one on a line, it prints the tables for those i
 """
 
 import base64
-import json
 import random
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from common import BINARY, LATIN, RU33, build, caesar, encrypt, held_out, rewrite, table
+import mixed
+from common import LATIN, RU33, build, caesar, encrypt, held_out, rewrite, table
 from lantern import fitness
 from lantern.modules import shift as lantern_shift
+from measure import Solver, encrypt_all, letters, ours, percent, records
 
 CLASSES = {"1-4": (1, 4), "5-9": (5, 9), "10-19": (10, 19), "20-39": (20, 39), "40+": (40, 10**9)}
-BINS = [(0.0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 0.99), (0.99, 0.999), (0.999, 1.0)]
 LANGUAGES = ["en", "de", "es", "fr", "it", "la", "nl", "pt", "ru"]
-
-Solver = Callable[[list[str]], list[str]]
-
-
-def letters(text: str, alphabet: str = LATIN) -> int:
-    return sum(c in alphabet for c in text.lower())
-
-
-def percent(hits: Iterable[bool]) -> str:
-    counted = list(hits)
-    return f"{100 * sum(counted) / len(counted):.2f}" if counted else "-"
-
-
-def encrypt_all(plain: list[str], run: int = 1, alphabet: str = LATIN) -> list[str]:
-    """With a new key every `run` messages."""
-    rng = random.Random(26)
-    keys = [rng.randrange(len(alphabet)) for _ in plain]
-    return [encrypt(text, keys[i // run], alphabet) for i, text in enumerate(plain)]
-
-
-def records(messages: list[str], *flags: str) -> list[dict[str, Any]]:
-    command = [BINARY, "--split", "lines", "--format", "jsonl", "--keys", "each", *flags]
-    done = subprocess.run(command, input="\n".join(messages).encode(), capture_output=True)
-    done.check_returncode()
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
-def ours(*flags: str) -> Solver:
-    return lambda messages: [record["text"] for record in records(messages, *flags)]
 
 
 def by_caesar(messages: list[str]) -> list[str]:
@@ -104,17 +74,6 @@ def hard_text(plain: list[str]) -> str:
     return table(["letters", *CLASSES], rows)
 
 
-def calibration(plain: list[str]) -> str:
-    got = zip(plain, records(encrypt_all(plain)), strict=True)
-    results = [(record["confidence"], record["text"] == text) for text, record in got]
-    rows = []
-    for low, high in BINS:
-        if found := [result for result in results if low <= result[0] < high]:
-            mean = f"{100 * sum(result[0] for result in found) / len(found):.2f}"
-            rows.append([f"{low} to {high}", str(len(found)), mean, percent(r[1] for r in found)])
-    return table(["confidence", "messages", "mean confidence, %", "right, %"], rows)
-
-
 def noise(plain: list[str]) -> str:
     rng = random.Random(7)
 
@@ -168,7 +127,7 @@ def main() -> None:
     sections = {
         "length": by_length(plain),
         "hard": hard_text(plain),
-        "calibration": calibration(plain),
+        "calibration": mixed.calibration({"messages": plain}),
         "noise": noise(plain),
     }
     if own:
@@ -182,6 +141,8 @@ def main() -> None:
     }
     rows = [accuracy_row(name, solve, words)[:4] for name, solve in rivals.items()]
     sections["words"] = table(["letters", *list(CLASSES)[:3]], rows)
+    sections["calibration"] = mixed.calibration({**mixed.kinds(), "prose": plain})
+    sections |= {"real": mixed.real_text(), "spans": mixed.spans()}
     rewrite("accuracy.md", {**sections, "languages": languages()})
 
 

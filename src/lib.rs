@@ -50,7 +50,7 @@ mod output;
 mod stream;
 
 pub use base::{Alphabet, Error};
-pub use cracker::{Cracked, Cracker, crack, encode};
+pub use cracker::{Cracked, Cracker, Span, crack, encode};
 pub use model::Model;
 pub use options::{Case, Digits, Keys, Method, Options};
 pub use stream::crack_stream;
@@ -61,9 +61,9 @@ pub use stream::crack_stream;
 pub mod internal {
     pub use crate::base::limits::{MAX_FIELDS, MAX_RECORD, MAX_THREADS};
     pub use crate::base::text::{BOM, is_unprintable, printable, safe_cut};
-    pub use crate::base::{Note, Severity, caution, describe};
+    pub use crate::base::{Flaw, Note, Severity, caution, describe};
     pub use crate::cracker::{
-        EncodeKey, Encoder, LetterShares, Rows, crack_rows, engine, with_kernel,
+        EncodeKey, Encoder, HIGHLIGHT, LetterShares, Rows, crack_rows, engine, with_kernel,
     };
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;

@@ -82,4 +82,9 @@ pub struct Options {
     pub min_confidence: f64,
     /// The letter case of the result.
     pub case: Case,
+    /// Finds the shifted stretches of each message, each with its own key, and leaves the rest alone.
+    pub spans: bool,
+    /// Learns the words of the sure answers in the first 4 MiB of a list or a stream, before
+    /// cracking all of it.
+    pub learn: bool,
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use decaesar::internal::{Counts, Role};
+use decaesar::internal::{Counts, EDGE, Role};
 
 use crate::{sphinx, technical};
 
@@ -110,6 +110,13 @@ pub fn count(sources: &Path, letters: f64, counts: &mut Counts) -> crate::Result
     let evenly = |list: &str| shares(list.split_whitespace().map(|word| (word, 1.0)));
     let (units, shorthand) = (evenly(UNITS), evenly(SHORTHAND));
     let initials = evenly("a b c d e f g h i j k l m n o p q r s t u v w x y z");
+    // In a hex number, six digits in sixteen are letters.
+    let mut runs = vec![(String::new(), 1.0)];
+    for shorter in 0..1 + 6 + 36 {
+        let (run, weight) = runs[shorter].clone();
+        runs.extend(('a'..='f').map(|letter| (format!("{run}{letter}"), weight / 16.0)));
+    }
+    let hex = shares(runs.iter().map(|(run, weight)| (run.as_str(), *weight)));
     let tiers = INFORMAL.iter().zip([8.0, 1.0]);
     let informal =
         shares(tiers.flat_map(|(list, weight)| list.split_whitespace().map(move |w| (w, weight))));
@@ -120,24 +127,55 @@ pub fn count(sources: &Path, letters: f64, counts: &mut Counts) -> crate::Result
     let jargon = written(|_| true);
     let (types, constants) = (written(|role| role == Role::Title), written(|r| r == Role::Upper));
 
-    let mixtures: [(Role, &[(&Shares, f64)]); 6] = [
+    let mixtures: [(Role, &[(&Shares, f64)]); 7] = [
         (
             Role::Any,
             &[
                 (&every, 0.83),
-(&jargon, 0.115),
-(&informal, 0.015),
+                (&jargon, 0.115),
+                (&informal, 0.015),
                 (&common, 0.025),
                 (&names, 0.005),
                 (&short, 0.004),
                 (&shorthand, 0.006),
             ],
         ),
-        (Role::Title, &[(&openers, 0.52), (&names, 0.34), (&types, 0.07), (&informal, 0.01), (&shorthand, 0.03), (&initials, 0.03)]),
-        (Role::Upper, &[(&acronyms, 0.45), (&constants, 0.17), (&informal, 0.03), (&shorthand, 0.15), (&replies, 0.1), (&openers, 0.1)]),
-        (Role::Alone, &[(&replies, 0.5), (&names, 0.22), (&informal, 0.12), (&jargon, 0.06), (&shorthand, 0.05), (&initials, 0.05)]),
+        (
+            Role::Title,
+            &[
+                (&openers, 0.52),
+                (&names, 0.34),
+                (&types, 0.07),
+                (&informal, 0.01),
+                (&shorthand, 0.03),
+                (&initials, 0.03),
+            ],
+        ),
+        (
+            Role::Upper,
+            &[
+                (&acronyms, 0.45),
+                (&constants, 0.17),
+                (&informal, 0.03),
+                (&shorthand, 0.15),
+                (&replies, 0.1),
+                (&openers, 0.1),
+            ],
+        ),
+        (
+            Role::Alone,
+            &[
+                (&replies, 0.5),
+                (&names, 0.22),
+                (&informal, 0.12),
+                (&jargon, 0.06),
+                (&shorthand, 0.05),
+                (&initials, 0.05),
+            ],
+        ),
         (Role::Clitic, &[(&clitics, 1.0)]),
-        (Role::Unit, &[(&units, 0.55), (&evenly("am pm th"), 0.45)]),
+        (Role::Unit, &[(&units, 0.48), (&evenly("am pm th"), 0.37), (&hex, 0.15)]),
+        (Role::Code, &[(&hex, 0.8), (&evenly("x"), 0.2)]),
     ];
     for (role, sources) in mixtures {
         let mut mixed = BTreeMap::<&str, f64>::new();
@@ -152,10 +190,20 @@ pub fn count(sources: &Path, letters: f64, counts: &mut Counts) -> crate::Result
     }
     // Speech adds the "I" and "you" that news lacks, and names add spellings that both lack.
     let words = letters / 4.0;
-    for (source, part) in
-        [(&every, 0.7), (&jargon, 0.2), (&clitics, 0.03), (&names, 0.05), (&short, 0.005), (&shorthand, 0.005)]
-    {
+    for (source, part) in [
+        (&every, 0.7),
+        (&jargon, 0.2),
+        (&clitics, 0.03),
+        (&names, 0.05),
+        (&short, 0.005),
+        (&shorthand, 0.005),
+    ] {
         source.iter().for_each(|(word, share)| counts.add_spelling(word, part * share * words));
+    }
+    // A letter that is drawn out, as in "nooooo", must cost alike whichever it is.
+    for letter in 'a'..='z' {
+        counts.add_gram([letter, letter, letter, EDGE], 60.0);
+        ('a'..='z').for_each(|next| counts.add_gram([letter, letter, letter, next], 2.0));
     }
     Ok(())
 }

@@ -36,6 +36,7 @@ pub struct Alphabet {
     /// The place of each character from `first` on.
     places: Vec<Option<Place>>,
     first: u32,
+    is_latin: bool,
 }
 
 /// Where a character stands in an alphabet.
@@ -71,7 +72,14 @@ impl Alphabet {
                 places[(u32::from(c) - first) as usize] = Some(Place { index, capital });
             }
         }
-        Self { name: name.to_owned(), symbols, capitals, places, first }
+        Self {
+            name: name.to_owned(),
+            is_latin: symbols.iter().copied().eq(LATIN.chars()),
+            symbols,
+            capitals,
+            places,
+            first,
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -102,7 +110,7 @@ impl Alphabet {
     }
 
     pub(crate) fn is_latin(&self) -> bool {
-        self.symbols.iter().copied().eq(LATIN.chars())
+        self.is_latin
     }
 
     /// Any whole number as the equal shift from 0 to `len - 1`.

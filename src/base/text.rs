@@ -1,6 +1,7 @@
 //! Characters in bytes that need not be UTF-8.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// The UTF-8 byte order mark.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -33,6 +34,18 @@ pub fn chars(mut bytes: &[u8]) -> impl Iterator<Item = char> {
     })
 }
 
+/// The same, each with its place.
+#[inline]
+pub fn char_ranges(bytes: &[u8]) -> impl Iterator<Item = (char, Range<usize>)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (c, len) =
+            first_char(&bytes[at..]).or_else(|| Some((char::from(*bytes.get(at)?), 1)))?;
+        at += len;
+        Some((c, at - len..at))
+    })
+}
+
 /// The lower case of `c` as one character: `İ` alone has more, and loses its extra dot.
 #[inline]
 pub fn lower(c: char) -> char {
@@ -46,6 +59,16 @@ pub fn safe_cut(bytes: &[u8], at: usize) -> usize {
     }
     let starts_char = |&i: &usize| bytes.get(i).is_none_or(|byte| byte & 0xC0 != 0x80);
     (at.saturating_sub(3)..=at).rev().find(starts_char).unwrap_or(at)
+}
+
+/// How much of `bytes` to take so as to have at most `most`, and no part of a word if that can be.
+#[inline]
+pub fn cut_at_a_gap(bytes: &[u8], most: usize) -> usize {
+    if bytes.len() <= most {
+        return bytes.len();
+    }
+    let gap = memchr::memrchr2(b' ', b'\n', &bytes[most / 2..most]);
+    gap.map_or_else(|| safe_cut(bytes, most), |at| most / 2 + at)
 }
 
 /// Whether a terminal would act on `c`, or reorder the line around it, instead of showing it.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::rule::{Cipher, Direction, Key, Spec};
+use super::rule::{Direction, Spec};
 use crate::base::{Alphabet, Buffer, text};
 use crate::kernel::{Kernel, Page, Ring, Table, translate};
 use crate::options::{Case, Digits};
@@ -24,14 +24,13 @@ pub struct Caesar {
     pages: OnceLock<Option<Vec<Page>>>,
 }
 
-impl Cipher for Caesar {
-    fn apply(&self, key: Key, bytes: &[u8], range: Range<usize>, out: &mut Buffer) {
-        let len = range.len();
-        self.apply_each::<false>(bytes, std::iter::once((range, key.shift)), len, out);
-    }
-}
-
 impl Caesar {
+    /// Appends `range` of `bytes` under `shift`, one character for each. It may read past the range.
+    pub fn apply(&self, shift: u8, bytes: &[u8], range: Range<usize>, out: &mut Buffer) {
+        let len = range.len();
+        self.apply_each::<false>(bytes, std::iter::once((range, shift)), len, out);
+    }
+
     pub fn new(Spec { alphabet, digits, case, direction, kernel }: Spec) -> Self {
         let upper = case == Case::Upper;
         let symbols = alphabet.symbols();

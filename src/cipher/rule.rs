@@ -1,17 +1,14 @@
-//! What every cipher is: a key, and a way to apply it.
+//! A shift's key, and what it is applied to.
 
-use std::ops::Range;
-use std::panic::{RefUnwindSafe, UnwindSafe};
-
-use crate::base::{Alphabet, Buffer};
+use crate::base::Alphabet;
 use crate::kernel::Kernel;
 use crate::options::{Case, Digits};
 
 /// All that is needed to encrypt or decrypt one message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
-    /// Which of the run's ciphers it is for.
-    pub cipher: u8,
+    /// Whether it only sums up a plan, which lies in a table beside the verdicts.
+    pub is_planned: bool,
     /// Which of the run's alphabets.
     pub family: u8,
     /// How far it moves a symbol.
@@ -19,21 +16,21 @@ pub struct Key {
 }
 
 impl Key {
-    /// A key of Caesar's cipher, which is the first of every run.
+    /// A key of Caesar's cipher.
     pub fn caesar(family: u8, shift: u8) -> Self {
-        Self { cipher: 0, family, shift }
+        Self { is_planned: false, family, shift }
     }
 
     /// A number that no other key has.
     #[inline]
     pub fn number(self) -> u32 {
-        u32::from_le_bytes([self.cipher, self.family, self.shift, 0])
+        u32::from_le_bytes([self.is_planned.into(), self.family, self.shift, 0])
     }
 
     /// Whether it is Caesar's over the first alphabet, as nearly all keys of most runs are.
     #[inline]
     pub fn is_usual(self) -> bool {
-        (self.cipher == 0) & (self.family == 0)
+        !self.is_planned & (self.family == 0)
     }
 }
 
@@ -52,10 +49,4 @@ pub struct Spec {
     pub case: Case,
     pub direction: Direction,
     pub kernel: Kernel,
-}
-
-/// A cipher, set up by a [`Spec`].
-pub trait Cipher: Send + Sync + UnwindSafe + RefUnwindSafe {
-    /// Appends `range` of `bytes` under `key`, one character for each. It may read past the range.
-    fn apply(&self, key: Key, bytes: &[u8], range: Range<usize>, out: &mut Buffer);
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Deref;
 
+use super::view::Scored;
 use crate::base::Message;
 use crate::record::{Found, Picks};
-use crate::solve::Pool;
 use crate::solve::neighbours::{Run, Setting};
 use crate::solve::verdict::{Verdict, Verdicts};
+use crate::solve::{Pool, Texts};
 
 /// Each stage fills in the next field. `S` holds the bytes.
 #[derive(Default)]
@@ -14,6 +15,7 @@ pub struct Batch<S> {
     pub source: S,
     pub found: Found,
     pub picks: Picks,
+    pub scored: Scored,
     pub verdicts: Verdicts,
     /// In place of verdicts, on the first pass for one key.
     pub pool: Pool,
@@ -26,6 +28,10 @@ pub struct Batch<S> {
 impl<S: Deref<Target = [u8]>> Batch<S> {
     pub fn messages(&self) -> &[Message] {
         &self.found.messages
+    }
+
+    pub fn texts(&self) -> Texts<'_> {
+        self.scored.texts(&self.source, self.messages())
     }
 
     pub fn run(&self) -> Run<'_> {

@@ -3,58 +3,29 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use super::answer::{Cracked, Span, into_string};
 use super::batch::Batch;
 use super::engine::Engine;
 use super::rows::{self, crack_rows};
 use super::worker::{Pass, Worker};
 use crate::base::{Buffer, Error};
-use crate::cipher::Direction;
+use crate::cipher::{Direction, Plan, Treatment};
 use crate::kernel::Kernel;
 use crate::options::Options;
+use crate::solve::Detail;
 use crate::solve::verdict::{Verdict, probability};
-use crate::solve::{Detail, KINDS};
 
 /// Cracks messages with one set of [`Options`]. Make it once, and share it between threads.
 pub struct Cracker(pub(super) Engine);
 
 /// A cracker that runs on `kernel`.
 pub fn with_kernel(options: &Options, kernel: Kernel) -> Result<Cracker, Error> {
-    Engine::new(options, KINDS, kernel).map(Cracker)
+    Engine::new(options, kernel).map(Cracker)
 }
 
 /// What `cracker` is made of.
 pub fn engine(cracker: &Cracker) -> &Engine {
     &cracker.0
-}
-
-/// One reading of a message. `T` is `String` for text and `Vec<u8>` for bytes.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Cracked<T = String> {
-    /// The plaintext.
-    pub text: T,
-    /// The shift that encrypted it, from 0 to one less than the alphabet's length.
-    pub shift: u8,
-    /// The probability that `text` is right, allowing that the message may be no shifted language
-    /// at all. It is 1 only if the shift was given, or if no shift changes the message.
-    pub confidence: f64,
-    /// The language that fits best, such as `en`.
-    pub lang: String,
-    /// The alphabet that was shifted, such as `latin` or `ru33`.
-    pub alphabet: String,
-}
-
-/// Keys turn whole characters into characters, so text stays text.
-fn into_string(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned())
-}
-
-impl Cracked<Vec<u8>> {
-    fn into_text(self) -> Cracked {
-        let Self { text, shift, confidence, lang, alphabet } = self;
-        Cracked { text: into_string(text), shift, confidence, lang, alphabet }
-    }
 }
 
 static ENGLISH: LazyLock<Cracker> =
@@ -90,7 +61,8 @@ impl Cracker {
 
     /// Cracks one message that need not be UTF-8. Bytes outside the alphabet stay as they are.
     pub fn crack_bytes(&self, bytes: &[u8]) -> Cracked<Vec<u8>> {
-        self.read_as(self.alone(bytes, 0).verdicts.list[0], bytes)
+        let verdicts = self.alone(bytes, 0).verdicts;
+        self.read_as(verdicts.list[0], verdicts.plan(0), bytes)
     }
 
     /// Cracks many messages on all cores. They share keys as [`Options::keys`] says.
@@ -98,10 +70,9 @@ impl Cracker {
         let row = |i: usize| messages[i].as_ref().as_bytes();
         let batches = crack_rows(&self.0, messages.len(), row, None, |rows| {
             let texts = rows.offsets.windows(2).map(|ends| rows.text[ends[0]..ends[1]].to_vec());
-            texts
-                .zip(rows.verdicts)
-                .map(|(text, &verdict)| self.result(verdict, text).into_text())
-                .collect::<Vec<_>>()
+            let result =
+                |(row, text)| self.result(rows.verdicts[row], text, rows.spans(row).to_vec());
+            texts.enumerate().map(result).map(Cracked::into_text).collect::<Vec<_>>()
         });
         batches.into_iter().flatten().collect()
     }
@@ -113,8 +84,13 @@ impl Cracker {
 
     /// [`candidates`](Self::candidates) for a message that need not be UTF-8.
     pub fn candidates_bytes(&self, bytes: &[u8]) -> impl Iterator<Item = Cracked<Vec<u8>>> {
-        let ranked = self.alone(bytes, usize::MAX).ranked.swap_remove(0);
-        ranked.into_iter().map(move |verdict| self.read_as(verdict, bytes))
+        let Batch { mut ranked, verdicts, .. } = self.alone(bytes, usize::MAX);
+        let plan =
+            move |verdict: Verdict| verdicts.plan(0).filter(|_| verdict.key.is_planned).cloned();
+        ranked
+            .swap_remove(0)
+            .into_iter()
+            .map(move |verdict| self.read_as(verdict, plan(verdict).as_ref(), bytes))
     }
 
     /// Encrypts `text` over this cracker's first alphabet, so that cracking finds `shift`.
@@ -125,7 +101,8 @@ impl Cracker {
     /// [`encode`](Self::encode) for a message that need not be UTF-8.
     pub fn encode_bytes(&self, bytes: &[u8], shift: i64) -> Vec<u8> {
         let (scheme, mut out) = (&self.0.scheme, Buffer::default());
-        scheme.pen(Direction::Encrypt, None).write(bytes, None, Some(scheme.key(shift)), &mut out);
+        let how = Treatment::Shift(scheme.key(shift));
+        scheme.pen(Direction::Encrypt, None).write(bytes, None, how, &mut Vec::new(), &mut out);
         out.into()
     }
 
@@ -138,13 +115,13 @@ impl Cracker {
         batch
     }
 
-    fn read_as(&self, verdict: Verdict, bytes: &[u8]) -> Cracked<Vec<u8>> {
-        let mut out = Buffer::default();
-        self.0.pen.write(bytes, None, verdict.applied(), &mut out);
-        self.result(verdict, out.into())
+    fn read_as(&self, verdict: Verdict, plan: Option<&Plan>, bytes: &[u8]) -> Cracked<Vec<u8>> {
+        let (mut marks, mut out) = Default::default();
+        self.0.pen.write(bytes, None, verdict.treatment(plan), &mut marks, &mut out);
+        self.result(verdict, out.into(), Span::all(verdict, plan, &marks).collect())
     }
 
-    fn result(&self, verdict: Verdict, text: Vec<u8>) -> Cracked<Vec<u8>> {
+    fn result(&self, verdict: Verdict, text: Vec<u8>, spans: Vec<Span>) -> Cracked<Vec<u8>> {
         let languages = &self.0.setup.languages;
         Cracked {
             text,
@@ -152,6 +129,7 @@ impl Cracker {
             confidence: probability(verdict.confidence),
             lang: languages.name(verdict.lang).to_owned(),
             alphabet: languages.family(verdict.key).alphabet.name().to_owned(),
+            spans,
         }
     }
 }

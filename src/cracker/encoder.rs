@@ -1,12 +1,11 @@
 //! Encrypting, which needs keys and no verdicts.
 
-use super::pen::Scheme;
+use super::scheme::Scheme;
 use crate::base::Error;
 use crate::cipher::Key;
 use crate::kernel::Kernel;
 use crate::options::Options;
 use crate::score::Languages;
-use crate::solve::KINDS;
 
 /// Which keys to encrypt with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +25,7 @@ pub struct Encoder {
 impl Encoder {
     /// Encrypts over the first alphabet of `options`, which needs no model.
     pub fn new(options: &Options, kernel: Kernel, key: EncodeKey) -> Result<Self, Error> {
-        Ok(Self { scheme: Scheme::new(options, &Languages::new(options)?, KINDS, kernel)?, key })
+        Ok(Self { scheme: Scheme::new(options, &Languages::new(options)?, kernel)?, key })
     }
 
     /// The key of the run's message number `serial`, which does not depend on its batch.

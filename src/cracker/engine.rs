@@ -1,12 +1,13 @@
 //! Options, checked and made ready. It is the same for all threads, and never changes.
 
-use super::pen::{Pen, Scheme};
+use super::pen::Pen;
+use super::scheme::Scheme;
 use crate::base::{Buffer, Error};
 use crate::cipher::Direction;
 use crate::kernel::Kernel;
 use crate::options::{Keys, Options};
 use crate::score::{Languages, letters};
-use crate::solve::{Kind, Setup};
+use crate::solve::Setup;
 
 /// What a [`Cracker`](crate::Cracker) is made of.
 pub struct Engine {
@@ -29,17 +30,13 @@ pub struct LetterShares {
 }
 
 impl Engine {
-    pub(crate) fn new(
-        options: &Options,
-        kinds: &'static [Kind],
-        kernel: Kernel,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(options: &Options, kernel: Kernel) -> Result<Self, Error> {
         if !(0.0..=1.0).contains(&options.min_confidence) {
             let given = options.min_confidence;
             return Err(Error::new(format!("the least confidence is from 0 to 1, not {given}")));
         }
         let languages = Languages::new(options)?;
-        let scheme = Scheme::new(options, &languages, kinds, kernel)?;
+        let scheme = Scheme::new(options, &languages, kernel)?;
         let (setup, pen) =
             (Setup::new(options, languages, kernel)?, scheme.pen(Direction::Decrypt, None));
         Ok(Self { options: options.clone(), scheme, setup, pen })
@@ -48,6 +45,11 @@ impl Engine {
     /// Whether all messages must be seen before any is decoded.
     pub fn pools(&self) -> bool {
         self.options.keys == Keys::One && self.options.shift.is_none()
+    }
+
+    /// Whether the first part of the input must be seen before any is decoded.
+    pub fn learns(&self) -> bool {
+        self.options.learn && (self.options.shift.is_none() || self.options.spans)
     }
 
     /// The histogram of `plaintext` over the alphabet named `alphabet`, beside that of `lang`.

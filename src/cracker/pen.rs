@@ -3,79 +3,22 @@
 use std::ops::Range;
 
 use crate::base::limits::KEPT_BYTES;
-use crate::base::{Alphabet, Buffer, Error, Message, Quoting};
-use crate::cipher::{Caesar, Cipher, Direction, Key, Spec};
-use crate::kernel::Kernel;
-use crate::options::{Case, Digits, Options};
+use crate::base::{Buffer, Message, Quoting};
+use crate::cipher::{Caesar, Direction, Plan, Span, Spec, Treatment};
+use crate::options::{Case, Digits};
 use crate::record::{Lens, Stretch, quoting};
-use crate::score::Languages;
-use crate::solve::Kind;
 
-/// What a run's keys mean: its ciphers and alphabets, and what they may touch.
-pub struct Scheme {
-    pub kinds: &'static [Kind],
-    pub alphabets: Vec<Alphabet>,
-    pub lens: Lens,
-    pub kernel: Kernel,
-    digits: Digits,
-    case: Case,
-}
-
-impl Scheme {
-    pub fn new(
-        options: &Options,
-        languages: &Languages,
-        kinds: &'static [Kind],
-        kernel: Kernel,
-    ) -> Result<Self, Error> {
-        let alphabets: Vec<_> =
-            languages.families.iter().map(|family| family.alphabet.clone()).collect();
-        let clashes = |alphabet: &&Alphabet| {
-            options.digits != Digits::Keep && ('0'..='9').any(|digit| alphabet.contains(digit))
-        };
-        if let Some(alphabet) = alphabets.iter().find(clashes) {
-            return Err(Error::new(format!(
-                "the alphabet '{alphabet}' already shifts digits, so digits must be 'keep'"
-            )));
-        }
-        let lens = Lens::new(options.only.as_deref())?;
-        Ok(Self { kinds, alphabets, lens, kernel, digits: options.digits, case: options.case })
-    }
-
-    /// Whether no key makes or moves any quoting.
-    pub fn has_only_letters(&self) -> bool {
-        self.alphabets.iter().all(Alphabet::keeps_case)
-    }
-
-    /// Caesar's key for any whole number, over the first alphabet.
-    pub fn key(&self, shift: i64) -> Key {
-        Key::caesar(0, self.alphabets[0].reduce(shift))
-    }
-
-    /// A pen that writes in `case`, or else in that of the options.
-    pub fn pen(&self, direction: Direction, case: Option<Case>) -> Pen {
-        let Self { digits, kernel, .. } = *self;
-        let case = case.unwrap_or(self.case);
-        let spec = |alphabet: &Alphabet| Spec {
-            alphabet: alphabet.clone(),
-            digits,
-            case,
-            direction,
-            kernel,
-        };
-        let over_each = |kind: &Kind| self.alphabets.iter().map(spec).map(kind.cipher).collect();
-        let (ciphers, usual) =
-            (self.kinds.iter().map(over_each).collect(), Caesar::new(spec(&self.alphabets[0])));
-        let spares_frames = self.has_only_letters() && digits == Digits::Keep && case == Case::Keep;
-        Pen { spares_frames, ciphers, usual, lens: self.lens.clone(), direction, case }
-    }
-}
+/// What stands before and after a decoded stretch, for a terminal's writer to turn into colour. No
+/// text has these bytes, where it might well have a colour code.
+pub const HIGHLIGHT: [&[u8]; 2] = [b"\0\xFF\xFE[", b"\0\xFF\xFE]"];
 
 /// Room for one message without its quoting, and for what a key makes of it.
 #[derive(Default)]
 pub struct Room {
     old: Buffer,
     new: Buffer,
+    /// Where the spans of the last message lie in what was written.
+    pub marks: Vec<Range<usize>>,
 }
 
 impl Room {
@@ -86,14 +29,16 @@ impl Room {
     }
 }
 
-/// In its methods, a message with no key stays as it came.
 pub struct Pen {
     /// Whether keys change only letters, and shift 0 nothing at all.
     pub spares_frames: bool,
-    /// By cipher, then by alphabet.
-    ciphers: Vec<Vec<Box<dyn Cipher>>>,
-    /// The first of those again, to be called without a look-up.
-    usual: Caesar,
+    /// Whether spans are written between the marks of [`HIGHLIGHT`].
+    pub highlights: bool,
+    /// For each alphabet.
+    ciphers: Vec<Caesar>,
+    /// If only spans are shifted: for the rest, where no digit moves.
+    resting: Option<Caesar>,
+    moves_digits: bool,
     lens: Lens,
     direction: Direction,
     case: Case,
@@ -109,56 +54,141 @@ pub struct Passage<'a> {
 }
 
 impl Pen {
+    /// `specs` differ only in their alphabets.
+    pub(super) fn new(specs: Vec<Spec>, lens: Lens, spans: bool) -> Self {
+        let Spec { digits, case, direction, .. } = specs[0];
+        let (has_only_letters, moves_digits) =
+            (specs.iter().all(|spec| spec.alphabet.keeps_case()), digits != Digits::Keep);
+        Self {
+            spares_frames: has_only_letters && !moves_digits && case == Case::Keep,
+            highlights: false,
+            resting: spans.then(|| Caesar::new(Spec { digits: Digits::Keep, ..specs[0].clone() })),
+            ciphers: specs.into_iter().map(Caesar::new).collect(),
+            moves_digits,
+            lens,
+            direction,
+            case,
+        }
+    }
+
     /// The cipher of the usual keys, if it applies to the whole of every message in `bytes`.
     pub fn usual(&self, bytes: &[u8], lacks_escapes: bool) -> Option<&Caesar> {
-        self.lens.covers(bytes, lacks_escapes).then_some(&self.usual)
+        let is_simple = self.resting.is_none() || !(self.moves_digits || self.highlights);
+        (is_simple && self.lens.covers(bytes, lacks_escapes)).then_some(&self.ciphers[0])
     }
 
-    fn cipher(&self, key: Key) -> &dyn Cipher {
-        &*self.ciphers[usize::from(key.cipher)][usize::from(key.family)]
-    }
-
-    /// Appends `text`, which has no quoting, under `key`.
+    /// Appends `text`, which has no quoting. If only spans are shifted, `marks` gets their places.
     pub fn write(
         &self,
         text: &[u8],
         picks: Option<&[Range<usize>]>,
-        key: Option<Key>,
+        how: Treatment,
+        marks: &mut Vec<Range<usize>>,
         out: &mut Buffer,
     ) {
-        let Some(key) = key else { return out.push(text) };
-        let mut from = 0;
+        marks.clear();
+        match (how, &self.resting) {
+            (Treatment::Leave, _) => out.push(text),
+            (Treatment::Shift(key), None) => {
+                self.each_stretch(text, picks, out, |_, range, out| {
+                    self.ciphers[usize::from(key.family)].apply(key.shift, text, range, out);
+                })
+            }
+            (Treatment::Shift(key), Some(_)) => {
+                let whole =
+                    (key.shift != 0).then_some(Span { bytes: 0..usize::MAX, key, confidence: 0 });
+                self.write_spans(text, picks, whole.as_slice(), marks, out);
+            }
+            (Treatment::Plan(Plan::Spans(spans)), _) => {
+                self.write_spans(text, picks, spans, marks, out)
+            }
+        }
+    }
+
+    /// Copies what no key may touch, and calls `shift` with each other range of `text`, after its
+    /// offset in the text that was scored.
+    fn each_stretch(
+        &self,
+        text: &[u8],
+        picks: Option<&[Range<usize>]>,
+        out: &mut Buffer,
+        mut shift: impl FnMut(usize, Range<usize>, &mut Buffer),
+    ) {
+        let (mut from, mut scored, mut has_gap) = (0, 0, false);
         self.lens.stretches(text, picks, |kind, stretch| {
             let (start, range) = (out.len(), from..from + stretch.len());
             from = range.end;
-            match kind {
-                Stretch::Shifted => self.cipher(key).apply(key, text, range, out),
-                Stretch::Unpicked | Stretch::Sequence => out.push(stretch),
+            if kind == Stretch::Shifted {
+                scored += usize::from(std::mem::take(&mut has_gap)) + stretch.len();
+                return shift(scored - stretch.len(), range, out);
             }
+            out.push(stretch);
+            has_gap |= kind == Stretch::Unpicked && scored > 0;
             if kind == Stretch::Unpicked && self.case == Case::Upper {
                 out[start..].make_ascii_uppercase();
             }
         });
     }
 
-    /// Appends a message without its quoting.
-    #[inline]
-    pub fn write_text(
+    fn write_spans(
         &self,
-        passage: Passage,
-        key: Option<Key>,
-        room: &mut Room,
+        text: &[u8],
+        picks: Option<&[Range<usize>]>,
+        spans: &[Span],
+        marks: &mut Vec<Range<usize>>,
         out: &mut Buffer,
     ) {
+        let (resting, mut next) = (self.resting.as_ref().unwrap_or(&self.ciphers[0]), 0);
+        let [lit, unlit] = HIGHLIGHT.map(|code| if self.highlights { code } else { b"" });
+        self.each_stretch(text, picks, out, |scored, range, out| {
+            let place =
+                |offset: usize| range.start + offset.saturating_sub(scored).min(range.len());
+            let mut done = range.start;
+            while let Some(span) =
+                spans.get(next).filter(|span| span.bytes.start < scored + range.len())
+            {
+                resting.apply(0, text, done..place(span.bytes.start), out);
+                done = place(span.bytes.end);
+                out.push(lit);
+                // A span that goes on past an escape sequence keeps its start.
+                marks.resize(next + 1, out.len()..out.len());
+                self.ciphers[usize::from(span.key.family)].apply(
+                    span.key.shift,
+                    text,
+                    place(span.bytes.start)..done,
+                    out,
+                );
+                marks[next].end = out.len();
+                out.push(unlit);
+                if span.bytes.end > scored + range.len() {
+                    break;
+                }
+                next += 1;
+            }
+            resting.apply(0, text, done..range.end, out);
+        });
+    }
+
+    /// Appends a message without its quoting.
+    #[inline]
+    pub fn write_text(&self, passage: Passage, how: Treatment, room: &mut Room, out: &mut Buffer) {
         let Passage { bytes, message, picks, lacks_escapes } = passage;
         let raw = &bytes[message.range()];
-        match key {
-            Some(key)
-                if message.quoting == Quoting::None && self.lens.covers(raw, lacks_escapes) =>
+        match how {
+            Treatment::Shift(key)
+                if message.quoting == Quoting::None
+                    && self.resting.is_none()
+                    && self.lens.covers(raw, lacks_escapes) =>
             {
-                self.cipher(key).apply(key, bytes, message.range(), out);
+                self.ciphers[usize::from(key.family)].apply(key.shift, bytes, message.range(), out);
             }
-            _ => self.write(quoting::unquote(raw, message.quoting, &mut room.old), picks, key, out),
+            _ => self.write(
+                quoting::unquote(raw, message.quoting, &mut room.old),
+                picks,
+                how,
+                &mut room.marks,
+                out,
+            ),
         }
     }
 
@@ -166,18 +196,18 @@ impl Pen {
     pub fn write_quoted(
         &self,
         mut passage: Passage,
-        key: Option<Key>,
+        how: Treatment,
         room: &mut Room,
         out: &mut Buffer,
     ) {
         let (raw, quoting) = (&passage.bytes[passage.message.range()], passage.message.quoting);
         if matches!(quoting, Quoting::None | Quoting::Returns) {
             passage.message.quoting = Quoting::None;
-            return self.write_text(passage, key, room, out);
+            return self.write_text(passage, how, room, out);
         }
         let old = quoting::unquote(raw, quoting, &mut room.old);
         room.new.truncate(0);
-        self.write(old, passage.picks, key, &mut room.new);
+        self.write(old, passage.picks, how, &mut room.marks, &mut room.new);
         quoting::requote([raw, old, &room.new], quoting, self.direction, out);
     }
 }

@@ -8,12 +8,16 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::available_parallelism;
 
+use super::answer::Span;
 use super::batch::Batch;
 use super::engine::Engine;
+use super::lesson::LESSON_BYTES;
 use super::pen::{Passage, Room};
+use super::school::teach;
 use super::worker::{Pass, Worker};
 use crate::base::limits::{MAX_RECORD, MAX_THREADS};
 use crate::base::{Buffer, Message};
+use crate::options::Keys;
 use crate::solve::neighbours::{REACH, REACH_BYTES};
 use crate::solve::verdict::{Verdict, probability};
 use crate::solve::{Detail, Pool, Pooler};
@@ -30,10 +34,19 @@ pub struct Rows<'a> {
     /// Where each starts in `text`, and where the last ends.
     pub offsets: Vec<usize>,
     pub(crate) verdicts: &'a [Verdict],
+    /// The spans of all rows, and where those of each row end. Both are empty unless asked for.
+    spans: Vec<Span>,
+    span_ends: Vec<usize>,
     engine: &'a Engine,
 }
 
 impl<'a> Rows<'a> {
+    /// The spans of row `row` of these.
+    pub fn spans(&self, row: usize) -> &[Span] {
+        let end = |row: usize| self.span_ends.get(row).copied().unwrap_or(0);
+        &self.spans[end(row.wrapping_sub(1))..end(row)]
+    }
+
     /// The shift, confidence and language of each.
     pub fn keys(&self) -> impl Iterator<Item = (u8, f64, &'a str)> + Clone + use<'a> {
         let languages = &self.engine.setup.languages;
@@ -84,6 +97,8 @@ pub fn crack_rows<'a, R: Send>(
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
         .flatten();
 
+    let taught = engine.learns().then(|| learn(engine, count, &row)).flatten();
+    let engine = taught.as_ref().unwrap_or(engine);
     let mut pass = Pass::Crack;
     if engine.pools() {
         let mut all = Pool::default();
@@ -103,34 +118,54 @@ pub fn crack_rows<'a, R: Send>(
             between += row(i).len() as u64 + 1;
             before <= REACH_BYTES
         };
-        outwards.take(REACH).take_while(in_reach).count()
+        outwards.take_while(|_| engine.options.keys == Keys::Runs).take_while(in_reach).count()
     };
     each_batch(engine, threads.as_ref(), &batches, |worker, batch, range| {
         let (before, after) =
-            (margin(&mut (0..range.start).rev()), margin(&mut (range.end..count)));
+            (margin(&mut (0..range.start).rev()), margin(&mut (range.end..count).take(REACH)));
         load(batch, (range.start - before..range.end + after).map(&row));
         worker.solve(batch, pass);
         worker.finish(batch, true, 0);
 
         let verdicts = &batch.verdicts.list[before..before + range.len()];
         let (mut text, mut offsets, mut room) = (Buffer::default(), vec![0], Room::default());
+        let (mut spans, mut span_ends) = (Vec::new(), Vec::new());
         text.room(batch.source.len());
         for ((i, &message), verdict) in range.clone().zip(&batch.messages()[before..]).zip(verdicts)
         {
+            let (index, start) = (before + i - range.start, text.len());
+            let (plan, how) = (batch.verdicts.plan(index), batch.verdicts.treatment(index));
             let passage = Passage {
                 bytes: &batch.source,
                 message,
-                picks: batch.picks.of(before + i - range.start),
+                picks: batch.picks.of(index),
                 lacks_escapes: false,
             };
             match message.range().len() {
-                MAX_RECORD => engine.pen.write(row(i), None, verdict.applied(), &mut text),
-                _ => engine.pen.write_text(passage, verdict.applied(), &mut room, &mut text),
+                MAX_RECORD => engine.pen.write(row(i), None, how, &mut room.marks, &mut text),
+                _ => engine.pen.write_text(passage, how, &mut room, &mut text),
             }
             offsets.push(text.len());
+            if engine.options.spans {
+                let own =
+                    |span: Span| Span { start: span.start - start, end: span.end - start, ..span };
+                spans.extend(Span::all(*verdict, plan, &room.marks).map(own));
+                span_ends.push(spans.len());
+            }
         }
-        finish(Rows { range, text: text.into(), offsets, verdicts, engine })
+        finish(Rows { range, text: text.into(), offsets, verdicts, spans, span_ends, engine })
     })
+}
+
+/// The engine that the first of `count` rows teach.
+fn learn<'a>(engine: &Engine, count: usize, row: impl Fn(usize) -> &'a [u8]) -> Option<Engine> {
+    let (mut batch, mut bytes) = (Batch::default(), 0);
+    let fits = |row: &&[u8]| {
+        bytes += row.len() + 1;
+        bytes - 1 <= LESSON_BYTES
+    };
+    load(&mut batch, (0..count).map(row).take_while(fits));
+    teach(engine, |worker, lesson| lesson.study(worker, &mut batch))
 }
 
 /// Does `work` on each of `ranges`, with one worker and one batch for each thread.

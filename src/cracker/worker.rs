@@ -4,10 +4,11 @@ use std::ops::Deref;
 
 use super::batch::Batch;
 use super::engine::Engine;
+use super::sample::{self, Flaws};
 use super::view::View;
 use crate::options::Keys;
 use crate::solve::verdict::{Standing, Verdict, probability};
-use crate::solve::{Detail, Pooler, Ranker, Solver, neighbours};
+use crate::solve::{Auditor, Detail, Leaner, Pool, Pooler, Ranker, Solver, solver};
 
 /// What one pass over the messages is for.
 #[derive(Clone, Copy)]
@@ -23,7 +24,10 @@ pub enum Pass {
 pub struct Worker<'a> {
     engine: &'a Engine,
     detail: Detail,
-    solvers: Vec<Box<dyn Solver + 'a>>,
+    solver: Box<dyn Solver + 'a>,
+    leaner: Leaner<'a>,
+    /// Made on first use.
+    auditor: Option<Auditor<'a>>,
     view: View,
 }
 
@@ -31,42 +35,57 @@ impl<'a> Worker<'a> {
     /// Confidence is worked out if `detail` or the options need it.
     pub fn new(engine: &'a Engine, detail: Detail) -> Self {
         let detail = if engine.options.min_confidence > 0.0 { Detail::Full } else { detail };
-        let solvers = engine
-            .scheme
-            .kinds
-            .iter()
-            .zip(0..)
-            .map(|(kind, place)| (kind.solver)(&engine.setup, place));
-        Self { engine, detail, solvers: solvers.collect(), view: View::new(&engine.scheme) }
+        let (solver, leaner) = (solver(&engine.setup), Leaner::new(&engine.setup, detail));
+        Self { engine, detail, solver, leaner, auditor: None, view: View::new(&engine.scheme) }
     }
 
     /// Judges each message alone, or does what else `pass` is for.
     pub fn solve(&mut self, batch: &mut Batch<impl Deref<Target = [u8]>>, pass: Pass) {
-        let (Engine { options, setup, .. }, messages) = (self.engine, &batch.found.messages);
+        let (Engine { options, setup, .. }, verdicts) = (self.engine, &mut batch.verdicts);
+        self.view.make(&batch.source, &batch.found, &mut batch.picks, &mut batch.scored);
+        let texts = batch.scored.texts(&batch.source, &batch.found.messages);
         match pass {
-            Pass::Crack => {
-                let texts = self.view.of(&batch.source, &batch.found, &mut batch.picks);
-                self.solvers
-                    .iter_mut()
-                    .for_each(|solver| solver.solve(texts, self.detail, &mut batch.verdicts));
+            Pass::Crack => self.solver.solve(texts, self.detail, verdicts),
+            Pass::Pool if setup.spans => {
+                self.solver.solve(texts, Detail::Key, verdicts);
+                batch.pool = Pool::of_spans(texts, verdicts);
             }
-            Pass::Pool => {
-                batch.pool = Pooler::new(setup).gather(self.view.of(
-                    &batch.source,
-                    &batch.found,
-                    &mut batch.picks,
-                ))
-            }
-            Pass::Apply(verdict) => batch.verdicts.fill(messages.len(), verdict),
+            Pass::Pool => batch.pool = Pooler::new(setup).gather(texts),
+            Pass::Apply(verdict) => self.solver.impose(verdict, texts, self.detail, verdicts),
         }
         if options.keys != Keys::Runs {
-            batch.verdicts.forget_doubts();
+            verdicts.close();
         }
         self.view.shrink();
     }
 
-    /// Makes verdicts final: the unsure lean on their neighbours, later ones too if `ahead`, and the
-    /// doubtful are withheld. Then ranks the `top` keys of each message.
+    pub fn engine(&self) -> &'a Engine {
+        self.engine
+    }
+
+    /// A key that is given or pooled is no answer about any one message.
+    fn is_audited(&self) -> bool {
+        let setup = &self.engine.setup;
+        setup.spans || (setup.shift.is_none() && !self.engine.pools())
+    }
+
+    /// The flaws of a sample of a finished batch.
+    pub fn sample(&mut self, batch: &Batch<impl Deref<Target = [u8]>>) -> Flaws {
+        let (setup, first) = (&self.engine.setup, batch.setting.origin.message);
+        if !self.is_audited() || sample::numbers(first, batch.messages().len()).next().is_none() {
+            return Flaws::default();
+        }
+        let texts = batch.texts();
+        Flaws::of(
+            self.auditor.get_or_insert_with(|| Auditor::new(setup)),
+            first,
+            texts,
+            &batch.verdicts.list,
+        )
+    }
+
+    /// Makes verdicts final: the unsure lean on their neighbours, later ones too if `ahead`, all are
+    /// audited, and the doubtful are withheld. Then ranks the `top` keys of each message.
     pub fn finish(
         &mut self,
         batch: &mut Batch<impl Deref<Target = [u8]>>,
@@ -74,14 +93,17 @@ impl<'a> Worker<'a> {
         top: usize,
     ) {
         let (Engine { options, setup, .. }, messages) = (self.engine, &batch.found.messages);
-        neighbours::lean(
-            &setup.languages,
-            messages,
-            &mut batch.verdicts,
-            &batch.setting,
-            ahead,
-            self.detail,
-        );
+        let texts = batch.scored.texts(&batch.source, messages);
+        if !batch.verdicts.is_closed() {
+            self.leaner.lean((messages, &batch.setting), &mut batch.verdicts, ahead, texts);
+        }
+        if self.detail == Detail::Full && self.is_audited() {
+            self.auditor.get_or_insert_with(|| Auditor::new(setup)).audit(
+                texts,
+                &mut batch.verdicts.list,
+                |_, _| {},
+            );
+        }
         if options.min_confidence > 0.0 {
             let is_doubtful =
                 |verdict: &&mut Verdict| probability(verdict.confidence) < options.min_confidence;
@@ -94,8 +116,7 @@ impl<'a> Worker<'a> {
         }
         batch.ranked.clear();
         if top > 0 {
-            let (texts, mut ranker) =
-                (self.view.of(&batch.source, &batch.found, &mut batch.picks), Ranker::new(setup));
+            let mut ranker = Ranker::new(setup);
             let best = |(text, &chosen)| ranker.rank(text, chosen).into_iter().take(top).collect();
             batch.ranked.extend(texts.iter().zip(&batch.verdicts.list).map(best));
         }

@@ -12,6 +12,8 @@ mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod texture;
+mod viterbi;
 pub mod words;
 
 pub use backend::Kernel;
@@ -21,3 +23,5 @@ pub use page::Page;
 pub use prefetch::prefetch;
 pub use rotate::{Ring, Table, translate};
 pub use tally::{LANES, MAX_ROW_COST, MOST_LETTER_COST, PairCosts, PairTable};
+pub use texture::OddPairs;
+pub use viterbi::{BARRED, Step};

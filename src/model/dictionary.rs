@@ -27,13 +27,18 @@ pub enum Role {
     Clitic = 4,
     /// After a number, like the "AM" of "10:53 AM".
     Unit = 5,
+    /// Between digits, like the "x" and the "f" of "0x1f3".
+    Code = 6,
 }
 
 impl Role {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Any, Self::Title, Self::Upper, Self::Alone, Self::Clitic, Self::Unit, Self::Code];
+
     /// What a word pays in this role if the dictionary knows it only as [`Role::Any`].
     #[inline]
     pub(crate) fn fallback(self) -> Eighths {
-        [0, 4 * BIT, 3 * BIT, 4 * BIT, 4 * BIT, 2 * BIT][self as usize]
+        [0, 4 * BIT, 3 * BIT, 4 * BIT, 4 * BIT, 2 * BIT, 0][self as usize]
     }
 }
 
@@ -121,6 +126,27 @@ impl<'a> Dictionary<'a> {
             }
         }
         None
+    }
+}
+
+/// Adds `extra` to the cost of every word in the dictionary that `bytes` hold.
+pub fn raise(bytes: &mut [u8], extra: u8) {
+    for entry in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|entry| **entry != [0; 4]) {
+        entry[0] = entry[0].saturating_add(extra).min(u8::MAX - 1);
+    }
+}
+
+/// Gives a word a `cost` in the dictionary that `bytes` hold, if there is room for it.
+pub fn set(bytes: &mut [u8], word: Hash, role: Role, cost: u8) {
+    let buckets = bytes.as_chunks_mut::<BUCKET_BYTES>().0;
+    let (home, tag) = word.address(role, buckets.len());
+    let entry = (tag << 14 | u32::from(word.first) << 8 | u32::from(cost)).to_le_bytes();
+    let mut near = buckets[home..]
+        .iter_mut()
+        .take(LONGEST_PROBE)
+        .flat_map(|bucket| bucket.as_chunks_mut::<4>().0);
+    if let Some(slot) = near.find(|slot| slot[1..] == entry[1..] || **slot == [0; 4]) {
+        *slot = entry;
     }
 }
 

@@ -24,6 +24,7 @@ pub const MAX_NAME: usize = 64;
 pub const MAX_BYTES: usize = 64 << 20;
 
 /// A parsed header: the small parts themselves, and where the tables lie.
+#[derive(Clone)]
 pub struct Layout {
     pub name: String,
     pub alphabets: Vec<Alphabet>,

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::builtin;
-use super::dictionary::Dictionary;
+use super::dictionary::{self, BUCKET_BYTES, Dictionary};
 use super::format::{self, Layout};
 use super::grams::Grams;
 use super::letter::Letter;
@@ -18,6 +18,7 @@ pub struct Model(Arc<Inner>);
 struct Inner {
     bytes: Cow<'static, [u8]>,
     layout: Layout,
+    is_built_in: bool,
 }
 
 impl Model {
@@ -42,7 +43,7 @@ impl Model {
     /// Reads the header alone, so the pages of an embedded table load only when it is used.
     fn open(bytes: Cow<'static, [u8]>) -> Result<Self, Error> {
         let layout = Layout::read(&bytes)?;
-        Ok(Self(Arc::new(Inner { bytes, layout })))
+        Ok(Self(Arc::new(Inner { is_built_in: matches!(bytes, Cow::Borrowed(_)), bytes, layout })))
     }
 
     /// The name that results carry in `lang`.
@@ -52,7 +53,21 @@ impl Model {
 
     /// A user's model may have the same name.
     pub(crate) fn is_built_in_english(&self) -> bool {
-        matches!(self.0.bytes, Cow::Borrowed(_)) && self.name() == "en"
+        self.0.is_built_in && self.name() == "en"
+    }
+
+    /// A copy in which every word costs `extra` more, and whose dictionary `edit` has then changed.
+    /// One that has none gets room for `words` words.
+    pub(crate) fn edited(&self, words: usize, extra: u8, edit: impl FnOnce(&mut [u8])) -> Self {
+        let (mut bytes, mut layout) = (self.0.bytes.to_vec(), self.0.layout.clone());
+        if layout.words.is_empty() {
+            layout.words.end += words.div_ceil(2) * BUCKET_BYTES;
+            bytes.resize(layout.words.end, 0);
+        }
+        layout.escape = layout.escape.saturating_add(extra);
+        dictionary::raise(&mut bytes[layout.words.clone()], extra);
+        edit(&mut bytes[layout.words.clone()]);
+        Self(Arc::new(Inner { bytes: Cow::Owned(bytes), layout, is_built_in: self.0.is_built_in }))
     }
 
     /// The alphabets that the language is shifted over, the usual one first.
@@ -85,7 +100,7 @@ impl Model {
     /// The table for ordinary words.
     #[inline]
     pub(crate) fn spaced(&self) -> Grams<'_> {
-        let Inner { bytes, layout } = &*self.0;
+        let Inner { bytes, layout, .. } = &*self.0;
         Grams {
             costs: &bytes[layout.spaced.clone()],
             letters: layout.symbols - 1,
@@ -96,7 +111,7 @@ impl Model {
     /// The table for words run together.
     #[inline]
     pub(crate) fn joined(&self) -> Grams<'_> {
-        let Inner { bytes, layout } = &*self.0;
+        let Inner { bytes, layout, .. } = &*self.0;
         Grams {
             costs: &bytes[layout.joined.clone()],
             letters: layout.symbols - 1,
@@ -106,7 +121,7 @@ impl Model {
 
     #[inline]
     pub(crate) fn dictionary(&self) -> Dictionary<'_> {
-        let Inner { bytes, layout } = &*self.0;
+        let Inner { bytes, layout, .. } = &*self.0;
         Dictionary::new(&bytes[layout.words.clone()], layout.escape)
     }
 }

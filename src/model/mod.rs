@@ -4,6 +4,7 @@ mod builtin;
 pub mod dictionary;
 mod format;
 pub mod grams;
+mod jargon;
 mod language;
 mod letter;
 pub mod reading;
@@ -11,5 +12,6 @@ mod smooth;
 pub mod train;
 
 pub use format::MAX_BYTES;
+pub use jargon::Jargon;
 pub use language::Model;
 pub use letter::{BOUNDARY, Letter};

@@ -15,6 +15,10 @@ const LEET_DIGIT: Eighths = 3 * BIT;
 const BETWEEN_DIGITS: Eighths = 2 * BIT;
 /// With fewer capitals than this, a message may be just abbreviations.
 pub const FEWEST_SHOUTED: usize = 7;
+/// A word is a repeat if it is among this many at the start of its message.
+pub const REMEMBERED: usize = 16;
+/// Words are alike if this many of their first letters are.
+const COMPARED: usize = 16;
 
 /// A way to read a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +41,8 @@ pub struct Word {
     pub is_alone: bool,
     /// Whether it touches a digit or a hump.
     pub is_glued: bool,
+    /// Whether its message has had it before. It is then no new evidence.
+    pub is_repeat: bool,
 }
 
 /// A message as words.
@@ -98,6 +104,7 @@ impl Look {
             Before::Digit | Before::DigitAndSpace if self.len <= 3 && !self.glued_after => {
                 Role::Unit
             }
+            Before::Digit if self.len <= 3 => Role::Code,
             _ if self.len > 1 && self.all_capitals => Role::Upper,
             Before::Hump => Role::Any,
             _ if self.first_capital => Role::Title,
@@ -108,7 +115,7 @@ impl Look {
             Role::Upper if self.len <= 5 => JUNK_IN_CAPITALS,
             _ => JUNK,
         };
-        Word { end, role, junk, is_alone: false, is_glued: self.is_glued() }
+        Word { end, role, junk, is_alone: false, is_glued: self.is_glued(), is_repeat: false }
     }
 }
 
@@ -232,6 +239,21 @@ impl Reading {
             Look { before: open.before, len, first_capital, all_capitals, glued_after, has_digits };
         self.penalty += look.penalty();
         self.words.push(look.word(self.letters.len()));
+    }
+
+    /// Marks the words that are repeats, in any letter case. Each digit of a code is its own evidence.
+    pub fn mark_repeats(&mut self) {
+        let (mut first, mut start): ([&[u32]; REMEMBERED], _) = ([&[]; REMEMBERED], 0);
+        for (number, word) in self.words.iter_mut().enumerate() {
+            let letters = &self.letters[start..word.end.min(start + COMPARED)];
+            let is_alike =
+                |other: &&[u32]| other.len() == letters.len() && other.iter().eq(letters);
+            (word.is_repeat, start) =
+                (word.role != Role::Code && first.iter().take(number).any(is_alike), word.end);
+            if let Some(place) = first.get_mut(number) {
+                *place = letters;
+            }
+        }
     }
 
     /// Whether the words look like letters dealt into equal groups, as in `MEETM EATTE N`.

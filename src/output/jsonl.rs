@@ -4,7 +4,7 @@ use super::report::Report;
 use crate::base::Buffer;
 use crate::base::text::{first_char, is_unprintable};
 use crate::cipher::Key;
-use crate::cracker::Room;
+use crate::cracker::{Room, Span};
 use crate::kernel::Kernel;
 use crate::solve::verdict::{CERTAIN, SUREST, Standing, Verdict};
 
@@ -82,7 +82,10 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
         }
         report.plaintext(index, verdict, room, &mut plain);
         push_escaped(kernel, plain.padded(), plain.len(), out);
-        if report.page.closes {
+        if report.page.closes && report.spans {
+            let plan = report.page.plan(index).filter(|_| verdict.key.is_planned);
+            push_spans(&plain, Span::all(verdict, plan, &room.marks), out);
+        } else if report.page.closes {
             out.push(b"\"}\n");
         }
     }
@@ -91,9 +94,7 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
 fn push_verdict(report: &Report, kernel: Kernel, verdict: Verdict, out: &mut Buffer) {
     out.push(b"\"shift\":");
     out.push(itoa::Buffer::new().format(verdict.key.shift).as_bytes());
-    out.push(b",\"confidence\":");
-    let digit = |place: u16| b'0' + (verdict.confidence / place % 10) as u8;
-    out.push(&[digit(CERTAIN), b'.', digit(1000), digit(100), digit(10), digit(1)]);
+    push_confidence(verdict.confidence, out);
     out.push(b",\"lang\":");
     push_string(kernel, report.languages.name(verdict.lang), out);
     if let Some(alphabet) = report.alphabet(verdict) {
@@ -103,6 +104,32 @@ fn push_verdict(report: &Report, kernel: Kernel, verdict: Verdict, out: &mut Buf
     if verdict.standing == Standing::Withheld {
         out.push(b",\"decoded\":false");
     }
+}
+
+fn push_confidence(confidence: u16, out: &mut Buffer) {
+    out.push(b",\"confidence\":");
+    let digit = |place: u16| b'0' + (confidence / place % 10) as u8;
+    out.push(&[digit(CERTAIN), b'.', digit(1000), digit(100), digit(10), digit(1)]);
+}
+
+/// Ends a record whose text was `plain`. Offsets are those of the text as a reader gets it.
+fn push_spans(plain: &[u8], spans: impl Iterator<Item = Span>, out: &mut Buffer) {
+    let (mut done, mut offset) = (0, 0);
+    out.push(b"\",\"spans\":[");
+    for (number, span) in spans.enumerate() {
+        for (name, to) in
+            [(&b",{\"start\":"[usize::from(number == 0)..], span.start), (b",\"end\":", span.end)]
+        {
+            offset += String::from_utf8_lossy(&plain[std::mem::replace(&mut done, to)..to]).len();
+            out.push(name);
+            out.push(itoa::Buffer::new().format(offset).as_bytes());
+        }
+        out.push(b",\"shift\":");
+        out.push(itoa::Buffer::new().format(span.shift).as_bytes());
+        push_confidence((span.confidence * f64::from(CERTAIN)).round() as u16, out);
+        out.push(b"}");
+    }
+    out.push(b"]}\n");
 }
 
 fn push_string(kernel: Kernel, text: &str, out: &mut Buffer) {

@@ -1,6 +1,7 @@
 //! What the formats are given.
 
 use crate::base::{Buffer, Message, text};
+use crate::cipher::{Plan, Plans};
 use crate::cracker::{Passage, Pen, Room};
 use crate::record::Picks;
 use crate::score::Languages;
@@ -17,6 +18,7 @@ pub struct Page<'a> {
     pub bytes: &'a [u8],
     pub messages: &'a [Message],
     pub picks: &'a Picks,
+    pub plans: &'a Plans,
     pub lacks_escapes: bool,
     /// False if the page's one message began on an earlier page, or goes on on a later one.
     pub opens: bool,
@@ -24,6 +26,11 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
+    #[inline]
+    pub(super) fn plan(&self, index: usize) -> Option<&'a Plan> {
+        self.plans.of(index)
+    }
+
     #[inline]
     pub(super) fn passage(&self, index: usize) -> Passage<'a> {
         Passage {
@@ -46,6 +53,8 @@ pub struct Report<'a> {
     pub fields: &'a [String],
     /// The number of the page's first line.
     pub first_line: u64,
+    /// Whether to list the spans of each message.
+    pub spans: bool,
 }
 
 impl Report<'_> {
@@ -63,7 +72,8 @@ impl Report<'_> {
         plain: &mut Buffer,
     ) {
         plain.truncate(0);
-        self.page.pen.write_text(self.page.passage(index), verdict.applied(), room, plain);
+        let how = verdict.treatment(self.page.plan(index));
+        self.page.pen.write_text(self.page.passage(index), how, room, plain);
     }
 
     /// The same, but only as much as a candidate shows.

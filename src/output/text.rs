@@ -2,7 +2,7 @@
 
 use super::report::Page;
 use crate::base::{Buffer, Quoting};
-use crate::cipher::Key;
+use crate::cipher::{Key, Treatment};
 use crate::cracker::Room;
 use crate::record::quoting::shifts_in_place;
 
@@ -81,13 +81,14 @@ pub fn write<T: Copy>(
             done = end;
             continue;
         }
-        let (passage, key) = (page.passage(done), key_of(keyed[done]));
+        let (passage, how) =
+            (page.passage(done), Treatment::of(key_of(keyed[done]), page.plan(done)));
         done += 1;
         if listed {
-            pen.write_text(passage, key, room, out);
+            pen.write_text(passage, how, room, out);
             out.push(&b"\n"[..usize::from(page.closes)]);
         } else {
-            pen.write_quoted(passage, key, room, out);
+            pen.write_quoted(passage, how, room, out);
             out.push(&bytes[passage.message.end as usize..start_of(done)]);
         }
     }

@@ -38,7 +38,7 @@ impl Picks {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Lens {
     only: Option<Only>,
 }

@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u8x32, u16x32};
 use memmap2::MmapMut;
 
+use super::family::Family;
 use super::lanes;
 use super::lexicon::Tables;
 use crate::base::bits::Eighths;
@@ -50,6 +51,17 @@ impl Name {
         [self.0 & (31 * EACH_BYTE), self.0 >> 5 & (7 * EACH_BYTE) | tops << 3].map(u64::to_le_bytes)
     }
 
+    /// Whether the two have the same steps, however they are written.
+    pub fn is_spelled_as(self, other: Self) -> bool {
+        self.0 == other.0 && (self.1 ^ other.1) & !Self::style(u8::MAX) == 0
+    }
+
+    /// A hash of the first steps alone.
+    #[inline(always)]
+    pub fn spelling(self) -> u16 {
+        (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
+    }
+
     #[inline(always)]
     pub fn hash(self) -> u16 {
         let mixed = self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -73,6 +85,13 @@ impl Entry {
     pub fn lanes<S: Simd>(&self, simd: S, first: u8) -> u8x32<S> {
         let line: &[u8; 64] = bytemuck::cast_ref(self);
         u8x32::from_slice(simd, &line[usize::from(27_u8.wrapping_sub(first) % 32)..][..LANES])
+    }
+
+    /// One of those.
+    #[inline(always)]
+    pub fn lane(&self, first: u8, shift: u8) -> u8 {
+        let line: &[u8; 64] = bytemuck::cast_ref(self);
+        line[usize::from(27_u8.wrapping_sub(first) % 32 + shift % 32)]
     }
 }
 
@@ -123,6 +142,27 @@ impl Cache {
     #[inline(always)]
     pub fn entries(&self) -> Entries<'_> {
         Entries(self.memory.as_deref().map_or(&[], bytemuck::cast_slice))
+    }
+
+    /// The row of the word called `name` under a family's model, kept or worked out.
+    #[inline(always)]
+    pub fn row(
+        &mut self,
+        simd: impl Simd,
+        family: &Family,
+        model: usize,
+        name: Name,
+        word: Word,
+    ) -> Entry {
+        self.entries().get(name, name.hash()).copied().unwrap_or_else(|| {
+            self.prepare();
+            self.fill(
+                simd,
+                &Tables::new(&family.models[model].1, family.lexicon(), model),
+                name,
+                word,
+            )
+        })
     }
 
     /// Works out the row of the word called `name`, and keeps it.

@@ -1,5 +1,6 @@
 //! A family is one alphabet with the languages that may be written in it.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::lexicon::Lexicon;
@@ -18,12 +19,15 @@ const MAX_MODELS: usize = 32;
 pub struct Languages {
     pub models: Vec<Model>,
     pub families: Vec<Family>,
+    slots: usize,
 }
 
 impl Languages {
     pub fn new(options: &Options) -> Result<Self, Error> {
         let models = models(options)?;
-        Ok(Self { families: families(&models, options.alphabet.as_ref()), models })
+        let families = families(&models, options.alphabet.as_ref());
+        let slots = families.iter().map(|family| slots(&family.alphabet)).sum();
+        Ok(Self { models, families, slots })
     }
 
     pub fn family(&self, key: Key) -> &Family {
@@ -38,12 +42,23 @@ impl Languages {
 
     /// The number of such places.
     pub fn slots(&self) -> usize {
-        self.families.last().map_or(0, |last| last.first_slot + slots(&last.alphabet))
+        self.slots
     }
 
     /// Each family, with the number that keys call it by.
     pub fn numbered(&self) -> impl Iterator<Item = (u8, &Family)> + Clone {
         (0..).zip(&self.families)
+    }
+
+    /// The number of the family whose symbols open most of the bytes of `text`; of equals, the first.
+    pub fn home_of(&self, text: &[u8]) -> u8 {
+        let count =
+            |family: &Family| text.iter().filter(|&&byte| family.opens[usize::from(byte)]).count();
+        let counts = self
+            .numbered()
+            .filter(|_| self.families.len() > 1)
+            .map(|(number, family)| (Reverse(count(family)), number));
+        counts.min().map_or(0, |most| most.1)
     }
 
     /// The name of the model that a verdict calls `lang`.

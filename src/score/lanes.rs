@@ -77,7 +77,7 @@ fn listed<S: Simd>(
 
 /// Writes the symbols of `letters` as they stand. Returns false if a key leaves one of them.
 #[inline(always)]
-fn spell(tables: &Tables, letters: &[u32], symbols: &mut [u8]) -> bool {
+pub fn spell(tables: &Tables, letters: &[u32], symbols: &mut [u8]) -> bool {
     let mut moved = true;
     for (&code, symbol) in letters.iter().zip(symbols) {
         moved &= code < tables.ring_len;
@@ -134,7 +134,9 @@ pub fn score_words<S: Simd>(
     for (number, word) in reading.words.iter().enumerate() {
         let codes = &reading.letters[std::mem::replace(&mut start, word.end)..word.end];
         let symbols = &mut symbols[..codes.len()];
-        if !spell(tables, codes, symbols) {
+        if word.is_repeat {
+            continue;
+        } else if !spell(tables, codes, symbols) {
             fixed(number);
             continue;
         }

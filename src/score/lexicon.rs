@@ -88,7 +88,7 @@ impl Lexicon {
 
     /// What `c` costs after `before`, apart from which letter it is.
     pub fn shape_cost(&self, before: char, c: char) -> Eighths {
-        if c.is_alphabetic() && self.look_up(c).is_none() {
+        if c.is_alphabetic() && !self.is_letter(c) {
             UNKNOWN_LETTER
         } else {
             shape::cost(before, c)
@@ -112,6 +112,11 @@ impl Lexicon {
             Some(place) => Some((place.index.into(), place.capital)),
             None => Some((self.fixed_code(text::lower(c))?, c.is_uppercase())),
         }
+    }
+
+    #[inline]
+    pub fn is_letter(&self, c: char) -> bool {
+        self.ascii.get(c as usize).map_or_else(|| self.look_up(c).is_some(), Option::is_some)
     }
 
     pub fn read(&self, bytes: &[u8], style: Style, reading: &mut Reading) {

@@ -88,7 +88,12 @@ fn plain_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> {
                 let pair = if both_gaps { 0 } else { model.pair(before, symbol).into() };
                 costs[a * side + b] = pair + extra + shape(chars[a]);
             }
-            let single = if symbol == BOUNDARY { 0 } else { model.single(symbol).into() };
+            let single = match symbol {
+                BOUNDARY => 0,
+                // After a digit it is most often part of a code, whose few letters recur.
+                _ if alphabet.is_latin() => shape::noise_cost(alphabet.len()),
+                _ => model.single(symbol).into(),
+            };
             costs[chars.len() * side + b] = single + extra + shape(' ');
         }
         costs

@@ -15,7 +15,8 @@ use super::lexicon::Tables;
 use crate::base::{Buffer, Message, text};
 use crate::kernel::words::{self, CAPITAL, GLUED, MARGIN, Words};
 use crate::kernel::{Kernel, LANES, dispatch};
-use crate::model::reading::{Before, FEWEST_SHOUTED, Look, Reading, Style, Word};
+use crate::model::dictionary::Role;
+use crate::model::reading::{Before, FEWEST_SHOUTED, Look, REMEMBERED, Reading, Style, Word};
 
 /// The most bytes of a message, whose sums then fit 16 bits.
 pub const LONGEST_TEXT: usize = 512;
@@ -118,6 +119,8 @@ pub struct WordRows<'a> {
     ends: Vec<End>,
     words: Words,
     named: Vec<Named>,
+    /// For each word: a hash of its letters, to find repeats by.
+    prints: Vec<u16>,
     /// The messages that have a word with no row yet.
     missed: Vec<usize>,
 }
@@ -125,7 +128,7 @@ pub struct WordRows<'a> {
 impl<'a> WordRows<'a> {
     /// `None` unless the alphabet is A to Z, and so are the letters of each model.
     pub fn new(kernel: Kernel, family: &'a Family) -> Option<Self> {
-        let (group, ends, words, named, missed) = Default::default();
+        let (group, ends, words, named, prints, missed) = Default::default();
         let caches = family.models.iter().map(|_| Cache::default()).collect();
         (family.alphabet.is_latin() && family.lexicon().is_aligned()).then_some(Self {
             kernel,
@@ -135,6 +138,7 @@ impl<'a> WordRows<'a> {
             ends,
             words,
             named,
+            prints,
             missed,
         })
     }
@@ -211,11 +215,13 @@ impl<'a> WordRows<'a> {
             last = *end;
         }
         self.named.resize(self.named.len().max(words.count), Named::default());
+        self.prints.resize(self.named.len() + REMEMBERED, 0);
         let (steps, marks, cache) =
             (&words.steps[..group.len()], &words.marks[..group.len()], &mut self.caches[0]);
         cache.prepare();
         let entries = cache.entries();
-        for (&start, named) in words.starts[..words.count].iter().zip(&mut self.named) {
+        let each = self.named.iter_mut().zip(&mut self.prints);
+        for (&start, (named, print)) in words.starts[..words.count].iter().zip(each) {
             let around = start as usize..start as usize + LONGEST_WORD + 1;
             let (first, steps, marks) =
                 (group[around.clone()][0], &steps[around.clone()][1..], &marks[around]);
@@ -241,6 +247,7 @@ impl<'a> WordRows<'a> {
                 first,
                 tally: tally | too_long,
             };
+            *print = name.spelling() ^ u16::from(first % 32);
             entries.prefetch(named.hash);
         }
     }
@@ -249,9 +256,10 @@ impl<'a> WordRows<'a> {
     pub fn score(&mut self, model: usize, numbers: &[usize], scores: &mut [Scores]) {
         let tables = Tables::new(&self.family.models[model].1, self.family.lexicon(), model);
         dispatch!(self.kernel, simd => {
-            let Self { caches, ends, named, missed, .. } = self;
+            let Self { caches, ends, named, prints, missed, .. } = self;
             let cache = &mut caches[model];
             let words = |number: usize| &named[ends[number].word as usize..ends[number + 1].word as usize];
+            let prints = |number: usize| &prints[ends[number].word as usize..];
             if model > 0 {
                 cache.prepare();
                 numbers.iter().flat_map(|&number| words(number)).for_each(|word| cache.entries().prefetch(word.hash));
@@ -261,11 +269,11 @@ impl<'a> WordRows<'a> {
             missed.resize(numbers.len(), 0);
             for &number in numbers {
                 let row = |word: &Named| entries.get(word.name, word.hash).map(|entry| entry.lanes(simd, word.first));
-                let is_whole = add_rows(simd, words(number), row, &mut scores[number]).is_some();
+                let is_whole = add_rows(simd, words(number), prints(number), row, &mut scores[number]).is_some();
                 (missed[count], count) = (number, count + usize::from(!is_whole));
             }
             for &number in &missed[..count] {
-                add_rows(simd, words(number), #[inline(always)] |word| {
+                add_rows(simd, words(number), prints(number), #[inline(always)] |word| {
                     let entry = cache.entries().get(word.name, word.hash).copied();
                     let fill = || cache.fill(simd, &tables, word.name, FORMS[usize::from(word.form)].word);
                     Some(entry.unwrap_or_else(fill).lanes(simd, word.first))
@@ -277,16 +285,63 @@ impl<'a> WordRows<'a> {
     }
 }
 
+impl WordRows<'_> {
+    /// Calls `each` with every word of message `number`, which is ASCII: its place, its row under
+    /// the first model, and how it is written. It takes vectors.
+    #[inline(always)]
+    pub(super) fn each_row(
+        &mut self,
+        number: usize,
+        mut each: impl FnMut(Range<usize>, [u8; LANES], Word),
+    ) {
+        let (first, end) = (self.ends[number].word as usize, self.ends[number + 1].word as usize);
+        let (offset, cache) = (self.text(number).start, &mut self.caches[0]);
+        let (named, prints) = (&self.named[first..end], &self.prints[first..]);
+        dispatch!(self.kernel, simd => for ((place, word), &start) in named.iter().enumerate().zip(&self.words.starts[first..]) {
+            let (start, form) = (start as usize, FORMS[usize::from(word.form) % 1024].word);
+            let len = 1 + self.words.steps[start + 1..].iter().take_while(|&&step| step != 0).count();
+            let row = cache.row(simd, self.family, 0, word.name, form).lanes(simd, word.first);
+            each(start - offset..start - offset + len, row.to_array(), Word { is_repeat: is_repeat(simd, named, prints, place), ..form });
+        }, else ())
+    }
+
+    /// The most that any stretch of message `number` gains, up to 255, under another shift than
+    /// `shift`. There is no answer without vectors, or if the message has no words.
+    pub fn rival(&mut self, model: usize, number: usize, shift: u8) -> Option<u8> {
+        let words = self.ends[number].word as usize..self.ends[number + 1].word as usize;
+        let (words, cache, family) = (&self.named[words], &mut self.caches[model], self.family);
+        dispatch!(self.kernel, simd => {
+            let (mut run, mut peak) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
+            for word in words {
+                let entry = match cache.entries().get(word.name, word.hash) {
+                    Some(entry) => entry,
+                    None => &cache.row(simd, family, model, word.name, FORMS[usize::from(word.form)].word),
+                };
+                let (row, own) = (entry.lanes(simd, word.first), u8x32::splat(simd, entry.lane(word.first, shift)));
+                run = run.saturating_add(row.saturating_sub(own)).saturating_sub(own.saturating_sub(row));
+                peak = peak.max(run);
+            }
+            let shifts = u8x32::from_fn(simd, |lane| if lane < 26 { u8::MAX } else { 0 });
+            (!words.is_empty()).then_some((peak & shifts).reduce_max())
+        }, else None)
+    }
+}
+
 /// Gives up at a word that has no `row`.
 #[inline(always)]
 fn add_rows<S: Simd>(
     simd: S,
     words: &[Named],
+    prints: &[u16],
     mut row: impl FnMut(&Named) -> Option<u8x32<S>>,
     scores: &mut Scores,
 ) -> Option<()> {
     let (mut sums, mut tally) = ([u16x16::splat(simd, 0); 2], 0);
-    for word in words {
+    for (number, word) in words.iter().enumerate() {
+        if is_repeat(simd, words, prints, number) {
+            tally += word.tally - FORMS[usize::from(word.form) % 1024].word.junk as u32;
+            continue;
+        }
         let (low, high) = row(word)?.widen();
         (sums, tally) = ([sums[0] + low, sums[1] + high], tally + word.tally);
     }
@@ -301,6 +356,22 @@ fn add_rows<S: Simd>(
     *scores =
         Scores { gaps: gaps.to_array(), score, best, lead, words: words.len() as u16, odd_words };
     Some(())
+}
+
+/// Whether word `number` of a message's `words` is a repeat. `prints` start with theirs.
+#[inline(always)]
+fn is_repeat<S: Simd>(simd: S, words: &[Named], prints: &[u16], number: usize) -> bool {
+    let alike =
+        u16x16::from_slice(simd, &prints[..REMEMBERED]).simd_eq(prints[number]).to_bitmask();
+    let (word, earlier) = (
+        &words[number],
+        (alike | 1 << REMEMBERED).trailing_zeros() as usize..number.min(REMEMBERED),
+    );
+    let is_same =
+        |other: &Named| other.first % 32 == word.first % 32 && other.name.is_spelled_as(word.name);
+    !earlier.is_empty()
+        && FORMS[usize::from(word.form) % 1024].word.role != Role::Code
+        && words[earlier].iter().any(is_same)
 }
 
 /// By a word's number of steps: the bytes that are read, its length as part of its form, and what it
@@ -326,9 +397,10 @@ fn is_shouted(text: &[u8]) -> bool {
 fn plain_scores(family: &Family, tables: &Tables, text: &[u8]) -> Scores {
     let (mut reading, mut sums, mut odd_words) = (Reading::default(), [0; 26], 0);
     family.lexicon().read(text, Style::Plain, &mut reading);
+    reading.mark_repeats();
     for (word, len) in reading.words.iter().zip(reading.lens()) {
         let letters = &reading.letters[word.end - len..][..len.min(LONGEST_WORD)];
-        for (sum, shift) in sums.iter_mut().zip(0..) {
+        for (sum, shift) in sums.iter_mut().zip(0..).filter(|_| !word.is_repeat) {
             *sum += tables
                 .score_letters(letters, *word, shift, &mut [0; LONGEST_WORD])
                 .min(HIGHEST - word.junk);

@@ -14,9 +14,14 @@ const FEWEST_SYMBOLS: u32 = 8;
 /// What this kind of noise pays at the start, and for naming each of its symbols.
 const PRIOR: Eighths = 4 * BIT;
 const EACH_SYMBOL: Eighths = 3 * BIT;
+/// It knows as well as the model does that the runs of letters between digits are short.
+const AFTER_A_DIGIT: Eighths = 4 * BIT;
 
 /// How often each symbol occurs, if there are few kinds and enough symbols to tell.
 fn narrow_counts(alphabet: &Alphabet, bytes: &[u8]) -> Option<[u32; 128]> {
+    if alphabet.is_latin() && has_variety(bytes) {
+        return None;
+    }
     let places = || text::chars(bytes).filter_map(|c| alphabet.place(c));
     let add = |kinds: u128, place: Place| {
         Some(kinds | 1 << place.index).filter(|kinds| kinds.count_ones() <= FEW)
@@ -25,7 +30,23 @@ fn narrow_counts(alphabet: &Alphabet, bytes: &[u8]) -> Option<[u32; 128]> {
     let mut counts = [0; 128];
     places().for_each(|place| counts[usize::from(place.index)] += 1);
     let total: u32 = counts.iter().sum();
-    (total >= FEWEST_SYMBOLS && alphabet.len() > 2 * FEW as usize).then_some(counts)
+    (total + after_digits(bytes) >= FEWEST_SYMBOLS && alphabet.len() > 2 * FEW as usize)
+        .then_some(counts)
+}
+
+fn after_digits(bytes: &[u8]) -> u32 {
+    bytes.array_windows().filter(|[a, b]| a.is_ascii_digit() && b.is_ascii_alphabetic()).count()
+        as u32
+}
+
+/// The same test over A to Z, with no branch on each letter.
+#[inline]
+fn has_variety(bytes: &[u8]) -> bool {
+    let add = |seen: u32, some: &[u8]| {
+        let seen = some.iter().fold(seen, |seen, &byte| seen | 1 << latin_symbol(byte));
+        ((seen << 6).count_ones() <= FEW).then_some(seen)
+    };
+    bytes.chunks(16).try_fold(0, add).is_none()
 }
 
 /// Whether `bytes` are made of few symbols.
@@ -50,5 +71,6 @@ pub fn gain(alphabet: &Alphabet, bytes: &[u8]) -> Eighths {
     let Some(counts) = narrow_counts(alphabet, bytes) else { return 0 };
     let (total, even) = (f64::from(counts.iter().sum::<u32>()), cost(1.0 / alphabet.len() as f64));
     let saved = |&count: &u32| count as i32 * (even - cost(f64::from(count) / total)) - EACH_SYMBOL;
-    (counts.iter().filter(|&&count| count > 0).map(saved).sum::<i32>() - PRIOR).max(0)
+    let letters: i32 = counts.iter().filter(|&&count| count > 0).map(saved).sum();
+    (letters + after_digits(bytes) as i32 * AFTER_A_DIGIT - PRIOR).max(0)
 }

@@ -67,9 +67,22 @@ pub struct Reader {
     plaintext: String,
     fixed_words: Vec<usize>,
     fixed_rows: FixedRows,
+    /// Whether a repeated word counts each time.
+    counts_repeats: bool,
 }
 
 impl Reader {
+    /// A reader for plaintexts of ciphers under which a word is not the same each time.
+    pub fn counting_repeats() -> Self {
+        Self { counts_repeats: true, ..Self::default() }
+    }
+
+    /// What "not language" pays for the words of the last text.
+    pub fn noise(&self, lexicon: &Lexicon) -> Eighths {
+        let plain = &self.readings[0];
+        plain.letters.len() as i32 * lexicon.letter_noise + plain.words.len() as i32 * GAP_COST
+    }
+
     fn read(&mut self, lexicon: &Lexicon, bytes: &[u8]) {
         let [plain, others @ ..] = &mut self.readings;
         lexicon.read(bytes, Style::Plain, plain);
@@ -87,6 +100,9 @@ impl Reader {
                 self.in_use += 1;
             }
         }
+        if !self.counts_repeats {
+            self.readings[..self.in_use].iter_mut().for_each(Reading::mark_repeats);
+        }
         if self.symbols.len() < bytes.len() {
             self.symbols.resize(bytes.len(), 0);
         }
@@ -96,8 +112,8 @@ impl Reader {
     fn score(&mut self, tables: &Tables, shift: u8) -> Eighths {
         let (shift, room) = (u32::from(shift), &mut self.symbols[..]);
         let of_reading = |reading: &Reading| {
-            let words =
-                (0..reading.words.len()).map(|word| tables.score_word(reading, word, shift, room));
+            let new = (0..reading.words.len()).filter(|&word| !reading.words[word].is_repeat);
+            let words = new.map(|word| tables.score_word(reading, word, shift, room));
             words.sum::<Eighths>() - reading.penalty
         };
         let best = self.readings[..self.in_use].iter().map(of_reading).max();
@@ -265,9 +281,6 @@ impl Reader {
         }
         self.read(lexicon, plaintext.as_bytes());
         self.plaintext = plaintext;
-        let plain = &self.readings[0];
-        score
-            - plain.letters.len() as i32 * lexicon.letter_noise
-            - plain.words.len() as i32 * GAP_COST
+        score - self.noise(lexicon)
     }
 }

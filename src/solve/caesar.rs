@@ -85,7 +85,7 @@ impl<'a> Cascade<'a> {
         }
     }
 
-    /// The verdict of word rows, whose shift may be `settled` already.
+    /// The verdict of word rows, whose shift may be `settled` already, and their score's excess.
     #[inline(always)]
     fn read(
         &mut self,
@@ -95,7 +95,8 @@ impl<'a> Cascade<'a> {
         text: &[u8],
         detail: Detail,
     ) -> (Verdict, Eighths) {
-        let (shift, mut score) = (settled.unwrap_or(scores.best), Eighths::from(scores.score));
+        let (shift, mut excess) = (settled.unwrap_or(scores.best), 0);
+        let score = Eighths::from(scores.score);
         let is_sure = settled.is_some() | (is_clear(scores) & odds::is_language(score));
         let standing = if is_sure { Standing::Sure } else { Standing::Plain };
         let mut verdict = Verdict {
@@ -105,7 +106,8 @@ impl<'a> Cascade<'a> {
             confidence: 0,
         };
         if detail == Detail::Full {
-            score -= variety::gain(&self.setup.languages.families[0].alphabet, text);
+            excess = variety::gain(&self.setup.languages.families[0].alphabet, text);
+            let score = score - excess;
             let is_low = is_clear(scores) && !odds::is_language(score);
             let best = if is_low { self.judge.score(text, verdict.key).max(score) } else { score };
             let (all_keys, noise) = odds::totals(best, &scores.gaps);
@@ -114,7 +116,7 @@ impl<'a> Cascade<'a> {
                     / (all_keys + noise),
             );
         }
-        (verdict, score)
+        (verdict, excess)
     }
 
     /// Takes a message that word rows have not answered through the other steps.
@@ -134,7 +136,7 @@ impl<'a> Cascade<'a> {
             let gaps = std::array::from_fn(|lane| if lane < 26 { 0 } else { u8::MAX });
             verdicts.list[index] = Verdict { standing: Standing::Plain, confidence: 0, ..blank };
             return verdicts.doubt_lanes(
-                Some(Doubt { message: index, score }),
+                Some(Doubt { message: index, score, excess: 0 }),
                 &gaps,
                 &[blank.lang; LANES],
             );
@@ -235,11 +237,15 @@ impl<'a> Cascade<'a> {
                     && let (scores, langs) = (&scores[number], &langs[number])
                     && is_final(scores, text, Glancer::taken(glance, text.len()))
                 {
-                    let (verdict, score) = self.read(scores, langs, settled, text, detail);
+                    let (verdict, excess) = self.read(scores, langs, settled, text, detail);
                     verdicts.list[index] = verdict;
                     let is_doubt = settled.is_none() & !is_clear(scores);
                     verdicts.doubt_lanes(
-                        is_doubt.then_some(Doubt { message: index, score }),
+                        is_doubt.then_some(Doubt {
+                            message: index,
+                            score: scores.score.into(),
+                            excess,
+                        }),
                         &scores.gaps,
                         langs,
                     );

@@ -2,10 +2,12 @@
 //!
 //! The key never depends on whether confidence was asked for.
 
+mod audit;
 mod caesar;
 mod cascade;
 mod counting;
 mod evidence;
+mod lean;
 mod list;
 pub mod neighbours;
 mod odds;
@@ -13,13 +15,17 @@ mod pool;
 mod rank;
 mod setup;
 mod solver;
+mod spans;
 mod suspects;
 #[cfg(test)]
 mod tests;
 mod told;
+pub mod trend;
 pub mod verdict;
 
-pub use list::{KINDS, Kind};
+pub use audit::Auditor;
+pub use lean::Leaner;
+pub use list::solver;
 pub use pool::{Pool, Pooler};
 pub use rank::Ranker;
 pub use setup::Setup;

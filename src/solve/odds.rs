@@ -9,10 +9,12 @@ const NOISE: Eighths = -3 * BIT;
 pub const CLEAR: Eighths = 10 * BIT;
 /// A key further behind than this is beyond a neighbour's help.
 pub const HOPELESS: Eighths = 20 * BIT;
+/// What spans must gain beyond their price, in a message whose neighbours are all plain.
+pub const LONE_SPAN: Eighths = 10 * BIT;
 
 /// The weight of a `lead`. Text is never quite like the training text, so it counts for a little
 /// less than it says.
-const fn tempered(lead: Eighths) -> f32 {
+pub const fn tempered(lead: Eighths) -> f32 {
     weight(lead / 8 * 7 + lead % 8 * 7 / 8)
 }
 
@@ -64,5 +66,10 @@ pub static BY_GAP: [u32; 256] = {
 /// The weights of all keys that are these `gaps` behind the best `score`, and of "not language".
 pub fn totals(score: Eighths, gaps: &[u8]) -> (f32, f32) {
     let keys: u64 = gaps.iter().map(|&gap| u64::from(BY_GAP[usize::from(gap)])).sum();
-    (keys as f32, tempered(NOISE - score) * BEST_WEIGHT as f32)
+    (keys as f32, noise(score))
+}
+
+/// The weight of "not language", where the best key has this `score`.
+pub fn noise(score: Eighths) -> f32 {
+    tempered(NOISE - score) * BEST_WEIGHT as f32
 }

@@ -1,13 +1,16 @@
 //! One key for a whole input, from the evidence of all its messages.
 
+use std::collections::BTreeMap;
+
 use super::caesar::Cascade;
 use super::cascade::JUDGED_BYTES;
 use super::counting::Counting;
 use super::evidence::Evidence;
 use super::setup::Setup;
 use super::solver::{Detail, Texts};
-use super::verdict::Verdict;
+use super::verdict::{Verdict, Verdicts};
 use crate::base::Message;
+use crate::cipher::{Key, Plan};
 use crate::score::Excerpt;
 
 /// A pool keeps exactly this much of its first messages, wherever batches end. It is enough to
@@ -22,6 +25,8 @@ pub struct Pool {
     sample: Vec<u8>,
     /// Whether there is a digit that follows the key.
     has_digits: bool,
+    /// Where only spans are shifted, in place of all that: how many bytes each key has.
+    spans: BTreeMap<Key, u64>,
 }
 
 impl Pool {
@@ -30,6 +35,24 @@ impl Pool {
         self.evidence.add(&later.evidence);
         self.sample.extend(later.sample.iter().take(SAMPLE_BYTES - self.sample.len()));
         self.has_digits |= later.has_digits;
+        later.spans.iter().for_each(|(&key, bytes)| *self.spans.entry(key).or_default() += bytes);
+    }
+
+    /// The pool of the spans that `verdicts` find in `texts`.
+    pub fn of_spans(texts: Texts, verdicts: &Verdicts) -> Self {
+        let mut pool = Self::default();
+        for (index, (message, verdict)) in texts.messages.iter().zip(&verdicts.list).enumerate() {
+            let mut add =
+                |key: Key, bytes: usize| *pool.spans.entry(key).or_default() += bytes as u64;
+            match verdicts.plan(index) {
+                Some(Plan::Spans(spans)) => {
+                    spans.iter().for_each(|span| add(span.key, span.bytes.len()))
+                }
+                _ if verdict.key.shift != 0 => add(verdict.key, message.len()),
+                _ => {}
+            }
+        }
+        pool
     }
 }
 
@@ -84,6 +107,10 @@ impl<'a> Pooler<'a> {
     /// The one verdict on all the messages of `pool`.
     pub fn conclude(&mut self, pool: &Pool) -> Verdict {
         match &mut self.counting {
+            _ if self.setup.spans => {
+                let most = pool.spans.iter().max_by_key(|entry| entry.1);
+                Verdict { key: most.map_or(Key::default(), |entry| *entry.0), ..self.setup.blank() }
+            }
             _ if pool.sample.is_empty() => self.cascade.judge.letterless(pool.has_digits),
             Some(counting) => counting.conclude(pool.evidence.best(), &pool.sample, Detail::Full),
             None => self.cascade.conclude(&pool.evidence, &pool.sample),

@@ -31,8 +31,11 @@ impl<'a> Ranker<'a> {
         let odds = self.judge.weigh_each(text, &keys, &self.setup.find_cribs(text));
         let mut others: Vec<Verdict> = odds::verdicts(odds).collect();
         if others.is_empty() {
-            let hopeless =
-                |shift| Verdict { key: Key { shift, ..chosen.key }, confidence: 0, ..chosen };
+            let hopeless = |shift| Verdict {
+                key: Key::caesar(chosen.key.family, shift),
+                confidence: 0,
+                ..chosen
+            };
             others.extend(languages.family(chosen.key).all_shifts().iter().map(hopeless));
         } else if let Some(counting) = &mut self.counting {
             let evidence = counting.gather(text).with_cribs();

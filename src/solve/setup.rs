@@ -1,5 +1,7 @@
 //! What the solvers of all threads share.
 
+use std::ops::Range;
+
 use super::verdict::{CERTAIN, Standing, Verdict};
 use crate::base::Error;
 use crate::cipher::{Caesar, Direction, Key, Spec};
@@ -18,17 +20,34 @@ pub struct Setup {
     pub letter_rows: Option<Vec<LetterRows>>,
     /// For each family, if there are any.
     pub cribs: Vec<Cribs>,
+    /// Whether each stretch of a message may have its own key.
+    pub spans: bool,
     digits: Digits,
 }
 
 impl Setup {
     pub fn new(options: &Options, languages: Languages, kernel: Kernel) -> Result<Self, Error> {
-        let Options { shift, digits, method, .. } = *options;
+        let Options { shift, digits, method, spans, .. } = *options;
         let unscored = languages.families.iter().find(|family| family.models.is_empty());
         if let (Some(Family { alphabet, .. }), None) = (unscored, shift) {
             return Err(Error::new(format!(
                 "no chosen language is written in the alphabet '{alphabet}'; choose another \
                  language, give the shift, or train a model"
+            )));
+        }
+        if spans && method != Method::Model {
+            return Err(Error::new(format!(
+                "spans are found by their words, and not by the method '{method}'"
+            )));
+        }
+        if let Some(Family { alphabet, .. }) = languages
+            .families
+            .iter()
+            .find(|family| spans && (family.models.is_empty() || family.alphabet.contains(' ')))
+        {
+            return Err(Error::new(format!(
+                "spans are found by their words, which needs a language that is written in the \
+                 alphabet '{alphabet}', and spaces that stay"
             )));
         }
         let cribs_over = |(number, family): (u8, &Family)| {
@@ -41,7 +60,7 @@ impl Setup {
         let cribs = cribs.collect::<Result<_, _>>()?;
         let rows = languages.families.iter().map(|family| LetterRows::new(family, method));
         let letter_rows = (method != Method::Model).then(|| rows.collect());
-        Ok(Self { languages, kernel, shift, letter_rows, cribs, digits })
+        Ok(Self { languages, kernel, shift, letter_rows, cribs, spans, digits })
     }
 
     /// The verdict that takes `shift` on trust, over the first alphabet.
@@ -63,6 +82,19 @@ impl Setup {
     /// Whether `text` has digits that a key moves.
     pub fn has_digits(&self, text: &[u8]) -> bool {
         self.digits == Digits::Shift && text.iter().any(u8::is_ascii_digit)
+    }
+
+    /// Widens a `span` of `text` over the numbers beside it, if keys move digits.
+    pub fn take_in_digits(&self, text: &[u8], span: &mut Range<usize>) {
+        if self.digits != Digits::Keep {
+            span.start -=
+                text[..span.start].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+            let after = text[span.end..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_digit() || b" .,:-".contains(byte));
+            let last = after.zip(1..).filter(|pair| pair.0.is_ascii_digit()).last();
+            span.end += last.map_or(0, |pair| pair.1);
+        }
     }
 
     pub fn has_cribs(&self) -> bool {

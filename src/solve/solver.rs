@@ -1,6 +1,6 @@
 //! What every solver is given, and what it does.
 
-use super::verdict::Verdicts;
+use super::verdict::{Verdict, Verdicts};
 use crate::base::Message;
 
 /// How much of a verdict is needed.
@@ -32,7 +32,11 @@ impl<'a> Texts<'a> {
 
 /// One thread's means of finding keys, with its own scratch space.
 pub trait Solver {
-    /// Judges each text alone. The first solver fills `verdicts`; a later one replaces those that
-    /// it can better.
+    /// Judges each text alone.
     fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts);
+
+    /// Gives each text the key of `pooled`, the verdict on all of its input.
+    fn impose(&mut self, pooled: Verdict, texts: Texts, _: Detail, verdicts: &mut Verdicts) {
+        verdicts.fill(texts.messages.len(), pooled);
+    }
 }

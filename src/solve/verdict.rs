@@ -1,7 +1,7 @@
 //! What cracking concludes about messages.
 
 use crate::base::bits::Eighths;
-use crate::cipher::Key;
+use crate::cipher::{Key, Plan, Plans, Treatment};
 use crate::kernel::LANES;
 use crate::score::Languages;
 
@@ -43,6 +43,12 @@ impl Verdict {
     pub fn applied(self) -> Option<Key> {
         (self.standing != Standing::Withheld).then_some(self.key)
     }
+
+    /// How to write its message, which has this `plan` if the key is planned.
+    #[inline]
+    pub fn treatment(self, plan: Option<&Plan>) -> Treatment<'_> {
+        Treatment::of(self.applied(), plan)
+    }
 }
 
 /// How well one key reads, against the other keys of the same message.
@@ -60,15 +66,20 @@ pub struct Doubt {
     pub message: usize,
     /// The score of its best key.
     pub score: Eighths,
+    /// How much of that its few kinds of letter explain, if that was asked and is not yet taken off.
+    pub excess: Eighths,
 }
 
 /// The verdicts on a batch of messages.
 #[derive(Debug, Default)]
 pub struct Verdicts {
     pub list: Vec<Verdict>,
+    /// For the messages whose key is planned.
+    pub plans: Plans,
     /// In the order of their messages. Those past the count mean nothing.
     doubts: Vec<Doubt>,
     doubt_count: usize,
+    is_closed: bool,
     /// For each doubt and each key's slot: how far that key is behind the best, up to 255.
     gaps: Vec<[u8; LANES]>,
     /// Likewise, if there are several languages: the one that fits that key best.
@@ -82,11 +93,28 @@ impl Verdicts {
     pub fn fill(&mut self, count: usize, verdict: Verdict) {
         self.list.clear();
         self.list.resize(count, verdict);
-        self.forget_doubts();
+        self.plans.0.clear();
+        (self.doubt_count, self.is_closed) = (0, false);
     }
 
-    pub fn forget_doubts(&mut self) {
-        self.doubt_count = 0;
+    /// The plan of message `index`, if it has one.
+    pub fn plan(&self, index: usize) -> Option<&Plan> {
+        self.plans.of(index).filter(|_| self.list[index].key.is_planned)
+    }
+
+    /// How to write message `index`.
+    #[inline]
+    pub fn treatment(&self, index: usize) -> Treatment<'_> {
+        self.list[index].treatment(self.plan(index))
+    }
+
+    /// Lets no neighbour change them.
+    pub fn close(&mut self) {
+        (self.doubt_count, self.is_closed) = (0, true);
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     pub fn doubts(&self) -> &[Doubt] {
@@ -113,7 +141,7 @@ impl Verdicts {
     pub fn doubt(&mut self, languages: &Languages, message: usize, odds: &[Odds]) {
         self.expect_doubts(languages, 1);
         let (start, score) = (self.doubt_count * self.width * LANES, odds[0].score);
-        self.doubt_lanes(Some(Doubt { message, score }), &[u8::MAX; LANES], &[0; LANES]);
+        self.doubt_lanes(Some(Doubt { message, score, excess: 0 }), &[u8::MAX; LANES], &[0; LANES]);
         for odds in odds {
             let slot = start + languages.slot(odds.key);
             self.gaps.as_flattened_mut()[slot] = (score - odds.score).min(255) as u8;

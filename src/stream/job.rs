@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use super::input::{Input, ReadOptions};
 use crate::base::limits::MAX_THREADS;
 use crate::base::{Note, choice};
-use crate::cracker::{Cracker, Encoder, Engine, Scheme, engine};
+use crate::cracker::{Cracker, Encoder, Engine, Flaws, Scheme, engine};
 use crate::options::Case;
 use crate::record::Layout;
 
@@ -56,6 +56,10 @@ pub struct Job<'a> {
     pub batch_bytes: usize,
     /// Whether to fill [`Totals::keys`].
     pub count_keys: bool,
+    /// Whether to fill [`Totals::flaws`].
+    pub seek_flaws: bool,
+    /// Whether to mark spans for colour.
+    pub highlight: bool,
 }
 
 impl<'a> Job<'a> {
@@ -80,6 +84,8 @@ impl<'a> Job<'a> {
             threads: None,
             batch_bytes: BATCH_BYTES,
             count_keys: false,
+            seek_flaws: false,
+            highlight: false,
         }
     }
 
@@ -93,6 +99,11 @@ impl<'a> Job<'a> {
     /// Whether each input is read twice, to find one key for all of it.
     pub fn pools(&self) -> bool {
         matches!(self.task, Task::Decode(engine) if engine.pools())
+    }
+
+    /// Whether the first part of the inputs is read before any is decoded.
+    pub fn learns(&self) -> bool {
+        matches!(self.task, Task::Decode(engine) if engine.learns())
     }
 
     /// Whether the output is the input decoded, and not a report on its messages.
@@ -152,6 +163,8 @@ pub struct Totals {
     pub withheld: u64,
     /// How many messages had each shift. Those that no key changes are not counted.
     pub keys: BTreeMap<u8, u64>,
+    /// What a sample of the answers has wrong.
+    pub flaws: Flaws,
 }
 
 impl Totals {
@@ -159,6 +172,7 @@ impl Totals {
         self.messages += more.messages;
         self.bytes += more.bytes;
         self.withheld += more.withheld;
+        self.flaws.add(&more.flaws);
         for (&shift, count) in &more.keys {
             *self.keys.entry(shift).or_default() += count;
         }

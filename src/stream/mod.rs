@@ -3,6 +3,7 @@
 mod calls;
 pub mod input;
 mod job;
+mod learning;
 mod parcel;
 mod relay;
 mod source;

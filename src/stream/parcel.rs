@@ -35,6 +35,7 @@ impl Parcel {
     pub fn recycle(&mut self) -> Spare {
         let mut spare = Spare::default();
         std::mem::take(&mut self.batch.source).bytes.recycle(&mut spare);
+        self.batch.scored.reset();
         self.output.reset(KEPT_BYTES);
         spare
     }

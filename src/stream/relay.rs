@@ -6,16 +6,16 @@
 use std::collections::VecDeque;
 
 use super::parcel::Parcel;
-use crate::solve::Pool;
-use crate::solve::neighbours::{Position, Setting, Side};
+use crate::solve::neighbours::{Past, Position, Setting, Side};
 use crate::solve::verdict::Verdict;
+use crate::solve::{Pool, trend};
 
 /// How far one input has come.
 #[derive(Default)]
 struct Progress {
     next: Position,
     lines: u64,
-    last_sure: Side,
+    last_sure: Past,
     /// The verdict on the overlong message that is under way.
     overlong: Verdict,
 }
@@ -57,7 +57,10 @@ impl Relay {
 
         let (next, last) = (progress.next, batch.source.last);
         self.held.push_back(parcel);
-        let is_ready = |parcel: &mut Parcel| last || !may_hold || !parcel.batch.run().awaits(next);
+        let is_ready = |parcel: &mut Parcel| {
+            let run = parcel.batch.run();
+            last || !may_hold || !(run.awaits(next) || trend::awaits(run, next))
+        };
         ready.extend(std::iter::from_fn(|| self.held.pop_front_if(is_ready)));
         if last {
             *progress = Progress::default();

@@ -5,15 +5,13 @@ use super::job::{Format, Job, Task, Totals};
 use super::parcel::Parcel;
 use crate::base::{Message, Note, Quoting, Severity};
 use crate::cipher::{Direction, Key};
-use crate::cracker::{Batch, Pass, Pen, Room, Scheme, Worker};
+use crate::cracker::{Batch, Flaws, Lesson, Pass, Pen, Room, Scheme, Worker};
 use crate::options::Case;
 use crate::output::text::{self, Frame};
 use crate::output::{self, Page, Report};
 use crate::record::{Found, Splitter, count_line_ends};
 use crate::solve::Detail;
 use crate::solve::verdict::{Standing, Verdict};
-
-const TOO_LONG_TO_MATCH: &str = "--only cannot search a message longer than 16 MiB; passed through";
 
 /// One thread's stages, with their working memory.
 pub struct Stages<'a> {
@@ -39,9 +37,9 @@ impl<'a> Stages<'a> {
         Self { job, scheme: job.scheme(), worker, pens, line_ends, room }
     }
 
-    /// Whether `chunk` is part of a message that the pattern cannot be searched for in.
+    /// Whether `chunk` is part of a message that would have to be seen whole.
     fn is_refused(&self, chunk: &Chunk) -> bool {
-        chunk.piece().is_some() && self.scheme.lens.searches()
+        chunk.piece().is_some() && self.scheme.needs_whole_messages().is_some()
     }
 
     fn split(&mut self, chunk: &Chunk, found: &mut Found) {
@@ -54,8 +52,11 @@ impl<'a> Stages<'a> {
             let quoting = if has_returns { Quoting::Returns } else { Quoting::None };
             let line = count_line_ends(&chunk[..piece.text.start]);
             found.messages.push(Message { quoting, ..Message::new(piece.text.clone(), line) });
-            let is_news = piece.opens && self.is_refused(chunk);
-            found.notes.extend(is_news.then(|| Note::at(Severity::Broken, 0, TOO_LONG_TO_MATCH)));
+            if let Some(flag) = self.scheme.needs_whole_messages().filter(|_| piece.opens) {
+                let cause =
+                    format!("{flag} cannot search a message longer than 16 MiB; passed through");
+                found.notes.push(Note::at(Severity::Broken, 0, cause));
+            }
         }
     }
 
@@ -68,11 +69,7 @@ impl<'a> Stages<'a> {
         };
         match batch.source.piece().map(|piece| piece.opens) {
             None => worker.solve(batch, pass),
-            Some(true) if !is_refused => {
-                worker.solve(batch, pass);
-                // Its later pieces get this verdict from the relay, so no neighbour may change it.
-                batch.verdicts.forget_doubts();
-            }
+            Some(true) if !is_refused => worker.solve(batch, pass),
             Some(_) => {
                 let told = engine.setup.told(engine.options.shift.unwrap_or(0));
                 batch
@@ -80,6 +77,26 @@ impl<'a> Stages<'a> {
                     .fill(1, Verdict { standing: Standing::Withheld, confidence: 0, ..told });
             }
         }
+        // Later pieces get the first one's verdict from the relay, so no neighbour may change it.
+        if batch.source.piece().is_some() {
+            batch.verdicts.close();
+        }
+    }
+
+    /// Adds to `lesson` what the messages of `chunk` teach that end within `bytes`.
+    pub fn study(
+        &mut self,
+        worker: &mut Worker,
+        batch: &mut Batch<Chunk>,
+        bytes: usize,
+        lesson: &mut Lesson,
+    ) {
+        self.split(&batch.source, &mut batch.found);
+        batch
+            .found
+            .messages
+            .retain(|message| message.end as usize <= bytes && batch.source.piece().is_none());
+        lesson.study(worker, batch);
     }
 
     /// Makes the parcel's keys final, and renders its output.
@@ -87,12 +104,17 @@ impl<'a> Stages<'a> {
         let (job, batch, out) = (self.job, &mut parcel.batch, &mut parcel.output);
         let (opens, closes) =
             batch.source.piece().map_or((true, true), |piece| (piece.opens, piece.closes));
-        let (direction, is_refused) = match &mut self.worker {
+        let (is_refused, mut flaws) = (self.is_refused(&batch.source), Flaws::default());
+        let direction = match &mut self.worker {
+            Some(_) if is_refused && job.top == 0 => Direction::Decrypt,
             Some(worker) => {
                 worker.finish(batch, !input.live, if opens { job.top } else { 0 });
-                (Direction::Decrypt, false)
+                if job.seek_flaws && opens {
+                    flaws = worker.sample(batch);
+                }
+                Direction::Decrypt
             }
-            None => (Direction::Encrypt, self.is_refused(&batch.source)),
+            None => Direction::Encrypt,
         };
         let frame = match batch.source.splitter {
             Splitter::Blocks if direction == Direction::Decrypt => Frame::Dropped,
@@ -103,11 +125,15 @@ impl<'a> Stages<'a> {
         let case = job.case.or((frame == Frame::Dropped).then_some(Case::Upper));
         let pen = self.pens[usize::from(frame == Frame::Dropped)]
             .get_or_insert_with(|| self.scheme.pen(direction, case));
+        // A field's colours would be escaped along with its text.
+        let is_field = matches!(batch.source.splitter, Splitter::Jsonl(_) | Splitter::Csv(_));
+        pen.highlights = job.highlight && job.is_plain_text() && !is_field;
         let page = Page {
             pen,
             bytes: &batch.source,
             messages: batch.messages(),
             picks: &batch.picks,
+            plans: &batch.verdicts.plans,
             lacks_escapes: batch.found.lacks_escapes,
             opens,
             closes,
@@ -116,6 +142,7 @@ impl<'a> Stages<'a> {
         let mut totals = Totals {
             messages: counted as u64,
             bytes: page.bytes.len() as u64,
+            flaws,
             ..Totals::default()
         };
         match job.task {
@@ -131,7 +158,16 @@ impl<'a> Stages<'a> {
                     (&batch.verdicts.list[..], &batch.ranked[..], &engine.setup.languages);
                 let (file, fields, first_line) =
                     (&*input.name, job.layout.fields, parcel.first_line);
-                let report = Report { page, verdicts, ranked, languages, file, fields, first_line };
+                let report = Report {
+                    page,
+                    verdicts,
+                    ranked,
+                    languages,
+                    file,
+                    fields,
+                    first_line,
+                    spans: self.scheme.spans,
+                };
                 match job.format {
                     Format::Jsonl => {
                         output::write_jsonl(&report, self.scheme.kernel, &mut self.room, out)
@@ -153,7 +189,7 @@ impl<'a> Stages<'a> {
         }
         self.room.shrink();
         (parcel.totals, parcel.lost) = (totals, batch.source.check().err());
-        if matches!(batch.source.splitter, Splitter::Jsonl(_) | Splitter::Csv(_)) {
+        if is_field {
             tell_fates(job, &mut batch.found);
         }
     }

@@ -16,6 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::input::{Input, Spare};
 use super::job::{Job, Sink, Task, Totals};
+use super::learning;
 use super::parcel::Parcel;
 use super::relay::Relay;
 use super::source::Source;
@@ -36,6 +37,15 @@ const RUN_AHEAD: usize = 2;
 /// # Errors
 /// The first error of `sink`, which ends the run.
 pub fn run(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals> {
+    match job.task {
+        Task::Decode(engine) if engine.learns() => {
+            learning::with_lesson(job, engine, inputs, |job, inputs| passes(job, inputs, sink))
+        }
+        _ => passes(job, inputs, sink),
+    }
+}
+
+fn passes(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals> {
     let mut writer = Writer::new(sink);
     let (true, Task::Decode(engine)) = (job.pools(), job.task) else {
         drive(job, Pass::Crack, inputs, 0, &mut writer);

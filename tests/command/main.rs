@@ -6,6 +6,7 @@ mod faults;
 mod fields;
 mod inputs;
 mod manual;
+mod mixed;
 mod outputs;
 mod subcommands;
 #[path = "../support/mod.rs"]

@@ -2,12 +2,14 @@
 
 mod accuracy;
 mod alphabets;
+mod honesty;
 mod layers;
 mod models;
 mod options;
 mod pipeline;
 #[path = "../support/reference.rs"]
 mod reference;
+mod spans;
 mod splitting;
 #[path = "../support/mod.rs"]
 mod support;

@@ -39,6 +39,9 @@ fn messages(count: usize) -> Vec<String> {
             _ if i % 500 > 440 => "ab".into(),
             0..3 => sentence.repeat(400),
             3..300 => sentence.clone(),
+            300..400 => {
+                return encrypt(sentence.split(' ').nth(1).unwrap_or("a"), random.usize(..26));
+            }
             _ => String::from_iter(sentence.chars().take(random.usize(..6))),
         };
         encrypt(&text, key)
@@ -47,9 +50,9 @@ fn messages(count: usize) -> Vec<String> {
 }
 
 /// Every mix of kernel, threads, batch size and kind of input must give what the plain way gives.
-fn check_every_way(text: &str, keys: Keys) {
+fn check_every_way(text: &str, adjust: impl FnOnce(&mut Options)) {
     let mut options = Options::default();
-    options.keys = keys;
+    adjust(&mut options);
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
     assert!(text.len() > 256 << 10, "too small to be mapped");
@@ -80,28 +83,35 @@ fn check_every_way(text: &str, keys: Keys) {
 
 #[test]
 fn lines_come_out_alike_every_way() {
-    check_every_way(&messages(3000).join("\n"), Keys::Runs);
+    check_every_way(&messages(3000).join("\n"), |_| {});
 }
 
 #[test]
 fn blocks_come_out_alike_every_way() {
     check_every_way(
         &String::from_iter(messages(3000).iter().map(|text| format!("START\n{text}\nEND\n"))),
-        Keys::Runs,
+        |_| {},
     );
 }
 
 #[test]
 fn one_key_comes_out_alike_every_way() {
-    check_every_way(&messages(3000).join("\r\n"), Keys::One);
+    check_every_way(&messages(3000).join("\r\n"), |o| o.keys = Keys::One);
+}
+
+#[test]
+fn spans_come_out_alike_every_way() {
+    let (messages, mut random) = (messages(2500), Rng::with_seed(1));
+    let ends = messages.iter().flat_map(|text| [text, ["\n", "\n", " ", " é "][random.usize(..4)]]);
+    check_every_way(&String::from_iter(ends), |o| o.spans = true);
 }
 
 #[test]
 fn a_stream_gives_what_a_list_gives() {
     let messages = messages(10_000);
-    for keys in [Keys::Runs, Keys::One] {
+    for (keys, learn) in [(Keys::Runs, false), (Keys::One, false), (Keys::Runs, true)] {
         let (cracker, text, mut out) =
-            (cracker(|o| o.keys = keys), messages.join("\n"), Vec::new());
+            (cracker(|o| (o.keys, o.learn) = (keys, learn)), messages.join("\n"), Vec::new());
         decaesar::crack_stream(&cracker, text.as_bytes(), &mut out).unwrap();
         let texts: Vec<_> = cracker.crack_many(&messages).into_iter().map(|one| one.text).collect();
         assert!(out == texts.join("\n").as_bytes(), "{keys}");

@@ -14,6 +14,7 @@ use encoding_rs::Encoding;
 pub const EXAMPLES: &str = "\
   decaesar intercepts.txt                     each line under its own key
   decaesar < judge.in                         START ... END blocks
+  decaesar --spans thread.txt                 shifted stretches inside plain text
   decaesar --format jsonl --top 3 notes.txt   shift, confidence and rivals
   decaesar --split csv --field body mail.csv  one column of a table
   decaesar --lang auto logs/ --out-dir plain  a folder, in any language
@@ -86,6 +87,9 @@ pub struct DecodeArgs {
     /// How messages share keys: unsure ones lean on sure neighbours, each is alone, or an input has one
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Keys>(Keys::NAMES), help_heading = KEY)]
     pub keys: Keys,
+    /// Learn the input's own words from the sure answers in its first 4 MiB, then crack all of it
+    #[arg(long, help_heading = KEY)]
+    pub learn: bool,
     /// Leave a message as it came if its confidence is under P, from 0 to 1
     #[arg(long, value_name = "P", default_value_t, hide_default_value = true, help_heading = KEY)]
     pub min_confidence: f64,
@@ -161,6 +165,9 @@ pub struct KeyArgs {
     /// Favour shifts whose plaintext holds TEXT; repeatable
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub crib: Vec<String>,
+    /// Find the shifted stretches of each message, each with its own key, and leave the rest alone
+    #[arg(long)]
+    pub spans: bool,
 }
 
 #[derive(Args)]

@@ -1,55 +1,27 @@
 //! `decaesar explain`: one message, shown to a person.
 
-use std::env;
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use decaesar::internal::{
-    LetterShares, MAX_RECORD, Origin, ReadOptions, engine, printable, read_all, safe_cut,
+    LetterShares, MAX_RECORD, Origin, ReadOptions, engine, printable, read_all,
 };
 use decaesar::{Cracked, Cracker};
 
 use crate::args::ExplainArgs;
 use crate::failure::{Failure, Outcome, print};
 use crate::inputs;
+use crate::paint::{Palette, bar, excerpt};
 use crate::report::Reporter;
 
 const BAR: usize = 12;
 const HISTOGRAM_BAR: usize = 22;
 /// A large alphabet's histogram has rows only for the symbols that matter, up to this many.
 const MOST_ROWS: usize = 40;
+const MOST_SPANS: usize = 6;
 /// The width to fit when the output is not a terminal.
 const PIPE_WIDTH: usize = 400;
-
-/// ANSI styles, or nothing where colour is not wanted.
-struct Palette(bool);
-
-impl Palette {
-    const BOLD: u8 = 1;
-    const DIM: u8 = 2;
-    const RED: u8 = 31;
-    const GREEN: u8 = 32;
-    const YELLOW: u8 = 33;
-    const CYAN: u8 = 36;
-
-    fn paint(&self, style: u8, text: &str) -> String {
-        if self.0 { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
-    }
-}
-
-/// A bar `share` of `width` long, to an eighth of a cell, padded to that width.
-fn bar(share: f64, width: usize) -> String {
-    let eighths = (share.clamp(0.0, 1.0) * (8 * width) as f64).round() as usize;
-    let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-    format!("{:width$}", "█".repeat(eighths / 8) + tip)
-}
-
-/// `bytes` escaped, and cut to `width` columns.
-fn excerpt(bytes: &[u8], width: usize) -> String {
-    let opening = &bytes[..safe_cut(bytes, bytes.len().min(4 * width + 8))];
-    console::truncate_str(&printable(opening), width, "…").into_owned()
-}
 
 fn read_message(args: &ExplainArgs) -> Outcome<Vec<u8>> {
     let path = match &args.message {
@@ -87,16 +59,16 @@ pub fn run(args: ExplainArgs) -> Outcome {
     let best = cracker.crack_bytes(&message);
 
     let terminal = io::stdout().is_terminal();
-    let is_set = |name, to: fn(&str) -> bool| env::var(name).is_ok_and(|value| to(&value));
-    let palette = Palette(
-        terminal && !is_set("NO_COLOR", |v| !v.is_empty()) && !is_set("TERM", |v| v == "dumb"),
-    );
+    let palette = Palette::of(terminal);
     let width =
         if terminal { usize::from(console::Term::stdout().size().1).max(60) } else { PIPE_WIDTH };
 
     let mut page =
         format!("{}  {}\n", palette.paint(Palette::BOLD, "message"), excerpt(&message, width - 9));
     let _ = writeln!(page, "{}  {}\n", palette.paint(Palette::BOLD, "verdict"), verdict(&best));
+    if !best.spans.is_empty() {
+        spans(&best, &palette, width, &mut page);
+    }
     let labelled = options.lang.len() > 1 || options.lang.iter().any(|model| model.name() == "ru");
     let _ = writeln!(
         page,
@@ -131,6 +103,38 @@ pub fn run(args: ExplainArgs) -> Outcome {
         &mut page,
     );
     print(page)
+}
+
+/// The plaintext with its decoded stretches marked, and a line for each.
+fn spans(best: &Cracked<Vec<u8>>, palette: &Palette, width: usize, page: &mut String) {
+    let (mut marked, mut done) = (String::new(), 0);
+    let shown = || best.spans.iter().take(MOST_SPANS);
+    for span in shown() {
+        let inside = printable(&best.text[span.start..span.end]);
+        marked += &printable(&best.text[std::mem::replace(&mut done, span.end)..span.start]);
+        marked += &if palette.has_colour() {
+            palette.paint(Palette::YELLOW, &inside)
+        } else {
+            format!("«{inside}»")
+        };
+    }
+    marked += &excerpt(&best.text[done..], width);
+    let _ = writeln!(
+        page,
+        "{}    {}",
+        palette.paint(Palette::BOLD, "spans"),
+        console::truncate_str(&marked, width - 9, "…")
+    );
+    for span in shown() {
+        let text = excerpt(&best.text[span.start..span.end], width - 29);
+        let _ = writeln!(
+            page,
+            "         shift {:>2} {:>6.2}%  {text}",
+            span.shift,
+            100.0 * span.confidence
+        );
+    }
+    page.push('\n');
 }
 
 fn verdict(best: &Cracked<Vec<u8>>) -> String {

@@ -12,6 +12,7 @@ mod inputs;
 mod manual;
 mod mirror;
 mod outlet;
+mod paint;
 mod report;
 mod run;
 mod settings;

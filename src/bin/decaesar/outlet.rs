@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use decaesar::internal::{duplicate, is_unprintable, printable};
+use decaesar::internal::{HIGHLIGHT, duplicate, is_unprintable, printable};
 use flate2::write::GzEncoder;
 
 use crate::atomic::Replacement;
@@ -144,7 +144,7 @@ impl Outlet {
         match &mut self.writer {
             Writer::Plain(file) => file.write_all(bytes),
             Writer::Terminal(terminal) => {
-                terminal.write_all(defused(bytes).as_bytes()).and_then(|()| terminal.flush())
+                terminal.write_all(coloured(bytes).as_bytes()).and_then(|()| terminal.flush())
             }
             Writer::Gzip(encoder) => encoder.write_all(bytes),
             Writer::Zstd(encoder) => encoder.write_all(bytes),
@@ -161,6 +161,17 @@ impl Outlet {
         };
         self.replacement.map_or(Ok(true), |replacement| replacement.commit(file, may_replace))
     }
+}
+
+/// `bytes` made harmless, with the stretches that are marked for it in bold yellow.
+fn coloured(mut bytes: &[u8]) -> String {
+    let mut shown = String::new();
+    for (mark, code) in HIGHLIGHT.into_iter().zip(["\x1b[1;33m", "\x1b[0m"]).cycle() {
+        let Some(at) = memchr::memmem::find(bytes, mark) else { break };
+        shown = shown + &defused(&bytes[..at]) + code;
+        bytes = &bytes[at + mark.len()..];
+    }
+    shown + &defused(bytes)
 }
 
 /// `bytes` with everything escaped that a terminal would obey, but for tabs and line ends.

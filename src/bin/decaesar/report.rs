@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use decaesar::Alphabet;
-use decaesar::internal::{Kernel, Note, Severity, Totals, caution};
+use decaesar::internal::{Flaw, Kernel, Note, Severity, Totals, caution};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::failure::{Failure, Outcome, say};
@@ -119,6 +119,23 @@ impl Reporter {
         if least > 0.0 {
             let Totals { withheld, messages, .. } = totals;
             self.hint(&format!("{withheld} of {messages} messages were under confidence {least}, and left as they came"));
+        }
+        if let Some(flaw) = totals.flaws.commonest() {
+            let subject =
+                if totals.messages == 1 { "the message looks" } else { "many messages look" };
+            let advice = match flaw {
+                Flaw::Mixed => "only partly shifted; try --spans",
+                Flaw::Symbols => "shifted over all symbols, as by ROT47; try --alphabet ascii94",
+                Flaw::SymbolsAndSpaces => {
+                    "shifted over all symbols and the space; try --alphabet ascii95"
+                }
+                Flaw::Latin => "written in Latin letters; try --lang auto",
+                Flaw::Cyrillic => "written in Cyrillic; try --lang ru",
+                Flaw::Script => {
+                    "written in a script that no --lang has; try --model, or --alphabet with --shift"
+                }
+            };
+            self.hint(&format!("{subject} {advice}"));
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::args::{DecodeArgs, EncodeArgs, InputArgs, OutputArgs, ShiftArg};
 use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::{self, Listing};
+use crate::paint::Palette;
 use crate::report::Reporter;
 
 pub fn decode(args: DecodeArgs) -> Outcome {
@@ -19,6 +20,7 @@ pub fn decode(args: DecodeArgs) -> Outcome {
     let mut options = args.cipher.options(args.output.quiet)?;
     args.key.apply(&mut options);
     (options.keys, options.min_confidence) = (args.keys, args.min_confidence);
+    options.learn = args.learn;
     let cracker = with_kernel(&options, args.output.kernel.unwrap_or_default())?;
     let job =
         Job { format: args.format, top: args.top.map_or(0, usize::from), ..Job::new(&cracker) };
@@ -60,7 +62,11 @@ fn execute(
         let cause = "--keys one needs the whole input, so it cannot go with --line-buffered";
         return Err(Failure::Usage(cause.into()));
     }
-    let job = Job {
+    if input.line_buffered && job.learns() {
+        let cause = "--learn reads ahead in the input, so it cannot go with --line-buffered";
+        return Err(Failure::Usage(cause.into()));
+    }
+    let mut job = Job {
         layout: Layout { split: input.split, fields: fields(input)?, header: input.header },
         case: output.case,
         read: ReadOptions {
@@ -70,11 +76,13 @@ fn execute(
         },
         threads: output.threads,
         count_keys: output.stats,
+        seek_flaws: !output.quiet,
         ..job
     };
     let mut reporter = Reporter::new(output.quiet);
     let mut listing = inputs::list(&input.files, output.out_dir.as_deref(), &mut reporter);
     let destination = Destination::open(output, job.is_plain_text(), &mut listing, &mut reporter)?;
+    job.highlight = Palette::of(destination.is_terminal()).has_colour();
     let mut inputs = Vec::new();
     for entry in &listing.entries {
         let watched = matches!(entry.origin, Origin::Terminal)

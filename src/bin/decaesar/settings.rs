@@ -35,5 +35,6 @@ impl CipherArgs {
 impl KeyArgs {
     pub fn apply(self, options: &mut Options) {
         (options.shift, options.method, options.crib) = (self.shift, self.method, self.crib);
+        options.spans = self.spans;
     }
 }

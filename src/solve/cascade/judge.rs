@@ -97,6 +97,11 @@ impl<'a> Judge<'a> {
         self.weigh_each(text, &only(key), &Finds::new()).first().map_or(0, |odds| odds.score)
     }
 
+    /// The language that `text` reads best in under `key`.
+    pub fn language(&mut self, text: &[u8], key: Key) -> Option<u8> {
+        self.weigh_each(text, &only(key), &Finds::new()).first().map(|odds| odds.lang)
+    }
+
     /// The odds of exactly these `keys`, the best first.
     pub fn weigh_each(&mut self, text: &[u8], keys: &KeySet, finds: &Finds) -> &[Odds] {
         self.weigh(text, keys, finds, false)

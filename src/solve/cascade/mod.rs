@@ -15,5 +15,5 @@ pub use glance::{Glancer, Need};
 pub use judge::{JUDGED_BYTES, Judge};
 pub use kin::differing_words;
 pub use noise::{is_noise, may_be_noise};
-pub use read::{GROUP, Readings, is_clear, is_final};
+pub use read::{GROUP, Readings, is_clear, is_final, is_in_groups};
 pub use screen::{Screen, narrow};

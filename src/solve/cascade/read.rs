@@ -55,7 +55,7 @@ pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<Glance>) -> bool {
 }
 
 /// Whether the letters of `text` are dealt into equal groups, with the same mark after each.
-fn is_in_groups(text: &[u8]) -> bool {
+pub fn is_in_groups(text: &[u8]) -> bool {
     let text = &text[text.iter().position(u8::is_ascii_alphabetic).unwrap_or(0)..];
     let Some(size) = text.iter().position(|byte| !byte.is_ascii_alphabetic()) else { return false };
     let (mark, second_end) = (text[size], 2 * size + 1);

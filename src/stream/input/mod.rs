@@ -12,4 +12,4 @@ mod readers;
 pub use chunks::{Chunk, Chunker, Part};
 pub use feed::Spare;
 pub use origin::{Input, Origin, ReadOptions, duplicate, read_all};
-pub use readers::Pull;
+pub use readers::{Pull, Stream};

@@ -91,6 +91,16 @@ impl<'a> Input<'a> {
         })
     }
 
+    /// Its bytes as they are stored, if they can be had only once.
+    pub(crate) fn fleeting(&self) -> io::Result<Option<Stream<'a>>> {
+        Ok(match (&self.origin, self.open_raw()?) {
+            (Origin::Memory(_), _) => None,
+            (Origin::Stdin, Raw::Regular(file, _)) => Some(Box::new(file)),
+            (_, Raw::Regular(..)) => None,
+            (_, Raw::Stream(stream)) => Some(stream),
+        })
+    }
+
     /// This input in a form that can be read twice: a pipe is saved to a nameless temporary file.
     pub(crate) fn rereadable(&self) -> io::Result<Self> {
         if matches!(self.origin, Origin::Memory(_)) {

@@ -1,0 +1,70 @@
+//! What the public calls give back.
+
+use std::ops::Range;
+
+use crate::cipher::Plan;
+use crate::solve::verdict::{Verdict, probability};
+
+/// One reading of a message. `T` is `String` for text and `Vec<u8>` for bytes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cracked<T = String> {
+    /// The plaintext.
+    pub text: T,
+    /// The shift that encrypted it, from 0 to one less than the alphabet's length.
+    pub shift: u8,
+    /// The probability that `text` is right, allowing that the message may be no shifted language
+    /// at all. It is 1 only if the shift was given, or if no shift changes the message.
+    pub confidence: f64,
+    /// The language that fits best, such as `en`.
+    pub lang: String,
+    /// The alphabet that was shifted, such as `latin` or `ru33`.
+    pub alphabet: String,
+    /// Under [`Options::spans`](crate::Options::spans), the stretches that were decoded, in order. `shift` is then that of
+    /// the longest.
+    pub spans: Vec<Span>,
+}
+
+/// A stretch of a message that had its own key.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Span {
+    /// The offset of its first byte in [`Cracked::text`].
+    pub start: usize,
+    /// The offset after its last byte.
+    pub end: usize,
+    /// The shift that encrypted it.
+    pub shift: u8,
+    /// The probability that its key and both its edges are right.
+    pub confidence: f64,
+}
+
+/// Keys turn whole characters into characters, so text stays text.
+pub(super) fn into_string(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned())
+}
+
+impl Cracked<Vec<u8>> {
+    pub(super) fn into_text(self) -> Cracked {
+        let Self { text, shift, confidence, lang, alphabet, spans } = self;
+        Cracked { text: into_string(text), shift, confidence, lang, alphabet, spans }
+    }
+}
+
+impl Span {
+    /// The spans of a message that was written under `verdict`, where they left these `marks`.
+    pub(crate) fn all(
+        verdict: Verdict,
+        plan: Option<&Plan>,
+        marks: &[Range<usize>],
+    ) -> impl Iterator<Item = Self> {
+        marks.iter().enumerate().map(move |(number, &Range { start, end })| {
+            let (key, confidence) = match plan {
+                Some(Plan::Spans(spans)) => (spans[number].key, spans[number].confidence),
+                _ => (verdict.key, verdict.confidence),
+            };
+            Self { start, end, shift: key.shift, confidence: probability(confidence) }
+        })
+    }
+}

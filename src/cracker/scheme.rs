@@ -1,0 +1,84 @@
+//! What a run's keys mean.
+
+use super::pen::Pen;
+use crate::base::{Alphabet, Error};
+use crate::cipher::{Direction, Key, Spec};
+use crate::kernel::Kernel;
+use crate::options::{Case, Digits, Options};
+use crate::record::Lens;
+use crate::score::Languages;
+
+/// A run's alphabets, and what its keys may touch.
+pub struct Scheme {
+    pub alphabets: Vec<Alphabet>,
+    pub lens: Lens,
+    pub kernel: Kernel,
+    pub spans: bool,
+    digits: Digits,
+    case: Case,
+}
+
+impl Scheme {
+    pub fn new(options: &Options, languages: &Languages, kernel: Kernel) -> Result<Self, Error> {
+        let alphabets: Vec<_> =
+            languages.families.iter().map(|family| family.alphabet.clone()).collect();
+        let clashes = |alphabet: &&Alphabet| {
+            options.digits != Digits::Keep && ('0'..='9').any(|digit| alphabet.contains(digit))
+        };
+        if let Some(alphabet) = alphabets.iter().find(clashes) {
+            return Err(Error::new(format!(
+                "the alphabet '{alphabet}' already shifts digits, so digits must be 'keep'"
+            )));
+        }
+        let lens = Lens::new(options.only.as_deref())?;
+        Ok(Self {
+            spans: options.spans,
+            alphabets,
+            lens,
+            kernel,
+            digits: options.digits,
+            case: options.case,
+        })
+    }
+
+    /// Whether no key makes or moves any quoting.
+    pub fn has_only_letters(&self) -> bool {
+        self.alphabets.iter().all(Alphabet::keeps_case)
+    }
+
+    /// The flag that needs to see each message whole, if there is one.
+    pub fn needs_whole_messages(&self) -> Option<&'static str> {
+        self.lens.searches().then_some("--only").or(self.spans.then_some("--spans"))
+    }
+
+    /// Caesar's key for any whole number, over the first alphabet.
+    pub fn key(&self, shift: i64) -> Key {
+        Key::caesar(0, self.alphabets[0].reduce(shift))
+    }
+
+    /// A pen that writes in `case`, or else in that of the options.
+    pub fn pen(&self, direction: Direction, case: Option<Case>) -> Pen {
+        self.pen_through(self.lens.clone(), direction, case.unwrap_or(self.case))
+    }
+
+    /// A pen that decrypts the texts that were scored, which have been through the lens already.
+    pub fn bare_pen(&self) -> Pen {
+        self.pen_through(Lens::default(), Direction::Decrypt, Case::Keep)
+    }
+
+    fn pen_through(&self, lens: Lens, direction: Direction, case: Case) -> Pen {
+        let Self { digits, kernel, .. } = *self;
+        let spec = |alphabet: &Alphabet| Spec {
+            alphabet: alphabet.clone(),
+            digits,
+            case,
+            direction,
+            kernel,
+        };
+        Pen::new(
+            self.alphabets.iter().map(spec).collect(),
+            lens,
+            self.spans && direction == Direction::Decrypt,
+        )
+    }
+}

@@ -1,0 +1,142 @@
+//! A quick test that all of a message reads as language under a shift that is already known.
+//!
+//! Some letter pairs, such as `qz`, are rare in a language and common in its shifts. One of them is
+//! a name or a slip. Several close together are a stretch that the shift does not fit.
+
+use fearless_simd::{prelude::*, u8x16, u8x32};
+
+use super::backend::{Kernel, dispatch};
+use super::glance::latin_symbol;
+
+const CHUNK: usize = 32;
+
+/// Bit `b % 8` of `[b / 8][a]` says whether symbol `b` is odd after symbol `a`.
+pub type OddPairs = [[u8; 32]; 4];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Texture {
+    /// Whether two words near each other have odd pairs, or one has many.
+    pub is_rough: bool,
+    pub letters: u32,
+    pub has_space: bool,
+    pub is_ascii: bool,
+}
+
+/// For one chunk, a bit for each byte that ends an odd pair, is a letter, a space, or outside ASCII.
+type Masks = [u32; 4];
+
+#[inline(always)]
+fn sum_up(len: usize, mut masks: impl FnMut(usize) -> Masks) -> Texture {
+    let (mut texture, mut last, mut spaces, mut foreign) = (Texture::default(), (0, 0), 0, 0);
+    for at in (0..len).step_by(CHUNK) {
+        let inside = u32::MAX >> CHUNK.saturating_sub(len - at);
+        let [odd, letters, space, other] = masks(at);
+        // What stands before a message is not its own.
+        let odd = odd & inside & !u32::from(at == 0);
+        // Each window takes in half of the chunk before.
+        let window = |now: u32, last: u32| u64::from(now) << 16 | u64::from(last >> 16);
+        let (pairs, words) = (window(odd, last.0), window(letters & inside, last.1));
+        // A pair that ends a word moves onto its last letter. Adding then carries out of each word once.
+        let carries = (words + (pairs & words | (pairs & !words) >> 1 & words)) & !words;
+        texture.is_rough |= (carries & carries.wrapping_sub(1) != 0) | (pairs.count_ones() >= 4);
+        texture.letters += (letters & inside).count_ones();
+        (last, spaces, foreign) =
+            ((odd, letters), spaces | space & inside, foreign | other & inside);
+    }
+    Texture { has_space: spaces != 0, is_ascii: foreign == 0, ..texture }
+}
+
+impl Kernel {
+    /// The texture of `len` of `bytes` from `start` on, once `shift` is taken off.
+    #[inline]
+    pub(crate) fn texture(
+        self,
+        pairs: &OddPairs,
+        shift: u8,
+        bytes: &[u8],
+        (start, len): (usize, usize),
+    ) -> Texture {
+        dispatch!(self, simd => sum_up(len, #[inline(always)] |at| {
+            let from = (start + at).wrapping_sub(1);
+            match bytes.get(from..).and_then(<[u8]>::first_chunk) {
+                Some(around) => masks(simd, pairs, shift, around),
+                None => masks(simd, pairs, shift, &padded(bytes, from)),
+            }
+        }), else sum_up(len, |at| plain_masks(pairs, shift, &padded(bytes, (start + at).wrapping_sub(1)))))
+    }
+}
+
+#[cold]
+fn padded(bytes: &[u8], from: usize) -> [u8; CHUNK + 1] {
+    std::array::from_fn(|i| bytes.get(from.wrapping_add(i)).copied().unwrap_or(0))
+}
+
+fn plain_masks(pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]) -> Masks {
+    let symbol = |byte: u8| match usize::from(latin_symbol(byte)) {
+        letter @ 0..26 => (letter + 26 - usize::from(shift)) % 26,
+        _ => 26,
+    };
+    let mut masks = [0; 4];
+    for (&[before, byte], bit) in around.array_windows().zip(0..) {
+        let is_odd = pairs[symbol(byte) / 8][symbol(before)] >> (symbol(byte) % 8) & 1 != 0;
+        let flags = [is_odd, byte.is_ascii_alphabetic(), byte == b' ', !byte.is_ascii()];
+        masks.iter_mut().zip(flags).for_each(|(mask, flag)| *mask |= u32::from(flag) << bit);
+    }
+    masks
+}
+
+#[inline(always)]
+fn symbols<S: Simd>(text: u8x32<S>, shift: u8) -> u8x32<S> {
+    let place = (text | 0x20) - b'a';
+    place.simd_lt(26).select((place - shift).min(place + (26 - shift)), u8x32::splat(text.simd, 26))
+}
+
+/// Each of `indexes`, which are under 32, looked up in `table`.
+#[inline(always)]
+fn look_up<S: Simd>(table: &[u8; 32], indexes: u8x32<S>) -> u8x32<S> {
+    let (low, high) = (
+        u8x16::from_slice(indexes.simd, &table[..16]),
+        u8x16::from_slice(indexes.simd, &table[16..]),
+    );
+    let within = indexes & 15;
+    indexes.simd_eq(within).select(
+        low.combine(low).swizzle_dyn_within_blocks(within),
+        high.combine(high).swizzle_dyn_within_blocks(within),
+    )
+}
+
+#[inline(always)]
+fn masks<S: Simd>(simd: S, pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]) -> Masks {
+    let (before, text) =
+        (u8x32::from_slice(simd, &around[..CHUNK]), u8x32::from_slice(simd, &around[1..]));
+    let (first, second) = (symbols(before, shift), symbols(text, shift));
+    let is_even = (second & 8).simd_eq(0);
+    let early = is_even.select(look_up(&pairs[0], first), look_up(&pairs[1], first));
+    let late = is_even.select(look_up(&pairs[2], first), look_up(&pairs[3], first));
+    let bit = u8x32::from_fn(simd, |lane| 1 << (lane % 8)).swizzle_dyn_within_blocks(second & 15);
+    let odd = ((second & 16).simd_eq(0).select(early, late) & bit).simd_eq(bit);
+    [
+        odd.to_bitmask() as u32,
+        !second.simd_eq(26).to_bitmask() as u32,
+        text.simd_eq(b' ').to_bitmask() as u32,
+        text.simd_gt(0x7F).to_bitmask() as u32,
+    ]
+}
+
+#[test]
+fn every_kernel_feels_the_same_texture() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let pairs = [(); 4]
+        .map(|()| [(); 32].map(|()| random.u8(..) & random.u8(..) & random.u8(..) & random.u8(..)));
+    for _ in 0..2000 {
+        let byte = |_| if random.u8(..20) == 0 { random.u8(..) } else { random.u8(b' '..=b'z') };
+        let bytes: Vec<u8> = (0..100).map(byte).collect();
+        let (start, shift) = (random.usize(..=100), random.u8(..26));
+        let place = (start, random.usize(..=100 - start));
+        let expected =
+            Kernel::Table.texture(&pairs, shift, &bytes[start..][..place.1], (0, place.1));
+        for kernel in Kernel::available() {
+            assert_eq!(kernel.texture(&pairs, shift, &bytes, place), expected, "{kernel}");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The words of one corpus, and a model that knows them beside its own.
+
+use foldhash::HashMap;
+
+use super::dictionary::{self, Hash, Role};
+use super::language::Model;
+use super::reading;
+use super::smooth::byte_cost;
+use crate::base::bits::weight;
+
+/// The most distinct words that are counted, and that go into a model; the commonest are kept.
+const MOST_COUNTED: usize = 150_000;
+const MOST_KEPT: usize = 30_000;
+const LONGEST_WORD: usize = 32;
+/// Counts are taken as if this many more words had been new, so that a few say little.
+const UNHEARD: f64 = 100.0;
+/// The most that a corpus counts for beside the model.
+const MOST_SAY: f64 = 0.85;
+
+#[derive(Default)]
+pub struct Jargon {
+    /// For each word, by role.
+    counts: HashMap<String, [u32; Role::ALL.len()]>,
+    totals: [u32; Role::ALL.len()],
+}
+
+impl Jargon {
+    /// Counts the words of one plaintext.
+    pub fn add(&mut self, message: &[u8]) {
+        reading::each_word(message, |word, role| {
+            if !self.counts.contains_key(word)
+                && self.counts.len() < MOST_COUNTED
+                && word.len() <= LONGEST_WORD
+            {
+                self.counts.insert(word.to_owned(), Default::default());
+            }
+            let mut counts = self.counts.get_mut(word);
+            for role in [Role::Any].into_iter().chain((role != Role::Any).then_some(role)) {
+                self.totals[role as usize] += 1;
+                counts.iter_mut().for_each(|counts| counts[role as usize] += 1);
+            }
+        });
+    }
+
+    /// `model`, with the chance of each of these words a blend of the two.
+    pub fn blended_with(&self, model: &Model) -> Model {
+        let mut words: Vec<_> = self.counts.iter().collect();
+        words.sort_unstable_by_key(|&(word, counts)| (u32::MAX - counts[Role::Any as usize], word));
+        words.truncate(MOST_KEPT);
+        // The more often the corpus repeats its words, the better they foretell the rest of it.
+        let total = f64::from(self.totals[Role::Any as usize]);
+        let say = (1.0 - (self.counts.len() as f64 + UNHEARD) / (total + UNHEARD)).min(MOST_SAY);
+        let (spaced, known) = (model.spaced(), model.dictionary());
+        model.edited(2 * words.len(), byte_cost(1.0 - say), |bytes| {
+            for (word, counts) in &words {
+                let spell = |c| model.letter(c).map(|letter| letter.symbol);
+                let Some(symbols) = word.chars().map(spell).collect::<Option<Vec<u8>>>() else {
+                    continue;
+                };
+                let hash = Hash::of(&symbols, spaced.letters);
+                let any = known
+                    .get(hash, Role::Any)
+                    .unwrap_or_else(|| spaced.word(&symbols) + known.escape);
+                let share = |role: Role| {
+                    f64::from(counts[role as usize])
+                        / (f64::from(self.totals[role as usize])
+                            + if role == Role::Any { 0.0 } else { UNHEARD })
+                };
+                for role in Role::ALL {
+                    let own = match role {
+                        // A word alone is seldom sure, so those that were are a poor guide to the rest.
+                        Role::Alone if counts[Role::Any as usize] > 2 => {
+                            (share(role) + share(Role::Any)) / 2.0
+                        }
+                        _ if counts[role as usize] > 0 => share(role),
+                        _ => continue,
+                    };
+                    let before = known.get(hash, role).unwrap_or(any + role.fallback());
+                    let blend = say * own + (1.0 - say) * f64::from(weight(-before));
+                    dictionary::set(bytes, hash, role, byte_cost(blend).min(254));
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,238 @@
+//! Keys come in runs: an unsure message leans on the two nearest sure ones on each side.
+
+use smallvec::SmallVec;
+
+use super::cascade::{Judge, KeySet};
+use super::neighbours::{Anchor, REACH, REACH_BYTES, Run, Setting, Side, nearest};
+use super::odds::{self, LONE_SPAN};
+use super::setup::Setup;
+use super::solver::{Detail, Texts};
+use super::trend::{self, Outlier};
+use super::verdict::{Doubt, Standing, Verdict, Verdicts, confidence};
+use crate::base::Message;
+use crate::cipher::Key;
+use crate::score::{Family, Languages, ShiftSet};
+
+/// The habits that a sender may have: how likely each is, and the chance that the next message
+/// keeps the key. Neighbours that disagree point to the first, and then count for nothing.
+const HABITS: [(f32, f32); 3] = [(0.1, 0.0), (0.15, 0.8), (0.75, 0.985)];
+
+/// Each habit's chance of keeping the key over a distance.
+static KEPT: [[f32; 3]; 2 * REACH + 1] = {
+    let mut kept = [[1.0; 3]; 2 * REACH + 1];
+    let mut i = 3;
+    while i < 3 * kept.len() {
+        kept[i / 3][i % 3] = kept[i / 3 - 1][i % 3] * HABITS[i % 3].1;
+        i += 1;
+    }
+    kept
+};
+
+/// The chance under each habit of `later`'s key given `earlier`'s, over that of a random key.
+fn step(earlier: Option<Anchor>, later: Option<Anchor>, keys: f32) -> [f32; 3] {
+    let is_kept = earlier.map(|earlier| earlier.key) == later.map(|later| later.key);
+    step_by(earlier, later, if is_kept { keys } else { 0.0 })
+}
+
+/// The same, where keeping the key makes `later`'s that many times likelier than chance.
+fn step_by(earlier: Option<Anchor>, later: Option<Anchor>, same: f32) -> [f32; 3] {
+    let (Some(earlier), Some(later)) = (earlier, later) else { return [1.0; 3] };
+    KEPT[(later.index - earlier.index) as usize].map(|kept| 1.0 - kept + kept * same)
+}
+
+fn times(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
+    [a[0] * b[0], a[1] * b[1], a[2] * b[2]]
+}
+
+/// Whether there are three `keys` or more, and no two agree. Such neighbours count for nothing.
+fn disagree(keys: &[Key]) -> bool {
+    keys.len() > 2 && (1..keys.len()).all(|i| !keys[..i].contains(&keys[i]))
+}
+
+/// Decides messages again, with their neighbours as the prior.
+pub struct Leaner<'a> {
+    setup: &'a Setup,
+    detail: Detail,
+    judge: Judge<'a>,
+    /// The numbers and keys of a batch's sure messages, and for each message how many come before it.
+    sure: Vec<(u32, u32)>,
+    ranks: Vec<u32>,
+    outliers: Vec<Outlier>,
+    /// They are made last, since only verdicts that stand alone may be leaned on.
+    changes: Vec<(usize, Verdict)>,
+}
+
+impl<'a> Leaner<'a> {
+    pub fn new(setup: &'a Setup, detail: Detail) -> Self {
+        let (sure, ranks, outliers, changes) = Default::default();
+        Self { setup, detail, judge: Judge::new(setup), sure, ranks, outliers, changes }
+    }
+
+    /// With `ahead` false, only earlier messages count.
+    pub fn lean(
+        &mut self,
+        (messages, setting): (&[Message], &Setting),
+        verdicts: &mut Verdicts,
+        ahead: bool,
+        texts: Texts,
+    ) {
+        let mut count = 0;
+        self.sure.resize(messages.len() + 1, (0, 0));
+        self.ranks.resize(messages.len(), 0);
+        for ((verdict, rank), number) in verdicts.list.iter().zip(&mut self.ranks).zip(0_u32..) {
+            (self.sure[count], *rank) = ((number, verdict.key.number()), count as u32);
+            count += usize::from(verdict.standing == Standing::Sure);
+        }
+        if count == 0 && setting.before[0].is_none() && setting.after[0].is_none() {
+            return;
+        }
+        let (run, languages) = (Run { messages, verdicts, setting }, &self.setup.languages);
+        let doubts = verdicts.doubts().len();
+        for (number, doubt) in verdicts.doubts().iter().enumerate() {
+            let verdict = verdicts.list[doubt.message];
+            if verdict.standing == Standing::Plain
+                && !verdict.key.is_planned
+                && let Some(sides) = self.sides(run, count, doubt.message, ahead)
+            {
+                let leaned =
+                    leaned(languages, run, (number, verdict.key, false), sides, ahead, self.detail);
+                self.changes.extend(leaned.map(|verdict| (doubt.message, verdict)));
+            }
+        }
+        trend::outliers(run, &self.sure[..count], ahead, &mut self.outliers);
+        for Outlier { message, trend, sides } in self.outliers.drain(..) {
+            let own = verdicts.list[message].key;
+            let doubt = match verdicts.doubts()[..doubts]
+                .binary_search_by_key(&message, |doubt| doubt.message)
+            {
+                Ok(number) if own.is_planned => {
+                    let gain = verdicts.doubts()[number].score;
+                    let verdict = Verdict {
+                        key: trend,
+                        confidence: confidence(1.0 / (1.0 + odds::tempered(gain - LONE_SPAN))),
+                        ..verdicts.list[message]
+                    };
+                    self.changes.extend((trend.shift == 0).then_some((message, verdict)));
+                    continue;
+                }
+                Ok(number) => (number, own, true),
+                Err(_) if self.setup.spans || own.is_planned => continue,
+                Err(_) => {
+                    let shifts = |(number, family): (u8, &Family)| match [own.family, trend.family]
+                        .contains(&number)
+                    {
+                        true => family.all_shifts(),
+                        false => ShiftSet::default(),
+                    };
+                    let (keys, text): (KeySet, _) =
+                        (languages.numbered().map(shifts).collect(), texts.get(message));
+                    let odds = self.judge.weigh_each(text, &keys, &self.setup.find_cribs(text));
+                    let Some(best) = odds.first() else { continue };
+                    verdicts.doubt(languages, message, odds);
+                    (verdicts.doubts().len() - 1, best.key, true)
+                }
+            };
+            let leaned = leaned(
+                languages,
+                Run { messages, verdicts, setting },
+                doubt,
+                sides,
+                ahead,
+                self.detail,
+            );
+            self.changes.extend(
+                leaned.filter(|verdict| verdict.key == trend).map(|verdict| (message, verdict)),
+            );
+        }
+        self.changes.drain(..).for_each(|(message, verdict)| verdicts.list[message] = verdict);
+    }
+
+    /// The sure messages around `message`, of which the batch has `count`, unless they disagree.
+    #[inline]
+    fn sides(&self, run: Run, count: usize, message: usize, ahead: bool) -> Option<[Side; 2]> {
+        let (sure, rank) = (&self.sure[..count], self.ranks[message] as usize);
+        let anchor = |entry: &(u32, _)| run.anchor(entry.0 as usize);
+        if let Some(&[(first, a), (second, b), (third, c), (last, d)]) =
+            sure.get(rank.wrapping_sub(2)..).and_then(<[_]>::first_chunk)
+        {
+            // Where each message has its own key, this is as far as most of them go.
+            let between = run.messages[last as usize].start - run.messages[first as usize].end;
+            let is_near = (last - first <= REACH as u32) & (u64::from(between) <= REACH_BYTES);
+            if ahead & is_near & (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d) {
+                return None;
+            }
+            let anchor = |number: u32| Some(run.anchor(number as usize));
+            return Some([[anchor(second), anchor(first)], [anchor(third), anchor(last)]]);
+        }
+        let (earlier, later) = sure.split_at(rank);
+        Some([
+            nearest(
+                earlier.iter().rev().map(anchor).chain(run.setting.before.into_iter().flatten()),
+            ),
+            nearest(later.iter().map(anchor).chain(run.setting.after.into_iter().flatten())),
+        ])
+    }
+}
+
+/// The new verdict on doubt `number`, whose best key is `key`, if the sure messages on its `sides`
+/// have anything to say.
+#[inline(always)]
+fn leaned(
+    languages: &Languages,
+    run: Run,
+    (number, key, is_outlier): (usize, Key, bool),
+    sides: [Side; 2],
+    ahead: bool,
+    detail: Detail,
+) -> Option<Verdict> {
+    let (Doubt { message, score, excess }, (gaps, langs)) =
+        (run.verdicts.doubts()[number], run.verdicts.slots(number));
+    let own = Anchor { key, ..run.anchor(message) };
+    let keys = languages.family(own.key).alphabet.len() as f32;
+    // Noise has a key too, which in a run is most likely that of the run.
+    let as_noise = if is_outlier { odds::noise(score) / keys } else { 0.0 };
+    let weight = |key: Key| {
+        if !key.is_planned { odds::BY_GAP[usize::from(gaps[languages.slot(key)])] } else { 0 }
+    };
+    let could_win =
+        |side: &Side| side[0].is_some_and(|next| next.key != own.key && weight(next.key) > 0);
+    if detail == Detail::Key && !is_outlier && !sides.iter().any(could_win) {
+        return None;
+    }
+    let before = sides[0].map(|a| a.filter(|a| a.reaches(own.position())));
+    let after = sides[1].map(|a| a.filter(|a| ahead && own.reaches(a.position())));
+    let all: SmallVec<[Key; 4]> =
+        before.iter().chain(&after).flatten().map(|anchor| anchor.key).collect();
+    if all.is_empty() || disagree(&all) {
+        return None;
+    }
+    let habits = times(step(before[1], before[0], keys), step(after[0], after[1], keys));
+    let habits = times(habits, HABITS.map(|habit| habit.0));
+    let likelihood = |steps: [f32; 3]| times(habits, steps).iter().sum::<f32>();
+    let stranger =
+        likelihood(times(step_by(before[0], Some(own), 0.0), step_by(Some(own), after[0], 0.0)));
+
+    // Only a key from next door can overtake the best, since all others have the same prior.
+    let [left, right] = [before[0], after[0]].map(|anchor| anchor.map(|anchor| anchor.key));
+    let top = odds::BEST_WEIGHT as f32;
+    let (mut best, mut extra) = (((top + as_noise) * stranger, top * stranger, own.key), 0.0);
+    for key in left.into_iter().chain(right.filter(|_| right != left)).filter(|key| !key.is_planned)
+    {
+        let (weight, own) = (weight(key) as f32, Some(Anchor { key, ..own }));
+        let prior = likelihood(times(step(before[0], own, keys), step(own, after[0], keys)));
+        extra += weight * (prior - stranger);
+        if (weight + as_noise) * prior > best.0 {
+            best = ((weight + as_noise) * prior, weight * prior, key);
+        }
+    }
+    let mut verdict =
+        Verdict { key: best.2, standing: Standing::Plain, ..run.verdicts.list[message] };
+    if detail == Detail::Full {
+        let (all_keys, noise) = odds::totals(score - excess, gaps);
+        let total =
+            all_keys * stranger + extra + noise * likelihood(step(before[0], after[0], keys));
+        verdict.confidence = confidence(best.1 / total);
+        verdict.lang = langs.map_or(verdict.lang, |langs| langs[languages.slot(best.2)]);
+    }
+    Some(verdict)
+}

@@ -1,0 +1,7 @@
+//! Finding the shifted stretches of messages that are otherwise plain.
+
+mod path;
+mod seams;
+mod solver;
+
+pub use solver::Spanner;

@@ -1,0 +1,162 @@
+//! The likeliest key of each word of a strip, by Viterbi's method, and how likely that path is.
+//!
+//! A state is a key's slot, and slot 0 is plain text. A path earns each word's score under its
+//! state, and pays for each change of state: for the seam, for leaving a key, and for taking one up.
+
+use super::seams;
+use crate::base::bits::{BIT, Eighths};
+use crate::kernel::{BARRED, Kernel, Step};
+use crate::score::Strip;
+use crate::solve::odds::tempered;
+
+/// What taking up a key costs at the best of seams. It is about the most that a junk word gains by
+/// spelling a real one, so that one word alone seldom opens a span.
+pub const OPEN: Eighths = 17 * BIT;
+/// What leaving one costs.
+const CLOSE: Eighths = BIT;
+pub const PLAIN: usize = 0;
+
+#[derive(Default)]
+pub struct Path {
+    /// For each slot: what taking up its key costs. That of plain text is [`BARRED`].
+    pub tolls: Vec<i16>,
+    /// For each word.
+    pub states: Vec<usize>,
+    seams: Vec<i16>,
+    /// For each word and state: its score there, less its score as plain text.
+    gains: Vec<i16>,
+    /// For the start, and after each word: the best path to each state, less the best of all.
+    standings: Vec<i16>,
+}
+
+/// Where a strip starts.
+#[derive(Clone, Copy)]
+pub enum Start {
+    Message,
+    /// After a word in this state.
+    After(usize),
+}
+
+impl Path {
+    fn gains(&self, word: usize) -> &[i16] {
+        &self.gains[word * self.tolls.len()..][..self.tolls.len()]
+    }
+
+    /// What the path pays before `word`, to go between two states.
+    fn price(&self, word: usize, from: usize, to: usize) -> Eighths {
+        let (close, open) = (
+            if from == PLAIN { 0 } else { CLOSE },
+            if to == PLAIN { 0 } else { self.tolls[to].into() },
+        );
+        if from == to { 0 } else { Eighths::from(self.seams[word]) + close + open }
+    }
+
+    /// Finds the best path through `strip`, which was read from `text`. Returns what it gains over
+    /// plain text.
+    pub fn find(&mut self, kernel: Kernel, strip: &Strip, text: &[u8], start: Start) -> Eighths {
+        let (width, count) = (self.tolls.len(), strip.words.len());
+        self.seams.clear();
+        self.gains.resize(count * width, 0);
+        self.standings.resize((count + 1) * width, 0);
+        self.standings[..width].fill(-BARRED);
+        self.standings[if let Start::After(state) = start { state } else { PLAIN }] = 0;
+        let (mut end, mut total) = (0, 0);
+        for (number, (word, gains)) in
+            strip.words.iter().zip(self.gains.chunks_mut(width)).enumerate()
+        {
+            let gap = text.get(end..word.bytes.start).unwrap_or_default();
+            let is_first = number == 0 && matches!(start, Start::Message);
+            let seam = if is_first { seams::opening(gap) } else { seams::between(gap) } as i16;
+            self.seams.push(seam);
+            end = word.bytes.end;
+
+            // A repeat is no new evidence for a key, but must still fall on the right side of an edge.
+            let (row, weaken) = (strip.row(word), 2 * u32::from(word.is_repeat));
+            let (before, after) = self.standings[number * width..][..2 * width].split_at_mut(width);
+            // The best state stands at zero.
+            let free = before[PLAIN].max(-CLOSE as i16) - seam;
+            let best =
+                kernel.step(Step { row, weaken, tolls: &self.tolls, before, free }, gains, after);
+            total += Eighths::from(best);
+        }
+        self.trace_back(count);
+        total
+    }
+
+    fn trace_back(&mut self, count: usize) {
+        let (width, mut states) = (self.tolls.len(), std::mem::take(&mut self.states));
+        let standings = |words: usize| &self.standings[words * width..][..width];
+        let leader = |words: usize| {
+            standings(words).iter().position(|&standing| standing == 0).unwrap_or(PLAIN)
+        };
+        states.resize(count, PLAIN);
+        let mut state = leader(count);
+        for word in (0..count).rev() {
+            states[word] = state;
+            let reach =
+                |from: usize| Eighths::from(standings(word)[from]) - self.price(word, from, state);
+            if standings(word)[state] < -self.seams[word] {
+                let rivals = [PLAIN, leader(word)];
+                state = rivals
+                    .into_iter()
+                    .fold(state, |best, from| if reach(from) > reach(best) { from } else { best });
+            }
+        }
+        self.states = states;
+    }
+
+    /// What each slot's key gains over plain text if it holds for all words.
+    pub fn totals(&self, totals: &mut Vec<Eighths>) {
+        totals.clear();
+        totals.resize(self.tolls.len(), 0);
+        for gains in self.gains.chunks(self.tolls.len()) {
+            totals.iter_mut().zip(gains).for_each(|(total, &gain)| *total += Eighths::from(gain));
+        }
+    }
+
+    /// The chance that the path is right from word `first` up to `end`, given that it is right
+    /// around them. `before` is its state before its first word.
+    pub fn certainty(&self, first: usize, end: usize, before: usize) -> f32 {
+        // Kindred alphabets often have two keys that give the same text.
+        let shifted = || (first..end).filter(|&word| self.states[word] != PLAIN);
+        let is_twin = |slot: usize| {
+            shifted().next().is_some()
+                && shifted().all(|word| {
+                    self.states[word] != slot
+                        && self.gains(word)[slot] == self.gains(word)[self.states[word]]
+                })
+        };
+        let is_live =
+            |&slot: &usize| slot == PLAIN || (self.tolls[slot] != BARRED && !is_twin(slot));
+        let weight = |eighths: Eighths| f64::from(tempered(eighths));
+        // The weights of all paths to each state, where that of the best path is one.
+        let mut from = first.checked_sub(1).map_or(before, |word| self.states[word]);
+        let mut weights: Vec<_> = (0..self.tolls.len())
+            .filter(is_live)
+            .map(|slot| (slot, f64::from(slot == from), weight(-Eighths::from(self.tolls[slot]))))
+            .collect();
+        for word in first..self.states.len().min(end + 1) {
+            let (to, gains) = (self.states[word], self.gains(word));
+            let plain = weights[PLAIN].1;
+            let closed = weights[1..].iter().map(|state| state.1).sum::<f64>() * weight(-CLOSE);
+            let seam = weight(-Eighths::from(self.seams[word]));
+            let toll = if to == PLAIN { 1.0 } else { weight(-Eighths::from(self.tolls[to])) };
+            let paid = if from == to {
+                1.0
+            } else {
+                seam * toll * if from == PLAIN { 1.0 } else { weight(-CLOSE) }
+            };
+            for (slot, sum, toll) in &mut weights {
+                let entering =
+                    seam * if *slot == PLAIN { closed } else { (plain + closed) * *toll };
+                let is_allowed = word < end || *slot == to;
+                *sum = f64::from(is_allowed)
+                    * (*sum + entering)
+                    * weight((gains[*slot] - gains[to]).into())
+                    / paid;
+            }
+            from = to;
+        }
+        (1.0 / weights.iter().map(|state| state.1).sum::<f64>().max(1.0)) as f32
+    }
+}

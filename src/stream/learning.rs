@@ -1,0 +1,96 @@
+//! Reading the first part of a run's inputs ahead, to learn from it.
+
+use std::io::{self, Read};
+use std::sync::Mutex;
+
+use super::input::{Chunker, Input, Origin, Pull, ReadOptions, Spare, Stream};
+use super::job::{Job, Task};
+use super::stages::Stages;
+use super::turnstile::lock;
+use crate::cracker::{Batch, Engine, LESSON_BYTES, teach};
+
+/// An input that can be read only once, with what has been read ahead of it.
+#[derive(Default)]
+struct Tape<'a> {
+    recorded: Vec<u8>,
+    at: usize,
+    rest: Option<Stream<'a>>,
+    /// What ended it early.
+    failure: Option<io::Error>,
+    is_recording: bool,
+}
+
+impl Tape<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        if self.at < self.recorded.len() {
+            return (&self.recorded[self.at..]).read(into).inspect(|len| self.at += len);
+        } else if let Some(failure) = &self.failure {
+            return Err(io::Error::new(failure.kind(), failure.to_string()));
+        }
+        match self.rest.as_mut().map_or(Ok(0), |rest| rest.read(into)) {
+            Err(error) if error.kind() != io::ErrorKind::Interrupted => {
+                self.failure = Some(error);
+                self.read(into)
+            }
+            // A terminal would give more after its end.
+            Ok(0) if !into.is_empty() => {
+                self.rest = None;
+                Ok(0)
+            }
+            Ok(len) if self.is_recording => {
+                self.recorded.extend_from_slice(&into[..len]);
+                self.at += len;
+                Ok(len)
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+/// Has `engine` learn from the start of `inputs`, then calls `then` with a job that knows more, and
+/// inputs that give the same bytes. What is wrong with an input is left for that run to report.
+pub fn with_lesson<R>(
+    job: &Job,
+    engine: &Engine,
+    inputs: &[Input],
+    then: impl FnOnce(&Job, &[Input]) -> R,
+) -> R {
+    let tapes: Vec<Mutex<Tape>> = inputs.iter().map(|_| Mutex::default()).collect();
+    let reads: Vec<_> =
+        tapes.iter().map(|tape| move |into: &mut [u8]| lock(tape).read(into)).collect();
+    let mut replayed: Vec<_> =
+        inputs.iter().map(|input| Input { live: false, ..input.clone() }).collect();
+    let (options, mut stages) =
+        (ReadOptions { mmap: false, progress: Default::default(), ..job.read }, Stages::new(job));
+    let taught = teach(engine, |worker, lesson| {
+        let mut left = LESSON_BYTES;
+        for (number, input) in replayed.iter_mut().enumerate() {
+            if left == 0 {
+                break;
+            } else if !lock(&tapes[number]).is_recording
+                && let Ok(Some(stream)) = inputs[number].fleeting()
+            {
+                *lock(&tapes[number]) =
+                    Tape { rest: Some(stream), is_recording: true, ..Tape::default() };
+                input.origin = Origin::Reader(Pull(&reads[number]));
+            }
+            lock(&tapes[number]).at = 0;
+            let (sizes, spare) = ((job.scheme().kernel, job.batch_bytes), &mut Spare::default());
+            let Ok(mut chunker) = Chunker::open(input, &options, job.layout, sizes, spare) else {
+                continue;
+            };
+            loop {
+                let mut batch = Batch { source: chunker.next(spare), ..Batch::default() };
+                stages.study(worker, &mut batch, left, lesson);
+                left = left.saturating_sub(batch.source.len());
+                if left == 0 || batch.source.last {
+                    break;
+                }
+            }
+        }
+    });
+    for mut tape in tapes.iter().map(lock) {
+        (tape.at, tape.is_recording) = (0, false);
+    }
+    then(&Job { task: Task::Decode(taught.as_ref().unwrap_or(engine)), ..job.clone() }, &replayed)
+}
