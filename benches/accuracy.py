@@ -1,4 +1,4 @@
-"""Rebuild the tables of docs/accuracy.md: `benches/rebuild accuracy`.
+"""Rebuild the tables of docs/accuracy.md and docs/ciphers.md: `benches/rebuild accuracy`.
 
 Given files of English messages, one on a line, it prints the tables for those instead.
 """
@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import ciphers
 import mixed
 from common import LATIN, RU33, build, caesar, encrypt, held_out, rewrite, table
 from lantern import fitness
@@ -144,6 +145,7 @@ def main() -> None:
     sections["calibration"] = mixed.calibration({**mixed.kinds(), "prose": plain})
     sections |= {"real": mixed.real_text(), "spans": mixed.spans()}
     rewrite("accuracy.md", {**sections, "languages": languages()})
+    rewrite("ciphers.md", ciphers.tables())
 
 
 if __name__ == "__main__":

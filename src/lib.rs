@@ -52,7 +52,7 @@ mod stream;
 pub use base::{Alphabet, Error};
 pub use cracker::{Cracked, Cracker, Span, crack, encode};
 pub use model::Model;
-pub use options::{Case, Digits, Keys, Method, Options};
+pub use options::{Case, Cipher, Digits, Keys, Method, Options};
 pub use stream::crack_stream;
 
 /// What this repository's command, bindings and trainer build on. It is not part of the public API,
@@ -63,7 +63,7 @@ pub mod internal {
     pub use crate::base::text::{BOM, is_unprintable, printable, safe_cut};
     pub use crate::base::{Flaw, Note, Severity, caution, describe};
     pub use crate::cracker::{
-        EncodeKey, Encoder, HIGHLIGHT, LetterShares, Rows, crack_rows, engine, with_kernel,
+        EncodeKey, Encoder, Engine, HIGHLIGHT, LetterShares, Rows, crack_rows, engine, with_kernel,
     };
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;

@@ -1,6 +1,6 @@
 //! What a [`Cracker`](crate::Cracker) is asked to do. Each option has the name of a flag.
 
-use crate::base::{Alphabet, choice};
+use crate::base::{Alphabet, Error, choice};
 use crate::model::Model;
 
 choice! {
@@ -57,6 +57,60 @@ choice! {
     }
 }
 
+choice! {
+    /// A cipher that a message may be under. docs/ciphers.md defines each, and its key.
+    #[derive(PartialOrd, Ord, Hash)]
+    #[non_exhaustive]
+    Cipher {
+        /// A shift over the letters.
+        #[default]
+        Caesar = "caesar",
+        /// A shift over the printable symbols, such as ROT47.
+        Ascii94 = "ascii94",
+        /// The same with the space.
+        Ascii95 = "ascii95",
+        /// A number added to every byte.
+        Bytes = "bytes",
+        /// Every byte under XOR with one byte.
+        Xor = "xor",
+        /// `a * x + b` over the letters.
+        Affine = "affine",
+        /// The alphabet backwards. It is reported as the affine key that it is.
+        Atbash = "atbash",
+        /// A shift that grows with each letter.
+        Progressive = "progressive",
+        /// The letters of a keyword, added in turn.
+        Vigenere = "vigenere",
+        /// Each letter taken from one of a keyword.
+        Beaufort = "beaufort",
+    }
+}
+
+impl Cipher {
+    /// The ciphers that `names` lists, with commas between; `auto` stands for all.
+    ///
+    /// # Errors
+    /// If a name is unknown.
+    pub fn list(names: &str) -> Result<Vec<Self>, Error> {
+        let (names, mut list) =
+            (names.to_lowercase().replace('è', "e").replace("rot47", "ascii94"), Vec::new());
+        for name in names.split(',').map(str::trim) {
+            let names = if name == "auto" { Self::NAMES } else { &[name] };
+            for name in names {
+                list.push(name.parse().map_err(|error| Error::new(format!("{error} or auto")))?);
+            }
+        }
+        list.sort_unstable();
+        list.dedup();
+        Ok(list)
+    }
+
+    /// Whether it moves single bytes, and not only letters.
+    pub(crate) fn moves_bytes(self) -> bool {
+        matches!(self, Self::Ascii94 | Self::Ascii95 | Self::Bytes | Self::Xor)
+    }
+}
+
 /// The settings of a [`Cracker`](crate::Cracker). Start from `Options::default()`, which cracks
 /// English over A to Z, and set the fields that differ.
 #[derive(Clone, Debug, Default)]
@@ -87,4 +141,22 @@ pub struct Options {
     /// Learns the words of the sure answers in the first 4 MiB of a list or a stream, before
     /// cracking all of it.
     pub learn: bool,
+    /// The ciphers that each message may be under. If empty: Caesar's.
+    pub cipher: Vec<Cipher>,
+    /// The key, if it is known and there is one cipher: such as `3`, `0x17`, `5,8` or `OAK`.
+    pub key: Option<String>,
+    /// Peels up to three layers of Base64, Base32, hex and reversal, inside or outside the cipher.
+    pub unwrap: bool,
+}
+
+impl Options {
+    /// Whether they ask for more than Caesar's cipher.
+    pub(crate) fn has_relatives(&self) -> bool {
+        self.unwrap || self.cipher.iter().any(|&cipher| cipher != Cipher::Caesar)
+    }
+
+    /// Whether reports name each message's cipher, key and layers.
+    pub(crate) fn names_ciphers(&self) -> bool {
+        self.unwrap || !self.cipher.is_empty() || self.key.is_some()
+    }
 }

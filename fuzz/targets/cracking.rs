@@ -6,10 +6,10 @@ use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
 use decaesar::internal::{Format, Input, Job, Kernel, Layout, Origin, Split, run, with_kernel};
-use decaesar::{Cracker, Digits, Method, Model, Options};
+use decaesar::{Cipher, Cracker, Digits, Keys, Method, Model, Options};
 
 static CRACKERS: LazyLock<Vec<[Cracker; 2]>> = LazyLock::new(|| {
-    let choices: [fn(&mut Options); 7] = [
+    let choices: [fn(&mut Options); 11] = [
         |_| {},
         |o| o.lang = Model::builtin("fr,ru").unwrap(),
         |o| o.alphabet = "ascii95".parse().ok(),
@@ -17,6 +17,16 @@ static CRACKERS: LazyLock<Vec<[Cracker; 2]>> = LazyLock::new(|| {
         |o| (o.only, o.crib) = (Some(r"(?s-u):(.*?);|\w*x".into()), vec!["ab".into()]),
         |o| (o.method, o.min_confidence) = (Method::Frequency, 0.5),
         |o| (o.lang, o.shift) = (Model::builtin("de,en,ru").unwrap(), Some(3)),
+        |o| o.spans = true,
+        |o| {
+            (o.spans, o.learn, o.only, o.lang) =
+                (true, true, Some("<(.*?)>".into()), Model::builtin("en,ru").unwrap())
+        },
+        |o| (o.cipher, o.unwrap) = (Cipher::list("auto").unwrap(), true),
+        |o| {
+            (o.cipher, o.keys, o.lang) =
+                (vec![Cipher::Beaufort], Keys::One, Model::builtin("ru").unwrap())
+        },
     ];
     let pair = |choose: &fn(&mut Options)| {
         let mut options = Options::default();

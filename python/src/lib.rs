@@ -2,6 +2,7 @@
 
 mod capsule;
 mod column;
+mod details;
 mod error;
 mod table;
 
@@ -9,12 +10,13 @@ use std::ffi::CString;
 use std::num::NonZeroUsize;
 
 use decaesar::internal::caution;
-use decaesar::{Cracked, Model, Options};
+use decaesar::{Cipher, Cracked, Model, Options};
 use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
 use column::Column;
+use details::Place;
 use error::bad_value;
 use table::Table;
 
@@ -45,12 +47,21 @@ impl<'a> Message<'a> {
     }
 
     fn result(self, py: Python<'_>, found: Cracked<Vec<u8>>) -> Fields {
-        (self.alike(py, &found.text), found.shift, found.confidence, found.lang, found.alphabet)
+        let Cracked { text, shift, confidence, lang, alphabet, spans, cipher, key, layers, .. } =
+            found;
+        let details = (
+            details::places(&text, &spans, self.is_text).collect(),
+            cipher.to_string(),
+            key,
+            layers,
+        );
+        ((self.alike(py, &text), shift, confidence, lang, alphabet), details)
     }
 }
 
-/// The fields of the Python class `Cracked`.
-type Fields = (Py<PyAny>, u8, f64, String, String);
+/// The fields of the Python class `Cracked`, and then its spans, cipher, key and layers.
+type Fields =
+    ((Py<PyAny>, u8, f64, String, String), (Vec<Place>, String, String, Vec<&'static str>));
 
 /// The keyword options, with their types already checked.
 #[derive(FromPyObject)]
@@ -66,6 +77,11 @@ struct Settings<'py> {
     only: Option<String>,
     min_confidence: f64,
     case: String,
+    spans: bool,
+    learn: bool,
+    cipher: Option<String>,
+    key: Option<String>,
+    unwrap: bool,
 }
 
 impl Settings<'_> {
@@ -80,6 +96,9 @@ impl Settings<'_> {
         (options.keys, options.case) = (self.keys.parse()?, self.case.parse()?);
         (options.shift, options.crib, options.only) = (self.shift, self.crib, self.only);
         options.min_confidence = self.min_confidence;
+        (options.spans, options.learn, options.unwrap) = (self.spans, self.learn, self.unwrap);
+        options.cipher = self.cipher.as_deref().map_or(Ok(Vec::new()), Cipher::list)?;
+        options.key = self.key;
         Ok(options)
     }
 }
@@ -119,6 +138,17 @@ impl Cracker {
     fn encode(&self, py: Python<'_>, text: &Bound<'_, PyAny>, shift: i64) -> PyResult<Py<PyAny>> {
         let message = Message::of(text)?;
         Ok(message.alike(py, &self.0.encode_bytes(message.bytes, shift)))
+    }
+
+    fn encrypt(&self, py: Python<'_>, text: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+        let message = Message::of(text)?;
+        let cipher = self.0.encrypt(message.bytes).map_err(bad_value)?;
+        if message.is_text && str::from_utf8(&cipher).is_err() {
+            return Err(bad_value(
+                "this key gives bytes that are no text; pass the message as bytes",
+            ));
+        }
+        Ok(message.alike(py, &cipher))
     }
 
     fn crack_many(

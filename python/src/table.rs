@@ -19,10 +19,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyType};
 
 use crate::column::Column;
+use crate::details;
 use crate::error::bad_value;
 
-/// The columns `text`, `shift`, `confidence` and `lang`. Pass it to `pyarrow.table` or
-/// `polars.DataFrame`.
+/// The columns `text`, `shift`, `confidence` and `lang`, and any that the options add. Pass it to
+/// `pyarrow.table` or `polars.DataFrame`.
 #[pyclass(frozen, module = "decaesar")]
 pub struct Table {
     schema: SchemaRef,
@@ -42,9 +43,9 @@ impl Table {
             ("confidence", DataType::Float64),
             ("lang", DataType::Utf8),
         ];
-        let schema = Arc::new(Schema::new(
-            fields.map(|(name, data_type)| Field::new(name, data_type, true)).to_vec(),
-        ));
+        let fields = fields.into_iter().chain(details::fields(engine(cracker)));
+        let fields = fields.map(|(name, data_type)| Field::new(name, data_type, true));
+        let schema = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
         let has_nulls = column.has_nulls();
 
         let row = |row| column.get(row).unwrap_or_default();
@@ -59,13 +60,14 @@ impl Table {
                 let is_valid = nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
                 langs.append_option(is_valid.then_some(lang));
             }
+            let more = details::columns(engine(cracker), &rows, nulls.as_ref(), !column.is_binary);
             let columns = vec![
                 texts(rows, nulls.clone(), column.is_binary)?,
                 Arc::new(Int32Array::try_new(shifts, nulls.clone())?),
                 Arc::new(Float64Array::try_new(confidences, nulls)?),
                 Arc::new(langs.finish()),
             ];
-            RecordBatch::try_new(schema.clone(), columns)
+            RecordBatch::try_new(schema.clone(), [columns, more].concat())
         });
         Ok(Self { batches: batches.into_iter().collect::<Result<_, _>>()?, schema })
     }
@@ -125,6 +127,8 @@ impl Table {
     }
 
     fn __repr__(&self) -> String {
-        format!("<decaesar.Table: {} rows of text, shift, confidence, lang>", self.__len__())
+        let names: Vec<_> =
+            self.schema.fields().iter().map(|field| field.name().as_str()).collect();
+        format!("<decaesar.Table: {} rows of {}>", self.__len__(), names.join(", "))
     }
 }

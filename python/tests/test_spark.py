@@ -90,3 +90,19 @@ def test_the_example_runs_under_spark_submit(root, tmp_path):
     command = [tools / "spark-submit", *settings, example, "in.parquet", "out"]
     subprocess.run(command, cwd=tmp_path, env=environment, check=True)
     assert pq.read_table(tmp_path / "out")["text"].to_pylist() == ["The ferry leaves"]
+
+
+@pytest.mark.parametrize("is_large", ["false", "true"])
+def test_spans_and_ciphers_add_their_columns(spark, is_large):
+    bodies = ["The note said that gur ohgyre oheaf gur jvyy", "R3N2IHV2aWliIG92emV2aA==", None]
+    frame = spark.createDataFrame(list(enumerate(bodies)), "id int, body string")
+    spark.conf.set("spark.sql.execution.arrow.useLargeVarTypes", is_large)
+    try:
+        spans = decaesar.spark.crack(frame, "body", spans=True).orderBy("id").collect()
+        found = decaesar.spark.crack(frame, "body", cipher="auto", unwrap=True).orderBy("id")
+        _, wrapped, null = found.select("text", "cipher", "key", "layers").collect()
+    finally:
+        spark.conf.unset("spark.sql.execution.arrow.useLargeVarTypes")
+    assert [span[:3] for span in spans[0].spans] == [(19, 44, 13)]
+    assert tuple(wrapped) == ("The ferry leaves", "affine", "25,25", ["base64"])
+    assert (set(null), spans[2].spans) == ({None}, None)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::recipe::Recipe;
 use super::rule::Key;
 
 /// A shifted stretch of the text that was scored.
@@ -21,6 +22,13 @@ pub type Spans = SmallVec<[Span; 2]>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Plan {
     Spans(Spans),
+    Recipe(Recipe),
+}
+
+impl Plan {
+    pub fn recipe(&self) -> Option<Recipe> {
+        if let Self::Recipe(recipe) = self { Some(*recipe) } else { None }
+    }
 }
 
 /// How to write one message.
@@ -44,14 +52,26 @@ impl<'a> Treatment<'a> {
     }
 }
 
-/// The plans of a batch's messages, in their order.
+/// The plans of a batch's messages.
 #[derive(Debug, Default)]
-pub struct Plans(pub Vec<(u32, Plan)>);
+pub struct Plans {
+    /// By the numbers of their messages, in order.
+    pub list: Vec<(u32, Plan)>,
+    /// That of every other message whose key is planned.
+    pub common: Option<Plan>,
+}
 
 impl Plans {
     #[inline]
     pub fn of(&self, index: usize) -> Option<&Plan> {
-        let at = self.0.binary_search_by_key(&(index as u32), |entry| entry.0).ok()?;
-        Some(&self.0[at].1)
+        let at = self.list.binary_search_by_key(&(index as u32), |entry| entry.0);
+        at.ok().map(|at| &self.list[at].1).or(self.common.as_ref())
+    }
+
+    pub fn set(&mut self, index: usize, plan: Plan) {
+        match self.list.binary_search_by_key(&(index as u32), |entry| entry.0) {
+            Ok(at) => self.list[at].1 = plan,
+            Err(at) => self.list.insert(at, (index as u32, plan)),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::cipher::Plan;
+use crate::options::Cipher;
 use crate::solve::verdict::{Verdict, probability};
 
 /// One reading of a message. `T` is `String` for text and `Vec<u8>` for bytes.
@@ -23,6 +24,12 @@ pub struct Cracked<T = String> {
     /// Under [`Options::spans`](crate::Options::spans), the stretches that were decoded, in order. `shift` is then that of
     /// the longest.
     pub spans: Vec<Span>,
+    /// The cipher that it was under. `shift` is 0 unless that is a shift of some kind.
+    pub cipher: Cipher,
+    /// Its key, as [`Options::key`](crate::Options::key) takes it.
+    pub key: String,
+    /// What was peeled off, from the outermost: `base64`, `base32`, `hex` or `reverse`.
+    pub layers: Vec<&'static str>,
 }
 
 /// A stretch of a message that had its own key.
@@ -47,8 +54,18 @@ pub(super) fn into_string(bytes: Vec<u8>) -> String {
 
 impl Cracked<Vec<u8>> {
     pub(super) fn into_text(self) -> Cracked {
-        let Self { text, shift, confidence, lang, alphabet, spans } = self;
-        Cracked { text: into_string(text), shift, confidence, lang, alphabet, spans }
+        let Self { text, shift, confidence, lang, alphabet, spans, cipher, key, layers } = self;
+        Cracked {
+            text: into_string(text),
+            shift,
+            confidence,
+            lang,
+            alphabet,
+            spans,
+            cipher,
+            key,
+            layers,
+        }
     }
 }
 

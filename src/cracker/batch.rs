@@ -6,7 +6,7 @@ use super::view::Scored;
 use crate::base::Message;
 use crate::record::{Found, Picks};
 use crate::solve::neighbours::{Run, Setting};
-use crate::solve::verdict::{Verdict, Verdicts};
+use crate::solve::verdict::{Answer, Verdicts};
 use crate::solve::{Pool, Texts};
 
 /// Each stage fills in the next field. `S` holds the bytes.
@@ -22,7 +22,7 @@ pub struct Batch<S> {
     /// Where it stands among the batches of its input.
     pub setting: Setting,
     /// For each message, if they were asked for: its best keys, the chosen one first.
-    pub ranked: Vec<Vec<Verdict>>,
+    pub ranked: Vec<Vec<Answer>>,
 }
 
 impl<S: Deref<Target = [u8]>> Batch<S> {

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use super::answer::{Cracked, Span, into_string};
 use super::batch::Batch;
+use super::encoder;
 use super::engine::Engine;
 use super::rows::{self, crack_rows};
 use super::worker::{Pass, Worker};
 use crate::base::{Buffer, Error};
-use crate::cipher::{Direction, Plan, Treatment};
+use crate::cipher::{Direction, Layer, Plan, Recipe, Treatment};
 use crate::kernel::Kernel;
 use crate::options::Options;
 use crate::solve::Detail;
@@ -70,27 +71,26 @@ impl Cracker {
         let row = |i: usize| messages[i].as_ref().as_bytes();
         let batches = crack_rows(&self.0, messages.len(), row, None, |rows| {
             let texts = rows.offsets.windows(2).map(|ends| rows.text[ends[0]..ends[1]].to_vec());
-            let result =
-                |(row, text)| self.result(rows.verdicts[row], text, rows.spans(row).to_vec());
+            let result = |(row, text)| {
+                self.result(rows.verdicts[row], rows.recipe(row), text, rows.spans(row).to_vec())
+            };
             texts.enumerate().map(result).map(Cracked::into_text).collect::<Vec<_>>()
         });
         batches.into_iter().flatten().collect()
     }
 
-    /// The message under every shift, the likeliest first. Each is decoded when it is reached.
+    /// The message under every shift, and the best keys of other ciphers, the likeliest first.
+    /// Each is decoded when it is reached.
     pub fn candidates(&self, text: &str) -> impl Iterator<Item = Cracked> {
         self.candidates_bytes(text.as_bytes()).map(Cracked::into_text)
     }
 
     /// [`candidates`](Self::candidates) for a message that need not be UTF-8.
     pub fn candidates_bytes(&self, bytes: &[u8]) -> impl Iterator<Item = Cracked<Vec<u8>>> {
-        let Batch { mut ranked, verdicts, .. } = self.alone(bytes, usize::MAX);
-        let plan =
-            move |verdict: Verdict| verdicts.plan(0).filter(|_| verdict.key.is_planned).cloned();
+        let ranked = self.alone(bytes, usize::MAX).ranked.swap_remove(0);
         ranked
-            .swap_remove(0)
             .into_iter()
-            .map(move |verdict| self.read_as(verdict, plan(verdict).as_ref(), bytes))
+            .map(move |answer| self.read_as(answer.verdict, answer.plan.as_ref(), bytes))
     }
 
     /// Encrypts `text` over this cracker's first alphabet, so that cracking finds `shift`.
@@ -106,6 +106,32 @@ impl Cracker {
         out.into()
     }
 
+    /// Encrypts `bytes` under the [cipher](Options::cipher) and [key](Options::key) of the options.
+    /// A cipher of bytes may give line ends, and bytes that are not UTF-8.
+    ///
+    /// ```
+    /// let mut options = decaesar::Options::default();
+    /// (options.cipher, options.key) = (vec![decaesar::Cipher::Vigenere], Some("OAK".into()));
+    /// assert_eq!(decaesar::Cracker::new(&options)?.encrypt(b"The ferry")?, b"Hho tebfy");
+    /// # Ok::<(), decaesar::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the options have no key.
+    pub fn encrypt(&self, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+        let (recipe, mut out) =
+            (encoder::recipe(&self.0.options, &self.0.setup.languages)?, Buffer::default());
+        let pen = self.0.scheme.pen(Direction::Encrypt, None);
+        pen.write(
+            bytes,
+            None,
+            Treatment::of(Some(recipe.key()), Some(&Plan::Recipe(recipe))),
+            &mut Vec::new(),
+            &mut out,
+        );
+        Ok(out.into())
+    }
+
     /// A batch of one message, through the stages.
     fn alone(&self, bytes: &[u8], top: usize) -> Batch<Buffer> {
         let (mut worker, mut batch) = (Worker::new(&self.0, Detail::Full), Batch::default());
@@ -118,10 +144,21 @@ impl Cracker {
     fn read_as(&self, verdict: Verdict, plan: Option<&Plan>, bytes: &[u8]) -> Cracked<Vec<u8>> {
         let (mut marks, mut out) = Default::default();
         self.0.pen.write(bytes, None, verdict.treatment(plan), &mut marks, &mut out);
-        self.result(verdict, out.into(), Span::all(verdict, plan, &marks).collect())
+        self.result(
+            verdict,
+            verdict.recipe(plan),
+            out.into(),
+            Span::all(verdict, plan, &marks).collect(),
+        )
     }
 
-    fn result(&self, verdict: Verdict, text: Vec<u8>, spans: Vec<Span>) -> Cracked<Vec<u8>> {
+    fn result(
+        &self,
+        verdict: Verdict,
+        recipe: Recipe,
+        text: Vec<u8>,
+        spans: Vec<Span>,
+    ) -> Cracked<Vec<u8>> {
         let languages = &self.0.setup.languages;
         Cracked {
             text,
@@ -130,6 +167,9 @@ impl Cracker {
             lang: languages.name(verdict.lang).to_owned(),
             alphabet: languages.family(verdict.key).alphabet.name().to_owned(),
             spans,
+            cipher: recipe.rule.cipher,
+            key: languages.key(recipe.rule),
+            layers: recipe.layers().map(Layer::name).collect(),
         }
     }
 }

@@ -5,9 +5,9 @@ use super::scheme::Scheme;
 use crate::base::{Buffer, Error};
 use crate::cipher::Direction;
 use crate::kernel::Kernel;
-use crate::options::{Keys, Options};
+use crate::options::{Cipher, Keys, Options};
 use crate::score::{Languages, letters};
-use crate::solve::Setup;
+use crate::solve::{Setup, menu};
 
 /// What a [`Cracker`](crate::Cracker) is made of.
 pub struct Engine {
@@ -29,6 +29,20 @@ pub struct LetterShares {
     pub usual: f64,
 }
 
+/// Caesar's key is a shift, and takes the path of one.
+fn with_key_as_shift(options: &Options, languages: &Languages) -> Result<Options, Error> {
+    let (told, mut options) = (menu::told(options, languages)?, options.clone());
+    if let Some(key) = options.key.take_if(|_| {
+        !told.is_empty()
+            && options.cipher.iter().all(|&cipher| cipher == Cipher::Caesar)
+            && !options.unwrap
+    }) {
+        (options.shift, options.cipher) =
+            (key.trim().parse().ok().or(Some(told[0].shift().into())), vec![Cipher::Caesar]);
+    }
+    Ok(options)
+}
+
 impl Engine {
     pub(crate) fn new(options: &Options, kernel: Kernel) -> Result<Self, Error> {
         if !(0.0..=1.0).contains(&options.min_confidence) {
@@ -36,6 +50,7 @@ impl Engine {
             return Err(Error::new(format!("the least confidence is from 0 to 1, not {given}")));
         }
         let languages = Languages::new(options)?;
+        let options = &with_key_as_shift(options, &languages)?;
         let scheme = Scheme::new(options, &languages, kernel)?;
         let (setup, pen) =
             (Setup::new(options, languages, kernel)?, scheme.pen(Direction::Decrypt, None));
@@ -44,12 +59,22 @@ impl Engine {
 
     /// Whether all messages must be seen before any is decoded.
     pub fn pools(&self) -> bool {
-        self.options.keys == Keys::One && self.options.shift.is_none()
+        self.options.keys == Keys::One && !self.setup.is_told()
     }
 
     /// Whether the first part of the input must be seen before any is decoded.
     pub fn learns(&self) -> bool {
-        self.options.learn && (self.options.shift.is_none() || self.options.spans)
+        self.options.learn && (!self.setup.is_told() || self.options.spans)
+    }
+
+    /// Whether results have spans.
+    pub fn finds_spans(&self) -> bool {
+        self.scheme.spans
+    }
+
+    /// Whether they name their cipher, key and layers.
+    pub fn names_ciphers(&self) -> bool {
+        self.scheme.names_ciphers
     }
 
     /// The histogram of `plaintext` over the alphabet named `alphabet`, beside that of `lang`.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::base::limits::KEPT_BYTES;
-use crate::base::{Buffer, Message, Quoting};
-use crate::cipher::{Caesar, Direction, Plan, Span, Spec, Treatment};
+use crate::base::{Buffer, Message, Quoting, terminal};
+use crate::cipher::{Caesar, Direction, Plan, Recipe, Span, Spec, Treatment};
 use crate::options::{Case, Digits};
 use crate::record::{Lens, Stretch, quoting};
 
@@ -40,6 +40,8 @@ pub struct Pen {
     resting: Option<Caesar>,
     moves_digits: bool,
     lens: Lens,
+    /// For recipes, which look after escape sequences themselves.
+    blind_lens: Lens,
     direction: Direction,
     case: Case,
 }
@@ -65,6 +67,7 @@ impl Pen {
             resting: spans.then(|| Caesar::new(Spec { digits: Digits::Keep, ..specs[0].clone() })),
             ciphers: specs.into_iter().map(Caesar::new).collect(),
             moves_digits,
+            blind_lens: lens.blind(),
             lens,
             direction,
             case,
@@ -99,6 +102,9 @@ impl Pen {
                     (key.shift != 0).then_some(Span { bytes: 0..usize::MAX, key, confidence: 0 });
                 self.write_spans(text, picks, whole.as_slice(), marks, out);
             }
+            (Treatment::Plan(Plan::Recipe(recipe)), _) => {
+                self.write_recipe(text, picks, recipe, out)
+            }
             (Treatment::Plan(Plan::Spans(spans)), _) => {
                 self.write_spans(text, picks, spans, marks, out)
             }
@@ -128,6 +134,49 @@ impl Pen {
                 out[start..].make_ascii_uppercase();
             }
         });
+    }
+
+    /// A stretch that lacks one of the recipe's layers stays as it is.
+    fn write_recipe(
+        &self,
+        text: &[u8],
+        picks: Option<&[Range<usize>]>,
+        recipe: &Recipe,
+        out: &mut Buffer,
+    ) {
+        let alphabet = self.ciphers[usize::from(recipe.rule.family)].alphabet();
+        self.blind_lens.stretches(text, picks, |kind, stretch| {
+            let changed = match (kind, self.direction) {
+                (Stretch::Shifted, Direction::Decrypt) => recipe.undo(alphabet, stretch),
+                (Stretch::Shifted, Direction::Encrypt) => {
+                    let mut cipher = Vec::new();
+                    recipe.rule.apply(alphabet, Direction::Encrypt, stretch, &mut cipher);
+                    Some(cipher)
+                }
+                _ => None,
+            };
+            let written = changed.as_deref().unwrap_or(stretch);
+            let is_text = self.direction == Direction::Decrypt || !recipe.rule.cipher.moves_bytes();
+            match self.case == Case::Upper && is_text {
+                true => self.capitalise(recipe.rule.family, written, out),
+                false => out.push(written),
+            }
+        });
+    }
+
+    fn capitalise(&self, family: u8, text: &[u8], out: &mut Buffer) {
+        let (alphabet, start) = (self.ciphers[usize::from(family)].alphabet(), out.len());
+        for chunk in text.utf8_chunks() {
+            chunk
+                .valid()
+                .chars()
+                .for_each(|c| out.push_char(alphabet.turn(c, 0, true).to_ascii_uppercase()));
+            out.push(chunk.invalid());
+        }
+        if out.len() - start == text.len() {
+            terminal::sequences(text)
+                .for_each(|range| out[start..][range.clone()].copy_from_slice(&text[range]));
+        }
     }
 
     fn write_spans(
@@ -208,6 +257,7 @@ impl Pen {
         let old = quoting::unquote(raw, quoting, &mut room.old);
         room.new.truncate(0);
         self.write(old, passage.picks, how, &mut room.marks, &mut room.new);
-        quoting::requote([raw, old, &room.new], quoting, self.direction, out);
+        let is_aligned = !matches!(how, Treatment::Plan(Plan::Recipe(_)));
+        quoting::requote([raw, old, &room.new], (quoting, is_aligned), self.direction, out);
     }
 }

@@ -17,7 +17,8 @@ use super::school::teach;
 use super::worker::{Pass, Worker};
 use crate::base::limits::{MAX_RECORD, MAX_THREADS};
 use crate::base::{Buffer, Message};
-use crate::options::Keys;
+use crate::cipher::{Layer, Plans, Recipe};
+use crate::options::{Cipher, Keys};
 use crate::solve::neighbours::{REACH, REACH_BYTES};
 use crate::solve::verdict::{Verdict, probability};
 use crate::solve::{Detail, Pool, Pooler};
@@ -37,10 +38,27 @@ pub struct Rows<'a> {
     /// The spans of all rows, and where those of each row end. Both are empty unless asked for.
     spans: Vec<Span>,
     span_ends: Vec<usize>,
+    /// The plans of the batch, in which the first row is message `first`.
+    plans: &'a Plans,
+    first: usize,
     engine: &'a Engine,
 }
 
 impl<'a> Rows<'a> {
+    pub(crate) fn recipe(&self, row: usize) -> Recipe {
+        self.verdicts[row].recipe(self.plans.of(self.first + row))
+    }
+
+    /// The cipher, key and layers of row `row` of these.
+    pub fn cipher(&self, row: usize) -> (Cipher, String, impl Iterator<Item = &'static str>) {
+        let recipe = self.recipe(row);
+        (
+            recipe.rule.cipher,
+            self.engine.setup.languages.key(recipe.rule),
+            recipe.layers().map(Layer::name),
+        )
+    }
+
     /// The spans of row `row` of these.
     pub fn spans(&self, row: usize) -> &[Span] {
         let end = |row: usize| self.span_ends.get(row).copied().unwrap_or(0);
@@ -99,8 +117,7 @@ pub fn crack_rows<'a, R: Send>(
 
     let taught = engine.learns().then(|| learn(engine, count, &row)).flatten();
     let engine = taught.as_ref().unwrap_or(engine);
-    let mut pass = Pass::Crack;
-    if engine.pools() {
+    let pooled = engine.pools().then(|| {
         let mut all = Pool::default();
         let pools = each_batch(engine, threads.as_ref(), &batches, |worker, batch, range| {
             load(batch, range.map(&row));
@@ -108,8 +125,9 @@ pub fn crack_rows<'a, R: Send>(
             std::mem::take(&mut batch.pool)
         });
         pools.iter().for_each(|pool| all.merge(pool));
-        pass = Pass::Apply(Pooler::new(&engine.setup).conclude(&all));
-    }
+        Pooler::new(&engine.setup).conclude(&all)
+    });
+    let pass = pooled.as_ref().map_or(Pass::Crack, Pass::Apply);
     // How many rows beyond an edge a message inside could lean on.
     let margin = |outwards: &mut dyn Iterator<Item = usize>| {
         let mut between = 0;
@@ -153,7 +171,17 @@ pub fn crack_rows<'a, R: Send>(
                 span_ends.push(spans.len());
             }
         }
-        finish(Rows { range, text: text.into(), offsets, verdicts, spans, span_ends, engine })
+        finish(Rows {
+            range,
+            text: text.into(),
+            offsets,
+            verdicts,
+            spans,
+            span_ends,
+            plans: &batch.verdicts.plans,
+            first: before,
+            engine,
+        })
     })
 }
 

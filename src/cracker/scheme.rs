@@ -14,6 +14,9 @@ pub struct Scheme {
     pub lens: Lens,
     pub kernel: Kernel,
     pub spans: bool,
+    /// Whether there are other ciphers than Caesar's or wrappings, and whether reports name them.
+    pub has_relatives: bool,
+    pub names_ciphers: bool,
     digits: Digits,
     case: Case,
 }
@@ -33,6 +36,8 @@ impl Scheme {
         let lens = Lens::new(options.only.as_deref())?;
         Ok(Self {
             spans: options.spans,
+            has_relatives: options.has_relatives(),
+            names_ciphers: options.names_ciphers(),
             alphabets,
             lens,
             kernel,
@@ -48,7 +53,12 @@ impl Scheme {
 
     /// The flag that needs to see each message whole, if there is one.
     pub fn needs_whole_messages(&self) -> Option<&'static str> {
-        self.lens.searches().then_some("--only").or(self.spans.then_some("--spans"))
+        let flags = [
+            (self.lens.searches(), "--only"),
+            (self.spans, "--spans"),
+            (self.has_relatives, "--cipher or --unwrap"),
+        ];
+        flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
     }
 
     /// Caesar's key for any whole number, over the first alphabet.

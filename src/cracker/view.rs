@@ -47,7 +47,8 @@ impl View {
     pub fn new(scheme: &Scheme) -> Self {
         let (unquoted, shifted) = Default::default();
         Self {
-            lens: scheme.lens.clone(),
+            // Under a cipher of bytes, an escape is a letter like any other.
+            lens: if scheme.has_relatives { scheme.lens.blind() } else { scheme.lens.clone() },
             has_only_letters: scheme.has_only_letters(),
             is_exact: scheme.needs_whole_messages().is_some(),
             unquoted,

@@ -7,18 +7,20 @@ use super::engine::Engine;
 use super::sample::{self, Flaws};
 use super::view::View;
 use crate::options::Keys;
-use crate::solve::verdict::{Standing, Verdict, probability};
+use crate::solve::neighbours::Run;
+use crate::solve::relatives::{Search, borrow};
+use crate::solve::verdict::{Answer, Standing, Verdict, probability};
 use crate::solve::{Auditor, Detail, Leaner, Pool, Pooler, Ranker, Solver, solver};
 
 /// What one pass over the messages is for.
 #[derive(Clone, Copy)]
-pub enum Pass {
+pub enum Pass<'a> {
     /// Judging each message.
     Crack,
     /// Gathering the evidence for one key.
     Pool,
     /// Giving every message this verdict.
-    Apply(Verdict),
+    Apply(&'a Answer),
 }
 
 pub struct Worker<'a> {
@@ -26,7 +28,8 @@ pub struct Worker<'a> {
     detail: Detail,
     solver: Box<dyn Solver + 'a>,
     leaner: Leaner<'a>,
-    /// Made on first use.
+    /// Both are made on first use.
+    search: Option<Search<'a>>,
     auditor: Option<Auditor<'a>>,
     view: View,
 }
@@ -36,7 +39,15 @@ impl<'a> Worker<'a> {
     pub fn new(engine: &'a Engine, detail: Detail) -> Self {
         let detail = if engine.options.min_confidence > 0.0 { Detail::Full } else { detail };
         let (solver, leaner) = (solver(&engine.setup), Leaner::new(&engine.setup, detail));
-        Self { engine, detail, solver, leaner, auditor: None, view: View::new(&engine.scheme) }
+        Self {
+            engine,
+            detail,
+            solver,
+            leaner,
+            search: None,
+            auditor: None,
+            view: View::new(&engine.scheme),
+        }
     }
 
     /// Judges each message alone, or does what else `pass` is for.
@@ -66,7 +77,7 @@ impl<'a> Worker<'a> {
     /// A key that is given or pooled is no answer about any one message.
     fn is_audited(&self) -> bool {
         let setup = &self.engine.setup;
-        setup.spans || (setup.shift.is_none() && !self.engine.pools())
+        setup.spans || (!setup.is_told() && !self.engine.pools())
     }
 
     /// The flaws of a sample of a finished batch.
@@ -95,6 +106,13 @@ impl<'a> Worker<'a> {
         let (Engine { options, setup, .. }, messages) = (self.engine, &batch.found.messages);
         let texts = batch.scored.texts(&batch.source, messages);
         if !batch.verdicts.is_closed() {
+            if let Some(menu) = setup.menu.as_ref().filter(|_| batch.verdicts.may_borrow) {
+                let search = self.search.get_or_insert_with(|| Search::new(setup, menu));
+                let run = Run { messages, verdicts: &batch.verdicts, setting: &batch.setting };
+                borrow(search, run, texts, ahead)
+                    .into_iter()
+                    .for_each(|(index, answer)| batch.verdicts.set(index, answer));
+            }
             self.leaner.lean((messages, &batch.setting), &mut batch.verdicts, ahead, texts);
         }
         if self.detail == Detail::Full && self.is_audited() {
@@ -117,8 +135,10 @@ impl<'a> Worker<'a> {
         batch.ranked.clear();
         if top > 0 {
             let mut ranker = Ranker::new(setup);
-            let best = |(text, &chosen)| ranker.rank(text, chosen).into_iter().take(top).collect();
-            batch.ranked.extend(texts.iter().zip(&batch.verdicts.list).map(best));
+            let best = |(index, text)| {
+                ranker.rank(text, batch.verdicts.answer(index)).into_iter().take(top).collect()
+            };
+            batch.ranked.extend(texts.iter().enumerate().map(best));
         }
     }
 }

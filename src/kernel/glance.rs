@@ -24,10 +24,6 @@ use crate::base::bits::HalfBits;
 /// A shift this far behind the best is out of the running. At 16 bits, the pairs lose next to no
 /// answer that the words find.
 pub const CLOSE: HalfBits = 32;
-/// In a message up to this long, a name that is repeated can outvote the rest. So plain text stays
-/// in the running for longer, and words decide.
-const LONGEST_ECHO: usize = 40;
-const CLOSE_FOR_PLAIN: HalfBits = 60;
 
 /// After the 26 letters: the symbol for other ASCII.
 const GAP: u8 = 26;
@@ -55,8 +51,6 @@ pub struct Glance {
     pub best: u8,
     /// How far the best shift is ahead of "not language", or zero.
     pub margin: HalfBits,
-    /// How far shift 0 is behind the best.
-    pub plain: HalfBits,
 }
 
 /// By a message's length, the margin that settles it, if any does. The last is for all longer than a glance,
@@ -69,8 +63,7 @@ impl Glance {
     pub fn settles(self, len: usize, needed: &Margins) -> bool {
         let is_single = self.close & self.close.wrapping_sub(1) == 0;
         let needed = needed[len.min(LONGEST_GLANCE + 1)];
-        let may_be_plain = (len <= LONGEST_ECHO) & (self.plain.wrapping_sub(1) < CLOSE_FOR_PLAIN);
-        is_single & !may_be_plain & needed.is_some() & (self.margin >= needed.unwrap_or_default())
+        is_single & needed.is_some() & (self.margin >= needed.unwrap_or_default())
     }
 }
 
@@ -156,7 +149,6 @@ fn plain_glance(rows: &[u8; GLANCE_ROWS], text: &[u8]) -> Glance {
         close: (0..LANES).filter(is_close).map(|lane| 1 << lane).sum(),
         best: totals.iter().position(|&total| total == best).unwrap_or(0) as u8,
         margin: totals[NOISE_LANE].saturating_sub(best),
-        plain: totals[0] - best,
     }
 }
 
@@ -253,7 +245,6 @@ fn summarise<S: Simd>(simd: S, totals: &[u8; LANES], least: u8) -> Glance {
         close: all.simd_le(best.saturating_add(CLOSE - 1)).to_bitmask() as u32 & !(1 << NOISE_LANE),
         best: all.simd_eq(best).to_bitmask().trailing_zeros() as u8,
         margin: totals[NOISE_LANE].saturating_sub(least),
-        plain: totals[0] - least,
     }
 }
 

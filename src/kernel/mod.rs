@@ -3,6 +3,7 @@
 //! equal to the plain reader in `score`.
 
 mod backend;
+mod echo;
 mod glance;
 mod page;
 mod prefetch;
@@ -18,6 +19,7 @@ pub mod words;
 
 pub use backend::Kernel;
 pub(crate) use backend::dispatch;
+pub use echo::LONGEST_ECHO;
 pub use glance::{CLOSE, GLANCE_ROWS, Glance, LONGEST_GLANCE, Margins, WHOLE_GLANCE, latin_symbol};
 pub use page::Page;
 pub use prefetch::prefetch;

@@ -17,20 +17,24 @@ pub type OddPairs = [[u8; 32]; 4];
 pub struct Texture {
     /// Whether two words near each other have odd pairs, or one has many.
     pub is_rough: bool,
+    pub odd: u32,
     pub letters: u32,
+    /// Whether it has one of the marks that lie just beside the letters, such as `{` and `@`.
+    pub has_strays: bool,
     pub has_space: bool,
     pub is_ascii: bool,
 }
 
-/// For one chunk, a bit for each byte that ends an odd pair, is a letter, a space, or outside ASCII.
-type Masks = [u32; 4];
+/// For one chunk, a bit for each byte that ends an odd pair, is a letter or a space, is outside
+/// ASCII, or is neither a letter nor under `@`.
+type Masks = [u32; 5];
 
 #[inline(always)]
 fn sum_up(len: usize, mut masks: impl FnMut(usize) -> Masks) -> Texture {
     let (mut texture, mut last, mut spaces, mut foreign) = (Texture::default(), (0, 0), 0, 0);
     for at in (0..len).step_by(CHUNK) {
         let inside = u32::MAX >> CHUNK.saturating_sub(len - at);
-        let [odd, letters, space, other] = masks(at);
+        let [odd, letters, space, other, stray] = masks(at);
         // What stands before a message is not its own.
         let odd = odd & inside & !u32::from(at == 0);
         // Each window takes in half of the chunk before.
@@ -39,6 +43,8 @@ fn sum_up(len: usize, mut masks: impl FnMut(usize) -> Masks) -> Texture {
         // A pair that ends a word moves onto its last letter. Adding then carries out of each word once.
         let carries = (words + (pairs & words | (pairs & !words) >> 1 & words)) & !words;
         texture.is_rough |= (carries & carries.wrapping_sub(1) != 0) | (pairs.count_ones() >= 4);
+        texture.odd += odd.count_ones();
+        texture.has_strays |= stray & inside != 0;
         texture.letters += (letters & inside).count_ones();
         (last, spaces, foreign) =
             ((odd, letters), spaces | space & inside, foreign | other & inside);
@@ -76,10 +82,16 @@ fn plain_masks(pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]) -> Masks {
         letter @ 0..26 => (letter + 26 - usize::from(shift)) % 26,
         _ => 26,
     };
-    let mut masks = [0; 4];
+    let mut masks = [0; 5];
     for (&[before, byte], bit) in around.array_windows().zip(0..) {
         let is_odd = pairs[symbol(byte) / 8][symbol(before)] >> (symbol(byte) % 8) & 1 != 0;
-        let flags = [is_odd, byte.is_ascii_alphabetic(), byte == b' ', !byte.is_ascii()];
+        let flags = [
+            is_odd,
+            byte.is_ascii_alphabetic(),
+            byte == b' ',
+            !byte.is_ascii(),
+            byte >= b'@' && !byte.is_ascii_alphabetic(),
+        ];
         masks.iter_mut().zip(flags).for_each(|(mask, flag)| *mask |= u32::from(flag) << bit);
     }
     masks
@@ -120,6 +132,7 @@ fn masks<S: Simd>(simd: S, pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]
         !second.simd_eq(26).to_bitmask() as u32,
         text.simd_eq(b' ').to_bitmask() as u32,
         text.simd_gt(0x7F).to_bitmask() as u32,
+        (second.simd_eq(26) & text.simd_ge(b'@')).to_bitmask() as u32,
     ]
 }
 

@@ -51,6 +51,20 @@ impl Grams<'_> {
         each(row(older, newer, 0), usize::from(from - 1));
     }
 
+    /// The cost of each symbol after the last letters of a word, which are all of it if under three.
+    pub fn after(&self, context: &[u8]) -> impl Fn(u8) -> u8 + use<'_> {
+        // The row for the word's end comes just before those for its steps.
+        let (mut end, from) = ((MARGIN, 0), context.last().copied());
+        self.walk(context, |row, place| end = (row, place));
+        move |symbol| match (from, symbol) {
+            (None, _) => self.costs[MARGIN + usize::from(symbol.max(1) - 1)],
+            (_, BOUNDARY) => self.costs[end.0 + end.1],
+            (Some(from), _) => {
+                self.costs[end.0 + step(from, symbol, self.letters) * self.letters + end.1]
+            }
+        }
+    }
+
     /// The cost of one word, its end included.
     #[inline]
     pub fn word(&self, word: &[u8]) -> i32 {
@@ -108,6 +122,12 @@ mod tests {
                     i32::from(plain[index])
                 });
                 assert_eq!(grams.word(&word), expected.sum::<i32>(), "{word:?}");
+                let each = (0..=word.len()).map(|at| {
+                    grams.after(&word[at.saturating_sub(3)..at])(
+                        word.get(at).copied().unwrap_or(BOUNDARY),
+                    )
+                });
+                assert_eq!(grams.word(&word), each.map(i32::from).sum::<i32>(), "{word:?}");
             }
         }
     }

@@ -3,9 +3,10 @@
 use super::report::Report;
 use crate::base::Buffer;
 use crate::base::text::{first_char, is_unprintable};
-use crate::cipher::Key;
+use crate::cipher::{Key, Plan};
 use crate::cracker::{Room, Span};
 use crate::kernel::Kernel;
+use crate::options::Cipher;
 use crate::solve::verdict::{CERTAIN, SUREST, Standing, Verdict};
 
 /// With fewer messages than this, writing out the usual fields costs more than it saves.
@@ -29,6 +30,7 @@ impl Usual {
                 report,
                 kernel,
                 Verdict { key, lang, standing: Standing::Sure, confidence: SUREST },
+                None,
                 &mut out,
             );
             out.push(b",\"text\":\"");
@@ -56,6 +58,7 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
     for (index, (&message, &verdict)) in
         report.page.messages.iter().zip(report.verdicts).enumerate()
     {
+        let plan = verdict.key.is_planned.then(|| report.page.plan(index)).flatten();
         if report.page.opens {
             out.push_from(opening.padded(), 0..opening.len());
             out.push(itoa::Buffer::new().format(report.line(message)).as_bytes());
@@ -67,11 +70,11 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
                 out.push_from(fields.padded(), 0..fields.len());
             } else {
                 out.push(b",");
-                push_verdict(report, kernel, verdict, out);
-                for (rank, &candidate) in report.ranked.get(index).into_iter().flatten().enumerate()
+                push_verdict(report, kernel, verdict, plan, out);
+                for (rank, candidate) in report.ranked.get(index).into_iter().flatten().enumerate()
                 {
                     out.push(if rank == 0 { b",\"candidates\":[{" } else { b",{" });
-                    push_verdict(report, kernel, candidate, out);
+                    push_verdict(report, kernel, candidate.verdict, candidate.plan.as_ref(), out);
                     out.push(b",\"text\":\"");
                     report.candidate(index, candidate, room, &mut plain);
                     push_escaped(kernel, plain.padded(), plain.len(), out);
@@ -80,10 +83,9 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
                 out.push(if report.ranked.is_empty() { b",\"text\":\"" } else { b"],\"text\":\"" });
             }
         }
-        report.plaintext(index, verdict, room, &mut plain);
+        report.plaintext(index, verdict.treatment(plan), room, &mut plain);
         push_escaped(kernel, plain.padded(), plain.len(), out);
         if report.page.closes && report.spans {
-            let plan = report.page.plan(index).filter(|_| verdict.key.is_planned);
             push_spans(&plain, Span::all(verdict, plan, &room.marks), out);
         } else if report.page.closes {
             out.push(b"\"}\n");
@@ -91,7 +93,13 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
     }
 }
 
-fn push_verdict(report: &Report, kernel: Kernel, verdict: Verdict, out: &mut Buffer) {
+fn push_verdict(
+    report: &Report,
+    kernel: Kernel,
+    verdict: Verdict,
+    plan: Option<&Plan>,
+    out: &mut Buffer,
+) {
     out.push(b"\"shift\":");
     out.push(itoa::Buffer::new().format(verdict.key.shift).as_bytes());
     push_confidence(verdict.confidence, out);
@@ -100,6 +108,19 @@ fn push_verdict(report: &Report, kernel: Kernel, verdict: Verdict, out: &mut Buf
     if let Some(alphabet) = report.alphabet(verdict) {
         out.push(b",\"alphabet\":");
         push_string(kernel, alphabet, out);
+    }
+    if report.names_ciphers {
+        let recipe = verdict.recipe(plan);
+        out.push(b",\"cipher\":");
+        push_string(kernel, Cipher::NAMES[recipe.rule.cipher as usize], out);
+        out.push(b",\"key\":");
+        push_string(kernel, &report.languages.key(recipe.rule), out);
+        out.push(b",\"layers\":[");
+        for (number, layer) in recipe.layers().enumerate() {
+            out.push(&b","[..usize::from(number > 0)]);
+            push_string(kernel, layer.name(), out);
+        }
+        out.push(b"]");
     }
     if verdict.standing == Standing::Withheld {
         out.push(b",\"decoded\":false");

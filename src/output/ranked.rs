@@ -15,14 +15,23 @@ pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
         let field = report.field(message).map(|name| format!(" {name}")).unwrap_or_default();
         let place = format!("{}:{}{field}", report.file, report.line(message));
         out.push(format!("{}\n", printable(place.as_bytes())).as_bytes());
-        for (&verdict, rank) in ranked.iter().zip(1..) {
+        for (answer, rank) in ranked.iter().zip(1..) {
+            let (verdict, recipe) = (answer.verdict, answer.verdict.recipe(answer.plan.as_ref()));
             let percent = 100.0 * probability(verdict.confidence);
-            let mut line = format!("{rank:>3}. shift {:>2} {percent:>6.2}%", verdict.key.shift);
+            let mut line = match report.names_ciphers {
+                true => format!(
+                    "{rank:>3}. {percent:>6.2}% {} {}",
+                    recipe.rule.cipher,
+                    languages.key(recipe.rule)
+                ),
+                false => format!("{rank:>3}. shift {:>2} {percent:>6.2}%", verdict.key.shift),
+            };
+            recipe.layers().for_each(|layer| line = format!("{line} +{}", layer.name()));
             let lang = (languages.models.len() > 1).then(|| languages.name(verdict.lang));
             for label in lang.into_iter().chain(report.alphabet(verdict)) {
                 line = line + " " + label;
             }
-            report.candidate(index, verdict, room, &mut plain);
+            report.candidate(index, answer, room, &mut plain);
             out.push(format!("{line}  {}\n", printable(&plain)).as_bytes());
         }
     }

@@ -1,11 +1,11 @@
 //! What the formats are given.
 
 use crate::base::{Buffer, Message, text};
-use crate::cipher::{Plan, Plans};
+use crate::cipher::{Plan, Plans, Treatment};
 use crate::cracker::{Passage, Pen, Room};
 use crate::record::Picks;
 use crate::score::Languages;
-use crate::solve::verdict::Verdict;
+use crate::solve::verdict::{Answer, Verdict};
 
 /// A candidate shows at most this much of its plaintext, so that `--top` cannot multiply a huge
 /// message.
@@ -32,7 +32,7 @@ impl<'a> Page<'a> {
     }
 
     #[inline]
-    pub(super) fn passage(&self, index: usize) -> Passage<'a> {
+    pub fn passage(&self, index: usize) -> Passage<'a> {
         Passage {
             bytes: self.bytes,
             message: self.messages[index],
@@ -47,7 +47,7 @@ pub struct Report<'a> {
     pub page: Page<'a>,
     pub verdicts: &'a [Verdict],
     /// Empty unless candidates were asked for.
-    pub ranked: &'a [Vec<Verdict>],
+    pub ranked: &'a [Vec<Answer>],
     pub languages: &'a Languages,
     pub file: &'a str,
     pub fields: &'a [String],
@@ -55,6 +55,8 @@ pub struct Report<'a> {
     pub first_line: u64,
     /// Whether to list the spans of each message.
     pub spans: bool,
+    /// Whether to name its cipher, key and layers.
+    pub names_ciphers: bool,
 }
 
 impl Report<'_> {
@@ -62,17 +64,16 @@ impl Report<'_> {
         self.first_line + u64::from(message.line)
     }
 
-    /// Puts the plaintext of message `index` under `verdict` into `plain`.
+    /// Puts the plaintext of message `index` into `plain`.
     #[inline]
     pub(super) fn plaintext(
         &self,
         index: usize,
-        verdict: Verdict,
+        how: Treatment,
         room: &mut Room,
         plain: &mut Buffer,
     ) {
         plain.truncate(0);
-        let how = verdict.treatment(self.page.plan(index));
         self.page.pen.write_text(self.page.passage(index), how, room, plain);
     }
 
@@ -80,11 +81,11 @@ impl Report<'_> {
     pub(super) fn candidate(
         &self,
         index: usize,
-        verdict: Verdict,
+        answer: &Answer,
         room: &mut Room,
         plain: &mut Buffer,
     ) {
-        self.plaintext(index, verdict, room, plain);
+        self.plaintext(index, answer.verdict.treatment(answer.plan.as_ref()), room, plain);
         plain.truncate(text::safe_cut(plain, LONGEST_CANDIDATE.min(plain.len())));
     }
 

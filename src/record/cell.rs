@@ -43,7 +43,7 @@ pub fn append(old: &[u8], new: &[u8], quoting: Quoting, guard: bool, out: &mut B
     let is_blank = |cell: &[u8]| cell.trim_ascii().is_empty();
     let is_added = |&byte: &u8| new.contains(&byte) && !old.contains(&byte);
     let add_quotes = quoting == Quoting::BareCell
-        && (b",;|\"".iter().any(is_added)
+        && (b",;|\"\t\r\n".iter().any(is_added)
             || (opens_with_quote(new) && !opens_with_quote(old))
             || (is_blank(new) && !is_blank(old)));
     let quote = &b"\""[..usize::from(add_quotes)];

@@ -63,6 +63,12 @@ pub fn unescape(raw: &[u8], out: &mut Buffer) {
     }
 }
 
+/// Appends any `text`, with U+FFFD for what is not UTF-8.
+pub fn escape(text: &[u8], out: &mut Buffer) {
+    let quoted = serde_json::Value::from(String::from_utf8_lossy(text)).to_string();
+    out.push(&quoted.as_bytes()[1..quoted.len() - 1]);
+}
+
 /// Appends `text`, which has one character for each of those in `raw`. What was a `\u` escape
 /// there is one here, and an escape whose character is unchanged keeps its bytes.
 pub fn escape_like(raw: &[u8], mut text: &[u8], out: &mut Buffer) {

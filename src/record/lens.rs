@@ -41,11 +41,18 @@ impl Picks {
 #[derive(Clone, Default)]
 pub struct Lens {
     only: Option<Only>,
+    /// Whether escape sequences are taken for text.
+    is_blind: bool,
 }
 
 impl Lens {
     pub fn new(only: Option<&str>) -> Result<Self, Error> {
-        Ok(Self { only: only.map(Only::new).transpose()? })
+        Ok(Self { only: only.map(Only::new).transpose()?, is_blind: false })
+    }
+
+    /// The same, but one that takes escape sequences for text.
+    pub fn blind(&self) -> Self {
+        Self { is_blind: true, ..self.clone() }
     }
 
     /// Whether it must see a message whole, to search it.
@@ -64,7 +71,8 @@ impl Lens {
     /// Whether all of `text` is shifted. It may be known that it `lacks_escapes`.
     #[inline]
     pub fn covers(&self, text: &[u8], lacks_escapes: bool) -> bool {
-        self.only.is_none() && (lacks_escapes || memchr::memchr(ESC, text).is_none())
+        self.only.is_none()
+            && (lacks_escapes || self.is_blind || memchr::memchr(ESC, text).is_none())
     }
 
     /// Calls `each` with all of `text`, a stretch at a time. `picks` saves a search.
@@ -74,7 +82,8 @@ impl Lens {
         picks: Option<&[Range<usize>]>,
         mut each: impl FnMut(Stretch, &[u8]),
     ) {
-        let (mut sequences, mut done) = (terminal::sequences(text).peekable(), 0);
+        let (mut sequences, mut done) =
+            (terminal::sequences(if self.is_blind { b"" } else { text }).peekable(), 0);
         let mut up_to = |end: usize, kind: Stretch| {
             while done < end {
                 let (kind, stop) = match sequences.next_if(|sequence| sequence.start == done) {

@@ -25,17 +25,18 @@ pub fn unquote<'a>(raw: &'a [u8], quoting: Quoting, room: &'a mut Buffer) -> &'a
     room
 }
 
-/// Appends `new` in place of `old`, which is `raw` without its quoting.
+/// Appends `new` in place of `old`, which is `raw` without its quoting. It `is_aligned` if each
+/// character has become one that needs no other escape than a quote does.
 pub fn requote(
     [raw, old, new]: [&[u8]; 3],
-    quoting: Quoting,
+    (quoting, is_aligned): (Quoting, bool),
     direction: Direction,
     out: &mut Buffer,
 ) {
     if new == old {
         out.push(raw);
     } else if matches!(quoting, Quoting::Json | Quoting::SimpleJson) {
-        json::escape_like(raw, new, out);
+        if is_aligned { json::escape_like(raw, new, out) } else { json::escape(new, out) }
     } else {
         // A guard in ciphertext would be decoded as part of the message.
         let guard = direction == Direction::Decrypt && cell::is_formula(new);

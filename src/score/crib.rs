@@ -37,6 +37,11 @@ pub struct Found {
 
 pub type Finds = BTreeSet<Found>;
 
+/// What a crib of so many `symbols` earns.
+pub fn earning(symbols: usize) -> Eighths {
+    symbols as Eighths * EACH_SYMBOL - DISCOUNT
+}
+
 /// What the cribs in `finds` earn `key`.
 pub fn bonus(finds: &Finds, key: Key) -> Eighths {
     let from_key = finds.range(Found { key, crib: 0, bonus: 0 }..);
@@ -112,7 +117,7 @@ impl Cribs {
             let pattern =
                 |form: &Vec<char>| (steps(alphabet, form).collect::<Vec<_>>(), cribs.len());
             patterns.extend(forms.iter().map(pattern));
-            cribs.push((small, symbols * EACH_SYMBOL - DISCOUNT));
+            cribs.push((small, earning(symbols as usize)));
         }
         let searcher = AhoCorasick::new(patterns.iter().map(|pattern| &pattern.0))
             .map_err(|error| Error::new(format!("cannot search for the cribs: {error}")))?;

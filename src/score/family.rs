@@ -7,7 +7,7 @@ use super::lexicon::Lexicon;
 use super::pairs::PairRows;
 use super::shifts::ShiftSet;
 use crate::base::{Alphabet, Error, text};
-use crate::cipher::Key;
+use crate::cipher::{Key, Rule};
 use crate::kernel::LANES;
 use crate::model::Model;
 use crate::options::Options;
@@ -59,6 +59,11 @@ impl Languages {
             .filter(|_| self.families.len() > 1)
             .map(|(number, family)| (Reverse(count(family)), number));
         counts.min().map_or(0, |most| most.1)
+    }
+
+    /// The key of `rule`, as people write it.
+    pub fn key(&self, rule: Rule) -> String {
+        rule.key(&self.families[usize::from(rule.family)].alphabet)
     }
 
     /// The name of the model that a verdict calls `lang`.

@@ -1,5 +1,6 @@
 //! What a text costs under each key: by its letters, its pairs, its words and its cribs.
 
+pub mod bytes;
 mod cache;
 pub mod crib;
 mod excerpt;
@@ -14,13 +15,14 @@ mod prose;
 mod rows;
 mod shape;
 mod shifts;
+pub mod spelling;
 mod strip;
 pub mod variety;
 mod words;
 
 pub use excerpt::Excerpt;
 pub use family::{Family, Languages};
-pub use odd::odd_pairs;
+pub use odd::{first_odd_pairs, odd_pairs};
 pub use pairs::{Leaders, Tally};
 pub use prose::Prose;
 pub use rows::{LONGEST_TEXT, Scores, WordRows};

@@ -1,5 +1,6 @@
 //! Which letter pairs speak for a wrong shift.
 
+use super::family::Languages;
 use crate::base::bits::weight;
 use crate::kernel::OddPairs;
 use crate::model::{BOUNDARY, Model};
@@ -8,6 +9,16 @@ use crate::model::{BOUNDARY, Model};
 const ODD: f32 = 8.0;
 /// The number of word ends for each letter.
 const ENDS: f32 = 0.22;
+
+/// For each of the run's first languages, as long as they are written in A to Z.
+pub fn first_odd_pairs(languages: &Languages) -> Vec<OddPairs> {
+    let family = &languages.families[0];
+    let is_latin = family.alphabet.is_latin() && family.lexicon().is_aligned();
+    let own = |((lang, model), place): (&(u8, Model), u8)| {
+        (is_latin && *lang == place).then(|| odd_pairs(model))
+    };
+    family.models.iter().zip(0..).map_while(own).collect()
+}
 
 /// For a model whose letters are A to Z.
 pub fn odd_pairs(model: &Model) -> OddPairs {

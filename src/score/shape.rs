@@ -31,7 +31,8 @@ pub fn cost(before: char, c: char) -> Eighths {
             (_, _, true) => 4,
         };
         let glued = match before {
-            '.' | '/' | '\\' | ':' | '@' | '=' | '0'..='9' => 5,
+            '/' | '\\' => 2,
+            '.' | ':' | '@' | '=' | '0'..='9' => 5,
             ',' | ';' | '!' | '?' | ')' | ']' | '}' | '%' => 10,
             _ => 0,
         };
@@ -39,7 +40,14 @@ pub fn cost(before: char, c: char) -> Eighths {
     } else if c.is_whitespace() {
         if before.is_whitespace() { 8 } else { 1 }
     } else if c.is_ascii_digit() {
-        if before.is_ascii_digit() { 8 } else { 16 }
+        match before {
+            '0'..='9' => 8,
+            ';' | '!' | '?' | ')' | ']' | '}' => 24,
+            _ if before.is_alphabetic() => 20,
+            _ => 16,
+        }
+    } else if c == '/' && matches!(before, ':' | '/') {
+        6
     } else {
         let own = match c {
             '.' | ',' => 8,

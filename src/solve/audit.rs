@@ -11,7 +11,7 @@ use crate::base::text::{self, cut_at_a_gap};
 use crate::base::{Flaw, Message};
 use crate::cipher::Key;
 use crate::kernel::OddPairs;
-use crate::score::{LONGEST_TEXT, Prose, Scores, Strip, WordRows, odd_pairs};
+use crate::score::{LONGEST_TEXT, Prose, Scores, Strip, WordRows, first_odd_pairs};
 
 /// A stretch that gains this much under another key is as likely as not to have that key.
 const RIVAL: Eighths = 26 * BIT;
@@ -43,15 +43,8 @@ impl<'a> Auditor<'a> {
         let (languages, kernel, (pieces, suspects, room)) =
             (&setup.languages, setup.kernel, Default::default());
         let rows = WordRows::new(kernel, &languages.families[0]);
-        let odd_pairs = languages.families[0]
-            .models
-            .iter()
-            .zip(0..)
-            .map_while(|((lang, model), place)| {
-                (rows.is_some() && *lang == place).then(|| odd_pairs(model))
-            })
-            .collect();
-        let (strip, prose) = (Strip::new(languages, kernel), Prose::new(languages, kernel));
+        let odd_pairs = first_odd_pairs(languages);
+        let (strip, prose) = (Strip::new(languages, kernel), Prose::new(languages));
         Self { setup, rows, strip, prose, pieces, suspects, odd_pairs, room }
     }
 
@@ -71,7 +64,9 @@ impl<'a> Auditor<'a> {
             let (index, mixed) = self.suspects[number];
             let (text, verdict) = (texts.get(index), &mut verdicts[index]);
             let own = f32::from(verdict.confidence) / f32::from(CERTAIN);
-            if let Some(flaw) = self.foreign(text) {
+            if verdict.key.is_planned && !self.setup.spans {
+                continue;
+            } else if let Some(flaw) = self.foreign(text) {
                 verdict.confidence = confidence(own.min(FOREIGN));
                 flawed(index, flaw);
                 continue;

@@ -102,6 +102,9 @@ impl<'a> Leaner<'a> {
         trend::outliers(run, &self.sure[..count], ahead, &mut self.outliers);
         for Outlier { message, trend, sides } in self.outliers.drain(..) {
             let own = verdicts.list[message].key;
+            if own.is_planned && !self.setup.spans {
+                continue;
+            }
             let doubt = match verdicts.doubts()[..doubts]
                 .binary_search_by_key(&message, |doubt| doubt.message)
             {
@@ -116,7 +119,7 @@ impl<'a> Leaner<'a> {
                     continue;
                 }
                 Ok(number) => (number, own, true),
-                Err(_) if self.setup.spans || own.is_planned => continue,
+                Err(_) if self.setup.spans => continue,
                 Err(_) => {
                     let shifts = |(number, family): (u8, &Family)| match [own.family, trend.family]
                         .contains(&number)

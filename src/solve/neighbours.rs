@@ -5,7 +5,7 @@
 
 use super::verdict::{Standing, Verdicts};
 use crate::base::Message;
-use crate::cipher::Key;
+use crate::cipher::{Key, Plan, Recipe};
 
 /// A neighbour is at most this many messages away, with at most this many bytes between. That bounds
 /// what must be held back at the edge of a batch.
@@ -55,6 +55,8 @@ pub struct Setting {
     pub origin: Position,
     pub before: Past,
     pub after: Side,
+    /// The recipes of the nearest on each side, unless those are bare shifts.
+    pub recipes: [Option<Recipe>; 2],
 }
 
 /// A batch's messages and verdicts, in their setting.
@@ -97,16 +99,44 @@ impl Run<'_> {
         nearest(sure.map(|i| self.anchor(i)).chain(self.setting.before.into_iter().flatten()))
     }
 
+    /// The recipe of a message that is in this batch, or is the nearest on one side of it.
+    pub fn recipe(&self, anchor: Anchor) -> Option<Recipe> {
+        match anchor.index.checked_sub(self.setting.origin.message).map(|index| index as usize) {
+            None => self.setting.recipes[0],
+            Some(index) if index < self.messages.len() => {
+                self.verdicts.plan(index).and_then(Plan::recipe)
+            }
+            Some(_) => self.setting.recipes[1],
+        }
+    }
+
+    /// For the nearest sure message on each side of message `i`, if it is in reach: its recipe.
+    pub fn recipes_around(&self, i: usize) -> [Option<Option<Recipe>>; 2] {
+        let own = self.anchor(i);
+        let before =
+            self.sure((0..i).rev()).next().or(self.setting.before[0].filter(|_| i < REACH));
+        let after = self.from(i + 1)[0].filter(|after| own.reaches(after.position()));
+        [before.filter(|before| before.reaches(own.position())), after]
+            .map(|side| side.map(|anchor| self.recipe(anchor)))
+    }
+
     /// Tells an earlier batch of the sure messages that open this one.
     pub fn lend(&self, earlier: &mut Setting) {
+        if earlier.after[0].is_none() {
+            earlier.recipes[1] =
+                self.sure(0..self.messages.len()).next().and_then(|first| self.recipe(first));
+        }
         earlier.after =
             nearest(earlier.after.into_iter().flatten().chain(self.sure(0..self.messages.len())));
     }
 
     /// Whether a message at `next` or later could still be leaned on.
     pub fn awaits(&self, next: Position) -> bool {
-        self.verdicts.doubts().last().is_some_and(|doubt| {
-            self.anchor(doubt.message).reaches(next) && self.from(doubt.message + 1)[1].is_none()
-        })
+        let lacks = |i: usize, sure: usize| {
+            self.anchor(i).reaches(next) && self.from(i + 1)[sure].is_none()
+        };
+        let list = if self.verdicts.may_borrow { &self.verdicts.list[..] } else { &[] };
+        self.verdicts.doubts().last().is_some_and(|doubt| lacks(doubt.message, 1))
+            || list.iter().rposition(|verdict| verdict.may_borrow()).is_some_and(|i| lacks(i, 0))
     }
 }

@@ -6,9 +6,10 @@ use super::caesar::Cascade;
 use super::cascade::JUDGED_BYTES;
 use super::counting::Counting;
 use super::evidence::Evidence;
+use super::relatives::{self, Search};
 use super::setup::Setup;
 use super::solver::{Detail, Texts};
-use super::verdict::{Verdict, Verdicts};
+use super::verdict::{Answer, Verdict, Verdicts};
 use crate::base::Message;
 use crate::cipher::{Key, Plan};
 use crate::score::Excerpt;
@@ -16,6 +17,9 @@ use crate::score::Excerpt;
 /// A pool keeps exactly this much of its first messages, wherever batches end. It is enough to
 /// fill each window of the judge's excerpt from other text.
 const SAMPLE_BYTES: usize = 8 * JUDGED_BYTES;
+/// Another cipher's key comes from this many bytes of each of this many messages.
+const OPENING_BYTES: usize = 4096;
+const OPENINGS: usize = 64;
 
 /// The evidence of many messages.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +31,8 @@ pub struct Pool {
     has_digits: bool,
     /// Where only spans are shifted, in place of all that: how many bytes each key has.
     spans: BTreeMap<Key, u64>,
+    /// For other ciphers: the openings of the first messages that are not blank.
+    openings: Vec<Vec<u8>>,
 }
 
 impl Pool {
@@ -34,6 +40,7 @@ impl Pool {
     pub fn merge(&mut self, later: &Self) {
         self.evidence.add(&later.evidence);
         self.sample.extend(later.sample.iter().take(SAMPLE_BYTES - self.sample.len()));
+        self.openings.extend(later.openings.iter().take(OPENINGS - self.openings.len()).cloned());
         self.has_digits |= later.has_digits;
         later.spans.iter().for_each(|(&key, bytes)| *self.spans.entry(key).or_default() += bytes);
     }
@@ -101,11 +108,31 @@ impl<'a> Pooler<'a> {
             pool.sample.push(b'\n');
         }
         pool.sample.truncate(SAMPLE_BYTES);
+        if self.setup.menu.is_some() {
+            let parts = texts
+                .iter()
+                .flat_map(|text| text.split(|&byte| byte == b'\n' && self.setup.has_picks));
+            let openings = parts.filter(|text| !text.trim_ascii().is_empty()).take(OPENINGS);
+            pool.openings
+                .extend(openings.map(|text| text[..text.len().min(OPENING_BYTES)].to_vec()));
+        }
         pool
     }
 
-    /// The one verdict on all the messages of `pool`.
-    pub fn conclude(&mut self, pool: &Pool) -> Verdict {
+    /// The one answer for all the messages of `pool`.
+    pub fn conclude(&mut self, pool: &Pool) -> Answer {
+        let shift = self.shift(pool);
+        match self.setup.menu.as_ref().filter(|_| !pool.openings.is_empty()) {
+            Some(menu) => relatives::conclude(
+                &mut Search::new(self.setup, menu),
+                pool.openings.clone(),
+                shift,
+            ),
+            None => shift.into(),
+        }
+    }
+
+    fn shift(&mut self, pool: &Pool) -> Verdict {
         match &mut self.counting {
             _ if self.setup.spans => {
                 let most = pool.spans.iter().max_by_key(|entry| entry.1);

@@ -1,28 +1,68 @@
-//! Every shift of one message in order, for those who ask for its rivals.
+//! Every key of one message in order, for those who ask for its rivals.
+
+use std::cmp::Reverse;
 
 use super::cascade::{Judge, KeySet};
 use super::counting::Counting;
 use super::odds;
+use super::relatives::{Effort, Search};
 use super::setup::Setup;
-use super::verdict::{CERTAIN, Standing, Verdict};
+use super::verdict::{Answer, CERTAIN, Standing, Verdict};
 use crate::cipher::Key;
+use crate::options::Cipher;
 use crate::score::{Family, ShiftSet};
 
 pub struct Ranker<'a> {
     setup: &'a Setup,
     judge: Judge<'a>,
     counting: Option<Counting<'a>>,
+    search: Option<Search<'a>>,
 }
 
 impl<'a> Ranker<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        Self { setup, judge: Judge::new(setup), counting: Counting::new(setup) }
+        Self {
+            search: setup.menu.as_ref().map(|menu| Search::new(setup, menu)),
+            setup,
+            judge: Judge::new(setup),
+            counting: Counting::new(setup),
+        }
     }
 
-    /// Every key for `text`, the likeliest first, starting with `chosen`.
-    pub fn rank(&mut self, text: &[u8], chosen: Verdict) -> Vec<Verdict> {
-        let (languages, chosen) =
-            (&self.setup.languages, Verdict { standing: Standing::Plain, ..chosen });
+    /// The answers for `text`, the likeliest first, starting with `chosen`: every shift, and the best
+    /// keys of any other ciphers.
+    pub fn rank(&mut self, text: &[u8], mut chosen: Answer) -> Vec<Answer> {
+        chosen.verdict.standing = Standing::Plain;
+        let has_shifts = self.setup.menu.as_ref().is_none_or(|menu| menu.has(Cipher::Caesar));
+        let shifts = if has_shifts { self.shifts(text, chosen.verdict) } else { Vec::new() };
+        let mut others: Vec<Answer> = shifts.iter().map(|&verdict| verdict.into()).collect();
+        if let Some(search) = &mut self.search {
+            search.run(search.parts(text), shifts.first().map(|best| best.key), Effort::Thorough);
+            let planned = search
+                .found()
+                .iter()
+                .map(|found| found.answer())
+                .filter(|answer| answer.plan.is_some());
+            others.splice(..0, planned);
+            others.sort_by_key(|other| Reverse(other.verdict.confidence));
+        }
+        others
+            .retain(|other| (other.verdict.key, &other.plan) != (chosen.verdict.key, &chosen.plan));
+
+        // Neighbours may have lifted the chosen key, and the others share what it leaves.
+        let claimed: u32 = others.iter().map(|other| u32::from(other.verdict.confidence)).sum();
+        let left = u32::from(CERTAIN - chosen.verdict.confidence).min(claimed);
+        let most = if self.counting.is_none() { chosen.verdict.confidence } else { CERTAIN };
+        for Answer { verdict, .. } in &mut others {
+            verdict.confidence =
+                ((u32::from(verdict.confidence) * left / claimed.max(1)) as u16).min(most);
+        }
+        others.insert(0, chosen);
+        others
+    }
+
+    fn shifts(&mut self, text: &[u8], chosen: Verdict) -> Vec<Verdict> {
+        let languages = &self.setup.languages;
         let judged = |family: &Family| match !family.models.is_empty() && family.occurs_in(text) {
             true => family.all_shifts(),
             false => ShiftSet::default(),
@@ -44,17 +84,6 @@ impl<'a> Ranker<'a> {
             };
             others.sort_by_key(|other| gain(other.key).map(|gain| -gain));
         }
-        others.retain(|other| other.key != chosen.key);
-
-        // Neighbours may have lifted the chosen key, and the others share what it leaves.
-        let claimed: u32 = others.iter().map(|other| u32::from(other.confidence)).sum();
-        let left = u32::from(CERTAIN - chosen.confidence).min(claimed);
-        let most = if self.counting.is_none() { chosen.confidence } else { CERTAIN };
-        for other in &mut others {
-            other.confidence =
-                ((u32::from(other.confidence) * left / claimed.max(1)) as u16).min(most);
-        }
-        others.insert(0, chosen);
         others
     }
 }

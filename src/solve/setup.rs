@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::menu::Menu;
 use super::verdict::{CERTAIN, Standing, Verdict};
 use crate::base::Error;
 use crate::cipher::{Caesar, Direction, Key, Spec};
@@ -22,6 +23,10 @@ pub struct Setup {
     pub cribs: Vec<Cribs>,
     /// Whether each stretch of a message may have its own key.
     pub spans: bool,
+    /// Set if there are other ciphers than Caesar's, or wrappings.
+    pub menu: Option<Menu>,
+    /// Whether a text is the matches of a pattern, with line ends between.
+    pub has_picks: bool,
     digits: Digits,
 }
 
@@ -29,7 +34,9 @@ impl Setup {
     pub fn new(options: &Options, languages: Languages, kernel: Kernel) -> Result<Self, Error> {
         let Options { shift, digits, method, spans, .. } = *options;
         let unscored = languages.families.iter().find(|family| family.models.is_empty());
-        if let (Some(Family { alphabet, .. }), None) = (unscored, shift) {
+        if let (Some(Family { alphabet, .. }), None) =
+            (unscored, shift.or(options.key.as_ref().map(|_| 0)))
+        {
             return Err(Error::new(format!(
                 "no chosen language is written in the alphabet '{alphabet}'; choose another \
                  language, give the shift, or train a model"
@@ -60,7 +67,18 @@ impl Setup {
         let cribs = cribs.collect::<Result<_, _>>()?;
         let rows = languages.families.iter().map(|family| LetterRows::new(family, method));
         let letter_rows = (method != Method::Model).then(|| rows.collect());
-        Ok(Self { languages, kernel, shift, letter_rows, cribs, spans, digits })
+        let menu = Menu::new(options, &languages)?;
+        Ok(Self {
+            menu,
+            has_picks: options.only.is_some(),
+            languages,
+            kernel,
+            shift,
+            letter_rows,
+            cribs,
+            spans,
+            digits,
+        })
     }
 
     /// The verdict that takes `shift` on trust, over the first alphabet.
@@ -95,6 +113,11 @@ impl Setup {
             let last = after.zip(1..).filter(|pair| pair.0.is_ascii_digit()).last();
             span.end += last.map_or(0, |pair| pair.1);
         }
+    }
+
+    /// Whether the key is known, so that no message says anything of it.
+    pub fn is_told(&self) -> bool {
+        self.shift.is_some() || self.menu.as_ref().is_some_and(|menu| !menu.told.is_empty())
     }
 
     pub fn has_cribs(&self) -> bool {

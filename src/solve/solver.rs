@@ -1,6 +1,6 @@
 //! What every solver is given, and what it does.
 
-use super::verdict::{Verdict, Verdicts};
+use super::verdict::{Answer, Verdicts};
 use crate::base::Message;
 
 /// How much of a verdict is needed.
@@ -36,7 +36,8 @@ pub trait Solver {
     fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts);
 
     /// Gives each text the key of `pooled`, the verdict on all of its input.
-    fn impose(&mut self, pooled: Verdict, texts: Texts, _: Detail, verdicts: &mut Verdicts) {
-        verdicts.fill(texts.messages.len(), pooled);
+    fn impose(&mut self, pooled: &Answer, texts: Texts, _: Detail, verdicts: &mut Verdicts) {
+        verdicts.fill(texts.messages.len(), pooled.verdict);
+        verdicts.plans.common.clone_from(&pooled.plan);
     }
 }

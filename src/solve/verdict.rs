@@ -1,7 +1,7 @@
 //! What cracking concludes about messages.
 
 use crate::base::bits::Eighths;
-use crate::cipher::{Key, Plan, Plans, Treatment};
+use crate::cipher::{Key, Plan, Plans, Recipe, Treatment};
 use crate::kernel::LANES;
 use crate::score::Languages;
 
@@ -20,7 +20,7 @@ pub enum Standing {
     /// No key changes it.
     #[default]
     Blank,
-    /// It is below the least confidence asked for, and is written as it came.
+    /// Nothing explains it, or not with the confidence asked for. It is written as it came.
     Withheld,
 }
 
@@ -44,10 +44,35 @@ impl Verdict {
         (self.standing != Standing::Withheld).then_some(self.key)
     }
 
+    /// Whether a neighbour's recipe could take its place.
+    pub fn may_borrow(self) -> bool {
+        matches!(self.standing, Standing::Plain | Standing::Withheld)
+    }
+
+    /// How its message was made, if that has this `plan`. For spans, the longest stands for all.
+    pub fn recipe(self, plan: Option<&Plan>) -> Recipe {
+        plan.filter(|_| self.key.is_planned)
+            .and_then(Plan::recipe)
+            .unwrap_or(Recipe::of_shift(self.key))
+    }
+
     /// How to write its message, which has this `plan` if the key is planned.
     #[inline]
     pub fn treatment(self, plan: Option<&Plan>) -> Treatment<'_> {
         Treatment::of(self.applied(), plan)
+    }
+}
+
+/// A verdict with its plan, apart from any batch.
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    pub verdict: Verdict,
+    pub plan: Option<Plan>,
+}
+
+impl From<Verdict> for Answer {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, plan: None }
     }
 }
 
@@ -80,6 +105,8 @@ pub struct Verdicts {
     doubts: Vec<Doubt>,
     doubt_count: usize,
     is_closed: bool,
+    /// Whether an unsure message may take the recipe of a neighbour.
+    pub may_borrow: bool,
     /// For each doubt and each key's slot: how far that key is behind the best, up to 255.
     gaps: Vec<[u8; LANES]>,
     /// Likewise, if there are several languages: the one that fits that key best.
@@ -93,13 +120,23 @@ impl Verdicts {
     pub fn fill(&mut self, count: usize, verdict: Verdict) {
         self.list.clear();
         self.list.resize(count, verdict);
-        self.plans.0.clear();
+        self.plans.list.clear();
+        (self.plans.common, self.may_borrow) = (None, false);
         (self.doubt_count, self.is_closed) = (0, false);
     }
 
     /// The plan of message `index`, if it has one.
     pub fn plan(&self, index: usize) -> Option<&Plan> {
         self.plans.of(index).filter(|_| self.list[index].key.is_planned)
+    }
+
+    pub fn answer(&self, index: usize) -> Answer {
+        Answer { verdict: self.list[index], plan: self.plan(index).cloned() }
+    }
+
+    pub fn set(&mut self, index: usize, Answer { verdict, plan }: Answer) {
+        self.list[index] = verdict;
+        plan.into_iter().for_each(|plan| self.plans.set(index, plan));
     }
 
     /// How to write message `index`.

@@ -8,7 +8,7 @@ use super::input::{Input, ReadOptions};
 use crate::base::limits::MAX_THREADS;
 use crate::base::{Note, choice};
 use crate::cracker::{Cracker, Encoder, Engine, Flaws, Scheme, engine};
-use crate::options::Case;
+use crate::options::{Case, Cipher};
 use crate::record::Layout;
 
 /// Half this doubles the writer's changes of core, which costs a tenth more time on long messages;
@@ -163,6 +163,8 @@ pub struct Totals {
     pub withheld: u64,
     /// How many messages had each shift. Those that no key changes are not counted.
     pub keys: BTreeMap<u8, u64>,
+    /// How many had each cipher, if ciphers are named.
+    pub ciphers: BTreeMap<Cipher, u64>,
     /// What a sample of the answers has wrong.
     pub flaws: Flaws,
 }
@@ -173,6 +175,9 @@ impl Totals {
         self.bytes += more.bytes;
         self.withheld += more.withheld;
         self.flaws.add(&more.flaws);
+        more.ciphers
+            .iter()
+            .for_each(|(&cipher, count)| *self.ciphers.entry(cipher).or_default() += count);
         for (&shift, count) in &more.keys {
             *self.keys.entry(shift).or_default() += count;
         }

@@ -6,6 +6,7 @@ mod job;
 mod learning;
 mod parcel;
 mod relay;
+mod seal;
 mod source;
 mod stages;
 mod threads;

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::parcel::Parcel;
+use crate::cipher::Recipe;
 use crate::solve::neighbours::{Past, Position, Setting, Side};
 use crate::solve::verdict::Verdict;
 use crate::solve::{Pool, trend};
@@ -16,6 +17,7 @@ struct Progress {
     next: Position,
     lines: u64,
     last_sure: Past,
+    last_recipe: Option<Recipe>,
     /// The verdict on the overlong message that is under way.
     overlong: Verdict,
 }
@@ -35,8 +37,12 @@ impl Relay {
     pub fn hand_over(&mut self, mut parcel: Parcel, may_hold: bool, ready: &mut Vec<Parcel>) {
         let (progress, batch) = (&mut self.progress, &mut parcel.batch);
         self.pool.merge(&std::mem::take(&mut batch.pool));
-        batch.setting =
-            Setting { origin: progress.next, before: progress.last_sure, after: Side::default() };
+        batch.setting = Setting {
+            origin: progress.next,
+            before: progress.last_sure,
+            after: Side::default(),
+            recipes: [progress.last_recipe, None],
+        };
         let opens = batch.source.piece().map(|piece| piece.opens);
         match (opens, batch.verdicts.list.first_mut()) {
             (Some(true), Some(verdict)) => progress.overlong = *verdict,
@@ -51,6 +57,7 @@ impl Relay {
         progress.next.byte += batch.source.len() as u64;
         progress.lines += batch.found.line_ends as u64;
         progress.last_sure = batch.run().last_sure();
+        progress.last_recipe = progress.last_sure[0].and_then(|last| batch.run().recipe(last));
         for earlier in &mut self.held {
             batch.run().lend(&mut earlier.batch.setting);
         }

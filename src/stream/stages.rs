@@ -3,6 +3,7 @@
 use super::input::{Chunk, Input, Part};
 use super::job::{Format, Job, Task, Totals};
 use super::parcel::Parcel;
+use super::seal;
 use crate::base::{Message, Note, Quoting, Severity};
 use crate::cipher::{Direction, Key};
 use crate::cracker::{Batch, Flaws, Lesson, Pass, Pen, Room, Scheme, Worker};
@@ -54,7 +55,7 @@ impl<'a> Stages<'a> {
             found.messages.push(Message { quoting, ..Message::new(piece.text.clone(), line) });
             if let Some(flag) = self.scheme.needs_whole_messages().filter(|_| piece.opens) {
                 let cause =
-                    format!("{flag} cannot search a message longer than 16 MiB; passed through");
+                    format!("{flag} cannot take a message longer than 16 MiB; passed through");
                 found.notes.push(Note::at(Severity::Broken, 0, cause));
             }
         }
@@ -133,7 +134,11 @@ impl<'a> Stages<'a> {
             bytes: &batch.source,
             messages: batch.messages(),
             picks: &batch.picks,
-            plans: &batch.verdicts.plans,
+            plans: if let Task::Encode(encoder) = job.task {
+                &encoder.plans
+            } else {
+                &batch.verdicts.plans
+            },
             lacks_escapes: batch.found.lacks_escapes,
             opens,
             closes,
@@ -145,11 +150,13 @@ impl<'a> Stages<'a> {
             flaws,
             ..Totals::default()
         };
+        let mut spoiled = Vec::new();
         match job.task {
             Task::Encode(encoder) => {
                 let serials = (parcel.serial..).take(page.messages.len());
-                let keys: Vec<_> =
+                let mut keys: Vec<_> =
                     serials.map(|serial| (!is_refused).then(|| encoder.key(serial))).collect();
+                spoiled = seal::check(page, &batch.source.splitter, &mut keys, &mut self.room);
                 text::write(page, frame, &keys, |key| key, &mut self.room, out);
                 count_keys(job, keys[..counted].iter().flatten().copied(), &mut totals);
             }
@@ -167,6 +174,7 @@ impl<'a> Stages<'a> {
                     fields,
                     first_line,
                     spans: self.scheme.spans,
+                    names_ciphers: self.scheme.names_ciphers,
                 };
                 match job.format {
                     Format::Jsonl => {
@@ -181,6 +189,16 @@ impl<'a> Stages<'a> {
                 }
                 let keys = verdicts[..counted].iter().filter(|v| v.standing != Standing::Blank);
                 count_keys(job, keys.filter_map(|verdict| verdict.applied()), &mut totals);
+                if job.count_keys && self.scheme.names_ciphers {
+                    for (index, verdict) in verdicts[..counted].iter().enumerate().filter(|entry| {
+                        matches!(entry.1.standing, Standing::Sure | Standing::Plain)
+                    }) {
+                        *totals
+                            .ciphers
+                            .entry(verdict.recipe(page.plans.of(index)).rule.cipher)
+                            .or_default() += 1;
+                    }
+                }
                 if engine.options.min_confidence > 0.0 {
                     totals.withheld =
                         verdicts[..counted].iter().filter(|v| v.applied().is_none()).count() as u64;
@@ -192,13 +210,15 @@ impl<'a> Stages<'a> {
         if is_field {
             tell_fates(job, &mut batch.found);
         }
+        batch.found.notes.append(&mut spoiled);
     }
 }
 
 fn count_keys(job: &Job, keys: impl Iterator<Item = Key>, totals: &mut Totals) {
     if job.count_keys {
         let mut counts = [0; 256];
-        keys.for_each(|key| counts[usize::from(key.shift)] += 1);
+        keys.filter(|key| !key.is_planned || job.scheme().spans)
+            .for_each(|key| counts[usize::from(key.shift)] += 1);
         totals.keys = (0..=u8::MAX).zip(counts).filter(|&(_, count)| count > 0).collect();
     }
 }

@@ -57,7 +57,7 @@ fn passes(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals
                 let input = std::slice::from_ref(&input);
                 let pool = drive(job, Pass::Pool, input, index, &mut writer);
                 let verdict = Pooler::new(&engine.setup).conclude(&pool);
-                drive(job, Pass::Apply(verdict), input, index, &mut writer);
+                drive(job, Pass::Apply(&verdict), input, index, &mut writer);
             }
             Err(error) => writer.fail(index, Note::failure(describe(&error))),
         }
@@ -71,7 +71,7 @@ fn passes(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals
 /// What the threads of one pass share.
 struct Shared<'a, 'w> {
     job: &'a Job<'a>,
-    pass: Pass,
+    pass: Pass<'a>,
     inputs: &'a [Input<'a>],
     source: Mutex<Source<'a>>,
     relay: Turnstile<Relay>,

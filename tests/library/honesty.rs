@@ -9,7 +9,7 @@ use crate::support::*;
 fn a_repeated_word_is_one_piece_of_evidence() {
     // Under some shift, each name is a common word or looks like one.
     for line in
-        ["vjg = first(vjg, vjg, width)", "self.jvgu = value(jvgu, jvgu)", "return argval, argval"]
+        ["vjg = first(vjg, vjg, width)", "self.jvgu = jvgu.lower()", "return argval, argval"]
     {
         assert_eq!(crack(line).text, line);
     }

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod alphabets;
+mod ciphers;
 mod honesty;
 mod layers;
 mod models;

@@ -7,7 +7,7 @@ use decaesar::internal::{
     EncodeKey, Encoder, Format, Input, Job, Kernel, Layout, MAX_RECORD, Note, Origin, Severity,
     Sink, Split, run, with_kernel,
 };
-use decaesar::{Keys, Options};
+use decaesar::{Cipher, Keys, Options};
 use fastrand::Rng;
 use serde_json::Value;
 
@@ -104,6 +104,23 @@ fn spans_come_out_alike_every_way() {
     let (messages, mut random) = (messages(2500), Rng::with_seed(1));
     let ends = messages.iter().flat_map(|text| [text, ["\n", "\n", " ", " é "][random.usize(..4)]]);
     check_every_way(&String::from_iter(ends), |o| o.spans = true);
+}
+
+#[test]
+fn other_ciphers_come_out_alike_every_way() {
+    let keywords = ["OAK", "BLACKBIRD"]
+        .map(|key| cracker(|o| (o.cipher, o.key) = (vec![Cipher::Vigenere], Some(key.into()))));
+    let hide = |(text, i): (&String, usize)| match i % 60 {
+        ..12 => keywords[i / 60 % 2].encrypt(text.as_bytes()).unwrap(),
+        _ => encrypt(text, i / 9).into_bytes(),
+    };
+    let mut plain = held_out("en-sentences")[..150].to_vec();
+    plain.iter_mut().step_by(2).for_each(|text| *text = text.chars().take(12).collect());
+    plain.push(FERRY.repeat(11_000));
+    let lines: Vec<_> = plain.iter().zip(0..).map(hide).collect();
+    check_every_way(str::from_utf8(&lines.join(&b'\n')).unwrap(), |o| {
+        o.cipher = Cipher::list("auto").unwrap()
+    });
 }
 
 #[test]

@@ -4,45 +4,30 @@
 'The ferry leaves at noon'
 
 Keyword options have the names of the command's flags: `lang`, `model`, `alphabet`, `digits`,
-`only`, `case`, `method`, `keys`, `shift`, `crib` and `min_confidence`. A wrong type raises
-TypeError, and a bad value ValueError.
+`only`, `case`, `method`, `keys`, `shift`, `crib`, `min_confidence`, `spans`, `learn`, `cipher`,
+`key` and `unwrap`. A wrong type raises TypeError, and a bad value ValueError.
 """
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, AnyStr, Generic
+from typing import TYPE_CHECKING, AnyStr
 
 from ._native import Table, __version__
 from ._options import CipherOptions, Options, cracker, settings, whole_number
+from ._results import Cracked, Span, result
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Cracked", "Table", "__version__", "candidates", "crack", "crack_many", "encode"]
-
-
-@dataclass(frozen=True)
-class Cracked(Generic[AnyStr]):
-    """One reading of a message."""
-
-    text: AnyStr
-    """The plaintext: bytes if the message was."""
-    shift: int
-    """The shift that encrypted it."""
-    confidence: float
-    """The probability that `text` is right."""
-    lang: str
-    """The language that fits best."""
-    alphabet: str
-    """The alphabet that was shifted."""
+__all__ = ["Cracked", "Span", "Table", "__version__", "candidates", "crack", "crack_many", "encode"]
 
 
 def crack(text: AnyStr, **options: Unpack[Options]) -> Cracked[AnyStr]:
     """Crack one message."""
-    return Cracked(*cracker(settings(options)).crack(text))
+    chosen = settings(options)
+    return result(chosen, cracker(chosen).crack(text))
 
 
 def candidates(
@@ -50,14 +35,20 @@ def candidates(
 ) -> list[Cracked[AnyStr]]:
     """The message under every shift, or under the `top` likeliest; the likeliest first."""
     count = sys.maxsize if top is None else whole_number("top", top, least=1)
-    return [Cracked(*fields) for fields in cracker(settings(options)).candidates(text, count)]
+    chosen = settings(options)
+    return [result(chosen, fields) for fields in cracker(chosen).candidates(text, count)]
 
 
-def encode(text: AnyStr, shift: int, **options: Unpack[CipherOptions]) -> AnyStr:
-    """Move each letter `shift` places on, or back if it is negative."""
+def encode(text: AnyStr, shift: int | None = None, **options: Unpack[CipherOptions]) -> AnyStr:
+    """Move each letter `shift` places on, or back if negative; or apply `cipher` and `key`."""
+    chosen = settings(options, CipherOptions)
+    if chosen.names_ciphers:
+        told = None if shift is None else whole_number("shift", shift)
+        return cracker(chosen._replace(shift=told)).encrypt(text)
+    if shift is None:
+        raise TypeError("encode needs a shift, or a cipher and its key")
     # With a key given, an alphabet needs no model.
-    told = settings(options, CipherOptions)._replace(shift=0)
-    return cracker(told).encode(text, whole_number("shift", shift))
+    return cracker(chosen._replace(shift=0)).encode(text, whole_number("shift", shift))
 
 
 def crack_many(
@@ -65,8 +56,8 @@ def crack_many(
 ) -> Table:
     """Crack a list, or a pyarrow, pandas or Polars column, on every core or on `threads`.
 
-    The result has the columns `text`, `shift`, `confidence` and `lang`, and a null row for each
-    null. Rows are judged alone unless `keys` says otherwise.
+    The result has the columns `text`, `shift`, `confidence` and `lang`, any that the options
+    add, and a null row for each null. Rows are judged alone unless `keys` says otherwise.
     """
     count = None if threads is None else whole_number("threads", threads, least=1)
     return cracker(settings(options)).crack_many(_column(messages), count)

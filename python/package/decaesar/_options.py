@@ -23,6 +23,8 @@ class CipherOptions(TypedDict, total=False):
     digits: Literal["keep", "rot5", "shift"]
     only: str | None
     case: Literal["keep", "upper"]
+    cipher: str | Sequence[str] | None
+    key: str | int | None
 
 
 class Options(CipherOptions, total=False):
@@ -33,6 +35,9 @@ class Options(CipherOptions, total=False):
     shift: int | None
     crib: str | Sequence[str] | None
     min_confidence: float
+    spans: bool
+    learn: bool
+    unwrap: bool
 
 
 class Settings(NamedTuple):
@@ -49,6 +54,15 @@ class Settings(NamedTuple):
     only: str | None = None
     min_confidence: float = 0.0
     case: str = "keep"
+    spans: bool = False
+    learn: bool = False
+    cipher: str | None = None
+    key: str | None = None
+    unwrap: bool = False
+
+    @property
+    def names_ciphers(self) -> bool:
+        return self.unwrap or self.cipher is not None or self.key is not None
 
 
 def _expect(name: str, value: object, kind: type | tuple[type, ...], what: str) -> None:
@@ -68,6 +82,13 @@ def _settle(name: str, value: Any) -> Any:  # noqa: ANN401
     several = value if isinstance(value, list | tuple) else [value]
     if name == "shift":
         return whole_number(name, value)
+    if name in ("spans", "learn", "unwrap"):
+        if not isinstance(value, bool):
+            raise TypeError(f"{name} must be a bool, not {type(value).__name__}")
+        return value
+    if name == "key":
+        _expect(name, value, (str, numbers.Integral), "a str or an int")
+        return str(value)
     if name == "min_confidence":
         _expect(name, value, numbers.Real, "a number")
         return float(value)
@@ -75,7 +96,7 @@ def _settle(name: str, value: Any) -> Any:  # noqa: ANN401
         for one in several:
             _expect(name, one, (str, os.PathLike, bytes), "a path or a model file's bytes")
         return tuple(one if isinstance(one, bytes) else Path(one).read_bytes() for one in several)
-    for one in several if name in ("lang", "crib") else [value]:
+    for one in several if name in ("lang", "crib", "cipher") else [value]:
         _expect(name, one, str, "a str")
     return tuple(several) if name == "crib" else ",".join(several)
 

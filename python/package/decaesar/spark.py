@@ -8,19 +8,36 @@ from typing import TYPE_CHECKING
 import pyarrow
 from pyspark.sql import DataFrame, types
 
-from ._options import Options, cracker, settings
+from ._options import Options, Settings, cracker, settings
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 __all__ = ["crack"]
 
-_NAMES = ["text", "shift", "confidence", "lang"]
+_SPAN = "struct<start: bigint, end: bigint, shift: int, confidence: double>"
+
+
+def _added(chosen: Settings, text: str) -> dict[str, str]:
+    """The names and types of the columns that cracking adds."""
+    added = {"text": text, "shift": "int", "confidence": "double", "lang": "string"}
+    if chosen.spans:
+        added["spans"] = f"array<{_SPAN}>"
+    if chosen.names_ciphers:
+        added |= {"cipher": "string", "key": "string", "layers": "array<string>"}
+    return added
+
+
+def _widened(kind: pyarrow.DataType) -> pyarrow.DataType:
+    if pyarrow.types.is_list(kind):
+        return pyarrow.list_(_widened(kind.value_type))
+    return pyarrow.large_string() if kind == pyarrow.string() else kind
 
 
 def crack(df: DataFrame, column: str, *, prefix: str = "", **options: Unpack[Options]) -> DataFrame:
     """`df` with `text`, `shift`, `confidence` and `lang` added for the messages in `column`.
 
+    `spans` adds its column, and `cipher`, `key` or `unwrap` add `cipher`, `key` and `layers`.
     `prefix` goes before those names, for a frame that already has one of them. Each row is judged
     alone, with one thread for each task. A `model` is read here and travels with the job.
     """
@@ -31,14 +48,15 @@ def crack(df: DataFrame, column: str, *, prefix: str = "", **options: Unpack[Opt
     cracker(chosen)
     if chosen.keys != "each":
         raise ValueError("rows in Spark have no order to share keys along; keys must be 'each'")
+    if chosen.learn:
+        raise ValueError("each task would learn other words; pass a model from `decaesar train`")
 
     index = _find(df, column)
     source = df.schema[index].dataType
     if not isinstance(source, types.StringType | types.BinaryType):
         raise TypeError(f"column {column!r} must be string or binary, not {source.simpleString()}")
-    text_type = source if isinstance(source, types.BinaryType) else types.StringType()
-    kinds = [text_type, types.IntegerType(), types.DoubleType(), types.StringType()]
-    added = [prefix + name for name in _NAMES]
+    kinds = _added(chosen, "binary" if isinstance(source, types.BinaryType) else "string")
+    added = [prefix + name for name in kinds]
     taken = {name.lower() for name in df.columns}
     if clashes := [name for name in added if name.lower() in taken]:
         raise ValueError(f"the frame already has {', '.join(clashes)}; pass prefix='plain_', say")
@@ -48,18 +66,18 @@ def crack(df: DataFrame, column: str, *, prefix: str = "", **options: Unpack[Opt
             messages = batch.column(index)
             start = 0
             for part in pyarrow.table(cracker(chosen).crack_many(messages, 1)).to_batches():
-                text, shift, confidence, lang = part.columns
+                text, *others = part.columns
                 # Spark expects all its strings with offsets of one width: that of its input.
                 is_large = messages.type in (pyarrow.large_string(), pyarrow.large_binary())
-                lang = lang.cast(pyarrow.large_string()) if is_large else lang
+                others = [one.cast(_widened(one.type)) if is_large else one for one in others]
                 rows = batch.slice(start, len(part))
-                columns = [*rows.columns, text.cast(messages.type), shift, confidence, lang]
-                yield pyarrow.RecordBatch.from_arrays(columns, [*rows.schema.names, *_NAMES])
+                columns = [*rows.columns, text.cast(messages.type), *others]
+                yield pyarrow.RecordBatch.from_arrays(columns, [*rows.schema.names, *kinds])
                 start += len(part)
 
     # mapInArrow trips over names with dots in them, so the columns pass through it numbered.
     numbered = df.toDF(*(f"c{number}" for number in range(len(df.columns))))
-    fields = [types.StructField(name, kind) for name, kind in zip(_NAMES, kinds, strict=True)]
+    fields = [types.StructField(name, types.DataType.fromDDL(kind)) for name, kind in kinds.items()]
     schema = types.StructType([*numbered.schema.fields, *fields])
     return numbered.mapInArrow(crack_batches, schema).toDF(*df.columns, *added)
 

@@ -15,6 +15,7 @@ pub const EXAMPLES: &str = "\
   decaesar intercepts.txt                     each line under its own key
   decaesar < judge.in                         START ... END blocks
   decaesar --spans thread.txt                 shifted stretches inside plain text
+  decaesar --cipher auto --unwrap found.txt   XOR, Vigenere, Base64 and more
   decaesar --format jsonl --top 3 notes.txt   shift, confidence and rivals
   decaesar --split csv --field body mail.csv  one column of a table
   decaesar --lang auto logs/ --out-dir plain  a folder, in any language
@@ -42,7 +43,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Encrypt with a given shift, or with a random one for each message
+    /// Encrypt with a given key, or with a random shift for each message
     Encode(EncodeArgs),
     /// Show one message's likeliest shifts, and its letters beside the language's
     Explain(ExplainArgs),
@@ -145,6 +146,12 @@ pub struct CipherArgs {
     /// latin, ru32, ru33, ascii94 or rot47, ascii95, or the letters themselves; by default the language's
     #[arg(long, value_name = "LETTERS")]
     pub alphabet: Option<Alphabet>,
+    /// caesar (the default), ascii94, ascii95, bytes, xor, affine, atbash, progressive, vigenere or beaufort; several with commas; or auto for all
+    #[arg(long, value_name = "NAMES")]
+    pub cipher: Option<String>,
+    /// The cipher's key, if it is known: such as 3, 0x17 for xor, 5,8 for affine, or OAK
+    #[arg(long, value_name = "KEY", allow_hyphen_values = true, conflicts_with = "shift")]
+    pub key: Option<String>,
     /// Digits stay, move by five as in ROT18, or move by the key
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Digits>(Digits::NAMES))]
     pub digits: Digits,
@@ -168,6 +175,9 @@ pub struct KeyArgs {
     /// Find the shifted stretches of each message, each with its own key, and leave the rest alone
     #[arg(long)]
     pub spans: bool,
+    /// Peel up to three layers of Base64, Base32, hex and reversal, inside or outside the cipher
+    #[arg(long)]
+    pub unwrap: bool,
 }
 
 #[derive(Args)]
@@ -218,8 +228,8 @@ fn encode_key(word: &str) -> Result<ShiftArg, &'static str> {
 #[derive(Args)]
 pub struct EncodeArgs {
     /// Move letters N places on, or back if negative; random gives each message its own key
-    #[arg(long, value_name = "N|random", allow_negative_numbers = true, value_parser = encode_key)]
-    pub shift: ShiftArg,
+    #[arg(long, value_name = "N|random", allow_negative_numbers = true, value_parser = encode_key, required_unless_present_any = ["key", "cipher"])]
+    pub shift: Option<ShiftArg>,
     /// Draw the random keys from this seed, to get the same ones again
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,

@@ -23,11 +23,24 @@ const MOST_SPANS: usize = 6;
 /// The width to fit when the output is not a terminal.
 const PIPE_WIDTH: usize = 400;
 
+/// Whether `text` has no spaces, and a folder or an extension.
+fn looks_like_a_path(text: &str) -> bool {
+    let has_extension =
+        Path::new(text).extension().is_some_and(|ending| (1..=5).contains(&ending.len()));
+    !text.contains(' ') && (has_extension || text.contains(['/', '\\']))
+}
+
 fn read_message(args: &ExplainArgs) -> Outcome<Vec<u8>> {
     let path = match &args.message {
         Some(text)
             if text != "-" && !Path::new(text).metadata().is_ok_and(|found| !found.is_dir()) =>
         {
+            if text.to_str().is_some_and(looks_like_a_path) {
+                Reporter::new(false).hint(&format!(
+                    "no file is named '{}', so that is taken as the message",
+                    text.display()
+                ));
+            }
             return Ok(text.as_encoded_bytes().to_vec());
         }
         path => path.iter().map(Into::into).collect::<Vec<_>>(),
@@ -63,13 +76,17 @@ pub fn run(args: ExplainArgs) -> Outcome {
     let width =
         if terminal { usize::from(console::Term::stdout().size().1).max(60) } else { PIPE_WIDTH };
 
-    let mut page =
-        format!("{}  {}\n", palette.paint(Palette::BOLD, "message"), excerpt(&message, width - 9));
-    let _ = writeln!(page, "{}  {}\n", palette.paint(Palette::BOLD, "verdict"), verdict(&best));
-    if !best.spans.is_empty() {
-        spans(&best, &palette, width, &mut page);
-    }
-    let labelled = options.lang.len() > 1 || options.lang.iter().any(|model| model.name() == "ru");
+    // The answer comes last, where a short terminal still shows it.
+    let mut page = String::new();
+    histogram(
+        engine(&cracker).letter_shares(&best.text, &best.alphabet, &best.lang),
+        &best,
+        &palette,
+        &mut page,
+    );
+    let names_ciphers = engine(&cracker).names_ciphers();
+    let has_languages =
+        options.lang.len() > 1 || options.lang.iter().any(|model| model.name() == "ru");
     let _ = writeln!(
         page,
         "{}",
@@ -81,11 +98,13 @@ pub fn run(args: ExplainArgs) -> Outcome {
             0.5.. => Palette::YELLOW,
             _ => Palette::RED,
         };
-        let label = if labelled {
-            format!("[{} {:.7}] ", candidate.lang, candidate.alphabet)
-        } else {
-            String::new()
-        };
+        let language =
+            has_languages.then(|| format!("[{} {:.7}] ", candidate.lang, candidate.alphabet));
+        let label: String = names_ciphers
+            .then(|| format!("[{}] ", recipe(&candidate)))
+            .into_iter()
+            .chain(language)
+            .collect();
         let text = excerpt(&[label.as_bytes(), &candidate.text].concat(), width - BAR - 17);
         let _ = writeln!(
             page,
@@ -96,13 +115,28 @@ pub fn run(args: ExplainArgs) -> Outcome {
             palette.paint(if rank == 0 { Palette::BOLD } else { Palette::DIM }, &text),
         );
     }
-    histogram(
-        engine(&cracker).letter_shares(&best.text, &best.alphabet, &best.lang),
-        &best,
-        &palette,
-        &mut page,
-    );
+    page.push('\n');
+    if !best.spans.is_empty() {
+        spans(&best, &palette, width, &mut page);
+    }
+    let key = if names_ciphers { recipe(&best) } else { format!("shift {}", best.shift) };
+    let lines = [
+        ("message", excerpt(&message, width - 9)),
+        ("verdict", verdict(&key, &best)),
+        ("reads", excerpt(&best.text, width - 9)),
+    ];
+    for (name, line) in lines {
+        let _ = writeln!(page, "{}  {line}", palette.paint(Palette::BOLD, &format!("{name:7}")));
+    }
     print(page)
+}
+
+/// The cipher, the key and the layers.
+fn recipe(found: &Cracked<Vec<u8>>) -> String {
+    found
+        .layers
+        .iter()
+        .fold(format!("{} {}", found.cipher, found.key), |all, layer| all + " +" + layer)
 }
 
 /// The plaintext with its decoded stretches marked, and a line for each.
@@ -137,13 +171,12 @@ fn spans(best: &Cracked<Vec<u8>>, palette: &Palette, width: usize, page: &mut St
     page.push('\n');
 }
 
-fn verdict(best: &Cracked<Vec<u8>>) -> String {
-    let Cracked { shift, lang, .. } = best;
+fn verdict(key: &str, best: &Cracked<Vec<u8>>) -> String {
     match best.confidence {
-        1.0.. => format!("shift {shift}: it was given, or no shift changes this message"),
-        0.99.. => format!("shift {shift}, language {lang}"),
-        0.5.. => format!("probably shift {shift}, language {lang}"),
-        _ => "unsure: too short to tell, or no shifted language at all".to_owned(),
+        1.0.. => format!("{key}: it was given, or no shift changes this message"),
+        0.99.. => format!("{key}, language {}", best.lang),
+        0.5.. => format!("probably {key}, language {}", best.lang),
+        _ => "unsure: too short to tell, or try --spans, --cipher auto or --lang auto".to_owned(),
     }
 }
 
@@ -159,9 +192,9 @@ fn histogram(
     let Some(&tallest) = shares.first() else { return };
     rows.retain(|row| shares.get(MOST_ROWS).is_none_or(|&floor| larger(row) > floor));
 
-    let own = format!("letters under shift {}", best.shift);
+    let own = "letters as decoded";
     let heading = format!("   {own:0$}  letters in {1}", HISTOGRAM_BAR + 7, best.lang);
-    let _ = writeln!(page, "\n{}", palette.paint(Palette::BOLD, &heading));
+    let _ = writeln!(page, "{}", palette.paint(Palette::BOLD, &heading));
     for row in rows {
         let cell = |share: f64, colour| {
             format!(
@@ -178,4 +211,5 @@ fn histogram(
         );
         let _ = writeln!(page, "{}", line.trim_end());
     }
+    page.push('\n');
 }

@@ -156,4 +156,9 @@ pub fn stats(totals: &Totals, time: Duration, kernel: Kernel, threads: usize) {
     say(&format!("keys        {} seen (shift:messages) {}", keys.len(), keys.join(" ")));
     say(&format!("kernel      {kernel}"));
     say(&format!("threads     {threads}"));
+    if !totals.ciphers.is_empty() {
+        let ciphers: Vec<_> =
+            totals.ciphers.iter().map(|(name, count)| format!("{name}:{count}")).collect();
+        say(&format!("ciphers     {}", ciphers.join(" ")));
+    }
 }

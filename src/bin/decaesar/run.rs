@@ -31,11 +31,14 @@ pub fn encode(args: EncodeArgs) -> Outcome {
     let started = Instant::now();
     let options = args.cipher.options(args.output.quiet)?;
     let key = match (args.shift, args.seed) {
-        (ShiftArg::Shift(_), Some(_)) => {
+        (Some(ShiftArg::Shift(_)) | None, Some(_)) => {
             return Err(Failure::Usage("--seed goes with --shift random".into()));
         }
-        (ShiftArg::Shift(shift), None) => EncodeKey::Shift(shift),
-        (ShiftArg::Random, seed) => EncodeKey::Random(seed.unwrap_or_else(|| fastrand::u64(..))),
+        (None, None) => EncodeKey::Told,
+        (Some(ShiftArg::Shift(shift)), None) => EncodeKey::Shift(shift),
+        (Some(ShiftArg::Random), seed) => {
+            EncodeKey::Random(seed.unwrap_or_else(|| fastrand::u64(..)))
+        }
     };
     let encoder = Encoder::new(&options, args.output.kernel.unwrap_or_default(), key)?;
     execute(Job::encoding(&encoder), &args.input, &args.output, 0.0, started)

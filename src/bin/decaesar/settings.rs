@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use decaesar::internal::MAX_MODEL_BYTES;
-use decaesar::{Model, Options};
+use decaesar::{Cipher, Model, Options};
 
 use crate::args::{CipherArgs, KeyArgs};
 use crate::failure::{Failure, Outcome};
@@ -28,6 +28,8 @@ impl CipherArgs {
         }
         Reporter::new(quiet).caution(self.alphabet.as_ref());
         (options.alphabet, options.digits, options.only) = (self.alphabet, self.digits, self.only);
+        options.cipher = self.cipher.as_deref().map_or(Ok(Vec::new()), Cipher::list)?;
+        options.key = self.key;
         Ok(options)
     }
 }
@@ -35,6 +37,6 @@ impl CipherArgs {
 impl KeyArgs {
     pub fn apply(self, options: &mut Options) {
         (options.shift, options.method, options.crib) = (self.shift, self.method, self.crib);
-        options.spans = self.spans;
+        (options.spans, options.unwrap) = (self.spans, self.unwrap);
     }
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::finding::{BEYOND_DOUBT, FITS};
 use crate::base::Message;
 use crate::base::bits::{Fine, HalfBits, fine};
-use crate::kernel::{GLANCE_ROWS, Glance, Kernel, LONGEST_GLANCE, Margins, WHOLE_GLANCE};
+use crate::kernel::{
+    GLANCE_ROWS, Glance, Kernel, LONGEST_ECHO, LONGEST_GLANCE, Margins, WHOLE_GLANCE,
+};
 use crate::solve::setup::Setup;
 use crate::solve::solver::Texts;
 
@@ -99,6 +101,32 @@ impl<'a> Glancer<'a> {
         open.clear();
         kernel.glance((rows, need.margins()), bytes, messages, shifts, open);
         self.look_again(bytes, messages, need);
+        self.doubt_echoes(bytes, messages);
+    }
+
+    /// Leaves a short message that repeats a word to be read as words, where it counts once.
+    fn doubt_echoes(&mut self, bytes: &[u8], messages: &[Message]) {
+        let (short, mut count) = (&mut self.ends, 0);
+        short.resize(messages.len() + 1, Message::default());
+        for (message, number) in messages.iter().zip(0..) {
+            short[count] = Message { line: number, ..*message };
+            count += usize::from((SHORTEST..=LONGEST_ECHO).contains(&message.len()));
+        }
+        short.truncate(count);
+        self.kernel.keep_echoes(bytes, short);
+        if short.is_empty() {
+            return;
+        }
+        // Both lists are in order. The glance at an echo is forgotten.
+        let (mut open, merged) = (self.open.iter().copied().peekable(), &mut self.seconds);
+        merged.clear();
+        for echo in short {
+            merged.extend(std::iter::from_fn(|| open.next_if(|entry| entry.0 < echo.line)));
+            open.next_if(|entry| entry.0 == echo.line);
+            merged.push((echo.line, Glance { close: u32::MAX, best: u8::MAX, margin: 0 }));
+        }
+        merged.extend(open);
+        std::mem::swap(&mut self.open, merged);
     }
 
     /// The spans of a line of code or of a log often fall on its indent, or on numbers. So a second

@@ -11,7 +11,7 @@ use crate::solve::cascade::{GROUP, Judge, KeySet, is_clear, is_final, is_in_grou
 use crate::solve::odds::{self, CLEAR, HOPELESS, LONE_SPAN};
 use crate::solve::setup::Setup;
 use crate::solve::solver::{Detail, Solver, Texts};
-use crate::solve::verdict::{Doubt, Odds, SUREST, Standing, Verdict, Verdicts, confidence};
+use crate::solve::verdict::{Answer, Doubt, Odds, SUREST, Standing, Verdict, Verdicts, confidence};
 
 /// A longer message is taken this many bytes at a time, so that memory stays flat. The last words of
 /// each window are decided again in the next, which sees what follows them.
@@ -317,7 +317,7 @@ impl<'a> Spanner<'a> {
                     span.bytes.start =
                         span.bytes.start.max(std::mem::replace(&mut done, span.bytes.end));
                 }
-                verdicts.plans.0.push((index as u32, Plan::Spans(spans)));
+                verdicts.plans.list.push((index as u32, Plan::Spans(spans)));
                 verdicts.expect_doubts(&setup.languages, 1);
                 let doubt =
                     (gain < LONE_SPAN).then_some(Doubt { message: index, score: gain, excess: 0 });
@@ -384,8 +384,8 @@ impl Solver for Spanner<'_> {
         self.open = open;
     }
 
-    fn impose(&mut self, pooled: Verdict, texts: Texts, detail: Detail, verdicts: &mut Verdicts) {
-        self.allow(|_, key| key == pooled.key);
+    fn impose(&mut self, pooled: &Answer, texts: Texts, detail: Detail, verdicts: &mut Verdicts) {
+        self.allow(|_, key| key == pooled.verdict.key);
         self.solve(texts, detail, verdicts);
     }
 }

@@ -1,0 +1,85 @@
+//! `--cipher`, `--key` and `--unwrap`.
+
+use serde_json::{Value, json};
+
+use crate::run;
+use crate::support::*;
+
+#[test]
+fn reports_name_the_cipher_its_key_and_its_layers() {
+    let hidden = "R3N2IHV2aWliIG92emV2aA==\n";
+    let record: Value =
+        serde_json::from_str(&run("--cipher auto --unwrap --format jsonl --top 2", hidden).clean())
+            .unwrap();
+    for found in [&record, &record["candidates"][0]] {
+        assert_eq!(
+            json!([found["cipher"], found["key"], found["layers"], found["text"]]),
+            json!(["affine", "25,25", ["base64"], "The ferry leaves"])
+        );
+    }
+    assert_eq!(run("--cipher affine --key 25,25 --unwrap", hidden).clean(), "The ferry leaves\n");
+    assert!(
+        run("--key 3 --format jsonl", "d")
+            .clean()
+            .contains(r#""cipher":"caesar","key":"3","layers":[],"text":"a""#)
+    );
+    assert!(
+        run("--cipher auto --unwrap --top 1", hidden)
+            .clean()
+            .contains("% affine 25,25 +base64  The ferry")
+    );
+    assert!(run("--cipher auto --unwrap --stats", hidden).err.ends_with("ciphers     affine:1\n"));
+    assert!(
+        run("explain --cipher auto --unwrap", hidden)
+            .clean()
+            .contains("verdict  affine 25,25 +base64")
+    );
+}
+
+#[test]
+fn a_field_stays_one_field_whatever_it_wrapped() {
+    let wrapped = data_encoding::BASE64
+        .encode(encrypt("She said \"wait here\",\nand then left", 3).as_bytes());
+    let json =
+        run("--unwrap --split jsonl --field k", format!("{{\"k\": \"{wrapped}\"}}\n")).clean();
+    assert_eq!(json, "{\"k\": \"She said \\\"wait here\\\",\\nand then left\"}\n");
+    let table = run("--unwrap --split csv --field k", format!("n,k\n1,{wrapped}\n")).clean();
+    assert_eq!(table, "n,k\n1,\"She said \"\"wait here\"\",\nand then left\"\n");
+    let picked = run("--unwrap --only '=(\\S+)'", format!("note={wrapped} end\n")).clean();
+    assert_eq!(picked, "note=She said \"wait here\",\nand then left end\n");
+}
+
+#[test]
+fn a_cipher_of_bytes_moves_escapes_and_says_when_it_makes_a_line_end() {
+    // The space becomes an escape under this key.
+    let hidden = run("encode --cipher xor --key 0x3b", format!("{LAMP}\n")).clean();
+    assert_eq!(
+        (hidden.matches('\x1b').count(), run("--cipher auto", &hidden).clean()),
+        (5, format!("{LAMP}\n"))
+    );
+
+    run("encode --cipher xor --key 0x2a", "ab\nc d\n")
+        .saying(1, "<stdin>:2: this key turns a byte into a line end");
+    let whole = run("encode --cipher xor --key 0x2a --split whole", LAMP).clean();
+    assert_eq!(run("--cipher xor --split whole", whole).clean(), LAMP);
+    let record = "{\"k\":\"ab\"}\n";
+    assert_eq!(
+        run("encode --cipher bytes --key 128 --split jsonl --field k", record)
+            .saying(1, "not encrypted"),
+        record
+    );
+}
+
+#[test]
+fn flags_that_do_not_fit_together_are_bad_usage() {
+    for (args, said) in [
+        ("encode --cipher vigenere", "needs a key"),
+        ("encode --cipher xor --shift random", "random keys"),
+        ("--cipher auto --spans", "spans"),
+        ("--unwrap --alphabet ascii94", "ascii94"),
+        ("--cipher rot13", "caesar"),
+    ] {
+        run(args, "").saying(2, said);
+    }
+    assert_eq!(run("encode --cipher atbash", "ab").clean(), "zy");
+}
