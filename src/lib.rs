@@ -63,13 +63,15 @@ pub mod internal {
     pub use crate::base::text::{BOM, is_unprintable, printable, safe_cut};
     pub use crate::base::{Flaw, Note, Severity, caution, describe};
     pub use crate::cracker::{
-        EncodeKey, Encoder, Engine, HIGHLIGHT, LetterShares, Rows, crack_rows, engine, with_kernel,
+        Class, EncodeKey, Encoder, Engine, HIGHLIGHT, LetterShares, Rows, crack_rows, engine,
+        with_kernel,
     };
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;
     pub use crate::model::dictionary::Role;
     pub use crate::model::reading::each_word;
     pub use crate::model::train::{Counts, EDGE, Recipe};
+    pub use crate::output::survey::{KeyMap, KeyRun, MOST_MAPPED, Survey};
     pub use crate::record::{Header, Layout, Split};
     pub use crate::stream::input::{Input, Origin, ReadOptions, duplicate, read_all};
     pub use crate::stream::{Format, Job, Sink, Totals, run};

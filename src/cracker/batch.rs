@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::class::Class;
 use super::view::Scored;
 use crate::base::Message;
 use crate::record::{Found, Picks};
@@ -21,6 +22,10 @@ pub struct Batch<S> {
     pub pool: Pool,
     /// Where it stands among the batches of its input.
     pub setting: Setting,
+    /// For each message, if it was asked for.
+    pub classes: Vec<Class>,
+    /// Whether its one message is a piece of a longer one, all of whose pieces must fare alike.
+    pub is_piece: bool,
     /// For each message, if they were asked for: its best keys, the chosen one first.
     pub ranked: Vec<Vec<Answer>>,
 }

@@ -67,6 +67,11 @@ impl Engine {
         self.options.learn && (!self.setup.is_told() || self.options.spans)
     }
 
+    /// The number of shifts of the first alphabet.
+    pub fn shift_count(&self) -> u8 {
+        self.scheme.alphabets[0].len() as u8
+    }
+
     /// Whether results have spans.
     pub fn finds_spans(&self) -> bool {
         self.scheme.spans

@@ -3,6 +3,7 @@
 mod answer;
 mod batch;
 mod calls;
+mod class;
 mod encoder;
 mod engine;
 mod lesson;
@@ -17,6 +18,7 @@ mod worker;
 pub use answer::{Cracked, Span};
 pub use batch::Batch;
 pub use calls::{Cracker, crack, encode, engine, with_kernel};
+pub use class::Class;
 pub use encoder::{EncodeKey, Encoder};
 pub use engine::{Engine, LetterShares};
 pub use lesson::{LESSON_BYTES, Lesson};

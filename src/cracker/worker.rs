@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::batch::Batch;
+use super::class::Class;
 use super::engine::Engine;
 use super::sample::{self, Flaws};
 use super::view::View;
@@ -80,6 +81,18 @@ impl<'a> Worker<'a> {
         setup.spans || (!setup.is_told() && !self.engine.pools())
     }
 
+    /// Gives each message of a finished batch its class, and withholds the unsure.
+    pub fn classify(&self, batch: &mut Batch<impl Deref<Target = [u8]>>) {
+        let texts = batch.scored.texts(&batch.source, &batch.found.messages);
+        batch.classes.clear();
+        for (text, verdict) in texts.iter().zip(&mut batch.verdicts.list) {
+            let class = self.engine.class(*verdict, (!batch.is_piece).then_some(text));
+            verdict.standing =
+                if class == Class::Unsure { Standing::Withheld } else { verdict.standing };
+            batch.classes.push(class);
+        }
+    }
+
     /// The flaws of a sample of a finished batch.
     pub fn sample(&mut self, batch: &Batch<impl Deref<Target = [u8]>>) -> Flaws {
         let (setup, first) = (&self.engine.setup, batch.setting.origin.message);
@@ -115,7 +128,7 @@ impl<'a> Worker<'a> {
             }
             self.leaner.lean((messages, &batch.setting), &mut batch.verdicts, ahead, texts);
         }
-        if self.detail == Detail::Full && self.is_audited() {
+        if self.detail == Detail::Full && self.is_audited() && !batch.is_piece {
             self.auditor.get_or_insert_with(|| Auditor::new(setup)).audit(
                 texts,
                 &mut batch.verdicts.list,

@@ -58,6 +58,9 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
     for (index, (&message, &verdict)) in
         report.page.messages.iter().zip(report.verdicts).enumerate()
     {
+        if !report.is_selected(index) {
+            continue;
+        }
         let plan = verdict.key.is_planned.then(|| report.page.plan(index)).flatten();
         if report.page.opens {
             out.push_from(opening.padded(), 0..opening.len());

@@ -9,7 +9,8 @@ use crate::solve::verdict::probability;
 pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
     let (languages, mut plain) = (report.languages, Buffer::default());
     for (index, (&message, ranked)) in report.page.messages.iter().zip(report.ranked).enumerate() {
-        if report.page.bytes[message.range()].trim_ascii().is_empty() {
+        if report.page.bytes[message.range()].trim_ascii().is_empty() || !report.is_selected(index)
+        {
             continue;
         }
         let field = report.field(message).map(|name| format!(" {name}")).unwrap_or_default();

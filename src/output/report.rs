@@ -2,7 +2,7 @@
 
 use crate::base::{Buffer, Message, text};
 use crate::cipher::{Plan, Plans, Treatment};
-use crate::cracker::{Passage, Pen, Room};
+use crate::cracker::{Class, Passage, Pen, Room};
 use crate::record::Picks;
 use crate::score::Languages;
 use crate::solve::verdict::{Answer, Verdict};
@@ -46,6 +46,10 @@ impl<'a> Page<'a> {
 pub struct Report<'a> {
     pub page: Page<'a>,
     pub verdicts: &'a [Verdict],
+    /// Empty unless there is a selection or a survey.
+    pub classes: &'a [Class],
+    /// The classes to write; if there are none, all.
+    pub selection: &'a [Class],
     /// Empty unless candidates were asked for.
     pub ranked: &'a [Vec<Answer>],
     pub languages: &'a Languages,
@@ -60,6 +64,15 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    #[inline]
+    pub(super) fn is_selected(&self, index: usize) -> bool {
+        self.selection.is_empty() || self.selection.contains(&self.classes[index])
+    }
+
+    pub(super) fn treatment(&self, index: usize) -> Treatment<'_> {
+        self.verdicts[index].treatment(self.page.plan(index))
+    }
+
     pub(super) fn line(&self, message: Message) -> u64 {
         self.first_line + u64::from(message.line)
     }

@@ -35,6 +35,8 @@ pub struct Table {
     pub dialect: Dialect,
     /// From left to right: a column, counted from 0, and the number of the field that names it.
     pub columns: Arc<[(usize, u8)]>,
+    /// Where its header starts in the input, if it has one.
+    pub header: Option<usize>,
 }
 
 /// A cell, without the quotes around it.
@@ -161,6 +163,30 @@ impl Dialect {
 }
 
 impl Table {
+    /// Calls `each` with every column of the header, which is in `head`, and its name.
+    pub fn each_label(&self, head: &[u8], mut each: impl FnMut(usize, &str)) {
+        let mut label =
+            |column, cell: Cell| each(column, String::from_utf8_lossy(&head[cell.text]).trim());
+        self.header.and_then(|start| self.dialect.row(head, start, true, &mut label));
+    }
+
+    /// The names of the columns that annotate `fields`. One given by number goes by its label.
+    pub fn added_names(&self, head: &[u8], fields: &[String], suffixes: &[&str]) -> Vec<String> {
+        let mut names = Vec::new();
+        self.each_label(head, |column, label| {
+            if let Ok(at) = self.columns.binary_search_by_key(&column, |wanted| wanted.0) {
+                let given = fields[usize::from(self.columns[at].1)].trim();
+                let name = if given.parse() == Ok(column + 1) && !label.is_empty() {
+                    label
+                } else {
+                    given
+                };
+                names.extend(suffixes.iter().map(|suffix| format!("{name}{suffix}")));
+            }
+        });
+        names
+    }
+
     pub fn split(&self, kernel: Kernel, lines: &Lines, found: &mut Found) {
         let (mut line, mut delimiters) = (0, Vec::new());
         while line < lines.len() {

@@ -183,13 +183,20 @@ pub fn open(
     if partial && sight == Sight::Some {
         return Ok(None);
     }
-    let opening = |delimiter, width, columns: &mut dyn Iterator<Item = usize>, preamble, note| {
+    let opening = |delimiter,
+                   width,
+                   columns: &mut dyn Iterator<Item = usize>,
+                   header: Option<&TopRow>,
+                   note| {
         let mut columns: Vec<_> = columns.zip(0..=u8::MAX).collect();
         columns.sort_unstable();
         columns.dedup_by_key(|column| column.0);
-        let table =
-            Table { dialect: Dialect { delimiter, width: Some(width) }, columns: columns.into() };
-        Ok(Some((table, preamble, note)))
+        let table = Table {
+            dialect: Dialect { delimiter, width: Some(width) },
+            columns: columns.into(),
+            header: header.map(|row| row.start),
+        };
+        Ok(Some((table, header.map_or(start, |row| row.next), note)))
     };
 
     // A delimiter that cuts few rows is likelier to be punctuation inside a lone column.
@@ -202,7 +209,7 @@ pub fn open(
             Some(field) if !head[start..].trim_ascii().is_empty() => {
                 Err(format!("no column '{}': no header row can be read", field.name))
             }
-            _ => opening(b',', 1, &mut (0..1), start, None),
+            _ => opening(b',', 1, &mut (0..1), None, None),
         };
     };
     let first = top.first_row(usual, header);
@@ -214,12 +221,12 @@ pub fn open(
             let cause = "took this row for the header and left it; --header no decodes it";
             Note::at(Severity::Remark, count_line_ends(&head[..first.start]), cause)
         });
-        let preamble = if guessed || header == Header::Yes { first.next } else { start };
+        let header = (guessed || header == Header::Yes).then_some(first);
         return opening(
             top.dialect.delimiter,
             width,
             &mut fields.iter().filter_map(by_number),
-            preamble,
+            header,
             note,
         );
     }
@@ -232,7 +239,7 @@ pub fn open(
             let is_header = |row: &&TopRow| row.filled > 1 && lacking(row).is_none();
             let row = top.rows[..index].iter().find(is_header).unwrap_or(&top.rows[index]);
             let columns = &mut (0..fields.len()).filter_map(|field| column(row, field));
-            opening(top.dialect.delimiter, row.cells, columns, row.next, None)
+            opening(top.dialect.delimiter, row.cells, columns, Some(row), None)
         }
         None if partial => Ok(None),
         None => Err(top.no_column(head, first, &fields[lacking(first).unwrap_or(0)])),

@@ -77,6 +77,13 @@ fn read_record(lines: &Lines, line: usize, fields: &[String], found: &mut Found)
     }
 }
 
+/// Whether `object` has the key `name`, which ends in `suffix`.
+pub fn has_key(object: &[u8], name: &str, suffix: &str) -> bool {
+    let object = object.strip_prefix(BOM).unwrap_or(object);
+    memchr::memmem::find(object, suffix.as_bytes()).is_some()
+        && find(object, name).is_ok_and(|value| value.is_some())
+}
+
 /// The value of `path` in an object: a key of that name, or else keys within keys, with dots
 /// between them. Of two equal keys the last counts, as in most readers.
 fn find<'a>(object: &'a [u8], path: &str) -> serde_json::Result<Option<&'a RawValue>> {

@@ -1,23 +1,27 @@
 //! Where the messages are: splitters, quoting, and the parts of a message that a key may touch.
 
 mod blocks;
-mod cell;
+pub mod cell;
 mod csv;
 mod flat;
 mod found;
 mod header;
-mod json;
+pub mod json;
 mod jsonl;
 mod lens;
 mod lines;
+mod nul;
 mod only;
 mod paragraphs;
 pub mod quoting;
 mod splitter;
 
 pub use blocks::{UNCLOSED, is_end_of_input};
+pub use csv::Table;
 pub use found::{Found, Overlong, Sight};
 pub use header::Header;
+pub use jsonl::has_key;
 pub use lens::{Lens, Picks, Stretch};
 pub use lines::count_line_ends;
+pub use lines::{line_at, lines_from};
 pub use splitter::{Layout, Split, Splitter};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::found::{Ending, Found, Overlong, Sight};
 use super::header::{self, Header};
 use super::lines::{Lines, count_line_ends, line_at};
-use super::{blocks, csv, jsonl, paragraphs};
+use super::{blocks, csv, jsonl, nul, paragraphs};
 use crate::base::text::BOM;
 use crate::base::{Message, Note, choice};
 use crate::kernel::Kernel;
@@ -29,6 +29,8 @@ choice! {
         Jsonl = "jsonl",
         /// A cell of a row.
         Csv = "csv",
+        /// The bytes up to a NUL.
+        Nul = "nul",
     }
 }
 
@@ -41,6 +43,29 @@ pub struct Layout<'a> {
     pub fields: &'a [String],
     /// Whether a table whose column is a number has a header.
     pub header: Header,
+    /// What follows a field's name in the columns that will be added for it.
+    pub suffixes: &'a [&'a str],
+}
+
+impl Split {
+    /// The kind of records that a file with this `name` has, compressed or not.
+    pub fn of_name(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        match name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?.1 {
+            "csv" | "tsv" => Some(Self::Csv),
+            "jsonl" | "ndjson" => Some(Self::Jsonl),
+            _ => None,
+        }
+    }
+}
+
+impl Layout<'_> {
+    /// The same for the input called `name`, which says what its records are if only fields are given.
+    pub(crate) fn for_name(self, name: &str) -> Self {
+        let named =
+            Split::of_name(name).filter(|_| self.split == Split::Auto && !self.fields.is_empty());
+        Self { split: named.unwrap_or(self.split), ..self }
+    }
 }
 
 /// How one input is split, once its opening has been seen.
@@ -51,6 +76,7 @@ pub enum Splitter {
     Lines,
     Paragraphs,
     Whole,
+    Nul,
     Jsonl(Arc<[String]>),
     Csv(csv::Table),
 }
@@ -63,10 +89,26 @@ pub struct Opening {
     pub note: Option<Note>,
 }
 
+/// Fails if `table` has a column by one of the names that annotating it would add.
+fn check_names(
+    table: &csv::Table,
+    head: &[u8],
+    fields: &[String],
+    suffixes: &[&str],
+) -> Result<(), String> {
+    let (added, mut clash) = (table.added_names(head, fields, suffixes), None);
+    if !added.is_empty() {
+        table.each_label(head, |_, label| {
+            clash = clash.or(added.iter().find(|name| name.eq_ignore_ascii_case(label)))
+        });
+    }
+    clash.map_or(Ok(()), |name| Err(format!("cannot annotate: there is a column '{name}' already")))
+}
+
 impl Splitter {
     /// Chooses a splitter from an input's first bytes, or returns `None` to see more of them.
     pub fn open(
-        Layout { split, fields, header }: Layout,
+        Layout { split, fields, header, suffixes }: Layout,
         head: &[u8],
         sight: Sight,
     ) -> Result<Option<Opening>, String> {
@@ -80,6 +122,7 @@ impl Splitter {
             Split::Blocks => Self::Blocks,
             Split::Lines => Self::Lines,
             Split::Paragraphs => Self::Paragraphs,
+            Split::Nul => Self::Nul,
             Split::Whole => Self::Whole,
             Split::Jsonl => Self::Jsonl(fields.into()),
             Split::Csv => {
@@ -88,7 +131,9 @@ impl Splitter {
                     preamble,
                     note,
                 };
-                return Ok(header::open(head, bom, fields, header, sight)?.map(opening));
+                let found = header::open(head, bom, fields, header, sight)?;
+                found.iter().try_for_each(|found| check_names(&found.0, head, fields, suffixes))?;
+                return Ok(found.map(opening));
             }
         };
         Ok(Some(Opening { splitter, preamble: bom, note: None }))
@@ -110,6 +155,7 @@ impl Splitter {
             Self::Blocks => blocks::boundary(bytes, line_start()?, sight == Sight::Live),
             Self::Paragraphs => paragraphs::boundary(bytes, line_start()?),
             Self::Csv(table) => table.dialect.boundary(kernel, bytes, from, sight == Sight::All),
+            Self::Nul => nul::boundary(bytes, from),
             Self::Whole => None,
         }
     }
@@ -121,6 +167,9 @@ impl Splitter {
             found.messages.extend((!bytes.is_empty()).then(|| Message::new(0..bytes.len(), 0)));
             return found.line_ends = count_line_ends(bytes);
         }
+        if let Self::Nul = self {
+            return nul::split(bytes, found);
+        }
         let lines = Lines::new(kernel, bytes, ends);
         (found.line_ends, found.lacks_escapes) = (lines.ended(), !lines.any_escape);
         match self {
@@ -128,7 +177,7 @@ impl Splitter {
             Self::Paragraphs => paragraphs::split(&lines, found),
             Self::Jsonl(fields) => jsonl::split(kernel, &lines, fields, found),
             Self::Csv(table) => table.split(kernel, &lines, found),
-            Self::Lines | Self::Whole => lines.split(found),
+            Self::Lines | Self::Whole | Self::Nul => lines.split(found),
         }
     }
 
@@ -141,7 +190,7 @@ impl Splitter {
             Self::Csv(_) => {
                 Overlong::Refused("a quote is not closed, or the row is longer than 16 MiB")
             }
-            Self::Lines | Self::Paragraphs | Self::Whole => Overlong::Message(0),
+            Self::Lines | Self::Paragraphs | Self::Whole | Self::Nul => Overlong::Message(0),
         }
     }
 
@@ -151,6 +200,7 @@ impl Splitter {
             Self::Blocks => return blocks::ending(bytes, at_end),
             Self::Paragraphs => paragraphs::ending(bytes, at_end),
             Self::Whole => None,
+            Self::Nul => nul::boundary(bytes, 0).map(|next| (next - 1, next)),
             _ => line_at(bytes, 0, at_end).map(|line| (line.text.end, line.next)),
         };
         let (text, next) = ending.or(at_end.then_some((bytes.len(), bytes.len())))?;

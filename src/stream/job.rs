@@ -7,8 +7,10 @@ use std::num::NonZeroUsize;
 use super::input::{Input, ReadOptions};
 use crate::base::limits::MAX_THREADS;
 use crate::base::{Note, choice};
-use crate::cracker::{Cracker, Encoder, Engine, Flaws, Scheme, engine};
+use crate::cracker::{Class, Cracker, Encoder, Engine, Flaws, Scheme, engine};
 use crate::options::{Case, Cipher};
+use crate::output::SUFFIXES;
+use crate::output::survey::Survey;
 use crate::record::Layout;
 
 /// Half this doubles the writer's changes of core, which costs a tenth more time on long messages;
@@ -48,6 +50,10 @@ pub struct Job<'a> {
     pub format: Format,
     /// How many candidates to show for each message.
     pub top: usize,
+    /// The classes of message to write; if there are none, all.
+    pub selection: &'a [Class],
+    /// Whether to write nothing, and fill [`Totals::survey`].
+    pub survey: bool,
     /// How to read.
     pub read: ReadOptions,
     /// The number of threads, or `None` for one on each core.
@@ -80,6 +86,8 @@ impl<'a> Job<'a> {
             case: None,
             format: Format::Text,
             top: 0,
+            selection: &[],
+            survey: false,
             read: ReadOptions::default(),
             threads: None,
             batch_bytes: BATCH_BYTES,
@@ -108,7 +116,26 @@ impl<'a> Job<'a> {
 
     /// Whether the output is the input decoded, and not a report on its messages.
     pub fn is_plain_text(&self) -> bool {
-        self.format == Format::Text && self.top == 0
+        self.format == Format::Text && self.top == 0 && !self.survey
+    }
+
+    /// Whether the output has all of the input's text.
+    pub fn is_whole(&self) -> bool {
+        self.is_plain_text() && self.selection.is_empty()
+    }
+
+    /// Whether each message's class is needed.
+    pub(super) fn has_classes(&self) -> bool {
+        self.survey || !self.selection.is_empty()
+    }
+
+    /// Has each row or record annotated.
+    pub fn annotate(&mut self) {
+        if let Task::Decode(engine) = self.task {
+            let count =
+                3 + 2 * usize::from(engine.names_ciphers()) + usize::from(engine.options.unwrap);
+            self.layout.suffixes = &SUFFIXES[..count];
+        }
     }
 
     /// How many bytes of `input` to take at a time. A report on a tiny message is many times its
@@ -165,6 +192,8 @@ pub struct Totals {
     pub keys: BTreeMap<u8, u64>,
     /// How many had each cipher, if ciphers are named.
     pub ciphers: BTreeMap<Cipher, u64>,
+    /// What is in the inputs, if that was asked.
+    pub survey: Survey,
     /// What a sample of the answers has wrong.
     pub flaws: Flaws,
 }
@@ -174,6 +203,7 @@ impl Totals {
         self.messages += more.messages;
         self.bytes += more.bytes;
         self.withheld += more.withheld;
+        self.survey.add(&more.survey);
         self.flaws.add(&more.flaws);
         more.ciphers
             .iter()

@@ -9,6 +9,7 @@ use crate::output::Page;
 use crate::record::Splitter;
 
 const LINE_END: &str = "this key turns a byte into a line end, so the output will not split into the same messages; choose another key, or --split whole";
+const NUL: &str = "this key turns a byte into NUL, so the output will not split into the same messages; choose another key";
 const NOT_TEXT: &str = "this key gives bytes that JSON cannot hold; passed through, not encrypted";
 
 /// A note for each message of `page` that would not come back, whose key is taken away if it cannot
@@ -30,6 +31,8 @@ pub fn check(
         page.pen.write_text(page.passage(index), Treatment::Plan(plan), room, &mut written);
         let cause = match splitter {
             Splitter::Whole | Splitter::Csv(_) => continue,
+            Splitter::Nul if written.contains(&0) => NUL,
+            Splitter::Nul => continue,
             Splitter::Jsonl(_) if str::from_utf8(&written).is_ok() => continue,
             Splitter::Jsonl(_) => {
                 *key = None;

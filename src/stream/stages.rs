@@ -8,8 +8,9 @@ use crate::base::{Message, Note, Quoting, Severity};
 use crate::cipher::{Direction, Key};
 use crate::cracker::{Batch, Flaws, Lesson, Pass, Pen, Room, Scheme, Worker};
 use crate::options::Case;
+use crate::output::survey::Survey;
 use crate::output::text::{self, Frame};
-use crate::output::{self, Page, Report};
+use crate::output::{self, Annotator, Page, Report, records};
 use crate::record::{Found, Splitter, count_line_ends};
 use crate::solve::Detail;
 use crate::solve::verdict::{Standing, Verdict};
@@ -28,7 +29,11 @@ pub struct Stages<'a> {
 
 impl<'a> Stages<'a> {
     pub fn new(job: &'a Job) -> Self {
-        let detail = if job.is_plain_text() { Detail::Key } else { Detail::Full };
+        let detail = if job.is_whole() && job.layout.suffixes.is_empty() {
+            Detail::Key
+        } else {
+            Detail::Full
+        };
         let worker = if let Task::Decode(engine) = job.task {
             Some(Worker::new(engine, detail))
         } else {
@@ -79,7 +84,8 @@ impl<'a> Stages<'a> {
             }
         }
         // Later pieces get the first one's verdict from the relay, so no neighbour may change it.
-        if batch.source.piece().is_some() {
+        batch.is_piece = batch.source.piece().is_some();
+        if batch.is_piece {
             batch.verdicts.close();
         }
     }
@@ -101,7 +107,7 @@ impl<'a> Stages<'a> {
     }
 
     /// Makes the parcel's keys final, and renders its output.
-    pub fn render(&mut self, parcel: &mut Parcel, input: &Input) {
+    pub fn render(&mut self, parcel: &mut Parcel, input: &Input, first_input: usize) {
         let (job, batch, out) = (self.job, &mut parcel.batch, &mut parcel.output);
         let (opens, closes) =
             batch.source.piece().map_or((true, true), |piece| (piece.opens, piece.closes));
@@ -117,6 +123,9 @@ impl<'a> Stages<'a> {
             }
             None => Direction::Encrypt,
         };
+        if let Some(worker) = self.worker.as_ref().filter(|_| job.has_classes()) {
+            worker.classify(batch);
+        }
         let frame = match batch.source.splitter {
             Splitter::Blocks if direction == Direction::Decrypt => Frame::Dropped,
             Splitter::Lines => Frame::LineEnds,
@@ -168,6 +177,8 @@ impl<'a> Stages<'a> {
                 let report = Report {
                     page,
                     verdicts,
+                    classes: &batch.classes,
+                    selection: job.selection,
                     ranked,
                     languages,
                     file,
@@ -176,12 +187,44 @@ impl<'a> Stages<'a> {
                     spans: self.scheme.spans,
                     names_ciphers: self.scheme.names_ciphers,
                 };
+                let (splitter, suffixes) = (&batch.source.splitter, job.layout.suffixes);
+                let annotator = (!suffixes.is_empty()).then_some(Annotator { fields, suffixes });
+                let is_by_record = annotator.is_some() || !job.selection.is_empty();
                 match job.format {
+                    _ if job.survey && !opens => {}
+                    _ if job.survey => {
+                        totals.survey =
+                            Survey::of(&report, first_input + parcel.input, &mut self.room)
+                    }
                     Format::Jsonl => {
                         output::write_jsonl(&report, self.scheme.kernel, &mut self.room, out)
                     }
                     Format::Text if job.top > 0 => {
                         output::write_ranked(&report, &mut self.room, out)
+                    }
+                    Format::Text if is_by_record => {
+                        match (&batch.source.part, splitter, &annotator) {
+                            (Part::Preamble, Splitter::Csv(table), Some(annotator)) => {
+                                annotator.write_header(table, page.bytes, out)
+                            }
+                            (Part::Preamble | Part::Frame, ..) => text::write(
+                                page,
+                                frame,
+                                verdicts,
+                                Verdict::applied,
+                                &mut self.room,
+                                out,
+                            ),
+                            _ => {
+                                spoiled = records::write(
+                                    &report,
+                                    splitter,
+                                    annotator.as_ref(),
+                                    &mut self.room,
+                                    out,
+                                )
+                            }
+                        }
                     }
                     Format::Text => {
                         text::write(page, frame, verdicts, Verdict::applied, &mut self.room, out)
@@ -229,7 +272,7 @@ fn tell_fates(job: &Job, Found { messages, notes, .. }: &mut Found) {
         let of_record = |message: &Message| Some(u64::from(message.line) + 1);
         note.cause += match messages.binary_search_by_key(&note.line, of_record) {
             Ok(_) => "; its other fields were read",
-            Err(_) if job.is_plain_text() => "; passed through",
+            Err(_) if job.is_whole() => "; passed through",
             Err(_) => "; left out",
         };
     }

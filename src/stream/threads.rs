@@ -73,6 +73,8 @@ struct Shared<'a, 'w> {
     job: &'a Job<'a>,
     pass: Pass<'a>,
     inputs: &'a [Input<'a>],
+    /// The sink's number for the first of them.
+    first_input: usize,
     source: Mutex<Source<'a>>,
     relay: Turnstile<Relay>,
     writer: Turnstile<&'a mut Writer<'w>>,
@@ -102,6 +104,7 @@ fn drive(job: &Job, pass: Pass, inputs: &[Input], first_input: usize, writer: &m
         job,
         pass,
         inputs,
+        first_input,
         source: Mutex::new(Source::new(job, inputs)),
         relay: Turnstile::new(Relay::default()),
         writer: Turnstile::new(writer),
@@ -202,7 +205,7 @@ impl Shared<'_, '_> {
         let (input, mut ready) = (&self.inputs[parcel.input], Vec::new());
         self.relay.pass(ticket, |relay| relay.hand_over(parcel, !input.live, &mut ready));
         if !matches!(self.pass, Pass::Pool) {
-            ready.iter_mut().for_each(|parcel| hand.stages.render(parcel, input));
+            ready.iter_mut().for_each(|parcel| hand.stages.render(parcel, input, self.first_input));
         }
         hand.rendered.push_back((ticket, ready));
     }

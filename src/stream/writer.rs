@@ -47,7 +47,8 @@ impl<'a> Writer<'a> {
             self.sink.note(input, note);
         }
         if !self.lost {
-            if !parcel.output.is_empty() {
+            // A sink that shows progress needs to be called even with nothing to write.
+            if !parcel.output.is_empty() || parcel.totals.survey.classes != [0; 3] {
                 self.sink.write(input, &parcel.output)?;
             }
             self.totals.add(&parcel.totals);

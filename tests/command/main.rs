@@ -12,6 +12,7 @@ mod outputs;
 mod subcommands;
 #[path = "../support/mod.rs"]
 mod support;
+mod triage;
 
 use std::fs;
 use std::io::Write;

@@ -7,17 +7,18 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
-use decaesar::internal::{Format, Header, Kernel, MAX_THREADS, Split};
+use decaesar::internal::{Class, Format, Header, Kernel, MAX_THREADS, Split};
 use decaesar::{Alphabet, Case, Digits, Error, Keys, Method};
 use encoding_rs::Encoding;
 
 pub const EXAMPLES: &str = "\
   decaesar intercepts.txt                     each line under its own key
+  decaesar survey intercepts.txt              what is in there
   decaesar < judge.in                         START ... END blocks
   decaesar --spans thread.txt                 shifted stretches inside plain text
   decaesar --cipher auto --unwrap found.txt   XOR, Vigenere, Base64 and more
   decaesar --format jsonl --top 3 notes.txt   shift, confidence and rivals
-  decaesar --split csv --field body mail.csv  one column of a table
+  decaesar --field body mail.csv              one column of a table
   decaesar --lang auto logs/ --out-dir plain  a folder, in any language
   tail -f feed.log | decaesar --line-buffered a live feed
   decaesar explain 'Wkh ihuub ohdyhv'         why one message reads as it does
@@ -43,6 +44,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show what is in a corpus: how much is shifted, under which keys, and where they change
+    Survey(Box<SurveyArgs>),
     /// Encrypt with a given key, or with a random shift for each message
     Encode(EncodeArgs),
     /// Show one message's likeliest shifts, and its letters beside the language's
@@ -82,6 +85,26 @@ pub struct DecodeArgs {
     #[command(flatten)]
     pub input: InputArgs,
     #[command(flatten)]
+    pub cracking: CrackingArgs,
+    /// Write plaintext, or a JSON object for each message with its shift and confidence
+    #[arg(long, default_value_t, value_parser = one_of::<Format>(Format::NAMES), help_heading = OUTPUT)]
+    pub format: Format,
+    /// Show the N likeliest shifts of each message
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = OUTPUT)]
+    pub top: Option<u16>,
+    /// Write only these classes, with commas between; unsure is under --min-confidence, or 0.9
+    #[arg(long, value_name = "CLASSES", value_delimiter = ',', value_parser = one_of::<Class>(Class::NAMES), help_heading = OUTPUT)]
+    pub select: Vec<Class>,
+    /// Add FIELD_shift, FIELD_confidence and FIELD_lang to each CSV row or JSON record
+    #[arg(long, requires = "field", help_heading = OUTPUT)]
+    pub annotate: bool,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct CrackingArgs {
+    #[command(flatten)]
     pub cipher: CipherArgs,
     #[command(flatten)]
     pub key: KeyArgs,
@@ -94,19 +117,26 @@ pub struct DecodeArgs {
     /// Leave a message as it came if its confidence is under P, from 0 to 1
     #[arg(long, value_name = "P", default_value_t, hide_default_value = true, help_heading = KEY)]
     pub min_confidence: f64,
-    /// Write plaintext, or a JSON object for each message with its shift and confidence
-    #[arg(long, default_value_t, value_parser = one_of::<Format>(Format::NAMES), help_heading = OUTPUT)]
-    pub format: Format,
-    /// Show the N likeliest shifts of each message
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = OUTPUT)]
-    pub top: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct SurveyArgs {
     #[command(flatten)]
-    pub output: OutputArgs,
+    pub input: InputArgs,
+    #[command(flatten)]
+    pub cracking: CrackingArgs,
+    /// Print one JSON object in place of the screen
+    #[arg(long, help_heading = OUTPUT)]
+    pub json: bool,
+    /// Also write a page with charts to FILE; it loads nothing from outside
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OUTPUT)]
+    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub running: RunningArgs,
 }
 
 const KEY: &str = "Finding the key";
 const OUTPUT: &str = "Output";
-const RUNNING: &str = "Running";
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -117,7 +147,7 @@ pub struct InputArgs {
     /// What a message is; auto picks START/END blocks if the input opens with one, or else lines
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Split>(Split::NAMES))]
     pub split: Split,
-    /// The field to decode with --split jsonl or csv: a name, or a column's number from 1; repeatable
+    /// The field to decode in JSON Lines or CSV, as --split or the file's name says: a name, or a column's number from 1; repeatable
     #[arg(long, value_name = "NAME")]
     pub field: Vec<String>,
     /// Whether a table has a header row, when --field is a number
@@ -192,17 +222,24 @@ pub struct OutputArgs {
     /// Write a file under DIR for each input, mirroring folders
     #[arg(long, value_name = "DIR", conflicts_with = "output", value_hint = ValueHint::DirPath)]
     pub out_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub running: RunningArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunningArgs {
     /// Use N threads; by default one for each core
-    #[arg(long, value_name = "N", value_parser = thread_count(), help_heading = RUNNING)]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
     pub threads: Option<NonZeroUsize>,
     /// Use this instruction set, or table for none; by default the fastest
-    #[arg(long, value_name = "NAME", help_heading = RUNNING)]
+    #[arg(long, value_name = "NAME")]
     pub kernel: Option<Kernel>,
     /// Print messages, bytes, time, throughput, keys and kernel on stderr
-    #[arg(long, help_heading = RUNNING)]
+    #[arg(long)]
     pub stats: bool,
     /// Print no notes and no progress bar; errors are still printed
-    #[arg(short, long, help_heading = RUNNING)]
+    #[arg(short, long)]
     pub quiet: bool,
 }
 

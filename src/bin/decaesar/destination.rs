@@ -18,7 +18,7 @@ use crate::report::Reporter;
 
 const IS_OUTPUT: &str = "this input is also the output, and was skipped; use -o to replace a file";
 const IS_REPORT: &str =
-    "not replaced, since a report does not hold all of it; write to another file";
+    "not replaced, since a report or a selection does not hold all of it; write to another file";
 const LACKS_TEXT: &str =
     "not replaced, since the output lacks some of its text; write to another file";
 const HAS_CHANGED: &str = "not replaced, since it changed while it was being read";
@@ -33,6 +33,8 @@ struct Open {
     lacks_text: bool,
     /// The last input that wrote to it, and whether its last line is unended.
     last: Option<(usize, bool)>,
+    /// What ends a line, or else a message.
+    ending: u8,
 }
 
 impl Open {
@@ -41,7 +43,7 @@ impl Open {
         outlet: Outlet,
         path: &Path,
         inputs: impl Iterator<Item = (usize, &'a Entry)>,
-        is_whole: bool,
+        (is_whole, ending): (bool, u8),
     ) -> io::Result<Self> {
         let old = outlet.replaces().then(|| FileId::at(path)).flatten();
         let mut replaced = Vec::new();
@@ -53,7 +55,7 @@ impl Open {
             }
             replaced.push(input);
         }
-        Ok(Self { outlet, path: path.to_owned(), replaced, lacks_text: false, last: None })
+        Ok(Self { outlet, path: path.to_owned(), replaced, lacks_text: false, last: None, ending })
     }
 
     /// Writes the next `bytes` of `input`. Each input starts on a line of its own, and only the
@@ -65,9 +67,12 @@ impl Open {
         }
         let Some(end) = bytes.last() else { return Ok(()) };
         if earlier.is_some_and(|(_, is_unended)| is_unended) {
-            self.outlet.write(b"\n")?;
+            self.outlet.write(&[self.ending])?;
         }
-        self.last = Some((input, !b"\r\n".contains(end) && bytes != BOM));
+        self.last = Some((
+            input,
+            *end != self.ending && (*end != b'\r' || self.ending == 0) && bytes != BOM,
+        ));
         self.outlet.write(bytes)
     }
 
@@ -97,6 +102,7 @@ pub struct Destination {
     tree: Option<Tree>,
     /// Whether the output is the input decoded, and not a report on it.
     is_whole: bool,
+    ending: u8,
     /// The worst that is known of the current input.
     worst: Option<Severity>,
 }
@@ -105,11 +111,11 @@ impl Destination {
     /// Opens the destination, and takes the inputs that it would harm off `listing`.
     pub fn open(
         args: &OutputArgs,
-        is_whole: bool,
+        (is_whole, ending): (bool, u8),
         listing: &mut Listing,
         reporter: &mut Reporter,
     ) -> Outcome<Self> {
-        let unopened = Self { open: None, tree: None, is_whole, worst: None };
+        let unopened = Self { open: None, tree: None, is_whole, ending, worst: None };
         if let Some(folder) = &args.out_dir {
             fs::create_dir_all(folder).map_err(|error| Failure::on(folder.display(), &error))?;
             mirror::plan(folder, listing, reporter);
@@ -133,7 +139,7 @@ impl Destination {
             }
             !is_output
         });
-        let open = Open::new(outlet, path, listing.entries.iter().enumerate(), is_whole);
+        let open = Open::new(outlet, path, listing.entries.iter().enumerate(), (is_whole, ending));
         Ok(Self {
             open: Some(open.map_err(|error| Failure::on(path.display(), &error))?),
             ..unopened
@@ -152,10 +158,11 @@ impl Destination {
         if FileId::at(&path).is_some_and(|id| tree.written.contains(&id)) {
             return reporter.note(entry.label(), &mirror::taken_by_another(&path));
         }
-        let opened =
-            fs::create_dir_all(folder_of(&path)).and_then(|()| Outlet::named(&path)).and_then(
-                |outlet| Open::new(outlet, &path, [(input, entry)].into_iter(), self.is_whole),
-            );
+        let opened = fs::create_dir_all(folder_of(&path))
+            .and_then(|()| Outlet::named(&path))
+            .and_then(|outlet| {
+                Open::new(outlet, &path, [(input, entry)].into_iter(), (self.is_whole, self.ending))
+            });
         match opened {
             Ok(open) => self.open = Some(open),
             Err(error) => {

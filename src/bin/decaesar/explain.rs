@@ -23,19 +23,12 @@ const MOST_SPANS: usize = 6;
 /// The width to fit when the output is not a terminal.
 const PIPE_WIDTH: usize = 400;
 
-/// Whether `text` has no spaces, and a folder or an extension.
-fn looks_like_a_path(text: &str) -> bool {
-    let has_extension =
-        Path::new(text).extension().is_some_and(|ending| (1..=5).contains(&ending.len()));
-    !text.contains(' ') && (has_extension || text.contains(['/', '\\']))
-}
-
 fn read_message(args: &ExplainArgs) -> Outcome<Vec<u8>> {
     let path = match &args.message {
         Some(text)
             if text != "-" && !Path::new(text).metadata().is_ok_and(|found| !found.is_dir()) =>
         {
-            if text.to_str().is_some_and(looks_like_a_path) {
+            if text.to_str().is_some_and(inputs::looks_like_a_path) {
                 Reporter::new(false).hint(&format!(
                     "no file is named '{}', so that is taken as the message",
                     text.display()

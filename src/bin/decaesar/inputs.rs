@@ -49,10 +49,31 @@ impl Entry {
         Input { name: self.name.clone(), origin: self.origin.clone(), live }
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// `note`, with advice if it is on a file that is not there, and whose name may be a message.
+    pub fn explained(&self, mut note: Note) -> Note {
+        if matches!(&self.origin, Origin::Path(path) if path.symlink_metadata().is_err())
+            && !looks_like_a_path(&self.name)
+        {
+            note.cause += "; for a message, use decaesar explain 'TEXT', or echo 'TEXT' | decaesar";
+        }
+        note
+    }
+
     /// What to call it on stderr.
     pub fn label(&self) -> &str {
         if matches!(self.origin, Origin::Path(_)) { &self.name } else { "<stdin>" }
     }
+}
+
+/// Whether `text` has no spaces, and a folder or an extension.
+pub fn looks_like_a_path(text: &str) -> bool {
+    let has_extension =
+        Path::new(text).extension().is_some_and(|ending| (1..=5).contains(&ending.len()));
+    !text.contains(' ') && (has_extension || text.contains(['/', '\\']))
 }
 
 pub struct Listing {

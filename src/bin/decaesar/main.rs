@@ -19,6 +19,7 @@ mod settings;
 mod shapes;
 #[cfg(unix)]
 mod signals;
+mod survey;
 mod train;
 
 use std::process::ExitCode;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => run::decode(cli.decode),
+        Some(Command::Survey(args)) => survey::run(*args),
         Some(Command::Encode(args)) => run::encode(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Train(args)) => train::run(args),

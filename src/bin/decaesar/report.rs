@@ -123,20 +123,26 @@ impl Reporter {
         if let Some(flaw) = totals.flaws.commonest() {
             let subject =
                 if totals.messages == 1 { "the message looks" } else { "many messages look" };
-            let advice = match flaw {
-                Flaw::Mixed => "only partly shifted; try --spans",
-                Flaw::Symbols => "shifted over all symbols, as by ROT47; try --alphabet ascii94",
-                Flaw::SymbolsAndSpaces => {
-                    "shifted over all symbols and the space; try --alphabet ascii95"
-                }
-                Flaw::Latin => "written in Latin letters; try --lang auto",
-                Flaw::Cyrillic => "written in Cyrillic; try --lang ru",
-                Flaw::Script => {
-                    "written in a script that no --lang has; try --model, or --alphabet with --shift"
-                }
-            };
-            self.hint(&format!("{subject} {advice}"));
+            let (look, flags) = advice(flaw);
+            self.hint(&format!(
+                "{subject} {look}; try {}",
+                flags.unwrap_or("--model, or --alphabet with --shift")
+            ));
         }
+    }
+}
+
+/// How messages with `flaw` look, and the flags that would help, if any would as they are.
+pub fn advice(flaw: Flaw) -> (&'static str, Option<&'static str>) {
+    match flaw {
+        Flaw::Mixed => ("only partly shifted", Some("--spans")),
+        Flaw::Symbols => ("shifted over all symbols, as by ROT47", Some("--alphabet ascii94")),
+        Flaw::SymbolsAndSpaces => {
+            ("shifted over all symbols and the space", Some("--alphabet ascii95"))
+        }
+        Flaw::Latin => ("written in Latin letters", Some("--lang auto")),
+        Flaw::Cyrillic => ("written in Cyrillic", Some("--lang ru")),
+        Flaw::Script => ("written in a script that no --lang has", None),
     }
 }
 

@@ -3,10 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::Instant;
 
-use decaesar::internal::{
-    EncodeKey, Encoder, Job, Layout, MAX_FIELDS, Note, Origin, ReadOptions, Sink, Split,
-    with_kernel,
-};
+use decaesar::internal::{EncodeKey, Encoder, Format, Job, Note, Origin, Sink, Split, with_kernel};
 
 use crate::args::{DecodeArgs, EncodeArgs, InputArgs, OutputArgs, ShiftArg};
 use crate::destination::Destination;
@@ -17,19 +14,24 @@ use crate::report::Reporter;
 
 pub fn decode(args: DecodeArgs) -> Outcome {
     let started = Instant::now();
-    let mut options = args.cipher.options(args.output.quiet)?;
-    args.key.apply(&mut options);
-    (options.keys, options.min_confidence) = (args.keys, args.min_confidence);
-    options.learn = args.learn;
-    let cracker = with_kernel(&options, args.output.kernel.unwrap_or_default())?;
-    let job =
-        Job { format: args.format, top: args.top.map_or(0, usize::from), ..Job::new(&cracker) };
+    if args.annotate && (args.format != Format::Text || args.top.is_some()) {
+        return Err(Failure::Usage(
+            "--annotate adds to the input's own records, so it cannot go with a report".into(),
+        ));
+    }
+    let options = args.cracking.options(args.output.running.quiet)?;
+    let cracker = with_kernel(&options, args.output.running.kernel.unwrap_or_default())?;
+    let (format, top, selection) = (args.format, args.top.map_or(0, usize::from), &args.select[..]);
+    let mut job = Job { format, top, selection, ..Job::new(&cracker) };
+    if args.annotate {
+        job.annotate();
+    }
     execute(job, &args.input, &args.output, options.min_confidence, started)
 }
 
 pub fn encode(args: EncodeArgs) -> Outcome {
     let started = Instant::now();
-    let options = args.cipher.options(args.output.quiet)?;
+    let options = args.cipher.options(args.output.running.quiet)?;
     let key = match (args.shift, args.seed) {
         (Some(ShiftArg::Shift(_)) | None, Some(_)) => {
             return Err(Failure::Usage("--seed goes with --shift random".into()));
@@ -40,18 +42,8 @@ pub fn encode(args: EncodeArgs) -> Outcome {
             EncodeKey::Random(seed.unwrap_or_else(|| fastrand::u64(..)))
         }
     };
-    let encoder = Encoder::new(&options, args.output.kernel.unwrap_or_default(), key)?;
+    let encoder = Encoder::new(&options, args.output.running.kernel.unwrap_or_default(), key)?;
     execute(Job::encoding(&encoder), &args.input, &args.output, 0.0, started)
-}
-
-fn fields(input: &InputArgs) -> Outcome<&[String]> {
-    let cause = match (matches!(input.split, Split::Jsonl | Split::Csv), input.field.len()) {
-        (true, 1..=MAX_FIELDS) | (false, 0) => return Ok(&input.field),
-        (true, 0) => format!("--split {} needs --field NAME", input.split),
-        (true, _) => format!("at most {MAX_FIELDS} fields can be decoded at once"),
-        (false, _) => "--field goes with --split jsonl or --split csv".into(),
-    };
-    Err(Failure::Usage(cause))
 }
 
 fn execute(
@@ -61,30 +53,13 @@ fn execute(
     min_confidence: f64,
     started: Instant,
 ) -> Outcome {
-    if input.line_buffered && job.pools() {
-        let cause = "--keys one needs the whole input, so it cannot go with --line-buffered";
-        return Err(Failure::Usage(cause.into()));
-    }
-    if input.line_buffered && job.learns() {
-        let cause = "--learn reads ahead in the input, so it cannot go with --line-buffered";
-        return Err(Failure::Usage(cause.into()));
-    }
-    let mut job = Job {
-        layout: Layout { split: input.split, fields: fields(input)?, header: input.header },
-        case: output.case,
-        read: ReadOptions {
-            mmap: !input.no_mmap,
-            encoding: input.encoding,
-            ..ReadOptions::default()
-        },
-        threads: output.threads,
-        count_keys: output.stats,
-        seek_flaws: !output.quiet,
-        ..job
-    };
-    let mut reporter = Reporter::new(output.quiet);
+    let mut job = input.job(Job { case: output.case, ..job }, &output.running)?;
+    let mut reporter = Reporter::new(output.running.quiet);
     let mut listing = inputs::list(&input.files, output.out_dir.as_deref(), &mut reporter);
-    let destination = Destination::open(output, job.is_plain_text(), &mut listing, &mut reporter)?;
+    input.check_names(&listing, &reporter)?;
+    let ending = if input.split == Split::Nul && job.is_plain_text() { 0 } else { b'\n' };
+    let destination =
+        Destination::open(output, (job.is_whole(), ending), &mut listing, &mut reporter)?;
     job.highlight = Palette::of(destination.is_terminal()).has_colour();
     let mut inputs = Vec::new();
     for entry in &listing.entries {
@@ -114,8 +89,8 @@ fn execute(
     match (written, totals) {
         (Ok(()), Some(totals)) => {
             reporter.sum_up(&totals, min_confidence);
-            if output.stats {
-                let kernel = output.kernel.unwrap_or_default();
+            if output.running.stats {
+                let kernel = output.running.kernel.unwrap_or_default();
                 crate::report::stats(&totals, started.elapsed(), kernel, job.thread_count());
             }
             status
@@ -159,7 +134,8 @@ impl Sink for Delivery<'_> {
 
     fn note(&mut self, input: usize, note: Note) {
         self.destination.learn(note.severity);
-        self.reporter.note(self.listing.entries[input].label(), &note);
+        let entry = &self.listing.entries[input];
+        self.reporter.note(entry.label(), &entry.explained(note));
     }
 
     fn finish(&mut self, input: usize) -> io::Result<()> {

@@ -12,7 +12,7 @@ use crate::base::terminal::{self, LONGEST_SEQUENCE};
 use crate::base::text::safe_cut;
 use crate::base::{Note, Severity, describe};
 use crate::kernel::Kernel;
-use crate::record::{Layout, Overlong, Sight, Splitter, UNCLOSED, count_line_ends};
+use crate::record::{Layout, Overlong, Sight, Split, Splitter, UNCLOSED, count_line_ends};
 
 /// How far past a batch's size a boundary is looked for at first. It is also how much of an
 /// overlong message is held back, so that an `END` or an escape sequence across the edge of a
@@ -34,7 +34,9 @@ pub struct Piece {
 #[derive(Clone, Debug, Default)]
 pub enum Part {
     Records,
-    /// No messages: a header, say, or a refused record.
+    /// What stands before the first record.
+    Preamble,
+    /// No messages: a refused record, say.
     #[default]
     Frame,
     Piece(Piece),
@@ -103,12 +105,13 @@ fn failure(error: &io::Error) -> Note {
 /// How many bytes hold [`MOST_LINES`] lines like the first of `bytes`.
 fn room_for_most_lines(bytes: &[u8]) -> usize {
     const SAMPLE: usize = 1024;
-    MOST_LINES * SAMPLE / count_line_ends(&bytes[..bytes.len().min(SAMPLE)]).max(1)
+    let sample = &bytes[..bytes.len().min(SAMPLE)];
+    MOST_LINES * SAMPLE / (count_line_ends(sample) + memchr::memchr_iter(0, sample).count()).max(1)
 }
 
-/// Whether a line has ended since `seen` bytes had arrived. A CR ends one only with the next byte.
+/// Whether a line or a record may have ended since `seen` bytes had arrived. A CR ends one only with the next byte.
 fn has_new_line(bytes: &[u8], seen: usize) -> bool {
-    memchr::memchr2(b'\n', b'\r', &bytes[seen.saturating_sub(1)..]).is_some()
+    memchr::memchr3(b'\n', b'\r', 0, &bytes[seen.saturating_sub(1)..]).is_some()
 }
 
 impl<'a> Chunker<'a> {
@@ -120,7 +123,9 @@ impl<'a> Chunker<'a> {
         (kernel, size): (Kernel, usize),
         spare: &mut Spare,
     ) -> Result<Self, String> {
-        let mut feed = input.open(options).map_err(|error| describe(&error))?;
+        let mut feed = input
+            .open(&ReadOptions { has_nuls: layout.split == Split::Nul, ..options.clone() })
+            .map_err(|error| describe(&error))?;
         feed.adopt(spare);
         let mut seen = 0;
         let opening = loop {
@@ -140,7 +145,7 @@ impl<'a> Chunker<'a> {
                 () if input.live => Sight::Live,
                 () => Sight::Some,
             };
-            match Splitter::open(layout, head, sight) {
+            match Splitter::open(layout.for_name(&input.name), head, sight) {
                 Ok(Some(opening)) => break opening,
                 Ok(None) => {}
                 // A table that could not be read has no header; the first is the real cause.
@@ -161,7 +166,7 @@ impl<'a> Chunker<'a> {
     pub fn next(&mut self, spare: &mut Spare) -> Chunk {
         match std::mem::replace(&mut self.state, State::Records) {
             State::Preamble(len, note) => {
-                Chunk { note, ..self.cut(len, Part::Frame, false, spare) }
+                Chunk { note, ..self.cut(len, Part::Preamble, false, spare) }
             }
             State::Records => self.records(spare),
             State::Overlong { decoded } => self.piece(None, decoded, spare),

@@ -51,13 +51,15 @@ pub struct ReadOptions {
     pub mmap: bool,
     /// The encoding of inputs that have no byte order mark.
     pub encoding: Option<&'static Encoding>,
+    /// Whether NULs are expected, and so are no sign of UTF-16 or of a binary format.
+    pub has_nuls: bool,
     /// Counts the bytes taken from inputs, as they are stored.
     pub progress: Arc<AtomicU64>,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { mmap: true, encoding: None, progress: Arc::default() }
+        Self { mmap: true, encoding: None, has_nuls: false, progress: Arc::default() }
     }
 }
 
@@ -180,6 +182,8 @@ pub fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File
 
 /// The encoding to read an input that starts with `head` in. Fails if that is a binary format.
 fn text_encoding(head: &[u8], options: &ReadOptions) -> io::Result<Option<&'static Encoding>> {
+    let first_nul = options.has_nuls.then(|| memchr::memchr(0, head)).flatten();
+    let head = &head[..first_nul.unwrap_or(head.len())];
     let encoding = encoding::detect(head, options.encoding)?;
     // Ciphertext may well start with a magic number such as MZ or GIF, so that alone is not enough.
     let is_binary = |kind: &infer::Type| {

@@ -1,0 +1,75 @@
+//! Running a survey.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use decaesar::internal::{Job, Note, Sink, engine, with_kernel};
+
+use super::findings::Findings;
+use super::{html, json, screen};
+use crate::args::SurveyArgs;
+use crate::failure::{Failure, Outcome, print};
+use crate::identity::FileId;
+use crate::inputs::{self, Listing};
+use crate::outlet::Outlet;
+use crate::report::Reporter;
+
+/// Passes notes on. A survey writes nothing while it runs.
+struct Listener<'a>(&'a mut Reporter, &'a Listing);
+
+impl Sink for Listener<'_> {
+    fn write(&mut self, _: usize, _: &[u8]) -> io::Result<()> {
+        self.0.tick();
+        Ok(())
+    }
+
+    fn note(&mut self, input: usize, note: Note) {
+        let entry = &self.1.entries[input];
+        self.0.note(entry.label(), &entry.explained(note));
+    }
+}
+
+fn open_page(path: &Path, listing: &Listing) -> Outcome<Outlet> {
+    if FileId::at(path).is_some_and(|id| listing.entries.iter().any(|entry| entry.id() == Some(id)))
+    {
+        return Err(Failure::Io(format!(
+            "{}: not replaced, since it is an input; write to another file",
+            path.display()
+        )));
+    }
+    Outlet::named(path).map_err(|error| Failure::on(path.display(), &error))
+}
+
+pub fn run(args: SurveyArgs) -> Outcome {
+    let options = args.cracking.options(args.running.quiet)?;
+    let cracker = with_kernel(&options, args.running.kernel.unwrap_or_default())?;
+    let job = args.input.job(Job { survey: true, ..Job::new(&cracker) }, &args.running)?;
+    let (job, mut reporter) = (Job { seek_flaws: true, ..job }, Reporter::new(args.running.quiet));
+    let listing = inputs::list(&args.input.files, None, &mut reporter);
+    args.input.check_names(&listing, &reporter)?;
+    let page = args.html.as_deref().map(|path| open_page(path, &listing)).transpose()?;
+    let inputs: Vec<_> = listing.entries.iter().map(|entry| entry.input(false)).collect();
+    if io::stderr().is_terminal() {
+        reporter.show_progress(job.read.progress.clone(), listing.total_size());
+    }
+    let started = std::time::Instant::now();
+    let totals = decaesar::internal::run(&job, &inputs, &mut Listener(&mut reporter, &listing));
+    let (totals, status) =
+        (totals.map_err(|error| Failure::on("the survey", &error))?, reporter.close());
+    let findings = Findings::new(&totals, &listing, engine(&cracker));
+    if let Some((mut page, path)) = page.zip(args.html.as_deref()) {
+        let written =
+            page.write(html::page(&findings).as_bytes()).and_then(|()| page.finish(|| true));
+        written.map_err(|error| Failure::on(path.display(), &error))?;
+    }
+    print(if args.json { json::object(&findings) } else { screen::page(&findings) })?;
+    if args.running.stats {
+        crate::report::stats(
+            &totals,
+            started.elapsed(),
+            args.running.kernel.unwrap_or_default(),
+            job.thread_count(),
+        );
+    }
+    status
+}

@@ -1,0 +1,165 @@
+//! A survey's counts as the things that its pages show.
+
+use std::cmp::Reverse;
+
+use decaesar::Cipher;
+use decaesar::internal::{Class, Engine, KeyRun, Survey, Totals, printable};
+
+use crate::inputs::Listing;
+use crate::report::advice;
+
+pub const CLASSES: [Class; 3] = [Class::Decoded, Class::Plain, Class::Unsure];
+
+/// A bar chart: its title, and each bar's label and count.
+pub struct Chart(pub &'static str, pub Vec<(String, u64)>);
+
+impl Chart {
+    /// At most `most` of `bars`, of which the last stands for all that do not fit.
+    pub fn shortened(bars: &[(String, u64)], most: usize) -> Vec<(String, u64)> {
+        let mut shown = bars.to_vec();
+        if bars.len() > most {
+            let rest = shown.split_off(most - 1);
+            shown.push((format!("{} others", rest.len()), rest.iter().map(|bar| bar.1).sum()));
+        }
+        shown
+    }
+}
+
+pub struct Findings<'a> {
+    pub totals: &'a Totals,
+    pub survey: &'a Survey,
+    pub engine: &'a Engine,
+    listing: &'a Listing,
+}
+
+/// `count` with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// `word` as a shell must be given it.
+fn quoted(word: &str) -> String {
+    let is_safe =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./,=:+".contains(c));
+    if is_safe {
+        word.to_owned()
+    } else {
+        format!("'{}'", printable(word.as_bytes()).replace('\'', r"'\''"))
+    }
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(totals: &'a Totals, listing: &'a Listing, engine: &'a Engine) -> Self {
+        Self { totals, survey: &totals.survey, engine, listing }
+    }
+
+    pub fn file(&self, input: usize) -> &str {
+        self.listing.entries[input].name()
+    }
+
+    pub fn has_several_files(&self) -> bool {
+        self.listing.entries.len() > 1
+    }
+
+    pub fn headline(&self) -> String {
+        let (messages, bytes) = (self.totals.messages, indicatif::DecimalBytes(self.totals.bytes));
+        let place = match &self.listing.entries[..] {
+            [only] => printable(only.label().as_bytes()).into_owned(),
+            all => format!("{} files", grouped(all.len() as u64)),
+        };
+        format!(
+            "{} message{}, {bytes}, in {place}",
+            grouped(messages),
+            if messages == 1 { "" } else { "s" }
+        )
+    }
+
+    /// `count` as a share of all messages.
+    pub fn share(&self, count: u64) -> f64 {
+        count as f64 / self.totals.messages.max(1) as f64
+    }
+
+    /// Keys, confidence, languages and ciphers. But for confidence, the tallest bar is first.
+    pub fn charts(&self) -> [Chart; 4] {
+        fn chart<'c>(title: &'static str, bars: impl Iterator<Item = (String, &'c u64)>) -> Chart {
+            let mut bars: Vec<_> = bars.map(|(label, &count)| (label, count)).collect();
+            bars.sort_by_key(|bar| Reverse(bar.1));
+            Chart(title, bars)
+        }
+        let (survey, labels) =
+            (self.survey, ["0.99 or more", "0.9 to 0.99", "0.5 to 0.9", "under 0.5"]);
+        [
+            chart(
+                "keys",
+                survey.shifts.iter().map(|(shift, count)| (format!("shift {shift}"), count)),
+            ),
+            Chart(
+                "confidence",
+                labels.map(str::to_owned).into_iter().zip(survey.confidences).collect(),
+            ),
+            chart("languages", survey.languages.iter().map(|(name, count)| (name.clone(), count))),
+            chart(
+                "ciphers",
+                survey.ciphers.iter().map(|(cipher, count)| (cipher.to_string(), count)),
+            ),
+        ]
+    }
+
+    /// A line, with the name of its file if there are several.
+    pub fn place(&self, input: usize, line: u64) -> String {
+        let name = self.file(input).rsplit(['/', '\\']).next().filter(|_| self.has_several_files());
+        name.map_or(line.to_string(), |name| format!("{name}:{line}"))
+    }
+
+    pub fn run(&self, run: &KeyRun) -> String {
+        let key = match (run.cipher, run.shift) {
+            (Cipher::Caesar, 0) => "plain".into(),
+            (Cipher::Caesar, shift) => format!("shift {shift}"),
+            (cipher, _) => format!("{cipher} {}", run.key),
+        };
+        format!("{}-{}: {key}", self.place(run.input, run.first_line), run.last_line)
+    }
+
+    /// How often the key changes, in words.
+    pub fn changes(&self) -> String {
+        let (runs, sure) = (self.survey.run_count, self.survey.languages.values().sum::<u64>());
+        match runs {
+            0 => "no key is sure".into(),
+            1 => "one key throughout".into(),
+            _ if runs > 10 && 2 * runs > sure => {
+                format!("most messages have their own key: {} runs", grouped(runs))
+            }
+            _ => format!("{} runs of one key", grouped(runs)),
+        }
+    }
+
+    /// The command to run next: that of this survey, with the flags that would help most.
+    pub fn next(&self) -> String {
+        let (mut words, mut given) = (vec!["decaesar".to_owned()], std::env::args_os().skip(2));
+        while let Some(word) = given.next() {
+            match &*word.to_string_lossy() {
+                "--html" => drop(given.next()),
+                word if word == "--json" || word.starts_with("--html=") => {}
+                word => words.push(quoted(word)),
+            }
+        }
+        let [decoded, plain, unsure] = self.survey.classes;
+        let could_unwrap = !self.engine.names_ciphers() && !self.engine.finds_spans();
+        let (is_survey, flags) = match self.totals.flaws.commonest().and_then(|flaw| advice(flaw).1)
+        {
+            Some(flags) => (true, flags),
+            None if could_unwrap && self.share(unsure) > 0.2 => (true, "--cipher auto --unwrap"),
+            None if decoded == 0 && unsure > 0 => (false, "--select unsure"),
+            None if decoded > 0 && plain > decoded => (false, "--select decoded"),
+            None => (false, ""),
+        };
+        words.splice(
+            1..1,
+            is_survey
+                .then(|| "survey".to_owned())
+                .into_iter()
+                .chain(flags.split_whitespace().map(str::to_owned)),
+        );
+        words.join(" ")
+    }
+}

@@ -1,0 +1,80 @@
+//! A survey on one terminal screen of 80 by 24.
+
+use std::io::{self, IsTerminal};
+
+use console::{Alignment, pad_str};
+
+use super::findings::{CLASSES, Chart, Findings, grouped};
+use crate::paint::{Palette, bar, excerpt};
+
+const WIDTH: usize = 79;
+const SAMPLES: usize = 2;
+const RUNS: usize = 4;
+
+fn padded(text: &str, width: usize) -> String {
+    pad_str(&excerpt(text.as_bytes(), width), width, Alignment::Left, None).into_owned()
+}
+
+/// The `rows` tallest bars of `chart` under its title, each half a screen wide.
+fn column(
+    findings: &Findings,
+    Chart(title, bars): &Chart,
+    rows: usize,
+    palette: &Palette,
+) -> Vec<String> {
+    let shown = Chart::shortened(bars, rows);
+    let row = |(label, count): &(String, u64)| {
+        let share = findings.share(*count);
+        format!(
+            "  {} {} {:>5.1}%  ",
+            padded(label, 12),
+            palette.paint(Palette::CYAN, &bar(share, 16)),
+            100.0 * share
+        )
+    };
+    std::iter::once(palette.paint(Palette::BOLD, &padded(title, 40)))
+        .chain(shown.iter().map(row))
+        .collect()
+}
+
+pub fn page(findings: &Findings) -> String {
+    let (survey, palette) = (findings.survey, Palette::of(io::stdout().is_terminal()));
+    let mut lines =
+        vec![palette.paint(Palette::BOLD, &excerpt(findings.headline().as_bytes(), WIDTH))];
+    for (class, colour) in CLASSES.into_iter().zip([Palette::GREEN, Palette::CYAN, Palette::YELLOW])
+    {
+        let (count, name) =
+            (survey.classes[class as usize], palette.paint(Palette::BOLD, &format!("{class:14}")));
+        let share = findings.share(count);
+        lines.push(format!(
+            "{name} {} {:>5.1}%  {}",
+            palette.paint(colour, &bar(share, 40)),
+            100.0 * share,
+            grouped(count)
+        ));
+        for sample in survey.samples[class as usize].iter().take(SAMPLES) {
+            let line = [
+                format!("  {}: ", findings.place(sample.input, sample.line)).as_bytes(),
+                &sample.text,
+            ]
+            .concat();
+            lines.push(palette.paint(Palette::DIM, &excerpt(&line, WIDTH)));
+        }
+    }
+    for (pair, rows) in findings.charts().chunks(2).zip([4, 2]) {
+        let [left, right] = [0, 1].map(|side| column(findings, &pair[side], rows, &palette));
+        let cell = |column: &[String], row: usize| {
+            column.get(row).cloned().unwrap_or_else(|| " ".repeat(40))
+        };
+        lines.extend(
+            (0..left.len().max(right.len())).map(|row| cell(&left, row) + &cell(&right, row)),
+        );
+    }
+    lines.push(palette.paint(Palette::BOLD, &findings.changes()));
+    for pair in survey.runs[..survey.runs.len().min(RUNS)].chunks(2) {
+        let run = |run| format!("  {}", padded(&findings.run(run), 38));
+        lines.push(pair.iter().map(run).collect());
+    }
+    lines.push(format!("{} {}", palette.paint(Palette::BOLD, "next:"), findings.next()));
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}

@@ -1,0 +1,228 @@
+//! What is in a corpus, summed up in memory that does not grow with it.
+
+use std::collections::BTreeMap;
+
+use super::report::Report;
+use crate::base::Buffer;
+use crate::base::text::safe_cut;
+use crate::cipher::Recipe;
+use crate::cracker::{Class, Room};
+use crate::options::Cipher;
+use crate::record::count_line_ends;
+use crate::solve::verdict::Standing;
+
+/// The most runs that are listed.
+const MOST_RUNS: usize = 1000;
+/// The samples that are kept of each class, and their most bytes.
+const SAMPLES: usize = 5;
+const SAMPLE_BYTES: usize = 240;
+/// This many inputs have the key along them mapped.
+pub const MOST_MAPPED: usize = 12;
+/// The most columns of a map.
+const COLUMNS: u64 = 128;
+/// Where each class of confidence starts, in ten-thousandths.
+const CONFIDENCES: [u16; 4] = [9900, 9000, 5000, 0];
+
+/// Lines whose sure messages all have one key. Unsure ones, and those with no letters, end no run.
+#[derive(Clone, Debug)]
+pub struct KeyRun {
+    /// The number of its input.
+    pub input: usize,
+    /// Where its first message starts.
+    pub first_line: u64,
+    /// Where its last ends.
+    pub last_line: u64,
+    /// As in a message's own report.
+    pub shift: u8,
+    /// Likewise.
+    pub cipher: Cipher,
+    /// Likewise.
+    pub key: String,
+}
+
+/// The opening of one message, as it would be written.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// The number of its input.
+    pub input: usize,
+    /// Where it starts.
+    pub line: u64,
+    /// Its text.
+    pub text: Vec<u8>,
+}
+
+/// The shifts along one input.
+#[derive(Clone, Debug, Default)]
+pub struct KeyMap {
+    /// Each column is two to this power lines wide.
+    pub scale: u32,
+    /// The last line that has a message.
+    pub lines: u64,
+    /// By column, and by shift: the number of messages. `None` is for those that have no sure shift.
+    pub cells: BTreeMap<(u64, Option<u8>), u64>,
+}
+
+impl KeyMap {
+    fn scale_for(lines: u64) -> u32 {
+        lines.div_ceil(COLUMNS).next_power_of_two().ilog2()
+    }
+
+    fn add(&mut self, more: &Self) {
+        let old = std::mem::take(self);
+        let scale = old.scale.max(more.scale);
+        (self.scale, self.lines) = (scale, old.lines.max(more.lines));
+        for map in [&old, more] {
+            for (&(column, shift), count) in &map.cells {
+                *self.cells.entry((column >> (scale - map.scale), shift)).or_default() += count;
+            }
+        }
+    }
+}
+
+/// But for `classes` and `confidences`, counts are of the messages that have letters and are not unsure.
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    /// By [`Class`].
+    pub classes: [u64; 3],
+    /// From 0.99, from 0.9, from 0.5, and below.
+    pub confidences: [u64; 4],
+    /// Of Caesar's cipher.
+    pub shifts: BTreeMap<u8, u64>,
+    /// By name.
+    pub languages: BTreeMap<String, u64>,
+    /// Plain text is under none.
+    pub ciphers: BTreeMap<Cipher, u64>,
+    /// The first 1,000.
+    pub runs: Vec<KeyRun>,
+    /// How many there are in all.
+    pub run_count: u64,
+    /// The inputs and keys of the first run and of the last.
+    ends: Option<[(usize, Recipe); 2]>,
+    /// By [`Class`].
+    pub samples: [Vec<Sample>; 3],
+    /// By input.
+    pub maps: BTreeMap<usize, KeyMap>,
+}
+
+fn add_counts<K: Ord + Clone>(
+    all: &mut BTreeMap<K, u64>,
+    more: impl IntoIterator<Item = (K, u64)>,
+) {
+    more.into_iter()
+        .filter(|entry| entry.1 > 0)
+        .for_each(|(key, count)| *all.entry(key).or_default() += count);
+}
+
+impl Survey {
+    /// That of a page of input number `input`.
+    pub(crate) fn of(report: &Report, input: usize, room: &mut Room) -> Self {
+        let (mut survey, page) = (Self::default(), report.page);
+        let lines = page.messages.last().map_or(0, |&last| report.line(last));
+        let (mut map, mut column) =
+            (KeyMap { scale: KeyMap::scale_for(lines), lines, ..KeyMap::default() }, (0, [0; 257]));
+        let mut close = |column: &(u64, [u64; 257])| {
+            add_counts(
+                &mut map.cells,
+                (0..)
+                    .zip(column.1)
+                    .map(|(shift, count)| ((column.0, u8::try_from(shift).ok()), count)),
+            );
+        };
+        let (scale, mut shifts, mut langs, mut ciphers) =
+            (KeyMap::scale_for(lines), [0; 256], [0; 256], [0; Cipher::NAMES.len()]);
+        for (index, ((&message, &verdict), &class)) in
+            page.messages.iter().zip(report.verdicts).zip(report.classes).enumerate()
+        {
+            survey.classes[class as usize] += 1;
+            survey.confidences
+                [CONFIDENCES.iter().filter(|&&least| verdict.confidence < least).count()] += 1;
+            if class == Class::Plain && verdict.standing == Standing::Blank {
+                continue;
+            }
+            let line = report.line(message);
+            if (line - 1) >> scale != column.0 {
+                close(&column);
+                column = ((line - 1) >> scale, [0; 257]);
+            }
+            if survey.samples[class as usize].len() < SAMPLES {
+                let mut plain = Buffer::default();
+                report.plaintext(index, report.treatment(index), room, &mut plain);
+                let text = plain[..safe_cut(&plain, plain.len().min(SAMPLE_BYTES))].to_vec();
+                survey.samples[class as usize].push(Sample { input, line, text });
+            }
+            let recipe = verdict.recipe(verdict.key.is_planned.then(|| page.plan(index)).flatten());
+            let is_shift = class != Class::Unsure && recipe.rule.cipher == Cipher::Caesar;
+            column.1[if is_shift { verdict.key.shift.into() } else { 256 }] += 1;
+            if class != Class::Unsure {
+                shifts[usize::from(verdict.key.shift)] += u64::from(is_shift);
+                langs[usize::from(verdict.lang)] += 1;
+                ciphers[recipe.rule.cipher as usize] += u64::from(class == Class::Decoded);
+                survey.extend_runs(report, (input, recipe), index);
+            }
+        }
+        close(&column);
+        add_counts(&mut survey.shifts, (0..=u8::MAX).zip(shifts));
+        add_counts(
+            &mut survey.languages,
+            report.languages.models.iter().map(|model| model.name().to_owned()).zip(langs),
+        );
+        add_counts(
+            &mut survey.ciphers,
+            Cipher::NAMES.iter().flat_map(|name| name.parse()).zip(ciphers),
+        );
+        survey.maps.extend((input < MOST_MAPPED && lines > 0).then_some((input, map)));
+        survey
+    }
+
+    #[inline]
+    fn extend_runs(&mut self, report: &Report, own: (usize, Recipe), index: usize) {
+        let is_new = self.ends.is_none_or(|ends| ends[1] != own);
+        self.ends.get_or_insert([own; 2])[1] = own;
+        self.run_count += u64::from(is_new);
+        // The first may turn out to go on from the page before, so one more is kept.
+        if self.run_count > MOST_RUNS as u64 + 1 {
+            return;
+        }
+        let (message, rule) = (report.page.messages[index], own.1.rule);
+        let text = &report.page.bytes[message.range()];
+        let first_line = report.line(message);
+        let last_line = first_line + count_line_ends(text.trim_ascii_end()) as u64;
+        match self.runs.last_mut().filter(|_| !is_new) {
+            Some(run) => run.last_line = last_line,
+            None => self.runs.push(KeyRun {
+                input: own.0,
+                first_line,
+                last_line,
+                shift: rule.shift(),
+                cipher: rule.cipher,
+                key: report.languages.key(rule),
+            }),
+        }
+    }
+
+    /// Adds the messages that follow.
+    pub(crate) fn add(&mut self, more: &Self) {
+        let counts = self.classes.iter_mut().chain(&mut self.confidences);
+        counts
+            .zip(more.classes.iter().chain(&more.confidences))
+            .for_each(|(all, more)| *all += more);
+        add_counts(&mut self.shifts, more.shifts.clone());
+        add_counts(&mut self.languages, more.languages.clone());
+        add_counts(&mut self.ciphers, more.ciphers.clone());
+        for (all, more) in self.samples.iter_mut().zip(&more.samples) {
+            all.extend(more.iter().take(SAMPLES - all.len()).cloned());
+        }
+        more.maps.iter().for_each(|(&input, map)| self.maps.entry(input).or_default().add(map));
+        let Some([first, last]) = more.ends else { return };
+        let goes_on = self.ends.is_some_and(|ends| ends[1] == first);
+        if let Some(run) =
+            self.runs.last_mut().filter(|_| goes_on && self.run_count <= MOST_RUNS as u64)
+        {
+            run.last_line = more.runs[0].last_line;
+        }
+        let room = MOST_RUNS - self.runs.len();
+        self.runs.extend(more.runs.iter().skip(goes_on.into()).take(room).cloned());
+        self.run_count += more.run_count - u64::from(goes_on);
+        self.ends.get_or_insert([first; 2])[1] = last;
+    }
+}
