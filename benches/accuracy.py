@@ -13,6 +13,7 @@ from pathlib import Path
 
 import ciphers
 import mixed
+import picture
 from common import LATIN, RU33, build, caesar, encrypt, held_out, rewrite, table
 from lantern import fitness
 from lantern.modules import shift as lantern_shift
@@ -146,6 +147,7 @@ def main() -> None:
     sections |= {"real": mixed.real_text(), "spans": mixed.spans()}
     rewrite("accuracy.md", {**sections, "languages": languages()})
     rewrite("ciphers.md", ciphers.tables())
+    picture.draw()
 
 
 if __name__ == "__main__":

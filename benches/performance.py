@@ -110,7 +110,7 @@ def beside_cat(folder: Path, piece: bytes, flags: str = "", head: bytes = b"") -
     tenth = fill(folder / "tenth", piece, SIZE // 10, head)
     path = fill(folder / "in", piece, 10 * tenth.stat().st_size, head)
     commands = [f"cat {path}", f"{TR} < {path}"]
-    commands += [f"{OURS} --quiet {flags} {each}" for each in (path, tenth)]
+    commands += [f"{OURS} {flags} --quiet {each}" for each in (path, tenth)]
     cat, tr, ours, small = (timing.seconds for timing in race(commands, folder / "out"))
     return [ours / cat, tr / cat, path.stat().st_size / ours / 1e6, ours / small]
 
@@ -131,7 +131,10 @@ def flagged(folder: Path) -> dict[str, list[float]]:
     cells = lines('{},"{}"'.format(i, text.replace('"', '""')) for i, text in enumerate(texts))
     rows["a CSV column"] = beside_cat(folder, cells, "--split csv --field body", b"id,body\n")
     rows["--format jsonl"] = beside_cat(folder, english, "--format jsonl")
+    for flags in ("--spans", "--learn", "--cipher auto"):
+        rows[flags] = beside_cat(folder, english, flags)
     rows["--only ' (.*)'"] = beside_cat(folder, english, "--only ' (.*)'")
+    rows["survey"] = beside_cat(folder, english, "survey")
     return rows
 
 

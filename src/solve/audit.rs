@@ -15,6 +15,12 @@ use crate::score::{LONGEST_TEXT, Prose, Scores, Strip, WordRows, first_odd_pairs
 
 /// A stretch that gains this much under another key is as likely as not to have that key.
 const RIVAL: Eighths = 26 * BIT;
+/// Noise has chance words under several keys, so a flaw is reported only at these odds.
+const PLAINLY_MIXED: f32 = 8.0;
+/// In a short message, a letter that is drawn out like this sways both pairs and sequences to the
+/// shift that makes it `l`, so the answer is worth no more than this.
+const DRAWN_OUT: usize = 6;
+const SWAYED: f32 = 0.8;
 /// With fewer letters than this, a smooth texture says too little.
 const FEWEST_LETTERS: u32 = 12;
 /// What it costs to suppose that all symbols were shifted, and not just the letters.
@@ -49,7 +55,7 @@ impl<'a> Auditor<'a> {
     }
 
     /// Lowers the confidence of `verdicts` by the chance of a flaw. `flawed` is told of each message
-    /// that more likely has one than not.
+    /// that very likely has one.
     pub fn audit(
         &mut self,
         texts: Texts,
@@ -73,12 +79,17 @@ impl<'a> Auditor<'a> {
             } else if verdict.standing == Standing::Blank || verdict.key.is_planned {
                 continue;
             }
+            let is_drawn_out = |run: &[u8]| run.len() >= DRAWN_OUT && run[0].is_ascii_alphabetic();
+            let is_swayed = text.len() <= SYMBOL_BYTES
+                && verdict.key.shift != 0
+                && text.chunk_by(u8::eq).any(is_drawn_out);
+            let own = if is_swayed { own.min(SWAYED) } else { own };
             let symbols = self.symbols(text, verdict.key);
             verdict.confidence =
                 confidence(own / (1.0 + mixed + symbols.map_or(0.0, |found| found.1)));
             match symbols {
                 Some((flaw, 1.0..)) => flawed(index, flaw),
-                _ if mixed >= 1.0 => flawed(index, Flaw::Mixed),
+                _ if mixed >= PLAINLY_MIXED => flawed(index, Flaw::Mixed),
                 _ => {}
             }
         }

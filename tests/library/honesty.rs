@@ -44,6 +44,7 @@ fn an_answer_that_is_only_partly_right_is_doubted() {
         let sure = (0..200).filter(|&i| crack(&make(i)).confidence >= 0.9).count();
         assert!(sure <= 2, "{kind}: {sure}");
     }
+    assert!(crack("<Allotm> mikeeeeeeeeeeeeeeeeeeeeeeeeee").confidence < 0.9);
     assert!(crack("Поезд уходит в 8, ok").confidence < 0.5);
     assert!(crack("The café opens at nine, мир").confidence > 0.99);
 }
