@@ -44,7 +44,8 @@ fn an_answer_that_is_only_partly_right_is_doubted() {
         let sure = (0..200).filter(|&i| crack(&make(i)).confidence >= 0.9).count();
         assert!(sure <= 2, "{kind}: {sure}");
     }
-    assert!(crack("<Allotm> mikeeeeeeeeeeeeeeeeeeeeeeeeee").confidence < 0.9);
+    let is_sure = |text| crack(&encrypt(text, 3)).confidence >= 0.9;
+    assert!(is_sure("so_good_to_see_you") && !is_sure("sooooooo_good_to_see_you"));
     assert!(crack("Поезд уходит в 8, ok").confidence < 0.5);
     assert!(crack("The café opens at nine, мир").confidence > 0.99);
 }

@@ -6,7 +6,7 @@ use std::fs::{self, Metadata};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use decaesar::internal::{Input, Note, Origin, describe, duplicate};
+use decaesar::internal::{Input, Note, Origin, Severity, describe, duplicate};
 use walkdir::WalkDir;
 
 use crate::identity::{FileId, Stamp};
@@ -55,7 +55,8 @@ impl Entry {
 
     /// `note`, with advice if it is on a file that is not there, and whose name may be a message.
     pub fn explained(&self, mut note: Note) -> Note {
-        if matches!(&self.origin, Origin::Path(path) if path.symlink_metadata().is_err())
+        if note.severity == Severity::Failed
+            && matches!(&self.origin, Origin::Path(path) if path.symlink_metadata().is_err())
             && !looks_like_a_path(&self.name)
         {
             note.cause += "; for a message, use decaesar explain 'TEXT', or echo 'TEXT' | decaesar";
