@@ -23,7 +23,7 @@ choice! {
 
 impl Engine {
     /// The confidence under which a message is unsure.
-    pub fn least_confidence(&self) -> f64 {
+    fn least_confidence(&self) -> f64 {
         if self.options.min_confidence > 0.0 { self.options.min_confidence } else { USUAL_LEAST }
     }
 

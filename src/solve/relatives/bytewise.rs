@@ -73,7 +73,7 @@ pub fn cost_under(scale: &Scale, sample: &[u8], key: Key) -> Eighths {
 /// The best shift, if it is known, is the `rival` that a key must do better than.
 pub fn propose(scale: &mut Scale, outer: Recipe, parts: &Parts, rival: Option<Key>) {
     let sample = sample(parts);
-    let mut rules = keys(
+    let rules = keys(
         scale,
         &sample,
         rival.map_or(Eighths::MAX, |key| {
@@ -84,14 +84,10 @@ pub fn propose(scale: &mut Scale, outer: Recipe, parts: &Parts, rival: Option<Ke
         |_| true,
     );
     // A text in capitals reads better as small letters, with a control character for each space.
-    for rule in rules.clone().into_iter().take(1) {
-        let [key] = *rule.numbers() else { continue };
-        let twin = match rule.cipher {
-            Cipher::Xor => key ^ 32,
-            Cipher::Bytes => key.wrapping_add(32),
-            _ => continue,
-        };
-        rules.push(Rule::new(rule.cipher, 0, &[twin]));
-    }
-    rules.into_iter().for_each(|rule| scale.add(outer, rule, parts));
+    let twin = rules.first().and_then(|rule| match (rule.cipher, rule.numbers()) {
+        (Cipher::Xor, &[key]) => Some(Rule::new(Cipher::Xor, 0, &[key ^ 32])),
+        (Cipher::Bytes, &[key]) => Some(Rule::new(Cipher::Bytes, 0, &[key.wrapping_add(32)])),
+        _ => None,
+    });
+    rules.into_iter().chain(twin).for_each(|rule| scale.add(outer, rule, parts));
 }

@@ -28,8 +28,6 @@ pub struct Search<'a> {
     scale: Scale<'a>,
     /// Every key that is small enough to be tried in turn, the simplest first. Listed on first use.
     small_keys: Option<Vec<Rule>>,
-    /// Whether `only` has joined its matches by line ends, each with the key from its start.
-    has_picks: bool,
     is_letterless: bool,
 }
 
@@ -67,16 +65,12 @@ fn small_keys(menu: &Menu) -> Vec<Rule> {
 
 impl<'a> Search<'a> {
     pub fn new(setup: &'a Setup, menu: &'a Menu) -> Self {
-        Self {
-            scale: Scale::new(setup, menu),
-            small_keys: None,
-            has_picks: setup.has_picks,
-            is_letterless: false,
-        }
+        Self { scale: Scale::new(setup, menu), small_keys: None, is_letterless: false }
     }
 
+    /// `only` joins its matches by line ends, and each has the key from its start.
     pub fn parts(&self, text: &[u8]) -> Parts {
-        if self.has_picks {
+        if self.scale.setup.has_picks {
             text.split(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect()
         } else {
             vec![text.to_vec()]
@@ -137,11 +131,7 @@ impl<'a> Search<'a> {
         self.is_letterless =
             !texts[0].1.iter().any(|part| families.iter().any(|family| family.occurs_in(part)));
         if let Some(key) = shift {
-            self.scale.add(
-                Recipe::PLAIN,
-                Rule::new(Cipher::Caesar, key.family, &[key.shift]),
-                &texts[0].1,
-            );
+            self.scale.add(Recipe::PLAIN, Recipe::of_shift(key).rule, &texts[0].1);
         }
         if menu.unwrap {
             wrapped::unfold(&mut texts, false);
