@@ -58,6 +58,9 @@ pub struct Glance {
 pub type Margins = [Option<HalfBits>; LONGEST_GLANCE + 2];
 
 impl Glance {
+    /// One that rules out no shift and backs none.
+    pub const BLIND: Self = Self { close: u32::MAX, best: u8::MAX, margin: 0 };
+
     /// Whether one lane is left, with the margin that a message of `len` bytes needs.
     #[inline(always)]
     pub fn settles(self, len: usize, needed: &Margins) -> bool {
@@ -109,19 +112,21 @@ static INSIDE: [[u8; 64]; WHOLE_GLANCE + 2] = {
 
 impl Kernel {
     /// Glances at each message. One that the glance settles gets its shift in `shifts`; the others
-    /// are added to `open`, with their number. The row of the symbols `a`, `b` starts at
-    /// `(a * 32 + b) * 32`.
+    /// are added to `open`, with their number. So are those that have a bit in `blind`, which may
+    /// be short. The row of the symbols `a`, `b` starts at `(a * 32 + b) * 32`.
     pub(crate) fn glance(
         self,
         (rows, needed): (&[u8; GLANCE_ROWS], &Margins),
         bytes: &[u8],
-        messages: &[Message],
+        (messages, blind): (&[Message], &[u32]),
         shifts: &mut [u8],
         open: &mut Vec<(u32, Glance)>,
     ) {
-        dispatch!(self, simd => glance(simd, (rows, needed), bytes, messages, shifts, open), else {
+        dispatch!(self, simd => glance(simd, (rows, needed), bytes, (messages, blind), shifts, open), else {
             for ((message, shift), number) in messages.iter().zip(shifts).zip(0..) {
+                let is_blind = blind.get(number as usize / GROUP).is_some_and(|bits| bits >> (number % 32) & 1 != 0);
                 match plain_glance(rows, &bytes[message.range()]) {
+                    _ if is_blind => open.push((number, Glance::BLIND)),
                     glance if glance.settles(message.range().len(), needed) => *shift = glance.best,
                     glance => open.push((number, glance)),
                 }
@@ -165,7 +170,7 @@ fn glance<S: Simd>(
     simd: S,
     (rows, needed): (&[u8; GLANCE_ROWS], &Margins),
     bytes: &[u8],
-    messages: &[Message],
+    (messages, blind): (&[Message], &[u32]),
     shifts: &mut [u8],
     open: &mut Vec<(u32, Glance)>,
 ) {
@@ -216,10 +221,12 @@ fn glance<S: Simd>(
             let len = (message.end - message.start) as usize;
             unsettled = unsettled << 1 | u32::from(!glance.settles(len, needed));
         }
-        unsettled = unsettled.reverse_bits() >> (GROUP - group.len());
+        let blind = blind.get(first as usize / GROUP).copied().unwrap_or(0);
+        unsettled = unsettled.reverse_bits() >> (GROUP - group.len()) | blind;
         while unsettled != 0 {
             let i = unsettled.trailing_zeros() as usize;
-            open.push((first + i as u32, summarise(simd, &totals[i], least[i])));
+            let glance = summarise(simd, &totals[i], least[i]);
+            open.push((first + i as u32, if blind >> i & 1 == 0 { glance } else { Glance::BLIND }));
             unsettled &= unsettled - 1;
         }
     }

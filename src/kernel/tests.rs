@@ -169,18 +169,20 @@ fn a_glance_equals_the_plain_one_whatever_surrounds_the_message() {
         let needed: Margins = std::array::from_fn(|_| {
             Some(random.u8(..3) * random.u8(..128)).filter(|_| random.u8(..9) > 0)
         });
-        let glance = |kernel: Kernel, bytes: &[u8], messages: &[Message]| {
+        let blind: Vec<_> = (0..messages.len() / 32).map(|_| 1 << random.u32(..32)).collect();
+        let glance = |kernel: Kernel, bytes: &[u8], messages: &[Message], blind: &[u32]| {
             let (mut shifts, mut open) = (vec![0; messages.len()], Vec::new());
-            kernel.glance((rows, &needed), bytes, messages, &mut shifts, &mut open);
+            kernel.glance((rows, &needed), bytes, (messages, blind), &mut shifts, &mut open);
             let mut outcomes: Vec<_> = shifts.into_iter().map(Ok).collect();
             open.into_iter().for_each(|(i, glance)| outcomes[i as usize] = Err(glance));
             outcomes
         };
-        for (message, got) in messages.iter().zip(glance(kernel, &bytes, &messages)) {
-            let text = &bytes[message.range()];
+        for (i, got) in glance(kernel, &bytes, &messages, &blind).into_iter().enumerate() {
+            let text = &bytes[messages[i].range()];
+            let own = [blind.get(i / 32).map_or(0, |bits| bits >> (i % 32) & 1)];
             assert_eq!(
                 [got],
-                *glance(Kernel::Table, text, &[Message::new(0..text.len(), 0)]),
+                *glance(Kernel::Table, text, &[Message::new(0..text.len(), 0)], &own),
                 "{kernel} {text:?}"
             );
         }

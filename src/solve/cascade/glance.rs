@@ -1,5 +1,6 @@
 //! The first step: a glance at 32 letter pairs of every message of a batch.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::finding::{BEYOND_DOUBT, FITS};
@@ -16,7 +17,7 @@ const SAMPLE_FITS: HalfBits = 24;
 /// A shorter message is seldom settled by its pairs, and its words are read as quickly.
 const SHORTEST: usize = 12;
 /// In a shorter message, a second glance would see much the same as the first.
-const FEWEST_FOR_TWO: usize = 40;
+const FEWEST_FOR_TWO: usize = LONGEST_ECHO + 1;
 
 /// What a glance must be good for to be the whole answer.
 #[derive(Clone, Copy)]
@@ -58,6 +59,8 @@ pub struct Glancer<'a> {
     /// The ends of open messages, with their places in `open` as `line`, and the glances at them.
     ends: Vec<Message>,
     seconds: Vec<(u32, Glance)>,
+    /// A bit for each message.
+    echoes: Vec<u32>,
 }
 
 impl<'a> Glancer<'a> {
@@ -65,8 +68,8 @@ impl<'a> Glancer<'a> {
     pub fn new(setup: &'a Setup) -> Option<Self> {
         let family = setup.languages.families.first().filter(|first| first.alphabet.is_latin())?;
         let rows = family.pairs().glance_rows()?;
-        let (shifts, open, longer, ends, seconds) = Default::default();
-        Some(Self { kernel: setup.kernel, rows, shifts, open, longer, ends, seconds })
+        let (shifts, open, longer, ends, seconds, echoes) = Default::default();
+        Some(Self { kernel: setup.kernel, rows, shifts, open, longer, ends, seconds, echoes })
     }
 
     pub fn look(&mut self, Texts { bytes, messages }: Texts, need: Need) {
@@ -96,42 +99,19 @@ impl<'a> Glancer<'a> {
     }
 
     fn look_at(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
-        let Self { kernel, rows, shifts, open, .. } = self;
+        let Self { kernel, rows, shifts, open, echoes, .. } = self;
         shifts.resize(messages.len(), 0);
         open.clear();
-        kernel.glance((rows, need.margins()), bytes, messages, shifts, open);
+        // A short message that repeats a word is left to be read as words, where it counts once.
+        kernel.echoes(bytes, messages, SHORTEST, echoes);
+        kernel.glance((rows, need.margins()), bytes, (messages, echoes), shifts, open);
         self.look_again(bytes, messages, need);
-        self.doubt_echoes(bytes, messages);
-    }
-
-    /// Leaves a short message that repeats a word to be read as words, where it counts once.
-    fn doubt_echoes(&mut self, bytes: &[u8], messages: &[Message]) {
-        let (short, mut count) = (&mut self.ends, 0);
-        short.resize(messages.len() + 1, Message::default());
-        for (message, number) in messages.iter().zip(0..) {
-            short[count] = Message { line: number, ..*message };
-            count += usize::from((SHORTEST..=LONGEST_ECHO).contains(&message.len()));
-        }
-        short.truncate(count);
-        self.kernel.keep_echoes(bytes, short);
-        if short.is_empty() {
-            return;
-        }
-        // Both lists are in order. The glance at an echo is forgotten.
-        let (mut open, merged) = (self.open.iter().copied().peekable(), &mut self.seconds);
-        merged.clear();
-        for echo in short {
-            merged.extend(std::iter::from_fn(|| open.next_if(|entry| entry.0 < echo.line)));
-            open.next_if(|entry| entry.0 == echo.line);
-            merged.push((echo.line, Glance { close: u32::MAX, best: u8::MAX, margin: 0 }));
-        }
-        merged.extend(open);
-        std::mem::swap(&mut self.open, merged);
     }
 
     /// The spans of a line of code or of a log often fall on its indent, or on numbers. So a second
     /// glance goes to its end, and counts if the first left its shift in the running.
     fn look_again(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
+        const SETTLED: u32 = u32::MAX;
         let Self { kernel, shifts, open, ends, seconds, .. } = self;
         ends.resize(open.len() + 1, Message::default());
         let mut count = 0;
@@ -147,19 +127,22 @@ impl<'a> Glancer<'a> {
         }
         seconds.clear();
         let never = (self.rows, Need::More.margins());
-        kernel.glance(never, bytes, &ends[..count], &mut vec![0; count], seconds);
+        kernel.glance(never, bytes, (&ends[..count], &[]), &mut vec![0; count], seconds);
         for (part, &(_, second)) in ends.iter().zip(&*seconds) {
-            let (number, first) = &mut open[part.line as usize];
+            let (number, first) = open[part.line as usize];
             let counts =
                 Self::settled(second, LONGEST_GLANCE).is_some() & (first.close & second.close != 0);
-            (*first, shifts[*number as usize]) =
-                (if counts { second } else { *first }, second.best);
+            let is_settled = counts & second.settles(LONGEST_GLANCE, need.margins());
+            shifts[number as usize] = second.best;
+            open[part.line as usize] = (
+                select_unpredictable(is_settled, SETTLED, number),
+                select_unpredictable(counts, second, first),
+            );
         }
         let mut kept = 0;
         for place in 0..open.len() {
-            let (number, glance) = open[place];
-            open[kept] = (number, glance);
-            kept += usize::from(!glance.settles(messages[number as usize].len(), need.margins()));
+            let entry = open[place];
+            (open[kept], kept) = (entry, kept + usize::from(entry.0 != SETTLED));
         }
         open.truncate(kept);
     }
@@ -202,7 +185,7 @@ impl<'a> Glancer<'a> {
         self.kernel.glance(
             (self.rows, Need::More.margins()),
             bytes,
-            &middles,
+            (&middles, &[]),
             &mut [0; 4],
             &mut glances,
         );
