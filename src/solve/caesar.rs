@@ -2,8 +2,8 @@
 //! left open, so that a message costs no more than it needs.
 
 use super::cascade::{
-    Finding, GROUP, Glancer, Judge, Need, Readings, Screen, Support, confirm, differing_words,
-    is_clear, is_final, is_noise, may_be_noise, narrow,
+    Finding, GROUP, Glancer, Judge, NOISE_SCORE, Need, Noisy, Readings, Screen, Support, confirm,
+    differing_words, is_clear, is_final, is_noise, looks_noisy, narrow,
 };
 use super::evidence::Evidence;
 use super::odds;
@@ -40,8 +40,8 @@ enum Way {
     Settled(u8, Support),
     /// To its word rows.
     Read,
-    /// To the test for noise.
-    Noise,
+    /// To the test for noise, unless that is sure.
+    Noise(Noisy),
     /// To the screen, since it is long, or has a crib or another alphabet, which a glance cannot see.
     Screen,
 }
@@ -129,9 +129,12 @@ impl<'a> Cascade<'a> {
         verdicts: &mut Verdicts,
     ) {
         let blank = self.setup.blank();
-        if let Some(score) =
-            matches!(way, Way::Noise).then(|| is_noise(&mut self.screen, text)).flatten()
-        {
+        let noise = match way {
+            Way::Noise(Noisy::Surely) => Some(2 * NOISE_SCORE),
+            Way::Noise(Noisy::Maybe) => is_noise(&mut self.screen, text),
+            _ => None,
+        };
+        if let Some(score) = noise {
             // It says nothing of its key, so it stays as it is unless its neighbours agree on one.
             let gaps = std::array::from_fn(|lane| if lane < 26 { 0 } else { u8::MAX });
             verdicts.list[index] = Verdict { standing: Standing::Plain, confidence: 0, ..blank };
@@ -273,9 +276,11 @@ impl<'a> Cascade<'a> {
 /// Where an open message goes that is too long to have been glanced at whole.
 #[inline]
 fn way_of_long(glancer: &Glancer, glance: Glance, bytes: &[u8], message: Message) -> Way {
-    match glancer.quarters(bytes, message) {
-        Some((shift, margin)) => Way::Settled(shift, Support::Pairs(margin)),
-        None if may_be_noise(&bytes[message.range()], glance) => Way::Noise,
+    if let Some((shift, margin)) = glancer.quarters(bytes, message) {
+        return Way::Settled(shift, Support::Pairs(margin));
+    }
+    match looks_noisy(&bytes[message.range()], glance) {
+        Some(noisy) => Way::Noise(noisy),
         None if message.len() > LONGEST_TEXT => Way::Screen,
         None => Way::Read,
     }

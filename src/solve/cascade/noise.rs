@@ -10,13 +10,35 @@ use crate::kernel::{Glance, LONGEST_GLANCE, WHOLE_GLANCE};
 /// one of this many, and its pairs then fit.
 const BYTES_FOR_A_HUMP: usize = 20;
 
-/// Whether `text` is one long run of Base64's characters in random case, whose pairs did not fit.
-#[inline]
-pub fn may_be_noise(text: &[u8], glance: Glance) -> bool {
-    (text.len() > WHOLE_GLANCE) & (glance.margin < 3 * FITS) && has_random_case(text)
+/// Nearly all of Base64 has one in this many, and no name does whose pairs are as bad as noise.
+const BYTES_FOR_A_SURE_HUMP: usize = 10;
+/// Noise is taken to be at least this far behind "not language", as its words would be.
+pub const NOISE_SCORE: Eighths = -20 * BIT;
+
+/// How like encoded data a message looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Noisy {
+    Maybe,
+    Surely,
 }
 
-fn has_random_case(text: &[u8]) -> bool {
+/// Whether `text` is one long run of Base64's characters in random case, whose pairs did not fit.
+#[inline]
+pub fn looks_noisy(text: &[u8], glance: Glance) -> Option<Noisy> {
+    // Most text has a space, and one branch on that is easier to predict than one on the margin.
+    let opening = text.first_chunk::<WHOLE_GLANCE>().filter(|_| text.len() > WHOLE_GLANCE)?;
+    if opening.iter().fold(glance.margin >= 3 * FITS, |found, &byte| found | (byte == b' ')) {
+        return None;
+    }
+    let (humps, seen) = humps(text)?;
+    let is_sure =
+        glance.margin == 0 && humps * BYTES_FOR_A_SURE_HUMP >= seen && text.len() <= LONGEST_GLANCE;
+    (humps * BYTES_FOR_A_HUMP >= seen && (text.len() <= LONGEST_GLANCE || !text.contains(&b' ')))
+        .then_some(if is_sure { Noisy::Surely } else { Noisy::Maybe })
+}
+
+/// The humps in the opening of `text`, and the places tried, if it has only Base64's characters.
+fn humps(text: &[u8]) -> Option<(usize, usize)> {
     let is_coded = |byte: u8| {
         byte.is_ascii_alphanumeric()
             | (byte == b'+')
@@ -30,7 +52,7 @@ fn has_random_case(text: &[u8]) -> bool {
     for start in (0..text.len().min(LONGEST_GLANCE) - 1).step_by(32) {
         let Some(part) = text[start.min(text.len() - 33)..].first_chunk::<33>() else { break };
         if (0..32).map(|i| u8::from(is_coded(part[i]))).sum::<u8>() < 32 {
-            return false;
+            return None;
         }
         humps += usize::from(
             (0..32)
@@ -39,14 +61,13 @@ fn has_random_case(text: &[u8]) -> bool {
         );
         seen += 32;
     }
-    humps * BYTES_FOR_A_HUMP >= seen && (text.len() <= LONGEST_GLANCE || !text.contains(&b' '))
+    Some((humps, seen))
 }
 
 /// The score of the best shift, if all pairs of `text` put "not language" ahead of it.
 pub fn is_noise(screen: &mut Screen, text: &[u8]) -> Option<Eighths> {
     let best = screen.margin(text)?;
-    // It is taken to be far behind, as its words would be.
-    (best < 0).then(|| (best / FINE_BIT).max(-100) as Eighths * BIT - 20 * BIT)
+    (best < 0).then(|| (best / FINE_BIT).max(-100) as Eighths * BIT + NOISE_SCORE)
 }
 
 #[test]
@@ -54,7 +75,7 @@ fn base64_is_noise_and_long_names_are_not() {
     let setup = crate::solve::Setup::english();
     let mut screen = Screen::new(&setup);
     let mut check = |text: &str| {
-        may_be_noise(text.as_bytes(), Glance::default())
+        looks_noisy(text.as_bytes(), Glance::default()).is_some()
             && is_noise(&mut screen, text.as_bytes()).is_some()
     };
     assert!(check("q83vEjRWeJq83vEjRWeJCrze8SNFZ4mrzvEjRWeJq83vEjRWkZxQ+/Pw=="));
