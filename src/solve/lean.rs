@@ -1,13 +1,11 @@
 //! Keys come in runs: an unsure message leans on the two nearest sure ones on each side.
 
-use smallvec::SmallVec;
-
 use super::cascade::{Judge, KeySet};
 use super::neighbours::{Anchor, REACH, REACH_BYTES, Run, Setting, Side, nearest};
 use super::odds::{self, LONE_SPAN};
 use super::setup::Setup;
 use super::solver::{Detail, Texts};
-use super::trend::{self, Outlier};
+use super::trend::{self, Outlier, Sure};
 use super::verdict::{Doubt, Standing, Verdict, Verdicts, confidence};
 use crate::base::Message;
 use crate::cipher::Key;
@@ -44,9 +42,14 @@ fn times(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
     [a[0] * b[0], a[1] * b[1], a[2] * b[2]]
 }
 
-/// Whether there are three `keys` or more, and no two agree. Such neighbours count for nothing.
-fn disagree(keys: &[Key]) -> bool {
-    keys.len() > 2 && (1..keys.len()).all(|i| !keys[..i].contains(&keys[i]))
+/// Whether there are no `anchors`, or three or more of which no two agree.
+#[inline]
+fn are_silent(anchors: [Option<Anchor>; 4]) -> bool {
+    let count = anchors.iter().flatten().count();
+    // No key has the numbers that stand in for those that are missing.
+    let [a, b, c, d] =
+        std::array::from_fn(|i| anchors[i].map_or(!(i as u32), |anchor| anchor.key.number()));
+    (count == 0) | ((count > 2) & (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d))
 }
 
 /// Decides messages again, with their neighbours as the prior.
@@ -54,9 +57,7 @@ pub struct Leaner<'a> {
     setup: &'a Setup,
     detail: Detail,
     judge: Judge<'a>,
-    /// The numbers and keys of a batch's sure messages, and for each message how many come before it.
-    sure: Vec<(u32, u32)>,
-    ranks: Vec<u32>,
+    sure: Sure,
     outliers: Vec<Outlier>,
     /// They are made last, since only verdicts that stand alone may be leaned on.
     changes: Vec<(usize, Verdict)>,
@@ -64,8 +65,8 @@ pub struct Leaner<'a> {
 
 impl<'a> Leaner<'a> {
     pub fn new(setup: &'a Setup, detail: Detail) -> Self {
-        let (sure, ranks, outliers, changes) = Default::default();
-        Self { setup, detail, judge: Judge::new(setup), sure, ranks, outliers, changes }
+        let (sure, outliers, changes) = Default::default();
+        Self { setup, detail, judge: Judge::new(setup), sure, outliers, changes }
     }
 
     /// With `ahead` false, only earlier messages count.
@@ -76,14 +77,8 @@ impl<'a> Leaner<'a> {
         ahead: bool,
         texts: Texts,
     ) {
-        let mut count = 0;
-        self.sure.resize(messages.len() + 1, (0, 0));
-        self.ranks.resize(messages.len(), 0);
-        for ((verdict, rank), number) in verdicts.list.iter().zip(&mut self.ranks).zip(0_u32..) {
-            (self.sure[count], *rank) = ((number, verdict.key.number()), count as u32);
-            count += usize::from(verdict.standing == Standing::Sure);
-        }
-        if count == 0 && setting.before[0].is_none() && setting.after[0].is_none() {
+        self.sure.list(&verdicts.list);
+        if self.sure.keys.is_empty() && setting.before[0].is_none() && setting.after[0].is_none() {
             return;
         }
         let (run, languages) = (Run { messages, verdicts, setting }, &self.setup.languages);
@@ -92,14 +87,14 @@ impl<'a> Leaner<'a> {
             let verdict = verdicts.list[doubt.message];
             if verdict.standing == Standing::Plain
                 && !verdict.key.is_planned
-                && let Some(sides) = self.sides(run, count, doubt.message, ahead)
+                && let Some(sides) = self.sides(run, doubt.message, ahead)
             {
                 let leaned =
                     leaned(languages, run, (number, verdict.key, false), sides, ahead, self.detail);
                 self.changes.extend(leaned.map(|verdict| (doubt.message, verdict)));
             }
         }
-        trend::outliers(run, &self.sure[..count], ahead, &mut self.outliers);
+        trend::outliers(run, &self.sure, ahead, &mut self.outliers);
         for Outlier { message, trend, sides } in self.outliers.drain(..) {
             let own = verdicts.list[message].key;
             if own.is_planned && !self.setup.spans {
@@ -150,24 +145,31 @@ impl<'a> Leaner<'a> {
         self.changes.drain(..).for_each(|(message, verdict)| verdicts.list[message] = verdict);
     }
 
-    /// The sure messages around `message`, of which the batch has `count`, unless they disagree.
+    /// The sure messages around `message`, unless it is plain that they have nothing to say.
     #[inline]
-    fn sides(&self, run: Run, count: usize, message: usize, ahead: bool) -> Option<[Side; 2]> {
-        let (sure, rank) = (&self.sure[..count], self.ranks[message] as usize);
-        let anchor = |entry: &(u32, _)| run.anchor(entry.0 as usize);
-        if let Some(&[(first, a), (second, b), (third, c), (last, d)]) =
-            sure.get(rank.wrapping_sub(2)..).and_then(<[_]>::first_chunk)
-        {
+    fn sides(&self, run: Run, message: usize, ahead: bool) -> Option<[Side; 2]> {
+        let (Sure { numbers, keys, .. }, rank) = (&self.sure, self.sure.ranks[message] as usize);
+        let is_far = |rank: usize, edge: usize| {
+            numbers.get(rank).map_or(edge, |&number| number as usize).abs_diff(message) > REACH
+        };
+        let anchor = |&number: &u32| run.anchor(number as usize);
+        let [around, their_keys] = [numbers, keys]
+            .map(|list| list.get(rank.wrapping_sub(2)..).and_then(<[_]>::first_chunk));
+        if let Some((&[first, second, third, last], &[a, b, c, d])) = around.zip(their_keys) {
             // Where each message has its own key, this is as far as most of them go.
             let between = run.messages[last as usize].start - run.messages[first as usize].end;
             let is_near = (last - first <= REACH as u32) & (u64::from(between) <= REACH_BYTES);
             if ahead & is_near & (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d) {
                 return None;
+            } else if is_near {
+                let anchor = |number: u32| Some(anchor(&number));
+                return Some([[anchor(second), anchor(first)], [anchor(third), anchor(last)]]);
             }
-            let anchor = |number: u32| Some(run.anchor(number as usize));
-            return Some([[anchor(second), anchor(first)], [anchor(third), anchor(last)]]);
         }
-        let (earlier, later) = sure.split_at(rank);
+        if is_far(rank.wrapping_sub(1), 0) && is_far(rank, run.messages.len()) {
+            return None;
+        }
+        let (earlier, later) = numbers.split_at(rank);
         Some([
             nearest(
                 earlier.iter().rev().map(anchor).chain(run.setting.before.into_iter().flatten()),
@@ -204,9 +206,7 @@ fn leaned(
     }
     let before = sides[0].map(|a| a.filter(|a| a.reaches(own.position())));
     let after = sides[1].map(|a| a.filter(|a| ahead && own.reaches(a.position())));
-    let all: SmallVec<[Key; 4]> =
-        before.iter().chain(&after).flatten().map(|anchor| anchor.key).collect();
-    if all.is_empty() || disagree(&all) {
+    if are_silent([before[0], before[1], after[0], after[1]]) {
         return None;
     }
     let habits = times(step(before[1], before[0], keys), step(after[0], after[1], keys));
