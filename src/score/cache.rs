@@ -165,17 +165,24 @@ impl Cache {
         })
     }
 
-    /// Works out the row of the word called `name`, and keeps it.
+    /// Puts the row of the word called `name` into its slot, and returns it. Slots are in pairs: a row
+    /// that must give way moves next door, and comes back from there without being worked out again.
     #[cold]
     #[inline(never)]
     pub fn fill(&mut self, simd: impl Simd, tables: &Tables, name: Name, word: Word) -> Entry {
-        let (mut symbols, mut len) = ([1; LONGEST_WORD + 1], 1);
+        let (slot, memory) = (self.entries().slot(name.hash()), self.memory.as_deref_mut());
+        let entries: &mut [Entry] = bytemuck::cast_slice_mut(memory.unwrap_or_default());
+        if entries[slot ^ 1].name == name {
+            entries.swap(slot, slot ^ 1);
+            return entries[slot];
+        } else if entries[slot].name != Name::default() {
+            entries[slot ^ 1] = entries[slot];
+        }
+        let (entry, mut symbols, mut len) = (&mut entries[slot], [1; LONGEST_WORD + 1], 1);
         for step in name.steps().as_flattened().iter().take_while(|&&step| step != 0) {
             let far = symbols[len - 1] + step - 1;
             (symbols[len], len) = (if far > 26 { far - 26 } else { far }, len + 1);
         }
-        let (slot, memory) = (self.entries().slot(name.hash()), self.memory.as_deref_mut());
-        let entry: &mut Entry = &mut bytemuck::cast_slice_mut(memory.unwrap_or_default())[slot];
         (entry.name, self.misses) = (name, self.misses + 1);
         simd.vectorize(
             #[inline(always)]
