@@ -25,5 +25,5 @@ pub use page::Page;
 pub use prefetch::prefetch;
 pub use rotate::{Ring, Table, translate};
 pub use tally::{LANES, MAX_ROW_COST, MOST_LETTER_COST, PairCosts, PairTable};
-pub use texture::OddPairs;
+pub use texture::{OddPairs, Swatch, Texture};
 pub use viterbi::{BARRED, Step};

@@ -52,23 +52,47 @@ fn sum_up(len: usize, mut masks: impl FnMut(usize) -> Masks) -> Texture {
     Texture { has_space: spaces != 0, is_ascii: foreign == 0, ..texture }
 }
 
+/// A text to be felt: `len` bytes from `start` on, once `shift` is taken off.
+#[derive(Clone, Copy)]
+pub struct Swatch<'a> {
+    pub pairs: &'a OddPairs,
+    pub shift: u8,
+    pub start: usize,
+    pub len: usize,
+}
+
 impl Kernel {
-    /// The texture of `len` of `bytes` from `start` on, once `shift` is taken off.
-    #[inline]
-    pub(crate) fn texture(
+    /// Gives each of `answers` what `ask` makes of the texture and the length of its swatch of
+    /// `bytes`, if it has one. What `ask` does not look at is not worked out.
+    #[inline(always)]
+    pub(crate) fn feel<'a, T: Default>(
         self,
-        pairs: &OddPairs,
-        shift: u8,
         bytes: &[u8],
-        (start, len): (usize, usize),
-    ) -> Texture {
-        dispatch!(self, simd => sum_up(len, #[inline(always)] |at| {
-            let from = (start + at).wrapping_sub(1);
-            match bytes.get(from..).and_then(<[u8]>::first_chunk) {
-                Some(around) => masks(simd, pairs, shift, around),
-                None => masks(simd, pairs, shift, &padded(bytes, from)),
-            }
-        }), else sum_up(len, |at| plain_masks(pairs, shift, &padded(bytes, (start + at).wrapping_sub(1)))))
+        swatches: impl Iterator<Item = Option<Swatch<'a>>>,
+        ask: impl Fn(Texture, usize) -> T,
+        answers: &mut [T],
+    ) {
+        dispatch!(self, simd => for (swatch, answer) in swatches.zip(answers) {
+            *answer = match swatch {
+                Some(Swatch { pairs, shift, start, len }) => ask(sum_up(len, #[inline(always)] |at| {
+                    let from = (start + at).wrapping_sub(1);
+                    let edge;
+                    let around = match bytes.get(from..).and_then(<[u8]>::first_chunk) {
+                        Some(around) => around,
+                        None => {
+                            edge = padded(bytes, from);
+                            &edge
+                        }
+                    };
+                    masks(simd, pairs, shift, around)
+                }), len),
+                None => T::default(),
+            };
+        }, else for (swatch, answer) in swatches.zip(answers) {
+            *answer = swatch.map_or_else(T::default, |Swatch { pairs, shift, start, len }| {
+                ask(sum_up(len, |at| plain_masks(pairs, shift, &padded(bytes, (start + at).wrapping_sub(1)))), len)
+            });
+        })
     }
 }
 
@@ -145,11 +169,16 @@ fn every_kernel_feels_the_same_texture() {
         let byte = |_| if random.u8(..20) == 0 { random.u8(..) } else { random.u8(b' '..=b'z') };
         let bytes: Vec<u8> = (0..100).map(byte).collect();
         let (start, shift) = (random.usize(..=100), random.u8(..26));
-        let place = (start, random.usize(..=100 - start));
-        let expected =
-            Kernel::Table.texture(&pairs, shift, &bytes[start..][..place.1], (0, place.1));
+        let swatch = Swatch { pairs: &pairs, shift, start, len: random.usize(..=100 - start) };
+        let texture = |kernel: Kernel, bytes: &[u8], swatch| {
+            let mut found = [Texture::default()];
+            kernel.feel(bytes, [Some(swatch)].into_iter(), |texture, _| texture, &mut found);
+            found
+        };
+        let alone = &bytes[start..][..swatch.len];
+        let expected = texture(Kernel::Table, alone, Swatch { start: 0, ..swatch });
         for kernel in Kernel::available() {
-            assert_eq!(kernel.texture(&pairs, shift, &bytes, place), expected, "{kernel}");
+            assert_eq!(texture(kernel, &bytes, swatch), expected, "{kernel}");
         }
     }
 }

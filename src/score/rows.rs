@@ -98,6 +98,8 @@ struct Named {
     form: u16,
     /// Its first letter.
     first: u8,
+    /// The number of its steps, up to [`LONGEST_WORD`].
+    steps: u8,
     tally: u32,
 }
 
@@ -245,6 +247,7 @@ impl<'a> WordRows<'a> {
                 hash: name.hash(),
                 form: form as u16,
                 first,
+                steps: count as u8,
                 tally: tally | too_long,
             };
             *print = name.spelling() ^ u16::from(first % 32);
@@ -299,7 +302,8 @@ impl WordRows<'_> {
         let (named, prints) = (&self.named[first..end], &self.prints[first..]);
         dispatch!(self.kernel, simd => for ((place, word), &start) in named.iter().enumerate().zip(&self.words.starts[first..]) {
             let (start, form) = (start as usize, FORMS[usize::from(word.form) % 1024].word);
-            let len = 1 + self.words.steps[start + 1..].iter().take_while(|&&step| step != 0).count();
+            let named_len = 1 + usize::from(word.steps);
+            let len = named_len + self.words.steps[start + named_len..].iter().take_while(|&&step| step != 0).count();
             let row = cache.row(simd, self.family, 0, word.name, form).lanes(simd, word.first);
             each(start - offset..start - offset + len, row.to_array(), Word { is_repeat: is_repeat(simd, named, prints, place), ..form });
         }, else ())

@@ -5,7 +5,6 @@
 
 use crate::base::bits::{BIT, Eighths, cost};
 use crate::base::{Alphabet, Place, text};
-use crate::kernel::latin_symbol;
 
 /// The most distinct symbols that count as few: the letters among the hex digits.
 const FEW: u32 = 6;
@@ -39,14 +38,31 @@ fn after_digits(bytes: &[u8]) -> u32 {
         as u32
 }
 
-/// The same test over A to Z, with no branch on each letter.
+/// For each letter of A to Z, its bit.
+static BITS: [u32; 256] = {
+    let (mut bits, mut letter) = ([0; 256], 0);
+    while letter < 26 {
+        bits[b'a' as usize + letter] = 1 << letter;
+        bits[b'A' as usize + letter] = 1 << letter;
+        letter += 1;
+    }
+    bits
+};
+
+/// Adds the letters in `bytes` to those `seen`, unless that makes more than a few.
+#[inline(always)]
+fn few_with(seen: u32, bytes: &[u8]) -> Option<u32> {
+    let seen = bytes.iter().fold(seen, |seen, &byte| seen | BITS[usize::from(byte)]);
+    (seen.count_ones() <= FEW).then_some(seen)
+}
+
+/// Whether `bytes` have too many kinds of A to Z to be narrow, or too few letters to tell.
 #[inline]
 fn has_variety(bytes: &[u8]) -> bool {
-    let add = |seen: u32, some: &[u8]| {
-        let seen = some.iter().fold(seen, |seen, &byte| seen | 1 << latin_symbol(byte));
-        ((seen << 6).count_ones() <= FEW).then_some(seen)
-    };
-    bytes.chunks(16).try_fold(0, add).is_none()
+    let letters = || bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() as u32;
+    opens_with_variety(bytes)
+        || bytes.chunks(16).try_fold(0, few_with).is_none()
+        || letters() + after_digits(bytes) < FEWEST_SYMBOLS
 }
 
 /// Whether `bytes` are made of few symbols.
@@ -57,10 +73,7 @@ pub fn is_narrow(alphabet: &Alphabet, bytes: &[u8]) -> bool {
 /// A quick way to see that most text over A to Z is not narrow.
 #[inline]
 pub fn opens_with_variety(bytes: &[u8]) -> bool {
-    let seen = |opening: &[u8; 16]| {
-        opening.iter().fold(0u32, |seen, &byte| seen | 1 << latin_symbol(byte))
-    };
-    bytes.first_chunk().is_some_and(|opening| (seen(opening) << 6).count_ones() > FEW)
+    bytes.first_chunk::<16>().is_some_and(|opening| few_with(0, opening).is_none())
 }
 
 /// By how much this kind of noise explains `bytes` better than the usual kind, or zero.

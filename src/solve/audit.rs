@@ -10,7 +10,7 @@ use crate::base::bits::{BIT, Eighths};
 use crate::base::text::{self, cut_at_a_gap};
 use crate::base::{Flaw, Message};
 use crate::cipher::Key;
-use crate::kernel::OddPairs;
+use crate::kernel::{OddPairs, Swatch, Texture};
 use crate::score::{LONGEST_TEXT, Prose, Scores, Strip, WordRows, first_odd_pairs};
 
 /// A stretch that gains this much under another key is as likely as not to have that key.
@@ -30,11 +30,20 @@ const SYMBOL_BYTES: usize = 96;
 /// The most confidence for a text in an unknown script. It may well be plain, but nothing says so.
 const FOREIGN: f32 = 0.25;
 
+/// What a message's texture says under its key.
+#[derive(Clone, Copy, Default)]
+struct Look {
+    is_smooth: bool,
+    is_prose: bool,
+}
+
 pub struct Auditor<'a> {
     setup: &'a Setup,
     rows: Option<WordRows<'a>>,
     /// For each of the first languages, if they are written in A to Z.
     odd_pairs: Vec<OddPairs>,
+    /// For each message.
+    looks: Vec<Look>,
     strip: Strip<'a>,
     prose: Prose<'a>,
     /// Parts of messages that word rows can take, with their places in `suspects` as `line`.
@@ -46,12 +55,12 @@ pub struct Auditor<'a> {
 
 impl<'a> Auditor<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        let (languages, kernel, (pieces, suspects, room)) =
+        let (languages, kernel, (looks, pieces, suspects, room)) =
             (&setup.languages, setup.kernel, Default::default());
         let rows = WordRows::new(kernel, &languages.families[0]);
         let odd_pairs = first_odd_pairs(languages);
         let (strip, prose) = (Strip::new(languages, kernel), Prose::new(languages));
-        Self { setup, rows, strip, prose, pieces, suspects, odd_pairs, room }
+        Self { setup, rows, looks, strip, prose, pieces, suspects, odd_pairs, room }
     }
 
     /// Lowers the confidence of `verdicts` by the chance of a flaw. `flawed` is told of each message
@@ -109,23 +118,22 @@ impl<'a> Auditor<'a> {
         self.pieces.clear();
         let has_rivals =
             !self.setup.spans && self.setup.languages.families[0].alphabet.keeps_case();
+        let swatches = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
+            let pairs = self.odd_pairs.get(usize::from(verdict.lang));
+            let (start, len) = (message.start as usize, message.len());
+            let swatch = |pairs| Swatch { pairs, shift: verdict.key.shift, start, len };
+            pairs.filter(|_| verdict.key.is_usual()).map(swatch)
+        });
+        let look = |texture: Texture, len| Look {
+            is_smooth: !texture.is_rough & (texture.letters >= FEWEST_LETTERS),
+            is_prose: texture.has_space & texture.is_ascii & (2 * texture.letters as usize > len),
+        };
+        self.looks.resize(texts.messages.len(), Look::default());
+        self.setup.kernel.feel(texts.bytes, swatches, look, &mut self.looks);
         for (index, (message, verdict)) in texts.messages.iter().zip(verdicts).enumerate() {
             let (key, len) = (verdict.key, message.len());
-            let pairs = self.odd_pairs.get(usize::from(verdict.lang)).filter(|_| key.is_usual());
-            let texture = pairs.map(|pairs| {
-                self.setup.kernel.texture(
-                    pairs,
-                    key.shift,
-                    texts.bytes,
-                    (message.start as usize, len),
-                )
-            });
-            let is_smooth = texture
-                .is_some_and(|texture| !texture.is_rough & (texture.letters >= FEWEST_LETTERS));
-            let is_prose = texture.is_some_and(|texture| {
-                texture.has_space & texture.is_ascii & (2 * texture.letters as usize > len)
-            });
-            if is_smooth && is_prose && !ends_in_shifted_stop(texts.get(index), key.shift) {
+            let Look { is_smooth, is_prose } = self.looks[index];
+            if is_smooth & is_prose & !ends_in_shifted_stop(texts.get(index), key.shift) {
                 continue;
             }
             let mut rest = message.range();
@@ -263,7 +271,7 @@ impl<'a> Auditor<'a> {
 /// Whether the last byte is what `shift` makes of a full stop, and is no usual ending itself.
 #[inline]
 fn ends_in_shifted_stop(text: &[u8], shift: u8) -> bool {
-    (1..17).contains(&shift) && text.last() == Some(&(b'.' + shift))
+    (1..17).contains(&shift) & (text.last() == Some(&b'.'.wrapping_add(shift)))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 use super::scale::{Hypothesis, Parts};
 use super::search::{Effort, Search};
 use crate::cipher::{Key, Plan, Recipe};
-use crate::kernel::OddPairs;
+use crate::kernel::{OddPairs, Swatch, Texture};
 use crate::options::Cipher;
 use crate::score::first_odd_pairs;
 use crate::solve::caesar::Cascade;
@@ -20,12 +20,21 @@ const SHORTEST: usize = 8;
 /// A sure shift is checked on this many of its last bytes.
 const FELT_BYTES: usize = 64;
 
+/// What the texture of a message says, if its pairs fit its shift.
+#[derive(Clone, Copy)]
+struct Look {
+    is_prose: bool,
+    has_strays: bool,
+}
+
 pub struct Relatives<'a> {
     setup: &'a Setup,
     menu: &'a Menu,
     cascade: Option<Cascade<'a>>,
     search: Search<'a>,
     odd_pairs: Vec<OddPairs>,
+    /// For each message, and the same in one language.
+    looks: [Vec<Option<Look>>; 2],
 }
 
 impl Hypothesis {
@@ -48,42 +57,51 @@ impl<'a> Relatives<'a> {
             cascade,
             search: Search::new(setup, menu),
             odd_pairs: first_odd_pairs(&setup.languages),
+            looks: Default::default(),
         }
     }
 
-    /// Whether a shift's `verdict` on message `index` is beyond the doubt of other ciphers.
+    /// Notes how each message that is sure of its shift looks, in the first language that it fits.
+    fn feel(&mut self, texts: Texts, verdicts: &[Verdict]) {
+        let look = |texture: Texture, len| {
+            (12 * texture.odd <= texture.letters + 12).then_some(Look {
+                is_prose: (texture.has_space | (len < 2 * SHORTEST))
+                    & (2 * texture.letters as usize > len),
+                has_strays: texture.has_strays,
+            })
+        };
+        let [looks, more] = &mut self.looks;
+        looks.clear();
+        looks.resize(verdicts.len(), None);
+        more.resize(verdicts.len(), None);
+        for pairs in self.odd_pairs.iter().filter(|_| self.menu.cribs.is_empty()) {
+            let all = texts.messages.iter().zip(verdicts).zip(&*looks);
+            let swatches = all.map(|((message, verdict), look)| {
+                let len = message.len().min(FELT_BYTES);
+                let (shift, start) = (verdict.key.shift, message.end as usize - len);
+                (look.is_none() & (verdict.standing == Standing::Sure) & verdict.key.is_usual())
+                    .then_some(Swatch { pairs, shift, start, len })
+            });
+            self.setup.kernel.feel(texts.bytes, swatches, look, more);
+            looks.iter_mut().zip(&*more).for_each(|(look, &more)| *look = look.or(more));
+        }
+    }
+
+    /// Whether the shift `key` of `text`, which has this `look`, is beyond the doubt of other ciphers.
     #[inline]
-    fn stands(&self, texts: Texts, index: usize, verdict: Verdict) -> bool {
-        let (text, key) = (texts.get(index), verdict.key);
+    fn stands(&self, text: &[u8], key: Key, look: Option<Look>) -> bool {
         if text.len() < SHORTEST {
             return text
                 .iter()
                 .rev()
                 .skip(1)
                 .all(|&byte| byte.is_ascii_alphabetic() || byte == b' ');
-        } else if verdict.standing != Standing::Sure
-            || !key.is_usual()
-            || !self.menu.cribs.is_empty()
-        {
-            return false;
         }
-        let felt = text.len().min(FELT_BYTES);
-        let place = (texts.messages[index].end as usize - felt, felt);
-        let textures = self
-            .odd_pairs
-            .iter()
-            .map(|pairs| self.setup.kernel.texture(pairs, key.shift, texts.bytes, place));
-        let Some(texture) =
-            textures.into_iter().find(|texture| 12 * texture.odd <= texture.letters + 12)
-        else {
-            return false;
-        };
+        let Some(Look { is_prose, has_strays }) = look else { return false };
         // A small shift of all symbols leaves most letters among the letters, but not the marks.
-        let is_tidy = !texture.has_strays
-            & b".?!\"'".contains(&text[text.len() - 1])
+        let is_tidy = !has_strays
+            & matches!(text[text.len() - 1], b'.' | b'?' | b'!' | b'"' | b'\'')
             & (text[0].is_ascii_alphabetic() | (text[0] == b'"'));
-        let is_prose = (texture.has_space | (text.len() < 2 * SHORTEST))
-            & (2 * texture.letters as usize > felt);
         // A reversed text has much the same pairs, but starts with its full stop or ends in a capital.
         let may_be_reversed = || self.menu.unwrap && !text[0].is_ascii_uppercase();
         is_prose && (is_tidy || !(may_be_reversed() || self.search.has_rival(text, key)))
@@ -132,9 +150,10 @@ impl Solver for Relatives<'_> {
             None => verdicts.fill(texts.messages.len(), self.setup.blank()),
         }
         verdicts.may_borrow = true;
+        self.feel(texts, &verdicts.list);
         for (index, text) in texts.iter().enumerate().filter(|entry| !entry.1.is_empty()) {
             let own = verdicts.list[index];
-            if self.cascade.is_none() || !self.stands(texts, index, own) {
+            if self.cascade.is_none() || !self.stands(text, own.key, self.looks[0][index]) {
                 let parts = self.search.parts(text);
                 verdicts.set(index, conclude(&mut self.search, parts, own));
             }

@@ -5,7 +5,7 @@ use crate::base::Message;
 use crate::base::bits::{BIT, Eighths, cost};
 use crate::base::text::cut_at_a_gap;
 use crate::cipher::{Key, Plan, Span, Spans};
-use crate::kernel::{BARRED, LANES, OddPairs};
+use crate::kernel::{BARRED, LANES, OddPairs, Swatch, Texture};
 use crate::score::{Family, LONGEST_TEXT, Scores, ShiftSet, Strip, WordRows, odd_pairs};
 use crate::solve::cascade::{GROUP, Judge, KeySet, is_clear, is_final, is_in_groups};
 use crate::solve::odds::{self, CLEAR, HOPELESS, LONE_SPAN};
@@ -29,7 +29,8 @@ pub struct Spanner<'a> {
     /// `None` unless there is one language, over A to Z.
     rows: Option<WordRows<'a>>,
     odd_pairs: Option<OddPairs>,
-    /// The messages that do not look plain throughout, with their numbers as `line`.
+    /// Whether each message looks plain throughout, and those that do not, with their numbers as `line`.
+    are_smooth: Vec<bool>,
     open: Vec<Message>,
     /// For each slot: its key, and what that costs.
     keys: Vec<Key>,
@@ -62,11 +63,12 @@ impl<'a> Spanner<'a> {
         let (strip, judge) = (Strip::new(languages, setup.kernel), Judge::new(setup));
         let rows = rows.flatten();
         let odd_pairs = rows.is_some().then(|| odd_pairs(&languages.models[0]));
-        let (keys, tolls, path, totals, open) = Default::default();
+        let (keys, tolls, path, totals, are_smooth, open) = Default::default();
         let mut spanner = Self {
             setup,
             rows,
             odd_pairs,
+            are_smooth,
             open,
             keys,
             tolls,
@@ -364,22 +366,27 @@ impl<'a> Spanner<'a> {
 
 impl Solver for Spanner<'_> {
     fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts) {
-        verdicts.fill(texts.messages.len(), self.setup.blank());
-        let mut open = std::mem::take(&mut self.open);
-        open.clear();
-        for ((message, verdict), number) in texts.messages.iter().zip(&mut verdicts.list).zip(0..) {
-            let place = (message.start as usize, message.len());
-            let texture = self
-                .odd_pairs
-                .as_ref()
-                .map(|pairs| self.setup.kernel.texture(pairs, 0, texts.bytes, place));
-            if texture.is_some_and(|texture| !texture.is_rough && texture.letters >= FEWEST_LETTERS)
-            {
-                (verdict.standing, verdict.confidence) = (Standing::Sure, SUREST);
-            } else {
-                open.push(Message { line: number, ..*message });
-            }
+        let (count, blank) = (texts.messages.len(), self.setup.blank());
+        self.are_smooth.resize(count, false);
+        if let Some(pairs) = &self.odd_pairs {
+            let swatches = texts.messages.iter().map(|message| {
+                Some(Swatch { pairs, shift: 0, start: message.start as usize, len: message.len() })
+            });
+            let is_smooth =
+                |texture: Texture, _| !texture.is_rough & (texture.letters >= FEWEST_LETTERS);
+            self.setup.kernel.feel(texts.bytes, swatches, is_smooth, &mut self.are_smooth);
         }
+        let either = [blank, Verdict { standing: Standing::Sure, confidence: SUREST, ..blank }];
+        verdicts.fill(0, blank);
+        verdicts
+            .list
+            .extend(self.are_smooth.iter().map(|&is_smooth| either[usize::from(is_smooth)]));
+        let (mut open, mut kept) = (std::mem::take(&mut self.open), 0);
+        open.resize(count, Message::default());
+        for ((message, &is_smooth), line) in texts.messages.iter().zip(&self.are_smooth).zip(0..) {
+            (open[kept], kept) = (Message { line, ..*message }, kept + usize::from(!is_smooth));
+        }
+        open.truncate(kept);
         open.chunks(GROUP).for_each(|group| self.read(texts, group, detail, verdicts));
         self.open = open;
     }
