@@ -194,6 +194,7 @@ impl Shared<'_, '_> {
         let (mut parcel, mut buffer) = hand.spare.pop().unwrap_or_default();
         let Some((ticket, input, chunk)) = source.next(&mut buffer) else { return false };
         drop(source);
+        chunk.bytes.prepare();
         parcel.begin(input, chunk);
         hand.stages.solve(&mut parcel.batch, self.pass);
         hand.solved.push_back((ticket, parcel));

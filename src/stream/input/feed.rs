@@ -40,6 +40,13 @@ impl Deref for Bytes {
 }
 
 impl Bytes {
+    /// Makes ready to read all of them.
+    pub fn prepare(&self) {
+        if let Self::Mapped(window, range) = self {
+            window.populate(range);
+        }
+    }
+
     /// Whether what has been read of these bytes was really the input's.
     pub fn is_intact(&self) -> bool {
         match self {

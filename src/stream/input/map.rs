@@ -40,6 +40,14 @@ impl Window {
         &self.map
     }
 
+    /// Has the system map the pages of `range` in one call, which costs less than a fault for each
+    /// few. If it will not, they are mapped as they are read.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn populate(&self, range: &Range<usize>) {
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise_range(memmap2::Advice::PopulateRead, range.start, range.len());
+    }
+
     /// Whether what was read from before `end` was the file's. The last page of a cut file reads
     /// as zeros without any fault, so its length is checked as well.
     pub fn is_intact(&self, end: usize) -> bool {
