@@ -8,7 +8,7 @@ pub fn prefetch<T>(address: *const T) {
     // SAFETY: a prefetch is a hint that never faults, whatever the address, and SSE is part of
     // x86-64.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(address.cast());
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }

@@ -110,6 +110,12 @@ impl<'a> Entries<'a> {
         prefetch(self.0.as_ptr().wrapping_add(self.slot(hash)));
     }
 
+    /// Whatever the slot for `hash` holds.
+    #[inline(always)]
+    pub fn at(self, hash: u16) -> &'a Entry {
+        &self.0[self.slot(hash)]
+    }
+
     #[inline(always)]
     pub fn get(self, name: Name, hash: u16) -> Option<&'a Entry> {
         self.0.get(self.slot(hash)).filter(|entry| entry.name == name)
@@ -149,32 +155,28 @@ impl Cache {
     pub fn row(
         &mut self,
         simd: impl Simd,
-        family: &Family,
-        model: usize,
+        (family, model): (&Family, usize),
         name: Name,
-        word: Word,
-    ) -> Entry {
-        self.entries().get(name, name.hash()).copied().unwrap_or_else(|| {
+        hash: u16,
+        word: impl FnOnce() -> Word,
+    ) -> &Entry {
+        if self.entries().get(name, hash).is_none() {
             self.prepare();
-            self.fill(
-                simd,
-                &Tables::new(&family.models[model].1, family.lexicon(), model),
-                name,
-                word,
-            )
-        })
+            let tables = Tables::new(&family.models[model].1, family.lexicon(), model);
+            self.fill(simd, &tables, name, word());
+        }
+        self.entries().at(hash)
     }
 
-    /// Puts the row of the word called `name` into its slot, and returns it. Slots are in pairs: a row
+    /// Puts the row of the word called `name` into its slot. Slots are in pairs: a row
     /// that must give way moves next door, and comes back from there without being worked out again.
     #[cold]
     #[inline(never)]
-    pub fn fill(&mut self, simd: impl Simd, tables: &Tables, name: Name, word: Word) -> Entry {
+    pub fn fill(&mut self, simd: impl Simd, tables: &Tables, name: Name, word: Word) {
         let (slot, memory) = (self.entries().slot(name.hash()), self.memory.as_deref_mut());
         let entries: &mut [Entry] = bytemuck::cast_slice_mut(memory.unwrap_or_default());
         if entries[slot ^ 1].name == name {
-            entries.swap(slot, slot ^ 1);
-            return entries[slot];
+            return entries.swap(slot, slot ^ 1);
         } else if entries[slot].name != Name::default() {
             entries[slot ^ 1] = entries[slot];
         }
@@ -197,6 +199,5 @@ impl Cache {
                 entry.row[27..].copy_from_slice(&backwards[6..31]);
             },
         );
-        *entry
     }
 }

@@ -277,9 +277,10 @@ impl<'a> WordRows<'a> {
             }
             for &number in &missed[..count] {
                 add_rows(simd, words(number), prints(number), #[inline(always)] |word| {
-                    let entry = cache.entries().get(word.name, word.hash).copied();
-                    let fill = || cache.fill(simd, &tables, word.name, FORMS[usize::from(word.form)].word);
-                    Some(entry.unwrap_or_else(fill).lanes(simd, word.first))
+                    if cache.entries().get(word.name, word.hash).is_none() {
+                        cache.fill(simd, &tables, word.name, FORMS[usize::from(word.form)].word);
+                    }
+                    Some(cache.entries().at(word.hash).lanes(simd, word.first))
                 }, &mut scores[number]);
             }
         }, else for &number in numbers {
@@ -304,7 +305,7 @@ impl WordRows<'_> {
             let (start, form) = (start as usize, FORMS[usize::from(word.form) % 1024].word);
             let named_len = 1 + usize::from(word.steps);
             let len = named_len + self.words.steps[start + named_len..].iter().take_while(|&&step| step != 0).count();
-            let row = cache.row(simd, self.family, 0, word.name, form).lanes(simd, word.first);
+            let row = cache.row(simd, (self.family, 0), word.name, word.hash, || form).lanes(simd, word.first);
             each(start - offset..start - offset + len, row.to_array(), Word { is_repeat: is_repeat(simd, named, prints, place), ..form });
         }, else ())
     }
@@ -317,10 +318,7 @@ impl WordRows<'_> {
         dispatch!(self.kernel, simd => {
             let (mut run, mut peak) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
             for word in words {
-                let entry = match cache.entries().get(word.name, word.hash) {
-                    Some(entry) => entry,
-                    None => &cache.row(simd, family, model, word.name, FORMS[usize::from(word.form)].word),
-                };
+                let entry = cache.row(simd, (family, model), word.name, word.hash, || FORMS[usize::from(word.form)].word);
                 let (row, own) = (entry.lanes(simd, word.first), u8x32::splat(simd, entry.lane(word.first, shift)));
                 run = run.saturating_add(row.saturating_sub(own)).saturating_sub(own.saturating_sub(row));
                 peak = peak.max(run);
