@@ -183,11 +183,14 @@ impl<'a> Cascade<'a> {
         );
         if detail == Detail::Full {
             // Pairs overrate a text that is made of a few letters.
-            for (text, verdict) in texts
-                .iter()
-                .zip(&mut verdicts.list)
-                .filter(|(text, _)| !variety::opens_with_variety(text))
-            {
+            let is_settled =
+                |number: u32| glancer.open.binary_search_by_key(&number, |entry| entry.0).is_err();
+            let all = texts.iter().zip(&mut verdicts.list).zip(0..);
+            for ((text, verdict), _) in all.filter(|&((text, _), number)| {
+                Glancer::is_long_enough(text.len())
+                    && !variety::opens_with_variety(text)
+                    && is_settled(number)
+            }) {
                 *verdict = self.judge.conclude(
                     Finding::Settled(verdict.key, Support::Ample),
                     text,

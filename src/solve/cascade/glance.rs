@@ -18,6 +18,10 @@ const SAMPLE_FITS: HalfBits = 24;
 const SHORTEST: usize = 12;
 /// In a shorter message, a second glance would see much the same as the first.
 const FEWEST_FOR_TWO: usize = LONGEST_ECHO + 1;
+/// From this length on the two overlap little. It is then enough that they agree, rule out all other
+/// shifts between them, and have this margin together.
+const FEWEST_TO_AGREE: usize = 80;
+const BOTH_FIT: HalfBits = 20;
 
 /// What a glance must be good for to be the whole answer.
 #[derive(Clone, Copy)]
@@ -130,8 +134,15 @@ impl<'a> Glancer<'a> {
         kernel.glance(never, bytes, (&ends[..count], &[]), &mut vec![0; count], seconds);
         for (part, &(_, second)) in ends.iter().zip(&*seconds) {
             let (number, first) = open[part.line as usize];
-            let counts =
-                Self::settled(second, LONGEST_GLANCE).is_some() & (first.close & second.close != 0);
+            let (both, is_alone) =
+                (first.close & second.close, Self::settled(second, LONGEST_GLANCE).is_some());
+            let agree = (first.best == second.best)
+                & (both == 1 << (first.best % 32))
+                & (first.margin.saturating_add(second.margin) >= BOTH_FIT)
+                & (part.len() >= FEWEST_TO_AGREE / 2);
+            let joint = Glance { close: both, margin: SAMPLE_FITS, ..second };
+            let (counts, second) =
+                (agree | (is_alone & (both != 0)), select_unpredictable(is_alone, second, joint));
             let is_settled = counts & second.settles(LONGEST_GLANCE, need.margins());
             shifts[number as usize] = second.best;
             open[part.line as usize] = (
@@ -159,7 +170,12 @@ impl<'a> Glancer<'a> {
     /// The glance at a message of `len` bytes, if it is long enough to have had one.
     #[inline]
     pub fn taken(glance: Glance, len: usize) -> Option<Glance> {
-        (len >= SHORTEST).then_some(glance)
+        Self::is_long_enough(len).then_some(glance)
+    }
+
+    #[inline]
+    pub fn is_long_enough(len: usize) -> bool {
+        len >= SHORTEST
     }
 
     /// The shift of a message of `len` bytes, if its glance is enough for that.
