@@ -358,7 +358,16 @@ impl<'a> Spanner<'a> {
                 Some(rival) if Eighths::from(rival) < self.least_toll => {
                     self.plain(index, scores, rival, detail, verdicts)
                 }
-                _ => self.follow((index, text), (loaded, is_odd), detail, verdicts),
+                _ => {
+                    // A name with a digit in it is no reason to try the judge's other readings.
+                    let is_mostly_words = (1..scores.words.div_ceil(2)).contains(&scores.odd_words);
+                    self.follow(
+                        (index, text),
+                        (loaded, is_odd && !is_mostly_words),
+                        detail,
+                        verdicts,
+                    )
+                }
             }
         }
     }
