@@ -19,9 +19,10 @@ pub struct Rule {
     numbers: [u8; LONGEST_KEY],
 }
 
-/// The number that undoes multiplying by `times`, among `count` letters.
+/// The number that undoes multiplying by `times`, which is under `count`, among that many letters.
 pub fn inverse(times: usize, count: usize) -> Option<usize> {
-    (1..count).find(|other| other * times % count == 1)
+    let next = |product: &usize| Some((product + times).min((product + times).wrapping_sub(count)));
+    std::iter::successors(Some(0), next).take(count).position(|product| product == 1)
 }
 
 impl Rule {
@@ -185,6 +186,15 @@ impl Rule {
             let part = &text[std::mem::replace(&mut done, sequence.end)..sequence.start];
             match &linear {
                 None => out.extend(part.iter().map(|&byte| self.on_byte(byte, direction))),
+                // With no column to carry from letter to letter, this compiles to vector code.
+                Some((1, [plus, ..], 1)) if alphabet.is_latin() => {
+                    out.extend(part.iter().map(|&byte| {
+                        let place = (byte | 0x20).wrapping_sub(b'a');
+                        let far = place.wrapping_add(*plus);
+                        let turned = far.min(far.wrapping_sub(26)).wrapping_add(1);
+                        if place < 26 { byte & 0xE0 | turned } else { byte }
+                    }))
+                }
                 Some((times, plus, period)) if alphabet.is_latin() => {
                     out.extend(part.iter().map(|&byte| {
                         let place = usize::from((byte | 0x20).wrapping_sub(b'a'));

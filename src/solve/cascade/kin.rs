@@ -23,7 +23,7 @@ pub fn differing_words(
         },
     );
     let (first, second, None) = (all.next()?, all.next()?, all.next()) else { return None };
-    let are_kin = first.0.script == second.0.script && first.0.alphabet != second.0.alphabet;
+    let are_kin = first.0.script == second.0.script && !std::ptr::eq(first.0, second.0);
     let gain = first.2.min(second.2);
     if !are_kin || gain < 2 * fine(BEYOND_DOUBT) || !evidence.cribs.is_empty() {
         return None;

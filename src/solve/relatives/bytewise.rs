@@ -62,6 +62,11 @@ pub fn keys(
     keys.iter().take_while(|key| key.0 - CLOSE < rival).take(most).map(|key| key.1).collect()
 }
 
+/// Whether `cipher` could have made `sample` and left its spaces between words.
+pub fn keeps_spaces(cipher: Cipher, sample: &[u8]) -> bool {
+    cipher == Cipher::Ascii94 || !sample.contains(&b' ')
+}
+
 /// The cost of `sample`, by its bytes alone, once `key` is taken off.
 pub fn cost_under(scale: &Scale, sample: &[u8], key: Key) -> Eighths {
     let (alphabet, mut plain) =
@@ -72,7 +77,7 @@ pub fn cost_under(scale: &Scale, sample: &[u8], key: Key) -> Eighths {
 
 /// The best shift, if it is known, is the `rival` that a key must do better than.
 pub fn propose(scale: &mut Scale, outer: Recipe, parts: &Parts, rival: Option<Key>) {
-    let sample = sample(parts);
+    let (sample, has_words) = (sample(parts), rival.is_some() && scale.has_words());
     let rules = keys(
         scale,
         &sample,
@@ -81,7 +86,7 @@ pub fn propose(scale: &mut Scale, outer: Recipe, parts: &Parts, rival: Option<Ke
                 - CLOSE
                 - if sample.len() < SHORT { HANDICAP } else { 0 }
         }),
-        |_| true,
+        |cipher| !has_words || keeps_spaces(cipher, &sample),
     );
     // A text in capitals reads better as small letters, with a control character for each space.
     let twin = rules.first().and_then(|rule| match (rule.cipher, rule.numbers()) {

@@ -75,12 +75,16 @@ pub fn propose(
     let is_choosy = !menu.is_sure_of_cipher() && letters.len() == SAMPLE;
     let (mut keys, mut least) =
         (Vec::new(), if is_choosy { pairs as Eighths * DEAREST_PAIR } else { Eighths::MAX });
+    let mut products = [0; MOST_LETTERS];
     for (cipher, times, step) in forms {
         let Some(back) = inverse(times, count) else { continue };
-        let (mut places, mut moved, mut products) = ([0; SAMPLE], 0, [0; MOST_LETTERS]);
-        for place in 1..count {
-            let sum = products[place - 1] + back;
-            products[place] = sum.min(sum.wrapping_sub(count));
+        let (mut places, mut moved) = ([0; SAMPLE], 0);
+        // All steps of the progressive cipher share their products.
+        if products[1] != back {
+            for place in 1..count {
+                let sum = products[place - 1] + back;
+                products[place] = sum.min(sum.wrapping_sub(count));
+            }
         }
         for (letter, place) in letters.iter().zip(&mut places) {
             moved = if letter.index == 0 {

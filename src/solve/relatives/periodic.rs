@@ -49,20 +49,26 @@ struct Guess {
     lanes: [u8; LONGEST_KEY],
 }
 
-type Costs = [u16; MOST_LETTERS];
+/// Most alphabets fit this many lanes, which is half the work of [`MOST_LETTERS`].
+const FEW_LANES: usize = 32;
 
 #[inline(always)]
-fn add(costs: &mut Costs, rows: &Rows, row: usize, letter: Letter, count: usize) {
-    for (costs, first) in costs.as_chunks_mut::<32>().0.iter_mut().zip((0..count).step_by(32)) {
+fn add<const N: usize>(costs: &mut [u16; N], rows: &Rows, row: usize, letter: Letter) {
+    for (costs, first) in costs.as_chunks_mut::<32>().0.iter_mut().zip((0..).step_by(32)) {
         let lanes = rows.lanes(row, usize::from(letter.place) + first);
         costs.iter_mut().zip(lanes).for_each(|(sum, &cost)| *sum = sum.saturating_add(cost.into()));
     }
 }
 
+/// No costs yet. The lanes past the `count` letters are as high as can be, and stay so.
 #[inline(always)]
-fn least(costs: &Costs, count: usize) -> Eighths {
-    let in_use = |(&cost, lane): (&u16, u16)| if lane < count as u16 { cost } else { u16::MAX };
-    costs.iter().zip(0..).map(in_use).fold(u16::MAX, u16::min).into()
+fn no_costs<const N: usize>(count: usize) -> [u16; N] {
+    std::array::from_fn(|lane| if lane < count { 0 } else { u16::MAX })
+}
+
+#[inline(always)]
+fn least<const N: usize>(costs: &[u16; N]) -> Eighths {
+    costs.iter().copied().fold(u16::MAX, u16::min).into()
 }
 
 impl Stream<'_> {
@@ -72,16 +78,16 @@ impl Stream<'_> {
 
     /// What single letters gain over noise if each column of `period` has its best shift.
     #[inline(always)]
-    fn promise(&self, period: usize) -> Eighths {
-        let (mut columns, mut column, count) = ([[0; MOST_LETTERS]; LONGEST_KEY], 0, self.count());
-        let mut ends = 0;
+    fn promise<const N: usize>(&self, period: usize) -> Eighths {
+        let (mut column, mut ends, count) = (0, 0, self.count());
+        let mut columns = [no_costs::<N>(count); LONGEST_KEY];
         for &letter in &self.letters {
             column = if letter.index == 0 || column + 1 == period { 0 } else { column + 1 };
             let row = usize::from(letter.depth == 0) + 2 * usize::from(letter.ends_word);
-            add(&mut columns[column], &self.script.spelling.singles, row, letter, count);
+            add(&mut columns[column], &self.script.spelling.singles, row, letter);
             ends += Eighths::from(letter.ends_word);
         }
-        let best: Eighths = columns[..period].iter().map(|costs| least(costs, count)).sum();
+        let best: Eighths = columns[..period].iter().map(least).sum();
         // The best shift of a column stands for several that are nearly as good.
         let even = cost(1.0 / count as f64);
         self.letters.len() as Eighths * even + ends * (2 * BIT + BIT / 4)
@@ -107,8 +113,9 @@ impl Stream<'_> {
 
     /// The best keys of `period` letters, the likeliest first.
     #[inline(always)]
-    fn beam(&self, period: usize, width: usize) -> Vec<Guess> {
-        let ([next, end], count) = (self.script.spelling.sequences(self.is_joined), self.count());
+    fn beam<const N: usize>(&self, period: usize, width: usize) -> Vec<Guess> {
+        let ([next, end], none) =
+            (self.script.spelling.sequences(self.is_joined), no_costs::<N>(self.count()));
         let letters = &self.letters[..self.letters.len().min(ENOUGH_FOR_EACH * period)];
         let mut columns = vec![Vec::new(); period];
         letters
@@ -121,15 +128,15 @@ impl Stream<'_> {
             let mut best = Eighths::MAX;
             all.clear();
             for guess in &beam {
-                let mut costs = [0; MOST_LETTERS];
+                let mut costs = none;
                 for &i in members {
                     let rows = self.context(i, |far| guess.lanes[column - far], column);
-                    add(&mut costs, next, rows[0], letters[i], count);
+                    add(&mut costs, next, rows[0], letters[i]);
                     if letters[i].ends_word {
-                        add(&mut costs, end, rows[1], letters[i], count);
+                        add(&mut costs, end, rows[1], letters[i]);
                     }
                 }
-                let own = guess.cost + least(&costs, count);
+                let own = guess.cost + least(&costs);
                 best = best.min(own);
                 all.push((own, costs));
             }
@@ -137,15 +144,15 @@ impl Stream<'_> {
             for ((guess, (_, costs)), number) in
                 beam.iter().zip(&all).zip(0_u64..).filter(|entry| entry.0.1.0 < best + BEAM)
             {
-                let lanes = costs[..count]
-                    .iter()
-                    .zip(0..)
-                    .map(|(&cost, lane)| (guess.cost + Eighths::from(cost), lane));
-                close.extend(
-                    lanes
-                        .filter(|entry| entry.0 < best + BEAM)
-                        .map(|(cost, lane)| (cost as u64) << 32 | number << 8 | lane),
-                );
+                // Which lanes are close is hard to predict, so each is written either way.
+                let (mut kept, start) = (0, close.len());
+                close.resize(start + N, 0);
+                for (&cost, lane) in costs[..self.count()].iter().zip(0..) {
+                    let cost = guess.cost + Eighths::from(cost);
+                    close[start + kept] = (cost as u64) << 32 | number << 8 | lane;
+                    kept += usize::from(cost < best + BEAM);
+                }
+                close.truncate(start + kept);
             }
             if close.len() > width {
                 close.select_nth_unstable(width);
@@ -202,7 +209,14 @@ impl Stream<'_> {
         period: usize,
         width: usize,
     ) -> i64 {
-        let beam = dispatch!(scale.setup.kernel, simd => self.beam(period, width), else self.beam(period, width));
+        let beam = match self.count() {
+            ..=FEW_LANES => {
+                dispatch!(scale.setup.kernel, simd => self.beam::<FEW_LANES>(period, width), else self.beam::<FEW_LANES>(period, width))
+            }
+            _ => {
+                dispatch!(scale.setup.kernel, simd => self.beam::<MOST_LETTERS>(period, width), else self.beam::<MOST_LETTERS>(period, width))
+            }
+        };
         let close = beam.iter().take_while(|guess| guess.cost < beam[0].cost + CLOSE_KEY);
         for (rank, guess) in close.take(MOST_KEYS).enumerate() {
             let (rule, lead) = (self.rule(&guess.lanes[..period]), scale.lead());
@@ -236,7 +250,14 @@ pub fn propose(
             false => stream.letters.len().saturating_sub(FEWEST_SPARE) / FEWEST_FOR_EACH,
         };
         for period in 1..=longest.min(LONGEST_KEY).min(reach) {
-            let promise = dispatch!(scale.setup.kernel, simd => stream.promise(period), else stream.promise(period));
+            let promise = match stream.count() {
+                ..=FEW_LANES => {
+                    dispatch!(scale.setup.kernel, simd => stream.promise::<FEW_LANES>(period), else stream.promise::<FEW_LANES>(period))
+                }
+                _ => {
+                    dispatch!(scale.setup.kernel, simd => stream.promise::<MOST_LETTERS>(period), else stream.promise::<MOST_LETTERS>(period))
+                }
+            };
             periods.push((-promise, period, number));
         }
     }

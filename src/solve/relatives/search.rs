@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
     pub fn has_rival(&self, text: &[u8], key: Key) -> bool {
         let sample = &text[text.len().saturating_sub(48)..];
         let own = bytewise::cost_under(&self.scale, sample, key);
-        let keeps_spaces = |cipher| cipher == Cipher::Ascii94 || !sample.contains(&b' ');
+        let keeps_spaces = |cipher| bytewise::keeps_spaces(cipher, sample);
         !bytewise::keys(&self.scale, sample, own - bytewise::CLOSE, keeps_spaces).is_empty()
     }
 
