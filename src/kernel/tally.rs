@@ -1,7 +1,7 @@
 //! Scoring all shifts at once. Each letter, or pair of symbols, has a *row* of costs with one *lane*
 //! for each shift, so a text costs one vector add for each of its symbols.
 
-use fearless_simd::{prelude::*, u8x32, u16x16, u16x32, u32x8};
+use fearless_simd::{prelude::*, u8x32, u16x16, u16x32, u32x8, u32x16};
 
 use super::backend::{Kernel, dispatch};
 use crate::base::bits::HalfBits;
@@ -147,10 +147,9 @@ fn tally_pairs<S: Simd, const VECTORS: usize>(
         *others = [others[0] + (both_others & 255), others[1] + (both_others >> 8)];
         rest = &rest[8..];
     }
-    for (totals, wide) in totals.as_chunks_mut::<LANES>().0.iter_mut().zip(wide) {
-        for (total, &sum) in totals.iter_mut().zip(wide[0].combine(wide[1]).as_slice()) {
-            *total += u32::from(sum);
-        }
+    for (totals, wide) in totals.as_chunks_mut::<16>().0.iter_mut().zip(wide.as_flattened()) {
+        let (low, high) = wide.widen();
+        (u32x16::from_slice(simd, totals) + low.combine(high)).store_slice(totals);
     }
 }
 
