@@ -105,7 +105,7 @@ impl Kernel {
                 Some(all) => all.iter().for_each(#[inline(always)] |&byte| sum += u16x32::load_array_ref(simd, &rows[usize::from(byte)])),
                 None => sixteen.iter().for_each(#[inline(always)] |&byte| sum += u16x32::load_array_ref(simd, &rows[usize::from(byte)])),
             }
-            totals.iter_mut().zip(sum.as_slice()).for_each(#[inline(always)] |(total, &sum)| *total += u32::from(sum));
+            add_widened(simd, &<[_; 2]>::from(sum.split()), totals);
         }, else for &byte in bytes {
             totals.iter_mut().zip(&rows[usize::from(byte)]).for_each(|(total, &cost)| *total += u32::from(cost));
         })
@@ -147,8 +147,14 @@ fn tally_pairs<S: Simd, const VECTORS: usize>(
         *others = [others[0] + (both_others & 255), others[1] + (both_others >> 8)];
         rest = &rest[8..];
     }
-    for (totals, wide) in totals.as_chunks_mut::<16>().0.iter_mut().zip(wide.as_flattened()) {
-        let (low, high) = wide.widen();
+    add_widened(simd, wide.as_flattened(), totals);
+}
+
+/// Written out, since the compiler would take each lane out on its own.
+#[inline(always)]
+fn add_widened<S: Simd>(simd: S, sums: &[u16x16<S>], totals: &mut [u32]) {
+    for (totals, sums) in totals.as_chunks_mut::<16>().0.iter_mut().zip(sums) {
+        let (low, high) = sums.widen();
         (u32x16::from_slice(simd, totals) + low.combine(high)).store_slice(totals);
     }
 }

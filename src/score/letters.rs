@@ -14,6 +14,9 @@ const ENGLISH: [f64; 26] = [
     1.91, 0.09, 6.42, 6.59, 9.15, 2.79, 1.00, 1.89, 0.21, 1.65, 0.07,
 ];
 
+/// The most bytes whose rows add up within 32 bits.
+const LONGEST_PART: usize = 1 << 20;
+
 /// How often each symbol of `alphabet` occurs in `bytes`.
 pub fn count(alphabet: &Alphabet, bytes: &[u8], counts: &mut Vec<u32>) {
     counts.clear();
@@ -107,7 +110,7 @@ impl LetterRows {
         gains: &mut Vec<Fine>,
     ) {
         let Some(rows) = &self.rows else { return self.plain_gains(alphabet, text, counts, gains) };
-        for part in text.chunks(1 << 20) {
+        for part in text.chunks(LONGEST_PART) {
             let mut costs = [0; LANES];
             kernel.tally_letters(&rows.0, part, &mut costs);
             if let letters @ 1.. = Fine::from(costs[LANES - 1]) {
@@ -118,6 +121,15 @@ impl LetterRows {
                     .for_each(|(gain, &cost)| *gain += letters * self.top - Fine::from(cost));
             }
         }
+    }
+
+    /// The first shift with the most gain, found without listing the gains. `None` if `text` has no
+    /// symbols, or if there are no rows or it is too long for them.
+    #[inline]
+    pub fn best(&self, kernel: Kernel, text: &[u8]) -> Option<u8> {
+        let (rows, mut costs) = (self.rows.as_ref().filter(|_| text.len() <= LONGEST_PART)?, [0; LANES]);
+        kernel.tally_letters(&rows.0, text, &mut costs);
+        (costs[LANES - 1] > 0).then(|| kernel.least_two(&costs[..self.weights.len()]).0 as u8)
     }
 
     fn plain_gains(
@@ -146,12 +158,14 @@ fn rows_give_the_gains_of_a_histogram() {
     let family = &languages.families[0];
     for method in [Method::Frequency, Method::TopE] {
         let rows = LetterRows::new(family, method);
-        for len in (0..100).chain([(1 << 20) + 9]) {
+        for len in (0..100).chain([LONGEST_PART + 9]) {
             let (text, [mut fast, mut plain]) =
                 (Vec::from_iter((0..len).map(|_| random.u8(..))), [Vec::new(), Vec::new()]);
             rows.gains(Kernel::default(), &family.alphabet, &text, &mut Vec::new(), &mut fast);
             rows.plain_gains(&family.alphabet, &text, &mut Vec::new(), &mut plain);
             assert_eq!(fast, plain);
+            let best = (0..plain.len() as u8).min_by_key(|&shift| -plain[usize::from(shift)]);
+            assert_eq!(rows.best(Kernel::default(), &text), best.filter(|_| len <= LONGEST_PART));
         }
     }
 }

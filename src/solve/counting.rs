@@ -40,6 +40,7 @@ impl<'a> Counting<'a> {
     }
 
     /// Counts have no measure of doubt, so the model says how likely their `key` is.
+    #[inline]
     pub fn conclude(&mut self, key: Option<Key>, text: &[u8], detail: Detail) -> Verdict {
         let Some(key) = key else {
             return self.cascade.judge.letterless(self.setup.has_digits(text));
@@ -59,8 +60,10 @@ impl<'a> Counting<'a> {
 impl Solver for Counting<'_> {
     fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts) {
         verdicts.fill(texts.messages.len(), self.setup.blank());
+        let only = self.rows.first().filter(|_| self.rows.len() == 1 && !self.setup.has_cribs());
         for (verdict, text) in verdicts.list.iter_mut().zip(texts.iter()) {
-            let key = self.gather(text).best();
+            let shift = only.and_then(|rows| rows.best(self.setup.kernel, text));
+            let key = shift.map(|shift| Key::caesar(0, shift)).or_else(|| self.gather(text).best());
             *verdict = self.conclude(key, text, detail);
         }
     }
