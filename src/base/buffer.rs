@@ -44,7 +44,7 @@ impl Buffer {
     }
 
     /// Appends `range` of `bytes`, faster than [`push`](Self::push) if it is short.
-    #[inline]
+    #[inline(always)]
     pub fn push_from(&mut self, bytes: &[u8], range: Range<usize>) {
         match bytes[range.start..].first_chunk::<64>().filter(|_| range.len() <= 64) {
             Some(padded) => {

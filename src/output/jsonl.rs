@@ -1,5 +1,6 @@
 //! JSON Lines, written by hand: serde_json would take most of the run's time.
 
+use super::plaintexts::Plaintexts;
 use super::report::Report;
 use crate::base::Buffer;
 use crate::base::text::{first_char, is_unprintable};
@@ -48,23 +49,46 @@ impl Usual {
     }
 }
 
+/// Writes line numbers, most of which differ from the one before in the last digit alone.
+#[derive(Default)]
+struct Counter {
+    /// The number without that digit, and its text.
+    tens: u64,
+    digits: Buffer,
+}
+
+impl Counter {
+    #[inline(always)]
+    fn push(&mut self, number: u64, out: &mut Buffer) {
+        if number / 10 != self.tens {
+            self.tens = number / 10;
+            self.digits.truncate(0);
+            self.digits.push(itoa::Buffer::new().format(self.tens).trim_start_matches('0').as_bytes());
+        }
+        out.push_from(self.digits.padded(), 0..self.digits.len());
+        out.push(&[b'0' + (number % 10) as u8]);
+    }
+}
+
 pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer) {
     let (mut opening, mut plain) = (Buffer::default(), Buffer::default());
     opening.push(b"{\"file\":");
     push_string(kernel, report.file, &mut opening);
     opening.push(b",\"line\":");
-    let usual = Usual::new(report, kernel);
+    let (usual, mut line) = (Usual::new(report, kernel), Counter::default());
+    let mut plaintexts = Plaintexts::new(report);
 
     for (index, (&message, &verdict)) in
         report.page.messages.iter().zip(report.verdicts).enumerate()
     {
+        let ready = plaintexts.next(report, index);
         if !report.is_selected(index) {
             continue;
         }
         let plan = verdict.key.is_planned.then(|| report.page.plan(index)).flatten();
         if report.page.opens {
             out.push_from(opening.padded(), 0..opening.len());
-            out.push(itoa::Buffer::new().format(report.line(message)).as_bytes());
+            line.push(report.line(message), out);
             if let Some(field) = report.field(message) {
                 out.push(b",\"field\":");
                 push_string(kernel, field, out);
@@ -86,8 +110,11 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
                 out.push(if report.ranked.is_empty() { b",\"text\":\"" } else { b"],\"text\":\"" });
             }
         }
-        report.plaintext(index, verdict.treatment(plan), room, &mut plain);
-        push_escaped(kernel, plain.padded(), plain.len(), out);
+        let (bytes, len) = ready.unwrap_or_else(|| {
+            report.plaintext(index, verdict.treatment(plan), room, &mut plain);
+            (plain.padded(), plain.len())
+        });
+        push_escaped(kernel, bytes, len, out);
         if report.page.closes && report.spans {
             push_spans(&plain, Span::all(verdict, plan, &room.marks), out);
         } else if report.page.closes {
@@ -163,7 +190,7 @@ fn push_string(kernel: Kernel, text: &str, out: &mut Buffer) {
 }
 
 /// Appends the first `len` of `bytes` as the inside of a JSON string.
-#[inline]
+#[inline(always)]
 fn push_escaped(kernel: Kernel, bytes: &[u8], len: usize, out: &mut Buffer) {
     let mut at = 0;
     loop {

@@ -2,6 +2,7 @@
 
 mod annotation;
 mod jsonl;
+mod plaintexts;
 mod ranked;
 pub mod records;
 mod report;
