@@ -2,15 +2,12 @@
 //! best shift by pairs gives dictionary words, and that is too unlikely to be chance, the other
 //! shifts need no reading.
 
-use super::finding::{Finding, Support};
-use crate::base::bits::{BIT, Eighths, FINE_BIT, Fine};
+use super::finding::{ENOUGH, Finding, Support};
+use crate::base::bits::{FINE_BIT, Fine};
 use crate::cipher::Key;
 use crate::score::{Family, Reader};
 use crate::solve::evidence::Evidence;
 
-/// The odds against "not language" that the words must reach together. A wrong shift is as good
-/// as noise, so it gets there about once in 2^16 tries, and must then be the best by pairs too.
-const ENOUGH: Eighths = 16 * BIT;
 /// The same words in the other case are a rival, which only the pairs can rule out: by this lead.
 const LEAD: Fine = 8 * FINE_BIT;
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::base::bits::{Fine, HalfBits};
+use crate::base::bits::{BIT, Eighths, Fine, HalfBits};
 use crate::cipher::Key;
 use crate::score::ShiftSet;
 
@@ -11,6 +11,9 @@ use crate::score::ShiftSet;
 pub const FITS: HalfBits = 8;
 /// From this margin of 18 bits on, the words would only confirm the highest confidence.
 pub const BEYOND_DOUBT: HalfBits = 36;
+/// The odds against "not language" at which words need no other reading, language or shift. A wrong
+/// shift is as good as noise, so it gets there about once in 2^16 tries.
+pub const ENOUGH: Eighths = 16 * BIT;
 
 /// Some shifts for each family, in order. All built-in languages together have three families.
 pub type KeySet = SmallVec<[ShiftSet; 3]>;

@@ -1,5 +1,6 @@
 //! The second step: the short messages that a glance left open are read as words, under all shifts.
 
+use super::finding::ENOUGH;
 use crate::base::Message;
 use crate::base::bits::{BIT, Eighths};
 use crate::kernel::{Glance, LANES};
@@ -13,10 +14,7 @@ use crate::solve::solver::Detail;
 /// words stay in the first cache.
 pub const GROUP: usize = 64;
 
-/// The odds against "not language" at which a clear lead needs no other reading or language. A
-/// wrong shift is as good as noise, so it gets there about once in 2^16 tries.
-const ENOUGH: Eighths = 16 * BIT;
-/// So does a lead this large, though there is junk beside the words that earn it.
+/// A lead this large is as good as [`ENOUGH`], though there is junk beside the words that earn it.
 const DECISIVE: Eighths = 24 * BIT;
 
 /// Whether the best shift has a clear lead.
