@@ -1,7 +1,7 @@
 //! A quick test that all of a message reads as language under a shift that is already known.
 //!
-//! Some letter pairs, such as `qz`, are rare in a language and common in its shifts. One of them is
-//! a name or a slip. Several close together are a stretch that the shift does not fit.
+//! Some letter pairs, such as `qr`, are rare in a language and common in its shifts. A stretch that
+//! the shift does not fit seldom lacks one.
 
 use fearless_simd::{prelude::*, u8x16, u8x32};
 
@@ -10,13 +10,15 @@ use super::glance::latin_symbol;
 
 const CHUNK: usize = 32;
 
-/// Bit `b % 8` of `[b / 8][a]` says whether symbol `b` is odd after symbol `a`.
-pub type OddPairs = [[u8; 32]; 4];
+pub struct OddPairs {
+    /// Bit `b % 8` of `[b / 8][a]` says whether symbol `b` is odd after symbol `a`.
+    pub bits: [[u8; 32]; 4],
+    /// Three symbols in a row that count as an odd pair too, if they lie in one chunk.
+    pub triple: [u8; 3],
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Texture {
-    /// Whether two words near each other have odd pairs, or one has many.
-    pub is_rough: bool,
     pub odd: u32,
     pub letters: u32,
     /// Whether it has one of the marks that lie just beside the letters, such as `{` and `@`.
@@ -31,23 +33,15 @@ type Masks = [u32; 5];
 
 #[inline(always)]
 fn sum_up(len: usize, mut masks: impl FnMut(usize) -> Masks) -> Texture {
-    let (mut texture, mut last, mut spaces, mut foreign) = (Texture::default(), (0, 0), 0, 0);
+    let (mut texture, mut spaces, mut foreign) = (Texture::default(), 0, 0);
     for at in (0..len).step_by(CHUNK) {
         let inside = u32::MAX >> CHUNK.saturating_sub(len - at);
         let [odd, letters, space, other, stray] = masks(at);
         // What stands before a message is not its own.
-        let odd = odd & inside & !u32::from(at == 0);
-        // Each window takes in half of the chunk before.
-        let window = |now: u32, last: u32| u64::from(now) << 16 | u64::from(last >> 16);
-        let (pairs, words) = (window(odd, last.0), window(letters & inside, last.1));
-        // A pair that ends a word moves onto its last letter. Adding then carries out of each word once.
-        let carries = (words + (pairs & words | (pairs & !words) >> 1 & words)) & !words;
-        texture.is_rough |= (carries & carries.wrapping_sub(1) != 0) | (pairs.count_ones() >= 4);
-        texture.odd += odd.count_ones();
+        texture.odd += (odd & inside & !u32::from(at == 0)).count_ones();
         texture.has_strays |= stray & inside != 0;
         texture.letters += (letters & inside).count_ones();
-        (last, spaces, foreign) =
-            ((odd, letters), spaces | space & inside, foreign | other & inside);
+        (spaces, foreign) = (spaces | space & inside, foreign | other & inside);
     }
     Texture { has_space: spaces != 0, is_ascii: foreign == 0, ..texture }
 }
@@ -106,11 +100,11 @@ fn plain_masks(pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]) -> Masks {
         letter @ 0..26 => (letter + 26 - usize::from(shift)) % 26,
         _ => 26,
     };
-    let mut masks = [0; 5];
+    let (mut masks, symbols) = ([0; 5], around.map(|byte| symbol(byte) as u8));
     for (&[before, byte], bit) in around.array_windows().zip(0..) {
-        let is_odd = pairs[symbol(byte) / 8][symbol(before)] >> (symbol(byte) % 8) & 1 != 0;
+        let is_odd = pairs.bits[symbol(byte) / 8][symbol(before)] >> (symbol(byte) % 8) & 1 != 0;
         let flags = [
-            is_odd,
+            is_odd || symbols[1..=bit + 1].ends_with(&pairs.triple),
             byte.is_ascii_alphabetic(),
             byte == b' ',
             !byte.is_ascii(),
@@ -147,12 +141,16 @@ fn masks<S: Simd>(simd: S, pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]
         (u8x32::from_slice(simd, &around[..CHUNK]), u8x32::from_slice(simd, &around[1..]));
     let (first, second) = (symbols(before, shift), symbols(text, shift));
     let is_even = (second & 8).simd_eq(0);
-    let early = is_even.select(look_up(&pairs[0], first), look_up(&pairs[1], first));
-    let late = is_even.select(look_up(&pairs[2], first), look_up(&pairs[3], first));
+    let early = is_even.select(look_up(&pairs.bits[0], first), look_up(&pairs.bits[1], first));
+    let late = is_even.select(look_up(&pairs.bits[2], first), look_up(&pairs.bits[3], first));
     let bit = u8x32::from_fn(simd, |lane| 1 << (lane % 8)).swizzle_dyn_within_blocks(second & 15);
     let odd = ((second & 16).simd_eq(0).select(early, late) & bit).simd_eq(bit);
+    let [a, b, c] = pairs.triple;
+    let triples = second.simd_eq(a).to_bitmask() << 2
+        & second.simd_eq(b).to_bitmask() << 1
+        & second.simd_eq(c).to_bitmask();
     [
-        odd.to_bitmask() as u32,
+        (odd.to_bitmask() | triples) as u32,
         !second.simd_eq(26).to_bitmask() as u32,
         text.simd_eq(b' ').to_bitmask() as u32,
         text.simd_gt(0x7F).to_bitmask() as u32,
@@ -163,9 +161,10 @@ fn masks<S: Simd>(simd: S, pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]
 #[test]
 fn every_kernel_feels_the_same_texture() {
     let mut random = fastrand::Rng::with_seed(1);
-    let pairs = [(); 4]
+    let bits = [(); 4]
         .map(|()| [(); 32].map(|()| random.u8(..) & random.u8(..) & random.u8(..) & random.u8(..)));
     for _ in 0..2000 {
+        let pairs = OddPairs { bits, triple: [26, random.u8(..27), 26] };
         let byte = |_| if random.u8(..20) == 0 { random.u8(..) } else { random.u8(b' '..=b'z') };
         let bytes: Vec<u8> = (0..100).map(byte).collect();
         let (start, shift) = (random.usize(..=100), random.u8(..26));

@@ -63,7 +63,8 @@ impl Counter {
         if number / 10 != self.tens {
             self.tens = number / 10;
             self.digits.truncate(0);
-            self.digits.push(itoa::Buffer::new().format(self.tens).trim_start_matches('0').as_bytes());
+            self.digits
+                .push(itoa::Buffer::new().format(self.tens).trim_start_matches('0').as_bytes());
         }
         out.push_from(self.digits.padded(), 0..self.digits.len());
         out.push(&[b'0' + (number % 10) as u8]);

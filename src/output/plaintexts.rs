@@ -44,7 +44,8 @@ impl<'a> Plaintexts<'a> {
     fn make(&mut self, caesar: &Caesar, Report { page, verdicts, .. }: &Report, first: usize) {
         let group = page.messages[first..].iter().zip(&verdicts[first..]).take(GROUP);
         let total = group.clone().map(|(message, _)| message.len()).sum();
-        let pieces = group.map(|(message, &verdict)| (message.range(), usual_shift(verdict).unwrap_or(0)));
+        let pieces =
+            group.map(|(message, &verdict)| (message.range(), usual_shift(verdict).unwrap_or(0)));
         self.texts.truncate(0);
         self.start = 0;
         caesar.apply_each::<false>(page.bytes, pieces, total, &mut self.texts);

@@ -127,7 +127,8 @@ impl LetterRows {
     /// symbols, or if there are no rows or it is too long for them.
     #[inline]
     pub fn best(&self, kernel: Kernel, text: &[u8]) -> Option<u8> {
-        let (rows, mut costs) = (self.rows.as_ref().filter(|_| text.len() <= LONGEST_PART)?, [0; LANES]);
+        let (rows, mut costs) =
+            (self.rows.as_ref().filter(|_| text.len() <= LONGEST_PART)?, [0; LANES]);
         kernel.tally_letters(&rows.0, text, &mut costs);
         (costs[LANES - 1] > 0).then(|| kernel.least_two(&costs[..self.weights.len()]).0 as u8)
     }

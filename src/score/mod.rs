@@ -22,7 +22,7 @@ mod words;
 
 pub use excerpt::Excerpt;
 pub use family::{Family, Languages};
-pub use odd::{first_odd_pairs, odd_pairs};
+pub use odd::{Oddness, first_odd_pairs, odd_pairs};
 pub use pairs::{Leaders, Tally};
 pub use prose::Prose;
 pub use rows::{LONGEST_TEXT, Scores, WordRows};

@@ -11,7 +11,7 @@ use crate::base::text::{self, cut_at_a_gap};
 use crate::base::{Flaw, Message};
 use crate::cipher::Key;
 use crate::kernel::{OddPairs, Swatch, Texture};
-use crate::score::{LONGEST_TEXT, Prose, Scores, Strip, WordRows, first_odd_pairs};
+use crate::score::{LONGEST_TEXT, Oddness, Prose, Scores, Strip, WordRows, first_odd_pairs};
 
 /// A stretch that gains this much under another key is as likely as not to have that key.
 const RIVAL: Eighths = 26 * BIT;
@@ -58,7 +58,7 @@ impl<'a> Auditor<'a> {
         let (languages, kernel, (looks, pieces, suspects, room)) =
             (&setup.languages, setup.kernel, Default::default());
         let rows = WordRows::new(kernel, &languages.families[0]);
-        let odd_pairs = first_odd_pairs(languages);
+        let odd_pairs = first_odd_pairs(languages, Oddness::TELLING);
         let (strip, prose) = (Strip::new(languages, kernel), Prose::new(languages));
         Self { setup, rows, looks, strip, prose, pieces, suspects, odd_pairs, room }
     }
@@ -125,7 +125,7 @@ impl<'a> Auditor<'a> {
             pairs.filter(|_| verdict.key.is_usual()).map(swatch)
         });
         let look = |texture: Texture, len| Look {
-            is_smooth: !texture.is_rough & (texture.letters >= FEWEST_LETTERS),
+            is_smooth: (texture.odd == 0) & (texture.letters >= FEWEST_LETTERS),
             is_prose: texture.has_space & texture.is_ascii & (2 * texture.letters as usize > len),
         };
         self.looks.resize(texts.messages.len(), Look::default());

@@ -30,6 +30,34 @@ fn spans_are_decoded_under_every_splitter() {
 }
 
 #[test]
+fn short_stretches_of_rot13_are_found_and_doubted() {
+    let (mut plain, mut cipher) = (String::new(), String::new());
+    for sentence in held_out("en-sentences") {
+        let words: Vec<_> = sentence.split(' ').collect();
+        if words.len() > 9 && words.iter().all(|word| !word.contains(char::is_numeric)) {
+            let [before, hidden, after] =
+                [&words[..3], &words[3..7], &words[7..]].map(|part| part.join(" "));
+            plain += &format!("{sentence}\n");
+            cipher += &format!("{before} {} {after}\n", encrypt(&hidden, 13));
+        }
+    }
+    for flags in ["-q --spans", "-q"] {
+        let out = run(&format!("{flags} --format jsonl"), cipher.clone()).clean();
+        let records = out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let is_sure_and_wrong = |(record, plain): &(Value, &str)| {
+            record["text"] != *plain && record["confidence"].as_f64() > Some(0.99)
+        };
+        let misses = records.zip(plain.lines()).filter(is_sure_and_wrong).count();
+        assert!(50 * misses < plain.lines().count(), "{flags}: {misses}");
+    }
+    let hints = "[north side] haqre gur veba orapu\n[parking] ng gur onfr bs n gerr\n";
+    assert_eq!(
+        run("--spans", hints).clean(),
+        "[north side] under the iron bench\n[parking] at the base of a tree\n"
+    );
+}
+
+#[test]
 fn offsets_in_json_are_those_of_the_text_that_a_reader_gets() {
     let line = [b"\"caf\xE9\" \xC3\xA9 ", SPOILER[0].as_bytes(), b"\nplain as can be\n"].concat();
     let out = run("--spans --format jsonl --top 2", line).clean();

@@ -15,7 +15,7 @@ fn on_random_inputs(pieces: &[&[u8]], check: fn(&[u8], usize)) {
 
 #[test]
 fn lines_paragraphs_and_blocks_split_alike_at_any_batch_size() {
-    let pieces: [&[u8]; 22] = [
+    let pieces: [&[u8]; 23] = [
         b"START\n",
         b"START\r\n",
         b"END\n",
@@ -38,6 +38,7 @@ fn lines_paragraphs_and_blocks_split_alike_at_any_batch_size() {
         b"\x1B[1;31m",
         b"\x1B]0;",
         b"\x07",
+        b"\0",
     ];
     on_random_inputs(&pieces, check_splitters);
 }

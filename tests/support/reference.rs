@@ -70,6 +70,16 @@ fn paragraphs(bytes: &[u8]) -> Messages {
     messages
 }
 
+fn up_to_nuls(bytes: &[u8]) -> Messages {
+    let mut start = 0;
+    let message = |piece: &[u8]| {
+        let ends = lines(&bytes[..start]).iter().filter(|line| !line.1.is_empty()).count();
+        start += piece.len();
+        (1 + ends, piece.strip_suffix(b"\0").unwrap_or(piece).to_vec())
+    };
+    bytes.split_inclusive(|&byte| byte == 0).map(message).collect()
+}
+
 /// The messages, and the lines of the blocks that are not closed.
 fn blocks(bytes: &[u8]) -> (Messages, Vec<u64>) {
     let lines: Vec<&[u8]> = lines(bytes).into_iter().map(|line| line.0).collect();
@@ -141,7 +151,7 @@ fn decode(
     Some((sink.0, broken.filter_map(|note| note.line).collect()))
 }
 
-/// Checks lines, paragraphs, whole and blocks on `bytes`, as text and as JSON Lines.
+/// Checks lines, paragraphs, whole, nul and blocks on `bytes`, as text and as JSON Lines.
 pub fn check_splitters(bytes: &[u8], batch_bytes: usize) {
     let body = bytes.strip_prefix(BOM).unwrap_or(bytes);
     let (blocks, unclosed) = blocks(body);
@@ -155,6 +165,7 @@ pub fn check_splitters(bytes: &[u8], batch_bytes: usize) {
         (Split::Lines, each_line, rot13(bytes), Vec::new()),
         (Split::Paragraphs, paragraphs(body), rot13(bytes), Vec::new()),
         (Split::Whole, whole, rot13(bytes), Vec::new()),
+        (Split::Nul, up_to_nuls(body), rot13(bytes), Vec::new()),
         (Split::Blocks, in_capitals, capitals(&listed), unclosed),
     ] {
         let Some(got) = decode(bytes, split, "", Format::Text, batch_bytes) else { return };

@@ -6,7 +6,7 @@ use super::search::{Effort, Search};
 use crate::cipher::{Key, Plan, Recipe};
 use crate::kernel::{OddPairs, Swatch, Texture};
 use crate::options::Cipher;
-use crate::score::first_odd_pairs;
+use crate::score::{Oddness, first_odd_pairs};
 use crate::solve::caesar::Cascade;
 use crate::solve::menu::Menu;
 use crate::solve::setup::Setup;
@@ -56,7 +56,7 @@ impl<'a> Relatives<'a> {
             menu,
             cascade,
             search: Search::new(setup, menu),
-            odd_pairs: first_odd_pairs(&setup.languages),
+            odd_pairs: first_odd_pairs(&setup.languages, Oddness::MILD),
             looks: Default::default(),
         }
     }

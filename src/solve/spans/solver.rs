@@ -6,7 +6,7 @@ use crate::base::bits::{BIT, Eighths, cost};
 use crate::base::text::cut_at_a_gap;
 use crate::cipher::{Key, Plan, Span, Spans};
 use crate::kernel::{BARRED, LANES, OddPairs, Swatch, Texture};
-use crate::score::{Family, LONGEST_TEXT, Scores, ShiftSet, Strip, WordRows, odd_pairs};
+use crate::score::{Family, LONGEST_TEXT, Oddness, Scores, ShiftSet, Strip, WordRows, odd_pairs};
 use crate::solve::cascade::{GROUP, Judge, KeySet, is_clear, is_final, is_in_groups};
 use crate::solve::odds::{self, CLEAR, HOPELESS, LONE_SPAN};
 use crate::solve::setup::Setup;
@@ -62,7 +62,7 @@ impl<'a> Spanner<'a> {
             .then(|| WordRows::new(setup.kernel, &languages.families[0]));
         let (strip, judge) = (Strip::new(languages, setup.kernel), Judge::new(setup));
         let rows = rows.flatten();
-        let odd_pairs = rows.is_some().then(|| odd_pairs(&languages.models[0]));
+        let odd_pairs = rows.is_some().then(|| odd_pairs(&languages.models[0], Oddness::TELLING));
         let (keys, tolls, path, totals, are_smooth, open) = Default::default();
         let mut spanner = Self {
             setup,
@@ -382,7 +382,7 @@ impl Solver for Spanner<'_> {
                 Some(Swatch { pairs, shift: 0, start: message.start as usize, len: message.len() })
             });
             let is_smooth =
-                |texture: Texture, _| !texture.is_rough & (texture.letters >= FEWEST_LETTERS);
+                |texture: Texture, _| (texture.odd == 0) & (texture.letters >= FEWEST_LETTERS);
             self.setup.kernel.feel(texts.bytes, swatches, is_smooth, &mut self.are_smooth);
         }
         let either = [blank, Verdict { standing: Standing::Sure, confidence: SUREST, ..blank }];
