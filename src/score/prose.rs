@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::family::{Family, Languages};
 use super::lexicon::Lexicon;
-use super::shape::GAP_COST;
+use super::shape::{GAP_COST, endings};
 use super::words::{Brief, Reader};
 use crate::base::bits::{BIT, Eighths};
 use crate::base::text;
@@ -86,5 +86,5 @@ fn shape(lexicon: &Lexicon, text: &[u8]) -> Eighths {
         before = c;
         own + rarity(c) + if bytes.len() == c.len_utf8() { 0 } else { STRAY_BYTE }
     };
-    text::char_ranges(text).map(cost).sum()
+    text::char_ranges(text).map(cost).sum::<Eighths>() + endings(text)
 }

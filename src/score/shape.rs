@@ -18,6 +18,15 @@ pub fn noise_cost(len: usize) -> Eighths {
     bits::cost(0.8 / len as f64)
 }
 
+/// What `text` costs beyond its pairs of characters: for each word that ends in a mark which belongs
+/// before or inside one, and for starting like a sentence without ending like one.
+pub fn endings(text: &[u8]) -> Eighths {
+    let dangles = |word: &&[u8]| matches!(word, [.., letter, b'-' | b'/' | b'(' | b'&' | b'$' | b'#' | b'@'] if letter.is_ascii_alphabetic());
+    let is_unfinished = matches!(text, [b'A'..=b'Z', .., last] if !b".?!\"".contains(last));
+    let ends = memchr::memchr_iter(b' ', text).chain([text.len()]).map(|end| &text[..end]);
+    5 * BIT * ends.filter(dangles).count() as Eighths + 3 * BIT * Eighths::from(is_unfinished)
+}
+
 /// The cost of `c` after `before`: for a letter, of its case; for the rest, of the character
 /// itself, given that a word that stood before it has ended.
 pub fn cost(before: char, c: char) -> Eighths {
@@ -42,12 +51,15 @@ pub fn cost(before: char, c: char) -> Eighths {
     } else if c.is_ascii_digit() {
         match before {
             '0'..='9' => 8,
+            ':' | '[' => 12,
             ';' | '!' | '?' | ')' | ']' | '}' => 24,
             _ if before.is_alphabetic() => 20,
             _ => 16,
         }
-    } else if c == '/' && matches!(before, ':' | '/') {
+    } else if (c == '/' && matches!(before, ':' | '/')) || (c == before && ".-=*#`".contains(c)) {
         6
+    } else if c == ':' && before.is_ascii_digit() {
+        9
     } else {
         let own = match c {
             '.' | ',' => 8,

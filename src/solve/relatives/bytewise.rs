@@ -21,9 +21,14 @@ const HANDICAP: Eighths = 6 * BIT;
 /// Prose costs about 4.6 bits a byte, capitals 7, and the wrong keys of a long text more.
 const DEAREST_BYTE: Eighths = 7 * BIT + BIT / 2;
 
-/// The first bytes of `parts`.
+/// The first bytes of `parts`; of a lone one also the last, where its only mark may be.
 fn sample(parts: &Parts) -> Vec<u8> {
-    parts.iter().flatten().copied().take(if parts.len() > 1 { 256 } else { SAMPLE }).collect()
+    match &parts[..] {
+        [text] if text.len() > SAMPLE => {
+            [&text[..SAMPLE * 2 / 3], &text[text.len() - SAMPLE / 3..]].concat()
+        }
+        _ => parts.iter().flatten().copied().take(256).collect(),
+    }
 }
 
 /// The keys whose bytes cost little more than the best key's, or than `rival` does.

@@ -81,6 +81,8 @@ impl<'a> Scale<'a> {
             (Cipher::Caesar, _) => return layers + letter,
             (Cipher::Ascii94, [47]) => BIT,
             (Cipher::Affine, &[a, b]) if a == b && usize::from(a) + 1 == count => BIT,
+            // People pick small keys, and only those can be taken for a shift of the letters.
+            (Cipher::Ascii94, [1..=5]) => 5 * BIT,
             (Cipher::Ascii94 | Cipher::Ascii95, _) => 7 * BIT,
             (Cipher::Bytes | Cipher::Xor, _) => 8 * BIT,
             (Cipher::Affine, _) => 2 * letter - BIT,
