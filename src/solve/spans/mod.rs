@@ -1,5 +1,6 @@
 //! Finding the shifted stretches of messages that are otherwise plain.
 
+mod found;
 mod path;
 mod seams;
 mod solver;

@@ -1,10 +1,11 @@
 //! The solver for `spans`. Word rows show quickly that most messages are plain; the others get a path.
 
+use super::found::Found;
 use super::path::{OPEN, PLAIN, Path, Start};
 use crate::base::Message;
 use crate::base::bits::{BIT, Eighths, cost};
 use crate::base::text::cut_at_a_gap;
-use crate::cipher::{Key, Plan, Span, Spans};
+use crate::cipher::{Key, Plan};
 use crate::kernel::{BARRED, LANES, OddPairs, Swatch, Texture};
 use crate::score::{Family, LONGEST_TEXT, Oddness, Scores, ShiftSet, Strip, WordRows, odd_pairs};
 use crate::solve::cascade::{GROUP, Judge, KeySet, is_clear, is_final, is_in_groups};
@@ -41,18 +42,6 @@ pub struct Spanner<'a> {
     path: Path,
     judge: Judge<'a>,
     totals: Vec<Eighths>,
-}
-
-/// What the paths through a message have found.
-struct Found {
-    spans: Spans,
-    /// The state of all its words, if they have one.
-    state: Option<usize>,
-    /// The odds of the path against "not language", and the chance that no other is right.
-    score: Eighths,
-    /// What it gains over plain text.
-    gain: Eighths,
-    certainty: f32,
 }
 
 impl<'a> Spanner<'a> {
@@ -152,68 +141,13 @@ impl<'a> Spanner<'a> {
             let goes_on = done + window.len() < text.len() && words.len() > 2 * OVERLAP;
             let count = words.len() - if goes_on { OVERLAP } else { 0 };
             if count > 0 {
-                let found = found.get_or_insert(Found {
-                    spans: Spans::new(),
-                    state: Some(states[0]),
-                    score: 0,
-                    gain: 0,
-                    certainty: 1.0,
-                });
-                let new = words.iter().filter(|word| !word.is_repeat);
-                found.gain += gain;
-                found.score += gain
-                    + new
-                        .map(|word| Eighths::from(strip.row(word)[PLAIN]) - word.junk)
-                        .sum::<Eighths>();
-                start = self.note(found, (done, count), start, detail);
+                let found = found.get_or_insert_with(|| Found::new(states[0]));
+                found.weigh(strip, gain);
+                start = found.note((strip, path, &self.keys), (done, count), start, detail);
             }
             done += if goes_on { self.strip.words[count - 1].bytes.end } else { window.len() };
         }
         found
-    }
-
-    /// Adds the first `count` words of the window at `offset` to `found`. Returns where that leaves it.
-    fn note(
-        &self,
-        found: &mut Found,
-        (offset, count): (usize, usize),
-        start: Start,
-        detail: Detail,
-    ) -> Start {
-        let (words, states) = (&self.strip.words, &self.path.states[..count]);
-        let before = if let Start::After(state) = start { state } else { PLAIN };
-        let certainty = |first, end| {
-            if detail == Detail::Full { self.path.certainty(first, end, before) } else { 1.0 }
-        };
-        let (whole, mut first) = (certainty(0, count), 0);
-        found.certainty *= whole;
-        let is_alone = states.chunk_by(|a, b| a == b).filter(|run| run[0] != PLAIN).count() == 1;
-        for run in states.chunk_by(|a, b| a == b) {
-            let (state, end) = (run[0], first + run.len());
-            found.state = found.state.filter(|&all| all == state);
-            if state != PLAIN {
-                // Its edges may be wrong by as much as the plain text beside it.
-                let beside = |state: &&usize| **state == PLAIN;
-                let [left, right] = [
-                    states[..first].iter().rev().take_while(beside).count(),
-                    states[end..].iter().take_while(beside).count(),
-                ];
-                let own = confidence(if is_alone {
-                    whole
-                } else {
-                    certainty((first - left).saturating_sub(1), count.min(end + right + 1))
-                });
-                let bytes = offset + words[first].bytes.start..offset + words[end - 1].bytes.end;
-                match found.spans.last_mut() {
-                    Some(last) if first == 0 && state == before => {
-                        (last.bytes.end, last.confidence) = (bytes.end, own.min(last.confidence))
-                    }
-                    _ => found.spans.push(Span { bytes, key: self.keys[state], confidence: own }),
-                }
-            }
-            first = end;
-        }
-        Start::After(states[count - 1])
     }
 
     /// The verdict on the whole of a text that is not written as words, if that beats `score`.
