@@ -44,13 +44,14 @@ def spans() -> str:
     rng = random.Random(9)
     long = [text for text in held_out("en-sentences") if text.count(" ") >= 13]
 
-    def hide(text: str, count: int) -> str:
+    def hide(text: str, count: int, key: int = 0) -> str:
         words = text.split(" ")
         start = rng.randrange(len(words) - count + 1)
-        hidden = encrypt(" ".join(words[start : start + count]), rng.randrange(1, 26))
+        hidden = encrypt(" ".join(words[start : start + count]), key or rng.randrange(1, 26))
         return " ".join([*words[:start], hidden, *words[start + count :]])
 
     cases = {f"{n} words in a sentence": (long, [hide(s, n) for s in long]) for n in (2, 4, 8)}
+    cases["4 words under ROT13"] = (long, [hide(s, 4, 13) for s in long])
     halves = [long, long[::-1], encrypt_all(long), encrypt_all(long[::-1], 2)]
     joined = [[f"{a} {b}" for a, b in zip(*halves[i : i + 2], strict=True)] for i in (0, 2)]
     cases["two keys in a line"] = (joined[0], joined[1])
