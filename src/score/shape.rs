@@ -18,13 +18,20 @@ pub fn noise_cost(len: usize) -> Eighths {
     bits::cost(0.8 / len as f64)
 }
 
-/// What `text` costs beyond its pairs of characters: for each word that ends in a mark which belongs
-/// before or inside one, and for starting like a sentence without ending like one.
+/// What `text` costs beyond its pairs of characters, by the way that its words end. Some marks
+/// belong before or inside a word. A text that starts with a capital also has one after each full
+/// stop, and ends like a sentence.
 pub fn endings(text: &[u8]) -> Eighths {
-    let dangles = |word: &&[u8]| matches!(word, [.., letter, b'-' | b'/' | b'(' | b'&' | b'$' | b'#' | b'@'] if letter.is_ascii_alphabetic());
-    let is_unfinished = matches!(text, [b'A'..=b'Z', .., last] if !b".?!\"".contains(last));
-    let ends = memchr::memchr_iter(b' ', text).chain([text.len()]).map(|end| &text[..end]);
-    5 * BIT * ends.filter(dangles).count() as Eighths + 3 * BIT * Eighths::from(is_unfinished)
+    let is_sentence = text.first().is_some_and(u8::is_ascii_uppercase);
+    let cost = |end: usize| {
+        let dangles = matches!(text[..end], [.., letter, mark] if letter.is_ascii_alphabetic() && b"-/(&$#@".contains(&mark));
+        let is_astray = match (text[..end].last(), text.get(end + 1)) {
+            (last, Some(next)) => last == Some(&b'.') && next.is_ascii_lowercase(),
+            (last, None) => end == text.len() && !matches!(last, Some(b'.' | b'?' | b'!' | b'"')),
+        };
+        5 * BIT * Eighths::from(dangles) + 3 * BIT * Eighths::from(is_sentence && is_astray)
+    };
+    memchr::memchr_iter(b' ', text).chain([text.len()]).map(cost).sum()
 }
 
 /// The cost of `c` after `before`: for a letter, of its case; for the rest, of the character

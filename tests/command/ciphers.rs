@@ -39,7 +39,8 @@ fn reports_name_the_cipher_its_key_and_its_layers() {
 #[test]
 fn a_small_shift_of_all_symbols_is_told_from_one_of_letters_by_its_marks() {
     let (symbols, long) = (String::from_iter('!'..='~'), "and then we left the boat ".repeat(5));
-    let lines = [format!("We came {long}behind."), "In time, the old bridge fell.".into()];
+    let lines =
+        [format!("We came {long}behind, for good."), "In time, the old bridge fell.".into()];
     for (plain, shift) in lines.iter().flat_map(|line| (1..4).map(move |shift| (line, shift))) {
         for cipher in [encrypt_over(&symbols, plain, shift), encrypt(plain, shift)] {
             assert_eq!(&run("--cipher auto", cipher).clean(), plain);
