@@ -10,8 +10,10 @@ use crate::kernel::{Glance, LONGEST_GLANCE, WHOLE_GLANCE};
 /// one of this many, and its pairs then fit.
 const BYTES_FOR_A_HUMP: usize = 20;
 
-/// Nearly all of Base64 has one in this many, and no name does whose pairs are as bad as noise.
+/// Nearly all of Base64 has one in this many, and a digit before a letter in one of that many.
+/// camelCase may have the humps, and pairs as bad as noise, but not the digits too.
 const BYTES_FOR_A_SURE_HUMP: usize = 10;
+const BYTES_FOR_A_DIGIT: usize = 20;
 /// Noise is taken to be at least this far behind "not language", as its words would be.
 pub const NOISE_SCORE: Eighths = -20 * BIT;
 
@@ -30,15 +32,16 @@ pub fn looks_noisy(text: &[u8], glance: Glance) -> Option<Noisy> {
     if opening.iter().fold(glance.margin >= 3 * FITS, |found, &byte| found | (byte == b' ')) {
         return None;
     }
-    let (humps, seen) = humps(text)?;
-    let is_sure =
-        glance.margin == 0 && humps * BYTES_FOR_A_SURE_HUMP >= seen && text.len() <= LONGEST_GLANCE;
+    let [humps, digits, seen] = humps(text)?;
+    let is_random = humps * BYTES_FOR_A_SURE_HUMP >= seen && digits * BYTES_FOR_A_DIGIT >= seen;
+    let is_sure = glance.margin == 0 && is_random && text.len() <= LONGEST_GLANCE;
     (humps * BYTES_FOR_A_HUMP >= seen && (text.len() <= LONGEST_GLANCE || !text.contains(&b' ')))
         .then_some(if is_sure { Noisy::Surely } else { Noisy::Maybe })
 }
 
-/// The humps in the opening of `text`, and the places tried, if it has only Base64's characters.
-fn humps(text: &[u8]) -> Option<(usize, usize)> {
+/// The humps in the opening of `text`, its digits before letters, and the places tried, if it has
+/// only Base64's characters.
+fn humps(text: &[u8]) -> Option<[usize; 3]> {
     let is_coded = |byte: u8| {
         byte.is_ascii_alphanumeric()
             | (byte == b'+')
@@ -48,7 +51,7 @@ fn humps(text: &[u8]) -> Option<(usize, usize)> {
             | (byte == b'_')
     };
     // Sums of a fixed number of bytes compile to vector code. The last of them overlap.
-    let (mut humps, mut seen) = (0, 0);
+    let (mut humps, mut digits, mut seen) = (0, 0, 0);
     for start in (0..text.len().min(LONGEST_GLANCE) - 1).step_by(32) {
         let Some(part) = text[start.min(text.len() - 33)..].first_chunk::<33>() else { break };
         if (0..32).map(|i| u8::from(is_coded(part[i]))).sum::<u8>() < 32 {
@@ -59,9 +62,14 @@ fn humps(text: &[u8]) -> Option<(usize, usize)> {
                 .map(|i| u8::from(part[i].is_ascii_lowercase() & part[i + 1].is_ascii_uppercase()))
                 .sum::<u8>(),
         );
+        digits += usize::from(
+            (0..32)
+                .map(|i| u8::from(part[i].is_ascii_digit() & part[i + 1].is_ascii_alphabetic()))
+                .sum::<u8>(),
+        );
         seen += 32;
     }
-    Some((humps, seen))
+    Some([humps, digits, seen])
 }
 
 /// The score of the best shift, if all pairs of `text` put "not language" ahead of it.
@@ -75,8 +83,9 @@ fn base64_is_noise_and_long_names_are_not() {
     let setup = crate::solve::Setup::english();
     let mut screen = Screen::new(&setup);
     let mut check = |text: &str| {
-        looks_noisy(text.as_bytes(), Glance::default()).is_some()
-            && is_noise(&mut screen, text.as_bytes()).is_some()
+        looks_noisy(text.as_bytes(), Glance::default()).is_some_and(|noisy| {
+            noisy == Noisy::Surely || is_noise(&mut screen, text.as_bytes()).is_some()
+        })
     };
     assert!(check("q83vEjRWeJq83vEjRWeJCrze8SNFZ4mrzvEjRWeJq83vEjRWkZxQ+/Pw=="));
     for text in [
