@@ -67,9 +67,10 @@ pub fn keys(
     keys.iter().take_while(|key| key.0 - CLOSE < rival).take(most).map(|key| key.1).collect()
 }
 
-/// Whether `cipher` could have made `sample` and left its spaces between words.
+/// Whether `cipher` could have made `sample` and left its spaces between words. A few spaces may be
+/// what the others made of rare letters.
 pub fn keeps_spaces(cipher: Cipher, sample: &[u8]) -> bool {
-    cipher == Cipher::Ascii94 || !sample.contains(&b' ')
+    cipher == Cipher::Ascii94 || 14 * memchr::memchr_iter(b' ', sample).count() < sample.len()
 }
 
 /// The cost of `sample`, by its bytes alone, once `key` is taken off.
