@@ -42,14 +42,19 @@ fn times(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
     [a[0] * b[0], a[1] * b[1], a[2] * b[2]]
 }
 
+#[inline(always)]
+fn all_differ([a, b, c, d]: [u32; 4]) -> bool {
+    (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d)
+}
+
 /// Whether there are no `anchors`, or three or more of which no two agree.
 #[inline]
 fn are_silent(anchors: [Option<Anchor>; 4]) -> bool {
     let count = anchors.iter().flatten().count();
     // No key has the numbers that stand in for those that are missing.
-    let [a, b, c, d] =
+    let keys =
         std::array::from_fn(|i| anchors[i].map_or(!(i as u32), |anchor| anchor.key.number()));
-    (count == 0) | ((count > 2) & (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d))
+    (count == 0) | ((count > 2) & all_differ(keys))
 }
 
 /// Decides messages again, with their neighbours as the prior.
@@ -155,11 +160,11 @@ impl<'a> Leaner<'a> {
         let anchor = |&number: &u32| run.anchor(number as usize);
         let [around, their_keys] = [numbers, keys]
             .map(|list| list.get(rank.wrapping_sub(2)..).and_then(<[_]>::first_chunk));
-        if let Some((&[first, second, third, last], &[a, b, c, d])) = around.zip(their_keys) {
+        if let Some((&[first, second, third, last], &four)) = around.zip(their_keys) {
             // Where each message has its own key, this is as far as most of them go.
             let between = run.messages[last as usize].start - run.messages[first as usize].end;
             let is_near = (last - first <= REACH as u32) & (u64::from(between) <= REACH_BYTES);
-            if ahead & is_near & (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d) {
+            if ahead & is_near & all_differ(four) {
                 return None;
             } else if is_near {
                 let anchor = |number: u32| Some(anchor(&number));

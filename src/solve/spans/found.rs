@@ -11,10 +11,11 @@ pub struct Found {
     pub spans: Spans,
     /// The state of all its words, if they have one.
     pub state: Option<usize>,
-    /// The odds of the path against "not language", and the chance that no other is right.
+    /// The odds of the path against "not language".
     pub score: Eighths,
     /// What it gains over plain text.
     pub gain: Eighths,
+    /// The chance that no other path is right.
     pub certainty: f32,
 }
 
