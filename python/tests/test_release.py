@@ -81,3 +81,50 @@ def test_the_kinds_of_error():
         decaesar.crack(SHIFTED, language="en")
     with pytest.raises(ValueError):
         decaesar.crack(SHIFTED, lang="xx")
+
+
+# What release 360cadd added.
+
+PARTLY, WRAPPED = "Café note: gur ohgyre oheaf gur jvyy", "R3N2IHV2aWliIG92emV2aA=="
+
+
+def test_a_span_is_a_named_tuple_of_four_that_slices_the_text():
+    assert "Span" in decaesar.__all__
+    found = decaesar.crack(PARTLY, spans=True)
+    [span] = found.spans
+    start, end, shift, confidence = span
+    assert isinstance(found, decaesar.Cracked)
+    assert isinstance(span, decaesar.Span)
+    assert span == decaesar.Span(start=start, end=end, shift=13, confidence=confidence)
+    assert (found.text[start:end], shift) == ("the butler burns the will", 13)
+    assert decaesar.crack(PARTLY.encode(), spans=True).spans[0].start == start + 1
+
+
+def test_a_result_names_its_cipher_key_and_layers():
+    found = decaesar.crack(WRAPPED, cipher="auto", unwrap=True)
+    assert (found.text, found.cipher, found.key) == ("The ferry leaves", "affine", "25,25")
+    assert (found.layers, found.spans) == (("base64",), ())
+    assert decaesar.candidates(WRAPPED, 1, cipher=["xor", "atbash"], unwrap=True)[0].key == "25,25"
+    assert decaesar.crack("d", key=3).text == "a"
+
+
+def test_encode_takes_a_cipher_and_its_key():
+    assert decaesar.encode("The ferry", cipher="vigenere", key="OAK") == "Hho tebfy"
+    assert decaesar.encode(b"a", cipher="xor", key=0x80) == b"\xe1"
+    with pytest.raises(ValueError):
+        decaesar.encode("a", cipher="xor", key=0x80)
+    with pytest.raises(TypeError):
+        decaesar.encode("a")
+
+
+def test_the_wider_options_add_typed_columns():
+    spans = pa.table(decaesar.crack_many([PARTLY, None], spans=True, learn=True))
+    assert spans.schema.names[4:] == ["spans"]
+    parts = {"start": pa.int64(), "end": pa.int64(), "shift": pa.int32()}
+    assert spans.schema.types[4] == pa.list_(pa.struct({**parts, "confidence": pa.float64()}))
+    assert [row and row[0]["start"] for row in spans["spans"].to_pylist()] == [11, None]
+    named = pa.table(decaesar.crack_many([WRAPPED], cipher="auto", unwrap=True))
+    assert named.schema.types[4:] == [pa.string(), pa.string(), pa.list_(pa.string())]
+    assert named.select([4, 5, 6]).to_pylist() == [
+        {"cipher": "affine", "key": "25,25", "layers": ["base64"]}
+    ]

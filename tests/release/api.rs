@@ -155,3 +155,96 @@ fn a_version_1_model_opens_whole() {
         assert_eq!((&*found.text, &*found.lang), (text, "version-1"));
     }
 }
+
+// What release 360cadd added.
+
+const LONG: &str = "Keep the lamp under the stairs until the ferry has left the harbour.";
+
+#[test]
+fn a_result_has_spans() {
+    let found = cracker(|o| o.spans = true).crack("The note said that gur ohgyre oheaf gur jvyy");
+    let spans: Vec<decaesar::Span> = shared(found.spans);
+    let decaesar::Span { start, end, shift, confidence, .. } = spans[0].clone();
+    let fields: (usize, usize, u8) = (start, end, shift);
+    assert_eq!((fields, spans.len(), found.shift), ((19, 44, 13), 1, 13));
+    assert_eq!(&found.text[start..end], "the butler burns the will");
+    assert!((0.5..1.0_f64).contains(&confidence) && spans[0] == spans[0].clone());
+    assert!(decaesar::crack(SHIFTED).spans.is_empty());
+}
+
+#[test]
+fn a_result_names_its_cipher_key_and_layers() {
+    use decaesar::Cipher;
+    let auto = cracker(|o| (o.cipher, o.unwrap) = (Cipher::list("auto").unwrap(), true));
+    let Cracked { text, shift, cipher, key, layers, .. } = auto.crack("R3N2IHV2aWliIG92emV2aA==");
+    let fields: (Cipher, String, Vec<&'static str>) = (cipher, key, layers);
+    assert_eq!(fields, (Cipher::Affine, "25,25".into(), vec!["base64"]));
+    assert_eq!((&*text, shift), ("The ferry leaves", 0));
+    let found = decaesar::crack(SHIFTED);
+    assert_eq!((found.cipher, &*found.key, found.layers.len()), (Cipher::Caesar, "3", 0));
+    for (hidden, layer) in [
+        ("KRUGKIDGMVZHE6JANRSWC5TFOMQGC5BANZXW63Q=", "base32"),
+        ("546865206665727279206c6561766573206174206e6f6f6e", "hex"),
+        ("noon ta sevael yrref ehT", "reverse"),
+    ] {
+        let found = auto.crack(hidden);
+        assert_eq!((&*found.text, &*found.layers), (PLAIN, &[layer][..]));
+    }
+}
+
+#[test]
+fn each_cipher_has_its_name_its_key_and_its_rule() {
+    use decaesar::Cipher;
+    let ciphers: [(&str, Cipher, &str, &[u8]); 10] = [
+        ("caesar", Cipher::Caesar, "-1", b"Zx, ya!"),
+        ("ascii94", Cipher::Ascii94, "47", b"pJ[ K3P"),
+        ("ascii95", Cipher::Ascii95, "94", b"@x+~ya "),
+        ("bytes", Cipher::Bytes, "227", b"$\\\x0F\x03]E\x04"),
+        ("xor", Cipher::Xor, "0x17", b"Vn;7mu6"),
+        ("affine", Cipher::Affine, "5,8", b"Iy, dn!"),
+        ("atbash", Cipher::Atbash, "25,25", b"Zb, ay!"),
+        ("progressive", Cipher::Progressive, "3,1", b"Dc, eh!"),
+        ("vigenere", Cipher::Vigenere, "OAK", b"Oy, jp!"),
+        ("beaufort", Cipher::Beaufort, "OAK", b"Oc, ln!"),
+    ];
+    let all: Result<Vec<Cipher>, Error> = Cipher::list("auto");
+    let auto = cracker(|o| o.cipher = all.clone().unwrap());
+    for (name, cipher, key, hidden) in ciphers {
+        assert_eq!((name.parse(), shared(cipher).to_string()), (Ok(cipher), name.to_owned()));
+        assert!(Cipher::NAMES.contains(&name) && all.as_ref().unwrap().contains(&cipher));
+        let told = cracker(|o| (o.cipher, o.key) = (vec![cipher], Some(key.to_owned())));
+        let encrypted: Result<Vec<u8>, Error> = told.encrypt(b"Ay, zb!");
+        assert_eq!(encrypted.unwrap(), hidden);
+        assert_eq!(told.crack_bytes(hidden).text, b"Ay, zb!");
+        assert_eq!(auto.crack_bytes(&told.encrypt(LONG.as_bytes()).unwrap()).text, LONG.as_bytes());
+    }
+    assert_eq!(Cipher::list("XOR, rot47"), Ok(vec![Cipher::Ascii94, Cipher::Xor]));
+    assert!(Cipher::list("enigma").is_err() && auto.encrypt(b"a").is_err());
+    assert!(Cipher::default() == Cipher::Caesar && Cipher::Caesar.cmp(&Cipher::Xor).is_lt());
+    assert!(std::collections::HashSet::from([Cipher::Xor]).contains(&Cipher::Xor));
+}
+
+#[test]
+fn the_wider_options_are_off_by_default() {
+    let Options { spans, learn, cipher, key, unwrap, .. } = Options::default();
+    let fields: (bool, bool, Vec<decaesar::Cipher>, Option<String>, bool) =
+        (spans, learn, cipher, key, unwrap);
+    assert_eq!(fields, (false, false, Vec::new(), None, false));
+}
+
+#[test]
+fn a_list_teaches_its_own_words() {
+    let mut lines = vec![decaesar::encode(&format!("qwzzk: {LONG}"), 3); 20];
+    lines.push(decaesar::encode("qwzzk", 9));
+    let last =
+        |learn| cracker(|o| (o.learn, o.keys) = (learn, Keys::Each)).crack_many(&lines).pop();
+    assert_eq!([true, false].map(|learn| last(learn).unwrap().text == "qwzzk"), [true, false]);
+}
+
+#[test]
+fn a_stream_goes_from_a_reader_to_a_writer() {
+    let (text, mut out) = (format!("{SHIFTED}\r\n{PLAIN}"), Vec::new());
+    let done: std::io::Result<()> =
+        decaesar::crack_stream(&cracker(|_| {}), text.as_bytes(), &mut out);
+    assert_eq!((done.unwrap(), out), ((), format!("{PLAIN}\r\n{PLAIN}").into_bytes()));
+}

@@ -198,3 +198,110 @@ fn exit_statuses() {
     assert_eq!(shell("d --no-such-flag"), (2, String::new()));
     assert_eq!(shell("d --lang xx < /dev/null"), (2, String::new()));
 }
+
+// What release 360cadd added.
+
+#[test]
+fn the_wider_flags() {
+    check(&[
+        (
+            "echo The note said that gur ohgyre oheaf gur jvyy | d --spans",
+            "The note said that the butler burns the will\n",
+        ),
+        ("echo $S | d --learn", "$P\n"),
+        ("echo '%96 76CCJ =62G6D 2E ?@@?' | d --cipher auto", "$P\n"),
+        ("echo Gsv uviib ovzevh zg mllm | d --cipher xor,atbash", "$P\n"),
+        ("echo Hho tebfy | d --cipher vigenere --key OAK; echo d | d --key 3", "The ferry\na\n"),
+        ("echo $S | base64 | d --unwrap", "$P\n"),
+        ("echo The ferry | d encode --cipher vigenere --key OAK", "Hho tebfy\n"),
+        (
+            "echo ab | d encode --cipher atbash; echo ab | d encode --cipher bytes --key -1",
+            "zy\n`a\n",
+        ),
+        (r#"printf 'Mr\n%s\0' "$S" | d --split nul"#, "Jo\n$P\0"),
+        (
+            r#"printf 'a,b,c\nb,b,b\n' | d --split csv --field a --field c --shift 1"#,
+            "a,b,c\na,b,a\n",
+        ),
+        (r#"printf 'k\n%s\n' "$S" > a.csv; d --field k a.csv"#, "k\n$P\n"),
+        (
+            "echo $S | d -o a.gz; gzip -d < a.gz; echo $S | d -o a.zst; d --shift 0 a.zst",
+            "$P\n$P\n",
+        ),
+        (
+            "d explain 'Gsv uviib ovzevh zg mllm' --cipher auto --unwrap | grep -q 'The ferry' && \
+             d explain \"$S\" --spans --key 3 | grep -q 'The ferry' && echo yes",
+            "yes\n",
+        ),
+    ]);
+}
+
+#[test]
+fn selecting_and_annotating() {
+    let lines = "(echo Keep the lamp lit; echo $S; echo qzx7 Vk0pw jjRb xq wvkz)";
+    check(&[
+        (&format!("{lines} | d --select decoded"), "$P\n"),
+        (
+            &format!("{lines} | d --select plain,unsure"),
+            "Keep the lamp lit\nqzx7 Vk0pw jjRb xq wvkz\n",
+        ),
+        (
+            r"printf 'k\nb\n' | d --split csv --field k --annotate --shift 1",
+            "k,k_shift,k_confidence,k_lang\na,1,1.0000,en\n",
+        ),
+    ]);
+    let record = json(
+        r#"printf '{"k":"%s"}' "$(echo $S | base64)" | d --split jsonl --field k --annotate --unwrap"#,
+    );
+    assert_eq!(names(&record), "k k_cipher k_confidence k_key k_lang k_layers k_shift");
+    assert!(record["k"] == PLAIN && record["k_shift"] == 3 && record["k_key"] == "3", "{record}");
+    assert!(record["k_cipher"] == "caesar" && record["k_layers"] == "base64", "{record}");
+}
+
+#[test]
+fn the_wider_json_fields() {
+    let record =
+        json("echo The note said that gur ohgyre oheaf gur jvyy | d --spans --format jsonl");
+    assert_eq!(names(&record), "confidence file lang line shift spans text");
+    let span = &record["spans"][0];
+    assert_eq!(names(span), "confidence end shift start");
+    assert!(span["start"] == 19 && span["end"] == 44 && span["shift"] == 13, "{span}");
+    let record = json("echo $S | d --spans --key 3 --format jsonl");
+    assert_eq!(names(&record["spans"][0]), "confidence end shift start");
+
+    let record =
+        json("echo R3N2IHV2aWliIG92emV2aA== | d --cipher auto --unwrap --format jsonl --top 1");
+    assert_eq!(names(&record), "candidates cipher confidence file key lang layers line shift text");
+    assert_eq!(names(&record["candidates"][0]), "cipher confidence key lang layers shift text");
+    assert!(record["cipher"] == "affine" && record["key"] == "25,25", "{record}");
+    assert!(record["layers"] == serde_json::json!(["base64"]) && record["shift"] == 0, "{record}");
+
+    let record = json("echo qzxvkpwjjrbxqwvkzzqjxkvbwpfqzj | d --cipher auto --format jsonl");
+    assert!(record["decoded"] == false && record["confidence"] == 0.0, "{record}");
+
+    let record =
+        json(r"printf 'a,b\nx,y\n' | d --split csv --field a --field b --format jsonl | tail -n 1");
+    assert!(
+        names(&record) == "confidence field file lang line shift text" && record["field"] == "b"
+    );
+}
+
+#[test]
+fn a_survey() {
+    let found = json("(echo $S; echo $S; echo Keep the lamp lit) > a; d survey a --json --html p");
+    let fields = "decoded languages messages plain run_count runs runs_cut shifts unsure";
+    assert_eq!(names(&found), fields);
+    let counts = ["messages", "decoded", "plain", "unsure", "run_count"].map(|name| &found[name]);
+    assert_eq!(counts, [3, 2, 1, 0, 2].map(Value::from).each_ref());
+    assert!(found["shifts"]["3"] == 2 && found["shifts"]["25"] == 0, "{found}");
+    assert!(found["languages"]["en"] == 3 && found["runs_cut"] == false, "{found}");
+    let run = serde_json::json!({"file": "a", "first_line": 1, "last_line": 2, "shift": 3});
+    assert_eq!(found["runs"][0], run);
+
+    let found =
+        json("echo Gsv uviib ovzevh zg mllm | d survey --json --cipher auto --threads 1 -q");
+    assert_eq!(names(&found), format!("ciphers {fields}"));
+    assert_eq!(names(&found["runs"][0]), "cipher file first_line key last_line shift");
+    assert!(found["ciphers"]["affine"] == 1 && found["runs"][0]["key"] == "25,25", "{found}");
+    check(&[("echo $S | d survey --html p > s; grep -q '<svg' p && grep -c '^next:' s", "1\n")]);
+}

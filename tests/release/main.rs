@@ -1,4 +1,4 @@
-//! What release 8feba6f promised, written as its users would have written it.
+//! What releases 8feba6f and 360cadd promised, written as their users would have written it.
 //!
 //! These tests are never edited to follow the code: if one fails, the code has broken a promise.
 //! So they share no helper with other tests, and use nothing of `decaesar::internal`.
