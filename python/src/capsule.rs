@@ -21,10 +21,12 @@ fn unsupported(found: impl std::fmt::Display) -> PyErr {
     PyTypeError::new_err(format!("messages must be a string or binary column, not {found}"))
 }
 
-fn supported(data_type: DataType) -> PyResult<DataType> {
+/// `arrays` with their type, if they hold messages or nothing but nulls.
+fn supported(data_type: DataType, arrays: Vec<ArrayRef>) -> PyResult<(DataType, Vec<ArrayRef>)> {
+    let is_null = |array: &ArrayRef| array.logical_null_count() == array.len();
     match data_type {
-        _ if is_supported(&data_type) => Ok(data_type),
         DataType::Struct(_) => Err(unsupported("a table; pass one of its columns")),
+        _ if is_supported(&data_type) || arrays.iter().all(is_null) => Ok((data_type, arrays)),
         _ => Err(unsupported(data_type)),
     }
 }
@@ -38,10 +40,10 @@ pub fn import(object: &Bound<'_, PyAny>) -> PyResult<Option<(DataType, Vec<Array
         // to the end of this block, and the array is moved out, as the interface allows.
         return unsafe {
             let schema: &FFI_ArrowSchema = &*pointer(&schema, c"arrow_schema")?;
-            let data_type = supported(DataType::try_from(schema).map_err(unsupported)?)?;
+            let data_type = DataType::try_from(schema).map_err(unsupported)?;
             let array = FFI_ArrowArray::from_raw(pointer(&array, c"arrow_array")?);
             let data = from_ffi_and_data_type(array, data_type.clone()).map_err(bad_value)?;
-            Ok(Some((data_type, vec![make_array(data)])))
+            supported(data_type, vec![make_array(data)]).map(Some)
         };
     }
     if !object.hasattr("__arrow_c_stream__")? {
@@ -57,6 +59,9 @@ pub fn import(object: &Bound<'_, PyAny>) -> PyResult<Option<(DataType, Vec<Array
         }
         _ => bad_value(error),
     })?;
-    let data_type = supported(reader.field().data_type().clone())?;
-    Ok(Some((data_type, reader.collect::<Result<_, _>>().map_err(bad_value)?)))
+    let data_type = reader.field().data_type().clone();
+    // A table is refused without being read.
+    let chunks = reader.take(if matches!(data_type, DataType::Struct(_)) { 0 } else { usize::MAX });
+    let arrays = chunks.collect::<Result<_, _>>().map_err(bad_value)?;
+    supported(data_type, arrays).map(Some)
 }

@@ -69,6 +69,13 @@ def test_bad_bytes_in_a_string_column_are_replaced():
     assert [row["text"] for row in rows(column)] == ["The caf\ufffd opens", "at nine"]
 
 
+def test_a_polars_column_of_objects_is_read_by_its_objects():
+    column = pl.Series(["Wkh ihuub ohdyhv", None], dtype=pl.Object)
+    assert rows(column) == rows(["Wkh ihuub ohdyhv", None])
+    with pytest.raises(TypeError):
+        decaesar.crack_many(pl.Series([object()], dtype=pl.Object))
+
+
 def test_empty_and_all_null_columns():
     assert rows([]) == rows(pa.chunked_array([], pa.string())) == []
     assert rows(pl.Series([])) == rows(pd.Series([], dtype=float)) == []
@@ -77,7 +84,9 @@ def test_empty_and_all_null_columns():
         pa.array([None]),
         pa.chunked_array([[None]]),
         pa.array([None], pa.string()).dictionary_encode(),
+        pa.array([None], pa.int64()),
         pl.Series([None]),
+        pl.Series([None], dtype=pl.Int64),
         pd.Series([float("nan")]),
         pd.Series([float("nan")], dtype=object),
         pd.Series([float("nan")], dtype="category"),

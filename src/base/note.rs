@@ -6,7 +6,7 @@ use std::io;
 /// How much a note matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    /// A guess that the user may want to overrule.
+    /// A guess or an outcome that the user may not want.
     Remark,
     /// Text was left out of the output, as the format asks.
     Skipped,

@@ -7,29 +7,52 @@ pub const ESC: u8 = 0x1B;
 /// The longest sequence, which leaves room for a hyperlink's address.
 pub const LONGEST_SEQUENCE: usize = 2048;
 
-/// The length of the sequence that `bytes` start with, after ECMA-48.
+/// Whether `byte`, after `before`, is the 8-bit form of SS3, DCS, CSI or OSC: alone or as UTF-8, and
+/// not the end of another character.
+#[inline(always)]
+fn is_eight_bit(before: u8, byte: u8) -> bool {
+    ((byte == 0x8F) | (byte == 0x90) | (byte == 0x9B) | (byte == 0x9D))
+        & ((before < 0x80) | (before == 0xC2))
+}
+
+/// Whether a sequence starts anywhere in `range` of `text`. This compiles to vector code.
+#[inline(always)]
+pub fn starts_in(text: &[u8], range: Range<usize>) -> bool {
+    let starts = |before: u8, byte: u8| (byte == ESC) | is_eight_bit(before, byte);
+    let from = range.start.max(1).min(range.end);
+    let pairs = text[from.saturating_sub(1)..].iter().zip(&text[from..range.end]);
+    (range.start < from && starts(0, text[0]))
+        | pairs.fold(false, |found, (&before, &byte)| found | starts(before, byte))
+}
+
+/// The length of the sequence of this `kind`, after ECMA-48, less that of the one or two bytes that
+/// open it. `rest` follows those.
 ///
 /// An unfinished sequence takes every printable byte that could belong to it. So no key can turn
 /// the text after it into its ending, and decoding finds the sequences that encoding found.
-fn sequence_len(bytes: &[u8]) -> usize {
-    let bytes = &bytes[..bytes.len().min(LONGEST_SEQUENCE)];
-    let ended = |from: usize, last_middle: u8| {
-        let is_middle = |byte: &&u8| (b' '..=last_middle).contains(byte);
-        let end = from + bytes[from..].iter().take_while(is_middle).count();
-        end + usize::from(bytes.get(end).is_some_and(u8::is_ascii_graphic))
+fn sequence_len(kind: u8, rest: &[u8]) -> usize {
+    let rest = &rest[..rest.len().min(LONGEST_SEQUENCE - 2)];
+    let ended = |last_middle: u8| {
+        let end = rest.iter().take_while(|byte| (b' '..=last_middle).contains(byte)).count();
+        end + usize::from(rest.get(end).is_some_and(u8::is_ascii_graphic))
     };
-    match bytes.get(1) {
-        Some(b'[') => ended(2, b'?'),
+    match kind {
+        b'[' | b'N' | b'O' => ended(b'?'),
         // A string, such as a window's title. Without its terminator it is taken for text.
-        Some(b']' | b'P' | b'X' | b'^' | b'_') => {
-            let len = bytes[2..].iter().take_while(|byte| !byte.is_ascii_control()).count();
-            match bytes[2 + len..] {
-                [0x07, ..] => len + 3,
-                [ESC, b'\\', ..] => len + 4,
-                _ => 2,
+        b']' | b'P' | b'X' | b'^' | b'_' => {
+            let is_eight_bit_end = |at: usize| {
+                rest[at] == 0x9C && matches!(rest[..at].last(), None | Some(..0x80 | 0xC2))
+            };
+            let end =
+                (0..rest.len()).find(|&at| rest[at].is_ascii_control() || is_eight_bit_end(at));
+            match end.map(|end| (end, &rest[end..])) {
+                Some((end, [0x07 | 0x9C, ..])) => end + 1,
+                Some((end, [ESC, b'\\', ..])) => end + 2,
+                _ => 0,
             }
         }
-        _ => ended(1, b'/'),
+        b' '..=b'/' => ended(b'/'),
+        _ => 0,
     }
 }
 
@@ -37,10 +60,30 @@ fn sequence_len(bytes: &[u8]) -> usize {
 pub fn sequences(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut done = 0;
     std::iter::from_fn(move || {
-        let start = done + memchr::memchr(ESC, &text[done..])?;
-        done = start + sequence_len(&text[start..]);
+        let blocks = (done..text.len()).step_by(64).map(|start| start..text.len().min(start + 64));
+        let mut near = blocks.filter(|block| starts_in(text, block.clone())).flatten();
+        let at = near.find(|&at| starts_in(text, at..at + 1))?;
+        let (start, kind, opened) = match text[at..] {
+            [ESC, kind @ b' '..=b'~', ..] => (at, kind, at + 2),
+            [ESC, ..] => (at, ESC, at + 1),
+            _ => (at - usize::from(text[done..at].ends_with(&[0xC2])), text[at] - 0x40, at + 1),
+        };
+        done = opened + sequence_len(kind, &text[opened..]);
         Some(start..done)
     })
+}
+
+/// `text` without the sequences at its ends, and without the bytes there that are `blank`.
+pub fn trimmed(text: &[u8], blank: impl Fn(&u8) -> bool) -> Range<usize> {
+    let (mut done, mut kept) = (0, None::<Range<usize>>);
+    for gap in sequences(text).chain(std::iter::once(text.len()..text.len())) {
+        let mut filled = (done..gap.start).filter(|&at| !blank(&text[at]));
+        if let Some(first) = filled.next() {
+            kept.get_or_insert(first..first).end = filled.next_back().unwrap_or(first) + 1;
+        }
+        done = gap.end;
+    }
+    kept.unwrap_or(0..0)
 }
 
 /// The text before, between and after the sequences.
@@ -55,15 +98,23 @@ mod tests {
     #[test]
     fn sequences_are_what_their_grammar_says() {
         let grammar =
-            r"(?-u)\x1b(\[[ -?]*[@-~]?|[\]PX^_]([^\x00-\x1f\x7f]*(\x07|\x1b\\))?|[ -/]*[0-~]?)";
+            r"(?-u)\x1b([\[NO][ -?]*[@-~]?|[\]PX^_]([^\x00-\x1f\x7f]*(\x07|\x1b\\))?|[ -/]*[0-~]?)";
         let grammar = regex::bytes::Regex::new(grammar).unwrap();
         let (bytes, mut random) =
-            (b"\x1b\x1b\x1b[[]P\\(1;? ma\x07\n\xC3", fastrand::Rng::with_seed(1));
+            (b"\x1b\x1b\x1b[[]PO\\(1;? ma\x07\n\xC3", fastrand::Rng::with_seed(1));
         for _ in 0..5000 {
             let text: Vec<u8> =
                 (0..random.usize(..16)).map(|_| *random.choice(bytes).unwrap()).collect();
             let expected = grammar.find_iter(&text).map(|found| found.range());
             assert!(super::sequences(&text).eq(expected), "{}", text.escape_ascii());
         }
+    }
+
+    #[test]
+    fn eight_bit_forms_count_unless_they_end_another_character() {
+        let left = |text: &[u8]| super::between(text).flatten().copied().collect::<Vec<_>>();
+        assert_eq!(left(b"\x9b1ma\x8fAb\x90qq\x9cc\x9d0;t\x07d"), b"abcd");
+        assert_eq!(left("\u{9b}1ma\u{8f}Ab\u{90}qЌq\u{9c}c".as_bytes()), b"abc");
+        assert_eq!(left("Лm яA Аq”m".as_bytes()), "Лm яA Аq”m".as_bytes());
     }
 }

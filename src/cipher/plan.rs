@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::recipe::Recipe;
 use super::rule::Key;
+use crate::options::Cipher;
 
 /// A shifted stretch of the text that was scored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +67,15 @@ impl Plans {
     pub fn of(&self, index: usize) -> Option<&Plan> {
         let at = self.list.binary_search_by_key(&(index as u32), |entry| entry.0);
         at.ok().map(|at| &self.list[at].1).or(self.common.as_ref())
+    }
+
+    /// Whether any could change more than printable characters.
+    pub fn moves_bytes(&self) -> bool {
+        let all = self.list.iter().map(|entry| &entry.1).chain(&self.common);
+        all.filter_map(Plan::recipe).any(|recipe| {
+            recipe.layers().next().is_some()
+                || matches!(recipe.rule.cipher, Cipher::Bytes | Cipher::Xor)
+        })
     }
 
     pub fn set(&mut self, index: usize, plan: Plan) {

@@ -1,9 +1,11 @@
 //! All that was done to a plaintext: a cipher, and the wrappings on both sides of it.
 
+use std::ops::Range;
+
 use super::layer::Layer;
 use super::relative::Rule;
-use super::rule::{Direction, Key};
-use crate::base::Alphabet;
+use super::rule::Key;
+use crate::base::terminal;
 use crate::options::Cipher;
 
 /// The most wrappings of one message.
@@ -47,20 +49,38 @@ impl Recipe {
         self.layers.into_iter().flatten()
     }
 
-    /// The plaintext, unless `text` lacks one of the layers.
-    pub fn undo(&self, alphabet: &Alphabet, text: &[u8]) -> Option<Vec<u8>> {
-        let peel = |text: Vec<u8>, layer: Layer| layer.peel(&text);
-        let (ciphertext, mut plain) =
-            (self.layers().take(self.outer.into()).try_fold(text.to_vec(), peel)?, Vec::new());
-        self.rule.apply(alphabet, Direction::Decrypt, &ciphertext, &mut plain);
-        plain = self.layers().skip(self.outer.into()).try_fold(plain, peel)?;
-        // `echo text | base64` wraps the line's end too, and the message has one of its own.
-        if self.layers[0].is_some()
-            && !text.ends_with(b"\n")
+    /// The part of `text` that it was applied to. Blanks and colour codes around a coding are not.
+    pub fn extent(&self, text: &[u8]) -> Range<usize> {
+        let takes_spaces =
+            matches!(self.rule.cipher, Cipher::Ascii95 | Cipher::Bytes | Cipher::Xor);
+        match self.layers().position(|layer| layer != Layer::Reverse) {
+            Some(first) if first < self.outer.into() || !takes_spaces => {
+                terminal::trimmed(text, u8::is_ascii_whitespace)
+            }
+            _ => 0..text.len(),
+        }
+    }
+
+    /// The plaintext, unless `text` lacks one of the layers. `decrypt` takes the cipher off.
+    ///
+    /// `echo text | base64` wraps the line's end too, which is dropped where the message has one of
+    /// its own: in `text`, or after it if it `is_ended`.
+    pub fn undo(
+        &self,
+        text: &[u8],
+        is_ended: bool,
+        decrypt: impl FnOnce(&[u8]) -> Vec<u8>,
+    ) -> Option<Vec<u8>> {
+        let (extent, peel) = (self.extent(text), |text: Vec<u8>, layer: Layer| layer.peel(&text));
+        let (before, after) = (&text[..extent.start], &text[extent.end..]);
+        let hidden = self.layers().take(self.outer.into()).try_fold(text[extent].to_vec(), peel)?;
+        let mut plain = self.layers().skip(self.outer.into()).try_fold(decrypt(&hidden), peel)?;
+        if self.layers().any(|layer| layer != Layer::Reverse)
+            && (is_ended || after.contains(&b'\n'))
             && plain.pop_if(|last| *last == b'\n').is_some()
         {
             plain.pop_if(|last| *last == b'\r');
         }
-        Some(plain)
+        Some([before, &plain, after].concat())
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::rule::Direction;
 use crate::base::{Alphabet, Error, terminal, text};
-use crate::options::Cipher;
+use crate::options::{Cipher, Digits};
 
 /// The most letters of a keyword.
 pub const LONGEST_KEY: usize = 20;
@@ -177,13 +177,20 @@ impl Rule {
     }
 
     /// Appends `text` under this rule. A terminal's escape sequences stay, unless every byte moves.
-    pub fn apply(&self, alphabet: &Alphabet, direction: Direction, text: &[u8], out: &mut Vec<u8>) {
+    pub fn apply(
+        &self,
+        (alphabet, digits): (&Alphabet, Digits),
+        direction: Direction,
+        text: &[u8],
+        out: &mut Vec<u8>,
+    ) {
         let (mut done, mut column, count) = (0, 0, alphabet.len());
         let spared = terminal::sequences(text)
             .filter(|_| !matches!(self.cipher, Cipher::Bytes | Cipher::Xor));
         let linear = (!self.cipher.moves_bytes()).then(|| self.linear(count, direction));
         for sequence in spared.chain(std::iter::once(text.len()..text.len())) {
             let part = &text[std::mem::replace(&mut done, sequence.end)..sequence.start];
+            let start = out.len();
             match &linear {
                 None => out.extend(part.iter().map(|&byte| self.on_byte(byte, direction))),
                 // With no column to carry from letter to letter, this compiles to vector code.
@@ -222,6 +229,13 @@ impl Rule {
                             None => out.extend(&part[bytes]),
                         }
                     }
+                }
+            }
+            if self.cipher == Cipher::Caesar && digits != Digits::Keep {
+                let key = if digits == Digits::Rot5 { 5 } else { self.numbers[0] % 10 };
+                let forward = if direction == Direction::Encrypt { key } else { 10 - key };
+                for digit in out[start..].iter_mut().filter(|byte| byte.is_ascii_digit()) {
+                    *digit = b'0' + (*digit - b'0' + forward) % 10;
                 }
             }
             out.extend(&text[sequence]);

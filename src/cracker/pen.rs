@@ -34,11 +34,13 @@ pub struct Pen {
     pub spares_frames: bool,
     /// Whether spans are written between the marks of [`HIGHLIGHT`].
     pub highlights: bool,
+    /// Whether each message is a whole file, with no line end after it.
+    pub writes_files: bool,
     /// For each alphabet.
     ciphers: Vec<Caesar>,
     /// If only spans are shifted: for the rest, where no digit moves.
     resting: Option<Caesar>,
-    moves_digits: bool,
+    digits: Digits,
     lens: Lens,
     /// For recipes, which look after escape sequences themselves.
     blind_lens: Lens,
@@ -64,9 +66,10 @@ impl Pen {
         Self {
             spares_frames: has_only_letters && !moves_digits && case == Case::Keep,
             highlights: false,
+            writes_files: false,
             resting: spans.then(|| Caesar::new(Spec { digits: Digits::Keep, ..specs[0].clone() })),
             ciphers: specs.into_iter().map(Caesar::new).collect(),
-            moves_digits,
+            digits,
             blind_lens: lens.blind(),
             lens,
             direction,
@@ -76,7 +79,7 @@ impl Pen {
 
     /// The cipher of the usual keys, if it applies to the whole of every message in `bytes`.
     pub fn usual(&self, bytes: &[u8], lacks_escapes: bool) -> Option<&Caesar> {
-        let is_simple = self.resting.is_none() || !(self.moves_digits || self.highlights);
+        let is_simple = self.resting.is_none() || (self.digits == Digits::Keep && !self.highlights);
         (is_simple && self.lens.covers(bytes, lacks_escapes)).then_some(&self.ciphers[0])
     }
 
@@ -144,15 +147,12 @@ impl Pen {
         recipe: &Recipe,
         out: &mut Buffer,
     ) {
-        let alphabet = self.ciphers[usize::from(recipe.rule.family)].alphabet();
         self.blind_lens.stretches(text, picks, |kind, stretch| {
             let changed = match (kind, self.direction) {
-                (Stretch::Shifted, Direction::Decrypt) => recipe.undo(alphabet, stretch),
-                (Stretch::Shifted, Direction::Encrypt) => {
-                    let mut cipher = Vec::new();
-                    recipe.rule.apply(alphabet, Direction::Encrypt, stretch, &mut cipher);
-                    Some(cipher)
+                (Stretch::Shifted, Direction::Decrypt) => {
+                    recipe.undo(stretch, !self.writes_files, |text| self.apply(recipe, text))
                 }
+                (Stretch::Shifted, Direction::Encrypt) => Some(self.apply(recipe, stretch)),
                 _ => None,
             };
             let written = changed.as_deref().unwrap_or(stretch);
@@ -162,6 +162,12 @@ impl Pen {
                 false => out.push(written),
             }
         });
+    }
+
+    fn apply(&self, Recipe { rule, .. }: &Recipe, text: &[u8]) -> Vec<u8> {
+        let (alphabet, mut out) = (self.ciphers[usize::from(rule.family)].alphabet(), Vec::new());
+        rule.apply((alphabet, self.digits), self.direction, text, &mut out);
+        out
     }
 
     fn capitalise(&self, family: u8, text: &[u8], out: &mut Buffer) {

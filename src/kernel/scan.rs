@@ -6,7 +6,7 @@ use fearless_simd::{i8x32, prelude::*, u8x32, u8x64};
 use super::backend::{Kernel, dispatch};
 use super::prefetch::prefetch;
 use crate::base::Buffer;
-use crate::base::terminal::ESC;
+use crate::base::terminal::{self, ESC};
 
 /// Bytes searched between two appends to the list of line ends.
 const SECTION: usize = 2048;
@@ -41,7 +41,7 @@ impl Kernel {
 }
 
 fn plain_line_ends(bytes: &[u8], from: usize, ends: &mut Vec<u32>, mut seen: Seen) -> Seen {
-    seen.escape |= bytes[from..].contains(&ESC);
+    seen.escape |= terminal::starts_in(bytes, from..bytes.len());
     for at in memchr::memchr2_iter(b'\n', b'\r', &bytes[from..]).map(|at| from + at) {
         seen.carriage_return |= bytes[at] == b'\r';
         if !bytes[at..].starts_with(b"\r\n") {
@@ -57,13 +57,14 @@ fn line_ends<S: Simd>(simd: S, bytes: &[u8], ends: &mut Vec<u32>) -> Seen {
     let mut found = [0; SECTION + 64];
     let whole = bytes.len() / 64 * 64;
     for (section, start) in bytes[..whole].chunks(SECTION).zip((0..).step_by(SECTION)) {
-        let mut count = 0;
+        let (mut count, mut bits) = (0, u8x64::splat(simd, 0));
         for (block, at) in section.chunks_exact(64).zip((start..).step_by(64)) {
             // The processor's own prefetching stops at the edge of each page, and this search is the
             // first to touch a mapped file.
             prefetch(block.as_ptr().wrapping_add(4096));
             let block = u8x64::from_slice(simd, block);
             let mut mask = block.simd_eq(b'\n').to_bitmask();
+            bits |= block;
             let (returns, escapes) = (block.simd_eq(b'\r'), block.simd_eq(ESC));
             if (returns | escapes).any_true() {
                 seen.carriage_return |= returns.any_true();
@@ -74,6 +75,9 @@ fn line_ends<S: Simd>(simd: S, bytes: &[u8], ends: &mut Vec<u32>) -> Seen {
             count += list_bits::<EAGER>(mask, at, &mut found[count..]);
         }
         ends.extend_from_slice(&found[..count]);
+        if bits.simd_gt(0x7F).any_true() {
+            seen.escape |= terminal::starts_in(bytes, start..start + section.len());
+        }
     }
     plain_line_ends(bytes, whole, ends, seen)
 }

@@ -109,7 +109,7 @@ fn line_ends_are_lf_crlf_and_lone_cr() {
         let seen = kernel.line_ends(&bytes, &mut ends);
         assert_eq!(
             [seen.carriage_return, seen.escape],
-            b"\r\x1B".map(|byte| bytes.contains(&byte)),
+            [bytes.contains(&b'\r'), crate::base::terminal::sequences(&bytes).next().is_some()],
             "{kernel}"
         );
         assert_eq!(

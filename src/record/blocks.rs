@@ -12,6 +12,9 @@ use crate::base::{Message, Note, Quoting, Severity};
 /// How many lines of title, not counting blank ones, may stand above the first block.
 const TITLE_LINES: usize = 20;
 
+/// How much of an input is searched for text outside blocks, if its markers are not in capitals.
+const LOOKED_AT: usize = 64 << 10;
+
 pub const UNCLOSED: &str = "this block has no END";
 const OUTSIDE: &str = "skipped text outside the START/END blocks";
 
@@ -56,13 +59,36 @@ pub fn opens(head: &[u8], sight: Sight) -> Option<bool> {
     };
     let closes =
         title[start..].iter().copied().chain(markers).any(|marker| marker == Some(Marker::End));
+    let first_markers = lines_from(head, 0, sight == Sight::All).map(|line| &head[line.text]);
+    let mut first_markers = first_markers.filter(|line| marker(line).is_some()).take(2);
     match sight {
-        _ if closes => Some(true),
+        _ if closes && first_markers.all(|line| !line.iter().any(u8::is_ascii_lowercase)) => {
+            Some(true)
+        }
+        Sight::Some if head.len() <= LOOKED_AT => None,
+        _ if closes => Some(!has_text_outside(head, sight)),
         Sight::All => Some(false),
         Sight::Some => None,
         // The END is too far off to wait for, so only a START on the first line counts.
         Sight::Most | Sight::Live => Some(start == 0),
     }
+}
+
+/// Whether text follows or lies between the blocks that `head` opens with.
+fn has_text_outside(head: &[u8], sight: Sight) -> bool {
+    let seen = &head[..head.len().min(LOOKED_AT)];
+    let lines = lines_from(seen, 0, sight == Sight::All && seen.len() == head.len());
+    // Text after an END is part of its block if another END comes before the next START.
+    let (mut is_closed, mut has_text) = (false, false);
+    for line in lines.map(|line| &head[line.text]).filter(|line| !is_blank(line)) {
+        match marker(line) {
+            None => has_text = is_closed,
+            Some(Marker::End) => (is_closed, has_text) = (true, false),
+            Some(_) if has_text => break,
+            Some(marker) => is_closed = marker == Marker::EndOfInput,
+        }
+    }
+    has_text
 }
 
 pub fn boundary(bytes: &[u8], line_start: usize, live: bool) -> Option<usize> {

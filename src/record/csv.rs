@@ -19,6 +19,8 @@ const MOST_LISTED: usize = 64 << 10;
 
 const UNCLOSED: &str = "a quote is not closed where its cell ends";
 const OVERRUN: &str = "a quote runs over the line's end, into more cells than the table has";
+const TWO_ROWS: &str =
+    "read as one row with a quoted line break, though each of its lines could be a row";
 const TOO_TALL: &str = "more than 100 cells of this row hold line breaks";
 
 /// How a table is written.
@@ -47,9 +49,19 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// Its text as the name of a column.
+    pub fn label(&self, bytes: &[u8]) -> String {
+        let text = String::from_utf8_lossy(&bytes[self.text.clone()]);
+        if self.quoted { text.trim().replace("\"\"", "\"") } else { text.trim().to_owned() }
+    }
+
     #[inline]
-    fn message(self, line: usize, field: u8) -> Message {
+    fn message(mut self, bytes: &[u8], line: usize, field: u8) -> Message {
         let quoting = if self.quoted { Quoting::QuotedCell } else { Quoting::BareCell };
+        // A database's null holds no text.
+        if self.text.len() == 2 && !self.quoted && bytes[self.text.clone()] == *br"\N" {
+            self.text.end = self.text.start;
+        }
         Message { quoting, field, ..Message::new(self.text, line) }
     }
 }
@@ -78,6 +90,38 @@ fn after_spaces(bytes: &[u8], at: usize) -> usize {
 }
 
 impl Dialect {
+    /// Whether `line` of a TSV has as many tabs as the header.
+    fn is_full(&self, line: &[u8]) -> bool {
+        self.width
+            .is_none_or(|width| memchr::memchr_iter(b'\t', line).take(width).count() + 1 == width)
+    }
+
+    /// TSV is often written with no quoting at all, so a quote is text if the `quoted` bytes hold
+    /// tabs that their lines need to be rows. A cell with one line break, and tabs only after it, is
+    /// likelier than two rows with a stray quote each, unless its `row` has shown one already.
+    /// `None` if that takes more than `bytes` hold.
+    fn hides_needed_tabs(
+        &self,
+        bytes: &[u8],
+        row: usize,
+        quoted: Range<usize>,
+        at_end: bool,
+    ) -> Option<bool> {
+        let Some(tab) = memchr::memchr(b'\t', &bytes[quoted.clone()]) else { return Some(false) };
+        let follows_stray_quote =
+            || memchr::memchr_iter(b'"', &bytes[row..quoted.start]).count() % 2 == 0;
+        let (mut count, mut is_on_first_line, mut start) = (0, false, row);
+        while count < 3 && start <= quoted.end && !(at_end && start == bytes.len()) {
+            let line = line_at(bytes, start, at_end)?;
+            if !self.is_full(&bytes[line.text.clone()]) {
+                return Some(false);
+            }
+            is_on_first_line |= count == 0 && quoted.start + tab < line.text.end;
+            (count, start) = (count + 1, line.next);
+        }
+        Some(count != 2 || is_on_first_line || follows_stray_quote())
+    }
+
     /// Reads the row at `start`, calling `each` with every cell and its number. Returns `None` if
     /// that takes more than `bytes` hold; `at_end` says that there is no more.
     pub fn row(
@@ -89,13 +133,7 @@ impl Dialect {
     ) -> Option<Row> {
         let line = line_at(bytes, start, at_end)?;
         let broken = |cause| Some(Row { next: line.next, cells: Err(cause) });
-        // TSV is often written with no quoting at all. Its quotes are text where they do not close,
-        // or would hide a tab that the row needs.
         let is_tsv = self.delimiter == b'\t';
-        let needs_its_tabs = std::cell::LazyCell::new(|| {
-            let tabs = memchr::memchr_iter(b'\t', &bytes[line.text.clone()]).count();
-            self.width.is_none_or(|width| tabs + 1 == width)
-        });
         let (mut at, mut count, mut tall) = (start, 0, 0);
         loop {
             let inside = after_spaces(bytes, at) + 1;
@@ -103,7 +141,10 @@ impl Dialect {
             if bytes.get(inside - 1) == Some(&b'"') {
                 let close = closing_quote(bytes, inside);
                 let text = &bytes[inside..close.unwrap_or(bytes.len())];
-                if !(is_tsv && memchr::memchr(b'\t', text).is_some() && *needs_its_tabs) {
+                let is_text = is_tsv
+                    && at <= line.text.end
+                    && self.hides_needed_tabs(bytes, start, inside..inside + text.len(), at_end)?;
+                if !is_text {
                     let after = close.map_or(bytes.len(), |close| after_spaces(bytes, close + 1));
                     let ends_cell = match bytes.get(after) {
                         Some(&byte) => [self.delimiter, b'\n', b'\r'].contains(&byte),
@@ -165,8 +206,7 @@ impl Dialect {
 impl Table {
     /// Calls `each` with every column of the header, which is in `head`, and its name.
     pub fn each_label(&self, head: &[u8], mut each: impl FnMut(usize, &str)) {
-        let mut label =
-            |column, cell: Cell| each(column, String::from_utf8_lossy(&head[cell.text]).trim());
+        let mut label = |column, cell: Cell| each(column, &cell.label(head));
         self.header.and_then(|start| self.dialect.row(head, start, true, &mut label));
     }
 
@@ -212,7 +252,7 @@ impl Table {
                         ..cut(column).unwrap_or(row.end);
                     let quoted = lines.bytes[cell.start] == b'"';
                     let text = cell.start + usize::from(quoted)..cell.end - usize::from(quoted);
-                    found.messages.push(Cell { text, quoted }.message(line, field));
+                    found.messages.push(Cell { text, quoted }.message(lines.bytes, line, field));
                 }
                 line += 1;
             }
@@ -228,7 +268,7 @@ impl Table {
         let (before, mut wanted) = (found.messages.len(), self.columns.iter().peekable());
         let take = |number, cell: Cell| {
             let field = wanted.next_if(|wanted| wanted.0 == number);
-            found.messages.extend(field.map(|&(_, field)| cell.message(line, field)));
+            found.messages.extend(field.map(|&(_, field)| cell.message(bytes, line, field)));
         };
         let Some(row) = self.dialect.row(bytes, start, true, take) else { return lines.len() };
         match (row.cells, wanted.next()) {
@@ -243,8 +283,12 @@ impl Table {
                 found.notes.push(Note::at(Severity::Broken, line, cause));
             }
         }
-        (line + 1..lines.len())
-            .find(|&later| lines.range(later).start >= row.next)
-            .unwrap_or(lines.len())
+        let next = (line + 1..lines.len()).find(|&later| lines.range(later).start >= row.next);
+        let (next, dialect) = (next.unwrap_or(lines.len()), self.dialect);
+        let are_rows = || (line..next).all(|line| dialect.is_full(lines.text(line)));
+        if next > line + 1 && dialect.delimiter == b'\t' && dialect.width > Some(1) && are_rows() {
+            found.notes.push(Note::at(Severity::Remark, line, TWO_ROWS));
+        }
+        next
     }
 }

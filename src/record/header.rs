@@ -70,10 +70,6 @@ struct Top {
     partial: bool,
 }
 
-fn label(cell: &[u8]) -> String {
-    String::from_utf8_lossy(cell).trim().replace("\"\"", "\"")
-}
-
 impl Top {
     fn read(head: &[u8], mut start: usize, delimiter: u8, fields: &[Field], at_end: bool) -> Self {
         let mut top =
@@ -86,7 +82,7 @@ impl Top {
             let row = top.dialect.row(head, start, at_end, |column, cell| {
                 summary.is_prose &=
                     column == 0 || (!cell.quoted && head.get(cell.text.start) == Some(&b' '));
-                let Some(text) = (!cell.text.is_empty()).then(|| label(&head[cell.text])) else {
+                let Some(text) = (!cell.text.is_empty()).then(|| cell.label(head)) else {
                     return;
                 };
                 if text.is_empty() {
@@ -138,7 +134,7 @@ impl Top {
     fn no_column(&self, head: &[u8], row: &TopRow, field: &Field) -> String {
         let mut names = Vec::new();
         self.dialect.row(head, row.start, true, |column, cell| {
-            let shown = || String::from_iter(label(&head[cell.text]).chars().take(LISTED));
+            let shown = || String::from_iter(cell.label(head).chars().take(LISTED));
             names.extend((column < LISTED).then(shown));
         });
         names.extend((row.cells > LISTED).then(|| format!("and {} more", row.cells - LISTED)));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::only::Only;
-use crate::base::terminal::{self, ESC};
+use crate::base::terminal;
 use crate::base::{Buffer, Error};
 
 /// What a key does with a stretch of a message.
@@ -72,7 +72,7 @@ impl Lens {
     #[inline]
     pub fn covers(&self, text: &[u8], lacks_escapes: bool) -> bool {
         self.only.is_none()
-            && (lacks_escapes || self.is_blind || memchr::memchr(ESC, text).is_none())
+            && (lacks_escapes || self.is_blind || !terminal::starts_in(text, 0..text.len()))
     }
 
     /// Calls `each` with all of `text`, a stretch at a time. `picks` saves a search.

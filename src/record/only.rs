@@ -4,7 +4,9 @@
 //! line in the hope of a `;`, and then settles for one word. When searches fall behind like that, a
 //! [`Scout`] takes over the reading. Both ways find the same matches.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::str::Utf8Chunk;
 use std::time::{Duration, Instant};
 
 use regex_automata::nfa::thompson::{self, NFA, State};
@@ -14,6 +16,8 @@ use regex_automata::{Input, meta};
 
 use crate::base::Error;
 
+/// What a pattern sees for a byte that is not UTF-8, so that `.`, `\S` and `[^,]` take it.
+const SUBSTITUTE: u8 = 0x1A;
 /// In a text this short, reading to the end for every match costs no more than a scout would.
 const SHORT_TEXT: usize = 256;
 /// A look at the clock costs about half a quick search, so few of those are followed by one.
@@ -28,6 +32,8 @@ pub struct Only {
     automaton: NFA,
     /// The group that is picked: the first, or else the whole match.
     group: usize,
+    /// Whether the pattern is of characters, and names no byte that is not UTF-8.
+    is_unicode: bool,
 }
 
 impl Only {
@@ -35,7 +41,7 @@ impl Only {
         let bad = |cause: &dyn ToString| {
             Error::new(format!("bad pattern for 'only': {}", cause.to_string()))
         };
-        let parsed = syntax::parse_with(pattern, &syntax::Config::new().utf8(false));
+        let parsed = syntax::parse_with(pattern, &syntax::Config::new().utf8(false).crlf(true));
         let parsed = parsed.map_err(|error| bad(&error))?;
         let regex = meta::Builder::new()
             .configure(meta::Config::new().utf8_empty(false))
@@ -45,7 +51,9 @@ impl Only {
             .configure(thompson::Config::new().utf8(false))
             .build_from_hir(&parsed)
             .map_err(|error| bad(&error))?;
-        Ok(Self { group: usize::from(regex.captures_len() > 1), regex, automaton })
+        let (group, is_unicode) =
+            (usize::from(regex.captures_len() > 1), parsed.properties().is_utf8());
+        Ok(Self { group, is_unicode, regex, automaton })
     }
 
     /// The parts of `text` that are picked, in order. None is empty.
@@ -58,7 +66,13 @@ impl Only {
         mut scout: Option<Scout<'a>>,
         text: &'a [u8],
     ) -> impl Iterator<Item = Range<usize>> {
-        let (mut from, mut searches) = (0, 0_usize);
+        let (mut from, mut searches, mut text) = (0, 0_usize, Cow::Borrowed(text));
+        if self.is_unicode && !text.is_ascii() && str::from_utf8(&text).is_err() {
+            let stand_in = |chunk: Utf8Chunk| {
+                [chunk.valid().as_bytes(), &[SUBSTITUTE; 4][..chunk.invalid().len()]].concat()
+            };
+            text = text.utf8_chunks().flat_map(stand_in).collect();
+        }
         let deadline = (text.len() > SHORT_TEXT)
             .then(|| Instant::now() + SCOUT_TIME.mul_f64(text.len() as f64));
         let search = move || {
@@ -71,12 +85,12 @@ impl Only {
             }
             let end = match &mut scout {
                 _ if from > text.len() => return None,
-                Some(scout) => scout.match_end(text, from)?,
+                Some(scout) => scout.match_end(&text, from)?,
                 None => text.len(),
             };
             let mut slots = [None; 4];
             let slots = &mut slots[..2 * self.group + 2];
-            self.regex.search_slots(&Input::new(text).span(from..end), slots)?;
+            self.regex.search_slots(&Input::new(&text).span(from..end), slots)?;
             let range = |group: usize| {
                 let offset = |slot: usize| slots[slot].as_ref().map(|at: &NonMaxUsize| at.get());
                 Some(offset(2 * group)?..offset(2 * group + 1)?)

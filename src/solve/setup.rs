@@ -27,7 +27,7 @@ pub struct Setup {
     pub menu: Option<Menu>,
     /// Whether a text is the matches of a pattern, with line ends between.
     pub has_picks: bool,
-    digits: Digits,
+    pub digits: Digits,
 }
 
 impl Setup {

@@ -111,6 +111,8 @@ pub struct Verdicts {
     gaps: Vec<[u8; LANES]>,
     /// Likewise, if there are several languages: the one that fits that key best.
     langs: Vec<[u8; LANES]>,
+    /// For each slot: the first language of its family, which a key has until it is scored.
+    first_langs: Vec<[u8; LANES]>,
     /// The vectors that one doubt has in each of those.
     width: usize,
 }
@@ -168,6 +170,12 @@ impl Verdicts {
     pub fn expect_doubts(&mut self, languages: &Languages, more: usize) {
         let count = self.doubts.len().max(self.doubt_count + more + 1);
         self.width = languages.slots() / LANES;
+        if self.first_langs.is_empty() {
+            for family in &languages.families {
+                let langs = [family.models.first().map_or(0, |model| model.0); LANES];
+                self.first_langs.extend(vec![langs; family.alphabet.len().div_ceil(LANES)]);
+            }
+        }
         self.doubts.resize(count, Doubt::default());
         self.gaps.resize(count * self.width, [0; LANES]);
         self.langs
@@ -178,7 +186,8 @@ impl Verdicts {
     pub fn doubt(&mut self, languages: &Languages, message: usize, odds: &[Odds]) {
         self.expect_doubts(languages, 1);
         let (start, score) = (self.doubt_count * self.width * LANES, odds[0].score);
-        self.doubt_lanes(Some(Doubt { message, score, excess: 0 }), &[u8::MAX; LANES], &[0; LANES]);
+        let langs = self.first_langs[0];
+        self.doubt_lanes(Some(Doubt { message, score, excess: 0 }), &[u8::MAX; LANES], &langs);
         for odds in odds {
             let slot = start + languages.slot(odds.key);
             self.gaps.as_flattened_mut()[slot] = (score - odds.score).min(255) as u8;
@@ -197,8 +206,9 @@ impl Verdicts {
         if self.width > 1 {
             self.gaps[start + 1..start + self.width].fill([u8::MAX; LANES]);
         }
-        if let Some(own) = self.langs.get_mut(start) {
-            *own = *langs;
+        if let Some(own) = self.langs.get_mut(start..start + self.width) {
+            own.copy_from_slice(&self.first_langs);
+            own[0] = *langs;
         }
         self.doubt_count += usize::from(doubt.is_some());
     }

@@ -7,7 +7,7 @@ use super::input::{Input, Origin, Pull};
 use super::job::{Job, Sink};
 use super::threads::run;
 use super::turnstile::lock;
-use crate::base::Note;
+use crate::base::{Note, Severity};
 use crate::cracker::Cracker;
 use crate::record::{Layout, Split};
 
@@ -65,9 +65,11 @@ impl<W: Write + Send> Sink for Written<W> {
         self.writer.write_all(bytes)
     }
 
-    /// Every note on lines is an error.
     fn note(&mut self, _: usize, note: Note) {
         let place = note.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        self.fault.get_or_insert(io::Error::new(io::ErrorKind::InvalidData, place + &note.cause));
+        if note.severity > Severity::Remark {
+            self.fault
+                .get_or_insert(io::Error::new(io::ErrorKind::InvalidData, place + &note.cause));
+        }
     }
 }

@@ -6,7 +6,7 @@ mod job;
 mod learning;
 mod parcel;
 mod relay;
-mod seal;
+mod round_trip;
 mod source;
 mod stages;
 mod threads;

@@ -3,15 +3,15 @@
 use super::input::{Chunk, Input, Part};
 use super::job::{Format, Job, Task, Totals};
 use super::parcel::Parcel;
-use super::seal;
-use crate::base::{Message, Note, Quoting, Severity};
+use super::round_trip;
+use crate::base::{Buffer, Message, Note, Quoting, Severity};
 use crate::cipher::{Direction, Key};
 use crate::cracker::{Batch, Flaws, Lesson, Pass, Pen, Room, Scheme, Worker};
 use crate::options::Case;
 use crate::output::survey::Survey;
 use crate::output::text::{self, Frame};
 use crate::output::{self, Annotator, Page, Report, records};
-use crate::record::{Found, Splitter, count_line_ends};
+use crate::record::{Found, Layout, Splitter, count_line_ends};
 use crate::solve::Detail;
 use crate::solve::verdict::{Standing, Verdict};
 
@@ -106,27 +106,36 @@ impl<'a> Stages<'a> {
         lesson.study(worker, batch);
     }
 
+    /// Makes the keys of a batch that is being decoded final. Returns the flaws of a sample.
+    fn finish(&mut self, batch: &mut Batch<Chunk>, input: &Input) -> Flaws {
+        let (job, is_refused, mut flaws) =
+            (self.job, self.is_refused(&batch.source), Flaws::default());
+        let Some(worker) = &mut self.worker else { return flaws };
+        let opens = batch.source.piece().is_none_or(|piece| piece.opens);
+        if !is_refused || job.top > 0 {
+            worker.finish(batch, !input.live, if opens { job.top } else { 0 });
+            if job.seek_flaws && opens {
+                flaws = worker.sample(batch);
+            }
+        }
+        if job.has_classes() {
+            worker.classify(batch);
+        }
+        flaws
+    }
+
     /// Makes the parcel's keys final, and renders its output.
     pub fn render(&mut self, parcel: &mut Parcel, input: &Input, first_input: usize) {
         let (job, batch, out) = (self.job, &mut parcel.batch, &mut parcel.output);
+        let (flaws, is_refused) = (self.finish(batch, input), self.is_refused(&batch.source));
+        let (chunk, room, mut spoiled) = (&batch.source, &mut self.room, Vec::new());
         let (opens, closes) =
-            batch.source.piece().map_or((true, true), |piece| (piece.opens, piece.closes));
-        let (is_refused, mut flaws) = (self.is_refused(&batch.source), Flaws::default());
-        let direction = match &mut self.worker {
-            Some(_) if is_refused && job.top == 0 => Direction::Decrypt,
-            Some(worker) => {
-                worker.finish(batch, !input.live, if opens { job.top } else { 0 });
-                if job.seek_flaws && opens {
-                    flaws = worker.sample(batch);
-                }
-                Direction::Decrypt
-            }
-            None => Direction::Encrypt,
+            chunk.piece().map_or((true, true), |piece| (piece.opens, piece.closes));
+        let (direction, plans) = match job.task {
+            Task::Encode(encoder) => (Direction::Encrypt, &encoder.plans),
+            Task::Decode(_) => (Direction::Decrypt, &batch.verdicts.plans),
         };
-        if let Some(worker) = self.worker.as_ref().filter(|_| job.has_classes()) {
-            worker.classify(batch);
-        }
-        let frame = match batch.source.splitter {
+        let frame = match chunk.splitter {
             Splitter::Blocks if direction == Direction::Decrypt => Frame::Dropped,
             Splitter::Lines => Frame::LineEnds,
             _ => Frame::Kept,
@@ -136,124 +145,108 @@ impl<'a> Stages<'a> {
         let pen = self.pens[usize::from(frame == Frame::Dropped)]
             .get_or_insert_with(|| self.scheme.pen(direction, case));
         // A field's colours would be escaped along with its text.
-        let is_field = matches!(batch.source.splitter, Splitter::Jsonl(_) | Splitter::Csv(_));
+        let is_field = matches!(chunk.splitter, Splitter::Jsonl(_) | Splitter::Csv(_));
         pen.highlights = job.highlight && job.is_plain_text() && !is_field;
-        let page = Page {
-            pen,
-            bytes: &batch.source,
-            messages: batch.messages(),
-            picks: &batch.picks,
-            plans: if let Task::Encode(encoder) = job.task {
-                &encoder.plans
-            } else {
-                &batch.verdicts.plans
-            },
-            lacks_escapes: batch.found.lacks_escapes,
-            opens,
-            closes,
-        };
-        let counted = if opens { page.messages.len() } else { 0 };
-        let mut totals = Totals {
-            messages: counted as u64,
-            bytes: page.bytes.len() as u64,
-            flaws,
-            ..Totals::default()
-        };
-        let mut spoiled = Vec::new();
+        pen.writes_files = matches!(chunk.splitter, Splitter::Whole);
+        let Found { messages, lacks_escapes, .. } = &batch.found;
+        let (picks, lacks_escapes) = (&batch.picks, *lacks_escapes);
+        let page = Page { pen, bytes: chunk, messages, picks, plans, lacks_escapes, opens, closes };
+        let (counted, bytes) = (if opens { messages.len() } else { 0 }, chunk.len() as u64);
+        let mut totals = Totals { messages: counted as u64, bytes, flaws, ..Totals::default() };
+        let writing = (page, &chunk.splitter, direction);
         match job.task {
             Task::Encode(encoder) => {
-                let serials = (parcel.serial..).take(page.messages.len());
+                let serials = (parcel.serial..).take(messages.len());
                 let mut keys: Vec<_> =
                     serials.map(|serial| (!is_refused).then(|| encoder.key(serial))).collect();
-                spoiled = seal::check(page, &batch.source.splitter, &mut keys, &mut self.room);
-                text::write(page, frame, &keys, |key| key, &mut self.room, out);
+                for index in round_trip::check(writing, keys.iter().copied(), room, &mut spoiled) {
+                    keys[index] = None;
+                }
+                text::write(page, frame, &keys, |key| key, room, out);
                 count_keys(job, keys[..counted].iter().flatten().copied(), &mut totals);
             }
             Task::Decode(engine) => {
-                let (verdicts, ranked, languages) =
-                    (&batch.verdicts.list[..], &batch.ranked[..], &engine.setup.languages);
-                let (file, fields, first_line) =
-                    (&*input.name, job.layout.fields, parcel.first_line);
+                let verdicts = &mut batch.verdicts.list;
+                if job.is_plain_text() {
+                    let keys = verdicts.iter().map(|verdict| verdict.applied());
+                    for index in round_trip::check(writing, keys, room, &mut spoiled) {
+                        verdicts[index].standing = Standing::Withheld;
+                    }
+                }
                 let report = Report {
                     page,
                     verdicts,
                     classes: &batch.classes,
                     selection: job.selection,
-                    ranked,
-                    languages,
-                    file,
-                    fields,
-                    first_line,
+                    ranked: &batch.ranked,
+                    languages: &engine.setup.languages,
+                    file: &input.name,
+                    fields: job.layout.fields,
+                    first_line: parcel.first_line,
                     spans: self.scheme.spans,
                     names_ciphers: self.scheme.names_ciphers,
                 };
-                let (splitter, suffixes) = (&batch.source.splitter, job.layout.suffixes);
-                let annotator = (!suffixes.is_empty()).then_some(Annotator { fields, suffixes });
-                let is_by_record = annotator.is_some() || !job.selection.is_empty();
-                match job.format {
-                    _ if job.survey && !opens => {}
-                    _ if job.survey => {
-                        totals.survey =
-                            Survey::of(&report, first_input + parcel.input, &mut self.room)
+                match job.survey {
+                    true if opens => {
+                        totals.survey = Survey::of(&report, first_input + parcel.input, room)
                     }
-                    Format::Jsonl => {
-                        output::write_jsonl(&report, self.scheme.kernel, &mut self.room, out)
-                    }
-                    Format::Text if job.top > 0 => {
-                        output::write_ranked(&report, &mut self.room, out)
-                    }
-                    Format::Text if is_by_record => {
-                        match (&batch.source.part, splitter, &annotator) {
-                            (Part::Preamble, Splitter::Csv(table), Some(annotator)) => {
-                                annotator.write_header(table, page.bytes, out)
-                            }
-                            (Part::Preamble | Part::Frame, ..) => text::write(
-                                page,
-                                frame,
-                                verdicts,
-                                Verdict::applied,
-                                &mut self.room,
-                                out,
-                            ),
-                            _ => {
-                                spoiled = records::write(
-                                    &report,
-                                    splitter,
-                                    annotator.as_ref(),
-                                    &mut self.room,
-                                    out,
-                                )
-                            }
-                        }
-                    }
-                    Format::Text => {
-                        text::write(page, frame, verdicts, Verdict::applied, &mut self.room, out)
-                    }
+                    true => {}
+                    false => spoiled.extend(write(job, &report, (chunk, frame), room, out)),
                 }
-                let keys = verdicts[..counted].iter().filter(|v| v.standing != Standing::Blank);
-                count_keys(job, keys.filter_map(|verdict| verdict.applied()), &mut totals);
-                if job.count_keys && self.scheme.names_ciphers {
-                    for (index, verdict) in verdicts[..counted].iter().enumerate().filter(|entry| {
-                        matches!(entry.1.standing, Standing::Sure | Standing::Plain)
-                    }) {
-                        *totals
-                            .ciphers
-                            .entry(verdict.recipe(page.plans.of(index)).rule.cipher)
-                            .or_default() += 1;
-                    }
-                }
-                if engine.options.min_confidence > 0.0 {
-                    totals.withheld =
-                        verdicts[..counted].iter().filter(|v| v.applied().is_none()).count() as u64;
-                }
+                count_verdicts(job, &report, counted, &mut totals);
             }
         }
-        self.room.shrink();
-        (parcel.totals, parcel.lost) = (totals, batch.source.check().err());
+        room.shrink();
+        (parcel.totals, parcel.lost) = (totals, chunk.check().err());
         if is_field {
             tell_fates(job, &mut batch.found);
         }
         batch.found.notes.append(&mut spoiled);
+        batch.found.notes.sort_by_key(|note| note.line);
+    }
+}
+
+/// Writes `report` in the job's format. Returns the notes on what could not be annotated.
+fn write(
+    job: &Job,
+    report: &Report,
+    (chunk, frame): (&Chunk, Frame),
+    room: &mut Room,
+    out: &mut Buffer,
+) -> Vec<Note> {
+    let Layout { fields, suffixes, .. } = job.layout;
+    let annotator = (!suffixes.is_empty()).then_some(Annotator { fields, suffixes });
+    let is_by_record = annotator.is_some() || !job.selection.is_empty();
+    match (&chunk.part, &chunk.splitter, &annotator) {
+        _ if job.format == Format::Jsonl => {
+            output::write_jsonl(report, job.scheme().kernel, room, out)
+        }
+        _ if job.top > 0 => output::write_ranked(report, room, out),
+        (Part::Preamble, Splitter::Csv(table), Some(annotator)) => {
+            annotator.write_header(table, chunk, out)
+        }
+        (part, splitter, _) if is_by_record && !matches!(part, Part::Preamble | Part::Frame) => {
+            return records::write(report, splitter, annotator.as_ref(), room, out);
+        }
+        _ => text::write(report.page, frame, report.verdicts, Verdict::applied, room, out),
+    }
+    Vec::new()
+}
+
+/// Adds the first `count` verdicts of `report` to what the job wants counted.
+fn count_verdicts(job: &Job, report: &Report, count: usize, totals: &mut Totals) {
+    let all = report.verdicts[..count].iter().enumerate();
+    let keyed =
+        all.clone().filter(|entry| matches!(entry.1.standing, Standing::Sure | Standing::Plain));
+    count_keys(job, keyed.clone().map(|entry| entry.1.key), totals);
+    if job.count_keys && report.names_ciphers {
+        for (index, verdict) in keyed {
+            let cipher = verdict.recipe(report.page.plans.of(index)).rule.cipher;
+            *totals.ciphers.entry(cipher).or_default() += 1;
+        }
+    }
+    if matches!(job.task, Task::Decode(engine) if engine.options.min_confidence > 0.0) {
+        totals.withheld = all.filter(|entry| entry.1.applied().is_none()).count() as u64;
     }
 }
 

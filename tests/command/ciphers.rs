@@ -57,7 +57,8 @@ fn a_field_stays_one_field_whatever_it_wrapped() {
     assert_eq!(json, "{\"k\": \"She said \\\"wait here\\\",\\nand then left\"}\n");
     let table = run("--unwrap --split csv --field k", format!("n,k\n1,{wrapped}\n")).clean();
     assert_eq!(table, "n,k\n1,\"She said \"\"wait here\"\",\nand then left\"\n");
-    let picked = run("--unwrap --only '=(\\S+)'", format!("note={wrapped} end\n")).clean();
+    let picked =
+        run("--unwrap --only '=(\\S+)'", format!("note={wrapped} end\n")).saying(0, "jsonl");
     assert_eq!(picked, "note=She said \"wait here\",\nand then left end\n");
 }
 

@@ -10,7 +10,7 @@ use crate::{Desk, finish, two_lines};
 fn a_missing_file_does_not_stop_the_others() {
     let desk = Desk::new();
     desk.put("a", encrypt(FERRY, 4) + "\n").put("b", encrypt(LAMP, 4) + "\n");
-    for flags in ["", "--keys one --split whole --shift 4", "--keys one"] {
+    for flags in ["", "-q --keys one --split whole --shift 4", "--keys one"] {
         let ran = desk.run(&format!("{flags} a 'gone\x1b' b"), "");
         assert_eq!(ran.saying(1, r"gone\x1b: No such file"), two_lines().1);
     }

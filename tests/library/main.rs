@@ -10,6 +10,7 @@ mod options;
 mod pipeline;
 #[path = "../support/reference.rs"]
 mod reference;
+mod reports;
 mod spans;
 mod splitting;
 #[path = "../support/mod.rs"]

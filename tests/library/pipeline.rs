@@ -7,7 +7,7 @@ use decaesar::internal::{
     EncodeKey, Encoder, Format, Input, Job, Kernel, Layout, MAX_RECORD, Note, Origin, Severity,
     Sink, Split, run, with_kernel,
 };
-use decaesar::{Cipher, Keys, Options};
+use decaesar::{Cipher, Cracker, Keys, Options};
 use fastrand::Rng;
 use serde_json::Value;
 
@@ -121,6 +121,60 @@ fn other_ciphers_come_out_alike_every_way() {
     check_every_way(str::from_utf8(&lines.join(&b'\n')).unwrap(), |o| {
         o.cipher = Cipher::list("auto").unwrap()
     });
+}
+
+#[test]
+fn any_two_flags_on_mixed_scripts_give_one_output() {
+    let flags: [fn(&mut Options); 11] = [
+        |o| o.spans = true,
+        |o| o.unwrap = true,
+        |o| o.cipher = Cipher::list("caesar,xor,atbash,ascii94").unwrap(),
+        |o| o.keys = Keys::One,
+        |o| o.learn = true,
+        |o| o.crib = vec!["the".into()],
+        |o| o.only = Some(r"\S+ (.*)".into()),
+        |o| o.digits = decaesar::Digits::Shift,
+        |o| o.min_confidence = 0.7,
+        |o| o.shift = Some(3),
+        |_| {},
+    ];
+    let mut random = Rng::with_seed(1);
+    let pools = ["en", "ru", "de"].map(|lang| held_out(&format!("{lang}-sentences")));
+    let alphabets = [LATIN, "абвгдеёжзийклмнопрстуфхцчшщъыьэюя", LATIN];
+    for _ in 0..30 {
+        let (mut options, mut text, mut script) = (Options::default(), String::new(), 0);
+        options.lang = decaesar::Model::builtin("en,de,ru").unwrap();
+        (0..2).for_each(|_| flags[random.usize(..flags.len())](&mut options));
+        for line in 0..120 {
+            script = if line % 20 == 0 { random.usize(..3) } else { script };
+            let sentence = &pools[script][random.usize(..1000)];
+            let opening = String::from_iter(sentence.chars().take([3, 12, 80][random.usize(..3)]));
+            let shifted = encrypt_over(alphabets[script], &opening, line / 40 * 3);
+            text += &match random.u8(..8) {
+                0 | 1 => data_encoding::BASE64.encode(&[(); 57].map(|()| random.u8(..))),
+                2 => data_encoding::BASE64.encode(shifted.as_bytes()),
+                3 => format!("{FERRY}: {shifted}"),
+                _ => shifted,
+            };
+            text += "\n";
+        }
+        let (Ok(cracker), top) = (Cracker::new(&options), random.usize(..3) / 2 * 2) else {
+            continue;
+        };
+        let way = |format, threads, batch_bytes| {
+            let (threads, mut sink) = (NonZeroUsize::new(threads), (Vec::new(), Vec::new()));
+            let job = Job { format, top, threads, batch_bytes, ..Job::new(&cracker) };
+            run(&job, &[memory(&text)], &mut sink).unwrap();
+            sink
+        };
+        for format in [Format::Text, Format::Jsonl] {
+            let expected = way(format, 1, 1 << 20);
+            assert!(
+                way(format, 3, 1) == expected && way(format, 2, 900) == expected,
+                "{options:?}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -23,13 +23,18 @@ pub fn rot13(bytes: &[u8]) -> Vec<u8> {
 /// `bytes` with `change` applied to all but a terminal's escape sequences.
 fn outside_sequences(bytes: &[u8], change: impl Fn(&u8) -> u8) -> Vec<u8> {
     static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
-        let grammar =
-            r"\x1b(\[[ -?]*[@-~]?|[\]PX^_]([^\x00-\x1f\x7f]*(\x07|\x1b\\))?|[ -/]*[0-~]?)";
-        Regex::new(&format!("(?-u){grammar}")).unwrap()
+        let string = r"(?:|[^\x00-\x1f\x7f]*?[ -~\xc2])\x9c|[^\x00-\x1f\x7f]*(\x07|\x1b\\)";
+        let (control, opens) = (r"(\x1b[\[NO]|[\x8f\x9b])[ -?]*[@-~]?", r"\x1b[\]PX^_]|[\x90\x9d]");
+        Regex::new(&format!(r"(?-u)^({control}|({opens})({string})?|\x1b[ -/]*[0-~]?)")).unwrap()
     });
-    let mut changed: Vec<u8> = bytes.iter().map(change).collect();
-    for sequence in SEQUENCE.find_iter(bytes) {
-        changed[sequence.range()].copy_from_slice(sequence.as_bytes());
+    let (mut changed, mut at): (Vec<u8>, _) = (bytes.iter().map(change).collect(), 0);
+    while at < bytes.len() {
+        let may_start =
+            bytes[at] == 0x1B || matches!(bytes[..at].last(), None | Some(..0x80 | 0xC2));
+        let sequence =
+            SEQUENCE.find(&bytes[at..]).filter(|_| may_start).map_or(0, |found| found.len());
+        changed[at..at + sequence].copy_from_slice(&bytes[at..at + sequence]);
+        at += sequence.max(1);
     }
     changed
 }

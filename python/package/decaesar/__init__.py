@@ -71,6 +71,9 @@ def _column(messages: object) -> object:
     if polars and isinstance(messages, polars.Series) and messages.dtype == polars.Null:
         # Polars exports this type with a buffer that Arrow's format does not allow.
         return messages.cast(polars.String)
+    if polars and isinstance(messages, polars.Series) and messages.dtype == polars.Object:
+        # Polars exports this type as the addresses of its objects.
+        return messages.to_list()
     if pandas and isinstance(messages, pandas.DataFrame):
         raise TypeError("messages must be a column, not a DataFrame; pass one of its columns")
     if not (pandas and isinstance(messages, pandas.Series | pandas.Index)):

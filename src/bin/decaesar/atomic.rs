@@ -35,8 +35,14 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// Starts a file that is to be `target`, in place of `old`.
-    pub fn begin(target: PathBuf, old: Option<&File>) -> io::Result<(Self, File)> {
+    /// Starts a file that is to be `target`, in place of `old`. A new one that `is_private` is for
+    /// its owner alone.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub fn begin(
+        target: PathBuf,
+        old: Option<&File>,
+        is_private: bool,
+    ) -> io::Result<(Self, File)> {
         let mut options = File::options();
         options.write(true).create_new(true);
         #[cfg(unix)]
@@ -44,7 +50,7 @@ impl Replacement {
             static ONCE: std::sync::Once = std::sync::Once::new();
             ONCE.call_once(|| crate::signals::before_dying(abandon));
             // Whoever opened it before it had the old file's permissions could read it for good.
-            let mode = if old.is_some() { 0o600 } else { 0o666 };
+            let mode = if old.is_some() || is_private { 0o600 } else { 0o666 };
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
         }
         let mut unfinished = unfinished();

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use decaesar::internal::{BOM, Note, Origin, Severity, describe, duplicate};
 
 use crate::args::OutputArgs;
-use crate::atomic::folder_of;
 use crate::failure::{Failure, Outcome};
 use crate::identity::{FileId, Stamp};
 use crate::inputs::{Entry, Listing};
@@ -127,7 +126,7 @@ impl Destination {
             path.as_os_str() == "-" || (stdout.is_some() && FileId::at(path) == stdout)
         };
         let (path, outlet) = match args.output.as_deref().filter(|path| !is_stdout(path)) {
-            Some(path) => (path, Outlet::named(path)),
+            Some(path) => (path, Outlet::named(path, listing.is_private())),
             None => (Path::new("standard output"), Outlet::stdout()),
         };
         let outlet = outlet.map_err(|error| Failure::on(path.display(), &error))?;
@@ -158,8 +157,8 @@ impl Destination {
         if FileId::at(&path).is_some_and(|id| tree.written.contains(&id)) {
             return reporter.note(entry.label(), &mirror::taken_by_another(&path));
         }
-        let opened = fs::create_dir_all(folder_of(&path))
-            .and_then(|()| Outlet::named(&path))
+        let opened = mirror::make_folders(&tree.folder, entry)
+            .and_then(|()| Outlet::named(&path, entry.is_private))
             .and_then(|outlet| {
                 Open::new(outlet, &path, [(input, entry)].into_iter(), (self.is_whole, self.ending))
             });

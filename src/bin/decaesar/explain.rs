@@ -9,6 +9,7 @@ use decaesar::internal::{
 };
 use decaesar::{Cracked, Cracker};
 
+use crate::advice;
 use crate::args::ExplainArgs;
 use crate::failure::{Failure, Outcome, print};
 use crate::inputs;
@@ -62,6 +63,7 @@ pub fn run(args: ExplainArgs) -> Outcome {
     let mut options = args.cipher.options(false)?;
     args.key.apply(&mut options);
     let cracker = Cracker::new(&options)?;
+    Reporter::new(false).hints(advice::idle_flags(&options, None));
     let best = cracker.crack_bytes(&message);
 
     let terminal = io::stdout().is_terminal();

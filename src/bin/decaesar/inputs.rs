@@ -21,6 +21,17 @@ pub struct Entry {
     pub mirror: PathBuf,
     /// Whether it was found in a folder, not named.
     pub walked: bool,
+    /// Whether it, or a folder that it was found in, is closed to some users.
+    pub is_private: bool,
+}
+
+/// Whether a regular file or a folder is closed to its group or to others.
+pub fn is_private(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    let mode = std::os::unix::fs::MetadataExt::mode(metadata);
+    #[cfg(not(unix))]
+    let mode = 0o777;
+    (metadata.is_file() && mode & 0o044 != 0o044) || (metadata.is_dir() && mode & 0o055 != 0o055)
 }
 
 impl Entry {
@@ -30,8 +41,9 @@ impl Entry {
         metadata: Option<Metadata>,
         mirror: PathBuf,
     ) -> Self {
+        let is_private = metadata.as_ref().is_some_and(is_private);
         let (name, stamp) = (name.to_string_lossy().into_owned(), metadata.and_then(Stamp::of));
-        Self { origin, name, stamp, mirror, walked: false }
+        Self { origin, name, stamp, mirror, walked: false, is_private }
     }
 
     pub fn size(&self) -> Option<u64> {
@@ -82,6 +94,11 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// Whether a new file that has text of all the inputs must be closed to other users.
+    pub fn is_private(&self) -> bool {
+        self.entries.iter().any(|entry| entry.is_private)
+    }
+
     pub fn total_size(&self) -> Option<u64> {
         self.entries.iter().map(Entry::size).sum()
     }
@@ -134,16 +151,22 @@ fn walk(
             && entry.file_type().is_dir()
             && entry.path().canonicalize().ok() == skip
     };
+    // The depth of the outermost private folder that the walk is in.
+    let mut closed = None;
     for found in
         WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry))
     {
         match found {
             Ok(found) => {
                 let (path, metadata) = (found.path(), fs::metadata(found.path()).ok());
+                closed = closed
+                    .filter(|&depth| depth < found.depth())
+                    .or_else(|| metadata.as_ref().is_some_and(is_private).then_some(found.depth()));
                 if metadata.as_ref().is_none_or(Metadata::is_file) {
                     let mirror = prefix.join(path.strip_prefix(root).unwrap_or(path));
                     entries.push(Entry {
                         walked: true,
+                        is_private: closed.is_some(),
                         ..Entry::new(Origin::Path(path.into()), path, metadata, mirror)
                     });
                 }

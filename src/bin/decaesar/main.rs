@@ -1,5 +1,6 @@
 //! The `decaesar` command.
 
+mod advice;
 mod args;
 mod atomic;
 mod attributes;

@@ -1,12 +1,14 @@
 //! `--out-dir`: giving each input an output of its own.
 
 use std::collections::HashSet;
+use std::fs::{self, DirBuilder};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use decaesar::internal::Note;
+use decaesar::internal::{Note, Origin};
 
 use crate::identity::FileId;
-use crate::inputs::{Entry, Listing};
+use crate::inputs::{Entry, Listing, is_private};
 use crate::outlet::Packing;
 use crate::report::Reporter;
 
@@ -41,4 +43,20 @@ pub fn plan(folder: &Path, listing: &mut Listing, reporter: &mut Reporter) {
         }
         is_free
     });
+}
+
+/// Makes the folders under `root` that the output of `entry` needs, each as private as its source.
+pub fn make_folders(root: &Path, entry: &Entry) -> io::Result<()> {
+    let Origin::Path(source) = &entry.origin else { return Ok(()) };
+    let pairs = entry.mirror.ancestors().zip(source.ancestors()).skip(1);
+    let missing: Vec<_> = pairs.take_while(|pair| !root.join(pair.0).is_dir()).collect();
+    for (folder, source) in missing.into_iter().rev() {
+        let mut builder = DirBuilder::new();
+        if fs::metadata(source).is_ok_and(|metadata| is_private(&metadata)) {
+            #[cfg(unix)]
+            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        }
+        builder.recursive(true).create(root.join(folder))?;
+    }
+    Ok(())
 }

@@ -95,8 +95,9 @@ impl Outlet {
         Self { writer, replacement: None, direct }
     }
 
-    /// The output called `path`, whatever its extension.
-    pub fn plain(path: &Path) -> io::Result<Self> {
+    /// The output called `path`, whatever its extension. A new file that `is_private` is for its
+    /// owner alone.
+    pub fn plain(path: &Path, is_private: bool) -> io::Result<Self> {
         if let Some(file) = descriptor(path) {
             return file.map(Self::direct);
         }
@@ -109,13 +110,13 @@ impl Outlet {
         };
         // A link stays one.
         let target = links(path).last().unwrap_or_default();
-        let (replacement, file) = Replacement::begin(target, old.as_ref())?;
+        let (replacement, file) = Replacement::begin(target, old.as_ref(), is_private)?;
         Ok(Self { writer: Writer::Plain(file), replacement: Some(replacement), direct: None })
     }
 
     /// The output called `path`, compressed if that, or the file that it leads to, is so named.
-    pub fn named(path: &Path) -> io::Result<Self> {
-        let mut outlet = Self::plain(path)?;
+    pub fn named(path: &Path, is_private: bool) -> io::Result<Self> {
+        let mut outlet = Self::plain(path, is_private)?;
         let names = links(path).take(if outlet.replacement.is_some() { MOST_LINKS } else { 1 });
         outlet.writer = match (outlet.writer, names.filter_map(|name| Packing::of(&name)).next()) {
             (Writer::Plain(file), Some(Packing::Gzip)) => {

@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use decaesar::Alphabet;
 use decaesar::internal::{Flaw, Kernel, Note, Severity, Totals, caution};
+use decaesar::{Alphabet, Options};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::advice;
 use crate::failure::{Failure, Outcome, say};
 
 /// For each severity: how many notes are printed before the rest are only counted, and what the
 /// rest are called.
 const LIMITS: [(u64, &str); 4] = [
-    (5, "notes on headers"),
+    (5, "notes"),
     (5, "files with text outside their blocks"),
     (10, "broken records"),
     (50, "inputs that failed"),
@@ -50,6 +51,10 @@ impl Reporter {
         if !self.quiet {
             self.say(&format!("decaesar: {hint}"));
         }
+    }
+
+    pub fn hints(&self, hints: Vec<String>) {
+        hints.iter().for_each(|hint| self.hint(hint));
     }
 
     pub fn caution(&self, alphabet: Option<&Alphabet>) {
@@ -115,7 +120,8 @@ impl Reporter {
         if errors.iter().any(|&count| count > 0) { Err(Failure::Reported) } else { Ok(()) }
     }
 
-    pub fn sum_up(&self, totals: &Totals, least: f64) {
+    pub fn sum_up(&self, totals: &Totals, options: &Options) {
+        let least = options.min_confidence;
         if least > 0.0 {
             let Totals { withheld, messages, .. } = totals;
             self.hint(&format!("{withheld} of {messages} messages were under confidence {least}, and left as they came"));
@@ -123,26 +129,12 @@ impl Reporter {
         if let Some(flaw) = totals.flaws.commonest() {
             let subject =
                 if totals.messages == 1 { "the message looks" } else { "many messages look" };
-            let (look, flags) = advice(flaw);
-            self.hint(&format!(
-                "{subject} {look}; try {}",
-                flags.unwrap_or("--model, or --alphabet with --shift")
-            ));
+            let own_script =
+                (flaw == Flaw::Script).then_some("--model, or --alphabet with --shift");
+            let flags = advice::flags(Some(flaw), options).or(own_script);
+            let advice = flags.map(|flags| format!("; try {flags}")).unwrap_or_default();
+            self.hint(&format!("{subject} {}{advice}", advice::look(flaw)));
         }
-    }
-}
-
-/// How messages with `flaw` look, and the flags that would help, if any would as they are.
-pub fn advice(flaw: Flaw) -> (&'static str, Option<&'static str>) {
-    match flaw {
-        Flaw::Mixed => ("only partly shifted", Some("--spans")),
-        Flaw::Symbols => ("shifted over all symbols, as by ROT47", Some("--alphabet ascii94")),
-        Flaw::SymbolsAndSpaces => {
-            ("shifted over all symbols and the space", Some("--alphabet ascii95"))
-        }
-        Flaw::Latin => ("written in Latin letters", Some("--lang auto")),
-        Flaw::Cyrillic => ("written in Cyrillic", Some("--lang ru")),
-        Flaw::Script => ("written in a script that no --lang has", None),
     }
 }
 

@@ -4,7 +4,9 @@ use std::io::{self, IsTerminal};
 use std::time::Instant;
 
 use decaesar::internal::{EncodeKey, Encoder, Format, Job, Note, Origin, Sink, Split, with_kernel};
+use decaesar::{Cracker, Options};
 
+use crate::advice;
 use crate::args::{DecodeArgs, EncodeArgs, InputArgs, OutputArgs, ShiftArg};
 use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
@@ -26,12 +28,12 @@ pub fn decode(args: DecodeArgs) -> Outcome {
     if args.annotate {
         job.annotate();
     }
-    execute(job, &args.input, &args.output, options.min_confidence, started)
+    execute(job, &args.input, &args.output, &options, started)
 }
 
 pub fn encode(args: EncodeArgs) -> Outcome {
     let started = Instant::now();
-    let options = args.cipher.options(args.output.running.quiet)?;
+    let mut options = args.cipher.options(args.output.running.quiet)?;
     let key = match (args.shift, args.seed) {
         (Some(ShiftArg::Shift(_)) | None, Some(_)) => {
             return Err(Failure::Usage("--seed goes with --shift random".into()));
@@ -43,18 +45,24 @@ pub fn encode(args: EncodeArgs) -> Outcome {
         }
     };
     let encoder = Encoder::new(&options, args.output.running.kernel.unwrap_or_default(), key)?;
-    execute(Job::encoding(&encoder), &args.input, &args.output, 0.0, started)
+    options.shift = if let EncodeKey::Shift(shift) = key { Some(shift) } else { None };
+    if let Err(refusal) = Cracker::new(&options) {
+        Reporter::new(args.output.running.quiet)
+            .hint(&format!("decoding will refuse these settings: {refusal}"));
+    }
+    execute(Job::encoding(&encoder), &args.input, &args.output, &options, started)
 }
 
 fn execute(
     job: Job,
     input: &InputArgs,
     output: &OutputArgs,
-    min_confidence: f64,
+    options: &Options,
     started: Instant,
 ) -> Outcome {
     let mut job = input.job(Job { case: output.case, ..job }, &output.running)?;
     let mut reporter = Reporter::new(output.running.quiet);
+    reporter.hints(advice::idle_flags(options, Some(input)));
     let mut listing = inputs::list(&input.files, output.out_dir.as_deref(), &mut reporter);
     input.check_names(&listing, &reporter)?;
     let ending = if input.split == Split::Nul && job.is_plain_text() { 0 } else { b'\n' };
@@ -88,7 +96,7 @@ fn execute(
     let status = reporter.close();
     match (written, totals) {
         (Ok(()), Some(totals)) => {
-            reporter.sum_up(&totals, min_confidence);
+            reporter.sum_up(&totals, options);
             if output.running.stats {
                 let kernel = output.running.kernel.unwrap_or_default();
                 crate::report::stats(&totals, started.elapsed(), kernel, job.thread_count());

@@ -40,7 +40,7 @@ pub fn run(args: TrainArgs) -> Outcome {
     let model = counts
         .finish(&Recipe { name, alphabet: args.alphabet.as_ref(), compact: false })
         .map_err(|error| Failure::Io(format!("{}: {error}", args.output.display())))?;
-    Outlet::plain(&args.output)
+    Outlet::plain(&args.output, listing.is_private())
         .and_then(|mut file| file.write(&model).and_then(|()| file.finish(|| true)))
         .map_err(|error| Failure::on(args.output.display(), &error))?;
     reporter.hint(&format!(

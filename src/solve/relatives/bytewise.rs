@@ -77,7 +77,12 @@ pub fn keeps_spaces(cipher: Cipher, sample: &[u8]) -> bool {
 pub fn cost_under(scale: &Scale, sample: &[u8], key: Key) -> Eighths {
     let (alphabet, mut plain) =
         (&scale.setup.languages.family(key).alphabet, Vec::with_capacity(sample.len()));
-    Recipe::of_shift(key).rule.apply(alphabet, Direction::Decrypt, sample, &mut plain);
+    Recipe::of_shift(key).rule.apply(
+        (alphabet, scale.setup.digits),
+        Direction::Decrypt,
+        sample,
+        &mut plain,
+    );
     plain.iter().map(|&byte| Eighths::from(scale.menu.byte_costs[usize::from(byte)])).sum()
 }
 

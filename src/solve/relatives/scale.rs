@@ -127,7 +127,12 @@ impl<'a> Scale<'a> {
         for part in parts {
             let read = &part[..cut_at_a_gap(part, READ_BYTES)];
             self.plain.clear();
-            rule.apply(alphabet, Direction::Decrypt, read, &mut self.plain);
+            rule.apply(
+                (alphabet, crate::options::Digits::Keep),
+                Direction::Decrypt,
+                read,
+                &mut self.plain,
+            );
             let cost = self.prose.cost(&self.plain);
             // What stands around a crib, as in a flag, need be no language.
             let bonus = self.crib_bonus();
@@ -156,7 +161,7 @@ impl<'a> Scale<'a> {
         parts.iter().any(|part| {
             self.plain.clear();
             rule.apply(
-                alphabet,
+                (alphabet, self.setup.digits),
                 Direction::Decrypt,
                 &part[..cut_at_a_gap(part, READ_BYTES)],
                 &mut self.plain,

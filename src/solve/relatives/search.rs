@@ -13,6 +13,8 @@ use crate::solve::setup::Setup;
 
 /// The letters of a message that are read: 24 for each of the longest key.
 const MOST_LETTERS: usize = 480;
+/// The matches of a pattern that are read.
+const MOST_PARTS: usize = 256;
 /// With fewer letters than this, a second number in a key could not pay for itself.
 const FEWEST_LETTERS: usize = 7;
 
@@ -71,7 +73,7 @@ impl<'a> Search<'a> {
     /// `only` joins its matches by line ends, and each has the key from its start.
     pub fn parts(&self, text: &[u8]) -> Parts {
         if self.scale.setup.has_picks {
-            text.split(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect()
+            text.split(|&byte| byte == b'\n').take(MOST_PARTS).map(<[u8]>::to_vec).collect()
         } else {
             vec![text.to_vec()]
         }
@@ -250,8 +252,21 @@ impl<'a> Search<'a> {
         self.scale.add_noise(Recipe::PLAIN, &parts);
         for (recipe, price) in [(own, self.scale.price(own)), (other, price)] {
             let alphabet = &families[usize::from(recipe.rule.family)].alphabet;
-            let plain: Parts =
-                parts.iter().map(|part| recipe.undo(alphabet, part)).collect::<Option<_>>()?;
+            let plain: Parts = parts
+                .iter()
+                .map(|part| {
+                    recipe.undo(part, true, |text| {
+                        let mut plain = Vec::new();
+                        recipe.rule.apply(
+                            (alphabet, self.scale.setup.digits),
+                            crate::cipher::Direction::Decrypt,
+                            text,
+                            &mut plain,
+                        );
+                        plain
+                    })
+                })
+                .collect::<Option<_>>()?;
             self.scale.add_as(recipe, Rule::PLAIN, &plain, price);
         }
         self.scale.rank();

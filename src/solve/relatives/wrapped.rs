@@ -12,7 +12,10 @@ const OPENING: usize = 24;
 const MOST_KEYS: usize = 16;
 
 fn peel(layer: Layer, parts: &Parts) -> Option<Parts> {
-    let peeled: Parts = parts.iter().map(|part| layer.peel(part)).collect::<Option<_>>()?;
+    let peeled: Parts = parts
+        .iter()
+        .map(|part| layer.peel(&part[Recipe::PLAIN.over(layer, false)?.extent(part)]))
+        .collect::<Option<_>>()?;
     (layer == Layer::Reverse || parts.iter().map(Vec::len).sum::<usize>() >= SHORTEST)
         .then_some(peeled)
 }
@@ -64,13 +67,13 @@ pub fn propose(scale: &mut Scale, outer: Recipe, parts: &Parts, rules: &[Rule]) 
             continue;
         }
         plain.clear();
-        rule.apply(alphabet, Direction::Decrypt, opening, &mut plain);
+        rule.apply((alphabet, scale.setup.digits), Direction::Decrypt, opening, &mut plain);
         if !Layer::CODINGS.iter().any(|layer| layer.peek(&plain, &mut room).is_some_and(is_text)) {
             continue;
         }
         let decrypt = |part: &Vec<u8>| {
             let mut plain = Vec::new();
-            rule.apply(alphabet, Direction::Decrypt, part, &mut plain);
+            rule.apply((alphabet, scale.setup.digits), Direction::Decrypt, part, &mut plain);
             plain
         };
         let mut texts = vec![(outer.with(rule), parts.iter().map(decrypt).collect())];

@@ -7,6 +7,7 @@ use decaesar::internal::{Job, Note, Sink, engine, with_kernel};
 
 use super::findings::Findings;
 use super::{html, json, screen};
+use crate::advice;
 use crate::args::SurveyArgs;
 use crate::failure::{Failure, Outcome, print};
 use crate::identity::FileId;
@@ -37,12 +38,13 @@ fn open_page(path: &Path, listing: &Listing) -> Outcome<Outlet> {
             path.display()
         )));
     }
-    Outlet::named(path).map_err(|error| Failure::on(path.display(), &error))
+    Outlet::named(path, listing.is_private()).map_err(|error| Failure::on(path.display(), &error))
 }
 
 pub fn run(args: SurveyArgs) -> Outcome {
     let options = args.cracking.options(args.running.quiet)?;
     let cracker = with_kernel(&options, args.running.kernel.unwrap_or_default())?;
+    Reporter::new(args.running.quiet).hints(advice::idle_flags(&options, Some(&args.input)));
     let job = args.input.job(Job { survey: true, ..Job::new(&cracker) }, &args.running)?;
     let (job, mut reporter) = (Job { seek_flaws: true, ..job }, Reporter::new(args.running.quiet));
     let listing = inputs::list(&args.input.files, None, &mut reporter);
@@ -56,7 +58,9 @@ pub fn run(args: SurveyArgs) -> Outcome {
     let totals = decaesar::internal::run(&job, &inputs, &mut Listener(&mut reporter, &listing));
     let (totals, status) =
         (totals.map_err(|error| Failure::on("the survey", &error))?, reporter.close());
-    let findings = Findings::new(&totals, &listing, engine(&cracker));
+    let findings = Findings::new(&totals, &listing, engine(&cracker), &options);
+    // As with other output, a run that failed before it read anything leaves the old page.
+    let page = page.filter(|_| totals.messages > 0 || !reporter.has_failed());
     if let Some((mut page, path)) = page.zip(args.html.as_deref()) {
         let written =
             page.write(html::page(&findings).as_bytes()).and_then(|()| page.finish(|| true));

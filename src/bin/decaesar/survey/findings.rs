@@ -1,12 +1,13 @@
 //! A survey's counts as the things that its pages show.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
 
-use decaesar::Cipher;
-use decaesar::internal::{Class, Engine, KeyRun, Survey, Totals, printable};
+use decaesar::internal::{Class, Engine, KeyRun, Survey, Totals, is_unprintable, printable};
+use decaesar::{Cipher, Options};
 
+use crate::advice;
 use crate::inputs::Listing;
-use crate::report::advice;
 
 pub const CLASSES: [Class; 3] = [Class::Decoded, Class::Plain, Class::Unsure];
 
@@ -29,6 +30,7 @@ pub struct Findings<'a> {
     pub totals: &'a Totals,
     pub survey: &'a Survey,
     pub engine: &'a Engine,
+    options: &'a Options,
     listing: &'a Listing,
 }
 
@@ -38,19 +40,23 @@ pub fn grouped(count: u64) -> String {
 }
 
 /// `word` as a shell must be given it.
-fn quoted(word: &str) -> String {
-    let is_safe =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./,=:+".contains(c));
-    if is_safe {
-        word.to_owned()
-    } else {
-        format!("'{}'", printable(word.as_bytes()).replace('\'', r"'\''"))
+fn quoted(word: &OsStr) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || "-_./,=:+".contains(c);
+    match word.to_str().filter(|word| !word.contains(is_unprintable)) {
+        Some(word) if !word.is_empty() && word.chars().all(is_safe) => word.to_owned(),
+        Some(word) => format!("'{}'", word.replace('\'', r"'\''")),
+        None => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
     }
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(totals: &'a Totals, listing: &'a Listing, engine: &'a Engine) -> Self {
-        Self { totals, survey: &totals.survey, engine, listing }
+    pub fn new(
+        totals: &'a Totals,
+        listing: &'a Listing,
+        engine: &'a Engine,
+        options: &'a Options,
+    ) -> Self {
+        Self { totals, survey: &totals.survey, engine, options, listing }
     }
 
     pub fn file(&self, input: usize) -> &str {
@@ -135,31 +141,32 @@ impl<'a> Findings<'a> {
 
     /// The command to run next: that of this survey, with the flags that would help most.
     pub fn next(&self) -> String {
-        let (mut words, mut given) = (vec!["decaesar".to_owned()], std::env::args_os().skip(2));
+        let [decoded, plain, unsure] = self.survey.classes;
+        let for_flaw =
+            self.totals.flaws.commonest().and_then(|flaw| advice::flags(Some(flaw), self.options));
+        let for_unsure = || advice::flags(None, self.options).filter(|_| self.share(unsure) > 0.2);
+        let added = match for_flaw.or_else(for_unsure) {
+            Some(flags) => format!("survey {flags}"),
+            None if decoded == 0 && unsure > 0 => "--select unsure".into(),
+            None if decoded > 0 && plain > decoded => "--select decoded".into(),
+            None => String::new(),
+        };
+        let mut words = Vec::from_iter(
+            ["decaesar"].into_iter().chain(added.split_whitespace()).map(str::to_owned),
+        );
+        let is_dropped = |flag: &str| {
+            flag.starts_with("--")
+                && added.split(' ').chain(["--json", "--html"]).any(|own| own == flag)
+        };
+        let mut given = std::env::args_os().skip(2).map(|word| quoted(&word));
         while let Some(word) = given.next() {
-            match &*word.to_string_lossy() {
-                "--html" => drop(given.next()),
-                word if word == "--json" || word.starts_with("--html=") => {}
-                word => words.push(quoted(word)),
+            match word.trim_start_matches(['$', '\'']).split('=').next().unwrap_or_default() {
+                "--" => words.extend([word].into_iter().chain(given.by_ref())),
+                flag if !is_dropped(flag) => words.push(word),
+                "--html" | "--lang" | "--cipher" if !word.contains('=') => drop(given.next()),
+                _ => {}
             }
         }
-        let [decoded, plain, unsure] = self.survey.classes;
-        let could_unwrap = !self.engine.names_ciphers() && !self.engine.finds_spans();
-        let (is_survey, flags) = match self.totals.flaws.commonest().and_then(|flaw| advice(flaw).1)
-        {
-            Some(flags) => (true, flags),
-            None if could_unwrap && self.share(unsure) > 0.2 => (true, "--cipher auto --unwrap"),
-            None if decoded == 0 && unsure > 0 => (false, "--select unsure"),
-            None if decoded > 0 && plain > decoded => (false, "--select decoded"),
-            None => (false, ""),
-        };
-        words.splice(
-            1..1,
-            is_survey
-                .then(|| "survey".to_owned())
-                .into_iter()
-                .chain(flags.split_whitespace().map(str::to_owned)),
-        );
         words.join(" ")
     }
 }

@@ -1,0 +1,78 @@
+//! Which other flags would help, and which of those given can do nothing.
+
+use decaesar::internal::{Flaw, Header, Split};
+use decaesar::{Cipher, Cracker, Digits, Keys, Method, Model, Options};
+
+use crate::args::InputArgs;
+
+/// How messages with `flaw` look.
+pub fn look(flaw: Flaw) -> &'static str {
+    match flaw {
+        Flaw::Mixed => "only partly shifted",
+        Flaw::Symbols => "shifted over all symbols, as by ROT47",
+        Flaw::SymbolsAndSpaces => "shifted over all symbols and the space",
+        Flaw::Latin => "written in Latin letters",
+        Flaw::Cyrillic => "written in Cyrillic",
+        Flaw::Script => "written in a script that no --lang has",
+    }
+}
+
+/// The flags to add for messages with `flaw`, or for ones that nothing explains. They go with the
+/// options `given`, and only ever widen them, so that following advice comes to an end.
+pub fn flags(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
+    let (mut wider, all) = (given.clone(), Model::builtin("auto").ok()?);
+    let lacks = |own: &Model| given.lang.iter().all(|model| model.name() != own.name());
+    let flags = match flaw {
+        Some(Flaw::Mixed) if !given.spans => {
+            wider.spans = true;
+            "--spans"
+        }
+        _ if given.alphabet.is_some() => return None,
+        Some(flaw @ (Flaw::Symbols | Flaw::SymbolsAndSpaces)) => {
+            let flags =
+                if flaw == Flaw::Symbols { "--alphabet ascii94" } else { "--alphabet ascii95" };
+            wider.alphabet = flags.rsplit(' ').next()?.parse().ok();
+            flags
+        }
+        Some(Flaw::Latin | Flaw::Cyrillic) if all.iter().any(lacks) => {
+            wider.lang.extend(all);
+            if flaw == Some(Flaw::Cyrillic) && given.lang.is_empty() {
+                "--lang ru"
+            } else {
+                "--lang auto"
+            }
+        }
+        None if !given.unwrap || given.cipher.len() < Cipher::NAMES.len() => {
+            (wider.cipher, wider.unwrap) = (Cipher::list("auto").ok()?, true);
+            "--cipher auto --unwrap"
+        }
+        _ => return None,
+    };
+    Cracker::new(&wider).is_ok().then_some(flags)
+}
+
+/// A note for each flag that can have no effect beside the others.
+pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
+    let is_told =
+        options.shift.is_some() || options.key.is_some() || options.cipher == [Cipher::Atbash];
+    // Spans and layers are still searched for.
+    let is_known = is_told && !options.spans && !options.unwrap;
+    let lacks_caesar = !options.cipher.is_empty() && !options.cipher.contains(&Cipher::Caesar);
+    let has_header = input.is_some_and(|input| input.header != Header::Auto);
+    let has_table =
+        input.is_some_and(|input| !input.field.is_empty() && input.split != Split::Jsonl);
+    let given = "when the key is given";
+    [
+        ("--crib", is_known && !options.crib.is_empty(), given),
+        ("--learn", is_told && !options.spans && options.learn, given),
+        ("--method", is_told && options.method != Method::Model, given),
+        ("--keys", is_known && options.keys != Keys::Runs, given),
+        ("--min-confidence", is_known && options.min_confidence > 0.0, given),
+        ("--digits", lacks_caesar && options.digits != Digits::Keep, "without Caesar's cipher"),
+        ("--header", has_header && !has_table, "without a column of a table"),
+    ]
+    .iter()
+    .filter(|entry| entry.1)
+    .map(|(flag, _, reason)| format!("{flag} has no effect {reason}"))
+    .collect()
+}
