@@ -1,4 +1,4 @@
-"""Real chat, logs and code to measure on, from Debian packages that no model was trained on."""
+"""Real chat, logs and code to measure on, from Debian. No model was trained on these files."""
 
 import re
 import subprocess

@@ -29,6 +29,8 @@
 // Each module imports only those above it.
 mod base;
 
+mod tuning;
+
 mod kernel;
 
 mod model;
@@ -70,6 +72,7 @@ pub mod internal {
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;
     pub use crate::model::dictionary::Role;
     pub use crate::model::reading::each_word;
+    pub use crate::model::shape;
     pub use crate::model::train::{Counts, EDGE, Recipe};
     pub use crate::output::survey::{KeyMap, KeyRun, MOST_MAPPED, Survey};
     pub use crate::record::{Header, Layout, Split};

@@ -151,7 +151,7 @@ pub struct Options {
 
 impl Options {
     /// Whether they ask for more than Caesar's cipher.
-    pub(crate) fn has_relatives(&self) -> bool {
+    pub(crate) fn is_wide(&self) -> bool {
         self.unwrap || self.cipher.iter().any(|&cipher| cipher != Cipher::Caesar)
     }
 

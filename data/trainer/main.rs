@@ -1,7 +1,9 @@
 //! Builds the embedded models from their sources. `data/rebuild` fetches those and runs this.
 
 mod english;
+mod genres;
 mod lingua;
+mod shape;
 mod sphinx;
 mod technical;
 
@@ -33,6 +35,7 @@ fn main() -> Result<()> {
     let [sources, data] = &env::args_os().skip(1).map(PathBuf::from).collect::<Vec<_>>()[..] else {
         return Err("usage: build-models SOURCES DATA (data/rebuild runs it)".into());
     };
+    shape::build(sources, &data.join("models/shape.automaton"))?;
     for (code, language) in LANGUAGES {
         let source = sources.join(format!("vendor/lingua-{language}-language-model"));
         let mut counts = Counts::default();

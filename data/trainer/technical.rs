@@ -18,7 +18,7 @@ const SKIPPED: [&str; 6] = ["locale", "testdata", "unicore", "Unicode", "vendor"
 /// Files with these endings are source code or text. Manual pages are told by their folder.
 const ENDINGS: [&str; 9] = ["py", "go", "rb", "pm", "pod", "js", "h", "txt", "zsh"];
 
-fn files(folder: &Path, found: &mut Vec<PathBuf>) -> crate::Result<()> {
+pub fn files(folder: &Path, found: &mut Vec<PathBuf>) -> crate::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let is_skipped = SKIPPED.iter().any(|name| entry.file_name() == *name);

@@ -51,13 +51,19 @@ impl Alphabet {
         Self::build("latin", LATIN.chars().collect())
     }
 
+    /// ASCII's printable symbols.
+    pub(crate) fn ascii(with_space: bool) -> Self {
+        let (name, first) = if with_space { ("ascii95", ' ') } else { ("ascii94", '!') };
+        Self::build(name, (first..='~').collect())
+    }
+
     fn named(name: &str) -> Option<Self> {
         Some(match &*name.to_ascii_lowercase() {
             "latin" => Self::latin(),
             "ru32" => Self::build("ru32", RU32.chars().collect()),
             "ru33" => Self::build("ru33", RU33.chars().collect()),
-            "ascii94" | "rot47" => Self::build("ascii94", ('!'..='~').collect()),
-            "ascii95" => Self::build("ascii95", (' '..='~').collect()),
+            "ascii94" | "rot47" => Self::ascii(false),
+            "ascii95" => Self::ascii(true),
             _ => return None,
         })
     }

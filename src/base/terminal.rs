@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::buffer::Buffer;
+
 pub const ESC: u8 = 0x1B;
 
 /// The longest sequence, which leaves room for a hyperlink's address.
@@ -84,6 +86,20 @@ pub fn trimmed(text: &[u8], blank: impl Fn(&u8) -> bool) -> Range<usize> {
         done = gap.end;
     }
     kept.unwrap_or(0..0)
+}
+
+/// Calls `change` with the text between the sequences, which are copied.
+pub fn outside_sequences(
+    text: &[u8],
+    out: &mut Buffer,
+    mut change: impl FnMut(&[u8], &mut Buffer),
+) {
+    let mut done = 0;
+    for sequence in sequences(text) {
+        change(&text[std::mem::replace(&mut done, sequence.end)..sequence.start], out);
+        out.push(&text[sequence]);
+    }
+    change(&text[done..], out);
 }
 
 /// The text before, between and after the sequences.

@@ -46,6 +46,12 @@ pub fn char_ranges(bytes: &[u8]) -> impl Iterator<Item = (char, Range<usize>)> {
     })
 }
 
+/// The number of bytes that are not UTF-8.
+#[inline]
+pub fn stray_bytes(bytes: &[u8]) -> usize {
+    if bytes.is_ascii() { 0 } else { bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum() }
+}
+
 /// The lower case of `c` as one character: `İ` alone has more, and loses its extra dot.
 #[inline]
 pub fn lower(c: char) -> char {

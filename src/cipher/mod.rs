@@ -1,15 +1,9 @@
-//! Keys, and applying one to bytes. A cipher knows nothing of scores.
+//! Keys, recipes and layers, and applying a shift to bytes. They know nothing of scores.
 
 mod caesar;
 mod layer;
-mod plan;
 mod recipe;
-mod relative;
-mod rule;
 
-pub use caesar::Caesar;
+pub use caesar::{Caesar, Direction, Key, Spec};
 pub use layer::Layer;
-pub use plan::{Plan, Plans, Span, Spans, Treatment};
-pub use recipe::Recipe;
-pub use relative::{LONGEST_KEY, Rule, inverse};
-pub use rule::{Direction, Key, Spec};
+pub use recipe::{LONGEST_KEY, Plan, Plans, Recipe, Rule, Span, Spans, Treatment};

@@ -1,15 +1,55 @@
-//! All that was done to a plaintext: a cipher, and the wrappings on both sides of it.
+//! How a message was made: a cipher with its key, the layers on both sides of it, and where they lie.
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
+use super::caesar::Key;
 use super::layer::Layer;
-use super::relative::Rule;
-use super::rule::Key;
+use crate::base::bits::Eighths;
 use crate::base::terminal;
 use crate::options::Cipher;
 
-/// The most wrappings of one message.
-pub const MOST_LAYERS: usize = 3;
+/// The most numbers of a key.
+pub const LONGEST_KEY: usize = 20;
+/// The most layers of one message.
+const MOST_LAYERS: usize = 3;
+
+/// A cipher and its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rule {
+    pub cipher: Cipher,
+    /// Which of the run's alphabets, if it is a cipher of letters.
+    pub family: u8,
+    len: u8,
+    numbers: [u8; LONGEST_KEY],
+}
+
+impl Rule {
+    /// Leaves every text as it is.
+    pub const PLAIN: Self =
+        Self { cipher: Cipher::Caesar, family: 0, len: 1, numbers: [0; LONGEST_KEY] };
+
+    /// `key` has from one to [`LONGEST_KEY`] numbers.
+    pub fn new(cipher: Cipher, family: u8, key: &[u8]) -> Self {
+        let mut numbers = [0; LONGEST_KEY];
+        numbers[..key.len()].copy_from_slice(key);
+        Self { cipher, family, len: key.len() as u8, numbers }
+    }
+
+    pub fn numbers(&self) -> &[u8] {
+        &self.numbers[..self.len.into()]
+    }
+
+    /// How far it moves every symbol, or zero if it is no shift.
+    pub fn shift(&self) -> u8 {
+        let is_shift = matches!(
+            self.cipher,
+            Cipher::Caesar | Cipher::Ascii94 | Cipher::Ascii95 | Cipher::Bytes
+        );
+        if is_shift { self.numbers[0] } else { 0 }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Recipe {
@@ -49,16 +89,21 @@ impl Recipe {
         self.layers.into_iter().flatten()
     }
 
+    pub fn has_coding(&self) -> bool {
+        self.layers().any(|layer| layer != Layer::Reverse)
+    }
+
+    /// Whether blanks in its ciphertext stand for other bytes.
+    pub fn takes_blanks(&self) -> bool {
+        let is_outermost =
+            self.layers().take(self.outer.into()).all(|layer| layer == Layer::Reverse);
+        is_outermost && matches!(self.rule.cipher, Cipher::Ascii95 | Cipher::Bytes | Cipher::Xor)
+    }
+
     /// The part of `text` that it was applied to. Blanks and colour codes around a coding are not.
     pub fn extent(&self, text: &[u8]) -> Range<usize> {
-        let takes_spaces =
-            matches!(self.rule.cipher, Cipher::Ascii95 | Cipher::Bytes | Cipher::Xor);
-        match self.layers().position(|layer| layer != Layer::Reverse) {
-            Some(first) if first < self.outer.into() || !takes_spaces => {
-                terminal::trimmed(text, u8::is_ascii_whitespace)
-            }
-            _ => 0..text.len(),
-        }
+        let is_framed = self.has_coding() && !self.takes_blanks();
+        if is_framed { terminal::trimmed(text, u8::is_ascii_whitespace) } else { 0..text.len() }
     }
 
     /// The plaintext, unless `text` lacks one of the layers. `decrypt` takes the cipher off.
@@ -75,12 +120,102 @@ impl Recipe {
         let (before, after) = (&text[..extent.start], &text[extent.end..]);
         let hidden = self.layers().take(self.outer.into()).try_fold(text[extent].to_vec(), peel)?;
         let mut plain = self.layers().skip(self.outer.into()).try_fold(decrypt(&hidden), peel)?;
-        if self.layers().any(|layer| layer != Layer::Reverse)
+        if self.has_coding()
             && (is_ended || after.contains(&b'\n'))
             && plain.pop_if(|last| *last == b'\n').is_some()
         {
             plain.pop_if(|last| *last == b'\r');
         }
         Some([before, &plain, after].concat())
+    }
+}
+
+/// A range of the text that was scored, with its recipe.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub bytes: Range<usize>,
+    pub recipe: Recipe,
+    pub confidence: u16,
+}
+
+/// In order, and with no overlap.
+pub type Spans = SmallVec<[Span; 1]>;
+
+/// An answer that one shift cannot say, which a planned [`Key`] stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    pub spans: Spans,
+    /// How far it is ahead of leaving the message as it came.
+    pub lead: Eighths,
+}
+
+impl Plan {
+    /// For all of a message, however long.
+    pub fn whole(recipe: Recipe, lead: Eighths) -> Self {
+        Self { spans: smallvec![Span { bytes: 0..usize::MAX, recipe, confidence: 0 }], lead }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.spans.iter().any(|span| span.bytes.end == usize::MAX)
+    }
+
+    /// That of the longest span; of equals, the first.
+    pub fn recipe(&self) -> Recipe {
+        let longest = self.spans.iter().rev().max_by_key(|span| span.bytes.len());
+        longest.map_or(Recipe::PLAIN, |span| span.recipe)
+    }
+}
+
+/// How to write one message.
+#[derive(Clone, Copy, Debug)]
+pub enum Treatment<'a> {
+    /// As it came.
+    Leave,
+    Shift(Key),
+    Plan(&'a Plan),
+}
+
+impl<'a> Treatment<'a> {
+    /// For a message that is written under `key`, if any, and has this `plan` if the key is planned.
+    #[inline]
+    pub fn of(key: Option<Key>, plan: Option<&'a Plan>) -> Self {
+        match (key, plan) {
+            (None, _) => Self::Leave,
+            (Some(Key { is_planned: true, .. }), Some(plan)) => Self::Plan(plan),
+            (Some(key), _) => Self::Shift(key),
+        }
+    }
+}
+
+/// The plans of a batch's messages.
+#[derive(Debug, Default)]
+pub struct Plans {
+    /// By the numbers of their messages, in order.
+    pub list: Vec<(u32, Plan)>,
+    /// That of every other message whose key is planned.
+    pub common: Option<Plan>,
+}
+
+impl Plans {
+    #[inline]
+    pub fn of(&self, index: usize) -> Option<&Plan> {
+        let at = self.list.binary_search_by_key(&(index as u32), |entry| entry.0);
+        at.ok().map(|at| &self.list[at].1).or(self.common.as_ref())
+    }
+
+    /// Whether any could change more than printable characters.
+    pub fn moves_bytes(&self) -> bool {
+        let all = self.list.iter().map(|entry| &entry.1).chain(&self.common);
+        all.flat_map(|plan| &plan.spans).any(|Span { recipe, .. }| {
+            recipe.layers().next().is_some()
+                || matches!(recipe.rule.cipher, Cipher::Bytes | Cipher::Xor)
+        })
+    }
+
+    pub fn set(&mut self, index: usize, plan: Plan) {
+        match self.list.binary_search_by_key(&(index as u32), |entry| entry.0) {
+            Ok(at) => self.list[at].1 = plan,
+            Err(at) => self.list.insert(at, (index as u32, plan)),
+        }
     }
 }

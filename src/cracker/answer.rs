@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::cipher::Plan;
+use crate::cipher::{Layer, Plan};
 use crate::options::Cipher;
+use crate::solve::ciphers::CipherSet;
 use crate::solve::verdict::{Verdict, probability};
 
 /// One reading of a message. `T` is `String` for text and `Vec<u8>` for bytes.
@@ -44,9 +45,15 @@ pub struct Span {
     pub shift: u8,
     /// The probability that its key and both its edges are right.
     pub confidence: f64,
+    /// As in [`Cracked`].
+    pub cipher: Cipher,
+    /// Likewise.
+    pub key: String,
+    /// Likewise.
+    pub layers: Vec<&'static str>,
 }
 
-/// Keys turn whole characters into characters, so text stays text.
+/// A shift keeps text as text. What a layer or a cipher of bytes gives that is not UTF-8 becomes U+FFFD.
 pub(super) fn into_string(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes)
         .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned())
@@ -72,16 +79,27 @@ impl Cracked<Vec<u8>> {
 impl Span {
     /// The spans of a message that was written under `verdict`, where they left these `marks`.
     pub(crate) fn all(
+        ciphers: &CipherSet,
         verdict: Verdict,
         plan: Option<&Plan>,
         marks: &[Range<usize>],
     ) -> impl Iterator<Item = Self> {
         marks.iter().enumerate().map(move |(number, &Range { start, end })| {
-            let (key, confidence) = match plan {
-                Some(Plan::Spans(spans)) => (spans[number].key, spans[number].confidence),
-                _ => (verdict.key, verdict.confidence),
-            };
-            Self { start, end, shift: key.shift, confidence: probability(confidence) }
+            let span = plan.filter(|plan| !plan.is_whole()).map(|plan| &plan.spans[number]);
+            let (recipe, own) = span.map_or((verdict.recipe(plan), verdict.confidence), |span| {
+                (span.recipe, span.confidence)
+            });
+            let (rule, layers, confidence) =
+                (recipe.rule, recipe.layers().map(Layer::name).collect(), probability(own));
+            Self {
+                start,
+                end,
+                shift: rule.shift(),
+                confidence,
+                cipher: rule.cipher,
+                key: ciphers.key(rule),
+                layers,
+            }
         })
     }
 }

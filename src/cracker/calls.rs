@@ -119,13 +119,12 @@ impl Cracker {
     /// # Errors
     /// If the options have no key.
     pub fn encrypt(&self, bytes: &[u8]) -> Result<Vec<u8>, Error> {
-        let (recipe, mut out) =
-            (encoder::recipe(&self.0.options, &self.0.setup.languages)?, Buffer::default());
+        let (recipe, mut out) = (encoder::recipe(&self.0.setup.ciphers)?, Buffer::default());
         let pen = self.0.scheme.pen(Direction::Encrypt, None);
         pen.write(
             bytes,
             None,
-            Treatment::of(Some(recipe.key()), Some(&Plan::Recipe(recipe))),
+            Treatment::of(Some(recipe.key()), Some(&Plan::whole(recipe, 0))),
             &mut Vec::new(),
             &mut out,
         );
@@ -148,7 +147,7 @@ impl Cracker {
             verdict,
             verdict.recipe(plan),
             out.into(),
-            Span::all(verdict, plan, &marks).collect(),
+            Span::all(&self.0.setup.ciphers, verdict, plan, &marks).collect(),
         )
     }
 
@@ -168,7 +167,7 @@ impl Cracker {
             alphabet: languages.family(verdict.key).alphabet.name().to_owned(),
             spans,
             cipher: recipe.rule.cipher,
-            key: languages.key(recipe.rule),
+            key: self.0.setup.ciphers.key(recipe.rule),
             layers: recipe.layers().map(Layer::name).collect(),
         }
     }

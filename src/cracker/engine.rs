@@ -6,8 +6,9 @@ use crate::base::{Buffer, Error};
 use crate::cipher::Direction;
 use crate::kernel::Kernel;
 use crate::options::{Cipher, Keys, Options};
-use crate::score::{Languages, letters};
-use crate::solve::{Setup, menu};
+use crate::score::letters;
+use crate::solve::Setup;
+use crate::solve::ciphers::CipherSet;
 
 /// What a [`Cracker`](crate::Cracker) is made of.
 pub struct Engine {
@@ -29,32 +30,21 @@ pub struct LetterShares {
     pub usual: f64,
 }
 
-/// Caesar's key is a shift, and takes the path of one.
-fn with_key_as_shift(options: &Options, languages: &Languages) -> Result<Options, Error> {
-    let (told, mut options) = (menu::told(options, languages)?, options.clone());
-    if let Some(key) = options.key.take_if(|_| {
-        !told.is_empty()
-            && options.cipher.iter().all(|&cipher| cipher == Cipher::Caesar)
-            && !options.unwrap
-    }) {
-        (options.shift, options.cipher) =
-            (key.trim().parse().ok().or(Some(told[0].shift().into())), vec![Cipher::Caesar]);
-    }
-    Ok(options)
-}
-
 impl Engine {
     pub(crate) fn new(options: &Options, kernel: Kernel) -> Result<Self, Error> {
         if !(0.0..=1.0).contains(&options.min_confidence) {
             let given = options.min_confidence;
             return Err(Error::new(format!("the least confidence is from 0 to 1, not {given}")));
         }
-        let languages = Languages::new(options)?;
-        let options = &with_key_as_shift(options, &languages)?;
-        let scheme = Scheme::new(options, &languages, kernel)?;
-        let (setup, pen) =
-            (Setup::new(options, languages, kernel)?, scheme.pen(Direction::Decrypt, None));
-        Ok(Self { options: options.clone(), scheme, setup, pen })
+        let (ciphers, mut options) = (CipherSet::new(options, kernel)?, options.clone());
+        // Caesar's key is a shift, and takes the path of one.
+        if let Some(key) = options.key.take_if(|_| !ciphers.is_wide) {
+            options.shift = key.trim().parse().ok().or(Some(ciphers.told[0].shift().into()));
+            options.cipher = vec![Cipher::Caesar];
+        }
+        let scheme = Scheme::new(&options, ciphers.clone())?;
+        let (setup, pen) = (Setup::new(&options, ciphers)?, scheme.pen(Direction::Decrypt, None));
+        Ok(Self { options, scheme, setup, pen })
     }
 
     /// Whether all messages must be seen before any is decoded.

@@ -1,12 +1,14 @@
 //! Writing a message under a key, whatever its quoting.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::base::limits::KEPT_BYTES;
 use crate::base::{Buffer, Message, Quoting, terminal};
 use crate::cipher::{Caesar, Direction, Plan, Recipe, Span, Spec, Treatment};
 use crate::options::{Case, Digits};
 use crate::record::{Lens, Stretch, quoting};
+use crate::solve::ciphers::CipherSet;
 
 /// What stands before and after a decoded stretch, for a terminal's writer to turn into colour. No
 /// text has these bytes, where it might well have a colour code.
@@ -37,13 +39,14 @@ pub struct Pen {
     /// Whether each message is a whole file, with no line end after it.
     pub writes_files: bool,
     /// For each alphabet.
-    ciphers: Vec<Caesar>,
-    /// If only spans are shifted: for the rest, where no digit moves.
-    resting: Option<Caesar>,
+    caesars: Vec<Caesar>,
+    ciphers: Arc<CipherSet>,
+    /// Whether only spans are shifted, and their places are wanted.
+    has_spans: bool,
     digits: Digits,
     lens: Lens,
-    /// For recipes, which look after escape sequences themselves.
-    blind_lens: Lens,
+    /// The lens through which the places of a plan were found.
+    plan_lens: Lens,
     direction: Direction,
     case: Case,
 }
@@ -59,7 +62,11 @@ pub struct Passage<'a> {
 
 impl Pen {
     /// `specs` differ only in their alphabets.
-    pub(super) fn new(specs: Vec<Spec>, lens: Lens, spans: bool) -> Self {
+    pub(super) fn new(
+        specs: Vec<Spec>,
+        (lens, ciphers): (Lens, Arc<CipherSet>),
+        has_spans: bool,
+    ) -> Self {
         let Spec { digits, case, direction, .. } = specs[0];
         let (has_only_letters, moves_digits) =
             (specs.iter().all(|spec| spec.alphabet.keeps_case()), digits != Digits::Keep);
@@ -67,10 +74,11 @@ impl Pen {
             spares_frames: has_only_letters && !moves_digits && case == Case::Keep,
             highlights: false,
             writes_files: false,
-            resting: spans.then(|| Caesar::new(Spec { digits: Digits::Keep, ..specs[0].clone() })),
-            ciphers: specs.into_iter().map(Caesar::new).collect(),
+            caesars: specs.into_iter().map(Caesar::new).collect(),
+            plan_lens: if ciphers.is_wide { lens.blind() } else { lens.clone() },
+            ciphers,
+            has_spans,
             digits,
-            blind_lens: lens.blind(),
             lens,
             direction,
             case,
@@ -79,8 +87,8 @@ impl Pen {
 
     /// The cipher of the usual keys, if it applies to the whole of every message in `bytes`.
     pub fn usual(&self, bytes: &[u8], lacks_escapes: bool) -> Option<&Caesar> {
-        let is_simple = self.resting.is_none() || (self.digits == Digits::Keep && !self.highlights);
-        (is_simple && self.lens.covers(bytes, lacks_escapes)).then_some(&self.ciphers[0])
+        let is_simple = !self.has_spans || (self.digits == Digits::Keep && !self.highlights);
+        (is_simple && self.lens.covers(bytes, lacks_escapes)).then_some(&self.caesars[0])
     }
 
     /// Appends `text`, which has no quoting. If only spans are shifted, `marks` gets their places.
@@ -93,95 +101,79 @@ impl Pen {
         out: &mut Buffer,
     ) {
         marks.clear();
-        match (how, &self.resting) {
-            (Treatment::Leave, _) => out.push(text),
-            (Treatment::Shift(key), None) => {
-                self.each_stretch(text, picks, out, |_, range, out| {
-                    self.ciphers[usize::from(key.family)].apply(key.shift, text, range, out);
+        match how {
+            Treatment::Leave => out.push(text),
+            Treatment::Shift(key) if !self.has_spans => {
+                self.each_stretch((&self.lens, picks), text, out, |_, range, out| {
+                    self.caesars[usize::from(key.family)].apply(key.shift, text, range, out);
                 })
             }
-            (Treatment::Shift(key), Some(_)) => {
-                let whole =
-                    (key.shift != 0).then_some(Span { bytes: 0..usize::MAX, key, confidence: 0 });
-                self.write_spans(text, picks, whole.as_slice(), marks, out);
+            Treatment::Shift(key) => {
+                let whole = Plan::whole(Recipe::of_shift(key), 0);
+                self.write_spans(
+                    text,
+                    picks,
+                    &whole.spans[..usize::from(key.shift != 0)],
+                    marks,
+                    out,
+                );
             }
-            (Treatment::Plan(Plan::Recipe(recipe)), _) => {
-                self.write_recipe(text, picks, recipe, out)
-            }
-            (Treatment::Plan(Plan::Spans(spans)), _) => {
-                self.write_spans(text, picks, spans, marks, out)
-            }
+            Treatment::Plan(plan) => self.write_spans(text, picks, &plan.spans, marks, out),
         }
+        marks.truncate(if self.has_spans { usize::MAX } else { 0 });
     }
 
     /// Copies what no key may touch, and calls `shift` with each other range of `text`, after its
     /// offset in the text that was scored.
     fn each_stretch(
         &self,
+        (lens, picks): (&Lens, Option<&[Range<usize>]>),
         text: &[u8],
-        picks: Option<&[Range<usize>]>,
         out: &mut Buffer,
         mut shift: impl FnMut(usize, Range<usize>, &mut Buffer),
     ) {
         let (mut from, mut scored, mut has_gap) = (0, 0, false);
-        self.lens.stretches(text, picks, |kind, stretch| {
-            let (start, range) = (out.len(), from..from + stretch.len());
-            from = range.end;
+        lens.stretches(text, picks, |kind, stretch| {
+            from += stretch.len();
             if kind == Stretch::Shifted {
                 scored += usize::from(std::mem::take(&mut has_gap)) + stretch.len();
-                return shift(scored - stretch.len(), range, out);
+                return shift(scored - stretch.len(), from - stretch.len()..from, out);
             }
-            out.push(stretch);
             has_gap |= kind == Stretch::Unpicked && scored > 0;
-            if kind == Stretch::Unpicked && self.case == Case::Upper {
-                out[start..].make_ascii_uppercase();
-            }
+            self.push_in_case(0, stretch, out);
         });
     }
 
-    /// A stretch that lacks one of the recipe's layers stays as it is.
-    fn write_recipe(
-        &self,
-        text: &[u8],
-        picks: Option<&[Range<usize>]>,
-        recipe: &Recipe,
-        out: &mut Buffer,
-    ) {
-        self.blind_lens.stretches(text, picks, |kind, stretch| {
-            let changed = match (kind, self.direction) {
-                (Stretch::Shifted, Direction::Decrypt) => {
-                    recipe.undo(stretch, !self.writes_files, |text| self.apply(recipe, text))
-                }
-                (Stretch::Shifted, Direction::Encrypt) => Some(self.apply(recipe, stretch)),
-                _ => None,
-            };
-            let written = changed.as_deref().unwrap_or(stretch);
-            let is_text = self.direction == Direction::Decrypt || !recipe.rule.cipher.moves_bytes();
-            match self.case == Case::Upper && is_text {
-                true => self.capitalise(recipe.rule.family, written, out),
-                false => out.push(written),
-            }
-        });
-    }
-
-    fn apply(&self, Recipe { rule, .. }: &Recipe, text: &[u8]) -> Vec<u8> {
-        let (alphabet, mut out) = (self.ciphers[usize::from(rule.family)].alphabet(), Vec::new());
-        rule.apply((alphabet, self.digits), self.direction, text, &mut out);
-        out
-    }
-
-    fn capitalise(&self, family: u8, text: &[u8], out: &mut Buffer) {
-        let (alphabet, start) = (self.ciphers[usize::from(family)].alphabet(), out.len());
-        for chunk in text.utf8_chunks() {
-            chunk
-                .valid()
-                .chars()
-                .for_each(|c| out.push_char(alphabet.turn(c, 0, true).to_ascii_uppercase()));
-            out.push(chunk.invalid());
+    /// Appends `text` in the case that was asked for, by the alphabet of `family`.
+    fn push_in_case(&self, family: u8, text: &[u8], out: &mut Buffer) {
+        if self.case == Case::Keep {
+            return out.push(text);
         }
-        if out.len() - start == text.len() {
-            terminal::sequences(text)
-                .for_each(|range| out[start..][range.clone()].copy_from_slice(&text[range]));
+        let alphabet = self.caesars[usize::from(family)].alphabet();
+        terminal::outside_sequences(text, out, |part, out| {
+            for chunk in part.utf8_chunks() {
+                chunk
+                    .valid()
+                    .chars()
+                    .for_each(|c| out.push_char(alphabet.turn(c, 0, true).to_ascii_uppercase()));
+                out.push(chunk.invalid());
+            }
+        });
+    }
+
+    /// Appends `text` under `recipe`, or as it is if it lacks one of the layers.
+    fn write_recipe(&self, recipe: &Recipe, text: &[u8], is_ended: bool, out: &mut Buffer) {
+        let (rule, mut hidden) = (&recipe.rule, Buffer::default());
+        let keeps_case = self.case == Case::Keep
+            || (self.direction == Direction::Encrypt && rule.cipher.moves_bytes());
+        if recipe.layers().next().is_some() {
+            let plain = self.ciphers.undo(recipe, text, is_ended);
+            self.push_in_case(rule.family, plain.as_deref().unwrap_or(text), out);
+        } else if keeps_case {
+            self.ciphers.apply(rule, self.direction, text, out);
+        } else {
+            self.ciphers.apply(rule, self.direction, text, &mut hidden);
+            self.push_in_case(rule.family, &hidden, out);
         }
     }
 
@@ -193,24 +185,26 @@ impl Pen {
         marks: &mut Vec<Range<usize>>,
         out: &mut Buffer,
     ) {
-        let (resting, mut next) = (self.resting.as_ref().unwrap_or(&self.ciphers[0]), 0);
-        let [lit, unlit] = HIGHLIGHT.map(|code| if self.highlights { code } else { b"" });
-        self.each_stretch(text, picks, out, |scored, range, out| {
+        let mut next = 0;
+        let [lit, unlit] =
+            HIGHLIGHT.map(|code| if self.highlights && self.has_spans { code } else { b"" });
+        self.each_stretch((&self.plan_lens, picks), text, out, |scored, range, out| {
             let place =
                 |offset: usize| range.start + offset.saturating_sub(scored).min(range.len());
             let mut done = range.start;
             while let Some(span) =
                 spans.get(next).filter(|span| span.bytes.start < scored + range.len())
             {
-                resting.apply(0, text, done..place(span.bytes.start), out);
+                self.push_in_case(0, &text[done..place(span.bytes.start)], out);
                 done = place(span.bytes.end);
                 out.push(lit);
                 // A span that goes on past an escape sequence keeps its start.
                 marks.resize(next + 1, out.len()..out.len());
-                self.ciphers[usize::from(span.key.family)].apply(
-                    span.key.shift,
-                    text,
-                    place(span.bytes.start)..done,
+                let is_ended = !self.writes_files || done < text.len();
+                self.write_recipe(
+                    &span.recipe,
+                    &text[place(span.bytes.start)..done],
+                    is_ended,
                     out,
                 );
                 marks[next].end = out.len();
@@ -220,7 +214,7 @@ impl Pen {
                 }
                 next += 1;
             }
-            resting.apply(0, text, done..range.end, out);
+            self.push_in_case(0, &text[done..range.end], out);
         });
     }
 
@@ -232,10 +226,10 @@ impl Pen {
         match how {
             Treatment::Shift(key)
                 if message.quoting == Quoting::None
-                    && self.resting.is_none()
+                    && !self.has_spans
                     && self.lens.covers(raw, lacks_escapes) =>
             {
-                self.ciphers[usize::from(key.family)].apply(key.shift, bytes, message.range(), out);
+                self.caesars[usize::from(key.family)].apply(key.shift, bytes, message.range(), out);
             }
             _ => self.write(
                 quoting::unquote(raw, message.quoting, &mut room.old),
@@ -263,7 +257,7 @@ impl Pen {
         let old = quoting::unquote(raw, quoting, &mut room.old);
         room.new.truncate(0);
         self.write(old, passage.picks, how, &mut room.marks, &mut room.new);
-        let is_aligned = !matches!(how, Treatment::Plan(Plan::Recipe(_)));
+        let is_aligned = !matches!(how, Treatment::Plan(_)) || !self.ciphers.is_wide;
         quoting::requote([raw, old, &room.new], (quoting, is_aligned), self.direction, out);
     }
 }

@@ -54,7 +54,7 @@ impl<'a> Rows<'a> {
         let recipe = self.recipe(row);
         (
             recipe.rule.cipher,
-            self.engine.setup.languages.key(recipe.rule),
+            self.engine.setup.ciphers.key(recipe.rule),
             recipe.layers().map(Layer::name),
         )
     }
@@ -167,7 +167,8 @@ pub fn crack_rows<'a, R: Send>(
             if engine.options.spans {
                 let own =
                     |span: Span| Span { start: span.start - start, end: span.end - start, ..span };
-                spans.extend(Span::all(*verdict, plan, &room.marks).map(own));
+                spans
+                    .extend(Span::all(&engine.setup.ciphers, *verdict, plan, &room.marks).map(own));
                 span_ends.push(spans.len());
             }
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::base::text::cut_at_a_gap;
 use crate::base::{Flaw, Message};
 use crate::solve::verdict::{Standing, Verdict};
-use crate::solve::{Auditor, Texts};
+use crate::solve::{Solver, Texts};
 
 /// The sample thins out along an input, down to one message in this many.
 const WIDEST_STRIDE: u64 = 1024;
@@ -35,12 +35,7 @@ pub struct Flaws {
 
 impl Flaws {
     /// For a batch whose first message has the number `first`.
-    pub(super) fn of(
-        auditor: &mut Auditor,
-        first: u64,
-        texts: Texts,
-        verdicts: &[Verdict],
-    ) -> Self {
+    pub(super) fn of(solver: &mut Solver, first: u64, texts: Texts, verdicts: &[Verdict]) -> Self {
         let (mut flaws, mut messages, mut sampled, mut weights) =
             (Self::default(), vec![], vec![], vec![]);
         for number in numbers(first, verdicts.len()) {
@@ -50,13 +45,13 @@ impl Flaws {
             messages.push(Message { end: message.start + len as u32, ..message });
             // No confidence is wanted, so none is worked out again.
             let mut verdict = Verdict { confidence: 0, ..verdicts[index] };
-            auditor.name_language(&texts.get(index)[..len], &mut verdict);
+            solver.name_language(&texts.get(index)[..len], &mut verdict);
             sampled.push(verdict);
             weights.push(stride(number));
             flaws.messages +=
                 if verdicts[index].standing == Standing::Blank { 0 } else { stride(number) };
         }
-        auditor.audit(Texts { messages: &messages, ..texts }, &mut sampled, |number, flaw| {
+        solver.audit(Texts { messages: &messages, ..texts }, &mut sampled, |number, flaw| {
             *flaws.flawed.entry(flaw).or_default() += weights[number];
         });
         flaws

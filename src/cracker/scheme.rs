@@ -1,12 +1,14 @@
 //! What a run's keys mean.
 
+use std::sync::Arc;
+
 use super::pen::Pen;
 use crate::base::{Alphabet, Error};
 use crate::cipher::{Direction, Key, Spec};
 use crate::kernel::Kernel;
 use crate::options::{Case, Digits, Options};
 use crate::record::Lens;
-use crate::score::Languages;
+use crate::solve::ciphers::CipherSet;
 
 /// A run's alphabets, and what its keys may touch.
 pub struct Scheme {
@@ -14,15 +16,16 @@ pub struct Scheme {
     pub lens: Lens,
     pub kernel: Kernel,
     pub spans: bool,
-    /// Whether there are other ciphers than Caesar's or wrappings, and whether reports name them.
-    pub has_relatives: bool,
+    pub ciphers: Arc<CipherSet>,
+    /// Whether reports name ciphers, keys and layers.
     pub names_ciphers: bool,
     digits: Digits,
     case: Case,
 }
 
 impl Scheme {
-    pub fn new(options: &Options, languages: &Languages, kernel: Kernel) -> Result<Self, Error> {
+    pub fn new(options: &Options, ciphers: Arc<CipherSet>) -> Result<Self, Error> {
+        let (languages, kernel) = (&ciphers.context.languages, ciphers.context.kernel);
         let alphabets: Vec<_> =
             languages.families.iter().map(|family| family.alphabet.clone()).collect();
         let clashes = |alphabet: &&Alphabet| {
@@ -36,7 +39,7 @@ impl Scheme {
         let lens = Lens::new(options.only.as_deref())?;
         Ok(Self {
             spans: options.spans,
-            has_relatives: options.has_relatives(),
+            ciphers,
             names_ciphers: options.names_ciphers(),
             alphabets,
             lens,
@@ -56,7 +59,7 @@ impl Scheme {
         let flags = [
             (self.lens.searches(), "--only"),
             (self.spans, "--spans"),
-            (self.has_relatives, "--cipher or --unwrap"),
+            (self.ciphers.is_wide, "--cipher or --unwrap"),
         ];
         flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
     }
@@ -87,7 +90,7 @@ impl Scheme {
         };
         Pen::new(
             self.alphabets.iter().map(spec).collect(),
-            lens,
+            (lens, self.ciphers.clone()),
             self.spans && direction == Direction::Decrypt,
         )
     }

@@ -48,7 +48,7 @@ impl View {
         let (unquoted, shifted) = Default::default();
         Self {
             // Under a cipher of bytes, an escape is a letter like any other.
-            lens: if scheme.has_relatives { scheme.lens.blind() } else { scheme.lens.clone() },
+            lens: if scheme.ciphers.is_wide { scheme.lens.blind() } else { scheme.lens.clone() },
             has_only_letters: scheme.has_only_letters(),
             is_exact: scheme.needs_whole_messages().is_some(),
             unquoted,

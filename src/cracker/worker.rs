@@ -8,10 +8,8 @@ use super::engine::Engine;
 use super::sample::{self, Flaws};
 use super::view::View;
 use crate::options::Keys;
-use crate::solve::neighbours::Run;
-use crate::solve::relatives::{Search, borrow};
 use crate::solve::verdict::{Answer, Standing, Verdict, probability};
-use crate::solve::{Auditor, Detail, Leaner, Pool, Pooler, Ranker, Solver, solver};
+use crate::solve::{Detail, Pool, Pooler, Ranker, Solver};
 
 /// What one pass over the messages is for.
 #[derive(Clone, Copy)]
@@ -26,12 +24,7 @@ pub enum Pass<'a> {
 
 pub struct Worker<'a> {
     engine: &'a Engine,
-    detail: Detail,
-    solver: Box<dyn Solver + 'a>,
-    leaner: Leaner<'a>,
-    /// Both are made on first use.
-    search: Option<Search<'a>>,
-    auditor: Option<Auditor<'a>>,
+    solver: Solver<'a>,
     view: View,
 }
 
@@ -39,16 +32,7 @@ impl<'a> Worker<'a> {
     /// Confidence is worked out if `detail` or the options need it.
     pub fn new(engine: &'a Engine, detail: Detail) -> Self {
         let detail = if engine.options.min_confidence > 0.0 { Detail::Full } else { detail };
-        let (solver, leaner) = (solver(&engine.setup), Leaner::new(&engine.setup, detail));
-        Self {
-            engine,
-            detail,
-            solver,
-            leaner,
-            search: None,
-            auditor: None,
-            view: View::new(&engine.scheme),
-        }
+        Self { engine, solver: Solver::new(&engine.setup, detail), view: View::new(&engine.scheme) }
     }
 
     /// Judges each message alone, or does what else `pass` is for.
@@ -57,13 +41,13 @@ impl<'a> Worker<'a> {
         self.view.make(&batch.source, &batch.found, &mut batch.picks, &mut batch.scored);
         let texts = batch.scored.texts(&batch.source, &batch.found.messages);
         match pass {
-            Pass::Crack => self.solver.solve(texts, self.detail, verdicts),
+            Pass::Crack => self.solver.solve(texts, verdicts),
             Pass::Pool if setup.spans => {
-                self.solver.solve(texts, Detail::Key, verdicts);
+                self.solver.solve(texts, verdicts);
                 batch.pool = Pool::of_spans(texts, verdicts);
             }
             Pass::Pool => batch.pool = Pooler::new(setup).gather(texts),
-            Pass::Apply(verdict) => self.solver.impose(verdict, texts, self.detail, verdicts),
+            Pass::Apply(verdict) => self.solver.impose(verdict, texts, verdicts),
         }
         if options.keys != Keys::Runs {
             verdicts.close();
@@ -95,17 +79,11 @@ impl<'a> Worker<'a> {
 
     /// The flaws of a sample of a finished batch.
     pub fn sample(&mut self, batch: &Batch<impl Deref<Target = [u8]>>) -> Flaws {
-        let (setup, first) = (&self.engine.setup, batch.setting.origin.message);
+        let first = batch.setting.origin.message;
         if !self.is_audited() || sample::numbers(first, batch.messages().len()).next().is_none() {
             return Flaws::default();
         }
-        let texts = batch.texts();
-        Flaws::of(
-            self.auditor.get_or_insert_with(|| Auditor::new(setup)),
-            first,
-            texts,
-            &batch.verdicts.list,
-        )
+        Flaws::of(&mut self.solver, first, batch.texts(), &batch.verdicts.list)
     }
 
     /// Makes verdicts final: the unsure lean on their neighbours, later ones too if `ahead`, all are
@@ -119,21 +97,10 @@ impl<'a> Worker<'a> {
         let (Engine { options, setup, .. }, messages) = (self.engine, &batch.found.messages);
         let texts = batch.scored.texts(&batch.source, messages);
         if !batch.verdicts.is_closed() {
-            if let Some(menu) = setup.menu.as_ref().filter(|_| batch.verdicts.may_borrow) {
-                let search = self.search.get_or_insert_with(|| Search::new(setup, menu));
-                let run = Run { messages, verdicts: &batch.verdicts, setting: &batch.setting };
-                borrow(search, run, texts, ahead)
-                    .into_iter()
-                    .for_each(|(index, answer)| batch.verdicts.set(index, answer));
-            }
-            self.leaner.lean((messages, &batch.setting), &mut batch.verdicts, ahead, texts);
+            self.solver.lean((messages, &batch.setting), texts, ahead, &mut batch.verdicts);
         }
-        if self.detail == Detail::Full && self.is_audited() && !batch.is_piece {
-            self.auditor.get_or_insert_with(|| Auditor::new(setup)).audit(
-                texts,
-                &mut batch.verdicts.list,
-                |_, _| {},
-            );
+        if self.solver.detail == Detail::Full && self.is_audited() && !batch.is_piece {
+            self.solver.audit(texts, &mut batch.verdicts.list, |_, _| {});
         }
         if options.min_confidence > 0.0 {
             let is_doubtful =

@@ -8,6 +8,7 @@ mod jargon;
 mod language;
 mod letter;
 pub mod reading;
+pub mod shape;
 mod smooth;
 pub mod train;
 

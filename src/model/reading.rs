@@ -18,7 +18,7 @@ pub const FEWEST_SHOUTED: usize = 7;
 /// A word is a repeat if it is among this many at the start of its message.
 pub const REMEMBERED: usize = 16;
 /// Words are alike if this many of their first letters are.
-const COMPARED: usize = 16;
+pub const COMPARED: usize = 16;
 
 /// A way to read a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -268,11 +268,25 @@ impl Reading {
 }
 
 /// Whether `count` words of these lengths look like letters dealt into equal groups.
-pub fn are_groups(mut lens: impl Iterator<Item = usize>, count: usize, one_case: bool) -> bool {
+fn are_groups(mut lens: impl Iterator<Item = usize>, count: usize, one_case: bool) -> bool {
     let size = lens.next().unwrap_or(0);
     let fewest = if one_case { if size == 5 { 2 } else { 3 } } else { 4 };
     count >= fewest
         && lens.zip(2..).all(|(len, number)| len == size || (number == count && len < size))
+}
+
+/// Whether the letters of `text` are dealt into equal groups, with the same mark after each.
+pub fn is_in_groups(text: &[u8]) -> bool {
+    let text = &text[text.iter().position(u8::is_ascii_alphabetic).unwrap_or(0)..];
+    let Some(size) = text.iter().position(|byte| !byte.is_ascii_alphabetic()) else { return false };
+    let (mark, second_end) = (text[size], 2 * size + 1);
+    if size != 1 && size != 5 && text.get(second_end) != Some(&mark) {
+        return false;
+    }
+    let text = &text[..=text.iter().rposition(u8::is_ascii_alphabetic).unwrap_or(0)];
+    let groups = || text.split(|&byte| byte == mark).filter(|group| !group.is_empty());
+    text.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == mark)
+        && are_groups(groups().map(<[u8]>::len), groups().count(), true)
 }
 
 /// Calls `each` with every word of `message`, in lower case, and its role.

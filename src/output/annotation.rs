@@ -61,7 +61,7 @@ impl Annotator<'_> {
             1 => format!("{:.4}", probability(verdict.confidence)),
             2 => languages.name(verdict.lang).to_owned(),
             3 => recipe.rule.cipher.to_string(),
-            4 => languages.key(recipe.rule),
+            4 => report.ciphers.key(recipe.rule),
             _ => recipe.layers().map(|layer| layer.name()).collect::<Vec<_>>().join(" "),
         })
     }

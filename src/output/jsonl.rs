@@ -4,7 +4,7 @@ use super::plaintexts::Plaintexts;
 use super::report::Report;
 use crate::base::Buffer;
 use crate::base::text::{first_char, is_unprintable};
-use crate::cipher::{Key, Plan};
+use crate::cipher::{Key, Layer, Plan};
 use crate::cracker::{Room, Span};
 use crate::kernel::Kernel;
 use crate::options::Cipher;
@@ -117,7 +117,7 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
         });
         push_escaped(kernel, bytes, len, out);
         if report.page.closes && report.spans {
-            push_spans(&plain, Span::all(verdict, plan, &room.marks), out);
+            push_spans(report, &plain, Span::all(report.ciphers, verdict, plan, &room.marks), out);
         } else if report.page.closes {
             out.push(b"\"}\n");
         }
@@ -141,21 +141,31 @@ fn push_verdict(
         push_string(kernel, alphabet, out);
     }
     if report.names_ciphers {
-        let recipe = verdict.recipe(plan);
-        out.push(b",\"cipher\":");
-        push_string(kernel, Cipher::NAMES[recipe.rule.cipher as usize], out);
-        out.push(b",\"key\":");
-        push_string(kernel, &report.languages.key(recipe.rule), out);
-        out.push(b",\"layers\":[");
-        for (number, layer) in recipe.layers().enumerate() {
-            out.push(&b","[..usize::from(number > 0)]);
-            push_string(kernel, layer.name(), out);
-        }
-        out.push(b"]");
+        let (rule, layers) =
+            (verdict.recipe(plan).rule, verdict.recipe(plan).layers().map(Layer::name));
+        push_recipe(kernel, (rule.cipher, &report.ciphers.key(rule)), layers, out);
     }
     if verdict.standing == Standing::Withheld {
         out.push(b",\"decoded\":false");
     }
+}
+
+fn push_recipe<'a>(
+    kernel: Kernel,
+    (cipher, key): (Cipher, &str),
+    layers: impl Iterator<Item = &'a str>,
+    out: &mut Buffer,
+) {
+    out.push(b",\"cipher\":");
+    push_string(kernel, Cipher::NAMES[cipher as usize], out);
+    out.push(b",\"key\":");
+    push_string(kernel, key, out);
+    out.push(b",\"layers\":[");
+    for (number, layer) in layers.enumerate() {
+        out.push(&b","[..usize::from(number > 0)]);
+        push_string(kernel, layer, out);
+    }
+    out.push(b"]");
 }
 
 fn push_confidence(confidence: u16, out: &mut Buffer) {
@@ -165,7 +175,7 @@ fn push_confidence(confidence: u16, out: &mut Buffer) {
 }
 
 /// Ends a record whose text was `plain`. Offsets are those of the text as a reader gets it.
-fn push_spans(plain: &[u8], spans: impl Iterator<Item = Span>, out: &mut Buffer) {
+fn push_spans(report: &Report, plain: &[u8], spans: impl Iterator<Item = Span>, out: &mut Buffer) {
     let (mut done, mut offset) = (0, 0);
     out.push(b"\",\"spans\":[");
     for (number, span) in spans.enumerate() {
@@ -179,6 +189,14 @@ fn push_spans(plain: &[u8], spans: impl Iterator<Item = Span>, out: &mut Buffer)
         out.push(b",\"shift\":");
         out.push(itoa::Buffer::new().format(span.shift).as_bytes());
         push_confidence((span.confidence * f64::from(CERTAIN)).round() as u16, out);
+        if report.ciphers.is_wide {
+            push_recipe(
+                report.ciphers.context.kernel,
+                (span.cipher, &span.key),
+                span.layers.into_iter(),
+                out,
+            );
+        }
         out.push(b"}");
     }
     out.push(b"]}\n");

@@ -23,7 +23,7 @@ pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
                 true => format!(
                     "{rank:>3}. {percent:>6.2}% {} {}",
                     recipe.rule.cipher,
-                    languages.key(recipe.rule)
+                    report.ciphers.key(recipe.rule)
                 ),
                 false => format!("{rank:>3}. shift {:>2} {percent:>6.2}%", verdict.key.shift),
             };

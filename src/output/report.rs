@@ -5,6 +5,7 @@ use crate::cipher::{Plan, Plans, Treatment};
 use crate::cracker::{Class, Passage, Pen, Room};
 use crate::record::Picks;
 use crate::score::Languages;
+use crate::solve::ciphers::CipherSet;
 use crate::solve::verdict::{Answer, Verdict};
 
 /// A candidate shows at most this much of its plaintext, so that `--top` cannot multiply a huge
@@ -53,6 +54,7 @@ pub struct Report<'a> {
     /// Empty unless candidates were asked for.
     pub ranked: &'a [Vec<Answer>],
     pub languages: &'a Languages,
+    pub ciphers: &'a CipherSet,
     pub file: &'a str,
     pub fields: &'a [String],
     /// The number of the page's first line.

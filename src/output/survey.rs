@@ -195,7 +195,7 @@ impl Survey {
                 last_line,
                 shift: rule.shift(),
                 cipher: rule.cipher,
-                key: report.languages.key(rule),
+                key: report.ciphers.key(rule),
             }),
         }
     }

@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use super::lexicon::Lexicon;
 use super::pairs::PairRows;
 use super::shifts::ShiftSet;
+use super::spelling::Spelling;
 use crate::base::{Alphabet, Error, text};
-use crate::cipher::{Key, Rule};
+use crate::cipher::Key;
 use crate::kernel::LANES;
 use crate::model::Model;
 use crate::options::Options;
@@ -61,9 +62,14 @@ impl Languages {
         counts.min().map_or(0, |most| most.1)
     }
 
-    /// The key of `rule`, as people write it.
-    pub fn key(&self, rule: Rule) -> String {
-        rule.key(&self.families[usize::from(rule.family)].alphabet)
+    /// The same with only the first of kindred alphabets.
+    pub fn scripts(&self) -> impl Iterator<Item = (u8, &Family)> + Clone {
+        self.numbered().filter(|(number, family)| family.script == usize::from(*number))
+    }
+
+    /// Its languages over another `alphabet`.
+    pub fn over(&self, alphabet: &Alphabet) -> Family {
+        families(&self.models, Some(alphabet)).swap_remove(0)
     }
 
     /// The name of the model that a verdict calls `lang`.
@@ -89,6 +95,7 @@ pub struct Family {
     strays: Vec<char>,
     pairs: OnceLock<PairRows>,
     lexicon: OnceLock<Lexicon>,
+    spellings: OnceLock<Vec<Spelling>>,
 }
 
 impl Family {
@@ -98,6 +105,12 @@ impl Family {
 
     pub fn lexicon(&self) -> &Lexicon {
         self.lexicon.get_or_init(|| Lexicon::new(&self.alphabet, &self.models))
+    }
+
+    /// For each model.
+    pub fn spellings(&self) -> &[Spelling] {
+        let spelling = |(_, model): &(u8, Model)| Spelling::new(&self.alphabet, model);
+        self.spellings.get_or_init(|| self.models.iter().map(spelling).collect())
     }
 
     pub fn all_shifts(&self) -> ShiftSet {
@@ -185,6 +198,7 @@ fn families(models: &[Model], alphabet: Option<&Alphabet>) -> Vec<Family> {
                 .collect(),
             pairs: OnceLock::new(),
             lexicon: OnceLock::new(),
+            spellings: OnceLock::new(),
         }
     };
     alphabets.iter().map(family).collect()

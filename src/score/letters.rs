@@ -1,12 +1,12 @@
 //! Single letters: their counts in a text, and what each says for a key.
 
 use super::family::Family;
-use super::shape::UNKNOWN_LETTER;
 use crate::base::bits::{FINE_BIT, Fine, weight};
 use crate::base::{Alphabet, text};
 use crate::kernel::{Kernel, LANES, MOST_LETTER_COST};
 use crate::model::Model;
 use crate::options::Method;
+use crate::tuning::shape::UNKNOWN_LETTER;
 
 /// The percentage of each letter in English, A to Z.
 const ENGLISH: [f64; 26] = [

@@ -1,15 +1,14 @@
 //! A model's tables as a family uses them, and the score of a text under one shift.
 
-use std::sync::OnceLock;
-
-use super::shape::{self, GAP_COST, UNKNOWN_LETTER};
 use crate::base::bits::{BIT, Eighths};
 use crate::base::{Alphabet, text};
 use crate::kernel::LANES;
 use crate::model::dictionary::{Dictionary, Hash, Role};
 use crate::model::grams::Grams;
 use crate::model::reading::{Reading, Style, Word};
-use crate::model::{BOUNDARY, Letter, Model};
+use crate::model::{Letter, Model};
+use crate::tuning::noise::{GAP_COST, noise_cost};
+use crate::tuning::shape::UNKNOWN_LETTER;
 
 /// A word this long may be several run together, which costs less in a one-word message.
 const SHORTEST_JOINED: usize = 5;
@@ -26,16 +25,12 @@ pub struct Lexicon {
     ring_len: u32,
     fixed: Vec<char>,
     ascii: [Option<u16>; 128],
-    /// The first model's symbol for each ASCII character.
-    pub first_symbols: [u8; 128],
-    ascii_costs: OnceLock<Vec<[u8; 128]>>,
     /// For each model and code: the symbol, and the cost of its accent.
     spellings: Vec<Vec<(u8, u8)>>,
     /// For each model: whether its letters are the alphabet, in order, and fit the lanes.
     aligned: Vec<bool>,
-    /// What "not language" pays for a letter, and for a symbol of the alphabet.
+    /// What "not language" pays for a letter.
     pub letter_noise: Eighths,
-    pub symbol_noise: Eighths,
 }
 
 impl Lexicon {
@@ -65,15 +60,7 @@ impl Lexicon {
             spellings: models().map(spelling).collect(),
             fixed,
             ascii: [None; 128],
-            ascii_costs: OnceLock::new(),
-            first_symbols: std::array::from_fn(|c| {
-                let letter = models()
-                    .next()
-                    .and_then(|model| model.letter(char::from(c as u8).to_ascii_lowercase()));
-                letter.map_or(BOUNDARY, |letter| letter.symbol)
-            }),
-            letter_noise: shape::noise_cost(ring.map_or(26, Alphabet::len)),
-            symbol_noise: shape::noise_cost(alphabet.len()),
+            letter_noise: noise_cost(ring.map_or(26, Alphabet::len)),
         };
         lexicon.ascii = std::array::from_fn(|c| {
             lexicon.look_up(char::from(c as u8)).map(|(code, _)| code as u16)
@@ -84,23 +71,6 @@ impl Lexicon {
     /// Whether the letters of every model are the alphabet, in order.
     pub fn is_aligned(&self) -> bool {
         self.aligned.iter().all(|&aligned| aligned)
-    }
-
-    /// What `c` costs after `before`, apart from which letter it is.
-    pub fn shape_cost(&self, before: char, c: char) -> Eighths {
-        if c.is_alphabetic() && !self.is_letter(c) {
-            UNKNOWN_LETTER
-        } else {
-            shape::cost(before, c)
-        }
-    }
-
-    /// The same for each pair in ASCII.
-    pub fn ascii_costs(&self) -> &[[u8; 128]] {
-        let after = |before: u8| {
-            std::array::from_fn(|c| self.shape_cost(before.into(), char::from(c as u8)) as u8)
-        };
-        self.ascii_costs.get_or_init(|| (0..128).map(after).collect())
     }
 
     fn fixed_code(&self, lower: char) -> Option<u32> {

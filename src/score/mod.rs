@@ -1,6 +1,5 @@
-//! What a text costs under each key: by its letters, its pairs, its words and its cribs.
+//! What a text costs under each key: by its letters, its pairs, its words and its cribs, and whole.
 
-pub mod bytes;
 mod cache;
 pub mod crib;
 mod excerpt;
@@ -9,11 +8,11 @@ mod fixed;
 mod lanes;
 pub mod letters;
 mod lexicon;
+pub mod noise;
 mod odd;
 mod pairs;
-mod prose;
+mod price;
 mod rows;
-mod shape;
 mod shifts;
 pub mod spelling;
 mod strip;
@@ -22,10 +21,10 @@ mod words;
 
 pub use excerpt::Excerpt;
 pub use family::{Family, Languages};
-pub use odd::{Oddness, first_odd_pairs, odd_pairs};
+pub use odd::{Oddness, first_odd_pairs};
 pub use pairs::{Leaders, Tally};
-pub use prose::Prose;
-pub use rows::{LONGEST_TEXT, Scores, WordRows};
+pub use price::Pricer;
+pub use rows::{GROUP, LONGEST_TEXT, Scores, WordRows};
 pub use shifts::ShiftSet;
 pub use strip::Strip;
 pub use words::{Brief, Reader};

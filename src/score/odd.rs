@@ -37,7 +37,7 @@ pub fn first_odd_pairs(languages: &Languages, oddness: Oddness) -> Vec<OddPairs>
 }
 
 /// For a model whose letters are A to Z.
-pub fn odd_pairs(model: &Model, Oddness { times, rot13 }: Oddness) -> OddPairs {
+fn odd_pairs(model: &Model, Oddness { times, rot13 }: Oddness) -> OddPairs {
     let symbol = |place: usize| if place < 26 { place as u8 + 1 } else { BOUNDARY };
     let shares: [[f32; 27]; 27] = std::array::from_fn(|a| {
         let first = if a < 26 { weight(-i32::from(model.single(symbol(a)))) } else { ENDS };

@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::shape::{self, GAP_COST, UNKNOWN_LETTER};
 use crate::base::bits::{self, BIT, Eighths, Fine, HalfBits, fine, weight};
 use crate::base::{Alphabet, Buffer, text};
 use crate::kernel::{self, GLANCE_ROWS, Kernel, LANES, MAX_ROW_COST, Page, PairCosts, PairTable};
-use crate::model::{BOUNDARY, Model};
+use crate::model::{BOUNDARY, Model, shape};
+use crate::tuning::noise::{GAP_COST, noise_cost};
+use crate::tuning::shape::UNKNOWN_LETTER;
 
 /// Bytes handed to the kernel at a time, whose sums must fit 16 bits.
 const BLOCK: usize = 2000;
@@ -81,8 +82,9 @@ fn plain_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> {
         // Nothing is known of what comes before a foreign byte, so all pay the same for one.
         let mut costs = vec![0; side * side];
         for (b, &(symbol, extra)) in spelled.iter().enumerate() {
-            let shape =
-                |before| if alphabet.keeps_case() { 0 } else { shape::cost(before, chars[b]) };
+            let shape = |before| {
+                if alphabet.keeps_case() { 0 } else { shape::cost(Some(before), chars[b]) }
+            };
             for (a, &(before, _)) in spelled.iter().enumerate() {
                 let both_gaps = before == BOUNDARY && symbol == BOUNDARY;
                 let pair = if both_gaps { 0 } else { model.pair(before, symbol).into() };
@@ -91,7 +93,7 @@ fn plain_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> {
             let single = match symbol {
                 BOUNDARY => 0,
                 // After a digit it is most often part of a code, whose few letters recur.
-                _ if alphabet.is_latin() => shape::noise_cost(alphabet.len()),
+                _ if alphabet.is_latin() => noise_cost(alphabet.len()),
                 _ => model.single(symbol).into(),
             };
             costs[chars.len() * side + b] = single + extra + shape(' ');
@@ -112,7 +114,7 @@ impl PairRows {
         let (gap, foreign, stray) = (len, len + 1, len + 2);
         let half_bits = |cost: Eighths| ((cost + BIT / 4) / (BIT / 2)).min(255) as HalfBits;
         let plain: Vec<_> = plain_costs(alphabet, models).into_iter().map(half_bits).collect();
-        let (letter, word_end) = (half_bits(shape::noise_cost(len)), half_bits(GAP_COST));
+        let (letter, word_end) = (half_bits(noise_cost(len)), half_bits(GAP_COST));
         let on =
             |symbol: usize, far: usize| if symbol < len { (symbol + far) % len } else { symbol };
 

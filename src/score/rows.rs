@@ -21,6 +21,10 @@ use crate::model::reading::{Before, FEWEST_SHOUTED, Look, REMEMBERED, Reading, S
 /// The most bytes of a message, whose sums then fit 16 bits.
 pub const LONGEST_TEXT: usize = 512;
 
+/// Messages that are read together: enough to hide their cache misses, and few enough that their
+/// words stay in the first cache.
+pub const GROUP: usize = 64;
+
 /// A message's scores under one model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scores {
@@ -390,7 +394,7 @@ static BY_STEPS: [([u64; 2], u16, u32); LONGEST_WORD + 1] = {
     all
 };
 
-fn is_shouted(text: &[u8]) -> bool {
+pub fn is_shouted(text: &[u8]) -> bool {
     !text.iter().any(u8::is_ascii_lowercase)
         && text.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= FEWEST_SHOUTED
 }

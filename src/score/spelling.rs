@@ -53,6 +53,16 @@ pub fn read_letters(
     letters[first..].last_mut().into_iter().for_each(|last| last.ends_word = true);
 }
 
+/// The compiler makes vector code of this.
+#[inline(always)]
+pub fn add_up<'r>(rows: impl Iterator<Item = &'r [u8; 32]>) -> [u16; 32] {
+    let mut sums = [0u16; 32];
+    for row in rows {
+        sums.iter_mut().zip(row).for_each(|(sum, &cost)| *sum = sum.wrapping_add(cost.into()));
+    }
+    sums
+}
+
 /// Rows of `2 * count` costs, with room after the last for a whole vector to be read.
 pub struct Rows {
     costs: Vec<u8>,

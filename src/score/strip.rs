@@ -11,10 +11,10 @@ use super::cache::{HIGHEST, LONGEST_WORD};
 use super::family::{Family, Languages};
 use super::lanes;
 use super::lexicon::Tables;
-use super::rows::WordRows;
-use super::words::{Brief, Reader};
+use super::price::Pricer;
+use super::rows::{GROUP, LONGEST_TEXT, WordRows};
 use crate::base::bits::{BIT, Eighths};
-use crate::base::text;
+use crate::base::{Message, text};
 use crate::cipher::Key;
 use crate::kernel::{Kernel, LANES, dispatch};
 use crate::model::dictionary::Role;
@@ -49,32 +49,68 @@ pub struct Strip<'a> {
     kernel: Kernel,
     pub words: Vec<Entry>,
     /// A score for each of the keys' slots. Those that stand for no key mean nothing.
-    rows: Vec<u8>,
+    table: Vec<u8>,
+    /// The quick way to the same scores, over A to Z.
+    pub rows: Option<WordRows<'a>>,
     reading: Reading,
     /// Where each of its letters starts and ends.
     letters: Vec<(usize, usize)>,
     /// For each word of the text that was met before: where its scores start in `kept`.
     known: HashMap<Name, usize>,
     kept: Vec<u8>,
-    reader: Reader,
+    pricer: Pricer<'a>,
 }
 
 impl<'a> Strip<'a> {
     pub fn new(languages: &'a Languages, kernel: Kernel) -> Self {
-        let (words, rows, reading, letters, known, kept, reader) = Default::default();
-        Self { languages, kernel, words, rows, reading, letters, known, kept, reader }
+        let rows = WordRows::new(kernel, &languages.families[0]);
+        let (words, table, reading, letters, known, kept) = Default::default();
+        Self {
+            languages,
+            kernel,
+            words,
+            table,
+            rows,
+            reading,
+            letters,
+            known,
+            kept,
+            pricer: Pricer::new(languages),
+        }
     }
 
     #[inline]
     pub fn row(&self, word: &Entry) -> &[u8] {
-        &self.rows[word.row..word.row + self.languages.slots()]
+        &self.table[word.row..word.row + self.languages.slots()]
     }
 
-    /// Reads `text` in every family. A word has the score of the language that suits it best.
-    pub fn read(&mut self, text: &[u8]) {
+    /// Starts on a group: `texts` of `bytes`, which the calls below know by their numbers.
+    pub fn load(&mut self, bytes: &[u8], texts: &[Message]) {
+        if let Some(rows) = &mut self.rows {
+            let mut short = [Message::default(); GROUP];
+            let all = short.iter_mut().zip(texts);
+            all.for_each(|(short, text)| {
+                *short = if text.len() <= LONGEST_TEXT { *text } else { *short }
+            });
+            rows.load(bytes, &short[..texts.len()]);
+        }
+    }
+
+    /// Reads `text` in every family, which may be `loaded` under that number. A word has the score of
+    /// the language that suits it best.
+    pub fn read(&mut self, text: &[u8], loaded: Option<usize>) {
         self.words.clear();
-        self.rows.clear();
-        for (number, family) in self.languages.numbered() {
+        self.table.clear();
+        let is_simple = self.languages.models.len() == 1 && text.is_ascii();
+        if let Some((rows, number)) = self.rows.as_mut().zip(loaded).filter(|_| is_simple) {
+            rows.each_row(number, |bytes, row, Word { junk, is_repeat, .. }| {
+                self.words.push(Entry { bytes, junk, is_repeat, row: self.table.len() });
+                self.table.extend(row);
+            });
+        }
+        for (number, family) in
+            self.languages.numbered().take(if self.words.is_empty() { usize::MAX } else { 0 })
+        {
             if !family.alphabet.keeps_case() {
                 self.add_tokens(family, text);
             } else if family.occurs_in(text) {
@@ -83,25 +119,38 @@ impl<'a> Strip<'a> {
         }
     }
 
-    /// The same for message `number` of the group that `rows` have loaded, if there is one language.
-    pub fn take(&mut self, text: &[u8], rows: &mut WordRows, number: usize) {
-        if matches!(self.kernel, Kernel::Table) || !text.is_ascii() {
-            return self.read(text);
-        }
-        self.words.clear();
-        self.rows.clear();
-        rows.each_row(number, |bytes, row, Word { junk, is_repeat, .. }| {
-            self.words.push(Entry { bytes, junk, is_repeat, row: self.rows.len() });
-            self.rows.extend(row);
-        });
+    /// Whether it is quickly seen that no stretch of loaded `text` gains `least` under any shift.
+    #[inline]
+    pub fn may_be_plain(&mut self, text: &[u8], number: usize, least: Eighths) -> bool {
+        let is_simple =
+            self.rows.is_some() && self.languages.models.len() == 1 && text.len() <= LONGEST_TEXT;
+        is_simple && Eighths::from(self.rival(text, Some(number), Key::default(), 0)) < least
     }
 
-    /// The most that any stretch of `text` gains, up to 255, under another shift than that of `key`,
-    /// by that family's model number `model`.
-    pub fn rival(&mut self, text: &[u8], key: Key, model: usize) -> u8 {
+    /// What `text` gains if it is plain over having `key`, by that family's model number `model`.
+    pub fn gain_as_plain(&mut self, text: &[u8], key: Key, model: usize) -> Eighths {
+        self.read_in(key.family, model, text);
+        let gain =
+            |row: &[u8]| Eighths::from(row[0]) - Eighths::from(row[self.languages.slot(key)]);
+        self.words.iter().map(|word| gain(self.row(word))).sum()
+    }
+
+    fn read_in(&mut self, family: u8, model: usize, text: &[u8]) {
         self.words.clear();
-        self.rows.clear();
-        self.add_words(key.family, model..model + 1, text);
+        self.table.clear();
+        self.add_words(family, model..model + 1, text);
+    }
+
+    /// The most that any stretch of `text` gains, up to 255, under another shift than that of `key`.
+    #[inline]
+    pub fn rival(&mut self, text: &[u8], loaded: Option<usize>, key: Key, model: usize) -> u8 {
+        let rows = self.rows.as_mut().zip(loaded).filter(|_| key.family == 0);
+        let quick = rows.and_then(|(rows, number)| rows.rival(model, number, key.shift));
+        quick.unwrap_or_else(|| self.plain_rival(text, key, model))
+    }
+
+    fn plain_rival(&mut self, text: &[u8], key: Key, model: usize) -> u8 {
+        self.read_in(key.family, model, text);
         let (first, len) = (
             self.languages.slot(Key { shift: 0, ..key }),
             self.languages.family(key).alphabet.len(),
@@ -143,9 +192,9 @@ impl<'a> Strip<'a> {
                 Ok(twin) => self.words[twin].row,
                 Err(_) => {
                     // The keys of other scripts leave it as it is, but a span is better without it.
-                    let row = self.rows.len();
-                    self.rows.resize(row + slots, scores[0].saturating_sub(OTHER_SCRIPT));
-                    self.rows[row] = scores[0];
+                    let row = self.table.len();
+                    self.table.resize(row + slots, scores[0].saturating_sub(OTHER_SCRIPT));
+                    self.table[row] = scores[0];
                     self.words.push(Entry {
                         bytes,
                         junk: word.junk,
@@ -155,7 +204,7 @@ impl<'a> Strip<'a> {
                     row
                 }
             };
-            self.rows[row + first..][..len].copy_from_slice(scores);
+            self.table[row + first..][..len].copy_from_slice(scores);
             start = word.end;
         }
         if earlier > 0 {
@@ -198,16 +247,16 @@ impl<'a> Strip<'a> {
     fn add_tokens(&mut self, family: &Family, text: &[u8]) {
         let mut start = 0;
         for token in text.split(u8::is_ascii_whitespace) {
-            let (bytes, row) = (start..start + token.len(), self.rows.len());
+            let (bytes, row) = (start..start + token.len(), self.table.len());
             start = bytes.end + 1;
             if family.occurs_in(token) {
-                self.rows.resize(row + self.languages.slots(), 0);
-                let brief = Brief { shifts: family.all_shifts(), may_add: false, within: None };
+                self.table.resize(row + self.languages.slots(), 0);
                 let opening = &token[..text::safe_cut(token, token.len().min(LONGEST_TOKEN))];
-                self.reader.score_shifts(self.kernel, family, opening, brief, |shift, _, score| {
-                    self.rows[row + usize::from(shift)] =
+                for shift in family.all_shifts().iter() {
+                    let score = self.pricer.under(&family.alphabet, opening, shift).score;
+                    self.table[row + usize::from(shift)] =
                         (score + JUNK_TOKEN).clamp(0, HIGHEST) as u8;
-                });
+                }
                 self.words.push(Entry { bytes, junk: JUNK_TOKEN, is_repeat: false, row });
             }
         }

@@ -3,20 +3,20 @@
 //! A score is the log of the odds of the plaintext against "not language", so that readings,
 //! languages and alphabets can be compared.
 
+use std::cmp::Reverse;
+
 use fearless_simd::Simd;
 
 use super::family::Family;
 use super::fixed::FixedRows;
 use super::lanes;
 use super::lexicon::{Lexicon, Tables};
-use super::shape::GAP_COST;
 use super::shifts::ShiftSet;
 use crate::base::bits::{BIT, Eighths};
-use crate::base::text;
 use crate::kernel::{Kernel, LANES, dispatch};
-use crate::model::dictionary::{Hash, Role};
-use crate::model::reading::{Reading, Style};
-use crate::model::{BOUNDARY, Model};
+use crate::model::reading::{COMPARED, Reading, Style, Word};
+use crate::tuning::noise::GAP_COST;
+use crate::tuning::shape::REPEAT;
 
 /// What it costs to read capitals as meaningless, or digits as letters, at all.
 const ODD_CAPITALS: Eighths = 4 * BIT;
@@ -56,6 +56,14 @@ impl Best {
     }
 }
 
+pub struct WordCosts {
+    pub cost: Eighths,
+    /// Their odds against random letters.
+    pub score: Eighths,
+    pub lang: u8,
+    pub letters: Eighths,
+}
+
 /// A message made ready for scoring, in each way that it can be read.
 #[derive(Default)]
 pub struct Reader {
@@ -64,25 +72,11 @@ pub struct Reader {
     /// What it costs to drop the gaps, if they look arbitrary.
     grouped: Option<Eighths>,
     symbols: Vec<u8>,
-    plaintext: String,
     fixed_words: Vec<usize>,
     fixed_rows: FixedRows,
-    /// Whether a repeated word counts each time.
-    counts_repeats: bool,
 }
 
 impl Reader {
-    /// A reader for plaintexts of ciphers under which a word is not the same each time.
-    pub fn counting_repeats() -> Self {
-        Self { counts_repeats: true, ..Self::default() }
-    }
-
-    /// What "not language" pays for the words of the last text.
-    pub fn noise(&self, lexicon: &Lexicon) -> Eighths {
-        let plain = &self.readings[0];
-        plain.letters.len() as i32 * lexicon.letter_noise + plain.words.len() as i32 * GAP_COST
-    }
-
     fn read(&mut self, lexicon: &Lexicon, bytes: &[u8]) {
         let [plain, others @ ..] = &mut self.readings;
         lexicon.read(bytes, Style::Plain, plain);
@@ -100,9 +94,7 @@ impl Reader {
                 self.in_use += 1;
             }
         }
-        if !self.counts_repeats {
-            self.readings[..self.in_use].iter_mut().for_each(Reading::mark_repeats);
-        }
+        self.readings[..self.in_use].iter_mut().for_each(Reading::mark_repeats);
         if self.symbols.len() < bytes.len() {
             self.symbols.resize(bytes.len(), 0);
         }
@@ -173,22 +165,17 @@ impl Reader {
         best
     }
 
-    /// Calls `each` with the shift, the best language and its score, for the shifts of `brief`.
-    pub fn score_shifts<'a>(
+    /// Calls `each` with the shift, the best language and its score, for the shifts of `brief`
+    /// over an alphabet of letters.
+    pub fn score_shifts(
         &mut self,
         kernel: Kernel,
-        family: &'a Family,
+        family: &Family,
         bytes: &[u8],
         brief: Brief,
         mut each: impl FnMut(u8, u8, Eighths),
     ) {
         let lexicon = family.lexicon();
-        let models = || {
-            let tables = |(index, (lang, model)): (usize, &'a (u8, Model))| {
-                (*lang, Tables::new(model, lexicon, index))
-            };
-            family.models.iter().enumerate().map(tables)
-        };
         let mut shifts = brief.shifts;
         let mut best = Best {
             of_shift: [None; 128],
@@ -196,28 +183,20 @@ impl Reader {
             within: brief.within,
             floor: None,
         };
-        if lexicon.ring.is_some() {
-            self.read(lexicon, bytes);
-            if brief.may_add && self.grouped.is_some() {
-                shifts = family.all_shifts();
-            }
-            for (model, tables) in models() {
-                let kernel = if tables.aligned { kernel } else { Kernel::Table };
-                dispatch!(kernel, simd => {
-                    let all = self.score_lanes(simd, &tables, shifts);
-                    let of_shift = |shift| all[tables.rotation(shift) % LANES];
-                    shifts.iter().for_each(|shift| best.offer(shift, model, of_shift(shift)));
-                }, else shifts.iter().for_each(|shift| {
-                    best.offer(shift, model, self.score(&tables, shift));
-                }));
-            }
-        } else {
-            for shift in shifts.iter() {
-                let outside_words = self.read_symbols(family, bytes, shift);
-                for (model, tables) in models() {
-                    best.offer(shift, model, self.score(&tables, 0) + outside_words);
-                }
-            }
+        self.read(lexicon, bytes);
+        if brief.may_add && self.grouped.is_some() {
+            shifts = family.all_shifts();
+        }
+        for (index, (lang, model)) in family.models.iter().enumerate() {
+            let tables = Tables::new(model, lexicon, index);
+            let kernel = if tables.aligned { kernel } else { Kernel::Table };
+            dispatch!(kernel, simd => {
+                let all = self.score_lanes(simd, &tables, shifts);
+                let of_shift = |shift| all[tables.rotation(shift) % LANES];
+                shifts.iter().for_each(|shift| best.offer(shift, *lang, of_shift(shift)));
+            }, else shifts.iter().for_each(|shift| {
+                best.offer(shift, *lang, self.score(&tables, shift));
+            }));
         }
         for shift in best.offered.iter() {
             if let Some((lang, score)) =
@@ -228,59 +207,21 @@ impl Reader {
         }
     }
 
-    /// The score of the first 64 bytes of `bytes` under `shift`, over an alphabet of ASCII symbols,
-    /// by the first model's dictionary alone. A word that it lacks counts as junk.
-    pub fn listed_score(family: &Family, bytes: &[u8], shift: u8) -> Option<Eighths> {
-        const UNLISTED: Eighths = -13 * BIT;
-        let (alphabet, lexicon) = (&family.alphabet, family.lexicon());
-        let tables = Tables::new(&family.models.first()?.1, lexicon, 0);
-        let (mut symbols, mut letters) = ([0; 64], 0u64);
-        for (i, (&byte, symbol)) in bytes.iter().zip(&mut symbols).enumerate() {
-            let plain = alphabet.turn(byte.into(), alphabet.len() - usize::from(shift), false);
-            *symbol = lexicon.first_symbols.get(plain as usize).copied().unwrap_or(BOUNDARY);
-            letters |= u64::from(*symbol != BOUNDARY) << i;
-        }
-        let (mut words, mut count) = ([(Hash::default(), 0); 32], 0);
-        while letters != 0 {
-            let start = letters.trailing_zeros();
-            let len = (letters >> start).trailing_ones();
-            words[count] =
-                (Hash::of(&symbols[start as usize..][..len as usize], tables.spaced.letters), len);
-            tables.dictionary.touch(words[count].0, Role::Any);
-            (count, letters) = (count + 1, letters & u64::MAX.unbounded_shl(start + len));
-        }
-        let score = |&(word, len): &(Hash, u32)| {
-            tables
-                .dictionary
-                .get(word, Role::Any)
-                .map_or(UNLISTED, |cost| tables.noise(len as usize) - cost)
+    /// What the words of `text` cost as they stand, in the family's language that suits them best.
+    pub fn words(&mut self, family: &Family, text: &[u8]) -> WordCosts {
+        let lexicon = family.lexicon();
+        self.read(lexicon, text);
+        let scores = family.models.iter().enumerate().map(|(index, (lang, model))| {
+            (self.score(&Tables::new(model, lexicon, index), 0), Reverse(*lang))
+        });
+        let ((score, Reverse(lang)), plain) = (scores.max().unwrap_or_default(), &self.readings[0]);
+        // A repeat has no score, and is named by where it stood before.
+        let as_noise = |(word, len): (&Word, usize)| {
+            let all = len as Eighths * lexicon.letter_noise + GAP_COST;
+            let is_cheap = word.is_repeat && len <= COMPARED && self.grouped.is_none();
+            if is_cheap { all.min(REPEAT) } else { all }
         };
-        Some(words[..count].iter().map(score).sum())
-    }
-
-    /// Decrypts and reads a text over an alphabet of symbols. Returns the part of its score that
-    /// lies outside the words: the noise cost of its symbols in place of its letters', less the
-    /// cost of its shape.
-    fn read_symbols(&mut self, family: &Family, bytes: &[u8], shift: u8) -> Eighths {
-        let (alphabet, lexicon) = (&family.alphabet, family.lexicon());
-        let mut plaintext = std::mem::take(&mut self.plaintext);
-        plaintext.clear();
-        let (mut score, mut before) = (0, ' ');
-        let costs = lexicon.ascii_costs();
-        for c in text::chars(bytes) {
-            let plain = alphabet.turn(c, alphabet.len() - usize::from(shift), false);
-            score += match c {
-                _ if alphabet.contains(c) => lexicon.symbol_noise,
-                _ if c.is_alphabetic() => lexicon.letter_noise,
-                _ => GAP_COST,
-            };
-            let listed = costs.get(before as usize).and_then(|costs| costs.get(plain as usize));
-            score -= listed.map_or_else(|| lexicon.shape_cost(before, plain), |&cost| cost.into());
-            plaintext.push(plain);
-            before = plain;
-        }
-        self.read(lexicon, plaintext.as_bytes());
-        self.plaintext = plaintext;
-        score - self.noise(lexicon)
+        let noise: Eighths = plain.words.iter().zip(plain.lens()).map(as_noise).sum();
+        WordCosts { cost: noise - score, score, lang, letters: plain.letters.len() as Eighths }
     }
 }

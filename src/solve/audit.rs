@@ -1,17 +1,18 @@
 //! A second look at an answer. The best shift can be right beyond doubt, and the text still wrong:
 //! part of it had another key, its punctuation was shifted too, or its script is unknown.
 
-use super::cascade::{GROUP, Judge, is_final};
+use super::cascade::is_final;
 use super::odds;
 use super::setup::Setup;
-use super::solver::Texts;
-use super::verdict::{CERTAIN, SUREST, Standing, Verdict, confidence};
+use super::verdict::{SUREST, Standing, Texts, Verdict, confidence, probability};
+use super::wide::Search;
 use crate::base::bits::{BIT, Eighths};
 use crate::base::text::{self, cut_at_a_gap};
 use crate::base::{Flaw, Message};
 use crate::cipher::Key;
 use crate::kernel::{OddPairs, Swatch, Texture};
-use crate::score::{LONGEST_TEXT, Oddness, Prose, Scores, Strip, WordRows, first_odd_pairs};
+use crate::options::Cipher;
+use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, Strip, first_odd_pairs};
 
 /// A stretch that gains this much under another key is as likely as not to have that key.
 const RIVAL: Eighths = 26 * BIT;
@@ -23,10 +24,13 @@ const DRAWN_OUT: usize = 6;
 const SWAYED: f32 = 0.8;
 /// With fewer letters than this, a smooth texture says too little.
 const FEWEST_LETTERS: u32 = 12;
-/// What it costs to suppose that all symbols were shifted, and not just the letters.
-const SYMBOLS: Eighths = 8 * BIT;
-/// That is tried on this much of a message.
+/// A shift of all symbols is tried on this much of a message.
 const SYMBOL_BYTES: usize = 96;
+/// What it costs to suppose that a message's opening was left plain: a `<name>`, or any other label.
+/// It lies within this many bytes.
+const PLAIN_NAME: Eighths = BIT;
+const PLAIN_LABEL: Eighths = 14 * BIT;
+const LABEL_BYTES: usize = 48;
 /// The most confidence for a text in an unknown script. It may well be plain, but nothing says so.
 const FOREIGN: f32 = 0.25;
 
@@ -39,76 +43,85 @@ struct Look {
 
 pub struct Auditor<'a> {
     setup: &'a Setup,
-    rows: Option<WordRows<'a>>,
     /// For each of the first languages, if they are written in A to Z.
     odd_pairs: Vec<OddPairs>,
     /// For each message.
     looks: Vec<Look>,
-    strip: Strip<'a>,
-    prose: Prose<'a>,
+    /// For shifts of all symbols, where those have not been searched. Made on first use.
+    search: Option<Search<'a>>,
     /// Parts of messages that word rows can take, with their places in `suspects` as `line`.
     pieces: Vec<Message>,
     /// The messages that are looked into, each with the odds that part of it has another key.
     suspects: Vec<(usize, f32)>,
-    room: Vec<u8>,
+}
+
+/// The opening of `text` that may be a name or a label, and the prior of its being plain.
+#[inline]
+fn label(text: &[u8]) -> Option<(&[u8], Eighths)> {
+    let opening = &text[..text.len().min(LABEL_BYTES)];
+    let ends_label =
+        |&at: &usize| opening[at] == b'>' || opening[..at].iter().any(u8::is_ascii_alphabetic);
+    let end = memchr::memchr2_iter(b'>', b':', opening).find(ends_label)?;
+    let is_name = opening[..end]
+        .iter()
+        .take_while(|byte| !byte.is_ascii_alphabetic())
+        .any(|&byte| byte == b'<');
+    Some((&opening[..end], if is_name && opening[end] == b'>' { PLAIN_NAME } else { PLAIN_LABEL }))
 }
 
 impl<'a> Auditor<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        let (languages, kernel, (looks, pieces, suspects, room)) =
-            (&setup.languages, setup.kernel, Default::default());
-        let rows = WordRows::new(kernel, &languages.families[0]);
-        let odd_pairs = first_odd_pairs(languages, Oddness::TELLING);
-        let (strip, prose) = (Strip::new(languages, kernel), Prose::new(languages));
-        Self { setup, rows, looks, strip, prose, pieces, suspects, odd_pairs, room }
+        let (odd_pairs, (looks, pieces, suspects)) =
+            (first_odd_pairs(&setup.languages, Oddness::TELLING), Default::default());
+        Self { setup, odd_pairs, looks, search: None, pieces, suspects }
     }
 
-    /// Lowers the confidence of `verdicts` by the chance of a flaw. `flawed` is told of each message
-    /// that very likely has one.
+    /// The place of the language of `verdict` among its family's.
+    fn model(&self, verdict: Verdict) -> usize {
+        let models = &self.setup.languages.family(verdict.key).models;
+        models.iter().position(|model| model.0 == verdict.lang).unwrap_or(0)
+    }
+
     pub fn audit(
         &mut self,
+        words: &mut Strip,
         texts: Texts,
         verdicts: &mut [Verdict],
         mut flawed: impl FnMut(usize, Flaw),
     ) {
         self.pick(texts, verdicts);
         let pieces = std::mem::take(&mut self.pieces);
-        pieces.chunks(GROUP).for_each(|group| self.seek_rivals(texts, group, verdicts));
+        pieces.chunks(GROUP).for_each(|group| self.seek_rivals(words, texts, group, verdicts));
         self.pieces = pieces;
         for number in 0..self.suspects.len() {
-            let (index, mixed) = self.suspects[number];
+            let (index, mut mixed) = self.suspects[number];
             let (text, verdict) = (texts.get(index), &mut verdicts[index]);
-            let own = f32::from(verdict.confidence) / f32::from(CERTAIN);
-            if verdict.key.is_planned && !self.setup.spans {
-                continue;
-            } else if let Some(flaw) = self.foreign(text) {
+            let (own, key) = (probability(verdict.confidence) as f32, verdict.key);
+            if let Some(flaw) = self.foreign(text) {
                 verdict.confidence = confidence(own.min(FOREIGN));
                 flawed(index, flaw);
                 continue;
-            } else if verdict.standing == Standing::Blank || verdict.key.is_planned {
+            } else if verdict.standing == Standing::Blank {
                 continue;
             }
             let is_drawn_out = |run: &[u8]| run.len() >= DRAWN_OUT && run[0].is_ascii_alphabetic();
             let is_swayed = text.len() <= SYMBOL_BYTES
-                && verdict.key.shift != 0
+                && key.shift != 0
                 && text.chunk_by(u8::eq).any(is_drawn_out);
             let own = if is_swayed { own.min(SWAYED) } else { own };
-            let symbols = self.symbols(text, verdict.key);
-            verdict.confidence =
-                confidence(own / (1.0 + mixed + symbols.map_or(0.0, |found| found.1)));
-            match symbols {
-                Some((flaw, 1.0..)) => flawed(index, flaw),
-                _ if mixed >= PLAINLY_MIXED => flawed(index, Flaw::Mixed),
-                _ => {}
+            if let Some((label, prior)) =
+                label(text).filter(|label| key.shift != 0 && label.0.len() + 2 < text.len())
+                && self.setup.languages.family(key).alphabet.keeps_case()
+                && label.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+            {
+                mixed +=
+                    odds::tempered(words.gain_as_plain(label, key, self.model(*verdict)) - prior);
             }
-        }
-    }
-
-    /// Gives `verdict` the language that fits `text`, which a verdict on a key alone may lack.
-    pub fn name_language(&self, text: &[u8], verdict: &mut Verdict) {
-        if self.setup.languages.models.len() > 1 && !verdict.key.is_planned {
-            verdict.lang =
-                Judge::new(self.setup).language(text, verdict.key).unwrap_or(verdict.lang);
+            let (flaw, symbols) = self.symbols(text, key).unwrap_or_default();
+            verdict.confidence = confidence(own * (1.0 - symbols) / (1.0 + mixed));
+            let flaw =
+                flaw.or((mixed >= PLAINLY_MIXED && !self.setup.spans).then_some(Flaw::Mixed));
+            flaw.into_iter().for_each(|flaw| flawed(index, flaw));
         }
     }
 
@@ -116,13 +129,13 @@ impl<'a> Auditor<'a> {
     fn pick(&mut self, texts: Texts, verdicts: &[Verdict]) {
         self.suspects.clear();
         self.pieces.clear();
-        let has_rivals =
-            !self.setup.spans && self.setup.languages.families[0].alphabet.keeps_case();
+        let has_rivals = self.setup.languages.families[0].alphabet.keeps_case();
         let swatches = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
             let pairs = self.odd_pairs.get(usize::from(verdict.lang));
             let (start, len) = (message.start as usize, message.len());
             let swatch = |pairs| Swatch { pairs, shift: verdict.key.shift, start, len };
-            pairs.filter(|_| verdict.key.is_usual()).map(swatch)
+            // Whoever asks for spans expects short ones, which this scan often misses.
+            pairs.filter(|_| verdict.key.is_usual() && !self.setup.spans).map(swatch)
         });
         let look = |texture: Texture, len| Look {
             is_smooth: (texture.odd == 0) & (texture.letters >= FEWEST_LETTERS),
@@ -133,7 +146,11 @@ impl<'a> Auditor<'a> {
         for (index, (message, verdict)) in texts.messages.iter().zip(verdicts).enumerate() {
             let (key, len) = (verdict.key, message.len());
             let Look { is_smooth, is_prose } = self.looks[index];
-            if is_smooth & is_prose & !ends_in_shifted_stop(texts.get(index), key.shift) {
+            let text = texts.get(index);
+            if key.is_planned
+                || (is_smooth & is_prose & !ends_in_shifted_stop(text, key.shift)
+                    && (key.shift == 0 || label(text).is_none()))
+            {
                 continue;
             }
             let mut rest = message.range();
@@ -142,7 +159,6 @@ impl<'a> Auditor<'a> {
                 && len >= 8
                 && !rest.is_empty()
                 && verdict.standing != Standing::Blank
-                && !key.is_planned
             {
                 let end = rest.start + cut_at_a_gap(&texts.bytes[rest.clone()], LONGEST_TEXT);
                 self.pieces.push(Message::new(
@@ -155,18 +171,19 @@ impl<'a> Auditor<'a> {
     }
 
     /// Looks in a group of pieces for stretches that read better under another key.
-    fn seek_rivals(&mut self, texts: Texts, group: &[Message], verdicts: &mut [Verdict]) {
-        if let Some(rows) = &mut self.rows {
-            rows.load(texts.bytes, group);
-        }
+    fn seek_rivals(
+        &mut self,
+        words: &mut Strip,
+        texts: Texts,
+        group: &[Message],
+        verdicts: &mut [Verdict],
+    ) {
+        words.load(texts.bytes, group);
         for (number, piece) in group.iter().enumerate() {
             let (index, text) = (self.suspects[piece.line as usize].0, &texts.bytes[piece.range()]);
             let (verdict, len) = (&mut verdicts[index], texts.messages[index].len());
-            let (key, models) = (verdict.key, &self.setup.languages.family(verdict.key).models);
-            let model = models.iter().position(|model| model.0 == verdict.lang).unwrap_or(0);
-            let mut rows = self.rows.as_mut().filter(|_| key.family == 0);
-            let quick = rows.as_mut().and_then(|rows| rows.rival(model, number, key.shift));
-            let rival = quick.unwrap_or_else(|| self.strip.rival(text, key, model));
+            let (key, model) = (verdict.key, self.model(*verdict));
+            let rival = words.rival(text, Some(number), key, model);
             // The longer a message, the more often some word of it looks shifted by chance.
             let odds =
                 odds::tempered(Eighths::from(rival) - RIVAL) / len.div_ceil(LONGEST_TEXT) as f32;
@@ -174,7 +191,7 @@ impl<'a> Auditor<'a> {
                 if rival == u8::MAX { 16.0 * odds } else { odds };
 
             // Letter pairs alone may have given the highest confidence, and they are fooled by repeats.
-            if let Some(rows) = rows
+            if let Some(rows) = words.rows.as_mut().filter(|_| key.family == 0)
                 && (verdict.standing, verdict.confidence) == (Standing::Sure, SUREST)
                 && Eighths::from(rival) >= odds::CLEAR / 2
                 && len <= 64
@@ -205,6 +222,10 @@ impl<'a> Auditor<'a> {
                 false => (unknown, last) = (unknown + 1, c),
             }
         }
+        // Latin-1 has a few bytes that are not UTF-8, and raw data is mostly those.
+        if 2 * text::stray_bytes(text) > text.len() + 2 {
+            return Some(Flaw::Script);
+        }
         (unknown > known).then_some(match last {
             'A'..='z' => Flaw::Latin,
             'А'..='я' | 'Ё' | 'ё' => Flaw::Cyrillic,
@@ -212,59 +233,41 @@ impl<'a> Auditor<'a> {
         })
     }
 
-    /// The odds that `text` was shifted over all printable symbols, if its look suggests that.
+    /// If its look suggests that `text` was shifted over all printable symbols: the flaw, if that is
+    /// its likeliest reading, and the chance of that.
     #[inline]
-    fn symbols(&mut self, text: &[u8], key: Key) -> Option<(Flaw, f32)> {
-        if !self.setup.languages.family(key).alphabet.is_latin() {
-            return None;
-        }
+    fn symbols(&mut self, text: &[u8], key: Key) -> Option<(Option<Flaw>, f32)> {
         let (opening, shift) = (&text[..text.len().min(SYMBOL_BYTES)], key.shift);
         // ROT47 turns the small letters into these.
         let (turned, printed) = opening.iter().take(24).fold((0, 0), |(turned, printed), byte| {
             (turned + u8::from((b'2'..=b'K').contains(byte)), printed + u8::from(*byte != b' '))
         });
-        let around_space = [shift, shift + 95 - 26];
-        let (flaw, first, shifts) = if 3 * turned > 2 * printed {
-            (Flaw::Symbols, b'!', [47; 2])
-        } else if shift == 0 {
-            return None;
-        } else if !opening.contains(&b' ')
-            && opening.len() >= FEWEST_LETTERS as usize
-            && around_space.iter().any(|far| opening.contains(&(b' ' + far)))
+        let lacks_spaces = || {
+            opening.len() >= FEWEST_LETTERS as usize
+                && !opening.contains(&b' ')
+                && [shift, shift + 95 - 26].iter().any(|far| opening.contains(&(b' ' + far)))
+        };
+        let is_open =
+            !self.setup.ciphers.is_wide && self.setup.languages.family(key).alphabet.is_latin();
+        if !is_open
+            || !(3 * turned > 2 * printed
+                || (shift != 0 && (ends_in_shifted_stop(text, shift) || lacks_spaces())))
         {
-            (Flaw::SymbolsAndSpaces, b' ', around_space)
-        } else if ends_in_shifted_stop(text, shift) {
-            (Flaw::Symbols, b'!', [shift; 2])
-        } else {
             return None;
-        };
-        self.compare(opening, shift, first, shifts).map(|odds| (flaw, odds))
-    }
-
-    /// The odds of `shifts` over the symbols from `first` to `~`, against `shift` over the letters.
-    #[inline(never)]
-    fn compare(&mut self, text: &[u8], shift: u8, first: u8, shifts: [u8; 2]) -> Option<f32> {
-        let back = |byte: u8, first: u8, len: u8, shift: u8| match byte.wrapping_sub(first) {
-            place if place < len => first + (place + len - shift) % len,
-            _ => byte,
-        };
-        self.room.clear();
-        self.room
-            .extend(text.iter().map(|&byte| back(back(byte, b'a', 26, shift), b'A', 26, shift)));
-        let (own, mut odds) = (self.prose.cost(&self.room).total, None);
-        for &other in &shifts[..1 + usize::from(shifts[0] != shifts[1])] {
-            self.room.truncate(text.len());
-            self.room.extend(text.iter().map(|&byte| back(byte, first, b'~' + 1 - first, other)));
-            let (ours, theirs) = self.room.split_at(text.len());
-            // It explains nothing unless it gives words.
-            if let Some(cost) = (ours != theirs)
-                .then(|| self.prose.cost(theirs))
-                .filter(|cost| odds::is_language(cost.score))
-            {
-                *odds.get_or_insert(0.0) += odds::tempered(own - cost.total - SYMBOLS);
-            }
         }
-        odds
+        let search = self.search.get_or_insert_with(|| Search::new(self.setup));
+        search.ciphers = &[Cipher::Ascii94, Cipher::Ascii95];
+        let flaw =
+            match search.run(search.parts(text), Some(key)).map(|best| best.recipe.rule.cipher) {
+                Some(Cipher::Ascii94) => Some(Flaw::Symbols),
+                Some(Cipher::Ascii95) => Some(Flaw::SymbolsAndSpaces),
+                _ => None,
+            };
+        let others = search.judge.readings.iter().filter(|reading| reading.recipe.key().is_planned);
+        Some((
+            flaw,
+            others.map(|reading| probability(reading.confidence) as f32).sum::<f32>().min(1.0),
+        ))
     }
 }
 
@@ -286,7 +289,7 @@ mod tests {
             include_str!("../../data/test/en-sentences.txt").split_whitespace().collect();
         let mut strip = Strip::new(&setup.languages, Kernel::Table);
         for kernel in Kernel::available() {
-            let mut rows = WordRows::new(kernel, &setup.languages.families[0]).unwrap();
+            let mut quick = Strip::new(&setup.languages, kernel);
             for _ in 0..300 {
                 let some = &words[random.usize(..words.len() - 9)..][..random.usize(1..9)];
                 let text: String = some
@@ -297,10 +300,9 @@ mod tests {
                     })
                     .collect();
                 let key = Key::caesar(0, random.u8(0..2));
-                rows.load(text.as_bytes(), &[Message::new(0..text.len(), 0)]);
-                if let Some(rival) = rows.rival(0, 0, key.shift) {
-                    assert_eq!(rival, strip.rival(text.as_bytes(), key, 0), "{kernel} {text}");
-                }
+                quick.load(text.as_bytes(), &[Message::new(0..text.len(), 0)]);
+                let rival = quick.rival(text.as_bytes(), Some(0), key, 0);
+                assert_eq!(rival, strip.rival(text.as_bytes(), None, key, 0), "{kernel} {text}");
             }
         }
     }

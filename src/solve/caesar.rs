@@ -2,26 +2,26 @@
 //! left open, so that a message costs no more than it needs.
 
 use super::cascade::{
-    Finding, GROUP, Glancer, Judge, NOISE_SCORE, Need, Noisy, Readings, Screen, Support, confirm,
-    differing_words, is_clear, is_final, is_noise, looks_noisy, narrow,
+    Finding, Glancer, NOISE_SCORE, Need, Noisy, Readings, Rescorer, Screen, Support,
+    differing_words, is_clear, is_final, is_noise, looks_coded, looks_noisy, narrow,
 };
 use super::evidence::Evidence;
 use super::odds;
 use super::setup::Setup;
-use super::solver::{Detail, Solver, Texts};
 use super::suspects::Suspects;
+use super::verdict::{Detail, Texts};
 use super::verdict::{Doubt, SUREST, Standing, Verdict, Verdicts, confidence};
 use crate::base::Message;
 use crate::base::bits::{Eighths, fine};
 use crate::cipher::Key;
 use crate::kernel::{Glance, LANES, WHOLE_GLANCE};
 use crate::score::crib::Finds;
-use crate::score::{LONGEST_TEXT, Scores, variety};
+use crate::score::{GROUP, LONGEST_TEXT, Scores, Strip, WordRows, variety};
 
 /// The steps that take a whole batch over A to Z at a time.
 struct Front<'a> {
     glancer: Glancer<'a>,
-    readings: Option<Readings<'a>>,
+    readings: Readings<'a>,
     suspects: Suspects,
 }
 
@@ -30,13 +30,13 @@ pub struct Cascade<'a> {
     /// Made for the first batch, since a cascade that only screens has no use for their tables.
     front: Option<Front<'a>>,
     pub screen: Screen<'a>,
-    pub judge: Judge<'a>,
+    pub rescorer: Rescorer<'a>,
 }
 
 /// Where a message goes after its glance.
 #[derive(Clone, Copy)]
 enum Way {
-    /// To the judge, for no more than the confidence and the language of this shift.
+    /// To the rescorer, for no more than the confidence and the language of this shift.
     Settled(u8, Support),
     /// To its word rows.
     Read,
@@ -48,13 +48,13 @@ enum Way {
 
 impl<'a> Cascade<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        Self { setup, front: None, screen: Screen::new(setup), judge: Judge::new(setup) }
+        Self { setup, front: None, screen: Screen::new(setup), rescorer: Rescorer::new(setup) }
     }
 
     /// The verdict on a message that gets no glance.
     pub fn screened(&mut self, text: &[u8], detail: Detail) -> Verdict {
         let languages = &self.setup.languages;
-        let mut finding = self
+        let finding = self
             .screen
             .middle(text)
             .or_else(|| self.screen.excerpt(text))
@@ -62,26 +62,22 @@ impl<'a> Cascade<'a> {
         if let Finding::Contenders(keys) = &finding {
             let evidence = &self.screen.evidence;
             if let Some((words, lead)) = differing_words(languages, evidence, keys, text) {
-                return self.judge.among(keys, &words, lead);
-            } else if let [family] = &languages.families[..]
-                && !family.alphabet.keeps_case()
-            {
-                finding = confirm(family, evidence, text).or_else(|| finding);
+                return self.rescorer.among(keys, &words, lead);
             }
         }
-        self.judge.conclude(finding, text, &self.screen.evidence.cribs, detail)
+        self.rescorer.conclude(finding, text, &self.screen.evidence.cribs, detail)
     }
 
     /// The verdict on pair `evidence` that `text` is a sample of.
     pub fn conclude(&mut self, evidence: &Evidence, text: &[u8]) -> Verdict {
-        self.judge.conclude(narrow(self.setup, evidence), text, &evidence.cribs, Detail::Full)
+        self.rescorer.conclude(narrow(self.setup, evidence), text, &evidence.cribs, Detail::Full)
     }
 
-    /// Stores the judge's last verdict, with its keys if neighbours could still change it.
+    /// Stores the rescorer's last verdict, with its keys if neighbours could still change it.
     fn record(&self, index: usize, verdict: Verdict, verdicts: &mut Verdicts) {
         verdicts.list[index] = verdict;
-        if verdict.standing == Standing::Plain && !odds::is_clear(self.judge.odds()) {
-            verdicts.doubt(&self.setup.languages, index, self.judge.odds());
+        if verdict.standing == Standing::Unsure && !odds::is_clear(self.rescorer.odds()) {
+            verdicts.doubt(&self.setup.languages, index, self.rescorer.odds());
         }
     }
 
@@ -98,7 +94,7 @@ impl<'a> Cascade<'a> {
         let (shift, mut excess) = (settled.unwrap_or(scores.best), 0);
         let score = Eighths::from(scores.score);
         let is_sure = settled.is_some() | (is_clear(scores) & odds::is_language(score));
-        let standing = if is_sure { Standing::Sure } else { Standing::Plain };
+        let standing = if is_sure { Standing::Sure } else { Standing::Unsure };
         let mut verdict = Verdict {
             key: Key::caesar(0, shift),
             lang: langs[usize::from(shift) % LANES],
@@ -109,7 +105,8 @@ impl<'a> Cascade<'a> {
             excess = variety::gain(&self.setup.languages.families[0].alphabet, text);
             let score = score - excess;
             let is_low = is_clear(scores) && !odds::is_language(score);
-            let best = if is_low { self.judge.score(text, verdict.key).max(score) } else { score };
+            let best =
+                if is_low { self.rescorer.score(text, verdict.key).max(score) } else { score };
             let (all_keys, noise) = odds::totals(best, &scores.gaps);
             verdict.confidence = confidence(
                 odds::BY_GAP[usize::from(scores.gaps[usize::from(shift)])] as f32
@@ -128,35 +125,38 @@ impl<'a> Cascade<'a> {
         detail: Detail,
         verdicts: &mut Verdicts,
     ) {
-        let blank = self.setup.blank();
-        let noise = match way {
+        let mut noise = match way {
             Way::Noise(Noisy::Surely) => Some(2 * NOISE_SCORE),
             Way::Noise(Noisy::Maybe) => is_noise(&mut self.screen, text),
             _ => None,
         };
-        if let Some(score) = noise {
-            // It says nothing of its key, so it stays as it is unless its neighbours agree on one.
-            let gaps = std::array::from_fn(|lane| if lane < 26 { 0 } else { u8::MAX });
-            verdicts.list[index] = Verdict { standing: Standing::Plain, confidence: 0, ..blank };
-            return verdicts.doubt_lanes(
-                Some(Doubt { message: index, score, excess: 0 }),
-                &gaps,
-                &[blank.lang; LANES],
-            );
-        }
-        let verdict = match way {
-            Way::Settled(shift, support) => self.judge.conclude(
-                Finding::Settled(Key::caesar(0, shift), support),
-                text,
-                &Finds::new(),
-                detail,
-            ),
-            Way::Read if text.is_ascii() && !text.iter().any(u8::is_ascii_alphabetic) => {
-                self.judge.letterless(self.setup.has_digits(text))
+        if noise.is_none() {
+            let verdict = match way {
+                Way::Settled(shift, support) => self.rescorer.conclude(
+                    Finding::Settled(Key::caesar(0, shift), support),
+                    text,
+                    &Finds::new(),
+                    detail,
+                ),
+                Way::Read if text.is_ascii() && !text.iter().any(u8::is_ascii_alphabetic) => {
+                    self.rescorer.letterless(self.setup.has_digits(text))
+                }
+                _ => self.screened(text, detail),
+            };
+            let best = self.rescorer.odds().first().map(|best| best.score);
+            noise = best
+                .filter(|&score| score < 0 && looks_coded(text))
+                .map(|score| score + NOISE_SCORE);
+            if noise.is_none() {
+                return self.record(index, verdict, verdicts);
             }
-            _ => self.screened(text, detail),
-        };
-        self.record(index, verdict, verdicts);
+        }
+        // It says nothing of its key, so it stays as it is unless its neighbours agree on one.
+        let (blank, gaps) =
+            (self.setup.blank(), std::array::from_fn(|lane| if lane < 26 { 0 } else { u8::MAX }));
+        verdicts.list[index] = Verdict { standing: Standing::Unsure, confidence: 0, ..blank };
+        let doubt = noise.map(|score| Doubt { message: index, score, excess: 0 });
+        verdicts.doubt_lanes(doubt, &gaps, &[blank.lang; LANES]);
     }
 
     /// Gives each message the verdict of its glance, and lists those that need more.
@@ -191,7 +191,7 @@ impl<'a> Cascade<'a> {
                     && !variety::opens_with_variety(text)
                     && is_settled(number)
             }) {
-                *verdict = self.judge.conclude(
+                *verdict = self.rescorer.conclude(
                     Finding::Settled(verdict.key, Support::Ample),
                     text,
                     &Finds::new(),
@@ -204,7 +204,7 @@ impl<'a> Cascade<'a> {
     #[inline(always)]
     fn solve_with(
         &mut self,
-        front: &mut Front,
+        (front, mut rows): (&mut Front, Option<&mut WordRows>),
         texts: Texts,
         detail: Detail,
         verdicts: &mut Verdicts,
@@ -229,20 +229,17 @@ impl<'a> Cascade<'a> {
                         if matches!(way, Way::Read) { to_read.end } else { to_read.start };
                 }
             }
-            if let Some(readings) = readings {
-                readings.read(texts.bytes, &to_read[..group.len()], detail);
+            if let Some(rows) = &mut rows {
+                readings.read(rows, texts.bytes, &to_read[..group.len()], detail);
             }
             for (number, (&(index, glance), &way)) in group.iter().zip(&ways).enumerate() {
                 let (index, text) = (index as usize, texts.get(index as usize));
                 let glanced = (detail == Detail::Full)
                     .then(|| Glancer::settled(glance, text.len()))
                     .flatten();
-                let settled =
-                    glanced.or(readings.as_ref().and_then(|readings| readings.settled[number]));
-                if let Some(Readings { scores, langs, .. }) = readings
-                    && let (scores, langs) = (&scores[number], &langs[number])
-                    && is_final(scores, text, Glancer::taken(glance, text.len()))
-                {
+                let settled = glanced.or(readings.settled[number]);
+                let (scores, langs) = (&readings.scores[number], &readings.langs[number]);
+                if is_final(scores, text, Glancer::taken(glance, text.len())) {
                     let (verdict, excess) = self.read(scores, langs, settled, text, detail);
                     verdicts.list[index] = verdict;
                     let is_doubt = settled.is_none() & !is_clear(scores);
@@ -289,8 +286,14 @@ fn way_of_long(glancer: &Glancer, glance: Glance, bytes: &[u8], message: Message
     }
 }
 
-impl Solver for Cascade<'_> {
-    fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts) {
+impl Cascade<'_> {
+    pub fn solve(
+        &mut self,
+        words: &mut Strip,
+        texts: Texts,
+        detail: Detail,
+        verdicts: &mut Verdicts,
+    ) {
         let setup = self.setup;
         let new = || {
             Some(Front {
@@ -302,8 +305,15 @@ impl Solver for Cascade<'_> {
         if let Some(mut front) = self.front.take().or_else(new) {
             // Each has its own copy of the loop, which is much shorter for keys alone.
             match detail {
-                Detail::Key => self.solve_with(&mut front, texts, Detail::Key, verdicts),
-                Detail::Full => self.solve_with(&mut front, texts, Detail::Full, verdicts),
+                Detail::Key => {
+                    self.solve_with((&mut front, words.rows.as_mut()), texts, Detail::Key, verdicts)
+                }
+                Detail::Full => self.solve_with(
+                    (&mut front, words.rows.as_mut()),
+                    texts,
+                    Detail::Full,
+                    verdicts,
+                ),
             }
             return self.front = Some(front);
         }

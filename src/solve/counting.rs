@@ -4,7 +4,7 @@ use super::caesar::Cascade;
 use super::evidence::Evidence;
 use super::odds;
 use super::setup::Setup;
-use super::solver::{Detail, Solver, Texts};
+use super::verdict::{Detail, Texts};
 use super::verdict::{Standing, Verdict, Verdicts};
 use crate::cipher::Key;
 use crate::score::letters::LetterRows;
@@ -43,22 +43,20 @@ impl<'a> Counting<'a> {
     #[inline]
     pub fn conclude(&mut self, key: Option<Key>, text: &[u8], detail: Detail) -> Verdict {
         let Some(key) = key else {
-            return self.cascade.judge.letterless(self.setup.has_digits(text));
+            return self.cascade.rescorer.letterless(self.setup.has_digits(text));
         };
-        let counted = Verdict { key, standing: Standing::Plain, ..self.setup.blank() };
+        let counted = Verdict { key, standing: Standing::Unsure, ..self.setup.blank() };
         if detail == Detail::Key {
             return counted;
         }
         let by_model = std::iter::once(self.cascade.screened(text, detail));
         let own =
-            by_model.chain(odds::verdicts(self.cascade.judge.odds())).find(|own| own.key == key);
+            by_model.chain(odds::verdicts(self.cascade.rescorer.odds())).find(|own| own.key == key);
         let lang = own.map_or(self.setup.languages.family(key).models[0].0, |own| own.lang);
         Verdict { lang, confidence: own.map_or(0, |own| own.confidence), ..counted }
     }
-}
 
-impl Solver for Counting<'_> {
-    fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts) {
+    pub fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts) {
         verdicts.fill(texts.messages.len(), self.setup.blank());
         let only = self.rows.first().filter(|_| self.rows.len() == 1 && !self.setup.has_cribs());
         for (verdict, text) in verdicts.list.iter_mut().zip(texts.iter()) {

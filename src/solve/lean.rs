@@ -1,15 +1,16 @@
 //! Keys come in runs: an unsure message leans on the two nearest sure ones on each side.
 
-use super::cascade::{Judge, KeySet};
+use super::cascade::{KeySet, Rescorer};
 use super::neighbours::{Anchor, REACH, REACH_BYTES, Run, Setting, Side, nearest};
-use super::odds::{self, LONE_SPAN};
+use super::odds;
 use super::setup::Setup;
-use super::solver::{Detail, Texts};
 use super::trend::{self, Outlier, Sure};
+use super::verdict::{Detail, Texts};
 use super::verdict::{Doubt, Standing, Verdict, Verdicts, confidence};
 use crate::base::Message;
 use crate::cipher::Key;
 use crate::score::{Family, Languages, ShiftSet};
+use crate::tuning::priors::AMONG_PLAIN;
 
 /// The habits that a sender may have: how likely each is, and the chance that the next message
 /// keeps the key. Neighbours that disagree point to the first, and then count for nothing.
@@ -61,7 +62,7 @@ fn are_silent(anchors: [Option<Anchor>; 4]) -> bool {
 pub struct Leaner<'a> {
     setup: &'a Setup,
     detail: Detail,
-    judge: Judge<'a>,
+    rescorer: Rescorer<'a>,
     sure: Sure,
     outliers: Vec<Outlier>,
     /// They are made last, since only verdicts that stand alone may be leaned on.
@@ -71,7 +72,7 @@ pub struct Leaner<'a> {
 impl<'a> Leaner<'a> {
     pub fn new(setup: &'a Setup, detail: Detail) -> Self {
         let (sure, outliers, changes) = Default::default();
-        Self { setup, detail, judge: Judge::new(setup), sure, outliers, changes }
+        Self { setup, detail, rescorer: Rescorer::new(setup), sure, outliers, changes }
     }
 
     /// With `ahead` false, only earlier messages count.
@@ -90,7 +91,7 @@ impl<'a> Leaner<'a> {
         let doubts = verdicts.doubts().len();
         for (number, doubt) in verdicts.doubts().iter().enumerate() {
             let verdict = verdicts.list[doubt.message];
-            if verdict.standing == Standing::Plain
+            if verdict.standing == Standing::Unsure
                 && !verdict.key.is_planned
                 && let Some(sides) = self.sides(run, doubt.message, ahead)
             {
@@ -102,24 +103,23 @@ impl<'a> Leaner<'a> {
         trend::outliers(run, &self.sure, ahead, &mut self.outliers);
         for Outlier { message, trend, sides } in self.outliers.drain(..) {
             let own = verdicts.list[message].key;
-            if own.is_planned && !self.setup.spans {
+            if let Some(plan) = verdicts.plan(message) {
+                let confidence = confidence(1.0 / (1.0 + odds::tempered(plan.lead - AMONG_PLAIN)));
+                let verdict = Verdict {
+                    key: trend,
+                    standing: Standing::Unsure,
+                    confidence,
+                    ..verdicts.list[message]
+                };
+                self.changes.extend(
+                    (trend.shift == 0 && plan.lead < AMONG_PLAIN).then_some((message, verdict)),
+                );
                 continue;
             }
             let doubt = match verdicts.doubts()[..doubts]
                 .binary_search_by_key(&message, |doubt| doubt.message)
             {
-                Ok(number) if own.is_planned => {
-                    let gain = verdicts.doubts()[number].score;
-                    let verdict = Verdict {
-                        key: trend,
-                        confidence: confidence(1.0 / (1.0 + odds::tempered(gain - LONE_SPAN))),
-                        ..verdicts.list[message]
-                    };
-                    self.changes.extend((trend.shift == 0).then_some((message, verdict)));
-                    continue;
-                }
                 Ok(number) => (number, own, true),
-                Err(_) if self.setup.spans => continue,
                 Err(_) => {
                     let shifts = |(number, family): (u8, &Family)| match [own.family, trend.family]
                         .contains(&number)
@@ -129,7 +129,7 @@ impl<'a> Leaner<'a> {
                     };
                     let (keys, text): (KeySet, _) =
                         (languages.numbered().map(shifts).collect(), texts.get(message));
-                    let odds = self.judge.weigh_each(text, &keys, &self.setup.find_cribs(text));
+                    let odds = self.rescorer.weigh_each(text, &keys, &self.setup.find_cribs(text));
                     let Some(best) = odds.first() else { continue };
                     verdicts.doubt(languages, message, odds);
                     (verdicts.doubts().len() - 1, best.key, true)
@@ -222,7 +222,7 @@ fn leaned(
 
     // Only a key from next door can overtake the best, since all others have the same prior.
     let [left, right] = [before[0], after[0]].map(|anchor| anchor.map(|anchor| anchor.key));
-    let top = odds::BEST_WEIGHT as f32;
+    let top = weight(own.key).max(1) as f32;
     let (mut best, mut extra) = (((top + as_noise) * stranger, top * stranger, own.key), 0.0);
     for key in left.into_iter().chain(right.filter(|_| right != left)).filter(|key| !key.is_planned)
     {
@@ -234,7 +234,7 @@ fn leaned(
         }
     }
     let mut verdict =
-        Verdict { key: best.2, standing: Standing::Plain, ..run.verdicts.list[message] };
+        Verdict { key: best.2, standing: Standing::Unsure, ..run.verdicts.list[message] };
     if detail == Detail::Full {
         let (all_keys, noise) = odds::totals(score - excess, gaps);
         let total =

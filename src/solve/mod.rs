@@ -1,34 +1,30 @@
-//! Finding keys. A solver is one file that proposes them for the messages of a batch.
+//! Finding each message's recipe, and how sure that is.
 //!
-//! The key never depends on whether confidence was asked for.
+//! The recipe never depends on whether confidence was asked for.
 
 mod audit;
 mod caesar;
 mod cascade;
+pub mod ciphers;
 mod counting;
 mod evidence;
 mod lean;
-mod list;
-pub mod menu;
 pub mod neighbours;
 mod odds;
 mod pool;
 mod rank;
-pub mod relatives;
 mod setup;
 mod solver;
 mod spans;
 mod suspects;
 #[cfg(test)]
 mod tests;
-mod told;
 pub mod trend;
 pub mod verdict;
+mod wide;
 
-pub use audit::Auditor;
-pub use lean::Leaner;
-pub use list::solver;
 pub use pool::{Pool, Pooler};
 pub use rank::Ranker;
 pub use setup::Setup;
-pub use solver::{Detail, Solver, Texts};
+pub use solver::Solver;
+pub use verdict::{Detail, Texts};

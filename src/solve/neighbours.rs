@@ -104,7 +104,7 @@ impl Run<'_> {
         match anchor.index.checked_sub(self.setting.origin.message).map(|index| index as usize) {
             None => self.setting.recipes[0],
             Some(index) if index < self.messages.len() => {
-                self.verdicts.plan(index).and_then(Plan::recipe)
+                self.verdicts.plan(index).map(Plan::recipe)
             }
             Some(_) => self.setting.recipes[1],
         }

@@ -9,8 +9,6 @@ const NOISE: Eighths = -3 * BIT;
 pub const CLEAR: Eighths = 10 * BIT;
 /// A key further behind than this is beyond a neighbour's help.
 pub const HOPELESS: Eighths = 20 * BIT;
-/// What spans must gain beyond their price, in a message whose neighbours are all plain.
-pub const LONE_SPAN: Eighths = 10 * BIT;
 
 /// The weight of a `lead`. Text is never quite like the training text, so it counts for a little
 /// less than it says.
@@ -18,16 +16,23 @@ pub const fn tempered(lead: Eighths) -> f32 {
     weight(lead / 8 * 7 + lead % 8 * 7 / 8)
 }
 
+/// The chance of each of some alternatives that have these `costs`. Every confidence comes from
+/// here, or from [`BY_GAP`], which holds the same weights.
+pub fn softmax(costs: impl Iterator<Item = i64> + Clone) -> impl Iterator<Item = f32> {
+    let least = costs.clone().min().unwrap_or(0);
+    let weights = costs.map(move |cost| tempered((least - cost).max(-1000) as Eighths));
+    let total: f32 = weights.clone().sum();
+    weights.map(move |weight| weight / total)
+}
+
 /// A verdict for each of `odds`, which has the best first.
 pub fn verdicts(odds: &[Odds]) -> impl Iterator<Item = Verdict> {
-    let top = odds.first().map_or(NOISE, |best| best.score.max(NOISE));
-    let weights = odds.iter().map(move |odds| tempered(odds.score - top));
-    let total = weights.clone().sum::<f32>() + tempered(NOISE - top);
-    odds.iter().zip(weights).map(move |(odds, weight)| Verdict {
-        key: odds.key,
-        lang: odds.lang,
-        standing: Standing::Plain,
-        confidence: confidence(weight / total),
+    let costs = odds.iter().map(|odds| odds.score).chain([NOISE]).map(|score| i64::from(-score));
+    odds.iter().zip(softmax(costs)).map(|(&Odds { key, lang, .. }, chance)| Verdict {
+        key,
+        lang,
+        standing: Standing::Unsure,
+        confidence: confidence(chance),
     })
 }
 

@@ -1,21 +1,25 @@
 //! One key for a whole input, from the evidence of all its messages.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 
 use super::caesar::Cascade;
 use super::cascade::JUDGED_BYTES;
 use super::counting::Counting;
 use super::evidence::Evidence;
-use super::relatives::{self, Search};
 use super::setup::Setup;
-use super::solver::{Detail, Texts};
 use super::verdict::{Answer, Verdict, Verdicts};
+use super::verdict::{Detail, Texts};
+use super::wide::{self, Search};
 use crate::base::Message;
-use crate::cipher::{Key, Plan};
+use crate::cipher::{Plan, Recipe, Rule};
+use crate::options::Cipher;
 use crate::score::Excerpt;
 
 /// A pool keeps exactly this much of its first messages, wherever batches end. It is enough to
-/// fill each window of the judge's excerpt from other text.
+/// fill each window of the rescorer's excerpt from other text.
 const SAMPLE_BYTES: usize = 8 * JUDGED_BYTES;
 /// Another cipher's key comes from this many bytes of each of this many messages.
 const OPENING_BYTES: usize = 4096;
@@ -25,14 +29,15 @@ const OPENINGS: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub struct Pool {
     evidence: Evidence,
-    /// The first messages that have letters, for the judge.
+    /// The first messages that have letters, for the rescorer.
     sample: Vec<u8>,
     /// Whether there is a digit that follows the key.
     has_digits: bool,
-    /// Where only spans are shifted, in place of all that: how many bytes each key has.
-    spans: BTreeMap<Key, u64>,
-    /// For other ciphers: the openings of the first messages that are not blank.
-    openings: Vec<Vec<u8>>,
+    /// Where only spans are shifted, in place of all that: how many bytes each rule has.
+    spans: BTreeMap<Rule, u64>,
+    /// For other ciphers: the openings of the messages with the lowest hashes, which are a fair
+    /// sample of all wherever batches end.
+    openings: BTreeMap<u64, Vec<u8>>,
 }
 
 impl Pool {
@@ -40,23 +45,28 @@ impl Pool {
     pub fn merge(&mut self, later: &Self) {
         self.evidence.add(&later.evidence);
         self.sample.extend(later.sample.iter().take(SAMPLE_BYTES - self.sample.len()));
-        self.openings.extend(later.openings.iter().take(OPENINGS - self.openings.len()).cloned());
+        later.openings.values().for_each(|text| self.offer(text));
         self.has_digits |= later.has_digits;
         later.spans.iter().for_each(|(&key, bytes)| *self.spans.entry(key).or_default() += bytes);
+    }
+
+    fn offer(&mut self, text: &[u8]) {
+        let hash = FixedState::default().hash_one(text);
+        if self.openings.len() < OPENINGS || self.openings.keys().next_back() > Some(&hash) {
+            self.openings.insert(hash, text.to_vec());
+            (self.openings.len() > OPENINGS).then(|| self.openings.pop_last());
+        }
     }
 
     /// The pool of the spans that `verdicts` find in `texts`.
     pub fn of_spans(texts: Texts, verdicts: &Verdicts) -> Self {
         let mut pool = Self::default();
         for (index, (message, verdict)) in texts.messages.iter().zip(&verdicts.list).enumerate() {
-            let mut add =
-                |key: Key, bytes: usize| *pool.spans.entry(key).or_default() += bytes as u64;
-            match verdicts.plan(index) {
-                Some(Plan::Spans(spans)) => {
-                    spans.iter().for_each(|span| add(span.key, span.bytes.len()))
-                }
-                _ if verdict.key.shift != 0 => add(verdict.key, message.len()),
-                _ => {}
+            let whole = Plan::whole(Recipe::of_shift(verdict.key), 0);
+            for span in &verdicts.plan(index).unwrap_or(&whole).spans {
+                let (rule, bytes) = (span.recipe.rule, span.bytes.len().min(message.len()));
+                let is_key = rule.cipher != Cipher::Caesar || rule.shift() != 0;
+                *pool.spans.entry(rule).or_default() += if is_key { bytes as u64 } else { 0 };
             }
         }
         pool
@@ -108,37 +118,34 @@ impl<'a> Pooler<'a> {
             pool.sample.push(b'\n');
         }
         pool.sample.truncate(SAMPLE_BYTES);
-        if self.setup.menu.is_some() {
+        if self.setup.ciphers.is_wide {
             let parts = texts
                 .iter()
-                .flat_map(|text| text.split(|&byte| byte == b'\n' && self.setup.has_picks));
-            let openings = parts.filter(|text| !text.trim_ascii().is_empty()).take(OPENINGS);
-            pool.openings
-                .extend(openings.map(|text| text[..text.len().min(OPENING_BYTES)].to_vec()));
+                .flat_map(|text| text.split(|&byte| self.setup.has_picks && byte == b'\n'));
+            let parts = parts.filter(|text| !text.trim_ascii().is_empty());
+            parts.for_each(|text| pool.offer(&text[..text.len().min(OPENING_BYTES)]));
         }
         pool
     }
 
     /// The one answer for all the messages of `pool`.
     pub fn conclude(&mut self, pool: &Pool) -> Answer {
-        let shift = self.shift(pool);
-        match self.setup.menu.as_ref().filter(|_| !pool.openings.is_empty()) {
-            Some(menu) => relatives::conclude(
-                &mut Search::new(self.setup, menu),
-                pool.openings.clone(),
-                shift,
-            ),
-            None => shift.into(),
+        if self.setup.spans {
+            let most = pool.spans.iter().max_by_key(|entry| entry.1);
+            let recipe = Recipe::PLAIN.with(most.map_or(Rule::PLAIN, |entry| *entry.0));
+            let verdict = Verdict { key: recipe.key(), ..self.setup.blank() };
+            return Answer { verdict, plan: Some(Plan::whole(recipe, 0)) };
+        }
+        let (shift, parts) = (self.shift(pool), Vec::from_iter(pool.openings.values().cloned()));
+        match parts.is_empty() {
+            true => shift.into(),
+            false => wide::conclude(self.setup, &mut Search::new(self.setup), parts, shift),
         }
     }
 
     fn shift(&mut self, pool: &Pool) -> Verdict {
         match &mut self.counting {
-            _ if self.setup.spans => {
-                let most = pool.spans.iter().max_by_key(|entry| entry.1);
-                Verdict { key: most.map_or(Key::default(), |entry| *entry.0), ..self.setup.blank() }
-            }
-            _ if pool.sample.is_empty() => self.cascade.judge.letterless(pool.has_digits),
+            _ if pool.sample.is_empty() => self.cascade.rescorer.letterless(pool.has_digits),
             Some(counting) => counting.conclude(pool.evidence.best(), &pool.sample, Detail::Full),
             None => self.cascade.conclude(&pool.evidence, &pool.sample),
         }

@@ -2,19 +2,19 @@
 
 use std::cmp::Reverse;
 
-use super::cascade::{Judge, KeySet};
+use super::cascade::{KeySet, Rescorer};
 use super::counting::Counting;
 use super::odds;
-use super::relatives::{Effort, Search};
 use super::setup::Setup;
 use super::verdict::{Answer, CERTAIN, Standing, Verdict};
+use super::wide::Search;
 use crate::cipher::Key;
 use crate::options::Cipher;
 use crate::score::{Family, ShiftSet};
 
 pub struct Ranker<'a> {
     setup: &'a Setup,
-    judge: Judge<'a>,
+    rescorer: Rescorer<'a>,
     counting: Option<Counting<'a>>,
     search: Option<Search<'a>>,
 }
@@ -22,9 +22,9 @@ pub struct Ranker<'a> {
 impl<'a> Ranker<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         Self {
-            search: setup.menu.as_ref().map(|menu| Search::new(setup, menu)),
+            search: setup.ciphers.is_wide.then(|| Search::new(setup)),
             setup,
-            judge: Judge::new(setup),
+            rescorer: Rescorer::new(setup),
             counting: Counting::new(setup),
         }
     }
@@ -32,14 +32,17 @@ impl<'a> Ranker<'a> {
     /// The answers for `text`, the likeliest first, starting with `chosen`: every shift, and the best
     /// keys of any other ciphers.
     pub fn rank(&mut self, text: &[u8], mut chosen: Answer) -> Vec<Answer> {
-        chosen.verdict.standing = Standing::Plain;
-        let has_shifts = self.setup.menu.as_ref().is_none_or(|menu| menu.has(Cipher::Caesar));
+        chosen.verdict.standing = Standing::Unsure;
+        let has_shifts =
+            self.search.as_ref().is_none_or(|search| search.ciphers.contains(&Cipher::Caesar));
         let shifts = if has_shifts { self.shifts(text, chosen.verdict) } else { Vec::new() };
         let mut others: Vec<Answer> = shifts.iter().map(|&verdict| verdict.into()).collect();
         if let Some(search) = &mut self.search {
-            search.run(search.parts(text), shifts.first().map(|best| best.key), Effort::Thorough);
+            search.is_thorough = true;
+            search.run(search.parts(text), shifts.first().map(|best| best.key));
             let planned = search
-                .found()
+                .judge
+                .readings
                 .iter()
                 .map(|found| found.answer())
                 .filter(|answer| answer.plan.is_some());
@@ -68,7 +71,7 @@ impl<'a> Ranker<'a> {
             false => ShiftSet::default(),
         };
         let keys: KeySet = languages.families.iter().map(judged).collect();
-        let odds = self.judge.weigh_each(text, &keys, &self.setup.find_cribs(text));
+        let odds = self.rescorer.weigh_each(text, &keys, &self.setup.find_cribs(text));
         let mut others: Vec<Verdict> = odds::verdicts(odds).collect();
         if others.is_empty() {
             let hopeless = |shift| Verdict {

@@ -1,19 +1,22 @@
 //! What the solvers of all threads share.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::menu::Menu;
+use super::ciphers::CipherSet;
 use super::verdict::{CERTAIN, Standing, Verdict};
-use crate::base::Error;
+use crate::base::{Alphabet, Error};
 use crate::cipher::{Caesar, Direction, Key, Spec};
 use crate::kernel::Kernel;
 use crate::options::{Case, Digits, Method, Options};
 use crate::score::crib::{Cribs, Finds};
 use crate::score::letters::LetterRows;
+use crate::score::spelling::MOST_LETTERS;
 use crate::score::{Family, Languages};
 
 pub struct Setup {
-    pub languages: Languages,
+    pub languages: Arc<Languages>,
+    pub ciphers: Arc<CipherSet>,
     pub kernel: Kernel,
     /// The shift, if it was given.
     pub shift: Option<i64>,
@@ -21,17 +24,18 @@ pub struct Setup {
     pub letter_rows: Option<Vec<LetterRows>>,
     /// For each family, if there are any.
     pub cribs: Vec<Cribs>,
+    /// The same in small letters, for the judge.
+    pub crib_texts: Vec<String>,
     /// Whether each stretch of a message may have its own key.
     pub spans: bool,
-    /// Set if there are other ciphers than Caesar's, or wrappings.
-    pub menu: Option<Menu>,
     /// Whether a text is the matches of a pattern, with line ends between.
     pub has_picks: bool,
-    pub digits: Digits,
+    digits: Digits,
 }
 
 impl Setup {
-    pub fn new(options: &Options, languages: Languages, kernel: Kernel) -> Result<Self, Error> {
+    pub fn new(options: &Options, ciphers: Arc<CipherSet>) -> Result<Self, Error> {
+        let (languages, kernel) = (ciphers.context.languages.clone(), ciphers.context.kernel);
         let Options { shift, digits, method, spans, .. } = *options;
         let unscored = languages.families.iter().find(|family| family.models.is_empty());
         if let (Some(Family { alphabet, .. }), None) =
@@ -67,9 +71,19 @@ impl Setup {
         let cribs = cribs.collect::<Result<_, _>>()?;
         let rows = languages.families.iter().map(|family| LetterRows::new(family, method));
         let letter_rows = (method != Method::Model).then(|| rows.collect());
-        let menu = Menu::new(options, &languages)?;
+        let is_odd = |alphabet: &&Alphabet| !alphabet.keeps_case() || alphabet.len() > MOST_LETTERS;
+        let clash = match languages.families.iter().map(|family| &family.alphabet).find(is_odd) {
+            _ if method != Method::Model => Some(format!("the method '{method}'")),
+            odd => odd.map(|odd| {
+                format!("the alphabet '{odd}', which is not one of up to {MOST_LETTERS} letters")
+            }),
+        };
+        if let Some(clash) = clash.filter(|_| ciphers.is_wide) {
+            return Err(Error::new(format!("other ciphers and wrappings cannot go with {clash}")));
+        }
         Ok(Self {
-            menu,
+            ciphers,
+            crib_texts: options.crib.iter().map(|crib| crib.to_lowercase()).collect(),
             has_picks: options.only.is_some(),
             languages,
             kernel,
@@ -87,7 +101,7 @@ impl Setup {
         Verdict {
             key: Key::caesar(0, first.alphabet.reduce(shift)),
             lang: first.models.first().map_or(0, |model| model.0),
-            standing: Standing::Plain,
+            standing: Standing::Unsure,
             confidence: CERTAIN,
         }
     }
@@ -117,7 +131,7 @@ impl Setup {
 
     /// Whether the key is known, so that no message says anything of it.
     pub fn is_told(&self) -> bool {
-        self.shift.is_some() || self.menu.as_ref().is_some_and(|menu| !menu.told.is_empty())
+        !self.ciphers.told.is_empty()
     }
 
     pub fn has_cribs(&self) -> bool {
@@ -140,6 +154,6 @@ impl Setup {
     pub fn of(lang: &str, kernel: Kernel) -> Self {
         let options =
             Options { lang: crate::model::Model::builtin(lang).unwrap(), ..Options::default() };
-        Self::new(&options, Languages::new(&options).unwrap(), kernel).unwrap()
+        Self::new(&options, CipherSet::new(&options, kernel).unwrap()).unwrap()
     }
 }

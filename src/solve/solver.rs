@@ -1,43 +1,159 @@
-//! What every solver is given, and what it does.
+//! The steps that give each message of a batch its verdict, for one thread.
 
-use super::verdict::{Answer, Verdicts};
-use crate::base::Message;
+use super::audit::Auditor;
+use super::caesar::Cascade;
+use super::cascade::KeySet;
+use super::counting::Counting;
+use super::lean::Leaner;
+use super::neighbours::{Run, Setting};
+use super::setup::Setup;
+use super::spans::Spanner;
+use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
+use super::wide::{Filter, Search, borrow};
+use crate::base::{Flaw, Message};
+use crate::cipher::{Key, Plan, Recipe};
+use crate::options::Cipher;
+use crate::score::{Family, Strip};
 
-/// How much of a verdict is needed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
-    /// The key; confidence and language may be rough.
-    Key,
-    /// The key, its confidence and the language.
-    Full,
+pub struct Solver<'a> {
+    setup: &'a Setup,
+    pub detail: Detail,
+    /// The scores of words, which all steps share.
+    words: Strip<'a>,
+    cascade: Cascade<'a>,
+    counting: Option<Counting<'a>>,
+    wide: Option<(Filter<'a>, Search<'a>)>,
+    spanner: Option<Spanner<'a>>,
+    leaner: Leaner<'a>,
+    /// Made on first use.
+    auditor: Option<Auditor<'a>>,
 }
 
-/// The texts to score: ranges of `bytes` in order, with no quoting.
-#[derive(Clone, Copy)]
-pub struct Texts<'a> {
-    pub bytes: &'a [u8],
-    pub messages: &'a [Message],
-}
-
-impl<'a> Texts<'a> {
-    #[inline]
-    pub fn get(self, index: usize) -> &'a [u8] {
-        &self.bytes[self.messages[index].range()]
+impl<'a> Solver<'a> {
+    pub fn new(setup: &'a Setup, detail: Detail) -> Self {
+        let is_allowed = |key: Key| match setup.shift {
+            Some(shift) => key.shift == setup.languages.family(key).alphabet.reduce(shift),
+            None => {
+                setup.ciphers.searched.contains(&Cipher::Caesar)
+                    || setup.ciphers.told.contains(&Recipe::of_shift(key).rule)
+            }
+        };
+        Self {
+            setup,
+            detail,
+            words: Strip::new(&setup.languages, setup.kernel),
+            cascade: Cascade::new(setup),
+            counting: Counting::new(setup),
+            wide: setup.ciphers.is_wide.then(|| (Filter::new(setup), Search::new(setup))),
+            spanner: setup.spans.then(|| Spanner::new(setup, is_allowed)),
+            leaner: Leaner::new(setup, detail),
+            auditor: None,
+        }
     }
 
-    pub fn iter(self) -> impl Iterator<Item = &'a [u8]> {
-        self.messages.iter().map(|message| &self.bytes[message.range()])
+    /// For a shift that was given, finds only each message's alphabet and language.
+    fn take_shift(&mut self, shift: i64, texts: Texts, verdicts: &mut Verdicts) {
+        let (told, families) = (self.setup.told(shift), &self.setup.languages.families);
+        verdicts.fill(texts.messages.len(), told);
+        if families.len() == 1 && (self.detail == Detail::Key || families[0].models.len() <= 1) {
+            return;
+        }
+        for (verdict, text) in verdicts.list.iter_mut().zip(texts.iter()) {
+            let given = |family: &Family| {
+                family.occurs_in(text).then(|| family.alphabet.reduce(shift)).into_iter().collect()
+            };
+            let (keys, finds): (KeySet, _) =
+                (families.iter().map(given).collect(), self.setup.find_cribs(text));
+            if let Some(best) = self.cascade.rescorer.weigh_each(text, &keys, &finds).first() {
+                *verdict = Verdict { key: best.key, lang: best.lang, ..told };
+            }
+        }
     }
-}
 
-/// One thread's means of finding keys, with its own scratch space.
-pub trait Solver {
-    /// Judges each text alone.
-    fn solve(&mut self, texts: Texts, detail: Detail, verdicts: &mut Verdicts);
+    /// Judges each text alone: under one shift, then under other recipes, then in spans.
+    pub fn solve(&mut self, texts: Texts, verdicts: &mut Verdicts) {
+        let (setup, set, detail) = (self.setup, &self.setup.ciphers, self.detail);
+        let searched = self.wide.as_ref().map_or(&[Cipher::Caesar][..], |wide| wide.1.ciphers);
+        match (&set.told[..], setup.shift, &mut self.counting) {
+            (&[rule], ..) if set.is_known() && !setup.spans => {
+                let recipe = Recipe::PLAIN.with(rule);
+                let verdict = Verdict { key: recipe.key(), ..setup.told(0) };
+                return self.impose(
+                    &Answer { verdict, plan: Some(Plan::whole(recipe, 0)) },
+                    texts,
+                    verdicts,
+                );
+            }
+            (_, Some(shift), _) if !set.is_wide && !setup.spans => {
+                self.take_shift(shift, texts, verdicts)
+            }
+            (.., Some(counting)) => counting.solve(texts, detail, verdicts),
+            _ if searched.contains(&Cipher::Caesar) => {
+                self.cascade.solve(&mut self.words, texts, detail, verdicts)
+            }
+            _ => verdicts.fill(texts.messages.len(), setup.blank()),
+        }
+        if let Some((filter, search)) = &mut self.wide {
+            filter.widen(search, texts, verdicts);
+        }
+        if let Some(spanner) = &mut self.spanner {
+            spanner.refine(
+                (&mut self.words, self.wide.as_mut().map(|wide| &mut wide.1)),
+                texts,
+                detail,
+                verdicts,
+            );
+        }
+    }
 
-    /// Gives each text the key of `pooled`, the verdict on all of its input.
-    fn impose(&mut self, pooled: &Answer, texts: Texts, _: Detail, verdicts: &mut Verdicts) {
-        verdicts.fill(texts.messages.len(), pooled.verdict);
-        verdicts.plans.common.clone_from(&pooled.plan);
+    /// Gives each text the recipe of `pooled`, the answer for all of its input. Under `spans`, that
+    /// is the only recipe that they may have.
+    pub fn impose(&mut self, pooled: &Answer, texts: Texts, verdicts: &mut Verdicts) {
+        if !self.setup.spans {
+            verdicts.fill(texts.messages.len(), pooled.verdict);
+            return verdicts.plans.common.clone_from(&pooled.plan);
+        }
+        let rule = pooled.verdict.recipe(pooled.plan.as_ref()).rule;
+        self.spanner = Some(Spanner::new(self.setup, |key| Recipe::of_shift(key).rule == rule));
+        if let Some((_, search)) = &mut self.wide {
+            (search.ciphers, search.told) = (&[], vec![rule]);
+        }
+        self.solve(texts, verdicts);
+    }
+
+    /// Lets the unsure lean on their neighbours, later ones too if `ahead`.
+    pub fn lean(
+        &mut self,
+        (messages, setting): (&[Message], &Setting),
+        texts: Texts,
+        ahead: bool,
+        verdicts: &mut Verdicts,
+    ) {
+        if let Some((_, search)) = self.wide.as_mut().filter(|_| verdicts.may_borrow) {
+            let answers =
+                borrow(self.setup, search, Run { messages, verdicts, setting }, texts, ahead);
+            answers.into_iter().for_each(|(index, answer)| verdicts.set(index, answer));
+        }
+        self.leaner.lean((messages, setting), verdicts, ahead, texts);
+    }
+
+    /// Lowers the confidence of `verdicts` by the chance of a flaw. `flawed` is told of each message
+    /// that very likely has one.
+    pub fn audit(
+        &mut self,
+        texts: Texts,
+        verdicts: &mut [Verdict],
+        flawed: impl FnMut(usize, Flaw),
+    ) {
+        let auditor = self.auditor.get_or_insert_with(|| Auditor::new(self.setup));
+        auditor.audit(&mut self.words, texts, verdicts, flawed);
+    }
+
+    /// Gives `verdict` the language that fits `text`, which a verdict on a key alone may lack.
+    pub fn name_language(&mut self, text: &[u8], verdict: &mut Verdict) {
+        if self.setup.languages.models.len() > 1 && !verdict.key.is_planned {
+            verdict.lang =
+                self.cascade.rescorer.language(text, verdict.key).unwrap_or(verdict.lang);
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! of a second alphabet. Searches of the whole batch find them, so the others pay next to nothing.
 
 use super::setup::Setup;
-use super::solver::Texts;
+use super::verdict::Texts;
 
 #[derive(Default)]
 pub struct Suspects {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::caesar::Cascade;
-use super::cascade::Judge;
+use super::cascade::Rescorer;
 use super::verdict::{Standing, Verdict, Verdicts};
 use super::*;
 use crate::base::Message;
@@ -38,15 +38,21 @@ fn ciphertexts(count: usize, spoiled: bool) -> Vec<String> {
 
 fn crack(setup: &Setup, text: &str, detail: Detail) -> Verdict {
     let (messages, mut verdicts) = (&[Message::new(0..text.len(), 0)], Verdicts::default());
-    Cascade::new(setup).solve(Texts { bytes: text.as_bytes(), messages }, detail, &mut verdicts);
+    let words = &mut crate::score::Strip::new(&setup.languages, setup.kernel);
+    Cascade::new(setup).solve(
+        words,
+        Texts { bytes: text.as_bytes(), messages },
+        detail,
+        &mut verdicts,
+    );
     verdicts.list[0]
 }
 
 /// The reference cracker: every shift is read as words, and the best score wins.
 fn every_score(setup: &Setup, text: &str) -> Vec<(Key, u8, i32)> {
-    let (keys, mut judge) =
-        (setup.languages.families.iter().map(Family::all_shifts).collect(), Judge::new(setup));
-    let odds = judge.weigh_each(text.as_bytes(), &keys, &Default::default());
+    let (keys, mut rescorer) =
+        (setup.languages.families.iter().map(Family::all_shifts).collect(), Rescorer::new(setup));
+    let odds = rescorer.weigh_each(text.as_bytes(), &keys, &Default::default());
     odds.iter().map(|odds| (odds.key, odds.lang, odds.score)).collect()
 }
 

@@ -27,7 +27,7 @@ fn trend(run: Run, i: usize, past: &[Option<Anchor>]) -> Option<Key> {
     let is_near = |anchor: &Anchor| own.start.saturating_sub(anchor.end) <= REACH_BYTES;
     let key =
         majority(std::array::from_fn(|far| past[far].filter(is_near).map(|anchor| anchor.key)))??;
-    (matches!(run.verdicts.list[i].standing, Standing::Sure | Standing::Plain)
+    (matches!(run.verdicts.list[i].standing, Standing::Sure | Standing::Unsure)
         && key != own.key
         && !key.is_planned)
         .then_some(key)

@@ -1,5 +1,6 @@
-//! What cracking concludes about messages.
+//! The texts that are cracked, and what is concluded about them.
 
+use crate::base::Message;
 use crate::base::bits::Eighths;
 use crate::cipher::{Key, Plan, Plans, Recipe, Treatment};
 use crate::kernel::LANES;
@@ -10,13 +11,40 @@ pub const CERTAIN: u16 = 10_000;
 /// The most that evidence can earn. The measured error of such answers is about this.
 pub const SUREST: u16 = CERTAIN - 1;
 
+/// How much of a verdict is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// The key; confidence and language may be rough.
+    Key,
+    /// The key, its confidence and the language.
+    Full,
+}
+
+/// The texts to score: ranges of `bytes` in order, with no quoting.
+#[derive(Clone, Copy)]
+pub struct Texts<'a> {
+    pub bytes: &'a [u8],
+    pub messages: &'a [Message],
+}
+
+impl<'a> Texts<'a> {
+    #[inline]
+    pub fn get(self, index: usize) -> &'a [u8] {
+        &self.bytes[self.messages[index].range()]
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = &'a [u8]> {
+        self.messages.iter().map(|message| &self.bytes[message.range()])
+    }
+}
+
 /// How a message stands towards its neighbours and the output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Standing {
     /// Its own evidence is clear, so others may lean on it.
     Sure,
     /// It vouches for no key: it is unsure, is noise, or was told its key.
-    Plain,
+    Unsure,
     /// No key changes it.
     #[default]
     Blank,
@@ -46,14 +74,12 @@ impl Verdict {
 
     /// Whether a neighbour's recipe could take its place.
     pub fn may_borrow(self) -> bool {
-        matches!(self.standing, Standing::Plain | Standing::Withheld)
+        matches!(self.standing, Standing::Unsure | Standing::Withheld)
     }
 
     /// How its message was made, if that has this `plan`. For spans, the longest stands for all.
     pub fn recipe(self, plan: Option<&Plan>) -> Recipe {
-        plan.filter(|_| self.key.is_planned)
-            .and_then(Plan::recipe)
-            .unwrap_or(Recipe::of_shift(self.key))
+        plan.filter(|_| self.key.is_planned).map_or(Recipe::of_shift(self.key), Plan::recipe)
     }
 
     /// How to write its message, which has this `plan` if the key is planned.

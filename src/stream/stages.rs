@@ -180,6 +180,7 @@ impl<'a> Stages<'a> {
                     selection: job.selection,
                     ranked: &batch.ranked,
                     languages: &engine.setup.languages,
+                    ciphers: &engine.setup.ciphers,
                     file: &input.name,
                     fields: job.layout.fields,
                     first_line: parcel.first_line,
@@ -237,7 +238,7 @@ fn write(
 fn count_verdicts(job: &Job, report: &Report, count: usize, totals: &mut Totals) {
     let all = report.verdicts[..count].iter().enumerate();
     let keyed =
-        all.clone().filter(|entry| matches!(entry.1.standing, Standing::Sure | Standing::Plain));
+        all.clone().filter(|entry| matches!(entry.1.standing, Standing::Sure | Standing::Unsure));
     count_keys(job, keyed.clone().map(|entry| entry.1.key), totals);
     if job.count_keys && report.names_ciphers {
         for (index, verdict) in keyed {

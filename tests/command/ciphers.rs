@@ -88,7 +88,6 @@ fn flags_that_do_not_fit_together_are_bad_usage() {
     for (args, said) in [
         ("encode --cipher vigenere", "needs a key"),
         ("encode --cipher xor --shift random", "random keys"),
-        ("--cipher auto --spans", "spans"),
         ("--unwrap --alphabet ascii94", "ascii94"),
         ("--cipher rot13", "caesar"),
     ] {

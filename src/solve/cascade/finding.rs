@@ -31,7 +31,7 @@ pub enum Support {
 pub enum Finding {
     /// No other key is in the running.
     Settled(Key, Support),
-    /// The judge must choose among these, of which there is at least one.
+    /// The rescorer must choose among these, of which there is at least one.
     Contenders(KeySet),
     /// This step cannot say.
     Open,

@@ -10,7 +10,7 @@ use crate::kernel::{
     GLANCE_ROWS, Glance, Kernel, LONGEST_ECHO, LONGEST_GLANCE, Margins, WHOLE_GLANCE,
 };
 use crate::solve::setup::Setup;
-use crate::solve::solver::Texts;
+use crate::solve::verdict::Texts;
 
 /// The margin that a glance needs if it sees only part of a message, which may mix two keys.
 const SAMPLE_FITS: HalfBits = 24;

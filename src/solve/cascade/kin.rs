@@ -1,5 +1,5 @@
 //! A short cut for kindred alphabets. A small shift over Russian's 33 letters gives nearly the same
-//! plaintext as over its 32, so the judge needs only the words in which the two differ.
+//! plaintext as over its 32, so the rescorer needs only the words in which the two differ.
 
 use super::finding::{BEYOND_DOUBT, KeySet};
 use crate::base::bits::{BIT, Eighths, FINE_BIT, fine};
@@ -33,7 +33,7 @@ pub fn differing_words(
     };
     let differs = |word: &&[u8]| text::chars(word).any(|c| plain(first, c) != plain(second, c));
     let mut words: Vec<&[u8]> = text.split(|&byte| byte == b' ').filter(differs).collect();
-    // With none, the judge sees that they are one answer. A lone word would be read as a message.
+    // With none, the rescorer sees that they are one answer. A lone word would be read as a message.
     words.extend(
         text.split(|&byte| byte == b' ')
             .filter(|word| word.len() > 3 && !differs(word))

@@ -5,6 +5,7 @@ use super::finding::FITS;
 use super::screen::Screen;
 use crate::base::bits::{BIT, Eighths, FINE_BIT};
 use crate::kernel::{Glance, LONGEST_GLANCE, WHOLE_GLANCE};
+use crate::tuning::spans::SHORTEST_CODING;
 
 /// Base64 has a capital after a small letter in one place out of six. Even camelCase seldom has in
 /// one of this many, and its pairs then fit.
@@ -39,17 +40,28 @@ pub fn looks_noisy(text: &[u8], glance: Glance) -> Option<Noisy> {
         .then_some(if is_sure { Noisy::Surely } else { Noisy::Maybe })
 }
 
+/// The same for a text of any length that is known to give no words under any shift.
+pub fn looks_coded(text: &[u8]) -> bool {
+    let is_hump = |[a, b]: &&[u8; 2]| a.is_ascii_lowercase() && b.is_ascii_uppercase();
+    text.len() >= SHORTEST_CODING
+        && text.iter().all(|&byte| is_coded(byte))
+        && text.array_windows().filter(is_hump).count() * BYTES_FOR_A_HUMP
+            >= text.len().max(2 * BYTES_FOR_A_HUMP)
+}
+
+#[inline(always)]
+fn is_coded(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric()
+        | (byte == b'+')
+        | (byte == b'/')
+        | (byte == b'=')
+        | (byte == b'-')
+        | (byte == b'_')
+}
+
 /// The humps in the opening of `text`, its digits before letters, and the places tried, if it has
 /// only Base64's characters.
 fn humps(text: &[u8]) -> Option<[usize; 3]> {
-    let is_coded = |byte: u8| {
-        byte.is_ascii_alphanumeric()
-            | (byte == b'+')
-            | (byte == b'/')
-            | (byte == b'=')
-            | (byte == b'-')
-            | (byte == b'_')
-    };
     // Sums of a fixed number of bytes compile to vector code. The last of them overlap.
     let (mut humps, mut digits, mut seen) = (0, 0, 0);
     for start in (0..text.len().min(LONGEST_GLANCE) - 1).step_by(32) {

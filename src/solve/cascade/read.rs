@@ -4,15 +4,11 @@ use super::finding::ENOUGH;
 use crate::base::Message;
 use crate::base::bits::{BIT, Eighths};
 use crate::kernel::{Glance, LANES};
-use crate::model::reading::are_groups;
-use crate::score::{Family, Scores, WordRows};
+use crate::model::reading::is_in_groups;
+use crate::score::{Family, GROUP, Scores, WordRows};
 use crate::solve::odds::CLEAR;
 use crate::solve::setup::Setup;
-use crate::solve::solver::Detail;
-
-/// Messages that are read together: enough to hide their cache misses, and few enough that their
-/// words stay in the first cache.
-pub const GROUP: usize = 64;
+use crate::solve::verdict::Detail;
 
 /// A lead this large is as good as [`ENOUGH`], though there is junk beside the words that earn it.
 const DECISIVE: Eighths = 24 * BIT;
@@ -37,7 +33,7 @@ fn is_strong(scores: &Scores, len: usize) -> bool {
     is_clear(scores) & are_words & ((Eighths::from(scores.score) >= ENOUGH) | is_decisive)
 }
 
-/// Whether the `scores` of `text` are its answer. The judge also tries odd capitals, digits for
+/// Whether the `scores` of `text` are its answer. The rescorer also tries odd capitals, digits for
 /// letters and no gaps; but pairs have no regard for those, so it is enough if they agree.
 #[inline(always)]
 pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<Glance>) -> bool {
@@ -52,23 +48,8 @@ pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<Glance>) -> bool {
         || (is_plain && !is_in_groups(text))
 }
 
-/// Whether the letters of `text` are dealt into equal groups, with the same mark after each.
-pub fn is_in_groups(text: &[u8]) -> bool {
-    let text = &text[text.iter().position(u8::is_ascii_alphabetic).unwrap_or(0)..];
-    let Some(size) = text.iter().position(|byte| !byte.is_ascii_alphabetic()) else { return false };
-    let (mark, second_end) = (text[size], 2 * size + 1);
-    if size != 1 && size != 5 && text.get(second_end) != Some(&mark) {
-        return false;
-    }
-    let text = &text[..=text.iter().rposition(u8::is_ascii_alphabetic).unwrap_or(0)];
-    let groups = || text.split(|&byte| byte == mark).filter(|group| !group.is_empty());
-    text.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == mark)
-        && are_groups(groups().map(<[u8]>::len), groups().count(), true)
-}
-
 pub struct Readings<'a> {
     family: &'a Family,
-    rows: WordRows<'a>,
     /// For each message of the last group: each shift's score in the language that suits it best,
     /// which that is, and the shift if the first language was enough for it.
     pub scores: [Scores; GROUP],
@@ -78,24 +59,15 @@ pub struct Readings<'a> {
 }
 
 impl<'a> Readings<'a> {
-    /// `None` unless the first family can have word rows.
-    pub fn new(setup: &'a Setup) -> Option<Self> {
-        let family = &setup.languages.families[0];
-        let (rows, langs) =
-            (WordRows::new(setup.kernel, family)?, [[family.models.first()?.0; LANES]; GROUP]);
-        Some(Self {
-            family,
-            rows,
-            scores: [Scores::default(); GROUP],
-            langs,
-            settled: [None; GROUP],
-            numbers: Vec::new(),
-        })
+    pub fn new(setup: &'a Setup) -> Self {
+        let (family, scores) = (&setup.languages.families[0], [Scores::default(); GROUP]);
+        let langs = [[setup.blank().lang; LANES]; GROUP];
+        Self { family, scores, langs, settled: [None; GROUP], numbers: Vec::new() }
     }
 
     /// Reads a group: `texts` of `bytes`.
-    pub fn read(&mut self, bytes: &[u8], texts: &[Message], detail: Detail) {
-        let Self { family, rows, scores, langs, settled, numbers } = self;
+    pub fn read(&mut self, rows: &mut WordRows, bytes: &[u8], texts: &[Message], detail: Detail) {
+        let Self { family, scores, langs, settled, numbers } = self;
         numbers.clear();
         numbers.extend(0..texts.len());
         rows.load(bytes, texts);
@@ -141,10 +113,10 @@ fn merge(all: &mut Scores, langs: &mut [u8; LANES], other: &Scores, lang: u8) {
 #[test]
 fn each_shift_is_read_in_the_language_that_suits_it() {
     let setup = Setup::of("en,de", crate::kernel::Kernel::default());
-    let (mut readings, text) =
-        (Readings::new(&setup).unwrap(), b"wkh ihuub|vfkqhoo|uv|k3oo0|12|PHHWP HDW");
+    let (mut readings, text) = (Readings::new(&setup), b"wkh ihuub|vfkqhoo|uv|k3oo0|12|PHHWP HDW");
     let texts = [0..9, 10..17, 18..20, 21..26, 27..29, 30..39].map(|range| Message::new(range, 0));
-    readings.read(text, &texts, Detail::Full);
+    let mut rows = WordRows::new(setup.kernel, &setup.languages.families[0]).unwrap();
+    readings.read(&mut rows, text, &texts, Detail::Full);
     let found =
         |i: usize| (readings.scores[i].best, readings.langs[i][3], is_clear(&readings.scores[i]));
     assert_eq!([found(0), found(1)], [(3, 0, true), (3, 1, true)]);

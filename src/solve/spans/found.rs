@@ -2,35 +2,49 @@
 
 use super::path::{PLAIN, Path, Start};
 use crate::base::bits::Eighths;
-use crate::cipher::{Key, Span, Spans};
+use crate::cipher::{Key, Recipe, Span, Spans};
 use crate::score::Strip;
-use crate::solve::solver::Detail;
+use crate::solve::verdict::Detail;
 use crate::solve::verdict::confidence;
+use crate::tuning::spans::{BEYOND_THE_CAP, CAPPED_LETTERS};
 
+#[derive(Default)]
 pub struct Found {
     pub spans: Spans,
     /// The state of all its words, if they have one.
     pub state: Option<usize>,
     /// The odds of the path against "not language".
     pub score: Eighths,
-    /// What it gains over plain text.
+    /// What it gains over plain text, and what the message's own key does.
     pub gain: Eighths,
-    /// The chance that no other path is right.
-    pub certainty: f32,
+    pub whole: Eighths,
+    /// Whether the message opens with a name.
+    pub has_name: bool,
+    /// The chance that another path is right.
+    pub doubt: f32,
 }
 
 impl Found {
-    /// For a message whose first word has this `state`.
-    pub fn new(state: usize) -> Self {
-        Self { spans: Spans::new(), state: Some(state), score: 0, gain: 0, certainty: 1.0 }
+    /// For a message that opens with `path`, and whose own key has the slot `whole`.
+    pub fn new(path: &Path, whole: usize) -> Self {
+        let (state, whole) = (Some(path.states[0]), -Eighths::from(path.tolls[whole]));
+        Self { state, whole, has_name: path.seams[0] > 0, ..Self::default() }
     }
 
-    /// Adds a window whose path has this `gain` over plain text.
-    pub fn weigh(&mut self, strip: &Strip, gain: Eighths) {
-        let new = strip.words.iter().filter(|word| !word.is_repeat);
-        let plain: Eighths =
-            new.map(|word| Eighths::from(strip.row(word)[PLAIN]) - word.junk).sum();
-        (self.gain, self.score) = (self.gain + gain, self.score + gain + plain);
+    /// Adds a window whose `path` has this `gain` over plain text.
+    pub fn weigh(&mut self, strip: &Strip, path: &Path, mut gain: Eighths, whole: usize) {
+        self.whole += path.total(whole);
+        for (word, &state) in strip.words.iter().zip(&path.states).filter(|pair| !pair.0.is_repeat)
+        {
+            let (row, letters) = (strip.row(word), word.bytes.len().saturating_sub(CAPPED_LETTERS));
+            let beyond = |slot: usize| {
+                Eighths::from(row[slot] == u8::MAX) * letters as Eighths * BEYOND_THE_CAP
+            };
+            (gain, self.whole) =
+                (gain + beyond(state) - beyond(PLAIN), self.whole + beyond(whole) - beyond(PLAIN));
+            self.score += Eighths::from(row[PLAIN]) + beyond(PLAIN) - word.junk;
+        }
+        (self.gain, self.score) = (self.gain + gain, self.score + gain);
     }
 
     /// Adds the first `count` words of the window at `offset`. Returns where that leaves the path.
@@ -47,7 +61,7 @@ impl Found {
             if detail == Detail::Full { path.certainty(first, end, before) } else { 1.0 }
         };
         let (whole, mut first) = (certainty(0, count), 0);
-        self.certainty *= whole;
+        self.doubt = 1.0 - (1.0 - self.doubt) * whole;
         let is_alone = states.chunk_by(|a, b| a == b).filter(|run| run[0] != PLAIN).count() == 1;
         for run in states.chunk_by(|a, b| a == b) {
             let (state, end) = (run[0], first + run.len());
@@ -69,7 +83,11 @@ impl Found {
                     Some(last) if first == 0 && state == before => {
                         (last.bytes.end, last.confidence) = (bytes.end, own.min(last.confidence))
                     }
-                    _ => self.spans.push(Span { bytes, key: keys[state], confidence: own }),
+                    _ => self.spans.push(Span {
+                        bytes,
+                        recipe: Recipe::of_shift(keys[state]),
+                        confidence: own,
+                    }),
                 }
             }
             first = end;

@@ -1,8 +1,9 @@
-//! Finding the shifted stretches of messages that are otherwise plain.
+//! Finding the stretches of a message that have their own recipe.
 
 mod found;
+mod markup;
 mod path;
-mod seams;
+mod recipes;
 mod solver;
 
 pub use solver::Spanner;

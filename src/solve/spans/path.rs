@@ -3,17 +3,12 @@
 //! A state is a key's slot, and slot 0 is plain text. A path earns each word's score under its
 //! state, and pays for each change of state: for the seam, for leaving a key, and for taking one up.
 
-use super::seams;
-use crate::base::bits::{BIT, Eighths};
+use crate::base::bits::Eighths;
 use crate::kernel::{BARRED, Kernel, Step};
 use crate::score::Strip;
 use crate::solve::odds::tempered;
+use crate::tuning::spans::*;
 
-/// What taking up a key costs at the best of seams. It is about the most that a junk word gains by
-/// spelling a real one, so that one word alone seldom opens a span.
-pub const OPEN: Eighths = 17 * BIT;
-/// What leaving one costs.
-const CLOSE: Eighths = BIT;
 pub const PLAIN: usize = 0;
 
 #[derive(Default)]
@@ -22,7 +17,7 @@ pub struct Path {
     pub tolls: Vec<i16>,
     /// For each word.
     pub states: Vec<usize>,
-    seams: Vec<i16>,
+    pub seams: Vec<i16>,
     /// For each word and state: its score there, less its score as plain text.
     gains: Vec<i16>,
     /// For the start, and after each word: the best path to each state, less the best of all.
@@ -35,6 +30,26 @@ pub enum Start {
     Message,
     /// After a word in this state.
     After(usize),
+}
+
+/// What it costs to change the key across what stands between two words.
+#[inline]
+fn seam(gap: &[u8]) -> Eighths {
+    let of_byte = |byte: &u8| match byte {
+        b'>' | b'[' | b']' | b'{' | b'}' | b'\t' => AT_A_MARK,
+        b'.' | b'!' | b'?' | b':' | b'=' | b'"' | b'(' | b')' | b'<' | b'|' | b'\n' => AT_A_STOP,
+        b',' | b';' => AT_A_COMMA,
+        _ => AT_A_SPACE,
+    };
+    match gap {
+        [b' '] => AT_A_SPACE,
+        [] | [b'\''] | b"\xE2\x80\x99" | br":\" => IN_A_WORD,
+        [b'.'] | b"://" => IN_A_TOKEN,
+        _ => match gap.iter().map(of_byte).min() {
+            Some(cost) if cost < AT_A_SPACE || gap.iter().any(u8::is_ascii_whitespace) => cost,
+            _ => IN_A_TOKEN,
+        },
+    }
 }
 
 impl Path {
@@ -66,7 +81,8 @@ impl Path {
         {
             let gap = text.get(end..word.bytes.start).unwrap_or_default();
             let is_first = number == 0 && matches!(start, Start::Message);
-            let seam = if is_first { seams::opening(gap) } else { seams::between(gap) } as i16;
+            let opening = if is_first && gap.contains(&b'<') { AT_A_NAME } else { AT_A_MARK };
+            let seam = if is_first { opening } else { seam(gap) } as i16;
             self.seams.push(seam);
             end = word.bytes.end;
 
@@ -105,13 +121,9 @@ impl Path {
         self.states = states;
     }
 
-    /// What each slot's key gains over plain text if it holds for all words.
-    pub fn totals(&self, totals: &mut Vec<Eighths>) {
-        totals.clear();
-        totals.resize(self.tolls.len(), 0);
-        for gains in self.gains.chunks(self.tolls.len()) {
-            totals.iter_mut().zip(gains).for_each(|(total, &gain)| *total += Eighths::from(gain));
-        }
+    /// What the key in `slot` gains over plain text if it holds for all words.
+    pub fn total(&self, slot: usize) -> Eighths {
+        self.gains.chunks(self.tolls.len()).map(|gains| Eighths::from(gains[slot])).sum()
     }
 
     /// The chance that the path is right from word `first` up to `end`, given that it is right

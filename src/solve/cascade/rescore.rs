@@ -5,26 +5,27 @@ use crate::base::bits::{Eighths, fine};
 use crate::base::text;
 use crate::cipher::Key;
 use crate::score::crib::{self, Finds};
-use crate::score::{Brief, Excerpt, Languages, Reader, ShiftSet, variety};
+use crate::score::{Brief, Excerpt, Languages, Pricer, Reader, ShiftSet, variety};
 use crate::solve::odds;
 use crate::solve::setup::Setup;
-use crate::solve::solver::Detail;
+use crate::solve::verdict::Detail;
 use crate::solve::verdict::{Odds, SUREST, Standing, Verdict};
 
 /// The most bytes of one text that are read as words. Their scores then fit 16-bit lanes.
 pub const JUDGED_BYTES: usize = 512;
 
-pub struct Judge<'a> {
+pub struct Rescorer<'a> {
     setup: &'a Setup,
     reader: Reader,
+    pricer: Pricer<'a>,
     excerpt: Excerpt,
     odds: Vec<Odds>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Rescorer<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         let (reader, excerpt, odds) = Default::default();
-        Self { setup, reader, excerpt, odds }
+        Self { setup, reader, pricer: Pricer::new(&setup.languages), excerpt, odds }
     }
 
     /// The keys that the last verdict was chosen from, the best first; none if it was settled.
@@ -109,7 +110,7 @@ impl<'a> Judge<'a> {
 
     /// In a `contest`, hopeless keys are dropped, and keys that pairs misjudge may be added.
     fn weigh(&mut self, text: &[u8], keys: &KeySet, finds: &Finds, contest: bool) -> &[Odds] {
-        let Self { setup, reader, excerpt, odds } = self;
+        let Self { setup, reader, pricer, excerpt, odds } = self;
         let text = excerpt.of(&setup.languages.families, text, JUDGED_BYTES);
         let within = (contest && finds.is_empty()).then_some(odds::HOPELESS);
         let families =
@@ -118,10 +119,19 @@ impl<'a> Judge<'a> {
         for ((number, family), &shifts) in families.clone() {
             let narrow = variety::gain(&family.alphabet, text);
             let brief = Brief { shifts, may_add: contest, within };
-            reader.score_shifts(setup.kernel, family, text, brief, |shift, lang, score| {
+            let mut add = |shift, lang, score: Eighths| {
                 let key = Key::caesar(number, shift);
                 odds.push(Odds { key, lang, score: score - narrow + crib::bonus(finds, key) });
-            });
+            };
+            if family.alphabet.keeps_case() {
+                reader.score_shifts(setup.kernel, family, text, brief, add);
+                continue;
+            }
+            // A shift of symbols changes the shape too.
+            for shift in shifts.iter() {
+                let price = pricer.under(&family.alphabet, text, shift);
+                add(shift, price.lang, price.score);
+            }
         }
         if families.count() > 1 {
             reconcile(&setup.languages, text, odds);
@@ -169,15 +179,15 @@ fn reconcile(languages: &Languages, text: &[u8], odds: &mut Vec<Odds>) {
 }
 
 #[test]
-fn the_judge_chooses_by_words_and_doubts_weak_support() {
+fn the_rescorer_chooses_by_words_and_doubts_weak_support() {
     let (setup, finds) = (Setup::english(), Finds::new());
-    let mut judge = Judge::new(&setup);
+    let mut rescorer = Rescorer::new(&setup);
     let all = Finding::Contenders([ShiftSet::all(26)].into_iter().collect());
-    assert_eq!(judge.conclude(all, b"ihuub", &finds, Detail::Full).key.shift, 3);
-    assert!(judge.odds().is_sorted_by_key(|odds| -odds.score) && judge.odds().len() > 1);
+    assert_eq!(rescorer.conclude(all, b"ihuub", &finds, Detail::Full).key.shift, 3);
+    assert!(rescorer.odds().is_sorted_by_key(|odds| -odds.score) && rescorer.odds().len() > 1);
 
     let mut confidence = |support| {
-        judge
+        rescorer
             .conclude(Finding::Settled(Key::caesar(0, 3), support), b"xqzj", &finds, Detail::Full)
             .confidence
     };

@@ -1,0 +1,125 @@
+//! A number added to every byte, and XOR. Bytes alone score all 256 keys at once.
+
+use std::sync::OnceLock;
+
+use fearless_simd::Simd;
+
+use super::kind::{Clues, Context, Kind, Stage, keep_best, number};
+use crate::base::bits::{self, BIT, Eighths, weight};
+use crate::base::{Alphabet, Buffer};
+use crate::cipher::{Direction, Rule};
+use crate::kernel::{Kernel, dispatch};
+use crate::model::shape;
+use crate::options::Cipher;
+use crate::score::Languages;
+use crate::score::spelling::add_up;
+use crate::tuning::proposals::*;
+
+pub struct Bytewise {
+    cipher: Cipher,
+    /// For each byte of ciphertext: its cost under each key.
+    rows: OnceLock<Vec<[[u8; 32]; 8]>>,
+}
+
+/// The cost of each byte of plaintext, in the language that has it most.
+fn byte_costs(languages: &Languages) -> [u8; 256] {
+    let mut shares: [f32; 256] = std::array::from_fn(|byte| match char::from(byte as u8) {
+        c if c.is_ascii() && !c.is_ascii_alphabetic() => weight(-shape::cost(None, c) - BIT / 2),
+        _ => weight(-15 * BIT),
+    });
+    for model in &languages.models {
+        let mut own = [0.0; 256];
+        for letter in model.letters() {
+            let share = weight(-i32::from(model.single(letter.symbol)) - i32::from(letter.extra));
+            let capital = letter.char.to_uppercase().next().unwrap_or(letter.char);
+            for (c, part) in [(letter.char, SMALL_LETTERS), (capital, CAPITAL_LETTERS)] {
+                for byte in c.encode_utf8(&mut [0; 4]).bytes() {
+                    own[usize::from(byte)] += share * part / c.len_utf8() as f32;
+                }
+            }
+        }
+        shares.iter_mut().zip(own).for_each(|(share, own)| *share = share.max(own));
+    }
+    shares.map(|share| bits::cost(share.into()).min(255) as u8)
+}
+
+impl Bytewise {
+    pub fn new(cipher: Cipher) -> Self {
+        Self { cipher, rows: OnceLock::new() }
+    }
+
+    fn change(&self, byte: u8, key: u8, direction: Direction) -> u8 {
+        match (self.cipher, direction) {
+            (Cipher::Xor, _) => byte ^ key,
+            (_, Direction::Encrypt) => byte.wrapping_add(key),
+            (_, Direction::Decrypt) => byte.wrapping_sub(key),
+        }
+    }
+}
+
+#[inline(always)]
+fn totals(rows: &[[[u8; 32]; 8]], sample: &[u8]) -> [[u16; 32]; 8] {
+    let mut totals = [[0; 32]; 8];
+    for (part, totals) in totals.iter_mut().enumerate() {
+        *totals = add_up(sample.iter().map(|&byte| &rows[usize::from(byte)][part]));
+    }
+    totals
+}
+
+impl Kind for Bytewise {
+    fn parse(&self, _: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
+        let is_xor = self.cipher == Cipher::Xor;
+        let key = number(key).filter(|key| !is_xor || (0..256).contains(key));
+        Ok(vec![key.ok_or(if is_xor { "one byte, such as 23 or 0x17" } else { "a whole number" })?
+            as u8])
+    }
+
+    fn show(&self, _: &Alphabet, key: &[u8]) -> String {
+        if self.cipher == Cipher::Xor { format!("{:#04x}", key[0]) } else { key[0].to_string() }
+    }
+
+    fn apply(&self, _: &Context, rule: &Rule, direction: Direction, text: &[u8], out: &mut Buffer) {
+        let (start, key) = (out.len(), rule.numbers()[0]);
+        out.push(text);
+        out[start..].iter_mut().for_each(|byte| *byte = self.change(*byte, key, direction));
+    }
+
+    fn key_cost(&self, _: &[u8], _: usize) -> Eighths {
+        9 * BIT
+    }
+
+    fn keys(&self, _: &Context) -> Vec<Rule> {
+        (1..=u8::MAX).map(|key| Rule::new(self.cipher, 0, &[key])).collect()
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::Short
+    }
+
+    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>) {
+        let rows = self.rows.get_or_init(|| {
+            let costs = byte_costs(&context.languages);
+            let cost = |byte: u8, key: usize| {
+                costs[usize::from(self.change(byte, key as u8, Direction::Decrypt))]
+            };
+            let row = |byte| {
+                std::array::from_fn(|part| std::array::from_fn(|key| cost(byte, 32 * part + key)))
+            };
+            (0..=u8::MAX).map(row).collect()
+        });
+        let totals = dispatch!(context.kernel, simd => totals(rows, clues.sample), else totals(rows, clues.sample));
+        let totals = &totals.as_flattened()[1..];
+        let least = Eighths::from(totals.iter().copied().fold(u16::MAX, u16::min));
+        let is_text = clues.is_known || least < clues.sample.len() as Eighths * DEAREST_BYTE;
+        if is_text && clues.allows(least, PRICE_OVER_BYTES) {
+            let keys =
+                totals.iter().zip(1..=u8::MAX).map(|(&total, key)| (Eighths::from(total), key));
+            let close = keys.filter(|key| key.0 < least + CLOSE_KEY);
+            keep_best(
+                close.map(|(total, key)| (total, Rule::new(self.cipher, 0, &[key]))).collect(),
+                clues,
+                rules,
+            );
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! What a kind of cipher does, and what it is given for that.
+
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+use crate::base::bits::Eighths;
+use crate::base::{Alphabet, Buffer, terminal, text};
+use crate::cipher::{Direction, Rule};
+use crate::kernel::Kernel;
+use crate::model::reading::is_in_groups;
+use crate::model::shape::Shape;
+use crate::options::Digits;
+use crate::score::Languages;
+use crate::score::spelling::{Letter, Spelling, read_letters};
+use crate::tuning::proposals::*;
+
+/// One message, or those that share a key. The key starts again in each.
+pub type Parts = Vec<Vec<u8>>;
+
+/// What all ciphers of a run share.
+pub struct Context {
+    pub languages: Arc<Languages>,
+    pub digits: Digits,
+    pub kernel: Kernel,
+}
+
+/// When a search asks for keys. It stops once it has a fluent plaintext, so the cheap come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// Keys of one number.
+    Short,
+    Middling,
+    Long,
+    /// Those of the last stage again, if they found anything, at many times the cost.
+    Longer,
+}
+
+/// A ciphertext, and how good a key must be to be worth proposing.
+pub struct Clues<'a> {
+    pub parts: &'a Parts,
+    /// That of `sample`.
+    pub shape: Shape,
+    /// The first bytes of the parts, and the last of a lone one, with long runs of one byte cut.
+    pub sample: &'a [u8],
+    /// What the plaintext of that may cost, before the price of its key.
+    pub budget: Eighths,
+    pub stage: Stage,
+    /// Whether the cipher is known, so that some key is wanted however badly it reads.
+    pub is_known: bool,
+}
+
+pub trait Kind: Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// The numbers of a `key` as people write it, or else what such a key is.
+    fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String>;
+
+    /// The key as [`parse`](Self::parse) reads it.
+    fn show(&self, _: &Alphabet, key: &[u8]) -> String {
+        key.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
+    }
+
+    /// Appends `text` under `rule`.
+    fn apply(
+        &self,
+        context: &Context,
+        rule: &Rule,
+        direction: Direction,
+        text: &[u8],
+        out: &mut Buffer,
+    );
+
+    /// What it costs to name `key` among this cipher's, over an alphabet of `count` letters.
+    fn key_cost(&self, key: &[u8], count: usize) -> Eighths;
+
+    /// All its keys, if they are few enough to be tried in turn.
+    fn keys(&self, _: &Context) -> Vec<Rule> {
+        Vec::new()
+    }
+
+    fn stage(&self) -> Stage;
+
+    /// Adds the keys that are worth the judge's time to `rules`.
+    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>);
+}
+
+/// A whole number, in decimal or after `0x`.
+pub fn number(word: &str) -> Option<i64> {
+    let word = word.trim().to_ascii_lowercase();
+    word.strip_prefix("0x").map_or_else(|| word.parse(), |hex| i64::from_str_radix(hex, 16)).ok()
+}
+
+/// Adds the cheapest few of `keys`, which come with rough costs, to `rules`.
+pub fn keep_best(mut keys: Vec<(Eighths, Rule)>, clues: &Clues, rules: &mut Vec<Rule>) {
+    keys.sort_unstable();
+    let most = if clues.sample.len() < SHORT_TEXT { 2 * MOST_KEYS } else { MOST_KEYS };
+    let is_wanted = |key: &&(Eighths, Rule)| key.0 < keys[0].0 + CLOSE_KEY;
+    rules.extend(keys.iter().take_while(is_wanted).take(most).map(|key| key.1));
+}
+
+/// Appends `text` with each letter's place `x` made `times * x + plus[i]`, where `i` counts the
+/// letters and starts again after the last of `plus`. To decrypt, it does the inverse.
+pub fn map_letters(
+    (alphabet, direction): (&Alphabet, Direction),
+    (times, plus): (usize, &mut [u8]),
+    text: &[u8],
+    out: &mut Buffer,
+) {
+    let (count, mut times, mut column) = (alphabet.len(), times, 0);
+    if direction == Direction::Decrypt {
+        times = inverse(times, count).unwrap_or(1);
+        plus.iter_mut()
+            .for_each(|plus| *plus = ((count - usize::from(*plus)) * times % count) as u8);
+    }
+    terminal::outside_sequences(text, out, |part, out| {
+        if alphabet.is_latin() {
+            for (&byte, to) in part.iter().zip(out.room(part.len())) {
+                let place = usize::from((byte | 0x20).wrapping_sub(b'a'));
+                let turned = ((times * place + usize::from(plus[column])) % 26) as u8;
+                column += usize::from(place < 26);
+                column = if column == plus.len() { 0 } else { column };
+                *to = if place < 26 { byte & 0xE0 | (turned + 1) } else { byte };
+            }
+            return out.advance(part.len());
+        }
+        for (c, bytes) in text::char_ranges(part) {
+            // A stray byte is read as Latin-1, but is no letter to be shifted.
+            let Some(place) = alphabet.place(c).filter(|_| bytes.len() == c.len_utf8()) else {
+                out.push(&part[bytes]);
+                continue;
+            };
+            let far = (times + count - 1) * usize::from(place.index) + usize::from(plus[column]);
+            out.push_char(alphabet.turn(c, far % count, false));
+            column = (column + 1) % plus.len();
+        }
+    });
+}
+
+/// The number that undoes multiplying by `times`, which is under `count`, among that many letters.
+pub fn inverse(times: usize, count: usize) -> Option<usize> {
+    let next = |product: &usize| Some((product + times).min((product + times).wrapping_sub(count)));
+    std::iter::successors(Some(0), next).take(count).position(|product| product == 1)
+}
+
+/// The letters of a ciphertext over one alphabet, for one language.
+pub struct Letters<'a> {
+    pub family: u8,
+    pub spelling: &'a Spelling,
+    pub list: Vec<Letter>,
+    /// Whether its gaps mean nothing.
+    pub is_joined: bool,
+}
+
+impl Clues<'_> {
+    /// Whether a plaintext could be within the budget, if a cheap model gives it this `rough` cost,
+    /// and the judge's price is at least so many `eighths` of that.
+    pub fn allows(&self, rough: Eighths, eighths: Eighths) -> bool {
+        self.is_known || rough * eighths / 8 < self.budget
+    }
+
+    /// Up to `most` letters for each language, unless no cipher of letters could be within the
+    /// budget once it has paid for a key of so many `numbers`.
+    pub fn letters<'c>(
+        &self,
+        context: &'c Context,
+        most: usize,
+        numbers: Eighths,
+    ) -> Vec<Letters<'c>> {
+        let least = self.shape.cost + self.shape.least_for_words() + numbers * LEAST_FOR_A_NUMBER;
+        let (mut all, scripts) = (Vec::new(), context.languages.scripts());
+        let openings = || self.parts.iter().map(|part| &part[..part.len().min(8 * most)]);
+        let has_gaps = |text: &[u8]| {
+            text.trim_ascii().iter().any(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic())
+        };
+        for (number, family) in scripts.filter(|_| self.allows(least, 8)) {
+            let (mut list, is_joined) =
+                (Vec::new(), openings().all(|text| is_in_groups(text) || !has_gaps(text)));
+            openings().for_each(|text| {
+                read_letters(&family.alphabet, text, (most - list.len(), is_joined), &mut list)
+            });
+            if list.len() >= if self.is_known { 1 } else { FEWEST_LETTERS } {
+                let own =
+                    |spelling| Letters { family: number, spelling, list: list.clone(), is_joined };
+                all.extend(family.spellings().iter().map(own));
+            }
+        }
+        all
+    }
+}

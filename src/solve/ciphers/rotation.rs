@@ -1,0 +1,144 @@
+//! A shift along an alphabet: Caesar's over the letters, and ROT47's kind over ASCII's symbols.
+//! Letter pairs score all shifts at once, as they do under `--alphabet`.
+
+use std::sync::OnceLock;
+
+use super::kind::{Clues, Context, Kind, Stage, keep_best, number};
+use crate::base::bits::{BIT, Eighths, cost};
+use crate::base::terminal::outside_sequences;
+use crate::base::{Alphabet, Buffer};
+use crate::cipher::{Caesar, Direction, Rule, Spec};
+use crate::options::{Case, Cipher, Digits};
+use crate::score::{Family, Tally};
+use crate::tuning::priors::*;
+use crate::tuning::proposals::*;
+
+pub struct Rotation {
+    cipher: Cipher,
+    /// For a shift of symbols: their alphabet, with all of the run's languages.
+    symbols: OnceLock<Family>,
+    /// For each direction and family.
+    caesars: [OnceLock<Vec<Caesar>>; 2],
+}
+
+impl Rotation {
+    pub fn new(cipher: Cipher) -> Self {
+        Self { cipher, symbols: OnceLock::new(), caesars: Default::default() }
+    }
+
+    fn families<'a>(&'a self, Context { languages, .. }: &'a Context) -> &'a [Family] {
+        match self.cipher {
+            Cipher::Caesar => &languages.families,
+            _ => {
+                std::slice::from_ref(self.symbols.get_or_init(|| {
+                    languages.over(&Alphabet::ascii(self.cipher == Cipher::Ascii95))
+                }))
+            }
+        }
+    }
+
+    fn count(&self, letters: usize) -> usize {
+        match self.cipher {
+            Cipher::Caesar => letters,
+            cipher => 94 + usize::from(cipher == Cipher::Ascii95),
+        }
+    }
+}
+
+impl Kind for Rotation {
+    fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
+        let shift = number(key).ok_or("a whole number")?;
+        Ok(vec![shift.rem_euclid(self.count(alphabet.len()) as i64) as u8])
+    }
+
+    fn apply(
+        &self,
+        context: &Context,
+        rule: &Rule,
+        direction: Direction,
+        text: &[u8],
+        out: &mut Buffer,
+    ) {
+        let (kernel, case) = (context.kernel, Case::Keep);
+        let digits = if self.cipher == Cipher::Caesar { context.digits } else { Digits::Keep };
+        let caesars = self.caesars[direction as usize].get_or_init(|| {
+            let spec = |family: &Family| Spec {
+                alphabet: family.alphabet.clone(),
+                digits,
+                case,
+                direction,
+                kernel,
+            };
+            self.families(context).iter().map(spec).map(Caesar::new).collect()
+        });
+        let caesar = &caesars[usize::from(rule.family)];
+        outside_sequences(text, out, |part, out| {
+            caesar.apply(rule.shift(), part, 0..part.len(), out)
+        });
+    }
+
+    fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
+        match (self.cipher, key[0]) {
+            (Cipher::Caesar, 0) => AS_IT_CAME,
+            (Cipher::Caesar, 13) if count == 26 => ROT13,
+            (Cipher::Caesar, 3) => CAESARS_OWN,
+            (Cipher::Ascii94, 47) => ROT47,
+            // People pick small keys, and only those can be taken for a shift of the letters.
+            (Cipher::Ascii94, 1..=5) => SMALL_KEY,
+            _ => cost(1.0 / self.count(count) as f64) + UNFAMOUS_KEY,
+        }
+    }
+
+    fn keys(&self, context: &Context) -> Vec<Rule> {
+        let shifts = |(family, number): (&Family, u8)| {
+            family
+                .all_shifts()
+                .iter()
+                .skip(1)
+                .map(move |shift| Rule::new(self.cipher, number, &[shift]))
+        };
+        self.families(context).iter().zip(0..).flat_map(shifts).collect()
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::Short
+    }
+
+    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>) {
+        let (mut keys, mut tally, sample) = (Vec::new(), Tally::default(), clues.sample);
+        let is_letters = self.cipher == Cipher::Caesar;
+        let (inside, spaces) = sample.iter().fold((0, 0), |(inside, spaces), &byte| {
+            (inside + Eighths::from(byte.is_ascii_graphic()), spaces + Eighths::from(byte == b' '))
+        });
+        let is_hopeless = match is_letters {
+            true => !clues.allows(clues.shape.cost + clues.shape.least_for_words(), 8),
+            false => !clues.is_known && 4 * (inside + spaces) < 3 * sample.len() as Eighths,
+        };
+        for (family, number) in self.families(context).iter().zip(0..).filter(|_| !is_hopeless) {
+            if family.models.is_empty() || !family.occurs_in(sample) {
+                continue;
+            }
+            family.pairs().tally(context.kernel, &family.alphabet, sample, &mut tally);
+            // Tallies are counted from that of noise, which pays the same for each symbol.
+            let noise = inside * 7 * BIT
+                + spaces * if self.cipher == Cipher::Ascii95 { 7 * BIT } else { 2 * BIT };
+            for (&total, shift) in tally.totals.iter().zip(0..).skip(1) {
+                let behind = (total as Eighths - tally.others[0] as Eighths) * BIT / 2;
+                let is_near = behind < PAIRS_BEHIND_NOISE
+                    && (is_letters || clues.allows(noise + behind, PRICE_OVER_PAIRS));
+                let rough = behind + self.key_cost(&[shift], family.alphabet.len());
+                keys.extend(
+                    (is_near || clues.is_known)
+                        .then(|| (rough, Rule::new(self.cipher, number, &[shift]))),
+                );
+            }
+        }
+        // Pairs take capitals and figures for small letters under other keys.
+        let (best, count) = (keys.iter().min().filter(|_| !is_letters), self.count(0) as u8);
+        let in_capitals = best.map(|best| (best.1.shift() + 32) % count).filter(|&shift| shift > 0);
+        rules.extend(in_capitals.map(|shift| Rule::new(self.cipher, 0, &[shift])));
+        let rot47 = Rule::new(Cipher::Ascii94, 0, &[47]);
+        rules.extend(keys.iter().map(|key| key.1).find(|&rule| rule == rot47));
+        keep_best(keys, clues, rules);
+    }
+}

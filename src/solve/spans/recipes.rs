@@ -1,0 +1,174 @@
+//! Stretches under other ciphers, and codings inside a text. What is no text as it stands is searched
+//! like a message of its own, and the judge's price then settles its edges.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::base::bits::Eighths;
+use crate::cipher::{Recipe, Span};
+use crate::solve::odds;
+use crate::solve::setup::Setup;
+use crate::solve::verdict::{confidence, probability};
+use crate::solve::wide::{Reading, Search};
+use crate::tuning::spans::*;
+
+/// How far an edge may lie from that of the tokens that were searched.
+const REACH: usize = 40;
+
+/// A span, and how far it is ahead of leaving its stretch as it came.
+pub type Found = (Span, Eighths);
+
+/// The runs of bytes in `within` that are all `inside`.
+fn runs(
+    text: &[u8],
+    within: Range<usize>,
+    inside: impl Fn(&u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut start = within.start;
+    text[within].split(move |byte| !inside(byte)).filter_map(move |run| {
+        let range = start..start + run.len();
+        start = range.end + 1;
+        (!run.is_empty()).then_some(range)
+    })
+}
+
+fn found(bytes: Range<usize>, reading: Reading, lead: Eighths, edges: f32) -> Option<Found> {
+    let chance = probability(reading.confidence) as f32 * edges / (1.0 + odds::tempered(-lead));
+    (lead > 0)
+        .then_some((Span { bytes, recipe: reading.recipe, confidence: confidence(chance) }, lead))
+}
+
+/// The tokens of `text` that wrap some text.
+fn codings(search: &mut Search, text: &[u8]) -> Vec<Found> {
+    let mut tokens = Vec::new();
+    for signs in [&b"+/"[..], b"-_", b""] {
+        let all =
+            runs(text, 0..text.len(), |byte| byte.is_ascii_alphanumeric() || signs.contains(byte));
+        tokens.extend(all.filter(|run| run.len() >= SHORTEST_CODING).map(|run| {
+            run.start..run.end + text[run.end..].iter().take_while(|&&byte| byte == b'=').count()
+        }));
+    }
+    tokens.sort_by_key(|token| (token.start, Reverse(token.end)));
+    tokens.dedup();
+    let mut spans = Vec::<Found>::new();
+    for token in tokens {
+        if spans.last().is_none_or(|last| last.0.bytes.end <= token.start) {
+            let reading = search.run(vec![text[token.clone()].to_vec()], None);
+            let reading = reading.filter(|reading| reading.recipe.has_coding());
+            spans.extend(
+                reading.and_then(|reading| found(token, reading, reading.lead - OPEN_RECIPE, 1.0)),
+            );
+        }
+    }
+    spans
+}
+
+/// The stretches of `within` whose tokens cost more than text does.
+fn suspects(search: &mut Search, text: &[u8], within: Range<usize>) -> Vec<Range<usize>> {
+    let (mut all, mut open, mut sum, mut peak) = (Vec::new(), 0..0, 0, 0);
+    for token in runs(text, within, |byte| !byte.is_ascii_whitespace()) {
+        let opening = &text[token.start..token.end.min(token.start + 256)];
+        open.start = if sum == 0 { token.start } else { open.start };
+        sum += search.judge.pricer.price(opening).total
+            - LONE_TOKEN
+            - DEAREST_BYTE * opening.len() as Eighths;
+        (peak, open.end) = if sum > peak { (sum, token.end) } else { (peak, open.end) };
+        if sum <= 0 || sum < peak - PARTED {
+            all.extend((peak >= SUSPECT).then(|| open.clone()));
+            (sum, peak) = (0, 0);
+        }
+    }
+    all.extend((peak >= SUSPECT).then_some(open));
+    all
+}
+
+/// The span that `reading` of the stretch `first` leads to, with the edges inside `within` that
+/// make the text around it cheapest.
+fn fit(
+    setup: &Setup,
+    search: &mut Search,
+    text: &[u8],
+    [first, within]: [Range<usize>; 2],
+    reading: Reading,
+) -> Option<Found> {
+    let around =
+        within.start.max(first.start.saturating_sub(REACH))..within.end.min(first.end + REACH);
+    let mut price = |recipe: &Recipe, span: &Range<usize>| {
+        let plain = setup.ciphers.undo(recipe, &text[span.clone()], true)?;
+        let plain = [&text[around.start..span.start], &plain, &text[span.end..around.end]].concat();
+        let seams = Eighths::from(span.start > within.start) + Eighths::from(span.end < within.end);
+        Some((search.judge.pricer.price(&plain).total + seams * AT_A_STOP, plain))
+    };
+    let (mut best, mut edges) = (first.clone(), 1.0);
+    for moves_start in [true, false] {
+        let is_edge = |&at: &usize| match moves_start {
+            true => at == within.start || b" \t\n\"'([{<>=:".contains(&text[at - 1]),
+            false => at == within.end || b" \t\r\n\"')]}<>,.;".contains(&text[at]),
+        };
+        let own = if moves_start { first.start } else { first.end };
+        let places = (around.start.max(own.saturating_sub(REACH))..=around.end.min(own + REACH))
+            .filter(is_edge);
+        let spans = places
+            .map(|at| if moves_start { at..best.end } else { best.start..at })
+            .filter(|span| !span.is_empty());
+        let mut tried: Vec<_> =
+            spans.filter_map(|span| Some((price(&reading.recipe, &span)?, span))).collect();
+        tried.sort_by_key(|entry| (entry.0.0, entry.1.len()));
+        let shares = odds::softmax(tried.iter().map(|entry| entry.0.0.into())).zip(&tried);
+        edges *=
+            shares.filter(|entry| entry.1.0.1 == tried[0].0.1).map(|entry| entry.0).sum::<f32>();
+        best = tried.first()?.1.clone();
+    }
+    let [came, before, after] =
+        [(Recipe::PLAIN, &within), (reading.recipe, &first), (reading.recipe, &best)];
+    let came = price(&came.0, &(came.1.start.max(around.start)..came.1.end.min(around.end)))?.0;
+    let (before, after) = (price(&before.0, before.1)?.0, price(&after.0, after.1)?.0);
+    // It must beat noise too, which only the search has weighed.
+    let lead =
+        (came - after - setup.ciphers.price(reading.recipe)).min(reading.lead + before - after);
+    found(best, reading, lead - OPEN_RECIPE, edges)
+}
+
+/// The spans of `text` that no bare shift explains, in order.
+pub fn find(setup: &Setup, search: &mut Search, text: &[u8]) -> Vec<Found> {
+    let mut spans = if setup.ciphers.unwrap { codings(search, text) } else { Vec::new() };
+    let edges =
+        Vec::from_iter(spans.iter().flat_map(|found| [found.0.bytes.start, found.0.bytes.end]));
+    for &[start, end] in [&[0], &edges[..], &[text.len()]].concat().as_chunks().0 {
+        for mut within in runs(text, start..end, |&byte| !setup.has_picks || byte != b'\n') {
+            for mut first in suspects(search, text, within.clone()) {
+                first.start = first.start.max(within.start);
+                let reading = (!first.is_empty())
+                    .then(|| search.run(vec![text[first.clone()].to_vec()], None));
+                let reading = reading.flatten().filter(|reading| reading.recipe.key().is_planned);
+                if let Some(found) = reading
+                    .and_then(|reading| fit(setup, search, text, [first, within.clone()], reading))
+                {
+                    within.start = found.0.bytes.end;
+                    spans.push(found);
+                }
+            }
+        }
+    }
+    spans.sort_by_key(|found| found.0.bytes.start);
+    spans
+}
+
+/// How far `spans` of `text` are ahead of one `whole` recipe.
+pub fn lead_over(
+    setup: &Setup,
+    search: &mut Search,
+    text: &[u8],
+    spans: &[Found],
+    whole: Recipe,
+) -> Option<Eighths> {
+    let (set, mut plain, mut done, mut prior) = (&setup.ciphers, Vec::new(), 0, 0);
+    for (Span { bytes, recipe, .. }, _) in spans {
+        plain.extend(&text[std::mem::replace(&mut done, bytes.end)..bytes.start]);
+        plain.extend(set.undo(recipe, &text[bytes.clone()], true)?);
+        prior += set.price(*recipe) + OPEN_RECIPE;
+    }
+    plain.extend(&text[done..]);
+    let mut price = |text: &[u8]| search.judge.pricer.price(text).total;
+    Some(price(&set.undo(&whole, text, true)?) + set.price(whole) - price(&plain) - prior)
+}

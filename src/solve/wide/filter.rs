@@ -1,0 +1,109 @@
+//! Which messages of a batch need the search. A sure shift that gives tidy prose stands without it.
+
+use super::judge::Reading;
+use super::search::{Search, may_be_symbol_shift};
+use crate::cipher::Key;
+use crate::kernel::{OddPairs, Swatch, Texture};
+use crate::options::Cipher;
+use crate::score::{Oddness, first_odd_pairs};
+use crate::solve::ciphers::Parts;
+use crate::solve::setup::Setup;
+use crate::solve::verdict::{Answer, CERTAIN, Standing, Texts, Verdict, Verdicts};
+
+/// A sure shift is checked on this many of its last bytes.
+const SCANNED_BYTES: usize = 64;
+
+pub struct Filter<'a> {
+    setup: &'a Setup,
+    odd_pairs: Vec<OddPairs>,
+    /// For each message that is prose under its shift: whether it has marks that lie just beside the
+    /// letters. And the same in one language.
+    strays: [Vec<Option<bool>>; 2],
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(setup: &'a Setup) -> Self {
+        Self {
+            setup,
+            odd_pairs: first_odd_pairs(&setup.languages, Oddness::MILD),
+            strays: Default::default(),
+        }
+    }
+
+    /// Scans each message that is sure of its shift, until one language fits it.
+    fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
+        let strays = |texture: Texture, len| {
+            let fits =
+                (12 * texture.odd <= texture.letters + 12) & (2 * texture.letters as usize > len);
+            (fits & texture.has_space).then_some(texture.has_strays)
+        };
+        let [all, more] = &mut self.strays;
+        all.clear();
+        all.resize(verdicts.len(), None);
+        more.resize(verdicts.len(), None);
+        for pairs in &self.odd_pairs {
+            let swatches = texts.messages.iter().zip(verdicts).zip(&*all).map(
+                |((message, verdict), known)| {
+                    let len = message.len().min(SCANNED_BYTES);
+                    let (shift, start) = (verdict.key.shift, message.end as usize - len);
+                    (known.is_none()
+                        & (verdict.standing == Standing::Sure)
+                        & verdict.key.is_usual())
+                    .then_some(Swatch { pairs, shift, start, len })
+                },
+            );
+            self.setup.kernel.feel(texts.bytes, swatches, strays, more);
+            all.iter_mut().zip(&*more).for_each(|(known, &more)| *known = known.or(more));
+        }
+    }
+
+    /// Whether the `shift` that makes `text` prose is beyond the doubt of other ciphers.
+    #[inline]
+    fn stands(&self, text: &[u8], shift: u8, has_strays: bool) -> bool {
+        // A small shift of all symbols leaves most letters among the letters, but not the marks.
+        let is_tidy = !has_strays
+            & matches!(text[text.len() - 1], b'.' | b'?' | b'!' | b'"' | b'\'')
+            & (text[0].is_ascii_alphabetic() | (text[0] == b'"'));
+        // A reversed text has much the same pairs, but starts with its full stop or ends in a capital.
+        let may_be_reversed = self.setup.ciphers.unwrap && !text[0].is_ascii_uppercase();
+        is_tidy || !(may_be_reversed || may_be_symbol_shift(text, shift))
+    }
+
+    /// Searches the messages whose verdict on Caesar's cipher does not stand.
+    pub fn widen(&mut self, search: &mut Search, texts: Texts, verdicts: &mut Verdicts) {
+        verdicts.may_borrow = true;
+        self.scan(texts, &verdicts.list);
+        for (index, text) in texts.iter().enumerate().filter(|entry| !entry.1.is_empty()) {
+            let own = verdicts.list[index];
+            if self.strays[0][index].is_none_or(|strays| !self.stands(text, own.key.shift, strays))
+            {
+                let parts = search.parts(text);
+                verdicts.set(index, conclude(self.setup, search, parts, own));
+            }
+        }
+    }
+}
+
+/// The answer for `parts`, whose `own` verdict is that on Caesar's cipher, or blank if it has none.
+pub fn conclude(setup: &Setup, search: &mut Search, parts: Parts, own: Verdict) -> Answer {
+    let shift = search.ciphers.contains(&Cipher::Caesar).then_some(own.key);
+    let has_letters =
+        |part: &Vec<u8>| setup.languages.families.iter().any(|family| family.occurs_in(part));
+    let is_blank =
+        own.standing == Standing::Blank && search.told.is_empty() && !parts.iter().any(has_letters);
+    match search.run(parts, shift).as_ref().map(Reading::answer) {
+        Some(Answer { plan: None, .. }) | None if is_blank => own.into(),
+        // The judge has seen only the best shift, and the cascade has weighed that against the rest.
+        Some(Answer { verdict, plan: None })
+            if shift
+                .is_some_and(|key| key == verdict.key || (key.shift | verdict.key.shift) == 0) =>
+        {
+            let is_sure = own.standing == Standing::Sure && verdict.confidence > CERTAIN / 2;
+            let standing = if is_sure { Standing::Sure } else { Standing::Unsure };
+            Verdict { confidence: own.confidence.min(verdict.confidence), standing, ..own }.into()
+        }
+        Some(answer) => answer,
+        None => Verdict { key: Key::default(), standing: Standing::Withheld, confidence: 0, ..own }
+            .into(),
+    }
+}

@@ -1,0 +1,151 @@
+//! Finding layers. Those outside a cipher show in its text. One inside shows only under the right key.
+
+use crate::base::Buffer;
+use crate::cipher::{Direction, Layer, Recipe, Rule};
+use crate::options::Cipher;
+use crate::solve::ciphers::{CipherSet, Parts};
+use crate::tuning::search::SHORTEST;
+
+/// A longer text is not unwrapped.
+const LONGEST: usize = 1 << 20;
+/// The most texts that one message is unfolded into.
+const MOST_TEXTS: usize = 8;
+/// The bytes of a coded text that are tried under each key, and the most keys that pass.
+const OPENING: usize = 24;
+const MOST_KEYS: usize = 16;
+
+/// What some layers leave of a message, and how many blanks and colour codes stood around them.
+pub struct Peeled {
+    pub recipe: Recipe,
+    pub parts: Parts,
+    pub frame: usize,
+}
+
+impl Peeled {
+    fn peel(&self, layer: Layer, is_inner: bool) -> Option<Self> {
+        let (recipe, mut frame) = (self.recipe.over(layer, is_inner)?, self.frame);
+        let peel = |part: &Vec<u8>| {
+            let extent = if self.recipe.has_coding() { 0..part.len() } else { recipe.extent(part) };
+            frame += usize::from(extent.start > 0) + usize::from(extent.end < part.len());
+            layer.peel(&part[extent])
+        };
+        let parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
+        Some(Self { recipe, parts, frame })
+    }
+
+    fn opening(&self) -> impl Iterator<Item = &u8> + Clone {
+        self.parts.iter().flatten().take(4 * OPENING)
+    }
+
+    /// Whether it could be text under some key: nearly all its bytes lie within one half of all
+    /// values. Random bytes end here.
+    fn may_be_text(&self) -> bool {
+        let mut counts = [0; 32];
+        self.opening().for_each(|byte| counts[usize::from(byte >> 4)] += 1);
+        counts.copy_within(..16, 16);
+        let most = counts.windows(8).map(|half| half.iter().sum::<usize>()).max().unwrap_or(0);
+        // The bytes of other scripts lie in a few places further apart.
+        let places = counts[..16].iter().filter(|&&count| count > 0).count();
+        8 * most >= 7 * self.opening().count() || (places <= 7 && self.opening().count() >= OPENING)
+    }
+}
+
+/// Adds to `texts` what up to three layers can wrap, the fewest layers first.
+pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
+    let mut next = 0;
+    while let Some(text) = texts.get(next) {
+        let len: usize = text.parts.iter().map(Vec::len).sum();
+        let reverse =
+            (text.recipe.layers().last() != Some(Layer::Reverse)).then_some(Layer::Reverse);
+        let layers = Layer::CODINGS.into_iter().filter(|_| len >= SHORTEST).chain(reverse);
+        let peeled =
+            layers.filter(|_| len <= LONGEST).filter_map(|layer| text.peel(layer, is_inner));
+        // Inside the cipher, each coding gives plain text or another coding.
+        let is_wanted = |text: &Peeled| match is_inner {
+            true => text.parts.iter().all(|part| is_text(&part[..part.len().min(OPENING)])),
+            false => !text.recipe.has_coding() || text.may_be_text(),
+        };
+        let more: Vec<_> = peeled.filter(is_wanted).take(MOST_TEXTS - texts.len()).collect();
+        texts.extend(more);
+        next += 1;
+    }
+}
+
+/// Whether `bytes` can be the start of a text.
+#[inline]
+fn is_text(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| *byte >= b' ' || b"\t\r\n".contains(byte))
+        && str::from_utf8(bytes).map_or_else(|bad| bad.error_len().is_none(), |_| true)
+}
+
+/// Which rules could have made `text` of a coding, by what they leave as it is.
+fn could_hide(text: &[u8]) -> impl Fn(&Rule) -> bool + use<> {
+    let text = &text[..text.len().min(4 * OPENING)];
+    let mut seen = [false; 256];
+    text.iter().for_each(|&byte| seen[usize::from(byte)] = true);
+    let kinds = seen.iter().filter(|&&is_seen| is_seen).count();
+    let count = |is_in: fn(&u8) -> bool| text.iter().filter(|byte| is_in(byte)).count();
+    let is_coded =
+        count(|byte| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(byte)) == text.len();
+    let is_varied = kinds >= 9 && count(u8::is_ascii_hexdigit) < text.len();
+    // In Base64 of ASCII, every fourth character is a letter. In hex, every second is a digit.
+    let fourths = text.iter().step_by(4).filter(|byte| byte.is_ascii_alphabetic()).count();
+    let is_aligned = count(u8::is_ascii_alphabetic) < text.len()
+        && [0, text.len().div_ceil(4)].contains(&fourths);
+    let (is_symbols, is_short) = (kinds >= 12 && !is_coded, text.len() < 2 * OPENING);
+    let has_both_cases = count(u8::is_ascii_lowercase).min(count(u8::is_ascii_uppercase)) > 0;
+    let is_base32 = !has_both_cases
+        && count(|byte| (b'2'..=b'7').contains(byte)) > 0
+        && count(|byte| b"0189".contains(byte)) == 0;
+    move |rule| match rule.cipher {
+        _ if !is_varied => false,
+        cipher if cipher.moves_bytes() => is_symbols,
+        Cipher::Caesar => is_coded,
+        _ => {
+            is_coded
+                && (is_aligned || is_base32 || (has_both_cases && is_short && fourths * 4 >= kinds))
+        }
+    }
+}
+
+/// The plaintexts that `rules` give of `outer` through a coding, with each rule's in one list.
+pub fn inside<'a>(
+    ciphers: &'a CipherSet,
+    outer: &'a Peeled,
+    rules: &'a [Rule],
+) -> impl Iterator<Item = Vec<Peeled>> + 'a {
+    let longest = outer.parts.iter().max_by_key(|part| part.len()).map_or(&[][..], |part| part);
+    let bare =
+        &longest[Recipe::PLAIN.over(Layer::Hex, false).unwrap_or(Recipe::PLAIN).extent(longest)];
+    let is_sized = (2 * SHORTEST..=LONGEST).contains(&bare.len());
+    let (could_hide, mut plain, mut room) = (could_hide(bare), Buffer::default(), [0; OPENING]);
+    let opens_coding = move |rule: &&Rule| {
+        let text = if Recipe::PLAIN.with(**rule).takes_blanks() { longest } else { bare };
+        // Padding may take the last six bytes.
+        [8, OPENING.min((text.len() - 6) / 8 * 8)].into_iter().all(|len| {
+            plain.truncate(0);
+            ciphers.apply(rule, Direction::Decrypt, &text[..len], &mut plain);
+            plain.iter().all(|&byte| byte > b'*')
+                && Layer::CODINGS
+                    .iter()
+                    .any(|layer| layer.peek(&plain, &mut room).is_some_and(is_text))
+        })
+    };
+    let rules = rules
+        .iter()
+        .take_while(move |_| is_sized)
+        .filter(move |rule| ciphers.told.contains(rule) || could_hide(rule));
+    rules.filter(opens_coding).take(MOST_KEYS).map(move |rule| {
+        let parts = outer.parts.iter().map(|part| ciphers.decrypt(rule, part)).collect();
+        let mut texts =
+            vec![Peeled { recipe: outer.recipe.with(*rule), parts, frame: outer.frame }];
+        unfold(&mut texts, true);
+        texts.retain(|text| {
+            text.recipe
+                .layers()
+                .skip(outer.recipe.layers().count())
+                .any(|layer| layer != Layer::Reverse)
+        });
+        texts
+    })
+}

@@ -1,0 +1,250 @@
+//! The search for one message's recipe: the cheap proposals first, until one reads well.
+//!
+//! Its work has a bound. A message unfolds into a few texts, each cipher proposes a few keys from a
+//! sample of each, and the judge reads only their openings.
+
+use super::judge::{Judge, Reading, crib_bonus};
+use super::layers::{self, Peeled};
+use crate::base::Buffer;
+use crate::base::bits::Eighths;
+use crate::base::text::{cut_at_a_gap, safe_cut};
+use crate::cipher::{Direction, Key, Layer, Recipe, Rule};
+use crate::model::shape::Shape;
+use crate::options::Cipher;
+use crate::score::noise;
+use crate::solve::ciphers::{Clues, Parts, Stage};
+use crate::solve::setup::Setup;
+use crate::tuning::search::*;
+use crate::tuning::shape::COLOUR_CODE;
+
+/// The most matches of a pattern that are read.
+const MOST_PARTS: usize = 64;
+/// The bytes that keys are proposed from: of one message, and of several.
+const SAMPLE: [usize; 2] = [96, 256];
+/// The most keys that are weighed for giving a crib.
+const MOST_FOR_CRIBS: usize = 16;
+/// The most readings that are weighed: so many, and one more for each byte of the message.
+const FEWEST_READINGS: usize = 32;
+
+pub struct Search<'a> {
+    setup: &'a Setup,
+    pub judge: Judge<'a>,
+    /// The ciphers whose keys are searched for, or else the rules that are known.
+    pub ciphers: &'a [Cipher],
+    pub told: Vec<Rule>,
+    /// Whether to go on after a good plaintext, for the sake of its rivals.
+    pub is_thorough: bool,
+    /// How many readings the message may have.
+    budget: usize,
+    rules: Vec<Rule>,
+}
+
+/// Whether `text` has spaces between its words, which of the ciphers of bytes only ascii94 leaves.
+pub fn has_spaces(text: &[u8]) -> bool {
+    let opening = &text[..text.len().min(SAMPLE[0])];
+    14 * opening.iter().map(|&byte| usize::from(byte == b' ')).sum::<usize>() >= opening.len()
+}
+
+/// Whether a shift of all symbols could give the words that `shift` gives of `text`. It could not if
+/// they have letters on both sides of where the alphabet wraps.
+pub fn may_be_symbol_shift(text: &[u8], shift: u8) -> bool {
+    let count = |range: std::ops::Range<u8>| {
+        text.iter().take(64).map(|byte| u32::from(range.contains(byte))).sum::<u32>()
+    };
+    match shift {
+        0 => count(b'a'..b'z' + 1) < count(b'A'..b'Z' + 1),
+        _ => count(b'a'..b'a' + shift).min(count(b'a' + shift..b'z' + 1)) < WRAPPED_LETTERS,
+    }
+}
+
+/// The sample of `parts`, and how many of their bytes it stands for.
+fn sample(parts: &Parts) -> (Vec<u8>, usize) {
+    let all: Vec<u8> = match &parts[..] {
+        // Its only mark may be at its end.
+        [text] if text.len() > SAMPLE[0] => [
+            &text[..safe_cut(text, SAMPLE[0] * 2 / 3)],
+            &text[safe_cut(text, text.len() - SAMPLE[0] / 3)..],
+        ]
+        .concat(),
+        _ => parts.iter().flatten().copied().take(SAMPLE[1]).collect(),
+    };
+    let is_new = |&at: &usize| at < 2 || all[at - 2..at] != [all[at]; 2];
+    ((0..all.len()).filter(is_new).map(|at| all[at]).collect(), all.len())
+}
+
+impl<'a> Search<'a> {
+    pub fn new(setup: &'a Setup) -> Self {
+        let (judge, set) = (Judge::new(setup), &setup.ciphers);
+        Self {
+            setup,
+            judge,
+            ciphers: &set.searched,
+            told: set.told.clone(),
+            is_thorough: false,
+            budget: 0,
+            rules: Vec::new(),
+        }
+    }
+
+    /// `only` joins its matches by line ends, and each has the key from its start.
+    pub fn parts(&self, text: &[u8]) -> Parts {
+        let parts = text.split(|&byte| self.setup.has_picks && byte == b'\n');
+        parts.take(MOST_PARTS).map(<[u8]>::to_vec).collect()
+    }
+
+    fn prior(&self, text: &Peeled, recipe: Recipe) -> Eighths {
+        self.setup.ciphers.price(recipe) + text.frame as Eighths * COLOUR_CODE / 2
+    }
+
+    /// Weighs `rule` on what the layers of `text` leave.
+    fn add(&mut self, text: &Peeled, rule: Rule) {
+        let recipe = text.recipe.with(rule);
+        let known = &self.judge.readings;
+        if known.len() < self.budget && known.iter().all(|known| known.recipe != recipe) {
+            self.judge.add(recipe, rule, &text.parts, self.prior(text, recipe));
+        }
+    }
+
+    /// Weighs the keys that the `wanted` ciphers of a `stage` propose. Returns whether there were any.
+    fn propose(&mut self, text: &Peeled, stage: Stage, wanted: impl Fn(Cipher) -> bool) -> bool {
+        let (set, len) =
+            (&self.setup.ciphers, text.parts.iter().map(Vec::len).sum::<usize>() as i64);
+        let (mut sampled, mut rules, mut has_any) = (None, std::mem::take(&mut self.rules), false);
+        let is_due =
+            |&cipher: &Cipher| set.stage(cipher) == stage.min(Stage::Long) && wanted(cipher);
+        for cipher in self.ciphers.iter().copied().filter(is_due) {
+            let slack = if self.is_thorough { STRONG } else { 0 };
+            let left = self.judge.bound()
+                + i64::from(slack - self.prior(text, text.recipe) - set.prior(cipher));
+            if !set.is_known()
+                && left < i64::from(LEAST_FOR_A_TEXT) + len * i64::from(LEAST_FOR_A_BYTE)
+            {
+                continue;
+            }
+            let ((sample, covered), shape) = sampled.get_or_insert_with(|| {
+                let sample = sample(&text.parts);
+                let shape = Shape::of(&sample.0);
+                (sample, shape)
+            });
+            let budget = (left * *covered as i64 / len.max(1)).min(1 << 20) as Eighths;
+            let clues = Clues {
+                parts: &text.parts,
+                shape: *shape,
+                sample,
+                budget,
+                stage,
+                is_known: set.is_known(),
+            };
+            set.propose(cipher, &clues, &mut rules);
+            has_any |= !rules.is_empty();
+            rules.drain(..).for_each(|rule| self.add(text, rule));
+        }
+        self.rules = rules;
+        has_any
+    }
+
+    /// A text that holds a crib need not look like language, so every small key is tried for one.
+    fn try_cribs(&mut self, text: &Peeled) {
+        let (setup, mut plain) = (self.setup, Buffer::default());
+        let gives_crib = |rule: &&Rule| {
+            text.parts.iter().any(|part| {
+                plain.truncate(0);
+                setup.ciphers.apply(
+                    rule,
+                    Direction::Decrypt,
+                    &part[..cut_at_a_gap(part, noise::LONGEST)],
+                    &mut plain,
+                );
+                crib_bonus(setup, &plain) > 0
+            })
+        };
+        let rules = setup.ciphers.small_keys().iter().filter(gives_crib);
+        rules.take(MOST_FOR_CRIBS).for_each(|&rule| self.add(text, rule));
+    }
+
+    /// Weighs the recipes of `parts`, whose best `shift` is known if Caesar's cipher is among those
+    /// searched. Returns the one to write, if any explains them.
+    pub fn run(&mut self, parts: Parts, shift: Option<Key>) -> Option<Reading> {
+        self.budget = FEWEST_READINGS * (1 + 8 * usize::from(self.is_thorough))
+            + parts.iter().map(Vec::len).sum::<usize>();
+        self.judge.begin(&parts, self.is_thorough);
+        let mut texts = vec![Peeled { recipe: Recipe::PLAIN, parts, frame: 0 }];
+        shift.into_iter().for_each(|key| self.add(&texts[0], Recipe::of_shift(key).rule));
+        self.explore(&mut texts, shift.is_some());
+        self.judge.conclude(self.setup.ciphers.is_known())
+    }
+
+    /// Goes through the stages until a plaintext reads well enough. The best shift of the message
+    /// itself may be known: it `has_shift`.
+    fn explore(&mut self, texts: &mut Vec<Peeled>, has_shift: bool) -> Option<()> {
+        let (set, is_thorough) = (&self.setup.ciphers, self.is_thorough);
+        let goes_on = |is_done: bool| (is_thorough || !is_done).then_some(());
+        let (first, shift) = (texts[0].parts.first()?, self.judge.best()?.recipe.rule.shift());
+        // A keyword with some equal letters, or an affine key, may leave a shift part of the words.
+        let is_settled = self.judge.is_settled(if shift == 0 { WORDY } else { FLUENT });
+        if !is_thorough && self.told.is_empty() && is_settled && has_spaces(first) {
+            let is_open = !self.setup.languages.families[0].alphabet.is_latin()
+                || may_be_symbol_shift(first, shift.min(25));
+            self.propose(&texts[0], Stage::Short, |cipher| is_open && cipher == Cipher::Ascii94);
+            return None;
+        }
+        if set.unwrap {
+            layers::unfold(texts, false);
+        }
+        let is_reversed = |text: &&Peeled| text.recipe.layers().last() == Some(Layer::Reverse);
+        for text in texts.iter().filter(|text| !is_reversed(text)) {
+            self.judge.add_data(&text.parts, self.prior(text, text.recipe));
+        }
+        for wanted in [false, true] {
+            for text in texts.iter().filter(|text| is_reversed(text) == wanted) {
+                let is_done = has_shift && text.recipe == Recipe::PLAIN && !is_thorough;
+                self.told
+                    .clone()
+                    .into_iter()
+                    .chain([Rule::PLAIN])
+                    .for_each(|rule| self.add(text, rule));
+                self.propose(text, Stage::Short, |cipher| !is_done || cipher != Cipher::Caesar);
+                if !self.setup.crib_texts.is_empty() && !self.judge.has_words(WORDY) {
+                    self.try_cribs(text);
+                }
+            }
+            goes_on(self.judge.is_settled(WORDY))?;
+        }
+        texts.iter().for_each(|text| _ = self.propose(text, Stage::Middling, |_| true));
+        for text in texts.iter().filter(|text| set.unwrap && !is_reversed(text)) {
+            goes_on(self.judge.has_words(WORDY))?;
+            for inner in layers::inside(set, text, set.small_keys()).flatten() {
+                self.judge.add(
+                    inner.recipe,
+                    Rule::PLAIN,
+                    &inner.parts,
+                    self.prior(&inner, inner.recipe),
+                );
+            }
+        }
+        // Under a key of one number, text with a keyword reads no better than noise.
+        goes_on(self.judge.has_words(if set.is_known() { FLUENT } else { WORDY / 2 }))?;
+        let mut promising = Vec::new();
+        for text in texts.iter() {
+            promising.extend(self.propose(text, Stage::Long, |_| true).then_some(text));
+            goes_on(self.judge.is_settled(FLUENT))?;
+        }
+        promising.iter().try_for_each(|text| {
+            self.propose(text, Stage::Longer, |_| true);
+            goes_on(self.judge.is_settled(FLUENT))
+        })
+    }
+
+    /// Weighs `recipes` of `text`, each at its prior. Returns the one to write, if any explains it.
+    pub fn compare(&mut self, text: &[u8], recipes: [(Recipe, Eighths); 2]) -> Option<Reading> {
+        let (parts, set) = (self.parts(text), &self.setup.ciphers);
+        self.judge.begin(&parts, false);
+        self.judge.add_data(&parts, 0);
+        for (recipe, prior) in recipes {
+            let plain: Parts =
+                parts.iter().map(|part| set.undo(&recipe, part, true)).collect::<Option<_>>()?;
+            self.judge.add(recipe, Rule::PLAIN, &plain, prior);
+        }
+        self.judge.conclude(set.is_known())
+    }
+}
