@@ -1,9 +1,9 @@
 //! Every statistical constant, by subject.
 //!
-//! Costs and leads are in [`Eighths`] of a bit, unless their type says otherwise. Those that are
-//! marked `fitted` are set by `benches/rebuild fit`; the rest are estimates, for the reason given.
+//! Costs and leads are in [`Eighths`] of a bit, unless their type says otherwise. `benches/rebuild fit`
+//! sets those marked `fitted`, by the steps given. The rest are estimates, for the reason given.
 
-use crate::base::bits::{BIT, Eighths};
+use crate::base::{BIT, Eighths, Fine, HalfBits};
 
 /// What each way to make a message costs before the message is seen.
 pub mod priors {
@@ -16,17 +16,17 @@ pub mod priors {
     pub const CAESARS_OWN: Eighths = 5 * BIT;
     pub const UNFAMOUS_KEY: Eighths = 2 * BIT;
     /// Any cipher but Caesar's. The four after it come on top.
-    pub const OTHER_CIPHER: Eighths = 9 * BIT;
+    pub const OTHER_CIPHER: Eighths = 9 * BIT; // fitted, by 2
     pub const ROT47: Eighths = 0;
     pub const SMALL_KEY: Eighths = 5 * BIT;
     pub const ATBASH: Eighths = BIT;
     /// The length of a keyword.
     pub const KEYWORD: Eighths = 3 * BIT;
     /// Each layer.
-    pub const LAYER: Eighths = 6 * BIT;
+    pub const LAYER: Eighths = 6 * BIT; // fitted, by 2
     /// Data that is no language, and random letters in the shape of text.
-    pub const DATA: Eighths = 12 * BIT;
-    pub const RANDOM_LETTERS: Eighths = 9 * BIT;
+    pub const DATA: Eighths = 12 * BIT; // fitted, by 4
+    pub const RANDOM_LETTERS: Eighths = 9 * BIT; // fitted, by 3
     /// A bare shift is taken even if it is this far behind random letters, as a rare name is.
     pub const BENEFIT_OF_DOUBT: Eighths = 10 * BIT;
     /// The recipe of a sure neighbour, and what is added if that on the other side is another.
@@ -34,6 +34,12 @@ pub mod priors {
     pub const DISPUTED: Eighths = 4 * BIT;
     /// The lead that a plan needs where the messages around it are all plain.
     pub const AMONG_PLAIN: Eighths = 6 * BIT;
+    /// The habits that a sender may have: how likely each is, and the chance that the next message
+    /// keeps the key. Neighbours that disagree point to the first, and then count for nothing.
+    pub const HABITS: [(f32, f32); 3] = [(0.1, 0.0), (0.15, 0.8), (0.75, 0.985)];
+    /// What a crib earns its key for each symbol. One symbol is soon found by chance, and earns less.
+    pub const CRIB_SYMBOL: Eighths = 12 * BIT;
+    pub const CRIB_DISCOUNT: Eighths = 6 * BIT;
 }
 
 /// The price of a plaintext, beyond its words and the automaton of shapes.
@@ -72,6 +78,24 @@ pub mod noise {
     pub const LENGTH: Eighths = 6 * BIT;
     /// A mark between the parts of a code.
     pub const MARK_IN_A_CODE: Eighths = 7 * BIT;
+    /// Base64 has a capital after a small letter in one place out of six. Even camelCase seldom has in
+    /// one of this many, and its pairs then fit.
+    pub const BYTES_FOR_A_HUMP: usize = 20;
+    /// Nearly all of Base64 has one in this many, and a digit before a letter in one of that many.
+    /// camelCase may have the humps, and pairs as bad as noise, but not the digits too.
+    pub const BYTES_FOR_A_SURE_HUMP: usize = 10;
+    pub const BYTES_FOR_A_DIGIT: usize = 20;
+    /// Noise is taken to be at least this far behind "not language", as its words would be.
+    pub const NOISE_SCORE: Eighths = -20 * BIT;
+    /// The most distinct symbols that count as few: the letters among the hex digits.
+    pub const FEW: u32 = 6;
+    /// Real words shorter than this often have no more.
+    pub const FEWEST_SYMBOLS: u32 = 8;
+    /// What this kind of noise pays at the start, and for naming each of its symbols.
+    pub const FEW_KINDS: Eighths = 4 * BIT;
+    pub const EACH_KIND: Eighths = 3 * BIT;
+    /// It knows as well as the model does that the runs of letters between digits are short.
+    pub const AFTER_A_DIGIT: Eighths = 4 * BIT;
 
     /// A symbol of an alphabet of `len`: any is as likely as another, and the word goes on.
     pub fn noise_cost(len: usize) -> Eighths {
@@ -97,9 +121,10 @@ pub mod proposals {
     pub const DEAREST_PAIR: Eighths = 5 * BIT;
     /// Prose costs about 4.6 bits a byte, capitals and logs up to 7.5, and random bytes over 9.
     pub const DEAREST_BYTE: Eighths = 8 * BIT;
-    /// The shares of bytes that are small letters and capitals. Both are generous, to suit any text.
+    /// The shares of bytes that are small letters, capitals and digits: generous, to suit any text.
     pub const SMALL_LETTERS: f32 = 0.7;
     pub const CAPITAL_LETTERS: f32 = 0.35;
+    pub const DIGITS: f32 = 0.35;
     /// With fewer letters, a second number in a key could not pay for itself, at this much for each.
     pub const FEWEST_LETTERS: usize = 7;
     pub const LEAST_FOR_A_NUMBER: Eighths = 4 * BIT;
@@ -161,7 +186,7 @@ pub mod spans {
 
     /// Taking up a key, at the best of seams. It is about the most that a junk word gains by
     /// spelling a real one, so that one short word seldom opens a span.
-    pub const OPEN: Eighths = 17 * BIT;
+    pub const OPEN: Eighths = 17 * BIT; // fitted, by 1
     /// Leaving one.
     pub const CLOSE: Eighths = BIT;
     /// The most that a crib takes off the cost of its key.
@@ -172,7 +197,7 @@ pub mod spans {
     pub const CAPPED_LETTERS: usize = 6;
     pub const BEYOND_THE_CAP: Eighths = 4 * BIT;
     /// A stretch under another cipher or in a coding, before its recipe and its seams.
-    pub const OPEN_RECIPE: Eighths = 10 * BIT;
+    pub const OPEN_RECIPE: Eighths = 10 * BIT; // fitted, by 4
     /// A token that costs more than this for each byte, and this once, is no text as it stands.
     pub const DEAREST_BYTE: Eighths = 5 * BIT + BIT / 2;
     pub const LONE_TOKEN: Eighths = 8 * BIT;
@@ -194,4 +219,139 @@ pub mod spans {
     pub const IN_A_TOKEN: Eighths = 12 * BIT;
     /// At a hump, an apostrophe or a drive's colon.
     pub const IN_A_WORD: Eighths = 24 * BIT;
+}
+
+/// How scores become confidence, and what lowers it.
+pub mod doubt {
+    use super::*;
+
+    /// The sixteenths of a lead that count, since text is never quite like the training text.
+    pub const TEMPER: i64 = 14; // fitted, by 1
+    /// The score of "not language". Every key starts at zero, so this is a prior of about one in 200.
+    pub const NOISE: Eighths = -3 * BIT;
+    /// A lead this large is clear evidence, which no neighbour overrules.
+    pub const CLEAR: Eighths = 10 * BIT;
+    /// A key further behind than this is beyond a neighbour's help.
+    pub const HOPELESS: Eighths = 20 * BIT;
+    /// A stretch that gains this much under another key is as likely as not to have that key.
+    pub const RIVAL: Eighths = 26 * BIT;
+    /// Noise has chance words under several keys, so a flaw is reported only at these odds.
+    pub const PLAINLY_MIXED: f32 = 8.0;
+    /// In a short message, a letter that is drawn out like this sways both pairs and sequences to the
+    /// shift that makes it `l`, so the answer is worth no more than this.
+    pub const DRAWN_OUT: usize = 6;
+    pub const SWAYED: f32 = 0.8;
+    /// With fewer letters than this, a lack of odd pairs says too little.
+    pub const FEWEST_LETTERS: u32 = 12;
+    /// What it costs to suppose that a message's opening was left plain: a `<name>`, or any other label.
+    /// It lies within this many bytes.
+    pub const PLAIN_NAME: Eighths = BIT;
+    pub const PLAIN_LABEL: Eighths = 14 * BIT;
+    pub const LABEL_BYTES: usize = 48;
+    /// The most confidence for a text in an unknown script. It may well be plain, but nothing says so.
+    pub const FOREIGN: f32 = 0.25;
+    /// The confidence under which a message is unsure, unless the options name another.
+    pub const USUAL_LEAST: f64 = 0.9;
+}
+
+/// Learning from a corpus, and training a model.
+pub mod learning {
+
+    /// The confidence that an answer needs to be learned from.
+    pub const TRUSTED: u16 = 9900;
+    /// What the first round learns makes more answers sure, and the second learns from those too.
+    pub const ROUNDS: usize = 2;
+    /// Counts are taken as if this many more words had been new, so that a few say little.
+    pub const UNHEARD: f64 = 100.0;
+    /// The most that a corpus counts for beside the model.
+    pub const MOST_SAY: f64 = 0.85;
+    /// Fewer letters than this say nothing of a language.
+    pub const FEWEST_LETTERS: f64 = 50.0;
+    /// With fewer letters than this, sequences of four are too sparse to be worth their table.
+    pub const LETTERS_FOR_FOUR: f64 = 20_000.0;
+    /// An accented letter commoner than this, such as й, gets a symbol of its own. Those of A
+    /// to Z never do, so that the symbols are the alphabet and all shifts can be judged at once.
+    pub const COMMON_ACCENT: f64 = 0.01;
+    /// A letter rarer than this is taken for a stray from another script.
+    pub const RARE_LETTER: f64 = 0.000_2;
+    /// The share of the pair table that stands for text without spaces.
+    pub const JOINED_SHARE: f64 = 0.08;
+}
+
+/// When letter pairs settle a shift. A margin is how far those of the best are ahead of noise.
+pub mod pairs {
+    use super::*;
+
+    /// Under this margin of 4 bits the pairs do not fit, and are not trusted to rule keys out.
+    pub const FITS: HalfBits = 8;
+    /// From this margin of 18 bits on, the words would only confirm the highest confidence.
+    pub const BEYOND_DOUBT: HalfBits = 36;
+    /// The odds against "not language" at which words need no other reading, language or shift. A wrong
+    /// shift is as good as noise, so it gets there about once in 2^16 tries.
+    pub const ENOUGH: Eighths = 16 * BIT;
+    /// A lead this large is as good as [`ENOUGH`], though there is junk beside the words that earn it.
+    pub const DECISIVE: Eighths = 24 * BIT;
+    /// The margin that a sample needs if it sees only part of a message, which may mix two keys.
+    pub const SAMPLE_FITS: HalfBits = 24;
+    /// A shorter message is seldom settled by its pairs, and its words are read as quickly.
+    pub const SHORTEST: usize = 12;
+    /// From this length on the two overlap little. It is then enough that they agree, rule out all other
+    /// shifts between them, and have this margin together.
+    pub const FEWEST_TO_AGREE: usize = 80;
+    pub const BOTH_FIT: HalfBits = 20;
+    /// The bytes of a long message that are tried before all of it: about fifty words.
+    pub const EXCERPT_BYTES: usize = 256;
+    /// The margin that an excerpt needs. Half plain text and half ciphertext reads as noise under
+    /// either key, so it falls short and the whole is scored.
+    pub const EXCERPT_FITS: HalfBits = 100;
+    /// The rest of a message may differ from its excerpt, so rivals stay in for this much longer.
+    pub const EXCERPT_CAUTION: Fine = 3;
+    /// The symbols from the middle of a message that are tried first where there is no sample. With
+    /// fewer, the same words in the other case, or in a kindred alphabet, are too often close.
+    pub const MIDDLE_SYMBOLS: usize = 48;
+    /// The margin that they need.
+    pub const MIDDLE_FITS: HalfBits = 40;
+    /// The most that stray letters outside the middle count for. It is less than a close rival's gap, so that the
+    /// middle must agree with them.
+    pub const MOST_FOR_STRAYS: HalfBits = 20;
+    /// The most shifts of an alphabet of symbols that are passed on, since each must be read on its own.
+    pub const MOST_READ_SINGLY: usize = 6;
+    /// What a letter costs that only a kindred alphabet has, as `ё` is beside the 32 other letters. It
+    /// is rare in plaintext, but one letter in 33 of that alphabet's ciphertext.
+    pub const STRAY: HalfBits = 12;
+    /// The number of word ends for each letter.
+    pub const ENDS: f32 = 0.22;
+}
+
+/// What it costs to read letters as words in each way.
+pub mod words {
+    use super::*;
+
+    /// What it costs to call a word random letters: rare in prose, common in codes and identifiers.
+    pub const JUNK: Eighths = 13 * BIT;
+    pub const JUNK_IN_CAPITALS: Eighths = 8 * BIT;
+    pub const JUNK_BY_A_DIGIT: Eighths = 4 * BIT;
+    /// What a reading pays for each camelCase hump that it cuts at, or digit that it reads as a letter.
+    pub const HUMP: Eighths = 2 * BIT;
+    pub const LEET_DIGIT: Eighths = 3 * BIT;
+    /// And for each word with a digit on both sides, which codes have and language has not.
+    pub const BETWEEN_DIGITS: Eighths = 2 * BIT;
+    /// With fewer capitals than this, a message may be just abbreviations.
+    pub const FEWEST_SHOUTED: usize = 7;
+    /// What it costs to read capitals as meaningless, or digits as letters, at all.
+    pub const ODD_CAPITALS: Eighths = 4 * BIT;
+    pub const LEET: Eighths = 2 * BIT;
+    /// What reading words as arbitrary groups costs, less this much for each group that fits.
+    pub const GROUPED: Eighths = 10 * BIT;
+    pub const EACH_GROUP: Eighths = 3 * BIT;
+    /// A word this long may be several run together, which costs less in a one-word message.
+    pub const SHORTEST_JOINED: usize = 5;
+    pub const JOINED: Eighths = 10 * BIT;
+    pub const JOINED_ALONE: Eighths = 4 * BIT;
+    /// Under an alphabet of symbols a word is all between two spaces, of which this much is read, and
+    /// this is what calling it junk costs.
+    pub const LONGEST_TOKEN: usize = 32;
+    pub const JUNK_TOKEN: Eighths = 16 * BIT;
+    /// What a word pays for lying in a span of another script.
+    pub const OTHER_SCRIPT: u8 = 6 * BIT as u8;
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::Error;
+use super::note::Error;
 use super::text;
 
 const LATIN: &str = "abcdefghijklmnopqrstuvwxyz";
@@ -78,14 +78,8 @@ impl Alphabet {
                 places[(u32::from(c) - first) as usize] = Some(Place { index, capital });
             }
         }
-        Self {
-            name: name.to_owned(),
-            is_latin: symbols.iter().copied().eq(LATIN.chars()),
-            symbols,
-            capitals,
-            places,
-            first,
-        }
+        let is_latin = symbols.iter().copied().eq(LATIN.chars());
+        Self { name: name.to_owned(), is_latin, symbols, capitals, places, first }
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -1,6 +1,8 @@
 //! Evidence and costs are logarithms, in whole fractions of a bit, so that they add up exactly
 //! and alike on every processor. A cost is -log2 of a probability.
 
+use std::f32::consts::SQRT_2;
+
 /// Eighths of a bit: the models' costs, and the scores of words.
 pub type Eighths = i32;
 /// One bit, in [`Eighths`].
@@ -22,16 +24,8 @@ pub fn fine(half_bits: impl Into<i64>) -> Fine {
 /// 2 to the power of `eighths / 8`. Exact arithmetic keeps it the same on every processor.
 #[inline]
 pub const fn weight(eighths: Eighths) -> f32 {
-    const FRACTIONS: [f32; 8] = [
-        1.0,
-        1.090_507_7,
-        1.189_207_1,
-        1.296_839_6,
-        std::f32::consts::SQRT_2,
-        1.542_210_8,
-        1.681_792_8,
-        1.834_008_1,
-    ];
+    const FRACTIONS: [f32; 8] =
+        [1.0, 1.090_507_7, 1.189_207_1, 1.296_839_6, SQRT_2, 1.542_210_8, 1.681_792_8, 1.834_008_1];
     let eighths = if eighths.abs() > 100 * BIT { eighths.signum() * 100 * BIT } else { eighths };
     FRACTIONS[(eighths & 7) as usize] * f32::from_bits((((eighths >> 3) + 127) as u32) << 23)
 }

@@ -39,13 +39,8 @@ impl Message {
     /// A message without quoting.
     #[inline]
     pub fn new(range: Range<usize>, line: usize) -> Self {
-        Self {
-            start: range.start as u32,
-            end: range.end as u32,
-            line: line as u32,
-            quoting: Quoting::None,
-            field: 0,
-        }
+        let (start, end) = (range.start as u32, range.end as u32);
+        Self { start, end, line: line as u32, quoting: Quoting::None, field: 0 }
     }
 
     /// The number of its bytes.

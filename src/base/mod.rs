@@ -4,8 +4,7 @@ mod alphabet;
 pub mod bits;
 mod buffer;
 mod choice;
-mod error;
-mod flaw;
+
 pub mod limits;
 mod message;
 mod note;
@@ -14,9 +13,9 @@ pub mod text;
 
 pub(crate) use alphabet::Place;
 pub use alphabet::{Alphabet, caution};
+pub use bits::{BIT, Eighths, FINE_BIT, Fine, HalfBits, fine, weight};
 pub use buffer::Buffer;
 pub(crate) use choice::choice;
-pub use error::Error;
-pub use flaw::Flaw;
+
 pub use message::{Message, Quoting};
-pub use note::{Note, Severity, describe};
+pub use note::{Error, Flaw, Note, Severity, describe};

@@ -1,6 +1,7 @@
-//! What a run has to say about an input, beside its output.
+//! What goes wrong: with options, with an input, and with an answer.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::io;
 
 /// How much a note matters.
@@ -43,4 +44,39 @@ impl Note {
 pub fn describe(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or_default().to_owned()
+}
+
+/// An option or a model file that cannot be used. Its text says which, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl Error {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A reason to try other options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    /// Part of the message has another key, or none.
+    Mixed,
+    /// Digits and punctuation were shifted along with the letters.
+    Symbols,
+    /// So were the spaces.
+    SymbolsAndSpaces,
+    /// No chosen language is written in its script, which is Latin.
+    Latin,
+    /// Likewise, and it is Cyrillic.
+    Cyrillic,
+    /// Likewise, and no built-in language is.
+    Script,
 }

@@ -45,9 +45,8 @@ pub enum Direction {
 }
 
 /// What a cipher is set up for.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Spec {
-    pub alphabet: Alphabet,
     pub digits: Digits,
     pub case: Case,
     pub direction: Direction,
@@ -56,10 +55,7 @@ pub struct Spec {
 
 pub struct Caesar {
     alphabet: Alphabet,
-    digits: Digits,
-    upper: bool,
-    direction: Direction,
-    kernel: Kernel,
+    spec: Spec,
     /// The steps forward that apply each shift. Given steps, it gives the shift back.
     steps: [u8; 256],
     /// Set if the vector kernels can do the whole job.
@@ -77,36 +73,19 @@ impl Caesar {
         self.apply_each::<false>(bytes, std::iter::once((range, shift)), len, out);
     }
 
-    pub fn new(Spec { alphabet, digits, case, direction, kernel }: Spec) -> Self {
-        let upper = case == Case::Upper;
-        let symbols = alphabet.symbols();
-        let consecutive = alphabet.is_ascii()
-            && symbols.windows(2).all(|pair| u32::from(pair[0]) + 1 == u32::from(pair[1]));
-        let ring =
-            (consecutive && digits == Digits::Keep && (!upper || alphabet.is_latin())).then(|| {
-                Ring {
-                    first: symbols[0] as u8,
-                    len: symbols.len() as u8,
-                    cased: alphabet.keeps_case(),
-                    upper,
-                }
-            });
-        let len = symbols.len();
-        let steps = std::array::from_fn(|shift| match direction {
+    pub fn new(alphabet: &Alphabet, spec: Spec) -> Self {
+        let (symbols, len, upper) = (alphabet.symbols(), alphabet.len(), spec.case == Case::Upper);
+        let is_ring = alphabet.is_ascii()
+            && symbols.windows(2).all(|pair| u32::from(pair[0]) + 1 == u32::from(pair[1]))
+            && (spec.digits == Digits::Keep && (!upper || alphabet.is_latin()));
+        let (first, cased) = (symbols[0] as u8, alphabet.keeps_case());
+        let ring = is_ring.then_some(Ring { first, len: len as u8, cased, upper });
+        let steps = std::array::from_fn(|shift| match spec.direction {
             Direction::Decrypt if (1..len).contains(&shift) => (len - shift) as u8,
             _ => shift as u8,
         });
-        Self {
-            alphabet,
-            digits,
-            upper,
-            direction,
-            kernel,
-            steps,
-            ring,
-            tables: OnceLock::new(),
-            pages: OnceLock::new(),
-        }
+        let (tables, pages) = Default::default();
+        Self { alphabet: alphabet.clone(), spec, steps, ring, tables, pages }
     }
 
     pub fn alphabet(&self) -> &Alphabet {
@@ -119,38 +98,29 @@ impl Caesar {
     }
 
     fn turn(&self, c: char, steps: u8) -> char {
-        if let Some(digit) = c.to_digit(10).filter(|_| self.digits != Digits::Keep) {
-            let key =
-                if self.digits == Digits::Rot5 { 5 } else { self.steps[usize::from(steps)] % 10 };
-            let forward = if self.direction == Direction::Encrypt { key } else { 10 - key };
+        let Spec { digits, case, direction, .. } = self.spec;
+        if let Some(digit) = c.to_digit(10).filter(|_| digits != Digits::Keep) {
+            let key = if digits == Digits::Rot5 { 5 } else { self.steps[usize::from(steps)] % 10 };
+            let forward = if direction == Direction::Encrypt { key } else { 10 - key };
             return char::from(b'0' + (digit as u8 + forward) % 10);
         }
-        let turned = self.alphabet.turn(c, steps.into(), self.upper);
-        if self.upper { turned.to_ascii_uppercase() } else { turned }
+        let turned = self.alphabet.turn(c, steps.into(), case == Case::Upper);
+        if case == Case::Upper { turned.to_ascii_uppercase() } else { turned }
     }
 
     fn tables(&self) -> &[Table] {
-        self.tables.get_or_init(|| {
-            let entry = |byte: u8, steps| match byte {
-                0..0x80 => self.turn(byte.into(), steps) as u8,
-                _ => byte,
-            };
-            (0..self.alphabet.len() as u8)
-                .map(|steps| std::array::from_fn(|byte| entry(byte as u8, steps)))
-                .collect()
-        })
+        let entry =
+            |byte: u8, steps| if byte < 0x80 { self.turn(byte.into(), steps) as u8 } else { byte };
+        let table = |steps| std::array::from_fn(|byte| entry(byte as u8, steps));
+        self.tables.get_or_init(|| (0..self.alphabet.len() as u8).map(table).collect())
     }
 
     fn pages(&self) -> Option<&[Page]> {
+        let (all, len) = (|| self.alphabet.characters(), self.alphabet.len() as u8);
+        let keeps_ascii = self.spec.digits == Digits::Keep && self.spec.case != Case::Upper;
         let page =
-            |steps| Page::of(self.alphabet.characters(), |c| self.turn(c, steps) as u8 & 127);
-        let keeps_ascii = self.digits == Digits::Keep && !self.upper;
-        let all = || {
-            (0..self.alphabet.len() as u8)
-                .map(|steps| page(steps).filter(|_| keeps_ascii))
-                .collect()
-        };
-        self.pages.get_or_init(all).as_deref()
+            |steps| Page::of(all(), |c| self.turn(c, steps) as u8 & 127).filter(|_| keeps_ascii);
+        self.pages.get_or_init(|| (0..len).map(page).collect()).as_deref()
     }
 
     /// Appends ranges of `bytes`, each with its own shift applied and, if `NEWLINE`, a line feed
@@ -165,15 +135,16 @@ impl Caesar {
     ) {
         let pieces = pieces.map(|(range, shift)| (range, self.steps[usize::from(shift)]));
         if let Some(ring) = self.ring {
-            let tables = if matches!(self.kernel, Kernel::Table) { self.tables() } else { &[] };
-            return self.kernel.rotate::<NEWLINE>((ring, tables), bytes, pieces, total, out);
+            let tables =
+                if matches!(self.spec.kernel, Kernel::Table) { self.tables() } else { &[] };
+            return self.spec.kernel.rotate::<NEWLINE>((ring, tables), bytes, pieces, total, out);
         }
         let is_ascii = self.alphabet.is_ascii();
         for (range, steps) in pieces {
             if is_ascii {
                 translate(&self.tables()[usize::from(steps)], &bytes[range], out);
             } else if let Some(pages) = self.pages() {
-                self.kernel.rotate_page(&pages[usize::from(steps)], &bytes[range], out);
+                self.spec.kernel.rotate_page(&pages[usize::from(steps)], &bytes[range], out);
             } else {
                 self.turn_chars(steps, &bytes[range], out);
             }

@@ -6,8 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::caesar::Key;
 use super::layer::Layer;
-use crate::base::bits::Eighths;
-use crate::base::terminal;
+use crate::base::{Eighths, terminal};
 use crate::options::Cipher;
 
 /// The most numbers of a key.
@@ -58,6 +57,12 @@ pub struct Recipe {
     /// How many of them lie outside the cipher.
     outer: u8,
     pub rule: Rule,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self::PLAIN
+    }
 }
 
 impl Recipe {

@@ -59,23 +59,6 @@ pub(super) fn into_string(bytes: Vec<u8>) -> String {
         .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned())
 }
 
-impl Cracked<Vec<u8>> {
-    pub(super) fn into_text(self) -> Cracked {
-        let Self { text, shift, confidence, lang, alphabet, spans, cipher, key, layers } = self;
-        Cracked {
-            text: into_string(text),
-            shift,
-            confidence,
-            lang,
-            alphabet,
-            spans,
-            cipher,
-            key,
-            layers,
-        }
-    }
-}
-
 impl Span {
     /// The spans of a message that was written under `verdict`, where they left these `marks`.
     pub(crate) fn all(
@@ -89,17 +72,9 @@ impl Span {
             let (recipe, own) = span.map_or((verdict.recipe(plan), verdict.confidence), |span| {
                 (span.recipe, span.confidence)
             });
-            let (rule, layers, confidence) =
-                (recipe.rule, recipe.layers().map(Layer::name).collect(), probability(own));
-            Self {
-                start,
-                end,
-                shift: rule.shift(),
-                confidence,
-                cipher: rule.cipher,
-                key: ciphers.key(rule),
-                layers,
-            }
+            let (rule, layers) = (recipe.rule, recipe.layers().map(Layer::name).collect());
+            let (shift, confidence, key) = (rule.shift(), probability(own), ciphers.key(rule));
+            Self { start, end, shift, confidence, cipher: rule.cipher, key, layers }
         })
     }
 }

@@ -2,13 +2,16 @@
 
 use std::ops::Deref;
 
-use super::class::Class;
+use super::engine::Class;
 use super::view::Scored;
 use crate::base::Message;
 use crate::record::{Found, Picks};
 use crate::solve::neighbours::{Run, Setting};
 use crate::solve::verdict::{Answer, Verdicts};
 use crate::solve::{Pool, Texts};
+
+pub trait Bytes: Deref<Target = [u8]> {}
+impl<S: Deref<Target = [u8]>> Bytes for S {}
 
 /// Each stage fills in the next field. `S` holds the bytes.
 #[derive(Default)]

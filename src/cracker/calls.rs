@@ -14,7 +14,7 @@ use crate::cipher::{Direction, Layer, Plan, Recipe, Treatment};
 use crate::kernel::Kernel;
 use crate::options::Options;
 use crate::solve::Detail;
-use crate::solve::verdict::{Verdict, probability};
+use crate::solve::verdict::{Answer, Verdict, probability};
 
 /// Cracks messages with one set of [`Options`]. Make it once, and share it between threads.
 pub struct Cracker(pub(super) Engine);
@@ -57,13 +57,16 @@ impl Cracker {
 
     /// Cracks one message.
     pub fn crack(&self, text: &str) -> Cracked {
-        self.crack_bytes(text.as_bytes()).into_text()
+        self.read_as(
+            &self.alone(text.as_bytes(), 0).verdicts.answer(0),
+            text.as_bytes(),
+            into_string,
+        )
     }
 
     /// Cracks one message that need not be UTF-8. Bytes outside the alphabet stay as they are.
     pub fn crack_bytes(&self, bytes: &[u8]) -> Cracked<Vec<u8>> {
-        let verdicts = self.alone(bytes, 0).verdicts;
-        self.read_as(verdicts.list[0], verdicts.plan(0), bytes)
+        self.read_as(&self.alone(bytes, 0).verdicts.answer(0), bytes, Vec::from)
     }
 
     /// Cracks many messages on all cores. They share keys as [`Options::keys`] says.
@@ -72,9 +75,9 @@ impl Cracker {
         let batches = crack_rows(&self.0, messages.len(), row, None, |rows| {
             let texts = rows.offsets.windows(2).map(|ends| rows.text[ends[0]..ends[1]].to_vec());
             let result = |(row, text)| {
-                self.result(rows.verdicts[row], rows.recipe(row), text, rows.spans(row).to_vec())
+                self.result((rows.verdicts[row], rows.recipe(row)), text, rows.spans(row).to_vec())
             };
-            texts.enumerate().map(result).map(Cracked::into_text).collect::<Vec<_>>()
+            texts.map(into_string).enumerate().map(result).collect::<Vec<_>>()
         });
         batches.into_iter().flatten().collect()
     }
@@ -82,15 +85,14 @@ impl Cracker {
     /// The message under every shift, and the best keys of other ciphers, the likeliest first.
     /// Each is decoded when it is reached.
     pub fn candidates(&self, text: &str) -> impl Iterator<Item = Cracked> {
-        self.candidates_bytes(text.as_bytes()).map(Cracked::into_text)
+        let ranked = self.alone(text.as_bytes(), usize::MAX).ranked.swap_remove(0);
+        ranked.into_iter().map(move |answer| self.read_as(&answer, text.as_bytes(), into_string))
     }
 
     /// [`candidates`](Self::candidates) for a message that need not be UTF-8.
     pub fn candidates_bytes(&self, bytes: &[u8]) -> impl Iterator<Item = Cracked<Vec<u8>>> {
         let ranked = self.alone(bytes, usize::MAX).ranked.swap_remove(0);
-        ranked
-            .into_iter()
-            .map(move |answer| self.read_as(answer.verdict, answer.plan.as_ref(), bytes))
+        ranked.into_iter().map(move |answer| self.read_as(&answer, bytes, Vec::from))
     }
 
     /// Encrypts `text` over this cracker's first alphabet, so that cracking finds `shift`.
@@ -100,10 +102,8 @@ impl Cracker {
 
     /// [`encode`](Self::encode) for a message that need not be UTF-8.
     pub fn encode_bytes(&self, bytes: &[u8], shift: i64) -> Vec<u8> {
-        let (scheme, mut out) = (&self.0.scheme, Buffer::default());
-        let how = Treatment::Shift(scheme.key(shift));
-        scheme.pen(Direction::Encrypt, None).write(bytes, None, how, &mut Vec::new(), &mut out);
-        out.into()
+        let scheme = &self.0.scheme;
+        scheme.writer(Direction::Encrypt, None).whole(bytes, Treatment::Shift(scheme.key(shift)))
     }
 
     /// Encrypts `bytes` under the [cipher](Options::cipher) and [key](Options::key) of the options.
@@ -119,16 +119,9 @@ impl Cracker {
     /// # Errors
     /// If the options have no key.
     pub fn encrypt(&self, bytes: &[u8]) -> Result<Vec<u8>, Error> {
-        let (recipe, mut out) = (encoder::recipe(&self.0.setup.ciphers)?, Buffer::default());
-        let pen = self.0.scheme.pen(Direction::Encrypt, None);
-        pen.write(
-            bytes,
-            None,
-            Treatment::of(Some(recipe.key()), Some(&Plan::whole(recipe, 0))),
-            &mut Vec::new(),
-            &mut out,
-        );
-        Ok(out.into())
+        let plan = Plan::whole(encoder::recipe(&self.0.setup.ciphers)?, 0);
+        let how = Treatment::of(Some(plan.recipe().key()), Some(&plan));
+        Ok(self.0.scheme.writer(Direction::Encrypt, None).whole(bytes, how))
     }
 
     /// A batch of one message, through the stages.
@@ -140,25 +133,17 @@ impl Cracker {
         batch
     }
 
-    fn read_as(&self, verdict: Verdict, plan: Option<&Plan>, bytes: &[u8]) -> Cracked<Vec<u8>> {
-        let (mut marks, mut out) = Default::default();
-        self.0.pen.write(bytes, None, verdict.treatment(plan), &mut marks, &mut out);
-        self.result(
-            verdict,
-            verdict.recipe(plan),
-            out.into(),
-            Span::all(&self.0.setup.ciphers, verdict, plan, &marks).collect(),
-        )
+    /// `bytes` under an answer, with their plaintext as `convert` makes it.
+    fn read_as<T>(&self, answer: &Answer, bytes: &[u8], convert: fn(Vec<u8>) -> T) -> Cracked<T> {
+        let ((mut marks, mut out), verdict, plan) =
+            (Default::default(), answer.verdict, answer.plan.as_ref());
+        self.0.writer.write((bytes, None), verdict.treatment(plan), &mut marks, &mut out);
+        let spans = Span::all(&self.0.setup.ciphers, verdict, plan, &marks).collect();
+        self.result((verdict, verdict.recipe(plan)), convert(out.into()), spans)
     }
 
-    fn result(
-        &self,
-        verdict: Verdict,
-        recipe: Recipe,
-        text: Vec<u8>,
-        spans: Vec<Span>,
-    ) -> Cracked<Vec<u8>> {
-        let languages = &self.0.setup.languages;
+    fn result<T>(&self, found: (Verdict, Recipe), text: T, spans: Vec<Span>) -> Cracked<T> {
+        let ((verdict, recipe), languages) = (found, &self.0.setup.languages);
         Cracked {
             text,
             shift: verdict.key.shift,

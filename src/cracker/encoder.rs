@@ -44,11 +44,8 @@ impl Encoder {
             EncodeKey::Random(_) => None,
             _ => Some(Plan::whole(recipe(&ciphers)?, 0)),
         };
-        Ok(Self {
-            scheme: Scheme::new(options, ciphers)?,
-            key,
-            plans: Plans { list: Vec::new(), common },
-        })
+        let plans = Plans { list: Vec::new(), common };
+        Ok(Self { scheme: Scheme::new(options, ciphers)?, key, plans })
     }
 
     /// The key of the run's message number `serial`, which does not depend on its batch.

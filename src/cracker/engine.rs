@@ -1,14 +1,17 @@
 //! Options, checked and made ready. It is the same for all threads, and never changes.
 
-use super::pen::Pen;
 use super::scheme::Scheme;
-use crate::base::{Buffer, Error};
+use super::writer::MessageWriter;
+use crate::base::{Buffer, Error, choice};
 use crate::cipher::Direction;
 use crate::kernel::Kernel;
+use crate::options::Digits;
 use crate::options::{Cipher, Keys, Options};
 use crate::score::letters;
 use crate::solve::Setup;
 use crate::solve::ciphers::CipherSet;
+use crate::solve::verdict::{Standing, Verdict, probability};
+use crate::tuning::doubt::USUAL_LEAST;
 
 /// What a [`Cracker`](crate::Cracker) is made of.
 pub struct Engine {
@@ -16,7 +19,7 @@ pub struct Engine {
     pub(crate) scheme: Scheme,
     pub(crate) setup: Setup,
     /// Decrypts, in the case that the options ask for.
-    pub(crate) pen: Pen,
+    pub(crate) writer: MessageWriter,
 }
 
 /// One symbol of an alphabet in a histogram.
@@ -28,6 +31,19 @@ pub struct LetterShares {
     pub seen: f64,
     /// Its share of the language.
     pub usual: f64,
+}
+
+choice! {
+    /// Each message is in one class.
+    Class {
+        /// Something was changed.
+        Decoded = "decoded",
+        /// Nothing was.
+        #[default]
+        Plain = "plain",
+        /// Its confidence is too low.
+        Unsure = "unsure",
+    }
 }
 
 impl Engine {
@@ -43,8 +59,9 @@ impl Engine {
             options.cipher = vec![Cipher::Caesar];
         }
         let scheme = Scheme::new(&options, ciphers.clone())?;
-        let (setup, pen) = (Setup::new(&options, ciphers)?, scheme.pen(Direction::Decrypt, None));
-        Ok(Self { options, scheme, setup, pen })
+        let (setup, writer) =
+            (Setup::new(&options, ciphers)?, scheme.writer(Direction::Decrypt, None));
+        Ok(Self { options, scheme, setup, writer })
     }
 
     /// Whether all messages must be seen before any is decoded.
@@ -77,17 +94,42 @@ impl Engine {
         let alphabet = self.scheme.alphabets.iter().find(|own| own.name() == alphabet);
         let model = self.setup.languages.models.iter().find(|model| model.name() == lang);
         let (Some(alphabet), Some(model)) = (alphabet, model) else { return Vec::new() };
-        let (mut shifted, mut counts) = (Buffer::default(), Vec::new());
+        let mut shifted = Buffer::default();
         self.scheme.lens.append_shifted(plaintext, None, &mut shifted);
-        letters::count(alphabet, &shifted, &mut counts);
+        let counts = letters::count(alphabet, &shifted);
         let total = f64::from(counts.iter().sum::<u32>().max(1));
-        let columns = alphabet.symbols().iter().zip(counts).zip(letters::shares(alphabet, model));
-        columns
-            .map(|((&symbol, count), usual)| LetterShares {
-                symbol,
-                seen: f64::from(count) / total,
-                usual,
-            })
-            .collect()
+        let seen = counts.map(|count| f64::from(count) / total);
+        let columns = alphabet.symbols().iter().zip(seen).zip(letters::shares(alphabet, model));
+        columns.map(|((&symbol, seen), usual)| LetterShares { symbol, seen, usual }).collect()
+    }
+
+    /// The confidence under which a message is unsure.
+    fn least_confidence(&self) -> f64 {
+        if self.options.min_confidence > 0.0 { self.options.min_confidence } else { USUAL_LEAST }
+    }
+
+    /// The class of a message. Without its `text`, it is taken to have letters.
+    #[inline]
+    pub(crate) fn class(&self, verdict: Verdict, text: Option<&[u8]>) -> Class {
+        let key = verdict.key;
+        if verdict.standing == Standing::Withheld
+            || probability(verdict.confidence) < self.least_confidence()
+        {
+            return Class::Unsure;
+        }
+        let has_letters = || {
+            verdict.standing == Standing::Sure
+                || text.is_none_or(|text| self.setup.languages.family(key).occurs_in(text))
+        };
+        let moves_digits = match self.options.digits {
+            Digits::Rot5 => key.shift != 0 || !self.options.spans,
+            Digits::Shift => !key.shift.is_multiple_of(10),
+            _ => false,
+        };
+        let has_digits = || text.is_some_and(|text| text.iter().any(u8::is_ascii_digit));
+        let is_changed = (key.is_planned && text != Some(b""))
+            || (key.shift != 0 && has_letters())
+            || (moves_digits && has_digits());
+        if is_changed { Class::Decoded } else { Class::Plain }
     }
 }

@@ -3,29 +3,28 @@
 mod answer;
 mod batch;
 mod calls;
-mod class;
+
 mod encoder;
 mod engine;
-mod lesson;
-mod pen;
+mod flaws;
+mod learning;
 mod rows;
-mod sample;
 mod scheme;
-mod school;
+mod writer;
+
 mod view;
 mod worker;
 
 pub use answer::{Cracked, Span};
 pub use batch::Batch;
 pub use calls::{Cracker, crack, encode, engine, with_kernel};
-pub use class::Class;
+
 pub use encoder::{EncodeKey, Encoder};
-pub use engine::{Engine, LetterShares};
-pub use lesson::{LESSON_BYTES, Lesson};
-pub use pen::{HIGHLIGHT, Passage, Pen, Room};
-pub use rows::Rows;
-pub use rows::crack_rows;
-pub use sample::Flaws;
+pub use engine::{Class, Engine, LetterShares};
+pub use flaws::Flaws;
+pub use learning::{LEARNED_BYTES, WordCounts, learn_in_rounds};
+pub use rows::{Rows, crack_rows};
 pub use scheme::Scheme;
-pub use school::teach;
+pub use writer::{HIGHLIGHT, MessageWriter, Passage, Room};
+
 pub use worker::{Pass, Worker};

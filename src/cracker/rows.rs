@@ -11,12 +11,11 @@ use std::thread::available_parallelism;
 use super::answer::Span;
 use super::batch::Batch;
 use super::engine::Engine;
-use super::lesson::LESSON_BYTES;
-use super::pen::{Passage, Room};
-use super::school::teach;
+use super::learning::{LEARNED_BYTES, learn_in_rounds};
+use super::writer::{Passage, Room};
+
 use super::worker::{Pass, Worker};
-use crate::base::limits::{MAX_RECORD, MAX_THREADS};
-use crate::base::{Buffer, Message};
+use crate::base::{Buffer, Message, limits::MAX_RECORD, limits::MAX_THREADS};
 use crate::cipher::{Layer, Plans, Recipe};
 use crate::options::{Cipher, Keys};
 use crate::solve::neighbours::{REACH, REACH_BYTES};
@@ -51,12 +50,8 @@ impl<'a> Rows<'a> {
 
     /// The cipher, key and layers of row `row` of these.
     pub fn cipher(&self, row: usize) -> (Cipher, String, impl Iterator<Item = &'static str>) {
-        let recipe = self.recipe(row);
-        (
-            recipe.rule.cipher,
-            self.engine.setup.ciphers.key(recipe.rule),
-            recipe.layers().map(Layer::name),
-        )
+        let (recipe, ciphers) = (self.recipe(row), &self.engine.setup.ciphers);
+        (recipe.rule.cipher, ciphers.key(recipe.rule), recipe.layers().map(Layer::name))
     }
 
     /// The spans of row `row` of these.
@@ -80,10 +75,8 @@ pub fn load<'a>(batch: &mut Batch<Buffer>, rows: impl Iterator<Item = &'a [u8]>)
     batch.found.messages.clear();
     batch.picks.clear();
     for row in rows.map(|row| &row[..row.len().min(MAX_RECORD)]) {
-        batch
-            .found
-            .messages
-            .push(Message::new(batch.source.len()..batch.source.len() + row.len(), 0));
+        let start = batch.source.len();
+        batch.found.messages.push(Message::new(start..start + row.len(), 0));
         batch.source.push(row);
         batch.source.push(b"\n");
     }
@@ -115,8 +108,8 @@ pub fn crack_rows<'a, R: Send>(
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
         .flatten();
 
-    let taught = engine.learns().then(|| learn(engine, count, &row)).flatten();
-    let engine = taught.as_ref().unwrap_or(engine);
+    let learned = engine.learns().then(|| learn(engine, count, &row)).flatten();
+    let engine = learned.as_ref().unwrap_or(engine);
     let pooled = engine.pools().then(|| {
         let mut all = Pool::default();
         let pools = each_batch(engine, threads.as_ref(), &batches, |worker, batch, range| {
@@ -153,15 +146,11 @@ pub fn crack_rows<'a, R: Send>(
         {
             let (index, start) = (before + i - range.start, text.len());
             let (plan, how) = (batch.verdicts.plan(index), batch.verdicts.treatment(index));
-            let passage = Passage {
-                bytes: &batch.source,
-                message,
-                picks: batch.picks.of(index),
-                lacks_escapes: false,
-            };
+            let (bytes, picks) = (&batch.source, batch.picks.of(index));
+            let passage = Passage { bytes, message, picks, lacks_escapes: false };
             match message.range().len() {
-                MAX_RECORD => engine.pen.write(row(i), None, how, &mut room.marks, &mut text),
-                _ => engine.pen.write_text(passage, how, &mut room, &mut text),
+                MAX_RECORD => engine.writer.write((row(i), None), how, &mut room.marks, &mut text),
+                _ => engine.writer.write_text(passage, how, &mut room, &mut text),
             }
             offsets.push(text.len());
             if engine.options.spans {
@@ -172,29 +161,20 @@ pub fn crack_rows<'a, R: Send>(
                 span_ends.push(spans.len());
             }
         }
-        finish(Rows {
-            range,
-            text: text.into(),
-            offsets,
-            verdicts,
-            spans,
-            span_ends,
-            plans: &batch.verdicts.plans,
-            first: before,
-            engine,
-        })
+        let (text, plans, first) = (text.into(), &batch.verdicts.plans, before);
+        finish(Rows { range, text, offsets, verdicts, spans, span_ends, plans, first, engine })
     })
 }
 
-/// The engine that the first of `count` rows teach.
+/// The engine that has learned from the first of `count` rows.
 fn learn<'a>(engine: &Engine, count: usize, row: impl Fn(usize) -> &'a [u8]) -> Option<Engine> {
     let (mut batch, mut bytes) = (Batch::default(), 0);
     let fits = |row: &&[u8]| {
         bytes += row.len() + 1;
-        bytes - 1 <= LESSON_BYTES
+        bytes - 1 <= LEARNED_BYTES
     };
     load(&mut batch, (0..count).map(row).take_while(fits));
-    teach(engine, |worker, lesson| lesson.study(worker, &mut batch))
+    learn_in_rounds(engine, |worker, counts| counts.count_words(worker, &mut batch))
 }
 
 /// Does `work` on each of `ranges`, with one worker and one batch for each thread.

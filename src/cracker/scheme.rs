@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pen::Pen;
+use super::writer::MessageWriter;
 use crate::base::{Alphabet, Error};
 use crate::cipher::{Direction, Key, Spec};
 use crate::kernel::Kernel;
@@ -19,7 +19,6 @@ pub struct Scheme {
     pub ciphers: Arc<CipherSet>,
     /// Whether reports name ciphers, keys and layers.
     pub names_ciphers: bool,
-    digits: Digits,
     case: Case,
 }
 
@@ -37,16 +36,8 @@ impl Scheme {
             )));
         }
         let lens = Lens::new(options.only.as_deref())?;
-        Ok(Self {
-            spans: options.spans,
-            ciphers,
-            names_ciphers: options.names_ciphers(),
-            alphabets,
-            lens,
-            kernel,
-            digits: options.digits,
-            case: options.case,
-        })
+        let (spans, names_ciphers, case) = (options.spans, options.names_ciphers(), options.case);
+        Ok(Self { spans, ciphers, names_ciphers, alphabets, lens, kernel, case })
     }
 
     /// Whether no key makes or moves any quoting.
@@ -69,28 +60,22 @@ impl Scheme {
         Key::caesar(0, self.alphabets[0].reduce(shift))
     }
 
-    /// A pen that writes in `case`, or else in that of the options.
-    pub fn pen(&self, direction: Direction, case: Option<Case>) -> Pen {
-        self.pen_through(self.lens.clone(), direction, case.unwrap_or(self.case))
+    /// A writer that writes in `case`, or else in that of the options.
+    pub fn writer(&self, direction: Direction, case: Option<Case>) -> MessageWriter {
+        self.writer_through(self.lens.clone(), direction, case.unwrap_or(self.case))
     }
 
-    /// A pen that decrypts the texts that were scored, which have been through the lens already.
-    pub fn bare_pen(&self) -> Pen {
-        self.pen_through(Lens::default(), Direction::Decrypt, Case::Keep)
+    /// A writer that decrypts the texts that were scored, which have been through the lens already.
+    pub fn bare_writer(&self) -> MessageWriter {
+        self.writer_through(Lens::default(), Direction::Decrypt, Case::Keep)
     }
 
-    fn pen_through(&self, lens: Lens, direction: Direction, case: Case) -> Pen {
-        let Self { digits, kernel, .. } = *self;
-        let spec = |alphabet: &Alphabet| Spec {
-            alphabet: alphabet.clone(),
-            digits,
-            case,
-            direction,
-            kernel,
-        };
-        Pen::new(
-            self.alphabets.iter().map(spec).collect(),
-            (lens, self.ciphers.clone()),
+    fn writer_through(&self, lens: Lens, direction: Direction, case: Case) -> MessageWriter {
+        let spec = Spec { case, ..self.ciphers.context.spec(direction) };
+        MessageWriter::new(
+            spec,
+            lens,
+            self.ciphers.clone(),
             self.spans && direction == Direction::Decrypt,
         )
     }

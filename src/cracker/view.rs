@@ -1,8 +1,7 @@
 //! The texts that are scored: messages without their quoting, and without what a lens leaves out.
 
 use super::scheme::Scheme;
-use crate::base::limits::{KEPT_BYTES, MAX_RECORD};
-use crate::base::{Buffer, Message, Quoting};
+use crate::base::{Buffer, Message, Quoting, limits::KEPT_BYTES, limits::MAX_RECORD};
 use crate::record::{Found, Lens, Picks, quoting};
 use crate::solve::Texts;
 

@@ -1,14 +1,12 @@
 //! The stages that find a batch's keys, on one thread.
 
-use std::ops::Deref;
-
-use super::batch::Batch;
-use super::class::Class;
+use super::batch::{Batch, Bytes};
+use super::engine::Class;
 use super::engine::Engine;
-use super::sample::{self, Flaws};
+use super::flaws::{self, Flaws};
 use super::view::View;
 use crate::options::Keys;
-use crate::solve::verdict::{Answer, Standing, Verdict, probability};
+use crate::solve::verdict::{Answer, Standing, probability};
 use crate::solve::{Detail, Pool, Pooler, Ranker, Solver};
 
 /// What one pass over the messages is for.
@@ -36,7 +34,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Judges each message alone, or does what else `pass` is for.
-    pub fn solve(&mut self, batch: &mut Batch<impl Deref<Target = [u8]>>, pass: Pass) {
+    pub fn solve(&mut self, batch: &mut Batch<impl Bytes>, pass: Pass) {
         let (Engine { options, setup, .. }, verdicts) = (self.engine, &mut batch.verdicts);
         self.view.make(&batch.source, &batch.found, &mut batch.picks, &mut batch.scored);
         let texts = batch.scored.texts(&batch.source, &batch.found.messages);
@@ -66,7 +64,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Gives each message of a finished batch its class, and withholds the unsure.
-    pub fn classify(&self, batch: &mut Batch<impl Deref<Target = [u8]>>) {
+    pub fn classify(&self, batch: &mut Batch<impl Bytes>) {
         let texts = batch.scored.texts(&batch.source, &batch.found.messages);
         batch.classes.clear();
         for (text, verdict) in texts.iter().zip(&mut batch.verdicts.list) {
@@ -78,9 +76,9 @@ impl<'a> Worker<'a> {
     }
 
     /// The flaws of a sample of a finished batch.
-    pub fn sample(&mut self, batch: &Batch<impl Deref<Target = [u8]>>) -> Flaws {
+    pub fn sample(&mut self, batch: &Batch<impl Bytes>) -> Flaws {
         let first = batch.setting.origin.message;
-        if !self.is_audited() || sample::numbers(first, batch.messages().len()).next().is_none() {
+        if !self.is_audited() || flaws::numbers(first, batch.messages().len()).next().is_none() {
             return Flaws::default();
         }
         Flaws::of(&mut self.solver, first, batch.texts(), &batch.verdicts.list)
@@ -88,29 +86,21 @@ impl<'a> Worker<'a> {
 
     /// Makes verdicts final: the unsure lean on their neighbours, later ones too if `ahead`, all are
     /// audited, and the doubtful are withheld. Then ranks the `top` keys of each message.
-    pub fn finish(
-        &mut self,
-        batch: &mut Batch<impl Deref<Target = [u8]>>,
-        ahead: bool,
-        top: usize,
-    ) {
+    pub fn finish(&mut self, batch: &mut Batch<impl Bytes>, ahead: bool, top: usize) {
         let (Engine { options, setup, .. }, messages) = (self.engine, &batch.found.messages);
         let texts = batch.scored.texts(&batch.source, messages);
         if !batch.verdicts.is_closed() {
             self.solver.lean((messages, &batch.setting), texts, ahead, &mut batch.verdicts);
         }
         if self.solver.detail == Detail::Full && self.is_audited() && !batch.is_piece {
-            self.solver.audit(texts, &mut batch.verdicts.list, |_, _| {});
+            self.solver.audit(texts, &mut batch.verdicts.list);
         }
         if options.min_confidence > 0.0 {
-            let is_doubtful =
-                |verdict: &&mut Verdict| probability(verdict.confidence) < options.min_confidence;
-            batch
-                .verdicts
-                .list
-                .iter_mut()
-                .filter(is_doubtful)
-                .for_each(|verdict| verdict.standing = Standing::Withheld);
+            for verdict in &mut batch.verdicts.list {
+                if probability(verdict.confidence) < options.min_confidence {
+                    verdict.standing = Standing::Withheld;
+                }
+            }
         }
         batch.ranked.clear();
         if top > 0 {

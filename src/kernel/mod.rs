@@ -3,27 +3,29 @@
 //! equal to the plain reader in `score`.
 
 mod backend;
-mod echo;
-mod glance;
 mod page;
-mod prefetch;
+mod repeats;
+mod sample;
+
+mod odd_pairs;
 mod rotate;
 mod scan;
 mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod texture;
 mod viterbi;
 pub mod words;
 
-pub use backend::Kernel;
 pub(crate) use backend::dispatch;
-pub use echo::LONGEST_ECHO;
-pub use glance::{CLOSE, GLANCE_ROWS, Glance, LONGEST_GLANCE, Margins, WHOLE_GLANCE, latin_symbol};
+pub use backend::{Kernel, prefetch};
 pub use page::Page;
-pub use prefetch::prefetch;
+pub use repeats::LONGEST_REPEATING;
+pub use sample::{
+    CLOSE, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, WHOLE_SAMPLE, latin_symbol,
+};
+
+pub use odd_pairs::{OddPairs, PairCounts, Shifted};
 pub use rotate::{Ring, Table, translate};
 pub use tally::{LANES, MAX_ROW_COST, MOST_LETTER_COST, PairCosts, PairTable};
-pub use texture::{OddPairs, Swatch, Texture};
 pub use viterbi::{BARRED, Step};

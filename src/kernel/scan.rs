@@ -3,10 +3,9 @@
 
 use fearless_simd::{i8x32, prelude::*, u8x32, u8x64};
 
-use super::backend::{Kernel, dispatch};
-use super::prefetch::prefetch;
-use crate::base::Buffer;
-use crate::base::terminal::{self, ESC};
+use super::backend::{Kernel, dispatch, prefetch};
+
+use crate::base::{Buffer, terminal, terminal::ESC};
 
 /// Bytes searched between two appends to the list of line ends.
 const SECTION: usize = 2048;

@@ -4,7 +4,7 @@
 use fearless_simd::{prelude::*, u8x32, u16x16, u16x32, u32x8, u32x16};
 
 use super::backend::{Kernel, dispatch};
-use crate::base::bits::HalfBits;
+use crate::base::HalfBits;
 
 /// A row is a multiple of this many lanes: the bytes of an AVX2 register.
 pub const LANES: usize = 32;

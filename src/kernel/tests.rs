@@ -154,13 +154,13 @@ fn a_copy_stops_at_the_first_byte_that_json_cannot_take() {
 }
 
 #[test]
-fn a_glance_equals_the_plain_one_whatever_surrounds_the_message() {
+fn a_pair_sample_equals_the_plain_one_whatever_surrounds_the_message() {
     let mut random = Rng::with_seed(1);
     // Low costs, costs that saturate, and costs under which shift 7 often stands alone.
     let costs: [fn(usize) -> u8; 3] =
         [|_| 8, |_| MAX_ROW_COST, |at| if at % LANES == 7 { 4 } else { 8 }];
     let tables =
-        costs.map(|most| (0..GLANCE_ROWS).map(|at| random.u8(..=most(at))).collect::<Vec<_>>());
+        costs.map(|most| (0..SAMPLE_ROWS).map(|at| random.u8(..=most(at))).collect::<Vec<_>>());
     for_every_kernel(|kernel, random| {
         let rows = tables[random.usize(..3)].first_chunk().unwrap();
         let bytes = text(random, 3000);
@@ -170,19 +170,19 @@ fn a_glance_equals_the_plain_one_whatever_surrounds_the_message() {
             Some(random.u8(..3) * random.u8(..128)).filter(|_| random.u8(..9) > 0)
         });
         let blind: Vec<_> = (0..messages.len() / 32).map(|_| 1 << random.u32(..32)).collect();
-        let glance = |kernel: Kernel, bytes: &[u8], messages: &[Message], blind: &[u32]| {
+        let sample = |kernel: Kernel, bytes: &[u8], messages: &[Message], blind: &[u32]| {
             let (mut shifts, mut open) = (vec![0; messages.len()], Vec::new());
-            kernel.glance((rows, &needed), bytes, (messages, blind), &mut shifts, &mut open);
+            kernel.sample((rows, &needed), bytes, (messages, blind), &mut shifts, &mut open);
             let mut outcomes: Vec<_> = shifts.into_iter().map(Ok).collect();
-            open.into_iter().for_each(|(i, glance)| outcomes[i as usize] = Err(glance));
+            open.into_iter().for_each(|(i, sample)| outcomes[i as usize] = Err(sample));
             outcomes
         };
-        for (i, got) in glance(kernel, &bytes, &messages, &blind).into_iter().enumerate() {
+        for (i, got) in sample(kernel, &bytes, &messages, &blind).into_iter().enumerate() {
             let text = &bytes[messages[i].range()];
             let own = [blind.get(i / 32).map_or(0, |bits| bits >> (i % 32) & 1)];
             assert_eq!(
                 [got],
-                *glance(Kernel::Table, text, &[Message::new(0..text.len(), 0)], &own),
+                *sample(Kernel::Table, text, &[Message::new(0..text.len(), 0)], &own),
                 "{kernel} {text:?}"
             );
         }
@@ -234,18 +234,8 @@ fn a_tally_of_letters_is_the_sum_of_their_rows() {
 
 #[test]
 fn a_page_is_looked_up_as_its_characters_are() {
-    let pieces: [&[u8]; 10] = [
-        "ж".as_bytes(),
-        "Ё".as_bytes(),
-        "я".as_bytes(),
-        "ѿ".as_bytes(),
-        "é".as_bytes(),
-        "—".as_bytes(),
-        b"\xD0",
-        b"\xB6",
-        b"a",
-        b" ",
-    ];
+    let whole = ["ж", "Ё", "я", "ѿ", "é", "—", "a", " "].map(str::as_bytes);
+    let pieces = [&whole[..], &[b"\xD0", b"\xB6"]].concat();
     for_every_kernel(|kernel, random| {
         let bytes = (0..random.usize(..700))
             .map(|_| pieces[random.usize(..10)])

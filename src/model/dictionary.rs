@@ -3,7 +3,7 @@
 //! The hash and the numbers of the roles are part of the file format.
 
 use super::grams::step;
-use crate::base::bits::{BIT, Eighths};
+use crate::base::{BIT, Eighths};
 use crate::kernel::prefetch;
 
 /// A bucket is one vector, which is compared at once.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::dictionary::BUCKET_BYTES;
+use super::grams::Letter;
 use super::grams::table_len;
-use super::letter::Letter;
 use crate::base::{Alphabet, Error, text};
 
 const MAGIC: &[u8; 8] = b"DECAESAR";

@@ -3,8 +3,6 @@
 //! A row is named by the steps from letter to letter, which no rotation changes, and holds a cost
 //! for each letter that the last step could start from. Row 0 is for a word's first letter.
 
-use super::letter::BOUNDARY;
-
 /// Unused bytes on each side of a table, so that a vector can be loaded across any row's edge.
 const MARGIN: usize = 64;
 
@@ -100,6 +98,18 @@ pub fn arrange(plain: &[u8], symbols: usize, order: u8) -> Vec<u8> {
     }
     table.resize(table_len(symbols, order), 0);
     table
+}
+
+/// The symbol that stands before and after every word. Letters are numbered from 1.
+pub const BOUNDARY: u8 = 0;
+
+/// A lower-case letter that a model knows. Rare accented letters share the symbol of their base
+/// letter, and pay `extra` for the accent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Letter {
+    pub char: char,
+    pub symbol: u8,
+    pub extra: u8,
 }
 
 #[cfg(test)]

@@ -6,16 +6,13 @@ use super::dictionary::{self, Hash, Role};
 use super::language::Model;
 use super::reading;
 use super::smooth::byte_cost;
-use crate::base::bits::weight;
+use crate::base::weight;
+use crate::tuning::learning::*;
 
 /// The most distinct words that are counted, and that go into a model; the commonest are kept.
 const MOST_COUNTED: usize = 150_000;
 const MOST_KEPT: usize = 30_000;
 const LONGEST_WORD: usize = 32;
-/// Counts are taken as if this many more words had been new, so that a few say little.
-const UNHEARD: f64 = 100.0;
-/// The most that a corpus counts for beside the model.
-const MOST_SAY: f64 = 0.85;
 
 #[derive(Default)]
 pub struct Jargon {

@@ -8,7 +8,7 @@ use super::builtin;
 use super::dictionary::{self, BUCKET_BYTES, Dictionary};
 use super::format::{self, Layout};
 use super::grams::Grams;
-use super::letter::Letter;
+use super::grams::Letter;
 use crate::base::{Alphabet, Error};
 
 /// The statistics of one language. Cloning is cheap.
@@ -101,22 +101,16 @@ impl Model {
     #[inline]
     pub(crate) fn spaced(&self) -> Grams<'_> {
         let Inner { bytes, layout, .. } = &*self.0;
-        Grams {
-            costs: &bytes[layout.spaced.clone()],
-            letters: layout.symbols - 1,
-            order: layout.orders[0],
-        }
+        let (letters, order) = (layout.symbols - 1, layout.orders[0]);
+        Grams { costs: &bytes[layout.spaced.clone()], letters, order }
     }
 
     /// The table for words run together.
     #[inline]
     pub(crate) fn joined(&self) -> Grams<'_> {
         let Inner { bytes, layout, .. } = &*self.0;
-        Grams {
-            costs: &bytes[layout.joined.clone()],
-            letters: layout.symbols - 1,
-            order: layout.orders[1],
-        }
+        let (letters, order) = (layout.symbols - 1, layout.orders[1]);
+        Grams { costs: &bytes[layout.joined.clone()], letters, order }
     }
 
     #[inline]

@@ -6,13 +6,13 @@ mod format;
 pub mod grams;
 mod jargon;
 mod language;
-mod letter;
+
 pub mod reading;
 pub mod shape;
 mod smooth;
 pub mod train;
 
 pub use format::MAX_BYTES;
+pub use grams::{BOUNDARY, Letter};
 pub use jargon::Jargon;
 pub use language::Model;
-pub use letter::{BOUNDARY, Letter};

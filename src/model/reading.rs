@@ -1,20 +1,9 @@
 //! Cutting a message into words, the same way for training and for judging.
 
 use super::dictionary::Role;
-use crate::base::bits::{BIT, Eighths};
-use crate::base::text;
+use crate::base::{Eighths, text};
+use crate::tuning::words::*;
 
-/// What it costs to call a word random letters: rare in prose, common in codes and identifiers.
-const JUNK: Eighths = 13 * BIT;
-const JUNK_IN_CAPITALS: Eighths = 8 * BIT;
-const JUNK_BY_A_DIGIT: Eighths = 4 * BIT;
-/// What a reading pays for each camelCase hump that it cuts at, or digit that it reads as a letter.
-const HUMP: Eighths = 2 * BIT;
-const LEET_DIGIT: Eighths = 3 * BIT;
-/// And for each word with a digit on both sides, which codes have and language has not.
-const BETWEEN_DIGITS: Eighths = 2 * BIT;
-/// With fewer capitals than this, a message may be just abbreviations.
-pub const FEWEST_SHOUTED: usize = 7;
 /// A word is a repeat if it is among this many at the start of its message.
 pub const REMEMBERED: usize = 16;
 /// Words are alike if this many of their first letters are.
@@ -159,6 +148,13 @@ fn leet_letter(c: char) -> Option<char> {
 }
 
 impl Reading {
+    /// Each word that is no repeat, with its letters.
+    #[inline(always)]
+    pub fn new_words(&self) -> impl Iterator<Item = (Word, &[u32])> {
+        let all = self.words.iter().zip(self.lens()).filter(|(word, _)| !word.is_repeat);
+        all.map(|(&word, len)| (word, &self.letters[word.end - len..word.end]))
+    }
+
     /// Reads `bytes`. `letter` gives the code of a letter and whether it is a capital, and `fixed`
     /// the code of a letter that no key moves.
     #[inline]

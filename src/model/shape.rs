@@ -6,8 +6,7 @@
 
 use std::sync::LazyLock;
 
-use crate::base::bits::{self, BIT, Eighths, weight};
-use crate::base::text;
+use crate::base::{BIT, Eighths, bits, text, weight};
 use crate::tuning::shape::*;
 
 /// The number of symbols.

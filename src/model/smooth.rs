@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::letter::BOUNDARY;
+use super::grams::BOUNDARY;
 use crate::base::bits::cost;
-
-/// The share of the pair table that stands for text without spaces.
-const JOINED_SHARE: f64 = 0.08;
+use crate::tuning::learning::*;
 
 /// A cost that fits a table's byte.
 pub fn byte_cost(probability: f64) -> u8 {

@@ -4,27 +4,18 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::dictionary::{self, Hash, Role};
 use super::format::{self, Contents, MAX_LETTERS, MAX_NAME, MAX_SYMBOLS};
+use super::grams::{BOUNDARY, Letter};
 use super::grams::{Grams, arrange};
-use super::letter::{BOUNDARY, Letter};
 use super::reading;
 use super::smooth::{Smoothed, byte_cost};
-use crate::base::bits::{BIT, weight};
-use crate::base::{Alphabet, Error, terminal, text};
+use crate::base::{Alphabet, BIT, Error, terminal, text, weight};
+use crate::tuning::learning::*;
 
 /// What stands for the boundary in a sequence given to [`Counts::add_gram`].
 pub const EDGE: char = ' ';
 
-/// Fewer letters than this say nothing of a language.
-const FEWEST_LETTERS: f64 = 50.0;
-/// With fewer letters than this, sequences of four are too sparse to be worth their table.
-const LETTERS_FOR_FOUR: f64 = 20_000.0;
 /// With more symbols than this, a table of sequences of four passes 2.5 MB.
 const SYMBOLS_FOR_FOUR: usize = 40;
-/// An accented letter commoner than this, such as й, gets a symbol of its own. Those of A
-/// to Z never do, so that the symbols are the alphabet and all shifts can be judged at once.
-const COMMON_ACCENT: f64 = 0.01;
-/// A letter rarer than this is taken for a stray from another script.
-const RARE_LETTER: f64 = 0.000_2;
 /// The most words that a dictionary keeps.
 const MAX_WORDS: usize = 200_000;
 /// The most distinct words or sequences counted at once; past it the rarest are forgotten.

@@ -2,8 +2,7 @@
 
 use super::plaintexts::Plaintexts;
 use super::report::Report;
-use crate::base::Buffer;
-use crate::base::text::{first_char, is_unprintable};
+use crate::base::{Buffer, text::first_char, text::is_unprintable};
 use crate::cipher::{Key, Layer, Plan};
 use crate::cracker::{Room, Span};
 use crate::kernel::Kernel;
@@ -20,20 +19,15 @@ struct Usual {
 }
 
 impl Usual {
-    fn new(report: &Report, kernel: Kernel) -> Self {
+    fn new(report: &Report) -> Self {
         let first = &report.languages.families[0];
         let lang = first.models.first().map_or(0, |model| model.0);
         let pays = report.verdicts.len() > MANY_MESSAGES && report.ranked.is_empty();
         let fields = first.all_shifts().iter().filter(|_| pays).map(|shift| {
             let (key, mut out) = (Key::caesar(0, shift), Buffer::default());
             out.push(b",");
-            push_verdict(
-                report,
-                kernel,
-                Verdict { key, lang, standing: Standing::Sure, confidence: SUREST },
-                None,
-                &mut out,
-            );
+            let sure = Verdict { key, lang, standing: Standing::Sure, confidence: SUREST };
+            push_verdict(report, sure, None, &mut out);
             out.push(b",\"text\":\"");
             out
         });
@@ -76,7 +70,7 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
     opening.push(b"{\"file\":");
     push_string(kernel, report.file, &mut opening);
     opening.push(b",\"line\":");
-    let (usual, mut line) = (Usual::new(report, kernel), Counter::default());
+    let (usual, mut line) = (Usual::new(report), Counter::default());
     let mut plaintexts = Plaintexts::new(report);
 
     for (index, (&message, &verdict)) in
@@ -98,11 +92,11 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
                 out.push_from(fields.padded(), 0..fields.len());
             } else {
                 out.push(b",");
-                push_verdict(report, kernel, verdict, plan, out);
+                push_verdict(report, verdict, plan, out);
                 for (rank, candidate) in report.ranked.get(index).into_iter().flatten().enumerate()
                 {
                     out.push(if rank == 0 { b",\"candidates\":[{" } else { b",{" });
-                    push_verdict(report, kernel, candidate.verdict, candidate.plan.as_ref(), out);
+                    push_verdict(report, candidate.verdict, candidate.plan.as_ref(), out);
                     out.push(b",\"text\":\"");
                     report.candidate(index, candidate, room, &mut plain);
                     push_escaped(kernel, plain.padded(), plain.len(), out);
@@ -124,13 +118,8 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
     }
 }
 
-fn push_verdict(
-    report: &Report,
-    kernel: Kernel,
-    verdict: Verdict,
-    plan: Option<&Plan>,
-    out: &mut Buffer,
-) {
+fn push_verdict(report: &Report, verdict: Verdict, plan: Option<&Plan>, out: &mut Buffer) {
+    let (kernel, recipe) = (report.ciphers.context.kernel, verdict.recipe(plan));
     out.push(b"\"shift\":");
     out.push(itoa::Buffer::new().format(verdict.key.shift).as_bytes());
     push_confidence(verdict.confidence, out);
@@ -141,27 +130,21 @@ fn push_verdict(
         push_string(kernel, alphabet, out);
     }
     if report.names_ciphers {
-        let (rule, layers) =
-            (verdict.recipe(plan).rule, verdict.recipe(plan).layers().map(Layer::name));
-        push_recipe(kernel, (rule.cipher, &report.ciphers.key(rule)), layers, out);
+        let (key, layers) = (report.ciphers.key(recipe.rule), recipe.layers().map(Layer::name));
+        push_recipe(kernel, (recipe.rule.cipher, &key), &Vec::from_iter(layers), out);
     }
     if verdict.standing == Standing::Withheld {
         out.push(b",\"decoded\":false");
     }
 }
 
-fn push_recipe<'a>(
-    kernel: Kernel,
-    (cipher, key): (Cipher, &str),
-    layers: impl Iterator<Item = &'a str>,
-    out: &mut Buffer,
-) {
+fn push_recipe(kernel: Kernel, (cipher, key): (Cipher, &str), layers: &[&str], out: &mut Buffer) {
     out.push(b",\"cipher\":");
     push_string(kernel, Cipher::NAMES[cipher as usize], out);
     out.push(b",\"key\":");
     push_string(kernel, key, out);
     out.push(b",\"layers\":[");
-    for (number, layer) in layers.enumerate() {
+    for (number, layer) in layers.iter().enumerate() {
         out.push(&b","[..usize::from(number > 0)]);
         push_string(kernel, layer, out);
     }
@@ -190,12 +173,7 @@ fn push_spans(report: &Report, plain: &[u8], spans: impl Iterator<Item = Span>, 
         out.push(itoa::Buffer::new().format(span.shift).as_bytes());
         push_confidence((span.confidence * f64::from(CERTAIN)).round() as u16, out);
         if report.ciphers.is_wide {
-            push_recipe(
-                report.ciphers.context.kernel,
-                (span.cipher, &span.key),
-                span.layers.into_iter(),
-                out,
-            );
+            push_recipe(report.ciphers.context.kernel, (span.cipher, &span.key), &span.layers, out);
         }
         out.push(b"}");
     }

@@ -1,8 +1,7 @@
 //! The best few keys of each message, for a person to read.
 
 use super::report::Report;
-use crate::base::Buffer;
-use crate::base::text::printable;
+use crate::base::{Buffer, text::printable};
 use crate::cracker::Room;
 use crate::solve::verdict::probability;
 
@@ -19,12 +18,9 @@ pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
         for (answer, rank) in ranked.iter().zip(1..) {
             let (verdict, recipe) = (answer.verdict, answer.verdict.recipe(answer.plan.as_ref()));
             let percent = 100.0 * probability(verdict.confidence);
+            let (cipher, key) = (recipe.rule.cipher, report.ciphers.key(recipe.rule));
             let mut line = match report.names_ciphers {
-                true => format!(
-                    "{rank:>3}. {percent:>6.2}% {} {}",
-                    recipe.rule.cipher,
-                    report.ciphers.key(recipe.rule)
-                ),
+                true => format!("{rank:>3}. {percent:>6.2}% {cipher} {key}"),
                 false => format!("{rank:>3}. shift {:>2} {percent:>6.2}%", verdict.key.shift),
             };
             recipe.layers().for_each(|layer| line = format!("{line} +{}", layer.name()));

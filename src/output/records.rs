@@ -31,11 +31,8 @@ fn extent(
         Splitter::Whole | Splitter::Blocks => start..end,
         Splitter::Jsonl(_) => line.1..after_line(end),
         Splitter::Csv(table) => {
-            line.1
-                ..table
-                    .dialect
-                    .row(bytes, line.1, true, |_, _| {})
-                    .map_or(bytes.len(), |row| row.next)
+            let row = table.dialect.row(bytes, line.1, true, |_, _| {});
+            line.1..row.map_or(bytes.len(), |row| row.next)
         }
     }
 }
@@ -58,19 +55,15 @@ pub fn write(
         }
         let record = extent(report, splitter, &numbers, &mut line);
         if let Splitter::Blocks = splitter {
-            page.pen.write_text(
-                page.passage(numbers.start),
-                report.treatment(numbers.start),
-                room,
-                out,
-            );
+            let first = numbers.start;
+            page.writer.write_text(page.passage(first), report.treatment(first), room, out);
             out.push(&b"\n"[..usize::from(page.closes)]);
             continue;
         }
         done = if report.selection.is_empty() { done } else { record.start };
         for (index, message) in numbers.clone().zip(group) {
             out.push(&page.bytes[done..message.start as usize]);
-            page.pen.write_quoted(page.passage(index), report.treatment(index), room, out);
+            page.writer.write_quoted(page.passage(index), report.treatment(index), room, out);
             done = message.end as usize;
         }
         if let Some(annotator) = annotator {

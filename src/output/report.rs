@@ -2,7 +2,7 @@
 
 use crate::base::{Buffer, Message, text};
 use crate::cipher::{Plan, Plans, Treatment};
-use crate::cracker::{Class, Passage, Pen, Room};
+use crate::cracker::{Class, MessageWriter, Passage, Room};
 use crate::record::Picks;
 use crate::score::Languages;
 use crate::solve::ciphers::CipherSet;
@@ -15,7 +15,7 @@ const LONGEST_CANDIDATE: usize = 64 << 10;
 /// Messages that are ready to be written.
 #[derive(Clone, Copy)]
 pub struct Page<'a> {
-    pub pen: &'a Pen,
+    pub writer: &'a MessageWriter,
     pub bytes: &'a [u8],
     pub messages: &'a [Message],
     pub picks: &'a Picks,
@@ -34,12 +34,8 @@ impl<'a> Page<'a> {
 
     #[inline]
     pub fn passage(&self, index: usize) -> Passage<'a> {
-        Passage {
-            bytes: self.bytes,
-            message: self.messages[index],
-            picks: self.picks.of(index),
-            lacks_escapes: self.lacks_escapes,
-        }
+        let Self { bytes, lacks_escapes, .. } = *self;
+        Passage { bytes, message: self.messages[index], picks: self.picks.of(index), lacks_escapes }
     }
 }
 
@@ -81,25 +77,13 @@ impl Report<'_> {
 
     /// Puts the plaintext of message `index` into `plain`.
     #[inline]
-    pub(super) fn plaintext(
-        &self,
-        index: usize,
-        how: Treatment,
-        room: &mut Room,
-        plain: &mut Buffer,
-    ) {
+    pub fn plaintext(&self, index: usize, how: Treatment, room: &mut Room, plain: &mut Buffer) {
         plain.truncate(0);
-        self.page.pen.write_text(self.page.passage(index), how, room, plain);
+        self.page.writer.write_text(self.page.passage(index), how, room, plain);
     }
 
     /// The same, but only as much as a candidate shows.
-    pub(super) fn candidate(
-        &self,
-        index: usize,
-        answer: &Answer,
-        room: &mut Room,
-        plain: &mut Buffer,
-    ) {
+    pub fn candidate(&self, index: usize, answer: &Answer, room: &mut Room, plain: &mut Buffer) {
         self.plaintext(index, answer.verdict.treatment(answer.plan.as_ref()), room, plain);
         plain.truncate(text::safe_cut(plain, LONGEST_CANDIDATE.min(plain.len())));
     }

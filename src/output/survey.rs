@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::report::Report;
-use crate::base::Buffer;
-use crate::base::text::safe_cut;
+use crate::base::{Buffer, text::safe_cut};
 use crate::cipher::Recipe;
 use crate::cracker::{Class, Room};
 use crate::options::Cipher;
@@ -189,14 +188,10 @@ impl Survey {
         let last_line = first_line + count_line_ends(text.trim_ascii_end()) as u64;
         match self.runs.last_mut().filter(|_| !is_new) {
             Some(run) => run.last_line = last_line,
-            None => self.runs.push(KeyRun {
-                input: own.0,
-                first_line,
-                last_line,
-                shift: rule.shift(),
-                cipher: rule.cipher,
-                key: report.ciphers.key(rule),
-            }),
+            None => {
+                let (shift, cipher, key) = (rule.shift(), rule.cipher, report.ciphers.key(rule));
+                self.runs.push(KeyRun { input: own.0, first_line, last_line, shift, cipher, key });
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Plain text: each message under its key, in its place or on a line of its own.
 
 use super::report::Page;
-use crate::base::{Buffer, Quoting};
+use crate::base::{Buffer, Message, Quoting};
 use crate::cipher::{Key, Treatment};
 use crate::cracker::Room;
 use crate::record::quoting::shifts_in_place;
@@ -26,11 +26,11 @@ pub fn write<T: Copy>(
     room: &mut Room,
     out: &mut Buffer,
 ) {
-    let Page { bytes, messages, pen, .. } = page;
+    let Page { bytes, messages, writer, .. } = page;
     let listed = frame == Frame::Dropped;
-    let caesar = pen
+    let caesar = writer
         .usual(bytes, page.lacks_escapes)
-        .filter(|_| page.closes && (frame != Frame::Kept || pen.spares_frames));
+        .filter(|_| page.closes && (frame != Frame::Kept || writer.spares_frames));
     let start_of = |i: usize| messages.get(i).map_or(bytes.len(), |message| message.start as usize);
     if !listed {
         out.push(&bytes[..start_of(0)]);
@@ -42,22 +42,18 @@ pub fn write<T: Copy>(
         let last = if caesar.is_some() { messages.len() - usize::from(!listed) } else { done };
         let rest = messages[done..last].iter().zip(&keyed[done..]);
         let has_usual_key = |&item: &T| key_of(item).is_some_and(Key::is_usual);
+        let is_bare = |m: &Message| m.quoting == Quoting::None;
+        let in_place = |m: &Message| shifts_in_place(&bytes[m.range()], m.quoting);
         let end = done
             + match frame {
-                Frame::Kept => rest
-                    .take_while(|(m, item)| {
-                        has_usual_key(item) & shifts_in_place(&bytes[m.range()], m.quoting)
-                    })
-                    .count(),
-                _ => rest
-                    .take_while(|(message, item)| {
-                        has_usual_key(item) & (message.quoting == Quoting::None)
-                    })
-                    .count(),
+                Frame::Kept => {
+                    rest.take_while(|(m, item)| has_usual_key(item) & in_place(m)).count()
+                }
+                _ => rest.take_while(|(m, item)| has_usual_key(item) & is_bare(m)).count(),
             };
         if let Some(caesar) = caesar.filter(|_| end > done) {
-            let shifts =
-                keyed[done..end].iter().map(|&item| key_of(item).unwrap_or_default().shift);
+            let shift_of = |&item: &T| key_of(item).unwrap_or_default().shift;
+            let shifts = keyed[done..end].iter().map(shift_of);
             let (mut start, total) = (start_of(done), start_of(end) - start_of(done) + end - done);
             if listed {
                 let texts = messages[done..end].iter().map(|message| message.range());
@@ -65,10 +61,7 @@ pub fn write<T: Copy>(
             } else if frame == Frame::Kept {
                 // What stands between two messages goes along under shift 0.
                 let piece = |number: usize| match (messages[done + number / 2], number % 2) {
-                    (message, 0) => (
-                        message.range(),
-                        key_of(keyed[done + number / 2]).unwrap_or_default().shift,
-                    ),
+                    (message, 0) => (message.range(), shift_of(&keyed[done + number / 2])),
                     (message, _) => (message.end as usize..start_of(done + number / 2 + 1), 0),
                 };
                 caesar.apply_each::<false>(bytes, (0..2 * (end - done)).map(piece), total, out);
@@ -85,10 +78,10 @@ pub fn write<T: Copy>(
             (page.passage(done), Treatment::of(key_of(keyed[done]), page.plan(done)));
         done += 1;
         if listed {
-            pen.write_text(passage, how, room, out);
+            writer.write_text(passage, how, room, out);
             out.push(&b"\n"[..usize::from(page.closes)]);
         } else {
-            pen.write_quoted(passage, how, room, out);
+            writer.write_quoted(passage, how, room, out);
             out.push(&bytes[passage.message.end as usize..start_of(done)]);
         }
     }

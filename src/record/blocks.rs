@@ -6,8 +6,7 @@
 
 use super::found::{Ending, Found, Overlong, Sight};
 use super::lines::{Line, Lines, is_blank, line_at, lines_from};
-use crate::base::text::{BOM, safe_cut};
-use crate::base::{Message, Note, Quoting, Severity};
+use crate::base::{Message, Note, Quoting, Severity, text::BOM, text::safe_cut};
 
 /// How many lines of title, not counting blank ones, may stand above the first block.
 const TITLE_LINES: usize = 20;

@@ -109,7 +109,7 @@ impl Dialect {
     ) -> Option<bool> {
         let Some(tab) = memchr::memchr(b'\t', &bytes[quoted.clone()]) else { return Some(false) };
         let follows_stray_quote =
-            || memchr::memchr_iter(b'"', &bytes[row..quoted.start]).count() % 2 == 0;
+            || memchr::memchr_iter(b'"', &bytes[row..quoted.start]).count().is_multiple_of(2);
         let (mut count, mut is_on_first_line, mut start) = (0, false, row);
         while count < 3 && start <= quoted.end && !(at_end && start == bytes.len()) {
             let line = line_at(bytes, start, at_end)?;

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use super::csv::{Dialect, Table};
 use super::found::Sight;
 use super::lines::count_line_ends;
-use crate::base::text::printable;
-use crate::base::{Note, Severity, choice};
+use crate::base::{Note, Severity, choice, text::printable};
 
 choice! {
     /// Whether a table whose column is given by number has a header.
@@ -218,13 +217,8 @@ pub fn open(
             Note::at(Severity::Remark, count_line_ends(&head[..first.start]), cause)
         });
         let header = (guessed || header == Header::Yes).then_some(first);
-        return opening(
-            top.dialect.delimiter,
-            width,
-            &mut fields.iter().filter_map(by_number),
-            header,
-            note,
-        );
+        let columns = &mut fields.iter().filter_map(by_number);
+        return opening(top.dialect.delimiter, width, columns, header, note);
     }
 
     let column = |row: &TopRow, field: usize| by_number(&fields[field]).or(row.named[field]);

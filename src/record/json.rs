@@ -1,7 +1,6 @@
 //! The inside of a JSON string: taking its escapes off, and writing a changed text like it.
 
-use crate::base::Buffer;
-use crate::base::text::first_char;
+use crate::base::{Buffer, text::first_char};
 
 /// The character that the escape at the start of `raw` stands for, and the escape's length. A lone
 /// surrogate stands for U+FFFD.

@@ -11,8 +11,7 @@ use super::flat::{self, Inside};
 use super::found::Found;
 use super::json;
 use super::lines::{Lines, is_blank};
-use crate::base::text::BOM;
-use crate::base::{Message, Note, Quoting, Severity};
+use crate::base::{Message, Note, Quoting, Severity, text::BOM};
 use crate::kernel::{Kernel, dispatch};
 
 pub fn split(kernel: Kernel, lines: &Lines, fields: &[String], found: &mut Found) {

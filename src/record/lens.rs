@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::only::Only;
-use crate::base::terminal;
-use crate::base::{Buffer, Error};
+use crate::base::{Buffer, Error, terminal};
 
 /// What a key does with a stretch of a message.
 #[derive(Clone, Copy, PartialEq, Eq)]

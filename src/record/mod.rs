@@ -22,6 +22,5 @@ pub use found::{Found, Overlong, Sight};
 pub use header::Header;
 pub use jsonl::has_key;
 pub use lens::{Lens, Picks, Stretch};
-pub use lines::count_line_ends;
-pub use lines::{line_at, lines_from};
+pub use lines::{count_line_ends, line_at, lines_from};
 pub use splitter::{Layout, Split, Splitter};

@@ -15,9 +15,8 @@ pub fn split(lines: &Lines, found: &mut Found) {
         if line < lines.len() && !is_blank(lines.text(line)) {
             first.get_or_insert(line);
         } else if let Some(first) = first.take() {
-            found
-                .messages
-                .push(Message::new(lines.range(first).start..lines.range(line - 1).end, first));
+            let text = lines.range(first).start..lines.range(line - 1).end;
+            found.messages.push(Message::new(text, first));
         }
     }
 }

@@ -7,8 +7,7 @@ use super::found::{Ending, Found, Overlong, Sight};
 use super::header::{self, Header};
 use super::lines::{Lines, count_line_ends, line_at};
 use super::{blocks, csv, jsonl, nul, paragraphs};
-use crate::base::text::BOM;
-use crate::base::{Message, Note, choice};
+use crate::base::{Message, Note, choice, text::BOM};
 use crate::kernel::Kernel;
 
 choice! {

@@ -11,7 +11,7 @@ use memmap2::MmapMut;
 use super::family::Family;
 use super::lanes;
 use super::lexicon::Tables;
-use crate::base::bits::Eighths;
+use crate::base::Eighths;
 use crate::kernel::{LANES, prefetch};
 use crate::model::reading::Word;
 

@@ -9,11 +9,10 @@ use std::collections::BTreeSet;
 use aho_corasick::AhoCorasick;
 use fearless_simd::Simd;
 
-use crate::base::bits::{BIT, Eighths};
-use crate::base::limits::KEPT_BYTES;
-use crate::base::{Alphabet, Error, Message, text};
+use crate::base::{Alphabet, Eighths, Error, Message, limits::KEPT_BYTES, text};
 use crate::cipher::{Caesar, Key};
 use crate::kernel::{Kernel, dispatch};
+use crate::tuning::priors::*;
 
 /// The most bytes that all cribs together may have.
 const MAX_BYTES: usize = 64 << 10;
@@ -23,28 +22,25 @@ const COMPARED: usize = 256;
 const SEARCHED: usize = 5;
 /// The characters of a long text that are held at a time.
 const WINDOW: usize = 16 << 10;
-/// What a crib earns its key for each symbol. One symbol is soon found by chance, and earns less.
-const EACH_SYMBOL: Eighths = 12 * BIT;
-const DISCOUNT: Eighths = 6 * BIT;
 
 /// A crib that a key gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Found {
+pub struct Find {
     pub key: Key,
     crib: usize,
     pub bonus: Eighths,
 }
 
-pub type Finds = BTreeSet<Found>;
+pub type Finds = BTreeSet<Find>;
 
 /// What a crib of so many `symbols` earns.
 pub fn earning(symbols: usize) -> Eighths {
-    symbols as Eighths * EACH_SYMBOL - DISCOUNT
+    symbols as Eighths * CRIB_SYMBOL - CRIB_DISCOUNT
 }
 
 /// What the cribs in `finds` earn `key`.
 pub fn bonus(finds: &Finds, key: Key) -> Eighths {
-    let from_key = finds.range(Found { key, crib: 0, bonus: 0 }..);
+    let from_key = finds.range(Find { key, crib: 0, bonus: 0 }..);
     from_key.take_while(|found| found.key == key).map(|found| found.bonus).sum()
 }
 
@@ -132,27 +128,21 @@ impl Cribs {
     pub fn suspects(
         &self,
         kernel: Kernel,
-        bytes: &[u8],
-        messages: &[Message],
+        (bytes, messages): (&[u8], &[Message]),
         steps: &mut Vec<u8>,
         suspects: &mut Vec<u32>,
     ) {
         if !self.is_bytewise || bytes.len() > KEPT_BYTES {
-            return suspects
-                .extend(0..if self.cribs.is_empty() { 0 } else { messages.len() as u32 });
+            return suspects.extend((0..messages.len() as u32).filter(|_| !self.cribs.is_empty()));
         }
         steps.resize(bytes.len().saturating_sub(1), 0);
         dispatch!(kernel, _simd => byte_steps(bytes, steps), else byte_steps(bytes, steps));
         let mut next = 0;
-        while let Some(rest) =
-            messages.get(next).and_then(|message| steps.get(message.start as usize..))
+        while let Some(start) = messages.get(next).map(|message| message.start as usize)
+            && let Some(rest) = steps.get(start..)
         {
             // This is the match that ends first, so no message that ends before it has one.
-            let Some(end) =
-                self.searcher.find(rest).map(|hit| messages[next].start as usize + hit.end())
-            else {
-                return;
-            };
+            let Some(end) = self.searcher.find(rest).map(|hit| start + hit.end()) else { return };
             next +=
                 messages[next..].iter().take_while(|message| message.end as usize <= end).count();
             suspects.extend((next < messages.len()).then_some(next as u32));
@@ -189,7 +179,7 @@ impl Cribs {
         };
         for plain in cases(alphabet, plain).filter_map(|plain| alphabet.place(plain)) {
             let shift = alphabet.reduce(i64::from(place.index) - i64::from(plain.index));
-            let found = Found { key: Key::caesar(self.family, shift), crib, bonus: *bonus };
+            let found = Find { key: Key::caesar(self.family, shift), crib, bonus: *bonus };
             let agrees = |(&c, &plain): (&char, &char)| {
                 let c = self.caesar.apply_to(shift, c);
                 // The Kelvin sign and `İ` would pass for letters of A to Z.
@@ -217,15 +207,9 @@ mod tests {
         for round in 0..1500 {
             let alphabet = &alphabets[round % alphabets.len()];
             let digits = if alphabet.keeps_case() { Digits::Shift } else { Digits::Keep };
-            let caesar = |direction| {
-                Caesar::new(Spec {
-                    alphabet: alphabet.clone(),
-                    digits,
-                    case: Case::Keep,
-                    direction,
-                    kernel: Kernel::Table,
-                })
-            };
+            let spec =
+                |direction| Spec { digits, case: Case::Keep, direction, kernel: Kernel::Table };
+            let caesar = |direction| Caesar::new(alphabet, spec(direction));
             let mut word = |most: usize| -> String {
                 let len = random.usize(1..most);
                 (0..len)
@@ -239,11 +223,8 @@ mod tests {
             let cipher: String = plain.chars().map(|c| encrypt.apply_to(2, c)).collect();
 
             let holds = |&shift: &u8| {
-                let plain: Vec<char> = cipher
-                    .trim_start_matches(&filler)
-                    .chars()
-                    .map(|c| decrypt.apply_to(shift, c))
-                    .collect();
+                let hidden = cipher.trim_start_matches(&filler).chars();
+                let plain = Vec::from_iter(hidden.map(|c| decrypt.apply_to(shift, c)));
                 plain.windows(crib.chars().count()).any(|part| {
                     part.iter().any(|&c| alphabet.contains(c))
                         && String::from_iter(part).to_lowercase() == crib.to_lowercase()
@@ -256,21 +237,15 @@ mod tests {
             let shifts: Vec<u8> = finds.iter().map(|found| found.key.shift).collect();
             assert_eq!(shifts, expected, "{alphabet} {crib} {}", cipher.trim());
             hits += shifts.len();
-            let (mut suspects, line) = (Vec::new(), |i: usize| {
-                Message::new(i * (cipher.len() + 1)..(i + 1) * (cipher.len() + 1) - 1, 0)
-            });
+            let (mut suspects, text, len) = (Vec::new(), [&*cipher; 3].join("\n"), cipher.len());
+            let lines = [0, 1, 2].map(|i| Message::new(i * (len + 1)..i * (len + 1) + len, 0));
             cribs.suspects(
                 Kernel::default(),
-                [&*cipher; 3].join("\n").as_bytes(),
-                &[0, 1, 2].map(line),
-                &mut Vec::new(),
+                (text.as_bytes(), &lines),
+                &mut vec![],
                 &mut suspects,
             );
-            assert!(
-                shifts.is_empty() || suspects == [0, 1, 2],
-                "{alphabet} {crib} {}",
-                cipher.trim()
-            );
+            assert!(shifts.is_empty() || suspects == [0, 1, 2], "{alphabet} {crib} {text}");
         }
         assert!(hits > 1000, "{hits}");
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::lexicon::Lexicon;
 use super::pairs::PairRows;
-use super::shifts::ShiftSet;
+use super::shifts::{KeySet, ShiftSet};
 use super::spelling::Spelling;
 use crate::base::{Alphabet, Error, text};
 use crate::cipher::Key;
@@ -55,16 +55,22 @@ impl Languages {
     pub fn home_of(&self, text: &[u8]) -> u8 {
         let count =
             |family: &Family| text.iter().filter(|&&byte| family.opens[usize::from(byte)]).count();
-        let counts = self
-            .numbered()
-            .filter(|_| self.families.len() > 1)
-            .map(|(number, family)| (Reverse(count(family)), number));
-        counts.min().map_or(0, |most| most.1)
+        let several = self.numbered().filter(|_| self.families.len() > 1);
+        several
+            .map(|(number, family)| (Reverse(count(family)), number))
+            .min()
+            .map_or(0, |most| most.1)
     }
 
     /// The same with only the first of kindred alphabets.
     pub fn scripts(&self) -> impl Iterator<Item = (u8, &Family)> + Clone {
         self.numbered().filter(|(number, family)| family.script == usize::from(*number))
+    }
+
+    /// All shifts of the families that are `wanted`, by their numbers.
+    pub fn shifts_where(&self, wanted: impl Fn(u8, &Family) -> bool) -> KeySet {
+        let shifts = |(number, family)| wanted(number, family).then(|| Family::all_shifts(family));
+        self.numbered().map(shifts).map(Option::unwrap_or_default).collect()
     }
 
     /// Its languages over another `alphabet`.
@@ -179,23 +185,16 @@ fn families(models: &[Model], alphabet: Option<&Alphabet>) -> Vec<Family> {
         for symbol in own.characters() {
             opens[usize::from(symbol.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
         }
+        let earlier = alphabets.iter().take_while(|&&other| other != own);
+        let kindred = alphabets.iter().copied().filter(overlaps).flat_map(Alphabet::characters);
         Family {
             alphabet: own.clone(),
             models: (0..).zip(models.iter().cloned()).filter(|(_, model)| belongs(model)).collect(),
             script: alphabets.iter().position(overlaps).unwrap_or(0),
             opens,
             leads: (0..=u8::MAX).filter(|&byte| opens[usize::from(byte)]).collect(),
-            first_slot: alphabets
-                .iter()
-                .take_while(|&&other| other != own)
-                .map(|other| slots(other))
-                .sum(),
-            strays: alphabets
-                .iter()
-                .filter(|other| overlaps(other))
-                .flat_map(|other| other.characters())
-                .filter(|&c| !own.contains(c))
-                .collect(),
+            first_slot: earlier.copied().map(slots).sum(),
+            strays: kindred.filter(|&c| !own.contains(c)).collect(),
             pairs: OnceLock::new(),
             lexicon: OnceLock::new(),
             spellings: OnceLock::new(),

@@ -14,7 +14,7 @@ use super::lexicon::Tables;
 use crate::kernel::LANES;
 use crate::model::dictionary::{Dictionary, Hash, Role, is_full};
 use crate::model::grams::Grams;
-use crate::model::reading::{Reading, Word};
+use crate::model::reading::Word;
 
 /// A number for each rotation. Sums over the bytes that are judged fit 16 bits.
 type Lanes<S> = [i16x16<S>; 2];
@@ -37,9 +37,8 @@ fn spelling<S: Simd>(simd: S, grams: &Grams, word: &[u8]) -> Lanes<S> {
             let around = &grams.costs[row + place - grams.letters..][..grams.letters + LANES];
             let (wrapped, straight) = (&around[..LANES], &around[grams.letters..]);
             let stays = lanes.simd_lt((grams.letters - place) as u8);
-            let costs = widen(
-                stays.select(u8x32::from_slice(simd, straight), u8x32::from_slice(simd, wrapped)),
-            );
+            let straight = u8x32::from_slice(simd, straight);
+            let costs = widen(stays.select(straight, u8x32::from_slice(simd, wrapped)));
             total = [total[0].saturating_add(costs[0]), total[1].saturating_add(costs[1])];
         },
     );
@@ -94,10 +93,8 @@ pub fn score_word<S: Simd>(simd: S, tables: &Tables, word: Word, symbols: &[u8])
     dictionary.touch(hash, Role::Any);
     dictionary.touch(hash, word.role);
     let spaced = spelling(simd, &tables.spaced, symbols);
-    let mut cost = [
-        spaced[0].saturating_add(dictionary.escape as i16),
-        spaced[1].saturating_add(dictionary.escape as i16),
-    ];
+    let escape = dictionary.escape as i16;
+    let mut cost = [spaced[0].saturating_add(escape), spaced[1].saturating_add(escape)];
     if let Some(penalty) = Tables::joined_penalty(word, symbols.len()) {
         let joined = spelling(simd, &tables.joined, symbols);
         for half in 0..2 {
@@ -117,33 +114,6 @@ pub fn score_word<S: Simd>(simd: S, tables: &Tables, word: Word, symbols: &[u8])
     }
     let noise = i16x16::splat(simd, tables.noise(symbols.len()) as i16);
     [(noise - cost[0]).max(-word.junk as i16), (noise - cost[1]).max(-word.junk as i16)]
-}
-
-/// The score of a reading's words under each rotation, but for the words that hold a letter which
-/// no key moves. Those are passed to `fixed` by their number.
-#[inline(always)]
-pub fn score_words<S: Simd>(
-    simd: S,
-    tables: &Tables,
-    reading: &Reading,
-    symbols: &mut [u8],
-    mut fixed: impl FnMut(usize),
-) -> [i16; LANES] {
-    let mut total = [i16x16::splat(simd, 0); 2];
-    let mut start = 0;
-    for (number, word) in reading.words.iter().enumerate() {
-        let codes = &reading.letters[std::mem::replace(&mut start, word.end)..word.end];
-        let symbols = &mut symbols[..codes.len()];
-        if word.is_repeat {
-            continue;
-        } else if !spell(tables, codes, symbols) {
-            fixed(number);
-            continue;
-        }
-        let scores = score_word(simd, tables, *word, symbols);
-        total = [total[0] + scores[0], total[1] + scores[1]];
-    }
-    total[0].combine(total[1]).to_array()
 }
 
 /// The score of `letters` without gaps under each rotation, unless a key leaves one of them.

@@ -1,8 +1,7 @@
 //! Single letters: their counts in a text, and what each says for a key.
 
 use super::family::Family;
-use crate::base::bits::{FINE_BIT, Fine, weight};
-use crate::base::{Alphabet, text};
+use crate::base::{Alphabet, FINE_BIT, Fine, text, weight};
 use crate::kernel::{Kernel, LANES, MOST_LETTER_COST};
 use crate::model::Model;
 use crate::options::Method;
@@ -18,12 +17,10 @@ const ENGLISH: [f64; 26] = [
 const LONGEST_PART: usize = 1 << 20;
 
 /// How often each symbol of `alphabet` occurs in `bytes`.
-pub fn count(alphabet: &Alphabet, bytes: &[u8], counts: &mut Vec<u32>) {
-    counts.clear();
-    counts.resize(alphabet.len(), 0);
-    for place in text::chars(bytes).filter_map(|c| alphabet.place(c)) {
-        counts[usize::from(place.index)] += 1;
-    }
+pub fn count(alphabet: &Alphabet, bytes: &[u8]) -> [u32; 128] {
+    let (mut counts, places) = ([0; 128], text::chars(bytes).filter_map(|c| alphabet.place(c)));
+    places.for_each(|place| counts[usize::from(place.index)] += 1);
+    counts
 }
 
 /// The share of each symbol of `alphabet` in the language of `model`.
@@ -85,9 +82,7 @@ impl LetterRows {
     pub fn new(family: &Family, method: Method) -> Self {
         let (alphabet, mut weights) = (&family.alphabet, weights(family, method));
         let (len, top) = (alphabet.len(), weights.iter().copied().max().unwrap_or(0));
-        weights
-            .iter_mut()
-            .for_each(|weight| *weight = (*weight).max(top - Fine::from(MOST_LETTER_COST)));
+        weights.iter_mut().for_each(|own| *own = (*own).max(top - Fine::from(MOST_LETTER_COST)));
         let row = |byte: usize| {
             let Some(place) = alphabet.place(char::from(byte as u8)) else { return [0; LANES] };
             let cost =
@@ -100,25 +95,17 @@ impl LetterRows {
     }
 
     /// Puts the evidence of `text` for each shift into `gains`, which stays empty if it has no
-    /// symbols. `counts` is working memory.
-    pub fn gains(
-        &self,
-        kernel: Kernel,
-        alphabet: &Alphabet,
-        text: &[u8],
-        counts: &mut Vec<u32>,
-        gains: &mut Vec<Fine>,
-    ) {
-        let Some(rows) = &self.rows else { return self.plain_gains(alphabet, text, counts, gains) };
+    /// symbols.
+    pub fn gains(&self, kernel: Kernel, alphabet: &Alphabet, text: &[u8], gains: &mut Vec<Fine>) {
+        let Some(rows) = &self.rows else { return self.plain_gains(alphabet, text, gains) };
         for part in text.chunks(LONGEST_PART) {
             let mut costs = [0; LANES];
             kernel.tally_letters(&rows.0, part, &mut costs);
             if let letters @ 1.. = Fine::from(costs[LANES - 1]) {
                 gains.resize(alphabet.len(), 0);
-                gains
-                    .iter_mut()
-                    .zip(&costs)
-                    .for_each(|(gain, &cost)| *gain += letters * self.top - Fine::from(cost));
+                for (gain, &cost) in gains.iter_mut().zip(&costs) {
+                    *gain += letters * self.top - Fine::from(cost);
+                }
             }
         }
     }
@@ -133,21 +120,12 @@ impl LetterRows {
         (costs[LANES - 1] > 0).then(|| kernel.least_two(&costs[..self.weights.len()]).0 as u8)
     }
 
-    fn plain_gains(
-        &self,
-        alphabet: &Alphabet,
-        text: &[u8],
-        counts: &mut Vec<u32>,
-        gains: &mut Vec<Fine>,
-    ) {
-        count(alphabet, text, counts);
+    fn plain_gains(&self, alphabet: &Alphabet, text: &[u8], gains: &mut Vec<Fine>) {
+        let counts = &count(alphabet, text)[..alphabet.len()];
         let shifts = if counts.iter().any(|&count| count > 0) { counts.len() } else { 0 };
         gains.extend((0..shifts).map(|shift| {
             let plain = counts[shift..].iter().chain(&counts[..shift]);
-            plain
-                .zip(&self.weights)
-                .map(|(&count, weight)| Fine::from(count) * weight)
-                .sum::<Fine>()
+            plain.zip(&self.weights).map(|(&n, weight)| Fine::from(n) * weight).sum::<Fine>()
         }));
     }
 }
@@ -162,8 +140,8 @@ fn rows_give_the_gains_of_a_histogram() {
         for len in (0..100).chain([LONGEST_PART + 9]) {
             let (text, [mut fast, mut plain]) =
                 (Vec::from_iter((0..len).map(|_| random.u8(..))), [Vec::new(), Vec::new()]);
-            rows.gains(Kernel::default(), &family.alphabet, &text, &mut Vec::new(), &mut fast);
-            rows.plain_gains(&family.alphabet, &text, &mut Vec::new(), &mut plain);
+            rows.gains(Kernel::default(), &family.alphabet, &text, &mut fast);
+            rows.plain_gains(&family.alphabet, &text, &mut plain);
             assert_eq!(fast, plain);
             let best = (0..plain.len() as u8).min_by_key(|&shift| -plain[usize::from(shift)]);
             assert_eq!(rows.best(Kernel::default(), &text), best.filter(|_| len <= LONGEST_PART));

@@ -1,7 +1,6 @@
 //! A model's tables as a family uses them, and the score of a text under one shift.
 
-use crate::base::bits::{BIT, Eighths};
-use crate::base::{Alphabet, text};
+use crate::base::{Alphabet, Eighths, text};
 use crate::kernel::LANES;
 use crate::model::dictionary::{Dictionary, Hash, Role};
 use crate::model::grams::Grams;
@@ -9,11 +8,7 @@ use crate::model::reading::{Reading, Style, Word};
 use crate::model::{Letter, Model};
 use crate::tuning::noise::{GAP_COST, noise_cost};
 use crate::tuning::shape::UNKNOWN_LETTER;
-
-/// A word this long may be several run together, which costs less in a one-word message.
-const SHORTEST_JOINED: usize = 5;
-const JOINED: Eighths = 10 * BIT;
-const JOINED_ALONE: Eighths = 4 * BIT;
+use crate::tuning::words::*;
 
 /// How a family's models spell characters.
 ///
@@ -160,27 +155,8 @@ impl<'a> Tables<'a> {
         (len >= SHORTEST_JOINED).then_some(if word.is_alone { JOINED_ALONE } else { JOINED })
     }
 
-    /// The score of word `number`: as a word of the dictionary, a new word, several words, or junk.
-    pub fn score_word(
-        &self,
-        reading: &Reading,
-        number: usize,
-        shift: u32,
-        room: &mut [u8],
-    ) -> Eighths {
-        let word = reading.words[number];
-        let start = number.checked_sub(1).map_or(0, |before| reading.words[before].end);
-        self.score_letters(&reading.letters[start..word.end], word, shift, room)
-    }
-
-    /// The same for any `letters` that are written as `word` is.
-    pub fn score_letters(
-        &self,
-        letters: &[u32],
-        word: Word,
-        shift: u32,
-        room: &mut [u8],
-    ) -> Eighths {
+    /// The score of the `letters` of `word`: as one of the dictionary, a new one, several, or junk.
+    pub fn score(&self, letters: &[u32], word: Word, shift: u32, room: &mut [u8]) -> Eighths {
         let (symbols, accents) = self.spell(letters, shift, room);
         let hash = Hash::of(symbols, self.spaced.letters);
         let any = match self.dictionary.get(hash, Role::Any) {

@@ -3,7 +3,7 @@
 //! These codes know nothing beforehand, so no key makes a text cheaper under them. A key wins only
 //! by making language, and not by turning repetition into letters.
 
-use crate::base::bits::{self, Eighths};
+use crate::base::{Eighths, bits};
 use crate::tuning::noise::*;
 
 /// The most bytes of a text. Each count then fits a byte.

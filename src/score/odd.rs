@@ -1,9 +1,10 @@
 //! Which letter pairs speak for a wrong shift.
 
 use super::family::Languages;
-use crate::base::bits::weight;
+use crate::base::weight;
 use crate::kernel::OddPairs;
 use crate::model::{BOUNDARY, Model};
+use crate::tuning::pairs::*;
 
 /// What it takes for a pair to be odd.
 #[derive(Clone, Copy)]
@@ -23,9 +24,6 @@ impl Oddness {
     pub const TELLING: Self = Self { times: 22.0, rot13: 0.33 };
 }
 
-/// The number of word ends for each letter.
-const ENDS: f32 = 0.22;
-
 /// For each of the run's first languages, as long as they are written in A to Z.
 pub fn first_odd_pairs(languages: &Languages, oddness: Oddness) -> Vec<OddPairs> {
     let family = &languages.families[0];
@@ -44,15 +42,7 @@ fn odd_pairs(model: &Model, Oddness { times, rot13 }: Oddness) -> OddPairs {
         std::array::from_fn(|b| first * weight(-i32::from(model.pair(symbol(a), symbol(b)))))
     });
     // A shift keeps the step between two letters, and which side of a pair is a gap.
-    let kind = |a: usize, b: usize| {
-        if a == 26 {
-            26
-        } else if b == 26 {
-            27
-        } else {
-            (b + 26 - a) % 26
-        }
-    };
+    let kind = |a: usize, b: usize| if a.max(b) == 26 { 27 - a / 26 } else { (b + 26 - a) % 26 };
     let pairs =
         || (0..27).flat_map(|a| (0..27).map(move |b| (a, b))).filter(|&pair| pair != (26, 26));
     let (mut of_kind, mut odd) = ([0.0; 28], [[0_u8; 32]; 4]);

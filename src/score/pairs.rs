@@ -2,18 +2,15 @@
 
 use std::sync::OnceLock;
 
-use crate::base::bits::{self, BIT, Eighths, Fine, HalfBits, fine, weight};
-use crate::base::{Alphabet, Buffer, text};
-use crate::kernel::{self, GLANCE_ROWS, Kernel, LANES, MAX_ROW_COST, Page, PairCosts, PairTable};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, Fine, HalfBits, bits, fine, text, weight};
+use crate::kernel::{self, Kernel, LANES, MAX_ROW_COST, Page, PairCosts, PairTable, SAMPLE_ROWS};
 use crate::model::{BOUNDARY, Model, shape};
 use crate::tuning::noise::{GAP_COST, noise_cost};
+use crate::tuning::pairs::*;
 use crate::tuning::shape::UNKNOWN_LETTER;
 
 /// Bytes handed to the kernel at a time, whose sums must fit 16 bits.
 const BLOCK: usize = 2000;
-/// What a letter costs that only a kindred alphabet has, as `ё` is beside the 32 other letters. It
-/// is rare in plaintext, but one letter in 33 of that alphabet's ciphertext.
-const STRAY: HalfBits = 12;
 
 /// A family's costs of pairs.
 ///
@@ -25,8 +22,8 @@ pub struct PairRows {
     strays: Vec<char>,
     /// The symbol of each character, if the alphabet lies on one page.
     page: Option<Page>,
-    /// The same rows for a glance, from the given offset on. There none lies across two cache lines.
-    glance_rows: OnceLock<(Vec<u8>, usize)>,
+    /// The same rows for a sample, from the given offset on. There none lies across two cache lines.
+    sample_rows: OnceLock<(Vec<u8>, usize)>,
 }
 
 /// The cost of a text, in half bits.
@@ -158,13 +155,13 @@ impl PairRows {
         let page = Page::of(alphabet.characters().chain(strays.iter().copied()), |c| {
             symbol(alphabet, &strays, c)
         });
-        Self { table, strays, page, glance_rows: OnceLock::new() }
+        Self { table, strays, page, sample_rows: OnceLock::new() }
     }
 
-    /// The rows as the glance kernel takes them. They mean something to it only over A to Z.
-    pub fn glance_rows(&self) -> Option<&[u8; GLANCE_ROWS]> {
-        let (room, start) = self.glance_rows.get_or_init(|| {
-            let mut room = vec![0; GLANCE_ROWS + LANES];
+    /// The rows as the sample kernel takes them. They mean something to it only over A to Z.
+    pub fn sample_rows(&self) -> Option<&[u8; SAMPLE_ROWS]> {
+        let (room, start) = self.sample_rows.get_or_init(|| {
+            let mut room = vec![0; SAMPLE_ROWS + LANES];
             let start = room.as_ptr().addr().wrapping_neg() % LANES;
             for (a, b) in (0..28).flat_map(|a| (0..28).map(move |b| (a, b))) {
                 let (row, costs) = (

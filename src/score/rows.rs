@@ -16,7 +16,8 @@ use crate::base::{Buffer, Message, text};
 use crate::kernel::words::{self, CAPITAL, GLUED, MARGIN, Words};
 use crate::kernel::{Kernel, LANES, dispatch};
 use crate::model::dictionary::Role;
-use crate::model::reading::{Before, FEWEST_SHOUTED, Look, REMEMBERED, Reading, Style, Word};
+use crate::model::reading::{Before, Look, REMEMBERED, Reading, Style, Word};
+use crate::tuning::words::FEWEST_SHOUTED;
 
 /// The most bytes of a message, whose sums then fit 16 bits.
 pub const LONGEST_TEXT: usize = 512;
@@ -71,14 +72,8 @@ static FORMS: LazyLock<[Form; 1024]> = LazyLock::new(|| {
         let has = |mark: u8| form as u8 & mark != 0;
         // A hump would have ended the word, so only one in capitals ends with a capital.
         let (len, all_capitals) = (LENGTHS[form >> 8], form & LAST_CAPITAL != 0);
-        let look = Look {
-            before,
-            len,
-            first_capital: has(CAPITAL),
-            all_capitals,
-            glued_after: has(GLUED),
-            has_digits: false,
-        };
+        let (first_capital, glued_after, has_digits) = (has(CAPITAL), has(GLUED), false);
+        let look = Look { before, len, first_capital, all_capitals, glued_after, has_digits };
         let mut word = look.word(0);
         if has(ALONE) {
             word.set_alone();
@@ -86,11 +81,8 @@ static FORMS: LazyLock<[Form; 1024]> = LazyLock::new(|| {
             word.set_shouted();
         }
         let style = (word.junk / 32) as u8 * 16 + word.role as u8 * 2 + u8::from(word.is_alone);
-        Form {
-            word,
-            style: Name::style(style),
-            tally: (word.junk + look.penalty()) as u32 | u32::from(word.is_glued) << 16,
-        }
+        let tally = (word.junk + look.penalty()) as u32 | u32::from(word.is_glued) << 16;
+        Form { word, style: Name::style(style), tally }
     })
 });
 
@@ -136,17 +128,8 @@ impl<'a> WordRows<'a> {
     pub fn new(kernel: Kernel, family: &'a Family) -> Option<Self> {
         let (group, ends, words, named, prints, missed) = Default::default();
         let caches = family.models.iter().map(|_| Cache::default()).collect();
-        (family.alphabet.is_latin() && family.lexicon().is_aligned()).then_some(Self {
-            kernel,
-            family,
-            caches,
-            group,
-            ends,
-            words,
-            named,
-            prints,
-            missed,
-        })
+        let rows = Self { kernel, family, caches, group, ends, words, named, prints, missed };
+        (family.alphabet.is_latin() && family.lexicon().is_aligned()).then_some(rows)
     }
 
     /// Starts on a group: `texts` of `bytes`, each of at most [`LONGEST_TEXT`].
@@ -246,14 +229,8 @@ impl<'a> WordRows<'a> {
             let half = |half: usize| u64::from_le_bytes(steps.as_chunks().0[half]) & inside[half];
             let Form { style, tally, .. } = forms[form % 1024];
             let name = Name::new([half(0), half(1)], style);
-            *named = Named {
-                name,
-                hash: name.hash(),
-                form: form as u16,
-                first,
-                steps: count as u8,
-                tally: tally | too_long,
-            };
+            let (form, steps, tally) = (form as u16, count as u8, tally | too_long);
+            *named = Named { name, hash: name.hash(), form, first, steps, tally };
             *print = name.spelling() ^ u16::from(first % 32);
             entries.prefetch(named.hash);
         }
@@ -291,9 +268,7 @@ impl<'a> WordRows<'a> {
             scores[number] = plain_scores(self.family, &tables, &self.group[self.text(number)]);
         })
     }
-}
 
-impl WordRows<'_> {
     /// Calls `each` with every word of message `number`, which is ASCII: its place, its row under
     /// the first model, and how it is written. It takes vectors.
     #[inline(always)]
@@ -369,10 +344,8 @@ fn add_rows<S: Simd>(
 fn is_repeat<S: Simd>(simd: S, words: &[Named], prints: &[u16], number: usize) -> bool {
     let alike =
         u16x16::from_slice(simd, &prints[..REMEMBERED]).simd_eq(prints[number]).to_bitmask();
-    let (word, earlier) = (
-        &words[number],
-        (alike | 1 << REMEMBERED).trailing_zeros() as usize..number.min(REMEMBERED),
-    );
+    let word = &words[number];
+    let earlier = (alike | 1 << REMEMBERED).trailing_zeros() as usize..number.min(REMEMBERED);
     let is_same =
         |other: &Named| other.first % 32 == word.first % 32 && other.name.is_spelled_as(word.name);
     !earlier.is_empty()
@@ -407,9 +380,8 @@ fn plain_scores(family: &Family, tables: &Tables, text: &[u8]) -> Scores {
     for (word, len) in reading.words.iter().zip(reading.lens()) {
         let letters = &reading.letters[word.end - len..][..len.min(LONGEST_WORD)];
         for (sum, shift) in sums.iter_mut().zip(0..).filter(|_| !word.is_repeat) {
-            *sum += tables
-                .score_letters(letters, *word, shift, &mut [0; LONGEST_WORD])
-                .min(HIGHEST - word.junk);
+            let own = tables.score(letters, *word, shift, &mut [0; LONGEST_WORD]);
+            *sum += own.min(HIGHEST - word.junk);
         }
         odd_words += u16::from(word.is_glued || len > LONGEST_WORD);
     }
@@ -419,14 +391,8 @@ fn plain_scores(family: &Family, tables: &Tables, text: &[u8]) -> Scores {
     });
     let best = gaps.iter().position(|&gap| gap == 0).unwrap_or(0);
     let lead = (0..LANES).filter(|&lane| lane != best).map(|lane| gaps[lane]).min().unwrap_or(0);
-    Scores {
-        gaps,
-        score: (most - reading.penalty) as i16,
-        best: best as u8,
-        lead,
-        words: reading.words.len() as u16,
-        odd_words,
-    }
+    let (score, words) = ((most - reading.penalty) as i16, reading.words.len() as u16);
+    Scores { gaps, score, best: best as u8, lead, words, odd_words }
 }
 
 #[cfg(test)]
@@ -443,23 +409,7 @@ mod tests {
             (Languages::new(&options).unwrap(), fastrand::Rng::with_seed(1));
         let words: Vec<_> =
             include_str!("../../data/test/en-sentences.txt").split(' ').take(3000).collect();
-        let glue = [
-            " ",
-            " ",
-            " ",
-            "",
-            "'",
-            "’",
-            "3",
-            " 7 ",
-            "_",
-            "é",
-            "—",
-            "@",
-            "[",
-            "{",
-            "INTERNATIONALIZATIONs1",
-        ];
+        let glue = Vec::from_iter(" | | ||'|’|3| 7 |_|é|—|@|[|{|INTERNATIONALIZATIONs1".split('|'));
         let mut kernels: Vec<_> = Kernel::available()
             .map(|kernel| WordRows::new(kernel, &languages.families[0]).unwrap())
             .collect();

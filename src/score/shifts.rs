@@ -1,6 +1,9 @@
 //! A set of the shifts of one alphabet.
 
-use crate::base::bits::Fine;
+use crate::base::Fine;
+
+/// Some shifts for each family, in order. All built-in languages together have three families.
+pub type KeySet = smallvec::SmallVec<[ShiftSet; 3]>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ShiftSet(u128);

@@ -35,12 +35,8 @@ pub fn read_letters(
         match (alphabet.place(c), letters[first..].last_mut()) {
             (Some(_), _) if index == most => return,
             (Some(place), _) => {
-                letters.push(Letter {
-                    place: place.index,
-                    depth,
-                    ends_word: false,
-                    index: index as u16,
-                });
+                let (place, index) = (place.index, index as u16);
+                letters.push(Letter { place, depth, ends_word: false, index });
                 depth = (depth + 1).min(3);
             }
             // A letter with an accent neither moves nor ends its word.
@@ -129,14 +125,8 @@ impl Spelling {
                 own.saturating_add(if row >= 2 { ending(letter) } else { 0 })
             }
         });
-        Self {
-            model: model.clone(),
-            symbols: all_symbols,
-            count,
-            pairs,
-            singles,
-            sequences: Default::default(),
-        }
+        let (model, sequences) = (model.clone(), Default::default());
+        Self { model, symbols: all_symbols, count, pairs, singles, sequences }
     }
 
     /// The rows for a letter, whose context is a number in base `count + 2` with the oldest letter

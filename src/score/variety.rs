@@ -3,18 +3,8 @@
 //! Some shift turns those few into common letters, which beats noise that uses the whole alphabet,
 //! and by more the longer the text. It does not beat noise that uses just those few.
 
-use crate::base::bits::{BIT, Eighths, cost};
-use crate::base::{Alphabet, Place, text};
-
-/// The most distinct symbols that count as few: the letters among the hex digits.
-const FEW: u32 = 6;
-/// Real words shorter than this often have no more.
-const FEWEST_SYMBOLS: u32 = 8;
-/// What this kind of noise pays at the start, and for naming each of its symbols.
-const PRIOR: Eighths = 4 * BIT;
-const EACH_SYMBOL: Eighths = 3 * BIT;
-/// It knows as well as the model does that the runs of letters between digits are short.
-const AFTER_A_DIGIT: Eighths = 4 * BIT;
+use crate::base::{Alphabet, Eighths, Place, bits::cost, text};
+use crate::tuning::noise::*;
 
 /// How often each symbol occurs, if there are few kinds and enough symbols to tell.
 fn narrow_counts(alphabet: &Alphabet, bytes: &[u8]) -> Option<[u32; 128]> {
@@ -26,8 +16,7 @@ fn narrow_counts(alphabet: &Alphabet, bytes: &[u8]) -> Option<[u32; 128]> {
         Some(kinds | 1 << place.index).filter(|kinds| kinds.count_ones() <= FEW)
     };
     places().try_fold(0, add)?;
-    let mut counts = [0; 128];
-    places().for_each(|place| counts[usize::from(place.index)] += 1);
+    let counts = super::letters::count(alphabet, bytes);
     let total: u32 = counts.iter().sum();
     (total + after_digits(bytes) >= FEWEST_SYMBOLS && alphabet.len() > 2 * FEW as usize)
         .then_some(counts)
@@ -83,7 +72,7 @@ pub fn gain(alphabet: &Alphabet, bytes: &[u8]) -> Eighths {
     }
     let Some(counts) = narrow_counts(alphabet, bytes) else { return 0 };
     let (total, even) = (f64::from(counts.iter().sum::<u32>()), cost(1.0 / alphabet.len() as f64));
-    let saved = |&count: &u32| count as i32 * (even - cost(f64::from(count) / total)) - EACH_SYMBOL;
+    let saved = |&count: &u32| count as i32 * (even - cost(f64::from(count) / total)) - EACH_KIND;
     let letters: i32 = counts.iter().filter(|&&count| count > 0).map(saved).sum();
-    (letters + after_digits(bytes) as i32 * AFTER_A_DIGIT - PRIOR).max(0)
+    (letters + after_digits(bytes) as i32 * AFTER_A_DIGIT - FEW_KINDS).max(0)
 }

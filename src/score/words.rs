@@ -5,25 +5,20 @@
 
 use std::cmp::Reverse;
 
-use fearless_simd::Simd;
+use fearless_simd::{i16x16, prelude::*};
 
+use super::cache::LONGEST_WORD;
 use super::family::Family;
-use super::fixed::FixedRows;
 use super::lanes;
 use super::lexicon::{Lexicon, Tables};
+use super::memo::Memo;
 use super::shifts::ShiftSet;
-use crate::base::bits::{BIT, Eighths};
+use crate::base::Eighths;
 use crate::kernel::{Kernel, LANES, dispatch};
 use crate::model::reading::{COMPARED, Reading, Style, Word};
 use crate::tuning::noise::GAP_COST;
 use crate::tuning::shape::REPEAT;
-
-/// What it costs to read capitals as meaningless, or digits as letters, at all.
-const ODD_CAPITALS: Eighths = 4 * BIT;
-const LEET: Eighths = 2 * BIT;
-/// What reading words as arbitrary groups costs, less this much for each group that fits.
-const GROUPED: Eighths = 10 * BIT;
-const EACH_GROUP: Eighths = 3 * BIT;
+use crate::tuning::words::*;
 
 /// Which of a family's shifts to judge, and to report.
 #[derive(Clone, Copy)]
@@ -72,8 +67,7 @@ pub struct Reader {
     /// What it costs to drop the gaps, if they look arbitrary.
     grouped: Option<Eighths>,
     symbols: Vec<u8>,
-    fixed_words: Vec<usize>,
-    fixed_rows: FixedRows,
+    memo: Memo,
 }
 
 impl Reader {
@@ -104,8 +98,7 @@ impl Reader {
     fn score(&mut self, tables: &Tables, shift: u8) -> Eighths {
         let (shift, room) = (u32::from(shift), &mut self.symbols[..]);
         let of_reading = |reading: &Reading| {
-            let new = (0..reading.words.len()).filter(|&word| !reading.words[word].is_repeat);
-            let words = new.map(|word| tables.score_word(reading, word, shift, room));
+            let words = reading.new_words().map(|(word, own)| tables.score(own, word, shift, room));
             words.sum::<Eighths>() - reading.penalty
         };
         let best = self.readings[..self.in_use].iter().map(of_reading).max();
@@ -116,50 +109,36 @@ impl Reader {
 
     /// The same for all `shifts`, by the rotation that undoes each. Other lanes mean nothing.
     #[inline(always)]
-    fn score_lanes<S: Simd>(
-        &mut self,
-        simd: S,
-        tables: &Tables,
-        shifts: ShiftSet,
-    ) -> [Eighths; LANES] {
-        let Self { readings, symbols: room, fixed_words, fixed_rows, .. } = self;
-        let mut best = [0; LANES];
-        for (number, reading) in readings[..self.in_use].iter().enumerate() {
-            fixed_words.clear();
-            let words =
-                lanes::score_words(simd, tables, reading, room, |word| fixed_words.push(word));
-            let mut scores: [Eighths; LANES] =
-                std::array::from_fn(|lane| i32::from(words[lane]) - reading.penalty);
-            for &word in &*fixed_words {
-                let (word, start) = (
-                    reading.words[word],
-                    word.checked_sub(1).map_or(0, |before| reading.words[before].end),
-                );
-                fixed_rows.add(
-                    tables,
-                    &reading.letters[start..word.end],
-                    word,
-                    shifts,
-                    room,
-                    &mut scores,
-                );
+    fn score_lanes(&mut self, simd: impl Simd, tables: &Tables, shifts: ShiftSet) -> [i32; LANES] {
+        let Self { readings, symbols: room, memo, .. } = self;
+        let mut best = [Eighths::MIN; LANES];
+        for reading in &readings[..self.in_use] {
+            let (mut sums, mut rest) = ([i16x16::splat(simd, 0); 2], [-reading.penalty; LANES]);
+            for (word, letters) in reading.new_words() {
+                if lanes::spell(tables, letters, room) {
+                    let own = lanes::score_word(simd, tables, word, &room[..letters.len()]);
+                    sums = [sums[0] + own[0], sums[1] + own[1]];
+                    continue;
+                }
+                // For a few shifts, scoring just those is about as quick as a look-up.
+                let is_kept = shifts.len() >= 4 && letters.len() <= LONGEST_WORD;
+                let row = is_kept.then(|| memo.row(Kernel::Table, tables, letters, word));
+                for shift in shifts.iter() {
+                    let own = || tables.score(letters, word, shift.into(), room);
+                    rest[tables.rotation(shift)] +=
+                        row.map(|row| row[usize::from(shift)].into()).unwrap_or_else(own);
+                }
             }
-            best = if number == 0 {
-                scores
-            } else {
-                std::array::from_fn(|lane| best[lane].max(scores[lane]))
-            };
+            let sums = sums[0].combine(sums[1]).to_array();
+            best = std::array::from_fn(|lane| best[lane].max(i32::from(sums[lane]) + rest[lane]));
         }
         if let Some(penalty) = self.grouped {
             let letters = &readings[0].letters;
             let joined = lanes::score_joined(simd, tables, letters, room);
-            for shift in shifts.iter() {
-                let lane = tables.rotation(shift);
-                let score = joined.map_or_else(
-                    || tables.score_joined(letters, shift.into(), room),
-                    |all| all[lane].into(),
-                );
-                best[lane] = best[lane].max(score - penalty);
+            for (shift, lane) in shifts.iter().map(|shift| (shift, tables.rotation(shift))) {
+                let own = || tables.score_joined(letters, shift.into(), room);
+                best[lane] =
+                    best[lane].max(joined.map_or_else(own, |all| all[lane].into()) - penalty);
             }
         }
         best
@@ -176,13 +155,9 @@ impl Reader {
         mut each: impl FnMut(u8, u8, Eighths),
     ) {
         let lexicon = family.lexicon();
-        let mut shifts = brief.shifts;
-        let mut best = Best {
-            of_shift: [None; 128],
-            offered: ShiftSet::default(),
-            within: brief.within,
-            floor: None,
-        };
+        let Brief { mut shifts, within, .. } = brief;
+        let mut best =
+            Best { of_shift: [None; 128], offered: ShiftSet::default(), within, floor: None };
         self.read(lexicon, bytes);
         if brief.may_add && self.grouped.is_some() {
             shifts = family.all_shifts();

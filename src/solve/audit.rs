@@ -6,37 +6,19 @@ use super::odds;
 use super::setup::Setup;
 use super::verdict::{SUREST, Standing, Texts, Verdict, confidence, probability};
 use super::wide::Search;
-use crate::base::bits::{BIT, Eighths};
-use crate::base::text::{self, cut_at_a_gap};
-use crate::base::{Flaw, Message};
+use crate::base::{Eighths, Flaw, Message, text, text::cut_at_a_gap};
 use crate::cipher::Key;
-use crate::kernel::{OddPairs, Swatch, Texture};
+use crate::kernel::{OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
-use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, Strip, first_odd_pairs};
+use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordScores, first_odd_pairs};
+use crate::tuning::doubt::*;
 
-/// A stretch that gains this much under another key is as likely as not to have that key.
-const RIVAL: Eighths = 26 * BIT;
-/// Noise has chance words under several keys, so a flaw is reported only at these odds.
-const PLAINLY_MIXED: f32 = 8.0;
-/// In a short message, a letter that is drawn out like this sways both pairs and sequences to the
-/// shift that makes it `l`, so the answer is worth no more than this.
-const DRAWN_OUT: usize = 6;
-const SWAYED: f32 = 0.8;
-/// With fewer letters than this, a smooth texture says too little.
-const FEWEST_LETTERS: u32 = 12;
 /// A shift of all symbols is tried on this much of a message.
 const SYMBOL_BYTES: usize = 96;
-/// What it costs to suppose that a message's opening was left plain: a `<name>`, or any other label.
-/// It lies within this many bytes.
-const PLAIN_NAME: Eighths = BIT;
-const PLAIN_LABEL: Eighths = 14 * BIT;
-const LABEL_BYTES: usize = 48;
-/// The most confidence for a text in an unknown script. It may well be plain, but nothing says so.
-const FOREIGN: f32 = 0.25;
 
-/// What a message's texture says under its key.
+/// What a message's pairs say under its key.
 #[derive(Clone, Copy, Default)]
-struct Look {
+struct Scanned {
     is_smooth: bool,
     is_prose: bool,
 }
@@ -46,14 +28,17 @@ pub struct Auditor<'a> {
     /// For each of the first languages, if they are written in A to Z.
     odd_pairs: Vec<OddPairs>,
     /// For each message.
-    looks: Vec<Look>,
+    looks: Vec<Scanned>,
     /// For shifts of all symbols, where those have not been searched. Made on first use.
     search: Option<Search<'a>>,
     /// Parts of messages that word rows can take, with their places in `suspects` as `line`.
     pieces: Vec<Message>,
     /// The messages that are looked into, each with the odds that part of it has another key.
     suspects: Vec<(usize, f32)>,
+    flaws: Flaws,
 }
+
+type Flaws = Vec<(usize, Flaw)>;
 
 /// The opening of `text` that may be a name or a label, and the prior of its being plain.
 #[inline]
@@ -62,18 +47,16 @@ fn label(text: &[u8]) -> Option<(&[u8], Eighths)> {
     let ends_label =
         |&at: &usize| opening[at] == b'>' || opening[..at].iter().any(u8::is_ascii_alphabetic);
     let end = memchr::memchr2_iter(b'>', b':', opening).find(ends_label)?;
-    let is_name = opening[..end]
-        .iter()
-        .take_while(|byte| !byte.is_ascii_alphabetic())
-        .any(|&byte| byte == b'<');
+    let lead = opening.iter().take_while(|byte| !byte.is_ascii_alphabetic()).count();
+    let is_name = opening[..lead.min(end)].contains(&b'<');
     Some((&opening[..end], if is_name && opening[end] == b'>' { PLAIN_NAME } else { PLAIN_LABEL }))
 }
 
 impl<'a> Auditor<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        let (odd_pairs, (looks, pieces, suspects)) =
+        let (odd_pairs, (looks, pieces, suspects, flaws)) =
             (first_odd_pairs(&setup.languages, Oddness::TELLING), Default::default());
-        Self { setup, odd_pairs, looks, search: None, pieces, suspects }
+        Self { setup, odd_pairs, looks, search: None, pieces, suspects, flaws }
     }
 
     /// The place of the language of `verdict` among its family's.
@@ -84,11 +67,11 @@ impl<'a> Auditor<'a> {
 
     pub fn audit(
         &mut self,
-        words: &mut Strip,
+        words: &mut WordScores,
         texts: Texts,
         verdicts: &mut [Verdict],
-        mut flawed: impl FnMut(usize, Flaw),
-    ) {
+    ) -> &Flaws {
+        self.flaws.clear();
         self.pick(texts, verdicts);
         let pieces = std::mem::take(&mut self.pieces);
         pieces.chunks(GROUP).for_each(|group| self.seek_rivals(words, texts, group, verdicts));
@@ -99,7 +82,7 @@ impl<'a> Auditor<'a> {
             let (own, key) = (probability(verdict.confidence) as f32, verdict.key);
             if let Some(flaw) = self.foreign(text) {
                 verdict.confidence = confidence(own.min(FOREIGN));
-                flawed(index, flaw);
+                self.flaws.push((index, flaw));
                 continue;
             } else if verdict.standing == Standing::Blank {
                 continue;
@@ -121,8 +104,9 @@ impl<'a> Auditor<'a> {
             verdict.confidence = confidence(own * (1.0 - symbols) / (1.0 + mixed));
             let flaw =
                 flaw.or((mixed >= PLAINLY_MIXED && !self.setup.spans).then_some(Flaw::Mixed));
-            flaw.into_iter().for_each(|flaw| flawed(index, flaw));
+            self.flaws.extend(flaw.map(|flaw| (index, flaw)));
         }
+        &self.flaws
     }
 
     /// Lists the messages that do not look like prose throughout, and the pieces to be read of them.
@@ -130,22 +114,22 @@ impl<'a> Auditor<'a> {
         self.suspects.clear();
         self.pieces.clear();
         let has_rivals = self.setup.languages.families[0].alphabet.keeps_case();
-        let swatches = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
+        let wanted = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
             let pairs = self.odd_pairs.get(usize::from(verdict.lang));
             let (start, len) = (message.start as usize, message.len());
-            let swatch = |pairs| Swatch { pairs, shift: verdict.key.shift, start, len };
+            let shifted = |pairs| Shifted { pairs, shift: verdict.key.shift, start, len };
             // Whoever asks for spans expects short ones, which this scan often misses.
-            pairs.filter(|_| verdict.key.is_usual() && !self.setup.spans).map(swatch)
+            pairs.filter(|_| verdict.key.is_usual() && !self.setup.spans).map(shifted)
         });
-        let look = |texture: Texture, len| Look {
-            is_smooth: (texture.odd == 0) & (texture.letters >= FEWEST_LETTERS),
-            is_prose: texture.has_space & texture.is_ascii & (2 * texture.letters as usize > len),
+        let look = |counts: PairCounts, len| Scanned {
+            is_smooth: (counts.odd == 0) & (counts.letters >= FEWEST_LETTERS),
+            is_prose: counts.has_space & counts.is_ascii & (2 * counts.letters as usize > len),
         };
-        self.looks.resize(texts.messages.len(), Look::default());
-        self.setup.kernel.feel(texts.bytes, swatches, look, &mut self.looks);
+        self.looks.resize(texts.messages.len(), Scanned::default());
+        self.setup.kernel.count_pairs(texts.bytes, wanted, look, &mut self.looks);
         for (index, (message, verdict)) in texts.messages.iter().zip(verdicts).enumerate() {
             let (key, len) = (verdict.key, message.len());
-            let Look { is_smooth, is_prose } = self.looks[index];
+            let Scanned { is_smooth, is_prose } = self.looks[index];
             let text = texts.get(index);
             if key.is_planned
                 || (is_smooth & is_prose & !ends_in_shifted_stop(text, key.shift)
@@ -154,17 +138,12 @@ impl<'a> Auditor<'a> {
                 continue;
             }
             let mut rest = message.range();
-            while has_rivals
-                && !is_smooth
-                && len >= 8
-                && !rest.is_empty()
-                && verdict.standing != Standing::Blank
-            {
+            let is_read =
+                has_rivals && !is_smooth && len >= 8 && verdict.standing != Standing::Blank;
+            while is_read && !rest.is_empty() {
                 let end = rest.start + cut_at_a_gap(&texts.bytes[rest.clone()], LONGEST_TEXT);
-                self.pieces.push(Message::new(
-                    std::mem::replace(&mut rest.start, end)..end,
-                    self.suspects.len(),
-                ));
+                let piece = std::mem::replace(&mut rest.start, end)..end;
+                self.pieces.push(Message::new(piece, self.suspects.len()));
             }
             self.suspects.push((index, 0.0));
         }
@@ -173,7 +152,7 @@ impl<'a> Auditor<'a> {
     /// Looks in a group of pieces for stretches that read better under another key.
     fn seek_rivals(
         &mut self,
-        words: &mut Strip,
+        words: &mut WordScores,
         texts: Texts,
         group: &[Message],
         verdicts: &mut [Verdict],
@@ -193,7 +172,7 @@ impl<'a> Auditor<'a> {
             // Letter pairs alone may have given the highest confidence, and they are fooled by repeats.
             if let Some(rows) = words.rows.as_mut().filter(|_| key.family == 0)
                 && (verdict.standing, verdict.confidence) == (Standing::Sure, SUREST)
-                && Eighths::from(rival) >= odds::CLEAR / 2
+                && Eighths::from(rival) >= CLEAR / 2
                 && len <= 64
                 && !self.setup.has_cribs()
             {
@@ -201,9 +180,8 @@ impl<'a> Auditor<'a> {
                 rows.score(model, &[number], &mut scores);
                 let scores = &scores[number];
                 if is_final(scores, text, None) {
-                    let (keys, noise) = odds::totals(scores.score.into(), &scores.gaps);
-                    let own = odds::BY_GAP[usize::from(scores.gaps[usize::from(key.shift)])];
-                    verdict.confidence = confidence(own as f32 / (keys + noise));
+                    verdict.confidence =
+                        odds::of_lane(scores.score.into(), &scores.gaps, key.shift);
                 }
             }
         }
@@ -257,17 +235,15 @@ impl<'a> Auditor<'a> {
         }
         let search = self.search.get_or_insert_with(|| Search::new(self.setup));
         search.ciphers = &[Cipher::Ascii94, Cipher::Ascii95];
-        let flaw =
-            match search.run(search.parts(text), Some(key)).map(|best| best.recipe.rule.cipher) {
-                Some(Cipher::Ascii94) => Some(Flaw::Symbols),
-                Some(Cipher::Ascii95) => Some(Flaw::SymbolsAndSpaces),
-                _ => None,
-            };
+        let best = search.run(search.parts(text), Some(key));
+        let flaw = match best.map(|best| best.recipe.rule.cipher) {
+            Some(Cipher::Ascii94) => Some(Flaw::Symbols),
+            Some(Cipher::Ascii95) => Some(Flaw::SymbolsAndSpaces),
+            _ => None,
+        };
         let others = search.judge.readings.iter().filter(|reading| reading.recipe.key().is_planned);
-        Some((
-            flaw,
-            others.map(|reading| probability(reading.confidence) as f32).sum::<f32>().min(1.0),
-        ))
+        let chance: f64 = others.map(|reading| probability(reading.confidence)).sum();
+        Some((flaw, chance.min(1.0) as f32))
     }
 }
 
@@ -283,26 +259,23 @@ mod tests {
     use crate::kernel::Kernel;
 
     #[test]
-    fn word_rows_and_strips_find_the_same_rivals() {
+    fn word_rows_and_plain_words_find_the_same_rivals() {
         let (setup, mut random) = (Setup::english(), fastrand::Rng::with_seed(3));
         let words: Vec<_> =
             include_str!("../../data/test/en-sentences.txt").split_whitespace().collect();
-        let mut strip = Strip::new(&setup.languages, Kernel::Table);
+        let mut scored = WordScores::new(&setup.languages, Kernel::Table);
         for kernel in Kernel::available() {
-            let mut quick = Strip::new(&setup.languages, kernel);
+            let mut quick = WordScores::new(&setup.languages, kernel);
             for _ in 0..300 {
                 let some = &words[random.usize(..words.len() - 9)..][..random.usize(1..9)];
-                let text: String = some
-                    .iter()
-                    .map(|word| {
-                        crate::encode(word, random.i64(0..9) / 8)
-                            + [" ", "", "3"][random.usize(..3)]
-                    })
-                    .collect();
+                let hide = |word: &&str| {
+                    crate::encode(word, random.i64(0..9) / 8) + [" ", "", "3"][random.usize(..3)]
+                };
+                let text = String::from_iter(some.iter().map(hide));
                 let key = Key::caesar(0, random.u8(0..2));
                 quick.load(text.as_bytes(), &[Message::new(0..text.len(), 0)]);
                 let rival = quick.rival(text.as_bytes(), Some(0), key, 0);
-                assert_eq!(rival, strip.rival(text.as_bytes(), None, key, 0), "{kernel} {text}");
+                assert_eq!(rival, scored.rival(text.as_bytes(), None, key, 0), "{kernel} {text}");
             }
         }
     }

@@ -2,27 +2,28 @@
 //! left open, so that a message costs no more than it needs.
 
 use super::cascade::{
-    Finding, Glancer, NOISE_SCORE, Need, Noisy, Readings, Rescorer, Screen, Support,
-    differing_words, is_clear, is_final, is_noise, looks_coded, looks_noisy, narrow,
+    Finding, Need, Noisy, Readings, Rescorer, Sampler, Screen, Support, differing_words, is_clear,
+    is_final, is_noise, looks_coded, looks_noisy, narrow,
 };
 use super::evidence::Evidence;
 use super::odds;
 use super::setup::Setup;
-use super::suspects::Suspects;
-use super::verdict::{Detail, Texts};
-use super::verdict::{Doubt, SUREST, Standing, Verdict, Verdicts, confidence};
-use crate::base::Message;
-use crate::base::bits::{Eighths, fine};
+
+use super::verdict::{Detail, Doubt, SUREST, Standing, Texts, Verdict, Verdicts};
+use crate::base::{Eighths, Message, fine};
 use crate::cipher::Key;
-use crate::kernel::{Glance, LANES, WHOLE_GLANCE};
+use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::score::crib::Finds;
-use crate::score::{GROUP, LONGEST_TEXT, Scores, Strip, WordRows, variety};
+use crate::score::{GROUP, LONGEST_TEXT, Scores, WordRows, WordScores, variety};
+use crate::tuning::noise::NOISE_SCORE;
+
+/// No cribs.
+static NONE: Finds = Finds::new();
 
 /// The steps that take a whole batch over A to Z at a time.
 struct Front<'a> {
-    glancer: Glancer<'a>,
+    sampler: Sampler<'a>,
     readings: Readings<'a>,
-    suspects: Suspects,
 }
 
 pub struct Cascade<'a> {
@@ -33,16 +34,16 @@ pub struct Cascade<'a> {
     pub rescorer: Rescorer<'a>,
 }
 
-/// Where a message goes after its glance.
+/// Where a message goes after its sample.
 #[derive(Clone, Copy)]
 enum Way {
     /// To the rescorer, for no more than the confidence and the language of this shift.
-    Settled(u8, Support),
+    Settled(Key, Support),
     /// To its word rows.
     Read,
     /// To the test for noise, unless that is sure.
     Noise(Noisy),
-    /// To the screen, since it is long, or has a crib or another alphabet, which a glance cannot see.
+    /// To the screen, since it is long, or has a crib or another alphabet, which a sample cannot see.
     Screen,
 }
 
@@ -51,14 +52,11 @@ impl<'a> Cascade<'a> {
         Self { setup, front: None, screen: Screen::new(setup), rescorer: Rescorer::new(setup) }
     }
 
-    /// The verdict on a message that gets no glance.
+    /// The verdict on a message that gets no sample.
     pub fn screened(&mut self, text: &[u8], detail: Detail) -> Verdict {
         let languages = &self.setup.languages;
-        let finding = self
-            .screen
-            .middle(text)
-            .or_else(|| self.screen.excerpt(text))
-            .or_else(|| self.screen.whole(text));
+        let finding = self.screen.middle(text).or_else(|| self.screen.excerpt(text));
+        let finding = finding.or_else(|| self.screen.whole(text));
         if let Finding::Contenders(keys) = &finding {
             let evidence = &self.screen.evidence;
             if let Some((words, lead)) = differing_words(languages, evidence, keys, text) {
@@ -95,36 +93,22 @@ impl<'a> Cascade<'a> {
         let score = Eighths::from(scores.score);
         let is_sure = settled.is_some() | (is_clear(scores) & odds::is_language(score));
         let standing = if is_sure { Standing::Sure } else { Standing::Unsure };
-        let mut verdict = Verdict {
-            key: Key::caesar(0, shift),
-            lang: langs[usize::from(shift) % LANES],
-            standing,
-            confidence: 0,
-        };
+        let (key, lang) = (Key::caesar(0, shift), langs[usize::from(shift) % LANES]);
+        let mut verdict = Verdict { key, lang, standing, confidence: 0 };
         if detail == Detail::Full {
             excess = variety::gain(&self.setup.languages.families[0].alphabet, text);
             let score = score - excess;
             let is_low = is_clear(scores) && !odds::is_language(score);
             let best =
                 if is_low { self.rescorer.score(text, verdict.key).max(score) } else { score };
-            let (all_keys, noise) = odds::totals(best, &scores.gaps);
-            verdict.confidence = confidence(
-                odds::BY_GAP[usize::from(scores.gaps[usize::from(shift)])] as f32
-                    / (all_keys + noise),
-            );
+            verdict.confidence = odds::of_lane(best, &scores.gaps, shift);
         }
         (verdict, excess)
     }
 
     /// Takes a message that word rows have not answered through the other steps.
     #[inline(never)]
-    fn follow(
-        &mut self,
-        (index, text): (usize, &[u8]),
-        way: Way,
-        detail: Detail,
-        verdicts: &mut Verdicts,
-    ) {
+    fn follow(&mut self, index: usize, text: &[u8], way: Way, detail: Detail, all: &mut Verdicts) {
         let mut noise = match way {
             Way::Noise(Noisy::Surely) => Some(2 * NOISE_SCORE),
             Way::Noise(Noisy::Maybe) => is_noise(&mut self.screen, text),
@@ -132,71 +116,50 @@ impl<'a> Cascade<'a> {
         };
         if noise.is_none() {
             let verdict = match way {
-                Way::Settled(shift, support) => self.rescorer.conclude(
-                    Finding::Settled(Key::caesar(0, shift), support),
-                    text,
-                    &Finds::new(),
-                    detail,
-                ),
+                Way::Settled(key, support) => {
+                    self.rescorer.settled((key, support), text, &NONE, detail)
+                }
                 Way::Read if text.is_ascii() && !text.iter().any(u8::is_ascii_alphabetic) => {
                     self.rescorer.letterless(self.setup.has_digits(text))
                 }
                 _ => self.screened(text, detail),
             };
             let best = self.rescorer.odds().first().map(|best| best.score);
-            noise = best
-                .filter(|&score| score < 0 && looks_coded(text))
-                .map(|score| score + NOISE_SCORE);
+            noise = best.filter(|&best| best < 0 && looks_coded(text)).map(|s| s + NOISE_SCORE);
             if noise.is_none() {
-                return self.record(index, verdict, verdicts);
+                return self.record(index, verdict, all);
             }
         }
         // It says nothing of its key, so it stays as it is unless its neighbours agree on one.
         let (blank, gaps) =
             (self.setup.blank(), std::array::from_fn(|lane| if lane < 26 { 0 } else { u8::MAX }));
-        verdicts.list[index] = Verdict { standing: Standing::Unsure, confidence: 0, ..blank };
+        all.list[index] = Verdict { standing: Standing::Unsure, confidence: 0, ..blank };
         let doubt = noise.map(|score| Doubt { message: index, score, excess: 0 });
-        verdicts.doubt_lanes(doubt, &gaps, &[blank.lang; LANES]);
+        all.doubt_lanes(doubt, &gaps, &[blank.lang; LANES]);
     }
 
-    /// Gives each message the verdict of its glance, and lists those that need more.
-    fn glance(
-        &mut self,
-        Front { glancer, suspects, .. }: &mut Front,
-        texts: Texts,
-        detail: Detail,
-        verdicts: &mut Verdicts,
-    ) {
+    /// Gives each message the verdict of its sample, and lists those that need more.
+    fn sample(&mut self, sampler: &mut Sampler, texts: Texts, detail: Detail, all: &mut Verdicts) {
         let need = match detail {
             Detail::Key => Need::Key,
             Detail::Full if self.setup.languages.families[0].models.len() > 1 => Need::More,
             Detail::Full => Need::Confidence,
         };
-        glancer.look(texts, need);
-        suspects.find(self.setup, texts);
-        glancer.reopen(&suspects.list);
+        sampler.look(texts, need);
+        sampler.find_unseen(self.setup, texts);
         let sure = Verdict { standing: Standing::Sure, confidence: SUREST, ..self.setup.blank() };
-        verdicts.fill(0, sure);
-        verdicts.expect_doubts(&self.setup.languages, glancer.open.len());
-        verdicts.list.extend(
-            glancer.shifts.iter().map(|&shift| Verdict { key: Key::caesar(0, shift), ..sure }),
-        );
-        if detail == Detail::Full {
-            // Pairs overrate a text that is made of a few letters.
-            let is_settled =
-                |number: u32| glancer.open.binary_search_by_key(&number, |entry| entry.0).is_err();
-            let all = texts.iter().zip(&mut verdicts.list).zip(0..);
-            for ((text, verdict), _) in all.filter(|&((text, _), number)| {
-                Glancer::is_long_enough(text.len())
-                    && !variety::opens_with_variety(text)
-                    && is_settled(number)
-            }) {
-                *verdict = self.rescorer.conclude(
-                    Finding::Settled(verdict.key, Support::Ample),
-                    text,
-                    &Finds::new(),
-                    detail,
-                );
+        all.fill(0, sure);
+        all.expect_doubts(&self.setup.languages, sampler.open.len());
+        all.list.extend(sampler.shifts.iter().map(|&s| Verdict { key: Key::caesar(0, s), ..sure }));
+        // Pairs overrate a text that is made of a few letters.
+        let wanted = if detail == Detail::Full { usize::MAX } else { 0 };
+        for ((text, verdict), number) in texts.iter().zip(&mut all.list).zip(0..).take(wanted) {
+            if Sampler::is_long_enough(text.len())
+                && !variety::opens_with_variety(text)
+                && sampler.open.binary_search_by_key(&number, |entry| entry.0).is_err()
+            {
+                *verdict =
+                    self.rescorer.settled((verdict.key, Support::Ample), text, &NONE, detail);
             }
         }
     }
@@ -209,21 +172,21 @@ impl<'a> Cascade<'a> {
         detail: Detail,
         verdicts: &mut Verdicts,
     ) {
-        self.glance(front, texts, detail, verdicts);
-        let Front { glancer, readings, suspects } = front;
-        let mut suspects = &suspects.list[..];
+        let Front { sampler, readings } = front;
+        self.sample(sampler, texts, detail, verdicts);
+        let mut suspects = &sampler.unseen[..];
         let (mut ways, mut to_read) = ([Way::Read; GROUP], [Message::default(); GROUP]);
-        for group in glancer.open.chunks(GROUP) {
-            for ((&(index, glance), way), to_read) in group.iter().zip(&mut ways).zip(&mut to_read)
+        for group in sampler.open.chunks(GROUP) {
+            for ((&(index, sample), way), to_read) in group.iter().zip(&mut ways).zip(&mut to_read)
             {
                 (*way, *to_read) = (Way::Read, texts.messages[index as usize]);
-                if (to_read.len() > WHOLE_GLANCE) | (suspects.first() == Some(&index)) {
+                if (to_read.len() > WHOLE_SAMPLE) | (suspects.first() == Some(&index)) {
                     *way = match suspects {
                         [first, rest @ ..] if *first == index => {
                             suspects = rest;
                             Way::Screen
                         }
-                        _ => way_of_long(glancer, glance, texts.bytes, *to_read),
+                        _ => way_of_long(sampler, sample, texts.bytes, *to_read),
                     };
                     to_read.end =
                         if matches!(way, Way::Read) { to_read.end } else { to_read.start };
@@ -232,95 +195,66 @@ impl<'a> Cascade<'a> {
             if let Some(rows) = &mut rows {
                 readings.read(rows, texts.bytes, &to_read[..group.len()], detail);
             }
-            for (number, (&(index, glance), &way)) in group.iter().zip(&ways).enumerate() {
+            for (number, (&(index, sample), &way)) in group.iter().zip(&ways).enumerate() {
                 let (index, text) = (index as usize, texts.get(index as usize));
-                let glanced = (detail == Detail::Full)
-                    .then(|| Glancer::settled(glance, text.len()))
-                    .flatten();
-                let settled = glanced.or(readings.settled[number]);
+                let sampled =
+                    Sampler::settled(sample, text.len()).filter(|_| detail == Detail::Full);
+                let settled = sampled.or(readings.settled[number]);
                 let (scores, langs) = (&readings.scores[number], &readings.langs[number]);
-                if is_final(scores, text, Glancer::taken(glance, text.len())) {
+                if is_final(scores, text, Sampler::taken(sample, text.len())) {
                     let (verdict, excess) = self.read(scores, langs, settled, text, detail);
                     verdicts.list[index] = verdict;
+                    let doubt = Doubt { message: index, score: scores.score.into(), excess };
                     let is_doubt = settled.is_none() & !is_clear(scores);
-                    verdicts.doubt_lanes(
-                        is_doubt.then_some(Doubt {
-                            message: index,
-                            score: scores.score.into(),
-                            excess,
-                        }),
-                        &scores.gaps,
-                        langs,
-                    );
+                    verdicts.doubt_lanes(is_doubt.then_some(doubt), &scores.gaps, langs);
                 } else if text.is_empty() {
                     verdicts.list[index] = self.setup.blank();
                 } else {
-                    let support = if glanced.is_some() {
-                        Support::Pairs(fine(glance.margin))
-                    } else {
-                        Support::Ample
-                    };
-                    let settled = settled.filter(|_| !matches!(way, Way::Screen));
-                    self.follow(
-                        (index, text),
-                        settled.map_or(way, |shift| Way::Settled(shift, support)),
-                        detail,
-                        verdicts,
-                    );
+                    let support =
+                        sampled.map_or(Support::Ample, |_| Support::Pairs(fine(sample.margin)));
+                    let key =
+                        settled.filter(|_| !matches!(way, Way::Screen)).map(|s| Key::caesar(0, s));
+                    let way = key.map_or(way, |key| Way::Settled(key, support));
+                    self.follow(index, text, way, detail, verdicts);
                 }
             }
         }
     }
-}
 
-/// Where an open message goes that is too long to have been glanced at whole.
-#[inline]
-fn way_of_long(glancer: &Glancer, glance: Glance, bytes: &[u8], message: Message) -> Way {
-    if let Some((shift, margin)) = glancer.quarters(bytes, message) {
-        return Way::Settled(shift, Support::Pairs(margin));
-    }
-    match looks_noisy(&bytes[message.range()], glance) {
-        Some(noisy) => Way::Noise(noisy),
-        None if message.len() > LONGEST_TEXT => Way::Screen,
-        None => Way::Read,
-    }
-}
-
-impl Cascade<'_> {
     pub fn solve(
         &mut self,
-        words: &mut Strip,
+        words: &mut WordScores,
         texts: Texts,
         detail: Detail,
-        verdicts: &mut Verdicts,
+        all: &mut Verdicts,
     ) {
         let setup = self.setup;
-        let new = || {
-            Some(Front {
-                glancer: Glancer::new(setup)?,
-                readings: Readings::new(setup),
-                suspects: Suspects::default(),
-            })
-        };
+        let new = || Some(Front { sampler: Sampler::new(setup)?, readings: Readings::new(setup) });
         if let Some(mut front) = self.front.take().or_else(new) {
             // Each has its own copy of the loop, which is much shorter for keys alone.
-            match detail {
-                Detail::Key => {
-                    self.solve_with((&mut front, words.rows.as_mut()), texts, Detail::Key, verdicts)
-                }
-                Detail::Full => self.solve_with(
-                    (&mut front, words.rows.as_mut()),
-                    texts,
-                    Detail::Full,
-                    verdicts,
-                ),
+            match ((&mut front, words.rows.as_mut()), detail) {
+                (steps, Detail::Key) => self.solve_with(steps, texts, Detail::Key, all),
+                (steps, Detail::Full) => self.solve_with(steps, texts, Detail::Full, all),
             }
             return self.front = Some(front);
         }
-        verdicts.fill(texts.messages.len(), setup.blank());
+        all.fill(texts.messages.len(), setup.blank());
         for (index, text) in texts.iter().enumerate() {
             let verdict = self.screened(text, detail);
-            self.record(index, verdict, verdicts);
+            self.record(index, verdict, all);
         }
+    }
+}
+
+/// Where an open message goes that is too long to have been sampled whole.
+#[inline]
+fn way_of_long(sampler: &Sampler, sample: PairSample, bytes: &[u8], message: Message) -> Way {
+    if let Some((shift, margin)) = sampler.quarters(bytes, message) {
+        return Way::Settled(Key::caesar(0, shift), Support::Pairs(margin));
+    }
+    match looks_noisy(&bytes[message.range()], sample) {
+        Some(noisy) => Way::Noise(noisy),
+        None if message.len() > LONGEST_TEXT => Way::Screen,
+        None => Way::Read,
     }
 }

@@ -4,15 +4,14 @@ use super::caesar::Cascade;
 use super::evidence::Evidence;
 use super::odds;
 use super::setup::Setup;
-use super::verdict::{Detail, Texts};
-use super::verdict::{Standing, Verdict, Verdicts};
+use super::verdict::{Detail, Standing, Texts, Verdict, Verdicts};
 use crate::cipher::Key;
 use crate::score::letters::LetterRows;
 
 pub struct Counting<'a> {
     setup: &'a Setup,
     rows: &'a [LetterRows],
-    counts: Vec<u32>,
+
     evidence: Evidence,
     cascade: Cascade<'a>,
 }
@@ -20,21 +19,15 @@ pub struct Counting<'a> {
 impl<'a> Counting<'a> {
     /// `None` unless the chosen method counts letters.
     pub fn new(setup: &'a Setup) -> Option<Self> {
-        let (rows, (counts, evidence)) = (setup.letter_rows.as_ref()?, Default::default());
-        Some(Self { setup, rows, counts, evidence, cascade: Cascade::new(setup) })
+        let (rows, evidence) = (setup.letter_rows.as_ref()?, Default::default());
+        Some(Self { setup, rows, evidence, cascade: Cascade::new(setup) })
     }
 
     pub fn gather(&mut self, text: &[u8]) -> &Evidence {
         self.evidence.begin(self.setup, text);
         let families = self.setup.languages.families.iter().zip(self.rows);
         for ((family, rows), gains) in families.zip(&mut self.evidence.families) {
-            rows.gains(
-                self.setup.kernel,
-                &family.alphabet,
-                text,
-                &mut self.counts,
-                &mut gains.shifts,
-            );
+            rows.gains(self.setup.kernel, &family.alphabet, text, &mut gains.shifts);
         }
         &self.evidence
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::setup::Setup;
-use crate::base::bits::{BIT, FINE_BIT, Fine};
+use crate::base::{BIT, FINE_BIT, Fine};
 use crate::cipher::Key;
 use crate::score::crib::Finds;
 

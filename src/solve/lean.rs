@@ -1,20 +1,15 @@
 //! Keys come in runs: an unsure message leans on the two nearest sure ones on each side.
 
-use super::cascade::{KeySet, Rescorer};
-use super::neighbours::{Anchor, REACH, REACH_BYTES, Run, Setting, Side, nearest};
+use super::cascade::Rescorer;
+use super::neighbours::{Anchor, Place, REACH, REACH_BYTES, Run, Side, nearest};
 use super::odds;
 use super::setup::Setup;
 use super::trend::{self, Outlier, Sure};
-use super::verdict::{Detail, Texts};
-use super::verdict::{Doubt, Standing, Verdict, Verdicts, confidence};
-use crate::base::Message;
-use crate::cipher::Key;
-use crate::score::{Family, Languages, ShiftSet};
-use crate::tuning::priors::AMONG_PLAIN;
+use super::verdict::{Detail, Doubt, Standing, Texts, Verdict, Verdicts, confidence};
+use crate::tuning::priors::{AMONG_PLAIN, HABITS};
 
-/// The habits that a sender may have: how likely each is, and the chance that the next message
-/// keeps the key. Neighbours that disagree point to the first, and then count for nothing.
-const HABITS: [(f32, f32); 3] = [(0.1, 0.0), (0.15, 0.8), (0.75, 0.985)];
+use crate::cipher::{Key, Plan};
+use crate::score::Languages;
 
 /// Each habit's chance of keeping the key over a distance.
 static KEPT: [[f32; 3]; 2 * REACH + 1] = {
@@ -76,13 +71,8 @@ impl<'a> Leaner<'a> {
     }
 
     /// With `ahead` false, only earlier messages count.
-    pub fn lean(
-        &mut self,
-        (messages, setting): (&[Message], &Setting),
-        verdicts: &mut Verdicts,
-        ahead: bool,
-        texts: Texts,
-    ) {
+    pub fn lean(&mut self, place: Place, verdicts: &mut Verdicts, ahead: bool, texts: Texts) {
+        let ((messages, setting), detail) = (place, self.detail);
         self.sure.list(&verdicts.list);
         if self.sure.keys.is_empty() && setting.before[0].is_none() && setting.after[0].is_none() {
             return;
@@ -96,56 +86,36 @@ impl<'a> Leaner<'a> {
                 && let Some(sides) = self.sides(run, doubt.message, ahead)
             {
                 let leaned =
-                    leaned(languages, run, (number, verdict.key, false), sides, ahead, self.detail);
+                    leaned(languages, run, (number, verdict.key, false), sides, ahead, detail);
                 self.changes.extend(leaned.map(|verdict| (doubt.message, verdict)));
             }
         }
         trend::outliers(run, &self.sure, ahead, &mut self.outliers);
         for Outlier { message, trend, sides } in self.outliers.drain(..) {
-            let own = verdicts.list[message].key;
-            if let Some(plan) = verdicts.plan(message) {
-                let confidence = confidence(1.0 / (1.0 + odds::tempered(plan.lead - AMONG_PLAIN)));
-                let verdict = Verdict {
-                    key: trend,
-                    standing: Standing::Unsure,
-                    confidence,
-                    ..verdicts.list[message]
-                };
-                self.changes.extend(
-                    (trend.shift == 0 && plan.lead < AMONG_PLAIN).then_some((message, verdict)),
-                );
+            let own = verdicts.list[message];
+            if let Some(&Plan { lead, .. }) = verdicts.plan(message) {
+                let confidence = confidence(1.0 / (1.0 + odds::tempered(lead - AMONG_PLAIN)));
+                let plain = Verdict { key: trend, standing: Standing::Unsure, confidence, ..own };
+                self.changes
+                    .extend((trend.shift == 0 && lead < AMONG_PLAIN).then_some((message, plain)));
                 continue;
             }
-            let doubt = match verdicts.doubts()[..doubts]
-                .binary_search_by_key(&message, |doubt| doubt.message)
-            {
-                Ok(number) => (number, own, true),
+            let known = verdicts.doubts()[..doubts].binary_search_by_key(&message, |d| d.message);
+            let doubt = match known {
+                Ok(number) => (number, own.key, true),
                 Err(_) => {
-                    let shifts = |(number, family): (u8, &Family)| match [own.family, trend.family]
-                        .contains(&number)
-                    {
-                        true => family.all_shifts(),
-                        false => ShiftSet::default(),
-                    };
-                    let (keys, text): (KeySet, _) =
-                        (languages.numbered().map(shifts).collect(), texts.get(message));
+                    let is_wanted = |number| [own.key.family, trend.family].contains(&number);
+                    let (keys, text) =
+                        (languages.shifts_where(|number, _| is_wanted(number)), texts.get(message));
                     let odds = self.rescorer.weigh_each(text, &keys, &self.setup.find_cribs(text));
                     let Some(best) = odds.first() else { continue };
                     verdicts.doubt(languages, message, odds);
                     (verdicts.doubts().len() - 1, best.key, true)
                 }
             };
-            let leaned = leaned(
-                languages,
-                Run { messages, verdicts, setting },
-                doubt,
-                sides,
-                ahead,
-                self.detail,
-            );
-            self.changes.extend(
-                leaned.filter(|verdict| verdict.key == trend).map(|verdict| (message, verdict)),
-            );
+            let run = Run { messages, verdicts, setting };
+            let leaned = leaned(languages, run, doubt, sides, ahead, detail);
+            self.changes.extend(leaned.filter(|new| new.key == trend).map(|new| (message, new)));
         }
         self.changes.drain(..).for_each(|(message, verdict)| verdicts.list[message] = verdict);
     }
@@ -175,12 +145,10 @@ impl<'a> Leaner<'a> {
             return None;
         }
         let (earlier, later) = numbers.split_at(rank);
-        Some([
-            nearest(
-                earlier.iter().rev().map(anchor).chain(run.setting.before.into_iter().flatten()),
-            ),
-            nearest(later.iter().map(anchor).chain(run.setting.after.into_iter().flatten())),
-        ])
+        let earlier =
+            earlier.iter().rev().map(anchor).chain(run.setting.before.into_iter().flatten());
+        let later = later.iter().map(anchor).chain(run.setting.after.into_iter().flatten());
+        Some([nearest(earlier), nearest(later)])
     }
 }
 

@@ -16,7 +16,7 @@ mod rank;
 mod setup;
 mod solver;
 mod spans;
-mod suspects;
+
 #[cfg(test)]
 mod tests;
 pub mod trend;

@@ -59,6 +59,9 @@ pub struct Setting {
     pub recipes: [Option<Recipe>; 2],
 }
 
+/// A batch's messages in their setting.
+pub type Place<'a> = (&'a [Message], &'a Setting);
+
 /// A batch's messages and verdicts, in their setting.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -70,12 +73,8 @@ pub struct Run<'a> {
 impl Run<'_> {
     pub fn anchor(&self, i: usize) -> Anchor {
         let (origin, message) = (self.setting.origin, self.messages[i]);
-        Anchor {
-            key: self.verdicts.list[i].key,
-            index: origin.message + i as u64,
-            start: origin.byte + u64::from(message.start),
-            end: origin.byte + u64::from(message.end),
-        }
+        let [start, end] = [message.start, message.end].map(|at| origin.byte + u64::from(at));
+        Anchor { key: self.verdicts.list[i].key, index: origin.message + i as u64, start, end }
     }
 
     fn sure(&self, indexes: impl Iterator<Item = usize>) -> impl Iterator<Item = Anchor> {
@@ -93,9 +92,8 @@ impl Run<'_> {
 
     /// The last sure messages, the latest first. They are what the next batch has before it.
     pub fn last_sure<const N: usize>(&self) -> [Option<Anchor>; N] {
-        let sure = (0..self.verdicts.list.len())
-            .rev()
-            .filter(|&i| self.verdicts.list[i].standing == Standing::Sure);
+        let list = &self.verdicts.list;
+        let sure = (0..list.len()).rev().filter(|&i| list[i].standing == Standing::Sure);
         nearest(sure.map(|i| self.anchor(i)).chain(self.setting.before.into_iter().flatten()))
     }
 

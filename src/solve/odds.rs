@@ -1,19 +1,12 @@
 //! From scores to probabilities: a softmax over the keys and "this is not language".
 
 use super::verdict::{Odds, Standing, Verdict, confidence};
-use crate::base::bits::{BIT, Eighths, weight};
+use crate::base::{Eighths, weight};
+use crate::tuning::doubt::*;
 
-/// The score of "not language". Every key starts at zero, so this is a prior of about one in 200.
-const NOISE: Eighths = -3 * BIT;
-/// A lead this large is clear evidence, which no neighbour overrules.
-pub const CLEAR: Eighths = 10 * BIT;
-/// A key further behind than this is beyond a neighbour's help.
-pub const HOPELESS: Eighths = 20 * BIT;
-
-/// The weight of a `lead`. Text is never quite like the training text, so it counts for a little
-/// less than it says.
+/// The weight of a `lead`.
 pub const fn tempered(lead: Eighths) -> f32 {
-    weight(lead / 8 * 7 + lead % 8 * 7 / 8)
+    weight((lead as i64 * TEMPER / 16) as Eighths)
 }
 
 /// The chance of each of some alternatives that have these `costs`. Every confidence comes from
@@ -28,11 +21,13 @@ pub fn softmax(costs: impl Iterator<Item = i64> + Clone) -> impl Iterator<Item =
 /// A verdict for each of `odds`, which has the best first.
 pub fn verdicts(odds: &[Odds]) -> impl Iterator<Item = Verdict> {
     let costs = odds.iter().map(|odds| odds.score).chain([NOISE]).map(|score| i64::from(-score));
-    odds.iter().zip(softmax(costs)).map(|(&Odds { key, lang, .. }, chance)| Verdict {
+    let standing = Standing::Unsure;
+    let all = odds.iter().zip(softmax(costs).map(confidence));
+    all.map(move |(&Odds { key, lang, .. }, confidence)| Verdict {
         key,
         lang,
-        standing: Standing::Unsure,
-        confidence: confidence(chance),
+        standing,
+        confidence,
     })
 }
 
@@ -72,6 +67,13 @@ pub static BY_GAP: [u32; 256] = {
 pub fn totals(score: Eighths, gaps: &[u8]) -> (f32, f32) {
     let keys: u64 = gaps.iter().map(|&gap| u64::from(BY_GAP[usize::from(gap)])).sum();
     (keys as f32, noise(score))
+}
+
+/// The confidence in one `shift` among those.
+#[inline]
+pub fn of_lane(score: Eighths, gaps: &[u8], shift: u8) -> u16 {
+    let (keys, noise) = totals(score, gaps);
+    confidence(BY_GAP[usize::from(gaps[usize::from(shift)])] as f32 / (keys + noise))
 }
 
 /// The weight of "not language", where the best key has this `score`.

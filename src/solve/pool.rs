@@ -10,8 +10,7 @@ use super::cascade::JUDGED_BYTES;
 use super::counting::Counting;
 use super::evidence::Evidence;
 use super::setup::Setup;
-use super::verdict::{Answer, Verdict, Verdicts};
-use super::verdict::{Detail, Texts};
+use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
 use super::wide::{self, Search};
 use crate::base::Message;
 use crate::cipher::{Plan, Recipe, Rule};
@@ -88,12 +87,10 @@ impl<'a> Pooler<'a> {
     /// a text is scored as if it had a gap on each side; but a crib could be found across the end.
     fn joined<'t>(&self, texts: Texts<'t>) -> impl Iterator<Item = &'t [u8]> + use<'t> {
         let may_join = !self.setup.has_cribs();
+        let between =
+            move |a: &Message, b: &Message| &texts.bytes[a.end as usize..b.start as usize];
         let is_next_line = move |a: &Message, b: &Message| {
-            may_join
-                && matches!(
-                    texts.bytes[a.end as usize..b.start as usize],
-                    [b'\n' | b'\r'] | [b'\r', b'\n']
-                )
+            may_join && matches!(between(a, b), b"\n" | b"\r" | b"\r\n")
         };
         let runs = texts.messages.chunk_by(is_next_line);
         runs.map(move |run| &texts.bytes[run[0].start as usize..run[run.len() - 1].end as usize])

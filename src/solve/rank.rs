@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::cascade::{KeySet, Rescorer};
+use super::cascade::Rescorer;
 use super::counting::Counting;
 use super::odds;
 use super::setup::Setup;
@@ -10,7 +10,6 @@ use super::verdict::{Answer, CERTAIN, Standing, Verdict};
 use super::wide::Search;
 use crate::cipher::Key;
 use crate::options::Cipher;
-use crate::score::{Family, ShiftSet};
 
 pub struct Ranker<'a> {
     setup: &'a Setup,
@@ -21,12 +20,8 @@ pub struct Ranker<'a> {
 
 impl<'a> Ranker<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        Self {
-            search: setup.ciphers.is_wide.then(|| Search::new(setup)),
-            setup,
-            rescorer: Rescorer::new(setup),
-            counting: Counting::new(setup),
-        }
+        let search = setup.ciphers.is_wide.then(|| Search::new(setup));
+        Self { setup, search, rescorer: Rescorer::new(setup), counting: Counting::new(setup) }
     }
 
     /// The answers for `text`, the likeliest first, starting with `chosen`: every shift, and the best
@@ -40,13 +35,8 @@ impl<'a> Ranker<'a> {
         if let Some(search) = &mut self.search {
             search.is_thorough = true;
             search.run(search.parts(text), shifts.first().map(|best| best.key));
-            let planned = search
-                .judge
-                .readings
-                .iter()
-                .map(|found| found.answer())
-                .filter(|answer| answer.plan.is_some());
-            others.splice(..0, planned);
+            let found = search.judge.readings.iter().map(|found| found.answer());
+            others.splice(..0, found.filter(|answer| answer.plan.is_some()));
             others.sort_by_key(|other| Reverse(other.verdict.confidence));
         }
         others
@@ -66,19 +56,12 @@ impl<'a> Ranker<'a> {
 
     fn shifts(&mut self, text: &[u8], chosen: Verdict) -> Vec<Verdict> {
         let languages = &self.setup.languages;
-        let judged = |family: &Family| match !family.models.is_empty() && family.occurs_in(text) {
-            true => family.all_shifts(),
-            false => ShiftSet::default(),
-        };
-        let keys: KeySet = languages.families.iter().map(judged).collect();
+        let keys = languages.shifts_where(|_, f| !f.models.is_empty() && f.occurs_in(text));
         let odds = self.rescorer.weigh_each(text, &keys, &self.setup.find_cribs(text));
         let mut others: Vec<Verdict> = odds::verdicts(odds).collect();
         if others.is_empty() {
-            let hopeless = |shift| Verdict {
-                key: Key::caesar(chosen.key.family, shift),
-                confidence: 0,
-                ..chosen
-            };
+            let key = |shift| Key::caesar(chosen.key.family, shift);
+            let hopeless = |shift| Verdict { key: key(shift), confidence: 0, ..chosen };
             others.extend(languages.family(chosen.key).all_shifts().iter().map(hopeless));
         } else if let Some(counting) = &mut self.counting {
             let evidence = counting.gather(text).with_cribs();

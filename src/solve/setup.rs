@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::ciphers::CipherSet;
 use super::verdict::{CERTAIN, Standing, Verdict};
 use crate::base::{Alphabet, Error};
-use crate::cipher::{Caesar, Direction, Key, Spec};
+use crate::cipher::{Caesar, Direction, Key};
 use crate::kernel::Kernel;
-use crate::options::{Case, Digits, Method, Options};
+use crate::options::{Digits, Method, Options};
 use crate::score::crib::{Cribs, Finds};
 use crate::score::letters::LetterRows;
 use crate::score::spelling::MOST_LETTERS;
@@ -30,13 +30,12 @@ pub struct Setup {
     pub spans: bool,
     /// Whether a text is the matches of a pattern, with line ends between.
     pub has_picks: bool,
-    digits: Digits,
 }
 
 impl Setup {
     pub fn new(options: &Options, ciphers: Arc<CipherSet>) -> Result<Self, Error> {
         let (languages, kernel) = (ciphers.context.languages.clone(), ciphers.context.kernel);
-        let Options { shift, digits, method, spans, .. } = *options;
+        let Options { shift, method, spans, .. } = *options;
         let unscored = languages.families.iter().find(|family| family.models.is_empty());
         if let (Some(Family { alphabet, .. }), None) =
             (unscored, shift.or(options.key.as_ref().map(|_| 0)))
@@ -51,21 +50,16 @@ impl Setup {
                 "spans are found by their words, and not by the method '{method}'"
             )));
         }
-        if let Some(Family { alphabet, .. }) = languages
-            .families
-            .iter()
-            .find(|family| spans && (family.models.is_empty() || family.alphabet.contains(' ')))
-        {
+        let lacks_words = |f: &&Family| spans && (f.models.is_empty() || f.alphabet.contains(' '));
+        if let Some(Family { alphabet, .. }) = languages.families.iter().find(lacks_words) {
             return Err(Error::new(format!(
                 "spans are found by their words, which needs a language that is written in the \
                  alphabet '{alphabet}', and spaces that stay"
             )));
         }
+        let spec = ciphers.context.spec(Direction::Decrypt);
         let cribs_over = |(number, family): (u8, &Family)| {
-            let (alphabet, direction) = (family.alphabet.clone(), Direction::Decrypt);
-            let caesar =
-                Caesar::new(Spec { alphabet, digits, case: Case::Keep, direction, kernel });
-            Cribs::new(&options.crib, number, caesar)
+            Cribs::new(&options.crib, number, Caesar::new(&family.alphabet, spec))
         };
         let cribs = languages.numbered().filter(|_| !options.crib.is_empty()).map(cribs_over);
         let cribs = cribs.collect::<Result<_, _>>()?;
@@ -81,29 +75,27 @@ impl Setup {
         if let Some(clash) = clash.filter(|_| ciphers.is_wide) {
             return Err(Error::new(format!("other ciphers and wrappings cannot go with {clash}")));
         }
+        let crib_texts = options.crib.iter().map(|crib| crib.to_lowercase()).collect();
+        let has_picks = options.only.is_some();
         Ok(Self {
             ciphers,
-            crib_texts: options.crib.iter().map(|crib| crib.to_lowercase()).collect(),
-            has_picks: options.only.is_some(),
+            crib_texts,
+            has_picks,
             languages,
             kernel,
             shift,
             letter_rows,
             cribs,
             spans,
-            digits,
         })
     }
 
     /// The verdict that takes `shift` on trust, over the first alphabet.
     pub fn told(&self, shift: i64) -> Verdict {
         let first = &self.languages.families[0];
-        Verdict {
-            key: Key::caesar(0, first.alphabet.reduce(shift)),
-            lang: first.models.first().map_or(0, |model| model.0),
-            standing: Standing::Unsure,
-            confidence: CERTAIN,
-        }
+        let key = Key::caesar(0, first.alphabet.reduce(shift));
+        let lang = first.models.first().map_or(0, |model| model.0);
+        Verdict { key, lang, standing: Standing::Unsure, confidence: CERTAIN }
     }
 
     /// The verdict on a message that no key changes: whatever the key, the text is right.
@@ -113,12 +105,12 @@ impl Setup {
 
     /// Whether `text` has digits that a key moves.
     pub fn has_digits(&self, text: &[u8]) -> bool {
-        self.digits == Digits::Shift && text.iter().any(u8::is_ascii_digit)
+        self.ciphers.context.digits == Digits::Shift && text.iter().any(u8::is_ascii_digit)
     }
 
     /// Widens a `span` of `text` over the numbers beside it, if keys move digits.
     pub fn take_in_digits(&self, text: &[u8], span: &mut Range<usize>) {
-        if self.digits != Digits::Keep {
+        if self.ciphers.context.digits != Digits::Keep {
             span.start -=
                 text[..span.start].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
             let after = text[span.end..]

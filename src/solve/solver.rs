@@ -2,24 +2,24 @@
 
 use super::audit::Auditor;
 use super::caesar::Cascade;
-use super::cascade::KeySet;
+
 use super::counting::Counting;
 use super::lean::Leaner;
-use super::neighbours::{Run, Setting};
+use super::neighbours::{Place, Run};
 use super::setup::Setup;
 use super::spans::Spanner;
 use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
 use super::wide::{Filter, Search, borrow};
-use crate::base::{Flaw, Message};
+use crate::base::Flaw;
 use crate::cipher::{Key, Plan, Recipe};
 use crate::options::Cipher;
-use crate::score::{Family, Strip};
+use crate::score::{Family, KeySet, WordScores};
 
 pub struct Solver<'a> {
     setup: &'a Setup,
     pub detail: Detail,
     /// The scores of words, which all steps share.
-    words: Strip<'a>,
+    words: WordScores<'a>,
     cascade: Cascade<'a>,
     counting: Option<Counting<'a>>,
     wide: Option<(Filter<'a>, Search<'a>)>,
@@ -41,11 +41,11 @@ impl<'a> Solver<'a> {
         Self {
             setup,
             detail,
-            words: Strip::new(&setup.languages, setup.kernel),
+            words: WordScores::new(&setup.languages, setup.kernel),
             cascade: Cascade::new(setup),
             counting: Counting::new(setup),
             wide: setup.ciphers.is_wide.then(|| (Filter::new(setup), Search::new(setup))),
-            spanner: setup.spans.then(|| Spanner::new(setup, is_allowed)),
+            spanner: setup.spans.then(|| Spanner::new(setup, detail, is_allowed)),
             leaner: Leaner::new(setup, detail),
             auditor: None,
         }
@@ -78,11 +78,8 @@ impl<'a> Solver<'a> {
             (&[rule], ..) if set.is_known() && !setup.spans => {
                 let recipe = Recipe::PLAIN.with(rule);
                 let verdict = Verdict { key: recipe.key(), ..setup.told(0) };
-                return self.impose(
-                    &Answer { verdict, plan: Some(Plan::whole(recipe, 0)) },
-                    texts,
-                    verdicts,
-                );
+                let plan = Some(Plan::whole(recipe, 0));
+                return self.impose(&Answer { verdict, plan }, texts, verdicts);
             }
             (_, Some(shift), _) if !set.is_wide && !setup.spans => {
                 self.take_shift(shift, texts, verdicts)
@@ -97,12 +94,8 @@ impl<'a> Solver<'a> {
             filter.widen(search, texts, verdicts);
         }
         if let Some(spanner) = &mut self.spanner {
-            spanner.refine(
-                (&mut self.words, self.wide.as_mut().map(|wide| &mut wide.1)),
-                texts,
-                detail,
-                verdicts,
-            );
+            let search = self.wide.as_mut().map(|wide| &mut wide.1);
+            spanner.refine((&mut self.words, search), texts, verdicts);
         }
     }
 
@@ -114,7 +107,8 @@ impl<'a> Solver<'a> {
             return verdicts.plans.common.clone_from(&pooled.plan);
         }
         let rule = pooled.verdict.recipe(pooled.plan.as_ref()).rule;
-        self.spanner = Some(Spanner::new(self.setup, |key| Recipe::of_shift(key).rule == rule));
+        self.spanner =
+            Some(Spanner::new(self.setup, self.detail, |key| Recipe::of_shift(key).rule == rule));
         if let Some((_, search)) = &mut self.wide {
             (search.ciphers, search.told) = (&[], vec![rule]);
         }
@@ -122,31 +116,23 @@ impl<'a> Solver<'a> {
     }
 
     /// Lets the unsure lean on their neighbours, later ones too if `ahead`.
-    pub fn lean(
-        &mut self,
-        (messages, setting): (&[Message], &Setting),
-        texts: Texts,
-        ahead: bool,
-        verdicts: &mut Verdicts,
-    ) {
-        if let Some((_, search)) = self.wide.as_mut().filter(|_| verdicts.may_borrow) {
-            let answers =
-                borrow(self.setup, search, Run { messages, verdicts, setting }, texts, ahead);
-            answers.into_iter().for_each(|(index, answer)| verdicts.set(index, answer));
+    pub fn lean(&mut self, place: Place, texts: Texts, ahead: bool, verdicts: &mut Verdicts) {
+        let run = Run { messages: place.0, verdicts, setting: place.1 };
+        let has_recipes = !verdicts.plans.list.is_empty() || run.setting.recipes != [None; 2];
+        if let Some((_, search)) = self.wide.as_mut().filter(|_| verdicts.may_borrow && has_recipes)
+        {
+            let unsure = (0..verdicts.list.len()).filter(|&i| verdicts.list[i].may_borrow());
+            let new =
+                unsure.filter_map(|i| Some((i, borrow(search, run, i, texts.get(i), ahead)?)));
+            Vec::from_iter(new).into_iter().for_each(|(index, answer)| verdicts.set(index, answer));
         }
-        self.leaner.lean((messages, setting), verdicts, ahead, texts);
+        self.leaner.lean(place, verdicts, ahead, texts);
     }
 
-    /// Lowers the confidence of `verdicts` by the chance of a flaw. `flawed` is told of each message
-    /// that very likely has one.
-    pub fn audit(
-        &mut self,
-        texts: Texts,
-        verdicts: &mut [Verdict],
-        flawed: impl FnMut(usize, Flaw),
-    ) {
+    /// Lowers the confidence of `verdicts` by the chance of a flaw. Returns the likely flaws.
+    pub fn audit(&mut self, texts: Texts, verdicts: &mut [Verdict]) -> &[(usize, Flaw)] {
         let auditor = self.auditor.get_or_insert_with(|| Auditor::new(self.setup));
-        auditor.audit(&mut self.words, texts, verdicts, flawed);
+        auditor.audit(&mut self.words, texts, verdicts)
     }
 
     /// Gives `verdict` the language that fits `text`, which a verdict on a key alone may lack.

@@ -26,10 +26,8 @@ fn ciphertexts(count: usize, spoiled: bool) -> Vec<String> {
             text = text.chunks(5).collect::<Vec<_>>().join(&' ');
         }
         for _ in 0..random.usize(..4) * usize::from(spoiled) {
-            text.insert(
-                random.usize(..=text.len()),
-                random.choice(['é', 'ñ', 'ß', '3', ' ', '0', 'X', '\'', '_', 'я']).unwrap(),
-            );
+            let odd = random.choice(['é', 'ñ', 'ß', '3', ' ', '0', 'X', '\'', '_', 'я']).unwrap();
+            text.insert(random.usize(..=text.len()), odd);
         }
         crate::encode(&String::from_iter(text), random.i64(0..26))
     };
@@ -38,13 +36,9 @@ fn ciphertexts(count: usize, spoiled: bool) -> Vec<String> {
 
 fn crack(setup: &Setup, text: &str, detail: Detail) -> Verdict {
     let (messages, mut verdicts) = (&[Message::new(0..text.len(), 0)], Verdicts::default());
-    let words = &mut crate::score::Strip::new(&setup.languages, setup.kernel);
-    Cascade::new(setup).solve(
-        words,
-        Texts { bytes: text.as_bytes(), messages },
-        detail,
-        &mut verdicts,
-    );
+    let words = &mut crate::score::WordScores::new(&setup.languages, setup.kernel);
+    let texts = Texts { bytes: text.as_bytes(), messages };
+    Cascade::new(setup).solve(words, texts, detail, &mut verdicts);
     verdicts.list[0]
 }
 
@@ -62,15 +56,9 @@ fn every_kernel_gives_the_same_scores_and_verdicts() {
         let setups: Vec<_> = Kernel::available().map(|kernel| Setup::of(lang, kernel)).collect();
         let (plain, vectors) = setups.split_last().unwrap();
         for text in ciphertexts(150, true) {
-            let expected = (every_score(plain, &text), crack(plain, &text, Detail::Full));
-            for setup in vectors {
-                assert_eq!(
-                    (every_score(setup, &text), crack(setup, &text, Detail::Full)),
-                    expected,
-                    "{} {text}",
-                    setup.kernel
-                );
-            }
+            let all = |setup| (every_score(setup, &text), crack(setup, &text, Detail::Full));
+            let expected = all(plain);
+            vectors.iter().for_each(|own| assert_eq!(all(own), expected, "{} {text}", own.kernel));
         }
     }
 }

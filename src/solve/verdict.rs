@@ -1,7 +1,6 @@
 //! The texts that are cracked, and what is concluded about them.
 
-use crate::base::Message;
-use crate::base::bits::Eighths;
+use crate::base::{Eighths, Message};
 use crate::cipher::{Key, Plan, Plans, Recipe, Treatment};
 use crate::kernel::LANES;
 use crate::score::Languages;

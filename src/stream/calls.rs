@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use super::input::{Input, Origin, Pull};
 use super::job::{Job, Sink};
+use super::lock::lock;
 use super::threads::run;
-use super::turnstile::lock;
 use crate::base::{Note, Severity};
 use crate::cracker::Cracker;
 use crate::record::{Layout, Split};

@@ -5,8 +5,7 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use super::input::{Input, ReadOptions};
-use crate::base::limits::MAX_THREADS;
-use crate::base::{Note, choice};
+use crate::base::{Note, choice, limits::MAX_THREADS};
 use crate::cracker::{Class, Cracker, Encoder, Engine, Flaws, Scheme, engine};
 use crate::options::{Case, Cipher};
 use crate::output::SUFFIXES;
@@ -95,6 +94,10 @@ impl<'a> Job<'a> {
             seek_flaws: false,
             highlight: false,
         }
+    }
+
+    pub(super) fn engine(&self) -> Option<&'a Engine> {
+        if let Task::Decode(engine) = self.task { Some(engine) } else { None }
     }
 
     pub(super) fn scheme(&self) -> &'a Scheme {

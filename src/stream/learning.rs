@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use super::input::{Chunker, Input, Origin, Pull, ReadOptions, Spare, Stream};
 use super::job::{Job, Task};
+use super::lock::lock;
 use super::stages::Stages;
-use super::turnstile::lock;
-use crate::cracker::{Batch, Engine, LESSON_BYTES, teach};
+use crate::cracker::{Batch, Engine, LEARNED_BYTES, learn_in_rounds};
 
 /// An input that can be read only once, with what has been read ahead of it.
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl Tape<'_> {
 
 /// Has `engine` learn from the start of `inputs`, then calls `then` with a job that knows more, and
 /// inputs that give the same bytes. What is wrong with an input is left for that run to report.
-pub fn with_lesson<R>(
+pub fn after_learning<R>(
     job: &Job,
     engine: &Engine,
     inputs: &[Input],
@@ -62,8 +62,8 @@ pub fn with_lesson<R>(
         inputs.iter().map(|input| Input { live: false, ..input.clone() }).collect();
     let (options, mut stages) =
         (ReadOptions { mmap: false, progress: Default::default(), ..job.read }, Stages::new(job));
-    let taught = teach(engine, |worker, lesson| {
-        let mut left = LESSON_BYTES;
+    let learned = learn_in_rounds(engine, |worker, counts| {
+        let mut left = LEARNED_BYTES;
         for (number, input) in replayed.iter_mut().enumerate() {
             if left == 0 {
                 break;
@@ -81,7 +81,7 @@ pub fn with_lesson<R>(
             };
             loop {
                 let mut batch = Batch { source: chunker.next(spare), ..Batch::default() };
-                stages.study(worker, &mut batch, left, lesson);
+                stages.count_words(worker, &mut batch, left, counts);
                 left = left.saturating_sub(batch.source.len());
                 if left == 0 || batch.source.last {
                     break;
@@ -92,5 +92,5 @@ pub fn with_lesson<R>(
     for mut tape in tapes.iter().map(lock) {
         (tape.at, tape.is_recording) = (0, false);
     }
-    then(&Job { task: Task::Decode(taught.as_ref().unwrap_or(engine)), ..job.clone() }, &replayed)
+    then(&Job { task: Task::Decode(learned.as_ref().unwrap_or(engine)), ..job.clone() }, &replayed)
 }

@@ -1,16 +1,16 @@
 //! From files and pipes to output in order, on all cores.
 
 mod calls;
+mod flight;
 pub mod input;
 mod job;
 mod learning;
-mod parcel;
+mod lock;
 mod relay;
 mod round_trip;
 mod source;
 mod stages;
 mod threads;
-mod turnstile;
 mod writer;
 
 pub use calls::crack_stream;

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::parcel::Parcel;
+use super::flight::InFlight;
 use crate::cipher::Recipe;
 use crate::solve::neighbours::{Past, Position, Setting, Side};
 use crate::solve::verdict::Verdict;
@@ -27,22 +27,19 @@ pub struct Relay {
     progress: Progress,
     /// Messages begun in all inputs so far.
     serial: u64,
-    held: VecDeque<Parcel>,
+    held: VecDeque<InFlight>,
     pub pool: Pool,
 }
 
 impl Relay {
     /// Takes the next batch, and moves those that can now be written to `ready`. With `may_hold`
     /// false, that is always this one.
-    pub fn hand_over(&mut self, mut parcel: Parcel, may_hold: bool, ready: &mut Vec<Parcel>) {
-        let (progress, batch) = (&mut self.progress, &mut parcel.batch);
+    pub fn hand_over(&mut self, mut flight: InFlight, may_hold: bool, ready: &mut Vec<InFlight>) {
+        let (progress, batch) = (&mut self.progress, &mut flight.batch);
         self.pool.merge(&std::mem::take(&mut batch.pool));
-        batch.setting = Setting {
-            origin: progress.next,
-            before: progress.last_sure,
-            after: Side::default(),
-            recipes: [progress.last_recipe, None],
-        };
+        let (origin, before, recipes) =
+            (progress.next, progress.last_sure, [progress.last_recipe, None]);
+        batch.setting = Setting { origin, before, after: Side::default(), recipes };
         let opens = batch.source.piece().map(|piece| piece.opens);
         match (opens, batch.verdicts.list.first_mut()) {
             (Some(true), Some(verdict)) => progress.overlong = *verdict,
@@ -50,9 +47,9 @@ impl Relay {
             _ => {}
         }
         let count = batch.messages().len() as u64;
-        (parcel.first_line, parcel.serial) =
+        (flight.first_line, flight.serial) =
             (progress.lines + 1, self.serial - u64::from(opens == Some(false)));
-        self.serial = parcel.serial + count;
+        self.serial = flight.serial + count;
         progress.next.message += count;
         progress.next.byte += batch.source.len() as u64;
         progress.lines += batch.found.line_ends as u64;
@@ -63,9 +60,9 @@ impl Relay {
         }
 
         let (next, last) = (progress.next, batch.source.last);
-        self.held.push_back(parcel);
-        let is_ready = |parcel: &mut Parcel| {
-            let run = parcel.batch.run();
+        self.held.push_back(flight);
+        let is_ready = |flight: &mut InFlight| {
+            let run = flight.batch.run();
             last || !may_hold || !(run.awaits(next) || trend::awaits(run, next))
         };
         ready.extend(std::iter::from_fn(|| self.held.pop_front_if(is_ready)));

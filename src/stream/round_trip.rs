@@ -40,7 +40,7 @@ pub fn check(
     for (index, _) in keys.enumerate().filter(|entry| entry.1.is_some_and(|key| key.is_planned)) {
         let Some(plan) = page.plans.of(index) else { continue };
         written.truncate(0);
-        page.pen.write_text(page.passage(index), Treatment::Plan(plan), room, &mut written);
+        page.writer.write_text(page.passage(index), Treatment::Plan(plan), room, &mut written);
         let has_blank_line =
             || lines_from(&written, 0, true).any(|line| written[line.text].trim_ascii().is_empty());
         let (is_spoiled, kind) = match splitter {

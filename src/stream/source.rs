@@ -24,15 +24,8 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(job: &'a Job, inputs: &'a [Input<'a>]) -> Self {
-        Self {
-            job,
-            inputs,
-            current: 0,
-            chunker: None,
-            ticket: 0,
-            handed_out: 0,
-            oversize: VecDeque::new(),
-        }
+        let (current, chunker, ticket, handed_out, oversize) = Default::default();
+        Self { job, inputs, current, chunker, ticket, handed_out, oversize }
     }
 
     /// Whether enough work is in sight to start more threads. A live feed stays on one, since a
@@ -64,15 +57,8 @@ impl<'a> Source<'a> {
     pub fn next(&mut self, spare: &mut Spare) -> Option<(u64, usize, Chunk)> {
         let (job, index, ticket) = (self.job, self.current, self.ticket);
         let input = self.inputs.get(index)?;
-        let open = || {
-            Chunker::open(
-                input,
-                &job.read,
-                job.layout,
-                (job.scheme().kernel, job.chunk_bytes(input)),
-                spare,
-            )
-        };
+        let sizes = (job.scheme().kernel, job.chunk_bytes(input));
+        let open = || Chunker::open(input, &job.read, job.layout, sizes, spare);
         let chunk = match self.chunker.take().map_or_else(open, Ok) {
             Ok(chunker) => self.chunker.insert(chunker).next(spare),
             Err(cause) => Chunk::failed(cause),

@@ -1,12 +1,12 @@
-//! The two stages of a parcel that run in parallel: solving, and rendering.
+//! The two stages of a batch that run in parallel: solving, and rendering.
 
+use super::flight::InFlight;
 use super::input::{Chunk, Input, Part};
 use super::job::{Format, Job, Task, Totals};
-use super::parcel::Parcel;
 use super::round_trip;
 use crate::base::{Buffer, Message, Note, Quoting, Severity};
 use crate::cipher::{Direction, Key};
-use crate::cracker::{Batch, Flaws, Lesson, Pass, Pen, Room, Scheme, Worker};
+use crate::cracker::{Batch, Flaws, MessageWriter, Pass, Room, Scheme, WordCounts, Worker};
 use crate::options::Case;
 use crate::output::survey::Survey;
 use crate::output::text::{self, Frame};
@@ -22,25 +22,18 @@ pub struct Stages<'a> {
     /// `None` when encrypting.
     worker: Option<Worker<'a>>,
     /// For what keeps its frame, and for blocks that shed theirs. Each is made on first use.
-    pens: [Option<Pen>; 2],
+    writers: [Option<MessageWriter>; 2],
     line_ends: Vec<u32>,
     room: Room,
 }
 
 impl<'a> Stages<'a> {
     pub fn new(job: &'a Job) -> Self {
-        let detail = if job.is_whole() && job.layout.suffixes.is_empty() {
-            Detail::Key
-        } else {
-            Detail::Full
-        };
-        let worker = if let Task::Decode(engine) = job.task {
-            Some(Worker::new(engine, detail))
-        } else {
-            None
-        };
-        let (pens, line_ends, room) = Default::default();
-        Self { job, scheme: job.scheme(), worker, pens, line_ends, room }
+        let is_bare = job.is_whole() && job.layout.suffixes.is_empty();
+        let detail = if is_bare { Detail::Key } else { Detail::Full };
+        let worker = job.engine().map(|engine| Worker::new(engine, detail));
+        let (writers, line_ends, room) = Default::default();
+        Self { job, scheme: job.scheme(), worker, writers, line_ends, room }
     }
 
     /// Whether `chunk` is part of a message that would have to be seen whole.
@@ -78,9 +71,8 @@ impl<'a> Stages<'a> {
             Some(true) if !is_refused => worker.solve(batch, pass),
             Some(_) => {
                 let told = engine.setup.told(engine.options.shift.unwrap_or(0));
-                batch
-                    .verdicts
-                    .fill(1, Verdict { standing: Standing::Withheld, confidence: 0, ..told });
+                let withheld = Verdict { standing: Standing::Withheld, confidence: 0, ..told };
+                batch.verdicts.fill(1, withheld);
             }
         }
         // Later pieces get the first one's verdict from the relay, so no neighbour may change it.
@@ -90,20 +82,18 @@ impl<'a> Stages<'a> {
         }
     }
 
-    /// Adds to `lesson` what the messages of `chunk` teach that end within `bytes`.
-    pub fn study(
+    /// Adds to `counts` the words of the messages of `batch` that end within `bytes`.
+    pub fn count_words(
         &mut self,
         worker: &mut Worker,
         batch: &mut Batch<Chunk>,
         bytes: usize,
-        lesson: &mut Lesson,
+        counts: &mut WordCounts,
     ) {
         self.split(&batch.source, &mut batch.found);
-        batch
-            .found
-            .messages
-            .retain(|message| message.end as usize <= bytes && batch.source.piece().is_none());
-        lesson.study(worker, batch);
+        let is_whole = batch.source.piece().is_none();
+        batch.found.messages.retain(|message| message.end as usize <= bytes && is_whole);
+        counts.count_words(worker, batch);
     }
 
     /// Makes the keys of a batch that is being decoded final. Returns the flaws of a sample.
@@ -124,9 +114,9 @@ impl<'a> Stages<'a> {
         flaws
     }
 
-    /// Makes the parcel's keys final, and renders its output.
-    pub fn render(&mut self, parcel: &mut Parcel, input: &Input, first_input: usize) {
-        let (job, batch, out) = (self.job, &mut parcel.batch, &mut parcel.output);
+    /// Makes the batch's keys final, and renders its output.
+    pub fn render(&mut self, flight: &mut InFlight, input: &Input, first_input: usize) {
+        let (job, batch, out) = (self.job, &mut flight.batch, &mut flight.output);
         let (flaws, is_refused) = (self.finish(batch, input), self.is_refused(&batch.source));
         let (chunk, room, mut spoiled) = (&batch.source, &mut self.room, Vec::new());
         let (opens, closes) =
@@ -142,21 +132,22 @@ impl<'a> Stages<'a> {
         };
         // The one place where case is decided: the judges want capitals.
         let case = job.case.or((frame == Frame::Dropped).then_some(Case::Upper));
-        let pen = self.pens[usize::from(frame == Frame::Dropped)]
-            .get_or_insert_with(|| self.scheme.pen(direction, case));
+        let writer = self.writers[usize::from(frame == Frame::Dropped)]
+            .get_or_insert_with(|| self.scheme.writer(direction, case));
         // A field's colours would be escaped along with its text.
         let is_field = matches!(chunk.splitter, Splitter::Jsonl(_) | Splitter::Csv(_));
-        pen.highlights = job.highlight && job.is_plain_text() && !is_field;
-        pen.writes_files = matches!(chunk.splitter, Splitter::Whole);
+        writer.highlights = job.highlight && job.is_plain_text() && !is_field;
+        writer.writes_files = matches!(chunk.splitter, Splitter::Whole);
         let Found { messages, lacks_escapes, .. } = &batch.found;
         let (picks, lacks_escapes) = (&batch.picks, *lacks_escapes);
-        let page = Page { pen, bytes: chunk, messages, picks, plans, lacks_escapes, opens, closes };
+        let page =
+            Page { writer, bytes: chunk, messages, picks, plans, lacks_escapes, opens, closes };
         let (counted, bytes) = (if opens { messages.len() } else { 0 }, chunk.len() as u64);
         let mut totals = Totals { messages: counted as u64, bytes, flaws, ..Totals::default() };
         let writing = (page, &chunk.splitter, direction);
         match job.task {
             Task::Encode(encoder) => {
-                let serials = (parcel.serial..).take(messages.len());
+                let serials = (flight.serial..).take(messages.len());
                 let mut keys: Vec<_> =
                     serials.map(|serial| (!is_refused).then(|| encoder.key(serial))).collect();
                 for index in round_trip::check(writing, keys.iter().copied(), room, &mut spoiled) {
@@ -183,13 +174,13 @@ impl<'a> Stages<'a> {
                     ciphers: &engine.setup.ciphers,
                     file: &input.name,
                     fields: job.layout.fields,
-                    first_line: parcel.first_line,
+                    first_line: flight.first_line,
                     spans: self.scheme.spans,
                     names_ciphers: self.scheme.names_ciphers,
                 };
                 match job.survey {
                     true if opens => {
-                        totals.survey = Survey::of(&report, first_input + parcel.input, room)
+                        totals.survey = Survey::of(&report, first_input + flight.input, room)
                     }
                     true => {}
                     false => spoiled.extend(write(job, &report, (chunk, frame), room, out)),
@@ -198,7 +189,7 @@ impl<'a> Stages<'a> {
             }
         }
         room.shrink();
-        (parcel.totals, parcel.lost) = (totals, chunk.check().err());
+        (flight.totals, flight.lost) = (totals, chunk.check().err());
         if is_field {
             tell_fates(job, &mut batch.found);
         }

@@ -14,14 +14,14 @@ use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::flight::InFlight;
 use super::input::{Input, Spare};
 use super::job::{Job, Sink, Task, Totals};
 use super::learning;
-use super::parcel::Parcel;
+use super::lock::{OrderedLock, lock, lock_eagerly};
 use super::relay::Relay;
 use super::source::Source;
 use super::stages::Stages;
-use super::turnstile::{Turnstile, lock, lock_eagerly};
 use super::writer::Writer;
 use crate::base::{Note, describe};
 use crate::cracker::Pass;
@@ -39,7 +39,7 @@ const RUN_AHEAD: usize = 2;
 pub fn run(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals> {
     match job.task {
         Task::Decode(engine) if engine.learns() => {
-            learning::with_lesson(job, engine, inputs, |job, inputs| passes(job, inputs, sink))
+            learning::after_learning(job, engine, inputs, |job, inputs| passes(job, inputs, sink))
         }
         _ => passes(job, inputs, sink),
     }
@@ -76,21 +76,21 @@ struct Shared<'a, 'w> {
     /// The sink's number for the first of them.
     first_input: usize,
     source: Mutex<Source<'a>>,
-    relay: Turnstile<Relay>,
-    writer: Turnstile<&'a mut Writer<'w>>,
+    relay: OrderedLock<Relay>,
+    writer: OrderedLock<&'a mut Writer<'w>>,
     stopped: AtomicBool,
 }
 
 /// What one thread holds.
-struct Hand<'a> {
+struct Held<'a> {
     stages: Stages<'a>,
-    /// Parcels that wait for their turn at the relay, and at the writer, with their tickets.
-    solved: VecDeque<(u64, Parcel)>,
-    rendered: VecDeque<(u64, Vec<Parcel>)>,
-    spare: Vec<(Parcel, Spare)>,
+    /// Batches that wait for their turn at the relay, and at the writer, with their tickets.
+    solved: VecDeque<(u64, InFlight)>,
+    rendered: VecDeque<(u64, Vec<InFlight>)>,
+    spare: Vec<(InFlight, Spare)>,
 }
 
-impl<'a> Hand<'a> {
+impl<'a> Held<'a> {
     fn new(job: &'a Job) -> Self {
         let (solved, rendered, spare) = Default::default();
         Self { stages: Stages::new(job), solved, rendered, spare }
@@ -106,17 +106,17 @@ fn drive(job: &Job, pass: Pass, inputs: &[Input], first_input: usize, writer: &m
         inputs,
         first_input,
         source: Mutex::new(Source::new(job, inputs)),
-        relay: Turnstile::new(Relay::default()),
-        writer: Turnstile::new(writer),
+        relay: OrderedLock::new(Relay::default()),
+        writer: OrderedLock::new(writer),
         stopped: AtomicBool::new(false),
     };
     // Starting threads costs more than a small input does, so they wait for a sign of real work.
-    let mut hand = Hand::new(job);
-    while shared.step(&mut hand) {
+    let mut held = Held::new(job);
+    while shared.step(&mut held) {
         if job.threads.is_none_or(|threads| threads.get() > 1)
             && lock(&shared.source).is_worth_threads()
         {
-            shared.work_with_helpers(hand);
+            shared.work_with_helpers(held);
             break;
         }
     }
@@ -124,19 +124,19 @@ fn drive(job: &Job, pass: Pass, inputs: &[Input], first_input: usize, writer: &m
 }
 
 impl Shared<'_, '_> {
-    fn work_with_helpers(&self, hand: Hand) {
+    fn work_with_helpers(&self, held: Held) {
         let helpers = self.job.thread_count() - 1;
         // If the system gives no threads, this one does all the work.
         match (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build()) {
             Some(Ok(pool)) => pool.in_place_scope(|scope| {
-                scope.spawn_broadcast(|_, _| self.work(Hand::new(self.job)));
-                self.work(hand);
+                scope.spawn_broadcast(|_, _| self.work(Held::new(self.job)));
+                self.work(held);
             }),
-            _ => self.work(hand),
+            _ => self.work(held),
         }
     }
 
-    fn work(&self, mut hand: Hand) {
+    fn work(&self, mut held: Held) {
         /// Lets the other threads go if this one panics, or they would wait for its turn forever.
         struct Rescue<'s, 'a, 'w>(&'s Shared<'a, 'w>);
         impl Drop for Rescue<'_, '_, '_> {
@@ -149,23 +149,23 @@ impl Shared<'_, '_> {
             }
         }
         let _rescue = Rescue(self);
-        while self.step(&mut hand) {}
+        while self.step(&mut held) {}
     }
 
     /// Does the most urgent thing that this thread can: write, render, or solve another chunk.
     /// It waits only if it can do none. Returns false when all its work is done.
-    fn step(&self, hand: &mut Hand) -> bool {
-        let to_write = hand.rendered.front().map(|pending| pending.0);
-        let to_render = hand.solved.front().map(|pending| pending.0);
+    fn step(&self, held: &mut Held) -> bool {
+        let to_write = held.rendered.front().map(|pending| pending.0);
+        let to_render = held.solved.front().map(|pending| pending.0);
         if to_write.is_some_and(|ticket| self.writer.is_due(ticket)) {
-            self.write(hand);
+            self.write(held);
         } else if to_render.is_some_and(|ticket| self.relay.is_due(ticket)) {
-            self.render(hand);
-        } else if hand.rendered.len() + hand.solved.len() < RUN_AHEAD && self.solve(hand) {
+            self.render(held);
+        } else if held.rendered.len() + held.solved.len() < RUN_AHEAD && self.solve(held) {
         } else if to_write.is_some() {
-            self.write(hand);
+            self.write(held);
         } else if to_render.is_some() {
-            self.render(hand);
+            self.render(held);
         } else {
             return false;
         }
@@ -173,8 +173,8 @@ impl Shared<'_, '_> {
     }
 
     /// Takes a chunk and solves it, if there is one to be had.
-    fn solve(&self, hand: &mut Hand) -> bool {
-        let is_idle = hand.rendered.is_empty() && hand.solved.is_empty();
+    fn solve(&self, held: &mut Held) -> bool {
+        let is_idle = held.rendered.is_empty() && held.solved.is_empty();
         // Whoever has the source may be waiting for input, or for this thread's batches.
         let Some(mut source) =
             (if is_idle { Some(lock_eagerly(&self.source)) } else { self.source.try_lock().ok() })
@@ -191,40 +191,40 @@ impl Shared<'_, '_> {
         if self.stopped.load(Ordering::Relaxed) || (!is_idle && source.is_live()) {
             return false;
         }
-        let (mut parcel, mut buffer) = hand.spare.pop().unwrap_or_default();
+        let (mut flight, mut buffer) = held.spare.pop().unwrap_or_default();
         let Some((ticket, input, chunk)) = source.next(&mut buffer) else { return false };
         drop(source);
         chunk.bytes.prepare();
-        parcel.begin(input, chunk);
-        hand.stages.solve(&mut parcel.batch, self.pass);
-        hand.solved.push_back((ticket, parcel));
+        flight.begin(input, chunk);
+        held.stages.solve(&mut flight.batch, self.pass);
+        held.solved.push_back((ticket, flight));
         true
     }
 
-    fn render(&self, hand: &mut Hand) {
-        let Some((ticket, parcel)) = hand.solved.pop_front() else { return };
-        let (input, mut ready) = (&self.inputs[parcel.input], Vec::new());
-        self.relay.pass(ticket, |relay| relay.hand_over(parcel, !input.live, &mut ready));
+    fn render(&self, held: &mut Held) {
+        let Some((ticket, flight)) = held.solved.pop_front() else { return };
+        let (input, mut ready) = (&self.inputs[flight.input], Vec::new());
+        self.relay.pass(ticket, |relay| relay.hand_over(flight, !input.live, &mut ready));
         if !matches!(self.pass, Pass::Pool) {
-            ready.iter_mut().for_each(|parcel| hand.stages.render(parcel, input, self.first_input));
+            ready.iter_mut().for_each(|flight| held.stages.render(flight, input, self.first_input));
         }
-        hand.rendered.push_back((ticket, ready));
+        held.rendered.push_back((ticket, ready));
     }
 
-    fn write(&self, hand: &mut Hand) {
-        let Some((ticket, mut ready)) = hand.rendered.pop_front() else { return };
+    fn write(&self, held: &mut Held) {
+        let Some((ticket, mut ready)) = held.rendered.pop_front() else { return };
         self.writer.pass(ticket, |writer| {
             if !matches!(self.pass, Pass::Pool) {
-                ready.iter_mut().for_each(|parcel| writer.write(parcel));
+                ready.iter_mut().for_each(|flight| writer.write(flight));
             }
             if writer.has_stopped() {
                 self.stopped.store(true, Ordering::Relaxed);
             }
         });
-        for mut parcel in ready {
-            let buffer = parcel.recycle();
-            if hand.spare.len() <= RUN_AHEAD {
-                hand.spare.push((parcel, buffer));
+        for mut flight in ready {
+            let buffer = flight.recycle();
+            if held.spare.len() <= RUN_AHEAD {
+                held.spare.push((flight, buffer));
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use std::io;
 
+use super::flight::InFlight;
 use super::job::{Sink, Totals};
-use super::parcel::Parcel;
 use crate::base::{Note, Severity};
 
 pub struct Writer<'a> {
@@ -20,52 +20,44 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(sink: &'a mut dyn Sink) -> Self {
-        Self {
-            sink,
-            first_input: 0,
-            totals: Totals::default(),
-            error: None,
-            skipped: false,
-            lost: false,
-        }
+        let (first_input, totals, error, skipped, lost) = Default::default();
+        Self { sink, first_input, totals, error, skipped, lost }
     }
 
     pub fn has_stopped(&self) -> bool {
         self.error.is_some()
     }
 
-    pub fn write(&mut self, parcel: &mut Parcel) {
+    pub fn write(&mut self, flight: &mut InFlight) {
         if !self.has_stopped() {
-            self.error = self.try_write(parcel).err();
+            self.error = self.try_write(flight).err();
         }
     }
 
-    fn try_write(&mut self, parcel: &mut Parcel) -> io::Result<()> {
-        let input = self.first_input + parcel.input;
-        if let Some(note) = parcel.lost.take().filter(|_| !self.lost) {
+    fn try_write(&mut self, flight: &mut InFlight) -> io::Result<()> {
+        let input = self.first_input + flight.input;
+        if let Some(note) = flight.lost.take().filter(|_| !self.lost) {
             self.lost = true;
             self.sink.note(input, note);
         }
         if !self.lost {
             // A sink that shows progress needs to be called even with nothing to write.
-            if !parcel.output.is_empty() || parcel.totals.survey.classes != [0; 3] {
-                self.sink.write(input, &parcel.output)?;
+            if !flight.output.is_empty() || flight.totals.survey.classes != [0; 3] {
+                self.sink.write(input, &flight.output)?;
             }
-            self.totals.add(&parcel.totals);
-            for note in parcel.batch.found.notes.drain(..) {
+            self.totals.add(&flight.totals);
+            for note in flight.batch.found.notes.drain(..) {
                 if note.severity != Severity::Skipped || !std::mem::replace(&mut self.skipped, true)
                 {
-                    self.sink.note(
-                        input,
-                        Note { line: note.line.map(|line| parcel.first_line - 1 + line), ..note },
-                    );
+                    let line = note.line.map(|line| flight.first_line - 1 + line);
+                    self.sink.note(input, Note { line, ..note });
                 }
             }
-            if let Some(failure) = parcel.batch.source.failure.take() {
+            if let Some(failure) = flight.batch.source.failure.take() {
                 self.sink.note(input, failure);
             }
         }
-        if parcel.batch.source.last {
+        if flight.batch.source.last {
             (self.skipped, self.lost) = (false, false);
             self.sink.finish(input)?;
         }

@@ -71,11 +71,8 @@ pub fn run(args: &BenchArgs) -> Outcome {
                 memory.write(0, std::hint::black_box(&buffer[..chunk.len()]))
             })
         })?;
-        for threads in (0..)
-            .map(|doublings| 1 << doublings)
-            .take_while(|&threads| threads < most)
-            .chain([most])
-        {
+        let doublings = (0..).map(|times| 1 << times).take_while(|&threads| threads < most);
+        for threads in doublings.chain([most]) {
             let (job, mut messages) =
                 (Job { threads: NonZeroUsize::new(threads), ..job.clone() }, 0);
             let seconds = fastest(&mut memory, |memory| {

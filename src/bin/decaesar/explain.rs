@@ -7,7 +7,7 @@ use std::path::Path;
 use decaesar::internal::{
     LetterShares, MAX_RECORD, Origin, ReadOptions, engine, printable, read_all,
 };
-use decaesar::{Cracked, Cracker};
+use decaesar::{Cipher, Cracked, Cracker};
 
 use crate::advice;
 use crate::args::ExplainArgs;
@@ -73,20 +73,14 @@ pub fn run(args: ExplainArgs) -> Outcome {
 
     // The answer comes last, where a short terminal still shows it.
     let mut page = String::new();
-    histogram(
-        engine(&cracker).letter_shares(&best.text, &best.alphabet, &best.lang),
-        &best,
-        &palette,
-        &mut page,
-    );
+    let shares = engine(&cracker).letter_shares(&best.text, &best.alphabet, &best.lang);
+    histogram(shares, &best.lang, &palette, &mut page);
     let names_ciphers = engine(&cracker).names_ciphers();
+    let name = |found: &Cracked<_>| recipe(found.cipher, &found.key, &found.layers);
     let has_languages =
         options.lang.len() > 1 || options.lang.iter().any(|model| model.name() == "ru");
-    let _ = writeln!(
-        page,
-        "{}",
-        palette.paint(Palette::BOLD, &format!("shift  {:1$}  plaintext", "confidence", BAR + 8))
-    );
+    let heading = format!("shift  {:1$}  plaintext", "confidence", BAR + 8);
+    let _ = writeln!(page, "{}", palette.paint(Palette::BOLD, &heading));
     for (rank, candidate) in cracker.candidates_bytes(&message).take(args.top.into()).enumerate() {
         let colour = match candidate.confidence {
             0.99.. => Palette::GREEN,
@@ -95,26 +89,19 @@ pub fn run(args: ExplainArgs) -> Outcome {
         };
         let language =
             has_languages.then(|| format!("[{} {:.7}] ", candidate.lang, candidate.alphabet));
-        let label: String = names_ciphers
-            .then(|| format!("[{}] ", recipe(&candidate)))
-            .into_iter()
-            .chain(language)
-            .collect();
+        let named = names_ciphers.then(|| format!("[{}] ", name(&candidate)));
+        let label = String::from_iter(named.into_iter().chain(language));
         let text = excerpt(&[label.as_bytes(), &candidate.text].concat(), width - BAR - 17);
-        let _ = writeln!(
-            page,
-            "{:>5}  {} {:>6.2}%  {}",
-            candidate.shift,
-            palette.paint(colour, &bar(candidate.confidence, BAR)),
-            100.0 * candidate.confidence,
-            palette.paint(if rank == 0 { Palette::BOLD } else { Palette::DIM }, &text),
-        );
+        let text = palette.paint(if rank == 0 { Palette::BOLD } else { Palette::DIM }, &text);
+        let Cracked { shift, confidence, .. } = candidate;
+        let (bar, percent) = (palette.paint(colour, &bar(confidence, BAR)), 100.0 * confidence);
+        let _ = writeln!(page, "{shift:>5}  {bar} {percent:>6.2}%  {text}");
     }
     page.push('\n');
     if !best.spans.is_empty() {
         spans(&best, &palette, width, &mut page);
     }
-    let key = if names_ciphers { recipe(&best) } else { format!("shift {}", best.shift) };
+    let key = if names_ciphers { name(&best) } else { format!("shift {}", best.shift) };
     let lines = [
         ("message", excerpt(&message, width - 9)),
         ("verdict", verdict(&key, &best)),
@@ -127,11 +114,8 @@ pub fn run(args: ExplainArgs) -> Outcome {
 }
 
 /// The cipher, the key and the layers.
-fn recipe(found: &Cracked<Vec<u8>>) -> String {
-    found
-        .layers
-        .iter()
-        .fold(format!("{} {}", found.cipher, found.key), |all, layer| all + " +" + layer)
+fn recipe(cipher: Cipher, key: &str, layers: &[&str]) -> String {
+    layers.iter().fold(format!("{cipher} {key}"), |all, layer| all + " +" + layer)
 }
 
 /// The plaintext with its decoded stretches marked, and a line for each.
@@ -148,20 +132,15 @@ fn spans(best: &Cracked<Vec<u8>>, palette: &Palette, width: usize, page: &mut St
         };
     }
     marked += &excerpt(&best.text[done..], width);
-    let _ = writeln!(
-        page,
-        "{}    {}",
-        palette.paint(Palette::BOLD, "spans"),
-        console::truncate_str(&marked, width - 9, "…")
-    );
+    let marked = console::truncate_str(&marked, width - 9, "…");
+    let _ = writeln!(page, "{}    {marked}", palette.paint(Palette::BOLD, "spans"));
     for span in shown() {
-        let text = excerpt(&best.text[span.start..span.end], width - 29);
-        let _ = writeln!(
-            page,
-            "         shift {:>2} {:>6.2}%  {text}",
-            span.shift,
-            100.0 * span.confidence
-        );
+        let key = match (span.cipher, &span.layers[..]) {
+            (Cipher::Caesar, []) => format!("shift {:>2}", span.shift),
+            (cipher, layers) => recipe(cipher, &span.key, layers),
+        };
+        let text = excerpt(&best.text[span.start..span.end], width.saturating_sub(21 + key.len()));
+        let _ = writeln!(page, "         {key} {:>6.2}%  {text}", 100.0 * span.confidence);
     }
     page.push('\n');
 }
@@ -175,12 +154,7 @@ fn verdict(key: &str, best: &Cracked<Vec<u8>>) -> String {
     }
 }
 
-fn histogram(
-    mut rows: Vec<LetterShares>,
-    best: &Cracked<Vec<u8>>,
-    palette: &Palette,
-    page: &mut String,
-) {
+fn histogram(mut rows: Vec<LetterShares>, lang: &str, palette: &Palette, page: &mut String) {
     let larger = |row: &LetterShares| row.seen.max(row.usual);
     let mut shares: Vec<f64> = rows.iter().map(larger).collect();
     shares.sort_by(|a, b| b.total_cmp(a));
@@ -188,23 +162,16 @@ fn histogram(
     rows.retain(|row| shares.get(MOST_ROWS).is_none_or(|&floor| larger(row) > floor));
 
     let own = "letters as decoded";
-    let heading = format!("   {own:0$}  letters in {1}", HISTOGRAM_BAR + 7, best.lang);
+    let heading = format!("   {own:0$}  letters in {lang}", HISTOGRAM_BAR + 7);
     let _ = writeln!(page, "{}", palette.paint(Palette::BOLD, &heading));
     for row in rows {
-        let cell = |share: f64, colour| {
-            format!(
-                "{:>5.1}% {}",
-                100.0 * share,
-                palette.paint(colour, &bar(share / tallest, HISTOGRAM_BAR))
-            )
-        };
+        let [seen, usual] =
+            [(row.seen, Palette::CYAN), (row.usual, Palette::DIM)].map(|(share, colour)| {
+                let bar = palette.paint(colour, &bar(share / tallest, HISTOGRAM_BAR));
+                format!("{:>5.1}% {bar}", 100.0 * share)
+            });
         let symbol = if row.symbol == ' ' { '␣' } else { row.symbol };
-        let line = format!(
-            "{symbol}  {}  {}",
-            cell(row.seen, Palette::CYAN),
-            cell(row.usual, Palette::DIM)
-        );
-        let _ = writeln!(page, "{}", line.trim_end());
+        let _ = writeln!(page, "{symbol}  {seen}  {}", usual.trim_end());
     }
     page.push('\n');
 }

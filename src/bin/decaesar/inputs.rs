@@ -113,12 +113,8 @@ pub fn list(paths: &[PathBuf], skip: Option<&Path>, reporter: &mut Reporter) -> 
         let own_name = || PathBuf::from(path.file_name().unwrap_or_default());
         if path.as_os_str() == "-" {
             let origin = if io::stdin().is_terminal() { Origin::Terminal } else { Origin::Stdin };
-            entries.push(Entry::new(
-                origin,
-                path,
-                duplicate(io::stdin()).and_then(|file| file.metadata()).ok(),
-                "stdin".into(),
-            ));
+            let metadata = duplicate(io::stdin()).and_then(|file| file.metadata()).ok();
+            entries.push(Entry::new(origin, path, metadata, "stdin".into()));
             continue;
         }
         match fs::metadata(path).ok() {
@@ -164,19 +160,14 @@ fn walk(
                     .or_else(|| metadata.as_ref().is_some_and(is_private).then_some(found.depth()));
                 if metadata.as_ref().is_none_or(Metadata::is_file) {
                     let mirror = prefix.join(path.strip_prefix(root).unwrap_or(path));
-                    entries.push(Entry {
-                        walked: true,
-                        is_private: closed.is_some(),
-                        ..Entry::new(Origin::Path(path.into()), path, metadata, mirror)
-                    });
+                    let entry = Entry::new(Origin::Path(path.into()), path, metadata, mirror);
+                    entries.push(Entry { walked: true, is_private: closed.is_some(), ..entry });
                 }
             }
             Err(error) => {
                 let name = error.path().unwrap_or(root).display().to_string();
-                reporter.note(
-                    &name,
-                    &Note::failure(error.io_error().map_or_else(|| error.to_string(), describe)),
-                );
+                let cause = error.io_error().map_or_else(|| error.to_string(), describe);
+                reporter.note(&name, &Note::failure(cause));
             }
         }
     }

@@ -1,11 +1,10 @@
 //! A short cut for kindred alphabets. A small shift over Russian's 33 letters gives nearly the same
 //! plaintext as over its 32, so the rescorer needs only the words in which the two differ.
 
-use super::finding::{BEYOND_DOUBT, KeySet};
-use crate::base::bits::{BIT, Eighths, FINE_BIT, fine};
-use crate::base::text;
-use crate::score::{Family, Languages};
+use crate::base::{BIT, Eighths, FINE_BIT, fine, text};
+use crate::score::{Family, KeySet, Languages};
 use crate::solve::evidence::Evidence;
+use crate::tuning::pairs::BEYOND_DOUBT;
 
 /// For one key in each of two alphabets of a script, whose pairs are beyond doubt: the words of
 /// `text` that they decode differently, and what the other words say for both.
@@ -15,13 +14,10 @@ pub fn differing_words(
     keys: &KeySet,
     text: &[u8],
 ) -> Option<(Vec<u8>, Eighths)> {
-    let mut all = languages.families.iter().zip(&evidence.families).zip(keys).flat_map(
-        |((family, gains), shifts)| {
-            shifts
-                .iter()
-                .map(move |shift| (family, usize::from(shift), gains.shifts[usize::from(shift)]))
-        },
-    );
+    let mut all =
+        languages.families.iter().zip(&evidence.families).zip(keys).flat_map(|((f, g), own)| {
+            own.iter().map(usize::from).map(move |shift| (f, shift, g.shifts[shift]))
+        });
     let (first, second, None) = (all.next()?, all.next()?, all.next()) else { return None };
     let are_kin = first.0.script == second.0.script && !std::ptr::eq(first.0, second.0);
     let gain = first.2.min(second.2);
@@ -34,11 +30,8 @@ pub fn differing_words(
     let differs = |word: &&[u8]| text::chars(word).any(|c| plain(first, c) != plain(second, c));
     let mut words: Vec<&[u8]> = text.split(|&byte| byte == b' ').filter(differs).collect();
     // With none, the rescorer sees that they are one answer. A lone word would be read as a message.
-    words.extend(
-        text.split(|&byte| byte == b' ')
-            .filter(|word| word.len() > 3 && !differs(word))
-            .take(2_usize.saturating_sub(words.len())),
-    );
+    let same = text.split(|&byte| byte == b' ').filter(|word| word.len() > 3 && !differs(word));
+    words.extend(same.take(2_usize.saturating_sub(words.len())));
     Some((words.join(&b' '), (gain / FINE_BIT).min(100) as Eighths * BIT))
 }
 

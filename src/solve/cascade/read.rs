@@ -1,17 +1,13 @@
-//! The second step: the short messages that a glance left open are read as words, under all shifts.
+//! The second step: the short messages that a sample left open are read as words, under all shifts.
 
-use super::finding::ENOUGH;
-use crate::base::Message;
-use crate::base::bits::{BIT, Eighths};
-use crate::kernel::{Glance, LANES};
+use crate::base::{Eighths, Message};
+use crate::kernel::{LANES, PairSample};
 use crate::model::reading::is_in_groups;
 use crate::score::{Family, GROUP, Scores, WordRows};
-use crate::solve::odds::CLEAR;
 use crate::solve::setup::Setup;
 use crate::solve::verdict::Detail;
-
-/// A lead this large is as good as [`ENOUGH`], though there is junk beside the words that earn it.
-const DECISIVE: Eighths = 24 * BIT;
+use crate::tuning::doubt::CLEAR;
+use crate::tuning::pairs::*;
 
 /// Whether the best shift has a clear lead.
 #[inline]
@@ -36,7 +32,7 @@ fn is_strong(scores: &Scores, len: usize) -> bool {
 /// Whether the `scores` of `text` are its answer. The rescorer also tries odd capitals, digits for
 /// letters and no gaps; but pairs have no regard for those, so it is enough if they agree.
 #[inline(always)]
-pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<Glance>) -> bool {
+pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<PairSample>) -> bool {
     let is_backed = pairs.is_some_and(|pairs| pairs.best == scores.best) & !is_cut_up(scores);
     let is_agreed = is_clear(scores) & (is_backed | (2 * scores.odd_words < scores.words));
     // A chance word or two among junk does not outweigh pairs that rule their shift out.
@@ -102,12 +98,8 @@ fn merge(all: &mut Scores, langs: &mut [u8; LANES], other: &Scores, lang: u8) {
         (*gap, *own_lang) = (own.min(other), if other < own { lang } else { *own_lang });
     }
     (all.best, all.score) = (if other.score > all.score { other.best } else { all.best }, top);
-    let rivals = all
-        .gaps
-        .iter()
-        .zip(0..LANES as u8)
-        .map(|(&gap, lane)| if lane == all.best { u8::MAX } else { gap });
-    all.lead = rivals.fold(u8::MAX, u8::min);
+    let of_rival = |(&gap, lane): (&u8, u8)| if lane == all.best { u8::MAX } else { gap };
+    all.lead = all.gaps.iter().zip(0..LANES as u8).map(of_rival).fold(u8::MAX, u8::min);
 }
 
 #[test]

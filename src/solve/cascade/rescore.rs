@@ -1,18 +1,20 @@
 //! The last step: the keys that are left are read as words, and a finding becomes a verdict.
 
-use super::finding::{BEYOND_DOUBT, Finding, KeySet, Support};
-use crate::base::bits::{Eighths, fine};
-use crate::base::text;
+use super::finding::{Finding, Support};
+use crate::base::{Eighths, fine, text};
 use crate::cipher::Key;
 use crate::score::crib::{self, Finds};
-use crate::score::{Brief, Excerpt, Languages, Pricer, Reader, ShiftSet, variety};
+use crate::score::{Brief, Excerpt, KeySet, Languages, Pricer, Reader, ShiftSet, variety};
 use crate::solve::odds;
 use crate::solve::setup::Setup;
-use crate::solve::verdict::Detail;
-use crate::solve::verdict::{Odds, SUREST, Standing, Verdict};
+use crate::solve::verdict::{Detail, Odds, SUREST, Standing, Verdict};
+use crate::tuning::pairs::BEYOND_DOUBT;
 
 /// The most bytes of one text that are read as words. Their scores then fit 16-bit lanes.
 pub const JUDGED_BYTES: usize = 512;
+
+/// The one key that is left, and what it rests on.
+type Lone = (Key, Support);
 
 pub struct Rescorer<'a> {
     setup: &'a Setup,
@@ -36,13 +38,13 @@ impl<'a> Rescorer<'a> {
     /// The verdict on `text`, which holds the cribs `finds`. Only one with no letters is left open.
     pub fn conclude(
         &mut self,
-        finding: Finding,
+        found: Finding,
         text: &[u8],
         finds: &Finds,
         detail: Detail,
     ) -> Verdict {
-        match finding {
-            Finding::Settled(key, support) => self.settled(key, support, text, finds, detail),
+        match found {
+            Finding::Settled(key, support) => self.settled((key, support), text, finds, detail),
             Finding::Contenders(keys) => odds::verdict(self.weigh(text, &keys, finds, true)),
             Finding::Open => self.letterless(self.setup.has_digits(text)),
         }
@@ -68,15 +70,8 @@ impl<'a> Rescorer<'a> {
     }
 
     /// The words of a settled key are read only for its confidence, or for its language.
-    fn settled(
-        &mut self,
-        key: Key,
-        support: Support,
-        text: &[u8],
-        finds: &Finds,
-        detail: Detail,
-    ) -> Verdict {
-        let family = self.setup.languages.family(key);
+    pub fn settled(&mut self, lone: Lone, text: &[u8], finds: &Finds, detail: Detail) -> Verdict {
+        let ((key, support), family) = (lone, self.setup.languages.family(lone.0));
         let mut verdict =
             Verdict { key, lang: family.models[0].0, standing: Standing::Sure, confidence: SUREST };
         if detail == Detail::Full {
@@ -112,7 +107,7 @@ impl<'a> Rescorer<'a> {
     fn weigh(&mut self, text: &[u8], keys: &KeySet, finds: &Finds, contest: bool) -> &[Odds] {
         let Self { setup, reader, pricer, excerpt, odds } = self;
         let text = excerpt.of(&setup.languages.families, text, JUDGED_BYTES);
-        let within = (contest && finds.is_empty()).then_some(odds::HOPELESS);
+        let within = (contest && finds.is_empty()).then_some(crate::tuning::doubt::HOPELESS);
         let families =
             setup.languages.numbered().zip(keys).filter(|(_, shifts)| !shifts.is_empty());
         odds.clear();
@@ -186,10 +181,7 @@ fn the_rescorer_chooses_by_words_and_doubts_weak_support() {
     assert_eq!(rescorer.conclude(all, b"ihuub", &finds, Detail::Full).key.shift, 3);
     assert!(rescorer.odds().is_sorted_by_key(|odds| -odds.score) && rescorer.odds().len() > 1);
 
-    let mut confidence = |support| {
-        rescorer
-            .conclude(Finding::Settled(Key::caesar(0, 3), support), b"xqzj", &finds, Detail::Full)
-            .confidence
-    };
+    let key = Key::caesar(0, 3);
+    let mut confidence = |by| rescorer.settled((key, by), b"xqzj", &finds, Detail::Full).confidence;
     assert!(confidence(Support::Pairs(0)) < SUREST / 2 && confidence(Support::Ample) == SUREST);
 }

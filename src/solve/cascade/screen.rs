@@ -2,33 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::finding::{BEYOND_DOUBT, FITS, Finding, KeySet, Support};
-use crate::base::bits::{Fine, HalfBits, fine};
-use crate::base::text::safe_cut;
+use super::finding::{Finding, Support};
+use crate::base::{Fine, HalfBits, fine, text::safe_cut};
 use crate::cipher::Key;
 use crate::kernel::CLOSE;
-use crate::score::{Excerpt, Family, Leaders, ShiftSet, Tally};
+use crate::score::{Excerpt, Family, KeySet, Leaders, ShiftSet, Tally};
 use crate::solve::evidence::Evidence;
 use crate::solve::setup::Setup;
-
-/// The bytes of a long message that are tried before all of it: about fifty words.
-const EXCERPT_BYTES: usize = 256;
-/// The margin that an excerpt needs. Half plain text and half ciphertext reads as noise under
-/// either key, so it falls short and the whole is scored.
-const EXCERPT_FITS: HalfBits = 100;
-/// The rest of a message may differ from its excerpt, so rivals stay in for this much longer.
-const EXCERPT_CAUTION: Fine = 3;
-
-/// The symbols from the middle of a message that are tried first where there is no glance. With
-/// fewer, the same words in the other case, or in a kindred alphabet, are too often close.
-const MIDDLE_SYMBOLS: usize = 48;
-/// The margin that they need.
-const MIDDLE_FITS: HalfBits = 40;
-/// The most that stray letters outside the middle count for. It is less than [`CLOSE`], so that the
-/// middle must agree with them.
-const MOST_FOR_STRAYS: HalfBits = 20;
-/// The most shifts of an alphabet of symbols that are passed on, since each must be read on its own.
-const MOST_READ_SINGLY: usize = 6;
+use crate::tuning::pairs::*;
 
 pub struct Screen<'a> {
     setup: &'a Setup,
@@ -41,13 +22,8 @@ pub struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        let (evidence, excerpt) = Default::default();
-        Self {
-            setup,
-            evidence,
-            tallies: setup.languages.families.iter().map(|_| Tally::default()).collect(),
-            excerpt,
-        }
+        let tallies = setup.languages.families.iter().map(|_| Tally::default()).collect();
+        Self { setup, evidence: Evidence::default(), tallies, excerpt: Excerpt::default() }
     }
 
     fn tally(&mut self, text: &[u8]) {
@@ -62,12 +38,8 @@ impl<'a> Screen<'a> {
     /// Turns the tallies, which are those of `text`, into evidence.
     fn collect(&mut self, text: &[u8]) -> &Evidence {
         self.evidence.begin(self.setup, text);
-        for (tally, gains) in self
-            .tallies
-            .iter()
-            .zip(&mut self.evidence.families)
-            .filter(|(tally, _)| !tally.totals.is_empty())
-        {
+        let all = self.tallies.iter().zip(&mut self.evidence.families);
+        for (tally, gains) in all.filter(|(tally, _)| !tally.totals.is_empty()) {
             let [noise, spaced_letters] = tally.others.map(fine);
             gains.shifts.extend(tally.totals.iter().map(|&total| noise - fine(total)));
             gains.spaced_letters = noise - spaced_letters;
@@ -99,12 +71,8 @@ impl<'a> Screen<'a> {
                 return Finding::Open;
             }
             let [first, second] = gains.map(|gain| gain - handicap(family));
-            let own = Some((
-                first,
-                Key::caesar(number, shift),
-                spaced_letters,
-                family.alphabet.keeps_case(),
-            ));
+            let key = Key::caesar(number, shift);
+            let own = Some((first, key, spaced_letters, family.alphabet.keeps_case()));
             rival = rival.max(Some(second)).max(best.min(own).map(|lesser| lesser.0));
             best = best.max(own);
         }
@@ -188,23 +156,15 @@ fn narrow_within(setup: &Setup, evidence: &Evidence, caution: Fine) -> Finding {
     for (((number, family), gains), own_best) in
         languages.numbered().zip(&evidence.families).zip(&bests)
     {
-        let kin = languages
-            .families
-            .iter()
-            .zip(&bests)
-            .filter(|(other, _)| other.script == family.script);
+        let kin = languages.families.iter().zip(&bests).filter(|f| f.0.script == family.script);
         let best = kin.filter_map(|(_, &best)| best).max().unwrap_or(0);
         let floor = floor(best, family.alphabet.keeps_case(), caution);
         let mut shifts = ShiftSet::above(&gains.shifts, floor);
         if !family.alphabet.keeps_case() && shifts.len() as usize > MOST_READ_SINGLY {
             let mut ranked: SmallVec<[_; 128]> =
                 shifts.iter().map(|shift| (-gains.shifts[usize::from(shift)], shift)).collect();
-            shifts = ranked
-                .select_nth_unstable(MOST_READ_SINGLY)
-                .0
-                .iter()
-                .map(|entry| entry.1)
-                .collect();
+            let best = ranked.select_nth_unstable(MOST_READ_SINGLY).0;
+            shifts = best.iter().map(|entry| entry.1).collect();
         }
         if let Some((shift, gain)) = shifts.iter().next().zip(*own_best) {
             last = (best >= fine(FITS) && gains.spaced_letters <= floor)
@@ -227,10 +187,8 @@ fn the_screen_settles_prose_and_passes_on_the_rest() {
         |finding| if let Finding::Settled(key, _) = finding { Some(key.shift) } else { None };
     assert_eq!(settled(screen.whole(sentence.as_bytes())), Some(3));
     assert_eq!(settled(screen.excerpt(sentence.repeat(40).as_bytes())), Some(3));
-    assert_eq!(
-        [screen.excerpt(sentence.as_bytes()), screen.whole(b"12:30")],
-        [Finding::Open, Finding::Open]
-    );
+    assert_eq!(screen.excerpt(sentence.as_bytes()), Finding::Open);
+    assert_eq!(screen.whole(b"12:30"), Finding::Open);
     for text in ["uv", "w k h i h u u b o h d y h v", "xqz wvk jjpr qqzx"] {
         assert!(matches!(screen.whole(text.as_bytes()), Finding::Contenders(_)), "{text}");
     }

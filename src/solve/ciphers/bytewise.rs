@@ -4,9 +4,8 @@ use std::sync::OnceLock;
 
 use fearless_simd::Simd;
 
-use super::kind::{Clues, Context, Kind, Stage, keep_best, number};
-use crate::base::bits::{self, BIT, Eighths, weight};
-use crate::base::{Alphabet, Buffer};
+use super::kind::{Clues, Context, Keyed, Kind, Stage, keep_best, number};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits, weight};
 use crate::cipher::{Direction, Rule};
 use crate::kernel::{Kernel, dispatch};
 use crate::model::shape;
@@ -24,6 +23,7 @@ pub struct Bytewise {
 /// The cost of each byte of plaintext, in the language that has it most.
 fn byte_costs(languages: &Languages) -> [u8; 256] {
     let mut shares: [f32; 256] = std::array::from_fn(|byte| match char::from(byte as u8) {
+        '0'..='9' => DIGITS / 10.0,
         c if c.is_ascii() && !c.is_ascii_alphabetic() => weight(-shape::cost(None, c) - BIT / 2),
         _ => weight(-15 * BIT),
     });
@@ -70,18 +70,18 @@ impl Kind for Bytewise {
     fn parse(&self, _: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         let is_xor = self.cipher == Cipher::Xor;
         let key = number(key).filter(|key| !is_xor || (0..256).contains(key));
-        Ok(vec![key.ok_or(if is_xor { "one byte, such as 23 or 0x17" } else { "a whole number" })?
-            as u8])
+        let wanted = if is_xor { "one byte, such as 23 or 0x17" } else { "a whole number" };
+        Ok(vec![key.ok_or(wanted)? as u8])
     }
 
     fn show(&self, _: &Alphabet, key: &[u8]) -> String {
         if self.cipher == Cipher::Xor { format!("{:#04x}", key[0]) } else { key[0].to_string() }
     }
 
-    fn apply(&self, _: &Context, rule: &Rule, direction: Direction, text: &[u8], out: &mut Buffer) {
-        let (start, key) = (out.len(), rule.numbers()[0]);
+    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+        let (start, key) = (out.len(), keyed.rule.numbers()[0]);
         out.push(text);
-        out[start..].iter_mut().for_each(|byte| *byte = self.change(*byte, key, direction));
+        out[start..].iter_mut().for_each(|byte| *byte = self.change(*byte, key, keyed.direction));
     }
 
     fn key_cost(&self, _: &[u8], _: usize) -> Eighths {
@@ -96,9 +96,9 @@ impl Kind for Bytewise {
         Stage::Short
     }
 
-    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>) {
+    fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let rows = self.rows.get_or_init(|| {
-            let costs = byte_costs(&context.languages);
+            let costs = byte_costs(&clues.context.languages);
             let cost = |byte: u8, key: usize| {
                 costs[usize::from(self.change(byte, key as u8, Direction::Decrypt))]
             };
@@ -107,7 +107,7 @@ impl Kind for Bytewise {
             };
             (0..=u8::MAX).map(row).collect()
         });
-        let totals = dispatch!(context.kernel, simd => totals(rows, clues.sample), else totals(rows, clues.sample));
+        let totals = dispatch!(clues.context.kernel, simd => totals(rows, clues.sample), else totals(rows, clues.sample));
         let totals = &totals.as_flattened()[1..];
         let least = Eighths::from(totals.iter().copied().fold(u16::MAX, u16::min));
         let is_text = clues.is_known || least < clues.sample.len() as Eighths * DEAREST_BYTE;
@@ -115,11 +115,8 @@ impl Kind for Bytewise {
             let keys =
                 totals.iter().zip(1..=u8::MAX).map(|(&total, key)| (Eighths::from(total), key));
             let close = keys.filter(|key| key.0 < least + CLOSE_KEY);
-            keep_best(
-                close.map(|(total, key)| (total, Rule::new(self.cipher, 0, &[key]))).collect(),
-                clues,
-                rules,
-            );
+            let rule = |(total, key)| (total, Rule::new(self.cipher, 0, &[key]));
+            keep_best(close.map(rule).collect(), clues, rules);
         }
     }
 }

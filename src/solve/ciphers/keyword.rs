@@ -5,16 +5,17 @@
 
 use fearless_simd::Simd;
 
-use super::kind::{Clues, Context, Kind, Letters, Stage, map_letters};
-use crate::base::bits::{BIT, Eighths, cost};
-use crate::base::{Alphabet, Buffer};
-use crate::cipher::{Direction, LONGEST_KEY, Rule};
+use super::kind::{Clues, Keyed, Kind, Letters, Stage, map_letters};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::cost};
+use crate::cipher::{LONGEST_KEY, Rule};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
 use crate::score::spelling::{Letter, MOST_LETTERS, Rows};
 use crate::tuning::keywords::*;
 use crate::tuning::noise::GAP_COST;
 use crate::tuning::priors::KEYWORD;
+
+type Keys = Vec<(Eighths, Rule)>;
 
 /// Vigenere or Beaufort.
 pub struct Keyword(pub Cipher);
@@ -104,10 +105,9 @@ impl Letters<'_> {
             (self.spelling.sequences(self.is_joined), no_costs::<N>(self.spelling.count));
         let letters = &self.list[..self.list.len().min(ENOUGH_FOR_EACH * period)];
         let mut columns = vec![Vec::new(); period];
-        letters
-            .iter()
-            .enumerate()
-            .for_each(|(i, letter)| columns[usize::from(letter.index) % period].push(i));
+        for (i, letter) in letters.iter().enumerate() {
+            columns[usize::from(letter.index) % period].push(i);
+        }
         let (mut beam, mut all, mut close) =
             (vec![Guess { cost: 0, lanes: [0; LONGEST_KEY] }], Vec::new(), Vec::new());
         for (column, members) in columns.iter().enumerate() {
@@ -173,13 +173,7 @@ impl Letters<'_> {
     }
 
     /// The best keys of `period` letters, each with what it gains on noise once it is paid for.
-    fn search(
-        &self,
-        kernel: Kernel,
-        cipher: Cipher,
-        period: usize,
-        width: usize,
-    ) -> Vec<(Eighths, Rule)> {
+    fn search(&self, (kernel, cipher): (Kernel, Cipher), period: usize, width: usize) -> Keys {
         let (beam, count) =
             (in_lanes!(kernel, self.beam(period, width)), self.spelling.count as u8);
         let read = self.list.len().min(ENOUGH_FOR_EACH * period);
@@ -189,10 +183,9 @@ impl Letters<'_> {
             let repeats =
                 |&len: &usize| lanes[..period].chunks(len).all(|part| *part == lanes[..len]);
             let lanes = lanes[..(1..period).find(repeats).unwrap_or(period)].iter();
+            let is_mirrored = cipher == Cipher::Beaufort;
             let letters =
-                lanes.map(
-                    |&lane| if cipher == Cipher::Beaufort { lane } else { (count - lane) % count },
-                );
+                lanes.map(|&lane| if is_mirrored { lane } else { (count - lane) % count });
             let gain = (noise - cost) * self.list.len() as Eighths / read as Eighths - key;
             (gain, Rule::new(cipher, self.family, &letters.collect::<Vec<_>>()))
         };
@@ -212,17 +205,9 @@ impl Kind for Keyword {
         key.iter().map(|&place| alphabet.turn(alphabet.symbols()[0], place.into(), true)).collect()
     }
 
-    fn apply(
-        &self,
-        context: &Context,
-        rule: &Rule,
-        direction: Direction,
-        text: &[u8],
-        out: &mut Buffer,
-    ) {
-        let alphabet = &context.languages.families[usize::from(rule.family)].alphabet;
-        let times = if self.0 == Cipher::Beaufort { alphabet.len() - 1 } else { 1 };
-        map_letters((alphabet, direction), (times, &mut rule.numbers().to_vec()), text, out);
+    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+        let times = if self.0 == Cipher::Beaufort { keyed.alphabet.len() - 1 } else { 1 };
+        map_letters(keyed, times, &mut keyed.rule.numbers().to_vec(), text, out);
     }
 
     fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
@@ -235,9 +220,9 @@ impl Kind for Keyword {
         Stage::Long
     }
 
-    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>) {
+    fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let (mut all, kernel) =
-            (clues.letters(context, ENOUGH_FOR_EACH * LONGEST_KEY, 2), context.kernel);
+            (clues.letters(ENOUGH_FOR_EACH * LONGEST_KEY, 2), clues.context.kernel);
         let mut periods = Vec::new();
         for (number, letters) in all.iter_mut().enumerate() {
             let (count, len) = (letters.spelling.count as u8, letters.list.len());
@@ -245,11 +230,8 @@ impl Kind for Keyword {
                 letter.place = (count - letter.place) % count;
             }
             let reach = letters.list.iter().map(|letter| usize::from(letter.index) + 1).max();
-            let spare = if clues.is_known {
-                len.max(FEWEST_FOR_EACH)
-            } else {
-                len.saturating_sub(FEWEST_SPARE)
-            };
+            let spare = len.saturating_sub(FEWEST_SPARE);
+            let spare = if clues.is_known { len.max(FEWEST_FOR_EACH) } else { spare };
             let noise = letters.noise(len);
             for period in 1..=(spare / FEWEST_FOR_EACH).min(LONGEST_KEY).min(reach.unwrap_or(0)) {
                 periods.push((-noise - in_lanes!(kernel, letters.promise(period)), period, number));
@@ -257,27 +239,24 @@ impl Kind for Keyword {
         }
         periods.sort_unstable();
         let least = periods.first().map_or(0, |first| first.0);
-        periods.retain(|entry| {
-            entry.0 < least + CLOSE_PERIOD && (clues.is_known || least < DEAREST_PERIOD)
-        });
+        let is_hopeful = clues.is_known || least < DEAREST_PERIOD;
+        periods.retain(|entry| is_hopeful && entry.0 < least + CLOSE_PERIOD);
         let mut keys = Vec::new();
         for &(_, period, number) in periods.iter().take(MOST_PERIODS) {
             let (letters, len) = (&all[number], all[number].list.len() as Eighths);
-            let mut found = letters.search(kernel, self.0, period, NARROW_BEAM);
+            let search = |period, width| letters.search((kernel, self.0), period, width);
+            let mut found = search(period, NARROW_BEAM);
             let gain = found.first().map_or(Eighths::MIN, |best| best.0);
             if gain < len * FAINT && !clues.is_known {
                 continue;
             } else if clues.stage == Stage::Longer {
-                found = letters.search(kernel, self.0, period, WIDE_BEAM);
+                found = search(period, WIDE_BEAM);
             } else if gain > len * FLUENT_SPELLING {
                 // A multiple of the period fits as well, and may have got one of its letters wrong.
                 let divisors = (2..period).filter(|divisor| period % divisor == 0);
-                found.extend(
-                    divisors
-                        .flat_map(|divisor| letters.search(kernel, self.0, divisor, NARROW_BEAM)),
-                );
+                found.extend(divisors.flat_map(|divisor| search(divisor, NARROW_BEAM)));
                 if len < 12 * period as Eighths {
-                    found.extend(letters.search(kernel, self.0, period, 4 * NARROW_BEAM));
+                    found.extend(search(period, 4 * NARROW_BEAM));
                 }
                 keys.extend(found);
                 break;

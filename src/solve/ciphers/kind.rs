@@ -3,13 +3,12 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use crate::base::bits::Eighths;
-use crate::base::{Alphabet, Buffer, terminal, text};
-use crate::cipher::{Direction, Rule};
+use crate::base::{Alphabet, Buffer, Eighths, terminal, text};
+use crate::cipher::{Direction, Rule, Spec};
 use crate::kernel::Kernel;
 use crate::model::reading::is_in_groups;
 use crate::model::shape::Shape;
-use crate::options::Digits;
+use crate::options::{Case, Digits};
 use crate::score::Languages;
 use crate::score::spelling::{Letter, Spelling, read_letters};
 use crate::tuning::proposals::*;
@@ -22,6 +21,23 @@ pub struct Context {
     pub languages: Arc<Languages>,
     pub digits: Digits,
     pub kernel: Kernel,
+}
+
+impl Context {
+    /// How to shift in `direction`, with each letter in its own case.
+    pub fn spec(&self, direction: Direction) -> Spec {
+        Spec { digits: self.digits, case: Case::Keep, direction, kernel: self.kernel }
+    }
+}
+
+/// A key at work.
+#[derive(Clone, Copy)]
+pub struct Keyed<'a> {
+    pub context: &'a Context,
+    pub rule: &'a Rule,
+    /// The rule's own, if it is one of letters.
+    pub alphabet: &'a Alphabet,
+    pub direction: Direction,
 }
 
 /// When a search asks for keys. It stops once it has a fluent plaintext, so the cheap come first.
@@ -37,6 +53,7 @@ pub enum Stage {
 
 /// A ciphertext, and how good a key must be to be worth proposing.
 pub struct Clues<'a> {
+    pub context: &'a Context,
     pub parts: &'a Parts,
     /// That of `sample`.
     pub shape: Shape,
@@ -58,15 +75,8 @@ pub trait Kind: Send + Sync + UnwindSafe + RefUnwindSafe {
         key.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
     }
 
-    /// Appends `text` under `rule`.
-    fn apply(
-        &self,
-        context: &Context,
-        rule: &Rule,
-        direction: Direction,
-        text: &[u8],
-        out: &mut Buffer,
-    );
+    /// Appends `text` under a key.
+    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer);
 
     /// What it costs to name `key` among this cipher's, over an alphabet of `count` letters.
     fn key_cost(&self, key: &[u8], count: usize) -> Eighths;
@@ -79,7 +89,7 @@ pub trait Kind: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn stage(&self) -> Stage;
 
     /// Adds the keys that are worth the judge's time to `rules`.
-    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>);
+    fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>);
 }
 
 /// A whole number, in decimal or after `0x`.
@@ -98,17 +108,11 @@ pub fn keep_best(mut keys: Vec<(Eighths, Rule)>, clues: &Clues, rules: &mut Vec<
 
 /// Appends `text` with each letter's place `x` made `times * x + plus[i]`, where `i` counts the
 /// letters and starts again after the last of `plus`. To decrypt, it does the inverse.
-pub fn map_letters(
-    (alphabet, direction): (&Alphabet, Direction),
-    (times, plus): (usize, &mut [u8]),
-    text: &[u8],
-    out: &mut Buffer,
-) {
-    let (count, mut times, mut column) = (alphabet.len(), times, 0);
-    if direction == Direction::Decrypt {
+pub fn map_letters(keyed: Keyed, mut times: usize, plus: &mut [u8], text: &[u8], out: &mut Buffer) {
+    let (alphabet, count, mut column) = (keyed.alphabet, keyed.alphabet.len(), 0);
+    if keyed.direction == Direction::Decrypt {
         times = inverse(times, count).unwrap_or(1);
-        plus.iter_mut()
-            .for_each(|plus| *plus = ((count - usize::from(*plus)) * times % count) as u8);
+        plus.iter_mut().for_each(|b| *b = ((count - usize::from(*b)) * times % count) as u8);
     }
     terminal::outside_sequences(text, out, |part, out| {
         if alphabet.is_latin() {
@@ -158,14 +162,9 @@ impl Clues<'_> {
 
     /// Up to `most` letters for each language, unless no cipher of letters could be within the
     /// budget once it has paid for a key of so many `numbers`.
-    pub fn letters<'c>(
-        &self,
-        context: &'c Context,
-        most: usize,
-        numbers: Eighths,
-    ) -> Vec<Letters<'c>> {
+    pub fn letters(&self, most: usize, numbers: Eighths) -> Vec<Letters<'_>> {
         let least = self.shape.cost + self.shape.least_for_words() + numbers * LEAST_FOR_A_NUMBER;
-        let (mut all, scripts) = (Vec::new(), context.languages.scripts());
+        let (mut all, scripts) = (Vec::new(), self.context.languages.scripts());
         let openings = || self.parts.iter().map(|part| &part[..part.len().min(8 * most)]);
         let has_gaps = |text: &[u8]| {
             text.trim_ascii().iter().any(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic())
@@ -173,9 +172,9 @@ impl Clues<'_> {
         for (number, family) in scripts.filter(|_| self.allows(least, 8)) {
             let (mut list, is_joined) =
                 (Vec::new(), openings().all(|text| is_in_groups(text) || !has_gaps(text)));
-            openings().for_each(|text| {
-                read_letters(&family.alphabet, text, (most - list.len(), is_joined), &mut list)
-            });
+            for text in openings() {
+                read_letters(&family.alphabet, text, (most - list.len(), is_joined), &mut list);
+            }
             if list.len() >= if self.is_known { 1 } else { FEWEST_LETTERS } {
                 let own =
                     |spelling| Letters { family: number, spelling, list: list.clone(), is_joined };

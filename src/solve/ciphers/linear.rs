@@ -3,10 +3,11 @@
 
 use fearless_simd::Simd;
 
-use super::kind::{Clues, Context, Kind, Letters, Stage, inverse, keep_best, map_letters, number};
-use crate::base::bits::{BIT, Eighths, cost};
-use crate::base::{Alphabet, Buffer};
-use crate::cipher::{Direction, Rule};
+use super::kind::{
+    Clues, Context, Keyed, Kind, Letters, Stage, inverse, keep_best, map_letters, number,
+};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::cost};
+use crate::cipher::Rule;
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
 use crate::score::spelling::{MOST_LETTERS, add_up};
@@ -27,19 +28,14 @@ fn totals(letters: &Letters, places: &[u8; SAMPLE]) -> [u16; MOST_LETTERS] {
     let (mut rows, mut len, mut before) = ([(0, 0); 2 * SAMPLE], 0, 0);
     for (letter, &place) in letters.list.iter().zip(places) {
         let step = place.wrapping_sub(std::mem::replace(&mut before, place));
-        rows[len] = (
-            if letter.depth == 0 { count as u8 } else { step.min(step.wrapping_add(count as u8)) },
-            place,
-        );
+        let step = step.min(step.wrapping_add(count as u8));
+        rows[len] = (if letter.depth == 0 { count as u8 } else { step }, place);
         rows[len + 1] = (count as u8 + 1, place);
         len += 1 + usize::from(letter.ends_word);
     }
     for (totals, first) in totals.as_chunks_mut().0.iter_mut().zip((0..count).step_by(32)) {
-        *totals = add_up(
-            rows[..len]
-                .iter()
-                .map(|&(row, place)| pairs.lanes(row.into(), usize::from(place) + first)),
-        );
+        let lanes = |&(row, place): &(u8, u8)| pairs.lanes(row.into(), usize::from(place) + first);
+        *totals = add_up(rows[..len].iter().map(lanes));
     }
     totals
 }
@@ -83,23 +79,16 @@ impl Kind for Linear {
         }
     }
 
-    fn apply(
-        &self,
-        context: &Context,
-        rule: &Rule,
-        direction: Direction,
-        text: &[u8],
-        out: &mut Buffer,
-    ) {
-        let alphabet = &context.languages.families[usize::from(rule.family)].alphabet;
-        let ([first, second], count) = ([0, 1].map(|i| rule.numbers()[i]), alphabet.len());
+    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+        let ([first, second], count) =
+            ([0, 1].map(|i| keyed.rule.numbers()[i]), keyed.alphabet.len());
         let mut plus = [second; 128];
         let (times, period) = if self.0 == Cipher::Progressive { (1, count) } else { (first, 1) };
         let mut next = first;
         for plus in plus.iter_mut().take(period).filter(|_| self.0 == Cipher::Progressive) {
             (*plus, next) = (next, (next + second).min((next + second).wrapping_sub(count as u8)));
         }
-        map_letters((alphabet, direction), (times.into(), &mut plus[..period]), text, out);
+        map_letters(keyed, times.into(), &mut plus[..period], text, out);
     }
 
     fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
@@ -113,13 +102,10 @@ impl Kind for Linear {
 
     fn keys(&self, context: &Context) -> Vec<Rule> {
         let mut rules = Vec::new();
-        for (number, count) in
-            context.languages.scripts().map(|entry| (entry.0, entry.1.alphabet.len()))
-        {
+        for (number, family) in context.languages.scripts() {
+            let count = family.alphabet.len();
             for (times, _, step) in self.forms(count) {
-                rules.extend(
-                    (0..count).filter_map(|plus| self.rule(number, count, [times, plus, step])),
-                );
+                rules.extend((0..count).flat_map(|b| self.rule(number, count, [times, b, step])));
             }
         }
         rules
@@ -129,10 +115,9 @@ impl Kind for Linear {
         Stage::Middling
     }
 
-    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>) {
+    fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let mut keys = Vec::new();
-        for letters in clues.letters(context, SAMPLE, if self.0 == Cipher::Atbash { 0 } else { 2 })
-        {
+        for letters in clues.letters(SAMPLE, if self.0 == Cipher::Atbash { 0 } else { 2 }) {
             let (count, list) = (letters.spelling.count, &letters.list);
             let pairs = list.len() + list.iter().filter(|letter| letter.ends_word).count();
             let mut most =
@@ -146,14 +131,11 @@ impl Kind for Linear {
                     *place =
                         reduced(products[usize::from(letter.place) % MOST_LETTERS] + moved) as u8;
                 }
-                let totals = dispatch!(context.kernel, simd => totals(&letters, &places), else totals(&letters, &places));
+                let totals = dispatch!(clues.context.kernel, simd => totals(&letters, &places), else totals(&letters, &places));
                 for (&total, lane) in totals[..count].iter().zip(0..) {
+                    let key = || [times, (count - lane) * times % count, step];
                     if Eighths::from(total) < most
-                        && let Some(rule) = self.rule(
-                            letters.family,
-                            count,
-                            [times, (count - lane) * times % count, step],
-                        )
+                        && let Some(rule) = self.rule(letters.family, count, key())
                     {
                         most = most.min(Eighths::from(total) + CLOSE_KEY);
                         keys.push((total.into(), rule));

@@ -3,12 +3,10 @@
 
 use std::sync::OnceLock;
 
-use super::kind::{Clues, Context, Kind, Stage, keep_best, number};
-use crate::base::bits::{BIT, Eighths, cost};
-use crate::base::terminal::outside_sequences;
-use crate::base::{Alphabet, Buffer};
-use crate::cipher::{Caesar, Direction, Rule, Spec};
-use crate::options::{Case, Cipher, Digits};
+use super::kind::{Clues, Context, Keyed, Kind, Stage, keep_best, number};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::cost, terminal::outside_sequences};
+use crate::cipher::{Caesar, Rule, Spec};
+use crate::options::{Cipher, Digits};
 use crate::score::{Family, Tally};
 use crate::tuning::priors::*;
 use crate::tuning::proposals::*;
@@ -27,13 +25,10 @@ impl Rotation {
     }
 
     fn families<'a>(&'a self, Context { languages, .. }: &'a Context) -> &'a [Family] {
+        let symbols = || languages.over(&Alphabet::ascii(self.cipher == Cipher::Ascii95));
         match self.cipher {
             Cipher::Caesar => &languages.families,
-            _ => {
-                std::slice::from_ref(self.symbols.get_or_init(|| {
-                    languages.over(&Alphabet::ascii(self.cipher == Cipher::Ascii95))
-                }))
-            }
+            _ => std::slice::from_ref(self.symbols.get_or_init(symbols)),
         }
     }
 
@@ -51,27 +46,11 @@ impl Kind for Rotation {
         Ok(vec![shift.rem_euclid(self.count(alphabet.len()) as i64) as u8])
     }
 
-    fn apply(
-        &self,
-        context: &Context,
-        rule: &Rule,
-        direction: Direction,
-        text: &[u8],
-        out: &mut Buffer,
-    ) {
-        let (kernel, case) = (context.kernel, Case::Keep);
+    fn apply(&self, Keyed { context, rule, direction, .. }: Keyed, text: &[u8], out: &mut Buffer) {
         let digits = if self.cipher == Cipher::Caesar { context.digits } else { Digits::Keep };
-        let caesars = self.caesars[direction as usize].get_or_init(|| {
-            let spec = |family: &Family| Spec {
-                alphabet: family.alphabet.clone(),
-                digits,
-                case,
-                direction,
-                kernel,
-            };
-            self.families(context).iter().map(spec).map(Caesar::new).collect()
-        });
-        let caesar = &caesars[usize::from(rule.family)];
+        let new = |f: &Family| Caesar::new(&f.alphabet, Spec { digits, ..context.spec(direction) });
+        let all = || self.families(context).iter().map(new).collect();
+        let caesar = &self.caesars[direction as usize].get_or_init(all)[usize::from(rule.family)];
         outside_sequences(text, out, |part, out| {
             caesar.apply(rule.shift(), part, 0..part.len(), out)
         });
@@ -91,11 +70,7 @@ impl Kind for Rotation {
 
     fn keys(&self, context: &Context) -> Vec<Rule> {
         let shifts = |(family, number): (&Family, u8)| {
-            family
-                .all_shifts()
-                .iter()
-                .skip(1)
-                .map(move |shift| Rule::new(self.cipher, number, &[shift]))
+            (1..family.alphabet.len() as u8).map(move |key| Rule::new(self.cipher, number, &[key]))
         };
         self.families(context).iter().zip(0..).flat_map(shifts).collect()
     }
@@ -104,7 +79,7 @@ impl Kind for Rotation {
         Stage::Short
     }
 
-    fn propose(&self, context: &Context, clues: &Clues, rules: &mut Vec<Rule>) {
+    fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let (mut keys, mut tally, sample) = (Vec::new(), Tally::default(), clues.sample);
         let is_letters = self.cipher == Cipher::Caesar;
         let (inside, spaces) = sample.iter().fold((0, 0), |(inside, spaces), &byte| {
@@ -114,11 +89,13 @@ impl Kind for Rotation {
             true => !clues.allows(clues.shape.cost + clues.shape.least_for_words(), 8),
             false => !clues.is_known && 4 * (inside + spaces) < 3 * sample.len() as Eighths,
         };
-        for (family, number) in self.families(context).iter().zip(0..).filter(|_| !is_hopeless) {
+        for (family, number) in
+            self.families(clues.context).iter().zip(0..).filter(|_| !is_hopeless)
+        {
             if family.models.is_empty() || !family.occurs_in(sample) {
                 continue;
             }
-            family.pairs().tally(context.kernel, &family.alphabet, sample, &mut tally);
+            family.pairs().tally(clues.context.kernel, &family.alphabet, sample, &mut tally);
             // Tallies are counted from that of noise, which pays the same for each symbol.
             let noise = inside * 7 * BIT
                 + spaces * if self.cipher == Cipher::Ascii95 { 7 * BIT } else { 2 * BIT };
@@ -127,10 +104,9 @@ impl Kind for Rotation {
                 let is_near = behind < PAIRS_BEHIND_NOISE
                     && (is_letters || clues.allows(noise + behind, PRICE_OVER_PAIRS));
                 let rough = behind + self.key_cost(&[shift], family.alphabet.len());
-                keys.extend(
-                    (is_near || clues.is_known)
-                        .then(|| (rough, Rule::new(self.cipher, number, &[shift]))),
-                );
+                if is_near || clues.is_known {
+                    keys.push((rough, Rule::new(self.cipher, number, &[shift])));
+                }
             }
         }
         // Pairs take capitals and figures for small letters under other keys.

@@ -4,11 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::bytewise::Bytewise;
 use super::keyword::Keyword;
-use super::kind::{Clues, Context, Kind, Stage};
+use super::kind::{Context, Keyed, Kind};
 use super::linear::Linear;
 use super::rotation::Rotation;
-use crate::base::bits::Eighths;
-use crate::base::{Alphabet, Buffer, Error};
+use crate::base::{Alphabet, Buffer, Eighths, Error};
 use crate::cipher::{Direction, Recipe, Rule};
 use crate::kernel::Kernel;
 use crate::options::{Cipher, Options};
@@ -44,11 +43,11 @@ impl CipherSet {
         let mut set = Self {
             context: Context { languages, digits: options.digits, kernel },
             kinds: Cipher::NAMES.iter().flat_map(|name| name.parse()).map(kind).collect(),
-            searched: if options.cipher.is_empty() {
-                vec![Cipher::Caesar]
+            searched: Vec::from(if options.cipher.is_empty() {
+                &[Cipher::Caesar]
             } else {
-                options.cipher.clone()
-            },
+                &*options.cipher
+            }),
             told: Vec::new(),
             unwrap: options.unwrap,
             is_wide: options.is_wide(),
@@ -67,12 +66,9 @@ impl CipherSet {
         let mut wanted = String::new();
         for (number, family) in set.context.languages.scripts() {
             let own = if cipher == Cipher::Atbash { Cipher::Affine } else { cipher };
-            match set.kinds[cipher as usize].parse(&family.alphabet, &key) {
-                Ok(key) => set.told.push(Rule::new(
-                    own,
-                    if cipher.moves_bytes() { 0 } else { number },
-                    &key,
-                )),
+            let number = if cipher.moves_bytes() { 0 } else { number };
+            match set.kind(cipher).parse(&family.alphabet, &key) {
+                Ok(key) => set.told.push(Rule::new(own, number, &key)),
                 Err(own) if wanted.is_empty() => wanted = own,
                 Err(_) => {}
             }
@@ -95,12 +91,14 @@ impl CipherSet {
 
     /// The key of `rule`, as people write it.
     pub fn key(&self, rule: Rule) -> String {
-        self.kinds[rule.cipher as usize].show(self.alphabet(&rule), rule.numbers())
+        self.kind(rule.cipher).show(self.alphabet(&rule), rule.numbers())
     }
 
     /// Appends `text` under `rule`. A terminal's escape sequences stay, unless every byte moves.
     pub fn apply(&self, rule: &Rule, direction: Direction, text: &[u8], out: &mut Buffer) {
-        self.kinds[rule.cipher as usize].apply(&self.context, rule, direction, text, out);
+        let keyed =
+            Keyed { context: &self.context, rule, alphabet: self.alphabet(rule), direction };
+        self.kind(rule.cipher).apply(keyed, text, out);
     }
 
     pub fn decrypt(&self, rule: &Rule, text: &[u8]) -> Vec<u8> {
@@ -122,34 +120,23 @@ impl CipherSet {
     /// What it costs to name `recipe`.
     pub fn price(&self, recipe: Recipe) -> Eighths {
         let (rule, count) = (recipe.rule, self.alphabet(&recipe.rule).len());
-        let key = self.prior(rule.cipher)
-            + self.kinds[rule.cipher as usize].key_cost(rule.numbers(), count);
+        let key = self.prior(rule.cipher) + self.kind(rule.cipher).key_cost(rule.numbers(), count);
         // Beside a key that is given, no key at all is the other cipher.
         let key = match &self.told[..] {
             [] => key,
-            told => {
-                if told.contains(&rule) {
-                    0
-                } else {
-                    OTHER_CIPHER
-                }
-            }
+            told => OTHER_CIPHER * Eighths::from(!told.contains(&rule)),
         };
         recipe.layers().count() as Eighths * LAYER + key
     }
 
-    pub fn stage(&self, cipher: Cipher) -> Stage {
-        self.kinds[cipher as usize].stage()
-    }
-
-    pub fn propose(&self, cipher: Cipher, clues: &Clues, rules: &mut Vec<Rule>) {
-        self.kinds[cipher as usize].propose(&self.context, clues, rules);
+    pub fn kind(&self, cipher: Cipher) -> &dyn Kind {
+        &*self.kinds[cipher as usize]
     }
 
     /// The keys that are few enough to be tried in turn, the cheapest to name first.
     pub fn small_keys(&self) -> &[Rule] {
         self.small_keys.get_or_init(|| {
-            let keys = |&cipher: &Cipher| self.kinds[cipher as usize].keys(&self.context);
+            let keys = |&cipher: &Cipher| self.kind(cipher).keys(&self.context);
             let mut rules: Vec<_> =
                 self.searched.iter().flat_map(keys).chain(self.told.clone()).collect();
             rules.sort_by_cached_key(|&rule| (self.price(Recipe::PLAIN.with(rule)), rule));

@@ -1,15 +1,14 @@
 //! The spans of one message, put together from the best paths through its windows.
 
 use super::path::{PLAIN, Path, Start};
-use crate::base::bits::Eighths;
+use crate::base::Eighths;
 use crate::cipher::{Key, Recipe, Span, Spans};
-use crate::score::Strip;
-use crate::solve::verdict::Detail;
-use crate::solve::verdict::confidence;
+use crate::score::WordScores;
+use crate::solve::verdict::{Detail, confidence};
 use crate::tuning::spans::{BEYOND_THE_CAP, CAPPED_LETTERS};
 
 #[derive(Default)]
-pub struct Found {
+pub struct BestPath {
     pub spans: Spans,
     /// The state of all its words, if they have one.
     pub state: Option<usize>,
@@ -24,7 +23,7 @@ pub struct Found {
     pub doubt: f32,
 }
 
-impl Found {
+impl BestPath {
     /// For a message that opens with `path`, and whose own key has the slot `whole`.
     pub fn new(path: &Path, whole: usize) -> Self {
         let (state, whole) = (Some(path.states[0]), -Eighths::from(path.tolls[whole]));
@@ -32,11 +31,12 @@ impl Found {
     }
 
     /// Adds a window whose `path` has this `gain` over plain text.
-    pub fn weigh(&mut self, strip: &Strip, path: &Path, mut gain: Eighths, whole: usize) {
+    pub fn weigh(&mut self, scored: &WordScores, path: &Path, mut gain: Eighths, whole: usize) {
         self.whole += path.total(whole);
-        for (word, &state) in strip.words.iter().zip(&path.states).filter(|pair| !pair.0.is_repeat)
+        for (word, &state) in scored.words.iter().zip(&path.states).filter(|pair| !pair.0.is_repeat)
         {
-            let (row, letters) = (strip.row(word), word.bytes.len().saturating_sub(CAPPED_LETTERS));
+            let (row, letters) =
+                (scored.row(word), word.bytes.len().saturating_sub(CAPPED_LETTERS));
             let beyond = |slot: usize| {
                 Eighths::from(row[slot] == u8::MAX) * letters as Eighths * BEYOND_THE_CAP
             };
@@ -50,12 +50,12 @@ impl Found {
     /// Adds the first `count` words of the window at `offset`. Returns where that leaves the path.
     pub fn note(
         &mut self,
-        (strip, path, keys): (&Strip, &Path, &[Key]),
+        (scored, path, keys): (&WordScores, &Path, &[Key]),
         (offset, count): (usize, usize),
         start: Start,
         detail: Detail,
     ) -> Start {
-        let (words, states) = (&strip.words, &path.states[..count]);
+        let (words, states) = (&scored.words, &path.states[..count]);
         let before = if let Start::After(state) = start { state } else { PLAIN };
         let certainty = |first, end| {
             if detail == Detail::Full { path.certainty(first, end, before) } else { 1.0 }
@@ -69,25 +69,17 @@ impl Found {
             if state != PLAIN {
                 // Its edges may be wrong by as much as the plain text beside it.
                 let beside = |state: &&usize| **state == PLAIN;
-                let [left, right] = [
-                    states[..first].iter().rev().take_while(beside).count(),
-                    states[end..].iter().take_while(beside).count(),
-                ];
-                let own = confidence(if is_alone {
-                    whole
-                } else {
-                    certainty((first - left).saturating_sub(1), count.min(end + right + 1))
-                });
+                let left = states[..first].iter().rev().take_while(beside).count();
+                let right = states[end..].iter().take_while(beside).count();
+                let (from, to) = ((first - left).saturating_sub(1), count.min(end + right + 1));
+                let own = confidence(if is_alone { whole } else { certainty(from, to) });
                 let bytes = offset + words[first].bytes.start..offset + words[end - 1].bytes.end;
+                let recipe = Recipe::of_shift(keys[state]);
                 match self.spans.last_mut() {
                     Some(last) if first == 0 && state == before => {
                         (last.bytes.end, last.confidence) = (bytes.end, own.min(last.confidence))
                     }
-                    _ => self.spans.push(Span {
-                        bytes,
-                        recipe: Recipe::of_shift(keys[state]),
-                        confidence: own,
-                    }),
+                    _ => self.spans.push(Span { bytes, recipe, confidence: own }),
                 }
             }
             first = end;

@@ -1,11 +1,11 @@
-//! The likeliest key of each word of a strip, by Viterbi's method, and how likely that path is.
+//! The likeliest key of each word of a text, by Viterbi's method, and how likely that path is.
 //!
 //! A state is a key's slot, and slot 0 is plain text. A path earns each word's score under its
 //! state, and pays for each change of state: for the seam, for leaving a key, and for taking one up.
 
-use crate::base::bits::Eighths;
+use crate::base::Eighths;
 use crate::kernel::{BARRED, Kernel, Step};
-use crate::score::Strip;
+use crate::score::WordScores;
 use crate::solve::odds::tempered;
 use crate::tuning::spans::*;
 
@@ -24,7 +24,7 @@ pub struct Path {
     standings: Vec<i16>,
 }
 
-/// Where a strip starts.
+/// Where a window starts.
 #[derive(Clone, Copy)]
 pub enum Start {
     Message,
@@ -59,17 +59,21 @@ impl Path {
 
     /// What the path pays before `word`, to go between two states.
     fn price(&self, word: usize, from: usize, to: usize) -> Eighths {
-        let (close, open) = (
-            if from == PLAIN { 0 } else { CLOSE },
-            if to == PLAIN { 0 } else { self.tolls[to].into() },
-        );
+        let close = if from == PLAIN { 0 } else { CLOSE };
+        let open = if to == PLAIN { 0 } else { self.tolls[to].into() };
         if from == to { 0 } else { Eighths::from(self.seams[word]) + close + open }
     }
 
-    /// Finds the best path through `strip`, which was read from `text`. Returns what it gains over
+    /// Finds the best path through `scored`, which was read from `text`. Returns what it gains over
     /// plain text.
-    pub fn find(&mut self, kernel: Kernel, strip: &Strip, text: &[u8], start: Start) -> Eighths {
-        let (width, count) = (self.tolls.len(), strip.words.len());
+    pub fn find(
+        &mut self,
+        kernel: Kernel,
+        scored: &WordScores,
+        text: &[u8],
+        start: Start,
+    ) -> Eighths {
+        let (width, count) = (self.tolls.len(), scored.words.len());
         self.seams.clear();
         self.gains.resize(count * width, 0);
         self.standings.resize((count + 1) * width, 0);
@@ -77,7 +81,7 @@ impl Path {
         self.standings[if let Start::After(state) = start { state } else { PLAIN }] = 0;
         let (mut end, mut total) = (0, 0);
         for (number, (word, gains)) in
-            strip.words.iter().zip(self.gains.chunks_mut(width)).enumerate()
+            scored.words.iter().zip(self.gains.chunks_mut(width)).enumerate()
         {
             let gap = text.get(end..word.bytes.start).unwrap_or_default();
             let is_first = number == 0 && matches!(start, Start::Message);
@@ -87,7 +91,7 @@ impl Path {
             end = word.bytes.end;
 
             // A repeat is no new evidence for a key, but must still fall on the right side of an edge.
-            let (row, weaken) = (strip.row(word), 2 * u32::from(word.is_repeat));
+            let (row, weaken) = (scored.row(word), 2 * u32::from(word.is_repeat));
             let (before, after) = self.standings[number * width..][..2 * width].split_at_mut(width);
             // The best state stands at zero.
             let free = before[PLAIN].max(-CLOSE as i16) - seam;
@@ -152,12 +156,7 @@ impl Path {
             let plain = weights[PLAIN].1;
             let closed = weights[1..].iter().map(|state| state.1).sum::<f64>() * weight(-CLOSE);
             let seam = weight(-Eighths::from(self.seams[word]));
-            let toll = if to == PLAIN { 1.0 } else { weight(-Eighths::from(self.tolls[to])) };
-            let paid = if from == to {
-                1.0
-            } else {
-                seam * toll * if from == PLAIN { 1.0 } else { weight(-CLOSE) }
-            };
+            let paid = weight(-self.price(word, from, to));
             for (slot, sum, toll) in &mut weights {
                 let entering =
                     seam * if *slot == PLAIN { closed } else { (plain + closed) * *toll };

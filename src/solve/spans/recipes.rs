@@ -2,12 +2,11 @@
 //! like a message of its own, and the judge's price then settles its edges.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
-use crate::base::bits::Eighths;
+use crate::base::Eighths;
 use crate::cipher::{Recipe, Span};
 use crate::solve::odds;
-use crate::solve::setup::Setup;
+
 use crate::solve::verdict::{confidence, probability};
 use crate::solve::wide::{Reading, Search};
 use crate::tuning::spans::*;
@@ -15,15 +14,13 @@ use crate::tuning::spans::*;
 /// How far an edge may lie from that of the tokens that were searched.
 const REACH: usize = 40;
 
+type Bytes = std::ops::Range<usize>;
+
 /// A span, and how far it is ahead of leaving its stretch as it came.
-pub type Found = (Span, Eighths);
+pub type Candidate = (Span, Eighths);
 
 /// The runs of bytes in `within` that are all `inside`.
-fn runs(
-    text: &[u8],
-    within: Range<usize>,
-    inside: impl Fn(&u8) -> bool,
-) -> impl Iterator<Item = Range<usize>> {
+fn runs(text: &[u8], within: Bytes, inside: impl Fn(&u8) -> bool) -> impl Iterator<Item = Bytes> {
     let mut start = within.start;
     text[within].split(move |byte| !inside(byte)).filter_map(move |run| {
         let range = start..start + run.len();
@@ -32,14 +29,14 @@ fn runs(
     })
 }
 
-fn found(bytes: Range<usize>, reading: Reading, lead: Eighths, edges: f32) -> Option<Found> {
+fn found(bytes: Bytes, reading: Reading, lead: Eighths, edges: f32) -> Option<Candidate> {
     let chance = probability(reading.confidence) as f32 * edges / (1.0 + odds::tempered(-lead));
     (lead > 0)
         .then_some((Span { bytes, recipe: reading.recipe, confidence: confidence(chance) }, lead))
 }
 
 /// The tokens of `text` that wrap some text.
-fn codings(search: &mut Search, text: &[u8]) -> Vec<Found> {
+fn codings(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
     let mut tokens = Vec::new();
     for signs in [&b"+/"[..], b"-_", b""] {
         let all =
@@ -50,21 +47,19 @@ fn codings(search: &mut Search, text: &[u8]) -> Vec<Found> {
     }
     tokens.sort_by_key(|token| (token.start, Reverse(token.end)));
     tokens.dedup();
-    let mut spans = Vec::<Found>::new();
+    let mut spans = Vec::<Candidate>::new();
     for token in tokens {
         if spans.last().is_none_or(|last| last.0.bytes.end <= token.start) {
             let reading = search.run(vec![text[token.clone()].to_vec()], None);
             let reading = reading.filter(|reading| reading.recipe.has_coding());
-            spans.extend(
-                reading.and_then(|reading| found(token, reading, reading.lead - OPEN_RECIPE, 1.0)),
-            );
+            spans.extend(reading.and_then(|best| found(token, best, best.lead - OPEN_RECIPE, 1.0)));
         }
     }
     spans
 }
 
 /// The stretches of `within` whose tokens cost more than text does.
-fn suspects(search: &mut Search, text: &[u8], within: Range<usize>) -> Vec<Range<usize>> {
+fn suspects(search: &mut Search, text: &[u8], within: Bytes) -> Vec<Bytes> {
     let (mut all, mut open, mut sum, mut peak) = (Vec::new(), 0..0, 0, 0);
     for token in runs(text, within, |byte| !byte.is_ascii_whitespace()) {
         let opening = &text[token.start..token.end.min(token.start + 256)];
@@ -85,15 +80,15 @@ fn suspects(search: &mut Search, text: &[u8], within: Range<usize>) -> Vec<Range
 /// The span that `reading` of the stretch `first` leads to, with the edges inside `within` that
 /// make the text around it cheapest.
 fn fit(
-    setup: &Setup,
     search: &mut Search,
     text: &[u8],
-    [first, within]: [Range<usize>; 2],
+    ranges: [Bytes; 2],
     reading: Reading,
-) -> Option<Found> {
+) -> Option<Candidate> {
+    let ([first, within], setup) = (ranges, search.setup);
     let around =
         within.start.max(first.start.saturating_sub(REACH))..within.end.min(first.end + REACH);
-    let mut price = |recipe: &Recipe, span: &Range<usize>| {
+    let mut price = |recipe: &Recipe, span: &Bytes| {
         let plain = setup.ciphers.undo(recipe, &text[span.clone()], true)?;
         let plain = [&text[around.start..span.start], &plain, &text[span.end..around.end]].concat();
         let seams = Eighths::from(span.start > within.start) + Eighths::from(span.end < within.end);
@@ -130,7 +125,8 @@ fn fit(
 }
 
 /// The spans of `text` that no bare shift explains, in order.
-pub fn find(setup: &Setup, search: &mut Search, text: &[u8]) -> Vec<Found> {
+pub fn find(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
+    let setup = search.setup;
     let mut spans = if setup.ciphers.unwrap { codings(search, text) } else { Vec::new() };
     let edges =
         Vec::from_iter(spans.iter().flat_map(|found| [found.0.bytes.start, found.0.bytes.end]));
@@ -141,9 +137,8 @@ pub fn find(setup: &Setup, search: &mut Search, text: &[u8]) -> Vec<Found> {
                 let reading = (!first.is_empty())
                     .then(|| search.run(vec![text[first.clone()].to_vec()], None));
                 let reading = reading.flatten().filter(|reading| reading.recipe.key().is_planned);
-                if let Some(found) = reading
-                    .and_then(|reading| fit(setup, search, text, [first, within.clone()], reading))
-                {
+                let ranges = [first, within.clone()];
+                if let Some(found) = reading.and_then(|best| fit(search, text, ranges, best)) {
                     within.start = found.0.bytes.end;
                     spans.push(found);
                 }
@@ -156,13 +151,12 @@ pub fn find(setup: &Setup, search: &mut Search, text: &[u8]) -> Vec<Found> {
 
 /// How far `spans` of `text` are ahead of one `whole` recipe.
 pub fn lead_over(
-    setup: &Setup,
     search: &mut Search,
     text: &[u8],
-    spans: &[Found],
+    spans: &[Candidate],
     whole: Recipe,
-) -> Option<Eighths> {
-    let (set, mut plain, mut done, mut prior) = (&setup.ciphers, Vec::new(), 0, 0);
+) -> Option<i32> {
+    let (set, mut plain, mut done, mut prior) = (&search.setup.ciphers, Vec::new(), 0, 0);
     for (Span { bytes, recipe, .. }, _) in spans {
         plain.extend(&text[std::mem::replace(&mut done, bytes.end)..bytes.start]);
         plain.extend(set.undo(recipe, &text[bytes.clone()], true)?);

@@ -3,7 +3,7 @@
 use super::judge::Reading;
 use super::search::{Search, may_be_symbol_shift};
 use crate::cipher::Key;
-use crate::kernel::{OddPairs, Swatch, Texture};
+use crate::kernel::{OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
 use crate::score::{Oddness, first_odd_pairs};
 use crate::solve::ciphers::Parts;
@@ -23,36 +23,29 @@ pub struct Filter<'a> {
 
 impl<'a> Filter<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        Self {
-            setup,
-            odd_pairs: first_odd_pairs(&setup.languages, Oddness::MILD),
-            strays: Default::default(),
-        }
+        let odd_pairs = first_odd_pairs(&setup.languages, Oddness::MILD);
+        Self { setup, odd_pairs, strays: Default::default() }
     }
 
     /// Scans each message that is sure of its shift, until one language fits it.
     fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
-        let strays = |texture: Texture, len| {
+        let strays = |counts: PairCounts, len| {
             let fits =
-                (12 * texture.odd <= texture.letters + 12) & (2 * texture.letters as usize > len);
-            (fits & texture.has_space).then_some(texture.has_strays)
+                (12 * counts.odd <= counts.letters + 12) & (2 * counts.letters as usize > len);
+            (fits & counts.has_space).then_some(counts.has_strays)
         };
         let [all, more] = &mut self.strays;
         all.clear();
         all.resize(verdicts.len(), None);
         more.resize(verdicts.len(), None);
         for pairs in &self.odd_pairs {
-            let swatches = texts.messages.iter().zip(verdicts).zip(&*all).map(
-                |((message, verdict), known)| {
-                    let len = message.len().min(SCANNED_BYTES);
-                    let (shift, start) = (verdict.key.shift, message.end as usize - len);
-                    (known.is_none()
-                        & (verdict.standing == Standing::Sure)
-                        & verdict.key.is_usual())
-                    .then_some(Swatch { pairs, shift, start, len })
-                },
-            );
-            self.setup.kernel.feel(texts.bytes, swatches, strays, more);
+            let wanted = texts.messages.iter().zip(verdicts).zip(&*all).map(|((m, own), known)| {
+                let (shift, len) = (own.key.shift, m.len().min(SCANNED_BYTES));
+                let is_open =
+                    known.is_none() & (own.standing == Standing::Sure) & own.key.is_usual();
+                is_open.then_some(Shifted { pairs, shift, start: m.end as usize - len, len })
+            });
+            self.setup.kernel.count_pairs(texts.bytes, wanted, strays, more);
             all.iter_mut().zip(&*more).for_each(|(known, &more)| *known = known.or(more));
         }
     }

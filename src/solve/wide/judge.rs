@@ -5,16 +5,15 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use crate::base::Buffer;
-use crate::base::bits::Eighths;
-use crate::base::text::cut_at_a_gap;
+use crate::base::{Buffer, Eighths, text::cut_at_a_gap};
 use crate::cipher::{Direction, Plan, Recipe, Rule};
 use crate::score::noise;
 use crate::score::{Pricer, crib};
 use crate::solve::ciphers::Parts;
-use crate::solve::odds::{self, HOPELESS};
+use crate::solve::odds;
 use crate::solve::setup::Setup;
 use crate::solve::verdict::{Answer, Standing, Verdict, confidence};
+use crate::tuning::doubt::HOPELESS;
 use crate::tuning::priors::*;
 use crate::tuning::search::{STRONG, SURE};
 
@@ -22,7 +21,7 @@ use crate::tuning::search::{STRONG, SURE};
 const NEVER: i64 = i64::MAX / 4;
 
 /// One way in which a message may have been made.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Reading {
     pub recipe: Recipe,
     pub lang: u8,
@@ -103,27 +102,15 @@ impl<'a> Judge<'a> {
     /// Weighs `recipe` at this `prior`. Of it, only `rule` is left to be taken off `parts`.
     pub fn add(&mut self, recipe: Recipe, rule: Rule, parts: &Parts, prior: Eighths) {
         let (setup, most) = (self.setup, self.bound() + i64::from(self.margin));
-        let mut new = Reading {
-            recipe,
-            lang: 0,
-            confidence: 0,
-            lead: 0,
-            total: prior.into(),
-            print: 0,
-            score: 0,
-            letters: 0,
-        };
+        let mut new = Reading { recipe, total: prior.into(), ..Reading::default() };
         let (mut longest, mut as_letters) = (0, i64::from(RANDOM_LETTERS));
         for (read, stretched) in parts.iter().map(|part| opening(part)) {
             self.plain.truncate(0);
             setup.ciphers.apply(&rule, Direction::Decrypt, read, &mut self.plain);
             let bonus = crib_bonus(setup, &self.plain);
             let left = if bonus > 0 { NEVER } else { most - new.total };
-            let Some(price) =
-                self.pricer.within(&self.plain, left.clamp(0, Eighths::MAX.into()) as Eighths)
-            else {
-                return;
-            };
+            let left = left.clamp(0, Eighths::MAX.into()) as Eighths;
+            let Some(price) = self.pricer.within(&self.plain, left) else { return };
             // What stands around a crib, as in a flag, need be no language.
             let total =
                 if bonus > 0 { price.total.min(noise::flat(&self.plain)) } else { price.total };
@@ -191,11 +178,9 @@ impl<'a> Judge<'a> {
         let left = came.total.min(*data).min(*letters);
         let lead = |reading: &Reading| (left - reading.total).clamp(-1 << 20, 1 << 20) as Eighths;
         readings.clear();
-        readings.extend(kept.iter().map(|&(share, own)| Reading {
-            confidence: confidence(share),
-            lead: lead(&own),
-            ..own
-        }));
+        for &(share, own) in &kept {
+            readings.push(Reading { confidence: confidence(share), lead: lead(&own), ..own });
+        }
         // A key that changes nothing is not a cipher.
         if !self.setup.ciphers.told.contains(&readings[unchanged].recipe.rule) {
             readings[unchanged].recipe = Recipe::PLAIN;

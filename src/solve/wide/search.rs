@@ -5,9 +5,7 @@
 
 use super::judge::{Judge, Reading, crib_bonus};
 use super::layers::{self, Peeled};
-use crate::base::Buffer;
-use crate::base::bits::Eighths;
-use crate::base::text::{cut_at_a_gap, safe_cut};
+use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
 use crate::cipher::{Direction, Key, Layer, Recipe, Rule};
 use crate::model::shape::Shape;
 use crate::options::Cipher;
@@ -24,10 +22,10 @@ const SAMPLE: [usize; 2] = [96, 256];
 /// The most keys that are weighed for giving a crib.
 const MOST_FOR_CRIBS: usize = 16;
 /// The most readings that are weighed: so many, and one more for each byte of the message.
-const FEWEST_READINGS: usize = 32;
+const FEWEST_READINGS: usize = 128;
 
 pub struct Search<'a> {
-    setup: &'a Setup,
+    pub setup: &'a Setup,
     pub judge: Judge<'a>,
     /// The ciphers whose keys are searched for, or else the rules that are known.
     pub ciphers: &'a [Cipher],
@@ -61,11 +59,10 @@ pub fn may_be_symbol_shift(text: &[u8], shift: u8) -> bool {
 fn sample(parts: &Parts) -> (Vec<u8>, usize) {
     let all: Vec<u8> = match &parts[..] {
         // Its only mark may be at its end.
-        [text] if text.len() > SAMPLE[0] => [
-            &text[..safe_cut(text, SAMPLE[0] * 2 / 3)],
-            &text[safe_cut(text, text.len() - SAMPLE[0] / 3)..],
-        ]
-        .concat(),
+        [text] if text.len() > SAMPLE[0] => {
+            let [head, tail] = [SAMPLE[0] * 2 / 3, text.len() - SAMPLE[0] / 3];
+            [&text[..safe_cut(text, head)], &text[safe_cut(text, tail)..]].concat()
+        }
         _ => parts.iter().flatten().copied().take(SAMPLE[1]).collect(),
     };
     let is_new = |&at: &usize| at < 2 || all[at - 2..at] != [all[at]; 2];
@@ -74,16 +71,9 @@ fn sample(parts: &Parts) -> (Vec<u8>, usize) {
 
 impl<'a> Search<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        let (judge, set) = (Judge::new(setup), &setup.ciphers);
-        Self {
-            setup,
-            judge,
-            ciphers: &set.searched,
-            told: set.told.clone(),
-            is_thorough: false,
-            budget: 0,
-            rules: Vec::new(),
-        }
+        let (judge, ciphers, told) =
+            (Judge::new(setup), &setup.ciphers.searched, setup.ciphers.told.clone());
+        Self { setup, judge, ciphers, told, is_thorough: false, budget: 0, rules: Vec::new() }
     }
 
     /// `only` joins its matches by line ends, and each has the key from its start.
@@ -111,7 +101,7 @@ impl<'a> Search<'a> {
             (&self.setup.ciphers, text.parts.iter().map(Vec::len).sum::<usize>() as i64);
         let (mut sampled, mut rules, mut has_any) = (None, std::mem::take(&mut self.rules), false);
         let is_due =
-            |&cipher: &Cipher| set.stage(cipher) == stage.min(Stage::Long) && wanted(cipher);
+            |&cipher: &Cipher| set.kind(cipher).stage() == stage.min(Stage::Long) && wanted(cipher);
         for cipher in self.ciphers.iter().copied().filter(is_due) {
             let slack = if self.is_thorough { STRONG } else { 0 };
             let left = self.judge.bound()
@@ -127,15 +117,9 @@ impl<'a> Search<'a> {
                 (sample, shape)
             });
             let budget = (left * *covered as i64 / len.max(1)).min(1 << 20) as Eighths;
-            let clues = Clues {
-                parts: &text.parts,
-                shape: *shape,
-                sample,
-                budget,
-                stage,
-                is_known: set.is_known(),
-            };
-            set.propose(cipher, &clues, &mut rules);
+            let (context, parts, is_known) = (&set.context, &text.parts, set.is_known());
+            let clues = Clues { context, parts, shape: *shape, sample, budget, stage, is_known };
+            set.kind(cipher).propose(&clues, &mut rules);
             has_any |= !rules.is_empty();
             rules.drain(..).for_each(|rule| self.add(text, rule));
         }
@@ -148,13 +132,9 @@ impl<'a> Search<'a> {
         let (setup, mut plain) = (self.setup, Buffer::default());
         let gives_crib = |rule: &&Rule| {
             text.parts.iter().any(|part| {
+                let opening = &part[..cut_at_a_gap(part, noise::LONGEST)];
                 plain.truncate(0);
-                setup.ciphers.apply(
-                    rule,
-                    Direction::Decrypt,
-                    &part[..cut_at_a_gap(part, noise::LONGEST)],
-                    &mut plain,
-                );
+                setup.ciphers.apply(rule, Direction::Decrypt, opening, &mut plain);
                 crib_bonus(setup, &plain) > 0
             })
         };
@@ -165,7 +145,7 @@ impl<'a> Search<'a> {
     /// Weighs the recipes of `parts`, whose best `shift` is known if Caesar's cipher is among those
     /// searched. Returns the one to write, if any explains them.
     pub fn run(&mut self, parts: Parts, shift: Option<Key>) -> Option<Reading> {
-        self.budget = FEWEST_READINGS * (1 + 8 * usize::from(self.is_thorough))
+        self.budget = FEWEST_READINGS * (1 + 2 * usize::from(self.is_thorough))
             + parts.iter().map(Vec::len).sum::<usize>();
         self.judge.begin(&parts, self.is_thorough);
         let mut texts = vec![Peeled { recipe: Recipe::PLAIN, parts, frame: 0 }];
@@ -198,11 +178,8 @@ impl<'a> Search<'a> {
         for wanted in [false, true] {
             for text in texts.iter().filter(|text| is_reversed(text) == wanted) {
                 let is_done = has_shift && text.recipe == Recipe::PLAIN && !is_thorough;
-                self.told
-                    .clone()
-                    .into_iter()
-                    .chain([Rule::PLAIN])
-                    .for_each(|rule| self.add(text, rule));
+                let known = [&self.told[..], &[Rule::PLAIN]].concat();
+                known.into_iter().for_each(|rule| self.add(text, rule));
                 self.propose(text, Stage::Short, |cipher| !is_done || cipher != Cipher::Caesar);
                 if !self.setup.crib_texts.is_empty() && !self.judge.has_words(WORDY) {
                     self.try_cribs(text);
@@ -214,12 +191,8 @@ impl<'a> Search<'a> {
         for text in texts.iter().filter(|text| set.unwrap && !is_reversed(text)) {
             goes_on(self.judge.has_words(WORDY))?;
             for inner in layers::inside(set, text, set.small_keys()).flatten() {
-                self.judge.add(
-                    inner.recipe,
-                    Rule::PLAIN,
-                    &inner.parts,
-                    self.prior(&inner, inner.recipe),
-                );
+                let prior = self.prior(&inner, inner.recipe);
+                self.judge.add(inner.recipe, Rule::PLAIN, &inner.parts, prior);
             }
         }
         // Under a key of one number, text with a keyword reads no better than noise.

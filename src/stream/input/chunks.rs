@@ -154,10 +154,9 @@ impl<'a> Chunker<'a> {
                 }
             }
         };
-        let state = if opening.preamble > 0 {
-            State::Preamble(opening.preamble, opening.note)
-        } else {
-            State::Records
+        let state = match opening.preamble {
+            0 => State::Records,
+            len => State::Preamble(len, opening.note),
         };
         Ok(Self { feed, splitter: opening.splitter, state, live: input.live, kernel, size })
     }
@@ -175,14 +174,8 @@ impl<'a> Chunker<'a> {
 
     fn cut(&mut self, len: usize, part: Part, last: bool, spare: &mut Spare) -> Chunk {
         let failure = last.then(|| self.feed.finish().err()).flatten().as_ref().map(failure);
-        Chunk {
-            bytes: self.feed.take(len, spare),
-            splitter: self.splitter.clone(),
-            part,
-            last,
-            note: None,
-            failure,
-        }
+        let (bytes, splitter) = (self.feed.take(len, spare), self.splitter.clone());
+        Chunk { bytes, splitter, part, last, note: None, failure }
     }
 
     fn records(&mut self, spare: &mut Spare) -> Chunk {
@@ -253,9 +246,7 @@ impl<'a> Chunker<'a> {
         let note = ending
             .is_some_and(|ending| !ending.closed)
             .then(|| Note::at(Severity::Broken, 0, UNCLOSED));
-        Chunk {
-            note,
-            ..self.cut(len, if decoded { Part::Piece(piece) } else { Part::Frame }, false, spare)
-        }
+        let part = if decoded { Part::Piece(piece) } else { Part::Frame };
+        Chunk { note, ..self.cut(len, part, false, spare) }
     }
 }

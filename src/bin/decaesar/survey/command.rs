@@ -43,7 +43,8 @@ fn open_page(path: &Path, listing: &Listing) -> Outcome<Outlet> {
 
 pub fn run(args: SurveyArgs) -> Outcome {
     let options = args.cracking.options(args.running.quiet)?;
-    let cracker = with_kernel(&options, args.running.kernel.unwrap_or_default())?;
+    let kernel = args.running.kernel.unwrap_or_default();
+    let cracker = with_kernel(&options, kernel)?;
     Reporter::new(args.running.quiet).hints(advice::idle_flags(&options, Some(&args.input)));
     let job = args.input.job(Job { survey: true, ..Job::new(&cracker) }, &args.running)?;
     let (job, mut reporter) = (Job { seek_flaws: true, ..job }, Reporter::new(args.running.quiet));
@@ -68,12 +69,7 @@ pub fn run(args: SurveyArgs) -> Outcome {
     }
     print(if args.json { json::object(&findings) } else { screen::page(&findings) })?;
     if args.running.stats {
-        crate::report::stats(
-            &totals,
-            started.elapsed(),
-            args.running.kernel.unwrap_or_default(),
-            job.thread_count(),
-        );
+        crate::report::stats(&totals, started.elapsed(), kernel, job.thread_count());
     }
     status
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use decaesar::internal::{KeyMap, printable};
+use decaesar::internal::{KeyMap, MOST_MAPPED, printable};
 
 use super::findings::{CLASSES, Chart, Findings, grouped};
 
@@ -47,11 +47,8 @@ fn key_map(map: &KeyMap, shifts: u8) -> String {
     for (&(column, shift), &count) in &map.cells {
         let (row, colour, name) = match shift {
             None => (0, "unsure", "unsure, or another cipher".into()),
-            Some(shift) => (
-                rows - 1 - u32::from(shift),
-                if shift == 0 { "plain" } else { "decoded" },
-                format!("shift {shift}"),
-            ),
+            Some(0) => (rows - 1, "plain", "shift 0".into()),
+            Some(shift) => (rows - 1 - u32::from(shift), "decoded", format!("shift {shift}")),
         };
         let (opacity, line) =
             ((count as f64 / sums[&column] as f64).sqrt(), (column << map.scale) + 1);
@@ -67,73 +64,43 @@ fn key_map(map: &KeyMap, shifts: u8) -> String {
 }
 
 pub fn page(findings: &Findings) -> String {
-    let (survey, mut page) = (
-        findings.survey,
-        format!("{HEAD}<h1>{}</h1>\n<div class=\"bars\">\n", text(findings.headline())),
-    );
+    let (survey, next) = (findings.survey, text(findings.next()));
+    let mut page = format!("{HEAD}<h1>{}</h1>\n<div class=\"bars\">\n", text(findings.headline()));
     for class in CLASSES.map(|class| (class.to_string(), survey.classes[class as usize])) {
         page += &bar(findings, &class.0, class.1, &class.0);
     }
-    let _ = writeln!(
-        page,
-        "</div>\n<p>Next: <code>{}</code></p>\n<h2>The key along each file</h2>",
-        text(findings.next())
-    );
+    page +=
+        &format!("</div>\n<p>Next: <code>{next}</code></p>\n<h2>The key along each file</h2>\n");
     for (&input, map) in &survey.maps {
-        let _ = write!(
-            page,
-            "<h3>{}</h3>\n{}",
-            text(findings.file(input)),
-            key_map(map, findings.engine.shift_count())
-        );
+        page += &format!("<h3>{}</h3>\n", text(findings.file(input)));
+        page += &key_map(map, findings.engine.shift_count());
     }
     if findings.has_several_files() {
-        let _ = writeln!(
-            page,
-            "<p class=\"dim\">At most the first {} files are drawn.</p>",
-            decaesar::internal::MOST_MAPPED
-        );
+        page += &format!("<p class=\"dim\">At most the first {MOST_MAPPED} files are drawn.</p>\n");
     }
     page += "<div class=\"charts\">\n";
     for Chart(title, bars) in findings.charts().iter().filter(|chart| !chart.1.is_empty()) {
-        let _ = writeln!(
-            page,
-            "<section><h2>{}{}</h2><div class=\"bars\">",
-            title[..1].to_uppercase(),
-            &title[1..]
-        );
-        page.extend(
-            Chart::shortened(bars, MOST_BARS)
-                .iter()
-                .map(|(label, count)| bar(findings, label, *count, "plain")),
-        );
+        let (title, bars) =
+            (title[..1].to_uppercase() + &title[1..], Chart::shortened(bars, MOST_BARS));
+        page += &format!("<section><h2>{title}</h2><div class=\"bars\">\n");
+        page.extend(bars.iter().map(|(label, count)| bar(findings, label, *count, "plain")));
         page += "</div></section>\n";
     }
-    let _ = writeln!(
-        page,
-        "</div>\n<h2>Where the key changes</h2>\n<p>{}.</p>\n<ul class=\"runs\">",
-        findings.changes()
-    );
+    page += "</div>\n<h2>Where the key changes</h2>\n";
+    page += &format!("<p>{}.</p>\n<ul class=\"runs\">\n", findings.changes());
     for run in survey.runs.iter().take(MOST_RUNS) {
-        let _ = writeln!(page, "<li>{}</li>", text(findings.run(run)));
+        page += &format!("<li>{}</li>\n", text(findings.run(run)));
     }
-    if survey.run_count > MOST_RUNS as u64 {
-        let _ = writeln!(
-            page,
-            "<li class=\"dim\">and {} more</li>",
-            grouped(survey.run_count - MOST_RUNS as u64)
-        );
+    if let more @ 1.. = survey.run_count.saturating_sub(MOST_RUNS as u64) {
+        page += &format!("<li class=\"dim\">and {} more</li>\n", grouped(more));
     }
     page += "</ul>\n<h2>Samples</h2>\n";
     for class in CLASSES.into_iter().filter(|&class| !survey.samples[class as usize].is_empty()) {
-        let _ = writeln!(page, "<h3>{class}</h3>\n<ul>");
+        page += &format!("<h3>{class}</h3>\n<ul>\n");
         for sample in &survey.samples[class as usize] {
-            let _ = writeln!(
-                page,
-                "<li><span class=\"dim\">{}</span> <code>{}</code></li>",
-                text(findings.place(sample.input, sample.line)),
-                text(&sample.text)
-            );
+            let (place, own) =
+                (text(findings.place(sample.input, sample.line)), text(&sample.text));
+            page += &format!("<li><span class=\"dim\">{place}</span> <code>{own}</code></li>\n");
         }
         page += "</ul>\n";
     }

@@ -16,25 +16,15 @@ fn padded(text: &str, width: usize) -> String {
 }
 
 /// The `rows` tallest bars of `chart` under its title, each half a screen wide.
-fn column(
-    findings: &Findings,
-    Chart(title, bars): &Chart,
-    rows: usize,
-    palette: &Palette,
-) -> Vec<String> {
-    let shown = Chart::shortened(bars, rows);
+fn column(findings: &Findings, chart: &Chart, rows: usize, palette: &Palette) -> Vec<String> {
+    let (title, shown) =
+        (palette.paint(Palette::BOLD, &padded(chart.0, 40)), Chart::shortened(&chart.1, rows));
     let row = |(label, count): &(String, u64)| {
         let share = findings.share(*count);
-        format!(
-            "  {} {} {:>5.1}%  ",
-            padded(label, 12),
-            palette.paint(Palette::CYAN, &bar(share, 16)),
-            100.0 * share
-        )
+        let bar = palette.paint(Palette::CYAN, &bar(share, 16));
+        format!("  {} {bar} {:>5.1}%  ", padded(label, 12), 100.0 * share)
     };
-    std::iter::once(palette.paint(Palette::BOLD, &padded(title, 40)))
-        .chain(shown.iter().map(row))
-        .collect()
+    std::iter::once(title).chain(shown.iter().map(row)).collect()
 }
 
 pub fn page(findings: &Findings) -> String {
@@ -46,18 +36,11 @@ pub fn page(findings: &Findings) -> String {
         let (count, name) =
             (survey.classes[class as usize], palette.paint(Palette::BOLD, &format!("{class:14}")));
         let share = findings.share(count);
-        lines.push(format!(
-            "{name} {} {:>5.1}%  {}",
-            palette.paint(colour, &bar(share, 40)),
-            100.0 * share,
-            grouped(count)
-        ));
+        let bar = palette.paint(colour, &bar(share, 40));
+        lines.push(format!("{name} {bar} {:>5.1}%  {}", 100.0 * share, grouped(count)));
         for sample in survey.samples[class as usize].iter().take(SAMPLES) {
-            let line = [
-                format!("  {}: ", findings.place(sample.input, sample.line)).as_bytes(),
-                &sample.text,
-            ]
-            .concat();
+            let place = format!("  {}: ", findings.place(sample.input, sample.line));
+            let line = [place.as_bytes(), &sample.text].concat();
             lines.push(palette.paint(Palette::DIM, &excerpt(&line, WIDTH)));
         }
     }

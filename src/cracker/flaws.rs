@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::text::cut_at_a_gap;
-use crate::base::{Flaw, Message};
+use crate::base::{Flaw, Message, text::cut_at_a_gap};
 use crate::solve::verdict::{Standing, Verdict};
 use crate::solve::{Solver, Texts};
 
@@ -51,9 +50,9 @@ impl Flaws {
             flaws.messages +=
                 if verdicts[index].standing == Standing::Blank { 0 } else { stride(number) };
         }
-        solver.audit(Texts { messages: &messages, ..texts }, &mut sampled, |number, flaw| {
+        for &(number, flaw) in solver.audit(Texts { messages: &messages, ..texts }, &mut sampled) {
             *flaws.flawed.entry(flaw).or_default() += weights[number];
-        });
+        }
         flaws
     }
 

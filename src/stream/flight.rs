@@ -2,12 +2,11 @@
 
 use super::input::{Chunk, Spare};
 use super::job::Totals;
-use crate::base::limits::KEPT_BYTES;
-use crate::base::{Buffer, Note};
+use crate::base::{Buffer, Note, limits::KEPT_BYTES};
 use crate::cracker::Batch;
 
 #[derive(Default)]
-pub struct Parcel {
+pub struct InFlight {
     pub input: usize,
     pub batch: Batch<Chunk>,
     pub first_line: u64,
@@ -19,7 +18,7 @@ pub struct Parcel {
     pub lost: Option<Note>,
 }
 
-impl Parcel {
+impl InFlight {
     pub fn begin(&mut self, input: usize, mut chunk: Chunk) {
         let Batch { found, picks, verdicts, .. } = &mut self.batch;
         verdicts.fill(0, Default::default());

@@ -1,41 +1,24 @@
-//! A text as a strip of words, each with its place and its scores under every key.
+//! A text as a list of words, each with its place and its scores under every key.
 //!
 //! This serves every language and alphabet. Over A to Z its rows are those that `rows` adds up.
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use foldhash::HashMap;
-
 use super::cache::{HIGHEST, LONGEST_WORD};
 use super::family::{Family, Languages};
-use super::lanes;
 use super::lexicon::Tables;
+use super::memo::Memo;
 use super::price::Pricer;
 use super::rows::{GROUP, LONGEST_TEXT, WordRows};
-use crate::base::bits::{BIT, Eighths};
-use crate::base::{Message, text};
+use crate::base::{Eighths, Message, text};
 use crate::cipher::Key;
-use crate::kernel::{Kernel, LANES, dispatch};
-use crate::model::dictionary::Role;
+use crate::kernel::Kernel;
+use crate::tuning::words::*;
+
 use crate::model::reading::{Reading, Style, Word};
 
-/// The most rows that are kept: about 2 MiB.
-const MOST_ROWS: usize = 14_000;
-/// Under an alphabet of symbols a word is all between two spaces, of which this much is read, and
-/// this is what calling it junk costs.
-const LONGEST_TOKEN: usize = 32;
-const JUNK_TOKEN: Eighths = 16 * BIT;
-/// What a word pays for lying in a span of another script.
-const OTHER_SCRIPT: u8 = 6 * BIT as u8;
-
-/// The family and its models, how the word is written, and its letters, turned so that the first
-/// that moves is the alphabet's first. One more than their codes, so that zero ends them.
-type Name = (u8, u8, (Role, u8, bool), [u16; LONGEST_WORD]);
-
-/// One word of a strip.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ScoredWord {
     pub bytes: Range<usize>,
     /// What its row's scores stand too high by.
     pub junk: Eighths,
@@ -44,10 +27,10 @@ pub struct Entry {
     row: usize,
 }
 
-pub struct Strip<'a> {
+pub struct WordScores<'a> {
     languages: &'a Languages,
     kernel: Kernel,
-    pub words: Vec<Entry>,
+    pub words: Vec<ScoredWord>,
     /// A score for each of the keys' slots. Those that stand for no key mean nothing.
     table: Vec<u8>,
     /// The quick way to the same scores, over A to Z.
@@ -55,32 +38,20 @@ pub struct Strip<'a> {
     reading: Reading,
     /// Where each of its letters starts and ends.
     letters: Vec<(usize, usize)>,
-    /// For each word of the text that was met before: where its scores start in `kept`.
-    known: HashMap<Name, usize>,
-    kept: Vec<u8>,
+    memo: Memo,
     pricer: Pricer<'a>,
 }
 
-impl<'a> Strip<'a> {
+impl<'a> WordScores<'a> {
     pub fn new(languages: &'a Languages, kernel: Kernel) -> Self {
-        let rows = WordRows::new(kernel, &languages.families[0]);
-        let (words, table, reading, letters, known, kept) = Default::default();
-        Self {
-            languages,
-            kernel,
-            words,
-            table,
-            rows,
-            reading,
-            letters,
-            known,
-            kept,
-            pricer: Pricer::new(languages),
-        }
+        let (rows, pricer) =
+            (WordRows::new(kernel, &languages.families[0]), Pricer::new(languages));
+        let (words, table, reading, letters, memo) = Default::default();
+        Self { languages, kernel, words, table, rows, reading, letters, memo, pricer }
     }
 
     #[inline]
-    pub fn row(&self, word: &Entry) -> &[u8] {
+    pub fn row(&self, word: &ScoredWord) -> &[u8] {
         &self.table[word.row..word.row + self.languages.slots()]
     }
 
@@ -104,7 +75,7 @@ impl<'a> Strip<'a> {
         let is_simple = self.languages.models.len() == 1 && text.is_ascii();
         if let Some((rows, number)) = self.rows.as_mut().zip(loaded).filter(|_| is_simple) {
             rows.each_row(number, |bytes, row, Word { junk, is_repeat, .. }| {
-                self.words.push(Entry { bytes, junk, is_repeat, row: self.table.len() });
+                self.words.push(ScoredWord { bytes, junk, is_repeat, row: self.table.len() });
                 self.table.extend(row);
             });
         }
@@ -151,18 +122,14 @@ impl<'a> Strip<'a> {
 
     fn plain_rival(&mut self, text: &[u8], key: Key, model: usize) -> u8 {
         self.read_in(key.family, model, text);
-        let (first, len) = (
-            self.languages.slot(Key { shift: 0, ..key }),
-            self.languages.family(key).alphabet.len(),
-        );
+        let first = self.languages.slot(Key { shift: 0, ..key });
+        let len = self.languages.family(key).alphabet.len();
         let (mut runs, mut peaks) = ([0u8; 128], [0u8; 128]);
         for word in &self.words {
             let row = &self.row(word)[first..first + len];
             let own = row[usize::from(key.shift)];
             for ((run, peak), score) in runs.iter_mut().zip(&mut peaks).zip(row) {
-                *run = run
-                    .saturating_add(score.saturating_sub(own))
-                    .saturating_sub(own.saturating_sub(*score));
+                *run = (i16::from(*run) + i16::from(*score) - i16::from(own)).clamp(0, 255) as u8;
                 *peak = (*run).max(*peak);
             }
         }
@@ -184,26 +151,28 @@ impl<'a> Strip<'a> {
         for &word in &reading.words {
             let bytes = self.letters[start].0..self.letters[word.end - 1].1;
             let letters = &reading.letters[start..word.end.min(start + LONGEST_WORD)];
-            let at = self.scores(number, models.clone(), letters, word);
-            let scores = &self.kept[at..at + len];
-            let row = match self.words[..earlier]
-                .binary_search_by_key(&bytes.start, |word| word.bytes.start)
-            {
-                Ok(twin) => self.words[twin].row,
-                Err(_) => {
-                    // The keys of other scripts leave it as it is, but a span is better without it.
-                    let row = self.table.len();
-                    self.table.resize(row + slots, scores[0].saturating_sub(OTHER_SCRIPT));
-                    self.table[row] = scores[0];
-                    self.words.push(Entry {
-                        bytes,
-                        junk: word.junk,
-                        is_repeat: word.is_repeat,
-                        row,
-                    });
-                    row
+            let mut scores = [0; 128];
+            for model in models.clone() {
+                let tables = Tables::new(&family.models[model].1, lexicon, model);
+                let row = self.memo.row(self.kernel, &tables, letters, word);
+                for (best, &score) in scores.iter_mut().zip(row) {
+                    *best = (score + word.junk as i16).min(HIGHEST as i16).max(*best);
                 }
-            };
+            }
+            let scores = &scores.map(|score| score as u8)[..len];
+            let twin = self.words[..earlier].binary_search_by_key(&bytes.start, |w| w.bytes.start);
+            let row = twin.map_or(self.table.len(), |twin| self.words[twin].row);
+            if twin.is_err() {
+                // The keys of other scripts leave it as it is, but a span is better without it.
+                self.table.resize(row + slots, scores[0].saturating_sub(OTHER_SCRIPT));
+                self.table[row] = scores[0];
+                self.words.push(ScoredWord {
+                    bytes,
+                    junk: word.junk,
+                    is_repeat: word.is_repeat,
+                    row,
+                });
+            }
             self.table[row + first..][..len].copy_from_slice(scores);
             start = word.end;
         }
@@ -211,36 +180,6 @@ impl<'a> Strip<'a> {
             self.words.sort_by_key(|word| word.bytes.start);
         }
         self.reading = reading;
-    }
-
-    /// Where in `kept` the scores by shift of a word start.
-    fn scores(&mut self, number: u8, models: Range<usize>, letters: &[u32], word: Word) -> usize {
-        let family = &self.languages.families[usize::from(number)];
-        let ring = family.alphabet.len() as u32;
-        let first = letters.iter().copied().find(|&code| code < ring).unwrap_or(0);
-        let (mut turned, mut codes) = ([0; LONGEST_WORD], [0; LONGEST_WORD]);
-        for ((&code, turned), name) in letters.iter().zip(&mut turned).zip(&mut codes) {
-            *turned =
-                if code < ring { code.wrapping_sub(first).min(code + ring - first) } else { code };
-            *name = *turned as u16 + 1;
-        }
-        if self.known.len() >= MOST_ROWS {
-            self.known.clear();
-            self.kept.clear();
-        }
-        let chosen = if models.len() == 1 { models.start as u8 } else { u8::MAX };
-        let name = (number, chosen, (word.role, word.junk as u8, word.is_alone), codes);
-        let at = *self.known.entry(name).or_insert_with(|| {
-            let (at, mut row) = (self.kept.len(), [0; 128]);
-            for model in models {
-                let tables = Tables::new(&family.models[model].1, family.lexicon(), model);
-                raise(self.kernel, &tables, &turned[..letters.len()], word, &mut row);
-            }
-            // Twice over, so that a slice of it is the row of any first letter.
-            (0..2).for_each(|_| self.kept.extend(&row[..ring as usize]));
-            at
-        });
-        at + (ring - first) as usize
     }
 
     /// Adds what stands between spaces, for the one family of an alphabet of symbols.
@@ -257,24 +196,8 @@ impl<'a> Strip<'a> {
                     self.table[row + usize::from(shift)] =
                         (score + JUNK_TOKEN).clamp(0, HIGHEST) as u8;
                 }
-                self.words.push(Entry { bytes, junk: JUNK_TOKEN, is_repeat: false, row });
+                self.words.push(ScoredWord { bytes, junk: JUNK_TOKEN, is_repeat: false, row });
             }
         }
     }
-}
-
-/// Raises each shift's place in `row` to the score above junk that `tables` give the word.
-fn raise(kernel: Kernel, tables: &Tables, letters: &[u32], word: Word, row: &mut [u8; 128]) {
-    let mut symbols = [0; LONGEST_WORD];
-    let mut offer = |shift: u8, score: Eighths| {
-        let place = &mut row[usize::from(shift)];
-        *place = (*place).max((score + word.junk).min(HIGHEST) as u8);
-    };
-    let has_lanes = tables.aligned && lanes::spell(tables, letters, &mut symbols);
-    let shifts = 0..tables.ring_len as u8;
-    dispatch!(if has_lanes { kernel } else { Kernel::Table }, simd => {
-        let [low, high] = lanes::score_word(simd, tables, word, &symbols[..letters.len()]);
-        let all = low.combine(high).to_array();
-        shifts.for_each(|shift| offer(shift, all[tables.rotation(shift) % LANES].into()));
-    }, else shifts.for_each(|shift| offer(shift, tables.score_letters(letters, word, shift.into(), &mut symbols))));
 }

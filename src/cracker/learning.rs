@@ -1,39 +1,38 @@
 //! Learning a corpus's own words from the answers that are sure without them.
 
-use std::ops::Deref;
+use crate::options::{Keys, Options};
+use crate::solve::Detail;
+use crate::tuning::learning::*;
 
-use super::batch::Batch;
+use super::batch::{Batch, Bytes};
 use super::engine::Engine;
 use super::worker::{Pass, Worker};
-use crate::base::Buffer;
+
 use crate::model::Jargon;
-use crate::options::Options;
+
 use crate::solve::verdict::Standing;
 
 /// Only messages that end within this many bytes of the start are learned from.
-pub const LESSON_BYTES: usize = 4 << 20;
-/// The confidence that an answer needs to be learned from.
-const TRUSTED: u16 = 9900;
+pub const LEARNED_BYTES: usize = 4 << 20;
 
 /// What has been learned for each language.
-pub struct Lesson(Vec<Jargon>);
+pub struct WordCounts(Vec<Jargon>);
 
-impl Lesson {
+impl WordCounts {
     pub(super) fn new(engine: &Engine) -> Self {
         Self(engine.setup.languages.models.iter().map(|_| Jargon::default()).collect())
     }
 
     /// Has `worker` crack `batch`, and learns from the answers that are sure.
-    pub fn study(&mut self, worker: &mut Worker, batch: &mut Batch<impl Deref<Target = [u8]>>) {
+    pub fn count_words(&mut self, worker: &mut Worker, batch: &mut Batch<impl Bytes>) {
         worker.solve(batch, Pass::Crack);
         worker.finish(batch, false, 0);
         let (engine, texts, verdicts) = (worker.engine(), batch.texts(), &batch.verdicts);
-        let (pen, mut plain) = (engine.scheme.bare_pen(), Buffer::default());
+        let writer = engine.scheme.bare_writer();
         for (index, (text, verdict)) in texts.iter().zip(&verdicts.list).enumerate() {
             if verdict.confidence >= TRUSTED && verdict.standing != Standing::Blank {
-                plain.truncate(0);
-                pen.write(text, None, verdicts.treatment(index), &mut Vec::new(), &mut plain);
-                self.0[usize::from(verdict.lang)].add(&plain);
+                self.0[usize::from(verdict.lang)]
+                    .add(&writer.whole(text, verdicts.treatment(index)));
             }
         }
     }
@@ -45,4 +44,22 @@ impl Lesson {
         Engine::new(&Options { lang, learn: false, ..engine.options.clone() }, engine.setup.kernel)
             .ok()
     }
+}
+
+/// `engine` as it is once it has learned. Each call of `read` has a worker count the same messages.
+pub fn learn_in_rounds(
+    engine: &Engine,
+    mut read: impl FnMut(&mut Worker, &mut WordCounts),
+) -> Option<Engine> {
+    let mut learned = None;
+    for _ in 0..ROUNDS {
+        // Each message is judged alone, so the counts do not depend on where batches end.
+        let known = learned.as_ref().unwrap_or(engine).options.clone();
+        let options = Options { keys: Keys::Each, min_confidence: 0.0, ..known };
+        let (alone, mut counts) =
+            (Engine::new(&options, engine.setup.kernel).ok()?, WordCounts::new(engine));
+        read(&mut Worker::new(&alone, Detail::Full), &mut counts);
+        learned = counts.apply(engine);
+    }
+    learned
 }

@@ -6,7 +6,7 @@
 use fearless_simd::{prelude::*, u8x16, u8x32};
 
 use super::backend::{Kernel, dispatch};
-use super::glance::latin_symbol;
+use super::sample::latin_symbol;
 
 const CHUNK: usize = 32;
 
@@ -18,7 +18,7 @@ pub struct OddPairs {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Texture {
+pub struct PairCounts {
     pub odd: u32,
     pub letters: u32,
     /// Whether it has one of the marks that lie just beside the letters, such as `{` and `@`.
@@ -32,23 +32,23 @@ pub struct Texture {
 type Masks = [u32; 5];
 
 #[inline(always)]
-fn sum_up(len: usize, mut masks: impl FnMut(usize) -> Masks) -> Texture {
-    let (mut texture, mut spaces, mut foreign) = (Texture::default(), 0, 0);
+fn sum_up(len: usize, mut masks: impl FnMut(usize) -> Masks) -> PairCounts {
+    let (mut counts, mut spaces, mut foreign) = (PairCounts::default(), 0, 0);
     for at in (0..len).step_by(CHUNK) {
         let inside = u32::MAX >> CHUNK.saturating_sub(len - at);
         let [odd, letters, space, other, stray] = masks(at);
         // What stands before a message is not its own.
-        texture.odd += (odd & inside & !u32::from(at == 0)).count_ones();
-        texture.has_strays |= stray & inside != 0;
-        texture.letters += (letters & inside).count_ones();
+        counts.odd += (odd & inside & !u32::from(at == 0)).count_ones();
+        counts.has_strays |= stray & inside != 0;
+        counts.letters += (letters & inside).count_ones();
         (spaces, foreign) = (spaces | space & inside, foreign | other & inside);
     }
-    Texture { has_space: spaces != 0, is_ascii: foreign == 0, ..texture }
+    PairCounts { has_space: spaces != 0, is_ascii: foreign == 0, ..counts }
 }
 
-/// A text to be felt: `len` bytes from `start` on, once `shift` is taken off.
+/// A text to be scanned: `len` bytes from `start` on, once `shift` is taken off.
 #[derive(Clone, Copy)]
-pub struct Swatch<'a> {
+pub struct Shifted<'a> {
     pub pairs: &'a OddPairs,
     pub shift: u8,
     pub start: usize,
@@ -56,19 +56,19 @@ pub struct Swatch<'a> {
 }
 
 impl Kernel {
-    /// Gives each of `answers` what `ask` makes of the texture and the length of its swatch of
+    /// Gives each of `answers` what `ask` makes of the counts and the length of its stretch of
     /// `bytes`, if it has one. What `ask` does not look at is not worked out.
     #[inline(always)]
-    pub(crate) fn feel<'a, T: Default>(
+    pub(crate) fn count_pairs<'a, T: Default>(
         self,
         bytes: &[u8],
-        swatches: impl Iterator<Item = Option<Swatch<'a>>>,
-        ask: impl Fn(Texture, usize) -> T,
+        wanted: impl Iterator<Item = Option<Shifted<'a>>>,
+        ask: impl Fn(PairCounts, usize) -> T,
         answers: &mut [T],
     ) {
-        dispatch!(self, simd => for (swatch, answer) in swatches.zip(answers) {
-            *answer = match swatch {
-                Some(Swatch { pairs, shift, start, len }) => ask(sum_up(len, #[inline(always)] |at| {
+        dispatch!(self, simd => for (shifted, answer) in wanted.zip(answers) {
+            *answer = match shifted {
+                Some(Shifted { pairs, shift, start, len }) => ask(sum_up(len, #[inline(always)] |at| {
                     let from = (start + at).wrapping_sub(1);
                     let edge;
                     let around = match bytes.get(from..).and_then(<[u8]>::first_chunk) {
@@ -82,8 +82,8 @@ impl Kernel {
                 }), len),
                 None => T::default(),
             };
-        }, else for (swatch, answer) in swatches.zip(answers) {
-            *answer = swatch.map_or_else(T::default, |Swatch { pairs, shift, start, len }| {
+        }, else for (shifted, answer) in wanted.zip(answers) {
+            *answer = shifted.map_or_else(T::default, |Shifted { pairs, shift, start, len }| {
                 ask(sum_up(len, |at| plain_masks(pairs, shift, &padded(bytes, (start + at).wrapping_sub(1)))), len)
             });
         })
@@ -159,7 +159,7 @@ fn masks<S: Simd>(simd: S, pairs: &OddPairs, shift: u8, around: &[u8; CHUNK + 1]
 }
 
 #[test]
-fn every_kernel_feels_the_same_texture() {
+fn every_kernel_counts_the_same_pairs() {
     let mut random = fastrand::Rng::with_seed(1);
     let bits = [(); 4]
         .map(|()| [(); 32].map(|()| random.u8(..) & random.u8(..) & random.u8(..) & random.u8(..)));
@@ -168,16 +168,16 @@ fn every_kernel_feels_the_same_texture() {
         let byte = |_| if random.u8(..20) == 0 { random.u8(..) } else { random.u8(b' '..=b'z') };
         let bytes: Vec<u8> = (0..100).map(byte).collect();
         let (start, shift) = (random.usize(..=100), random.u8(..26));
-        let swatch = Swatch { pairs: &pairs, shift, start, len: random.usize(..=100 - start) };
-        let texture = |kernel: Kernel, bytes: &[u8], swatch| {
-            let mut found = [Texture::default()];
-            kernel.feel(bytes, [Some(swatch)].into_iter(), |texture, _| texture, &mut found);
+        let shifted = Shifted { pairs: &pairs, shift, start, len: random.usize(..=100 - start) };
+        let counts = |kernel: Kernel, bytes: &[u8], shifted| {
+            let mut found = [PairCounts::default()];
+            kernel.count_pairs(bytes, [Some(shifted)].into_iter(), |counts, _| counts, &mut found);
             found
         };
-        let alone = &bytes[start..][..swatch.len];
-        let expected = texture(Kernel::Table, alone, Swatch { start: 0, ..swatch });
+        let alone = &bytes[start..][..shifted.len];
+        let expected = counts(Kernel::Table, alone, Shifted { start: 0, ..shifted });
         for kernel in Kernel::available() {
-            assert_eq!(texture(kernel, &bytes, swatch), expected, "{kernel}");
+            assert_eq!(counts(kernel, &bytes, shifted), expected, "{kernel}");
         }
     }
 }

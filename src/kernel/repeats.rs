@@ -9,35 +9,35 @@ use super::backend::{Kernel, dispatch};
 use crate::base::Message;
 
 /// The longest message that is looked at, and how far apart the two may start.
-pub const LONGEST_ECHO: usize = 40;
+pub const LONGEST_REPEATING: usize = 40;
 const DISTANCES: Range<usize> = 4..24;
 /// The first of the two lies within 32 bytes.
 const SEEN: usize = 32 + DISTANCES.end;
 
-/// From `LONGEST_ECHO - len + far` on: for each byte of a message, a bit for each of the eight
+/// From `LONGEST_REPEATING - len + far` on: for each byte of a message, a bit for each of the eight
 /// distances from `far` on that stay inside it.
 static INSIDE: [u8; 128] = {
     let (mut masks, mut i) = ([0; 128], 0);
-    while i < LONGEST_ECHO {
-        masks[i] = !u8::MAX.unbounded_shl((LONGEST_ECHO - i) as u32);
+    while i < LONGEST_REPEATING {
+        masks[i] = !u8::MAX.unbounded_shl((LONGEST_REPEATING - i) as u32);
         i += 1;
     }
     masks
 };
 
 impl Kernel {
-    /// Gives `echoes` a bit for each of `messages`, set if three letters recur in it. Only those of
-    /// `shortest` to [`LONGEST_ECHO`] bytes are looked at.
-    pub(crate) fn echoes(
+    /// Gives `repeats` a bit for each of `messages`, set if three letters recur in it. Only those of
+    /// `shortest` to [`LONGEST_REPEATING`] bytes are looked at.
+    pub(crate) fn repeats(
         self,
         bytes: &[u8],
         messages: &[Message],
         shortest: usize,
-        echoes: &mut Vec<u32>,
+        repeats: &mut Vec<u32>,
     ) {
-        let lens = shortest..=LONGEST_ECHO;
-        echoes.resize(messages.len().div_ceil(32), 0);
-        dispatch!(self, simd => for (group, echoes) in messages.chunks(32).zip(echoes) {
+        let lens = shortest..=LONGEST_REPEATING;
+        repeats.resize(messages.len().div_ceil(32), 0);
+        dispatch!(self, simd => for (group, repeats) in messages.chunks(32).zip(repeats) {
             let (mut rest, mut found) = (of_lens(group, &lens), 0);
             while rest != 0 {
                 let number = rest.trailing_zeros();
@@ -53,10 +53,10 @@ impl Kernel {
                 found |= u32::from(has_echo(simd, text, message.len())) << number;
                 rest &= rest - 1;
             }
-            *echoes = found;
-        }, else for (group, echoes) in messages.chunks(32).zip(echoes) {
+            *repeats = found;
+        }, else for (group, repeats) in messages.chunks(32).zip(repeats) {
             let bit = |(message, number): (&Message, u32)| u32::from(plain_has_echo(&bytes[message.range()])) << number;
-            *echoes = group.iter().zip(0..).filter(|(message, _)| lens.contains(&message.len())).map(bit).sum();
+            *repeats = group.iter().zip(0..).filter(|(message, _)| lens.contains(&message.len())).map(bit).sum();
         })
     }
 }
@@ -81,12 +81,12 @@ fn plain_has_echo(text: &[u8]) -> bool {
 }
 
 /// Each byte gathers a bit for each of eight distances at which it is there again. Three letters
-/// that share a bit are an echo.
+/// that share a bit are a repeat.
 #[inline(always)]
 fn has_echo<S: Simd>(simd: S, text: &[u8; SEEN], len: usize) -> bool {
     let (first, zero) = (u8x32::from_slice(simd, &text[..32]), u8x32::splat(simd, 0));
     let letters: u8x32<S> = ((first | 0x20) - b'a').simd_lt(26).to_vector().bitcast();
-    let (inside, mut threes) = (&INSIDE[LONGEST_ECHO.saturating_sub(len)..], zero);
+    let (inside, mut threes) = (&INSIDE[LONGEST_REPEATING.saturating_sub(len)..], zero);
     for eight in 0..DISTANCES.len().div_ceil(8) {
         let (nearest, mut same) = (DISTANCES.start + 8 * eight, zero);
         for far in (nearest..DISTANCES.end.min(nearest + 8)).rev() {
@@ -107,9 +107,9 @@ fn every_kernel_hears_the_same_echoes() {
         .map(|start| Message::new(start..bytes.len().min(start + random.usize(..50)), 0))
         .collect();
     let heard = Vec::from_iter(Kernel::available().map(|kernel| {
-        let mut echoes = Vec::new();
-        kernel.echoes(&bytes, &all, 9, &mut echoes);
-        echoes
+        let mut repeats = Vec::new();
+        kernel.repeats(&bytes, &all, 9, &mut repeats);
+        repeats
     }));
     let count: u32 = heard[0].iter().map(|bits| bits.count_ones()).sum();
     assert!((100..1000).contains(&count) && heard.iter().all(|own| *own == heard[0]));

@@ -1,4 +1,4 @@
-//! The glance: 32 letter pairs of a message over A to Z, scored under all shifts at once.
+//! The sample: 32 letter pairs of a message over A to Z, scored under all shifts at once.
 //!
 //! Take `Wkh`, which is `The` under shift 3. With a gap on each side, its pairs are `_w wk kh h_`.
 //!
@@ -18,8 +18,7 @@ use fearless_simd::{i8x32, prelude::*, u8x16, u8x32, u16x16};
 
 use super::backend::{Kernel, dispatch};
 use super::tally::LANES;
-use crate::base::Message;
-use crate::base::bits::HalfBits;
+use crate::base::{HalfBits, Message};
 
 /// A shift this far behind the best is out of the running. At 16 bits, the pairs lose next to no
 /// answer that the words find.
@@ -29,12 +28,12 @@ pub const CLOSE: HalfBits = 32;
 const GAP: u8 = 26;
 /// After the 26 shifts: the lane for "not language". The next is for spaced letters.
 const NOISE_LANE: usize = 26;
-/// The length of the rows that a glance reads. Any 16-bit offset fits, so none is checked.
-pub const GLANCE_ROWS: usize = (1 << 16) + LANES;
-/// A glance reads all of a message up to this long, and four spans of a longer one.
-pub const WHOLE_GLANCE: usize = 32;
+/// The length of the rows that a sample reads. Any 16-bit offset fits, so none is checked.
+pub const SAMPLE_ROWS: usize = (1 << 16) + LANES;
+/// A sample reads all of a message up to this long, and four spans of a longer one.
+pub const WHOLE_SAMPLE: usize = 32;
 /// Four short spans are too thin a sample of a message longer than this.
-pub const LONGEST_GLANCE: usize = 255;
+pub const LONGEST_SAMPLED: usize = 255;
 
 /// Messages that go through each step together. Short loops let the processor overlap several
 /// messages, where one long loop would wait on each one's reduction.
@@ -44,7 +43,7 @@ const REACH: usize = 256 + 16;
 
 /// What 32 pairs of a message over A to Z say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Glance {
+pub struct PairSample {
     /// A bit for each lane within [`CLOSE`] of the best shift, but for "not language".
     pub close: u32,
     /// The best shift; of equals, the lowest.
@@ -53,11 +52,11 @@ pub struct Glance {
     pub margin: HalfBits,
 }
 
-/// By a message's length, the margin that settles it, if any does. The last is for all longer than a glance,
-/// which reads only their first [`LONGEST_GLANCE`] bytes.
-pub type Margins = [Option<HalfBits>; LONGEST_GLANCE + 2];
+/// By a message's length, the margin that settles it, if any does. The last is for all longer than a sample,
+/// which reads only their first [`LONGEST_SAMPLED`] bytes.
+pub type Margins = [Option<HalfBits>; LONGEST_SAMPLED + 2];
 
-impl Glance {
+impl PairSample {
     /// One that rules out no shift and backs none.
     pub const BLIND: Self = Self { close: u32::MAX, best: u8::MAX, margin: 0 };
 
@@ -65,7 +64,7 @@ impl Glance {
     #[inline(always)]
     pub fn settles(self, len: usize, needed: &Margins) -> bool {
         let is_single = self.close & self.close.wrapping_sub(1) == 0;
-        let needed = needed[len.min(LONGEST_GLANCE + 1)];
+        let needed = needed[len.min(LONGEST_SAMPLED + 1)];
         is_single & needed.is_some() & (self.margin >= needed.unwrap_or_default())
     }
 }
@@ -81,14 +80,14 @@ pub fn latin_symbol(byte: u8) -> u8 {
 /// of a long message lie in the middle of its quarters, so no header or signature rules it.
 const fn spans(len: usize) -> [u8; 4] {
     let (first, stride) =
-        if len <= WHOLE_GLANCE { (0, 8) } else { (1 + ((len - 1) / 4 - 8) / 2, (len - 1) / 4) };
+        if len <= WHOLE_SAMPLE { (0, 8) } else { (1 + ((len - 1) / 4 - 8) / 2, (len - 1) / 4) };
     [first as u8, (first + stride) as u8, (first + 2 * stride) as u8, (first + 3 * stride) as u8]
 }
 
-static SPANS: [[u8; 4]; LONGEST_GLANCE + 1] = {
-    let mut all = [[0; 4]; LONGEST_GLANCE + 1];
+static SPANS: [[u8; 4]; LONGEST_SAMPLED + 1] = {
+    let mut all = [[0; 4]; LONGEST_SAMPLED + 1];
     let mut len = 0;
-    while len <= LONGEST_GLANCE {
+    while len <= LONGEST_SAMPLED {
         all[len] = spans(len);
         len += 1;
     }
@@ -96,10 +95,10 @@ static SPANS: [[u8; 4]; LONGEST_GLANCE + 1] = {
 };
 
 /// By length: which of the 16 bytes loaded for each span belong to the message.
-static INSIDE: [[u8; 64]; WHOLE_GLANCE + 2] = {
-    let mut masks = [[0xFF; 64]; WHOLE_GLANCE + 2];
+static INSIDE: [[u8; 64]; WHOLE_SAMPLE + 2] = {
+    let mut masks = [[0xFF; 64]; WHOLE_SAMPLE + 2];
     let mut i = 0;
-    while i < (WHOLE_GLANCE + 1) * 64 {
+    while i < (WHOLE_SAMPLE + 1) * 64 {
         let (len, lane) = (i / 64, i % 64);
         let after = lane / 16 * 8 + lane % 16;
         if after == 0 || after > len {
@@ -111,34 +110,34 @@ static INSIDE: [[u8; 64]; WHOLE_GLANCE + 2] = {
 };
 
 impl Kernel {
-    /// Glances at each message. One that the glance settles gets its shift in `shifts`; the others
+    /// Samples each message. One that the sample settles gets its shift in `shifts`; the others
     /// are added to `open`, with their number. So are those that have a bit in `blind`, which may
     /// be short. The row of the symbols `a`, `b` starts at `(a * 32 + b) * 32`.
-    pub(crate) fn glance(
+    pub(crate) fn sample(
         self,
-        (rows, needed): (&[u8; GLANCE_ROWS], &Margins),
+        (rows, needed): (&[u8; SAMPLE_ROWS], &Margins),
         bytes: &[u8],
         (messages, blind): (&[Message], &[u32]),
         shifts: &mut [u8],
-        open: &mut Vec<(u32, Glance)>,
+        open: &mut Vec<(u32, PairSample)>,
     ) {
-        dispatch!(self, simd => glance(simd, (rows, needed), bytes, (messages, blind), shifts, open), else {
+        dispatch!(self, simd => sample(simd, (rows, needed), bytes, (messages, blind), shifts, open), else {
             for ((message, shift), number) in messages.iter().zip(shifts).zip(0..) {
                 let is_blind = blind.get(number as usize / GROUP).is_some_and(|bits| bits >> (number % 32) & 1 != 0);
-                match plain_glance(rows, &bytes[message.range()]) {
-                    _ if is_blind => open.push((number, Glance::BLIND)),
-                    glance if glance.settles(message.range().len(), needed) => *shift = glance.best,
-                    glance => open.push((number, glance)),
+                match plain_sample(rows, &bytes[message.range()]) {
+                    _ if is_blind => open.push((number, PairSample::BLIND)),
+                    sample if sample.settles(message.range().len(), needed) => *shift = sample.best,
+                    sample => open.push((number, sample)),
                 }
             }
         })
     }
 }
 
-fn plain_glance(rows: &[u8; GLANCE_ROWS], text: &[u8]) -> Glance {
+fn plain_sample(rows: &[u8; SAMPLE_ROWS], text: &[u8]) -> PairSample {
     let symbol = |i: usize| usize::from(text.get(i).map_or(GAP, |&byte| latin_symbol(byte)));
     let mut totals = [0u8; LANES];
-    for span in spans(text.len().min(LONGEST_GLANCE)).map(usize::from) {
+    for span in spans(text.len().min(LONGEST_SAMPLED)).map(usize::from) {
         for i in span..span + 8 {
             let row = &rows[(symbol(i.wrapping_sub(1)) * 32 + symbol(i)) * LANES..];
             totals
@@ -150,7 +149,7 @@ fn plain_glance(rows: &[u8; GLANCE_ROWS], text: &[u8]) -> Glance {
     let best = totals[..NOISE_LANE].iter().fold(u8::MAX, |best, &total| best.min(total));
     let is_close =
         |&lane: &usize| lane != NOISE_LANE && totals[lane] <= best.saturating_add(CLOSE - 1);
-    Glance {
+    PairSample {
         close: (0..LANES).filter(is_close).map(|lane| 1 << lane).sum(),
         best: totals.iter().position(|&total| total == best).unwrap_or(0) as u8,
         margin: totals[NOISE_LANE].saturating_sub(best),
@@ -166,13 +165,13 @@ struct Work {
 }
 
 #[inline(always)]
-fn glance<S: Simd>(
+fn sample<S: Simd>(
     simd: S,
-    (rows, needed): (&[u8; GLANCE_ROWS], &Margins),
+    (rows, needed): (&[u8; SAMPLE_ROWS], &Margins),
     bytes: &[u8],
     (messages, blind): (&[Message], &[u32]),
     shifts: &mut [u8],
-    open: &mut Vec<(u32, Glance)>,
+    open: &mut Vec<(u32, PairSample)>,
 ) {
     let not_shifts = u8x32::from_fn(simd, |lane| if lane < NOISE_LANE { 0 } else { 0xFF });
     let mut work =
@@ -187,13 +186,13 @@ fn glance<S: Simd>(
         let mut at_edge = false;
         for (message, offsets) in group.iter().zip(&mut *offsets) {
             match surroundings(bytes, message) {
-                Some(around) => row_offsets(simd, around, glanced_len(message), offsets),
+                Some(around) => row_offsets(simd, around, sampled_len(message), offsets),
                 None => at_edge = true,
             }
         }
         if at_edge {
             for (message, offsets) in group.iter().zip(&mut *offsets) {
-                let len = glanced_len(message);
+                let len = sampled_len(message);
                 padded[1..=len].copy_from_slice(&bytes[message.start as usize..][..len]);
                 row_offsets(simd, &padded, len, offsets);
             }
@@ -216,25 +215,28 @@ fn glance<S: Simd>(
         let mut unsettled = 0u32;
         let summaries = totals.iter().zip(&*least).zip(group).zip(shifts);
         for (((totals, &least), message), shift) in summaries {
-            let glance = summarise(simd, totals, least);
-            *shift = glance.close.trailing_zeros() as u8;
+            let sample = summarise(simd, totals, least);
+            *shift = sample.close.trailing_zeros() as u8;
             let len = (message.end - message.start) as usize;
-            unsettled = unsettled << 1 | u32::from(!glance.settles(len, needed));
+            unsettled = unsettled << 1 | u32::from(!sample.settles(len, needed));
         }
         let blind = blind.get(first as usize / GROUP).copied().unwrap_or(0);
         unsettled = unsettled.reverse_bits() >> (GROUP - group.len()) | blind;
         while unsettled != 0 {
             let i = unsettled.trailing_zeros() as usize;
-            let glance = summarise(simd, &totals[i], least[i]);
-            open.push((first + i as u32, if blind >> i & 1 == 0 { glance } else { Glance::BLIND }));
+            let sample = summarise(simd, &totals[i], least[i]);
+            open.push((
+                first + i as u32,
+                if blind >> i & 1 == 0 { sample } else { PairSample::BLIND },
+            ));
             unsettled &= unsettled - 1;
         }
     }
 }
 
 #[inline(always)]
-fn glanced_len(message: &Message) -> usize {
-    ((message.end - message.start) as usize).min(LONGEST_GLANCE)
+fn sampled_len(message: &Message) -> usize {
+    ((message.end - message.start) as usize).min(LONGEST_SAMPLED)
 }
 
 /// The bytes from just before `message` on, if the batch has enough of them.
@@ -244,11 +246,11 @@ fn surroundings<'a>(bytes: &'a [u8], message: &Message) -> Option<&'a [u8; REACH
     bytes.get(before..before.checked_add(REACH)?)?.first_chunk()
 }
 
-/// The glance with these `totals`, of which the best shift has `least`.
+/// The sample with these `totals`, of which the best shift has `least`.
 #[inline(always)]
-fn summarise<S: Simd>(simd: S, totals: &[u8; LANES], least: u8) -> Glance {
+fn summarise<S: Simd>(simd: S, totals: &[u8; LANES], least: u8) -> PairSample {
     let (all, best) = (u8x32::from_slice(simd, totals), u8x32::splat(simd, least));
-    Glance {
+    PairSample {
         close: all.simd_le(best.saturating_add(CLOSE - 1)).to_bitmask() as u32 & !(1 << NOISE_LANE),
         best: all.simd_eq(best).to_bitmask().trailing_zeros() as u8,
         margin: totals[NOISE_LANE].saturating_sub(least),
@@ -259,7 +261,7 @@ fn summarise<S: Simd>(simd: S, totals: &[u8; LANES], least: u8) -> Glance {
 #[inline(always)]
 fn row_offsets<S: Simd>(simd: S, around: &[u8; REACH], len: usize, offsets: &mut [u16; 32]) {
     let overlapping = u8x32::from_fn(simd, |lane| (lane % 16).div_ceil(2) as u8);
-    let (spans, inside) = (SPANS[len], &INSIDE[len.min(WHOLE_GLANCE + 1)]);
+    let (spans, inside) = (SPANS[len], &INSIDE[len.min(WHOLE_SAMPLE + 1)]);
     for half in 0..2 {
         let low = u8x16::from_slice(simd, &around[usize::from(spans[2 * half])..][..16]);
         let high = u8x16::from_slice(simd, &around[usize::from(spans[2 * half + 1])..][..16]);

@@ -31,23 +31,18 @@ pub fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     lock(mutex)
 }
 
-pub struct Turnstile<T> {
+pub struct OrderedLock<T> {
     turn: AtomicU64,
     state: Mutex<T>,
     sleepers: AtomicUsize,
-    bedroom: Mutex<()>,
-    bell: Condvar,
+    waiting: Mutex<()>,
+    changed: Condvar,
 }
 
-impl<T> Turnstile<T> {
+impl<T> OrderedLock<T> {
     pub fn new(state: T) -> Self {
-        Self {
-            turn: AtomicU64::new(0),
-            state: Mutex::new(state),
-            sleepers: AtomicUsize::new(0),
-            bedroom: Mutex::new(()),
-            bell: Condvar::new(),
-        }
+        let (turn, sleepers, waiting, changed) = Default::default();
+        Self { turn, state: Mutex::new(state), sleepers, waiting, changed }
     }
 
     /// Runs `work` once every earlier ticket has passed. Each ticket from 0 up must pass once.
@@ -74,8 +69,8 @@ impl<T> Turnstile<T> {
     fn advance(&self, turn: u64) {
         self.turn.fetch_max(turn, SeqCst);
         if self.sleepers.load(SeqCst) > 0 {
-            drop(lock(&self.bedroom));
-            self.bell.notify_all();
+            drop(lock(&self.waiting));
+            self.changed.notify_all();
         }
     }
 
@@ -93,7 +88,7 @@ impl<T> Turnstile<T> {
         }
         if !is_due() {
             self.sleepers.fetch_add(1, SeqCst);
-            drop(self.bell.wait_while(lock(&self.bedroom), |()| !is_due()));
+            drop(self.changed.wait_while(lock(&self.waiting), |()| !is_due()));
             self.sleepers.fetch_sub(1, SeqCst);
         }
     }

@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::limits::KEPT_BYTES;
-use crate::base::{Buffer, Message, Quoting, terminal};
+use crate::base::{Buffer, Message, Quoting, limits::KEPT_BYTES, terminal};
 use crate::cipher::{Caesar, Direction, Plan, Recipe, Span, Spec, Treatment};
 use crate::options::{Case, Digits};
 use crate::record::{Lens, Stretch, quoting};
@@ -13,6 +12,10 @@ use crate::solve::ciphers::CipherSet;
 /// What stands before and after a decoded stretch, for a terminal's writer to turn into colour. No
 /// text has these bytes, where it might well have a colour code.
 pub const HIGHLIGHT: [&[u8]; 2] = [b"\0\xFF\xFE[", b"\0\xFF\xFE]"];
+
+/// A text, and the matches of the pattern in it if those are known.
+type Picked<'a> = (&'a [u8], Option<&'a [Range<usize>]>);
+type Marks = Vec<Range<usize>>;
 
 /// Room for one message without its quoting, and for what a key makes of it.
 #[derive(Default)]
@@ -31,7 +34,7 @@ impl Room {
     }
 }
 
-pub struct Pen {
+pub struct MessageWriter {
     /// Whether keys change only letters, and shift 0 nothing at all.
     pub spares_frames: bool,
     /// Whether spans are written between the marks of [`HIGHLIGHT`].
@@ -43,12 +46,10 @@ pub struct Pen {
     ciphers: Arc<CipherSet>,
     /// Whether only spans are shifted, and their places are wanted.
     has_spans: bool,
-    digits: Digits,
+    spec: Spec,
     lens: Lens,
     /// The lens through which the places of a plan were found.
     plan_lens: Lens,
-    direction: Direction,
-    case: Case,
 }
 
 /// One message of a batch, with what is known of it.
@@ -60,65 +61,51 @@ pub struct Passage<'a> {
     pub lacks_escapes: bool,
 }
 
-impl Pen {
-    /// `specs` differ only in their alphabets.
-    pub(super) fn new(
-        specs: Vec<Spec>,
-        (lens, ciphers): (Lens, Arc<CipherSet>),
-        has_spans: bool,
-    ) -> Self {
-        let Spec { digits, case, direction, .. } = specs[0];
-        let (has_only_letters, moves_digits) =
-            (specs.iter().all(|spec| spec.alphabet.keeps_case()), digits != Digits::Keep);
+impl MessageWriter {
+    pub(super) fn new(spec: Spec, lens: Lens, ciphers: Arc<CipherSet>, has_spans: bool) -> Self {
+        let alphabets = ciphers.context.languages.families.iter().map(|family| &family.alphabet);
+        let is_bare = spec.digits == Digits::Keep && spec.case == Case::Keep;
         Self {
-            spares_frames: has_only_letters && !moves_digits && case == Case::Keep,
+            spares_frames: is_bare && alphabets.clone().all(|alphabet| alphabet.keeps_case()),
             highlights: false,
             writes_files: false,
-            caesars: specs.into_iter().map(Caesar::new).collect(),
+            caesars: alphabets.map(|alphabet| Caesar::new(alphabet, spec)).collect(),
             plan_lens: if ciphers.is_wide { lens.blind() } else { lens.clone() },
             ciphers,
             has_spans,
-            digits,
+            spec,
             lens,
-            direction,
-            case,
         }
     }
 
     /// The cipher of the usual keys, if it applies to the whole of every message in `bytes`.
     pub fn usual(&self, bytes: &[u8], lacks_escapes: bool) -> Option<&Caesar> {
-        let is_simple = !self.has_spans || (self.digits == Digits::Keep && !self.highlights);
+        let is_simple = !self.has_spans || (self.spec.digits == Digits::Keep && !self.highlights);
         (is_simple && self.lens.covers(bytes, lacks_escapes)).then_some(&self.caesars[0])
     }
 
+    /// All of `text` under a key.
+    pub fn whole(&self, text: &[u8], how: Treatment) -> Vec<u8> {
+        let mut out = Buffer::default();
+        self.write((text, None), how, &mut Vec::new(), &mut out);
+        out.into()
+    }
+
     /// Appends `text`, which has no quoting. If only spans are shifted, `marks` gets their places.
-    pub fn write(
-        &self,
-        text: &[u8],
-        picks: Option<&[Range<usize>]>,
-        how: Treatment,
-        marks: &mut Vec<Range<usize>>,
-        out: &mut Buffer,
-    ) {
+    pub fn write(&self, text: Picked, how: Treatment, marks: &mut Marks, out: &mut Buffer) {
         marks.clear();
         match how {
-            Treatment::Leave => out.push(text),
+            Treatment::Leave => out.push(text.0),
             Treatment::Shift(key) if !self.has_spans => {
-                self.each_stretch((&self.lens, picks), text, out, |_, range, out| {
-                    self.caesars[usize::from(key.family)].apply(key.shift, text, range, out);
+                self.each_stretch(&self.lens, text, out, |_, range, out| {
+                    self.caesars[usize::from(key.family)].apply(key.shift, text.0, range, out);
                 })
             }
             Treatment::Shift(key) => {
                 let whole = Plan::whole(Recipe::of_shift(key), 0);
-                self.write_spans(
-                    text,
-                    picks,
-                    &whole.spans[..usize::from(key.shift != 0)],
-                    marks,
-                    out,
-                );
+                self.write_spans(text, &whole.spans[..usize::from(key.shift != 0)], marks, out);
             }
-            Treatment::Plan(plan) => self.write_spans(text, picks, &plan.spans, marks, out),
+            Treatment::Plan(plan) => self.write_spans(text, &plan.spans, marks, out),
         }
         marks.truncate(if self.has_spans { usize::MAX } else { 0 });
     }
@@ -127,8 +114,8 @@ impl Pen {
     /// offset in the text that was scored.
     fn each_stretch(
         &self,
-        (lens, picks): (&Lens, Option<&[Range<usize>]>),
-        text: &[u8],
+        lens: &Lens,
+        (text, picks): Picked,
         out: &mut Buffer,
         mut shift: impl FnMut(usize, Range<usize>, &mut Buffer),
     ) {
@@ -146,16 +133,14 @@ impl Pen {
 
     /// Appends `text` in the case that was asked for, by the alphabet of `family`.
     fn push_in_case(&self, family: u8, text: &[u8], out: &mut Buffer) {
-        if self.case == Case::Keep {
+        if self.spec.case == Case::Keep {
             return out.push(text);
         }
         let alphabet = self.caesars[usize::from(family)].alphabet();
         terminal::outside_sequences(text, out, |part, out| {
             for chunk in part.utf8_chunks() {
-                chunk
-                    .valid()
-                    .chars()
-                    .for_each(|c| out.push_char(alphabet.turn(c, 0, true).to_ascii_uppercase()));
+                let capitals = chunk.valid().chars().map(|c| alphabet.turn(c, 0, true));
+                capitals.for_each(|c| out.push_char(c.to_ascii_uppercase()));
                 out.push(chunk.invalid());
             }
         });
@@ -164,31 +149,24 @@ impl Pen {
     /// Appends `text` under `recipe`, or as it is if it lacks one of the layers.
     fn write_recipe(&self, recipe: &Recipe, text: &[u8], is_ended: bool, out: &mut Buffer) {
         let (rule, mut hidden) = (&recipe.rule, Buffer::default());
-        let keeps_case = self.case == Case::Keep
-            || (self.direction == Direction::Encrypt && rule.cipher.moves_bytes());
+        let keeps_case = self.spec.case == Case::Keep
+            || (self.spec.direction == Direction::Encrypt && rule.cipher.moves_bytes());
         if recipe.layers().next().is_some() {
             let plain = self.ciphers.undo(recipe, text, is_ended);
             self.push_in_case(rule.family, plain.as_deref().unwrap_or(text), out);
         } else if keeps_case {
-            self.ciphers.apply(rule, self.direction, text, out);
+            self.ciphers.apply(rule, self.spec.direction, text, out);
         } else {
-            self.ciphers.apply(rule, self.direction, text, &mut hidden);
+            self.ciphers.apply(rule, self.spec.direction, text, &mut hidden);
             self.push_in_case(rule.family, &hidden, out);
         }
     }
 
-    fn write_spans(
-        &self,
-        text: &[u8],
-        picks: Option<&[Range<usize>]>,
-        spans: &[Span],
-        marks: &mut Vec<Range<usize>>,
-        out: &mut Buffer,
-    ) {
-        let mut next = 0;
+    fn write_spans(&self, picked: Picked, spans: &[Span], marks: &mut Marks, out: &mut Buffer) {
+        let (text, mut next) = (picked.0, 0);
         let [lit, unlit] =
             HIGHLIGHT.map(|code| if self.highlights && self.has_spans { code } else { b"" });
-        self.each_stretch((&self.plan_lens, picks), text, out, |scored, range, out| {
+        self.each_stretch(&self.plan_lens, picked, out, |scored, range, out| {
             let place =
                 |offset: usize| range.start + offset.saturating_sub(scored).min(range.len());
             let mut done = range.start;
@@ -201,12 +179,8 @@ impl Pen {
                 // A span that goes on past an escape sequence keeps its start.
                 marks.resize(next + 1, out.len()..out.len());
                 let is_ended = !self.writes_files || done < text.len();
-                self.write_recipe(
-                    &span.recipe,
-                    &text[place(span.bytes.start)..done],
-                    is_ended,
-                    out,
-                );
+                let hidden = &text[place(span.bytes.start)..done];
+                self.write_recipe(&span.recipe, hidden, is_ended, out);
                 marks[next].end = out.len();
                 out.push(unlit);
                 if span.bytes.end > scored + range.len() {
@@ -231,33 +205,30 @@ impl Pen {
             {
                 self.caesars[usize::from(key.family)].apply(key.shift, bytes, message.range(), out);
             }
-            _ => self.write(
-                quoting::unquote(raw, message.quoting, &mut room.old),
-                picks,
-                how,
-                &mut room.marks,
-                out,
-            ),
+            _ => {
+                let text = quoting::unquote(raw, message.quoting, &mut room.old);
+                self.write((text, picks), how, &mut room.marks, out);
+            }
         }
     }
 
     /// Appends a message as its record needs it to be quoted.
     pub fn write_quoted(
         &self,
-        mut passage: Passage,
+        passage: Passage,
         how: Treatment,
         room: &mut Room,
         out: &mut Buffer,
     ) {
         let (raw, quoting) = (&passage.bytes[passage.message.range()], passage.message.quoting);
         if matches!(quoting, Quoting::None | Quoting::Returns) {
-            passage.message.quoting = Quoting::None;
-            return self.write_text(passage, how, room, out);
+            let message = Message { quoting: Quoting::None, ..passage.message };
+            return self.write_text(Passage { message, ..passage }, how, room, out);
         }
         let old = quoting::unquote(raw, quoting, &mut room.old);
         room.new.truncate(0);
-        self.write(old, passage.picks, how, &mut room.marks, &mut room.new);
+        self.write((old, passage.picks), how, &mut room.marks, &mut room.new);
         let is_aligned = !matches!(how, Treatment::Plan(_)) || !self.ciphers.is_wide;
-        quoting::requote([raw, old, &room.new], (quoting, is_aligned), self.direction, out);
+        quoting::requote([raw, old, &room.new], (quoting, is_aligned), self.spec.direction, out);
     }
 }
