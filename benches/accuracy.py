@@ -13,6 +13,7 @@ from pathlib import Path
 
 import ciphers
 import mixed
+import modes
 import picture
 from common import LATIN, RU33, build, caesar, encrypt, held_out, rewrite, table
 from lantern import fitness
@@ -145,6 +146,7 @@ def main() -> None:
     sections["words"] = table(["letters", *list(CLASSES)[:3]], rows)
     sections["calibration"] = mixed.calibration({**mixed.kinds(), "prose": plain})
     sections |= {"real": mixed.real_text(), "spans": mixed.spans()}
+    sections |= {"modes": modes.calibration(), "wide": modes.by_text()}
     rewrite("accuracy.md", {**sections, "languages": languages()})
     rewrite("ciphers.md", ciphers.tables())
     picture.draw()

@@ -6,6 +6,7 @@ Each kind of text is cut in two. Constants are fitted on the first half, and rep
 import base64
 import json
 import random
+import string
 import subprocess
 import uuid
 from collections.abc import Callable
@@ -67,15 +68,14 @@ def in_base64(text: str, _: random.Random) -> bytes:
 
 
 def stretch(cipher: ciphers.Cipher, fewest: int, most: int) -> ciphers.Cipher:
-    """`cipher` over a few words, if the text has twice as many."""
+    """`cipher` over a few words, if they have six letters and the text has twice as many."""
 
     def hide(text: str, rng: random.Random) -> bytes:
         words, count = text.split(" "), rng.randint(fewest, most)
-        if len(words) < 2 * count:
-            return text.encode()
-        start = rng.randrange(len(words) - count + 1)
-        parts = [word.encode() for word in words]
-        parts[start : start + count] = [cipher(" ".join(words[start : start + count]), rng)]
+        start = rng.randrange(max(1, len(words) - count + 1))
+        chosen, parts = " ".join(words[start : start + count]), [word.encode() for word in words]
+        if len(words) >= 2 * count and letters(chosen) >= 6:
+            parts[start : start + count] = [cipher(chosen, rng)]
         return b" ".join(parts)
 
     return hide
@@ -83,22 +83,26 @@ def stretch(cipher: ciphers.Cipher, fewest: int, most: int) -> ciphers.Cipher:
 
 OTHERS = [rot47, rot47, atbash, *(ciphers.KINDS[f"`{name}`"] for name in ("xor", "ascii95", "affine"))]
 OTHERS += [ciphers.keyword(1, 4)]
-WHOLE = [plain, plain, ciphers.caesar, famous]
+# Most text that is searched is plain, and most of the rest has a shift.
+WHOLE: list[ciphers.Cipher] = [*[plain] * 32, *[ciphers.caesar, famous] * 8]
 LAYERS = [in_base64, ciphers.KINDS["a shift in Base64"], ciphers.KINDS["Base64 in a shift"]]
 STRETCHES = [stretch(ciphers.caesar, 1, 4), stretch(famous, 1, 4)]
+# Whoever asks for spans expects them.
+PARTLY: list[ciphers.Cipher] = [plain, plain, ciphers.caesar, famous, *STRETCHES]
 # How the messages of each mode are made, each way as likely as another.
 MODES: dict[str, list[ciphers.Cipher]] = {
     "no flags": [ciphers.caesar],
-    "--spans": WHOLE + STRETCHES,
+    "--spans": PARTLY,
     "--cipher auto": WHOLE + OTHERS,
     "--cipher auto --unwrap": WHOLE + OTHERS + LAYERS,
-    WIDEST: WHOLE + STRETCHES + [stretch(each, 4, 6) for each in (rot47, atbash, in_base64)],
+    WIDEST: PARTLY + [stretch(each, 4, 6) for each in (rot47, atbash, in_base64)],
 }
 DATA: list[Callable[[random.Random], str]] = [
     lambda rng: rng.randbytes(rng.choice([16, 20, 32])).hex(),
     lambda rng: str(uuid.UUID(bytes=rng.randbytes(16))),
     lambda rng: ", ".join(str(rng.randrange(10 ** rng.randint(1, 4))) for _ in range(12)),
     lambda rng: base64.b64encode(rng.randbytes(rng.randint(12, 57))).decode(),
+    lambda rng: "".join(rng.choices(string.ascii_uppercase + 4 * string.digits, k=rng.randint(8, 30))),
 ]
 
 
@@ -119,7 +123,19 @@ def made(lines: list[str], ways: list[ciphers.Cipher]) -> list[tuple[str, bytes]
 
 @cache
 def cases(mode: str, half: Half) -> list[tuple[str, bytes]]:
-    return made([line for lines in sample(half).values() for line in lines] * 2, MODES[mode])
+    lines = [line for lines in sample(half).values() for line in lines]
+    if mode != "no flags":
+        return made(2 * lines, MODES[mode])
+    # Only short messages are in doubt, and the model is one of prose.
+    prose = held_out("en-sentences")[slice(500) if half == "fit" else slice(500, None)]
+    openings = {" ".join(line.split()[at : at + n]) for line in prose for at in (0, 3) for n in (1, 2)}
+    return made(sorted(filter(letters, openings)), MODES[mode])
+
+
+@cache
+def data(seed: int) -> list[tuple[str, bytes]]:
+    rng = random.Random(seed)
+    return made([make(rng) for make in DATA for _ in range(LINES)], [plain])
 
 
 def calibration() -> str:
@@ -141,8 +157,6 @@ def by_text() -> str:
         got = [results(made(long, [way]), "--cipher auto") for way in ways]
         wrong = percent(r.confidence >= 0.9 and not r.is_right for each in got for r in each)
         rows.append([name, kept, *(percent(r.is_right for r in each) for each in got), wrong])
-    rng = random.Random(8)
-    data = [make(rng) for make in DATA for _ in range(LINES)]
-    kept = percent(r.is_right for r in results(made(data, [plain]), WIDEST))
-    rows.append(["hashes, UUIDs, numbers, noise in Base64", kept, *"----"])
+    kept = percent(r.is_right for r in results(data(2), WIDEST))
+    rows.append(["hashes, UUIDs, numbers, codes, noise in Base64", kept, *"----"])
     return table(["text", "plain, kept", "ROT47", "XOR", "a shift", "sure and wrong"], rows)

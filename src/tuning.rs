@@ -16,7 +16,7 @@ pub mod priors {
     pub const CAESARS_OWN: Eighths = 5 * BIT;
     pub const UNFAMOUS_KEY: Eighths = 2 * BIT;
     /// Any cipher but Caesar's. The four after it come on top.
-    pub const OTHER_CIPHER: Eighths = 9 * BIT; // fitted, by 2
+    pub const OTHER_CIPHER: Eighths = 5 * BIT; // fitted, by 2
     pub const ROT47: Eighths = 0;
     pub const SMALL_KEY: Eighths = 5 * BIT;
     pub const ATBASH: Eighths = BIT;
@@ -184,15 +184,17 @@ pub mod search {
 pub mod spans {
     use super::*;
 
-    /// Taking up a key, at the best of seams. It is about the most that a junk word gains by
-    /// spelling a real one, so that one short word seldom opens a span.
-    pub const OPEN: Eighths = 17 * BIT; // fitted, by 1
+    /// Taking up a key, at the best of seams. With two spaces and the end of the span, it is just
+    /// under what a word of six letters gains, so that such a word is found and a shorter one seldom.
+    pub const OPEN: Eighths = 16 * BIT;
+    /// What a stretch must gain to be as likely as not, if the path has passed it over.
+    pub const MISSED: Eighths = 26 * BIT; // fitted, by 4
     /// Leaving one.
     pub const CLOSE: Eighths = BIT;
     /// The most that a crib takes off the cost of its key.
     pub const MOST_FOR_A_CRIB: Eighths = 12 * BIT;
     /// What a path must gain over one shift for the whole message.
-    pub const OVER_WHOLE: Eighths = 6 * BIT;
+    pub const OVER_WHOLE: Eighths = 10 * BIT; // fitted, by 4
     /// Scores are capped at about that of a word of this many letters. Each further one adds this.
     pub const CAPPED_LETTERS: usize = 6;
     pub const BEYOND_THE_CAP: Eighths = 4 * BIT;

@@ -164,8 +164,9 @@ impl<'a> Auditor<'a> {
             let (key, model) = (verdict.key, self.model(*verdict));
             let rival = words.rival(text, Some(number), key, model);
             // The longer a message, the more often some word of it looks shifted by chance.
+            let even = if self.setup.spans { crate::tuning::spans::MISSED } else { RIVAL };
             let odds =
-                odds::tempered(Eighths::from(rival) - RIVAL) / len.div_ceil(LONGEST_TEXT) as f32;
+                odds::tempered(Eighths::from(rival) - even) / len.div_ceil(LONGEST_TEXT) as f32;
             self.suspects[piece.line as usize].1 +=
                 if rival == u8::MAX { 16.0 * odds } else { odds };
 

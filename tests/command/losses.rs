@@ -17,7 +17,7 @@ fn a_rule_under_a_title_is_no_coding() {
     let rules =
         "=-*#~_+./: ".chars().flat_map(|c| [4, 13, 16, 72].map(|n| c.to_string().repeat(n)));
     let text = String::from_iter(rules.map(|rule| format!("{LAMP}\n{rule}\n")));
-    for flags in ["--unwrap", "--unwrap --keys one", "--unwrap --key 0"] {
+    for flags in ["--unwrap", "--unwrap --keys one", "--unwrap --key 0", "--cipher auto --unwrap"] {
         assert_eq!(run(&format!("-q {flags}"), &text).clean(), text, "{flags}");
     }
 }
@@ -100,6 +100,7 @@ fn layers_leave_colours_blanks_and_line_ends_where_they_are() {
     for (flags, hidden, plain) in [
         ("", green(&ferry), green(FERRY)),
         ("", green(&base64(encrypt(FERRY, 3))), green(FERRY)),
+        ("", green(&encrypt(&base64(FERRY), 3)), green(FERRY)),
         ("", format!("\t{} \n", base64(FERRY)), format!("\t{FERRY} \n")),
         ("--split whole", format!("{lamp}\r\n{ferry}\r\n"), format!("{FERRY}\r\n{LAMP}\r\n")),
         ("--split whole", base64(FERRY) + "\n", format!("{FERRY}\n")),

@@ -6,6 +6,7 @@ mod decoding;
 mod faults;
 mod fields;
 mod inputs;
+mod judge;
 mod losses;
 mod manual;
 mod mixed;
