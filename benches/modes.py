@@ -42,7 +42,9 @@ def sample(half: Half) -> dict[str, list[str]]:
     halves = {}
     for name, lines in kinds.items():
         middle = len(lines) // 2
-        own = sorted({s for s in (lines[:middle] if half == "fit" else lines[middle:]) if s.isascii()})
+        own = sorted(
+            {s for s in (lines[:middle] if half == "fit" else lines[middle:]) if s.isascii()}
+        )
         halves[name] = random.Random(2).sample(own, min(len(own), LINES))
     return halves
 
@@ -81,7 +83,12 @@ def stretch(cipher: ciphers.Cipher, fewest: int, most: int) -> ciphers.Cipher:
     return hide
 
 
-OTHERS = [rot47, rot47, atbash, *(ciphers.KINDS[f"`{name}`"] for name in ("xor", "ascii95", "affine"))]
+OTHERS = [
+    rot47,
+    rot47,
+    atbash,
+    *(ciphers.KINDS[f"`{name}`"] for name in ("xor", "ascii95", "affine")),
+]
 OTHERS += [ciphers.keyword(1, 4)]
 # Most text that is searched is plain, and most of the rest has a shift.
 WHOLE: list[ciphers.Cipher] = [*[plain] * 32, *[ciphers.caesar, famous] * 8]
@@ -102,7 +109,9 @@ DATA: list[Callable[[random.Random], str]] = [
     lambda rng: str(uuid.UUID(bytes=rng.randbytes(16))),
     lambda rng: ", ".join(str(rng.randrange(10 ** rng.randint(1, 4))) for _ in range(12)),
     lambda rng: base64.b64encode(rng.randbytes(rng.randint(12, 57))).decode(),
-    lambda rng: "".join(rng.choices(string.ascii_uppercase + 4 * string.digits, k=rng.randint(8, 30))),
+    lambda rng: "".join(
+        rng.choices(string.ascii_uppercase + 4 * string.digits, k=rng.randint(8, 30))
+    ),
 ]
 
 
@@ -128,7 +137,9 @@ def cases(mode: str, half: Half) -> list[tuple[str, bytes]]:
         return made(2 * lines, MODES[mode])
     # Only short messages are in doubt, and the model is one of prose.
     prose = held_out("en-sentences")[slice(500) if half == "fit" else slice(500, None)]
-    openings = {" ".join(line.split()[at : at + n]) for line in prose for at in (0, 3) for n in (1, 2)}
+    openings = {
+        " ".join(line.split()[at : at + n]) for line in prose for at in (0, 3) for n in (1, 2)
+    }
     return made(sorted(filter(letters, openings)), MODES[mode])
 
 

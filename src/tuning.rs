@@ -136,6 +136,8 @@ pub mod keywords {
 
     /// With fewer letters than this for each of the key, some key spells almost anything.
     pub const FEWEST_FOR_EACH: usize = 3;
+    /// The same where there are no gaps to help, and the cipher is not known.
+    pub const FEWEST_JOINED: usize = 7;
     /// Where the cipher is not known either, a key must pay for that too, which takes this many more.
     pub const FEWEST_SPARE: usize = 12;
     /// The letters that a beam reads for each of the key. More would change nothing.
@@ -176,8 +178,13 @@ pub mod search {
     pub const SURE: u16 = 9990;
     /// With fewer bytes, a text is some coding by chance, and only a shift can be told from chance.
     pub const SHORTEST: usize = 8;
-    /// With this many letters on each side of where a shift wraps, no shift of symbols is like it.
-    pub const WRAPPED_LETTERS: u32 = 3;
+    /// Pairs may vouch for a text with this many letters among its figures, or for one word this long.
+    pub const ENOUGH_LETTERS: u32 = 12;
+    pub const LONGEST_WORD: usize = 14;
+    /// From this length on, a few kinds of byte, or an even spread of many, show that a text is data.
+    pub const SHORTEST_DATA: usize = 24;
+    /// Two bytes of a text are equal once in 15 times, under any key, and of Base64 once in 64.
+    pub const FEWEST_COINCIDENCES: usize = 32;
 }
 
 /// Stretches of a message that have their own recipe.

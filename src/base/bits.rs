@@ -2,6 +2,7 @@
 //! and alike on every processor. A cost is -log2 of a probability.
 
 use std::f32::consts::SQRT_2;
+use std::sync::LazyLock;
 
 /// Eighths of a bit: the models' costs, and the scores of words.
 pub type Eighths = i32;
@@ -28,6 +29,13 @@ pub const fn weight(eighths: Eighths) -> f32 {
         [1.0, 1.090_507_7, 1.189_207_1, 1.296_839_6, SQRT_2, 1.542_210_8, 1.681_792_8, 1.834_008_1];
     let eighths = if eighths.abs() > 100 * BIT { eighths.signum() * 100 * BIT } else { eighths };
     FRACTIONS[(eighths & 7) as usize] * f32::from_bits((((eighths >> 3) + 127) as u32) << 23)
+}
+
+/// The cost of a choice among `count` equals, of which there are at most 128.
+pub fn among(count: usize) -> Eighths {
+    static COSTS: LazyLock<[Eighths; 129]> =
+        LazyLock::new(|| std::array::from_fn(|n| cost(1.0 / n as f64)));
+    COSTS[count]
 }
 
 /// The cost of an event of this probability.

@@ -42,11 +42,8 @@ impl Rule {
 
     /// How far it moves every symbol, or zero if it is no shift.
     pub fn shift(&self) -> u8 {
-        let is_shift = matches!(
-            self.cipher,
-            Cipher::Caesar | Cipher::Ascii94 | Cipher::Ascii95 | Cipher::Bytes
-        );
-        if is_shift { self.numbers[0] } else { 0 }
+        let is_shift = self.cipher == Cipher::Caesar || self.cipher.moves_bytes();
+        if is_shift && self.cipher != Cipher::Xor { self.numbers[0] } else { 0 }
     }
 }
 
@@ -125,10 +122,8 @@ impl Recipe {
         let (before, after) = (&text[..extent.start], &text[extent.end..]);
         let hidden = self.layers().take(self.outer.into()).try_fold(text[extent].to_vec(), peel)?;
         let mut plain = self.layers().skip(self.outer.into()).try_fold(decrypt(&hidden), peel)?;
-        if self.has_coding()
-            && (is_ended || after.contains(&b'\n'))
-            && plain.pop_if(|last| *last == b'\n').is_some()
-        {
+        let has_own_end = is_ended || after.contains(&b'\n');
+        if self.has_coding() && has_own_end && plain.pop_if(|last| *last == b'\n').is_some() {
             plain.pop_if(|last| *last == b'\r');
         }
         Some([before, &plain, after].concat())

@@ -58,9 +58,7 @@ impl Flaws {
 
     pub(crate) fn add(&mut self, more: &Self) {
         self.messages += more.messages;
-        more.flawed
-            .iter()
-            .for_each(|(&flaw, count)| *self.flawed.entry(flaw).or_default() += count);
+        more.flawed.iter().for_each(|(&flaw, n)| *self.flawed.entry(flaw).or_default() += n);
     }
 
     /// The flaw that most messages have, if a good share do.

@@ -63,9 +63,8 @@ impl<'a> Rows<'a> {
     /// The shift, confidence and language of each.
     pub fn keys(&self) -> impl Iterator<Item = (u8, f64, &'a str)> + Clone + use<'a> {
         let languages = &self.engine.setup.languages;
-        self.verdicts
-            .iter()
-            .map(|v| (v.key.shift, probability(v.confidence), languages.name(v.lang)))
+        let own = |v: &Verdict| (v.key.shift, probability(v.confidence), languages.name(v.lang));
+        self.verdicts.iter().map(own)
     }
 }
 
@@ -104,9 +103,8 @@ pub fn crack_rows<'a, R: Send>(
     // A pool of its own, since the global one would not survive a caller that forks.
     let threads = threads.or_else(|| (batches.len() > 1).then(|| available_parallelism().ok())?);
     let threads = threads.map_or(1, |threads| threads.get().min(batches.len()).min(MAX_THREADS));
-    let threads = (threads > 1)
-        .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
-        .flatten();
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok();
+    let threads = (threads > 1).then(pool).flatten();
 
     let learned = engine.learns().then(|| learn(engine, count, &row)).flatten();
     let engine = learned.as_ref().unwrap_or(engine);

@@ -19,10 +19,8 @@ impl Scored {
     /// The texts of the batch that it was made of.
     pub fn texts<'a>(&'a self, bytes: &'a [u8], messages: &'a [Message]) -> Texts<'a> {
         let messages = if self.messages.is_empty() { messages } else { &self.messages };
-        Texts {
-            bytes: self.bytes.as_deref().filter(|copy| !copy.is_empty()).unwrap_or(bytes),
-            messages,
-        }
+        let bytes = self.bytes.as_deref().filter(|copy| !copy.is_empty()).unwrap_or(bytes);
+        Texts { bytes, messages }
     }
 
     /// Forgets them, and gives back the memory that a huge message took.
@@ -77,10 +75,8 @@ impl View {
         let (messages, is_covered) =
             (&found.messages[..], self.lens.covers(bytes, found.lacks_escapes));
         // A splitter quotes all of its messages or none.
-        let is_bare = !self.is_exact
-            && messages
-                .first()
-                .is_none_or(|first| matches!(first.quoting, Quoting::None | Quoting::Returns));
+        let is_unquoted = |m: &Message| matches!(m.quoting, Quoting::None | Quoting::Returns);
+        let is_bare = !self.is_exact && messages.first().is_none_or(is_unquoted);
         let is_quoted = |message: &Message| self.to_remove(message.quoting) != Quoting::None;
         let are_in_place = is_covered && (is_bare || !messages.iter().any(is_quoted));
         if are_in_place && bytes.len() <= MAX_RECORD {

@@ -83,13 +83,8 @@ fn rotation_equals_its_table() {
             expected.push(b'\n');
         }
         let mut out = Buffer::default();
-        kernel.rotate::<true>(
-            (*ring, tables),
-            &bytes,
-            pieces.into_iter(),
-            expected.len(),
-            &mut out,
-        );
+        let (pieces, total) = (pieces.into_iter(), expected.len());
+        kernel.rotate::<true>((*ring, tables), &bytes, pieces, total, &mut out);
         assert_eq!(*out, expected, "{kernel} {ring:?}");
     });
 }

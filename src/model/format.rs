@@ -143,11 +143,8 @@ impl Layout {
 
 fn read_letters(bytes: &[u8], symbols: usize) -> Option<Vec<Letter>> {
     let letter = |entry: &[u8]| {
-        let letter = Letter {
-            char: char::from_u32(number(&entry[..4]))?,
-            symbol: entry[4],
-            extra: entry[5],
-        };
+        let char = char::from_u32(number(&entry[..4]))?;
+        let letter = Letter { char, symbol: entry[4], extra: entry[5] };
         (1..symbols).contains(&letter.symbol.into()).then_some(letter)
     };
     let letters: Vec<Letter> =

@@ -68,13 +68,8 @@ fn symbol(c: char) -> u8 {
         Some(&symbol) => symbol,
         None if c.is_uppercase() => CAPITAL,
         None if c.is_alphabetic() => SMALL,
-        None => {
-            if c.is_control() {
-                CONTROL
-            } else {
-                FOREIGN
-            }
-        }
+        None if c.is_control() => CONTROL,
+        None => FOREIGN,
     }
 }
 
@@ -151,10 +146,7 @@ fn every_state_leads_to_another_and_its_chances_add_up() {
     for row in *AUTOMATON {
         let sum: f32 = row.iter().map(|entry| weight(-Eighths::from(entry[0]))).sum();
         assert!((0.9..1.1).contains(&sum), "{sum}");
-        assert!(
-            row.iter().all(
-                |entry| usize::from(u16::from_le_bytes([entry[1], entry[2]])) < AUTOMATON.len()
-            )
-        );
+        let next = row.map(|entry| usize::from(u16::from_le_bytes([entry[1], entry[2]])));
+        assert!(next.iter().all(|&state| state < AUTOMATON.len()));
     }
 }

@@ -90,9 +90,8 @@ impl<'a> Lines<'a> {
     /// Makes each line a message.
     pub fn split(&self, found: &mut Found) {
         if self.any_cr {
-            return found
-                .messages
-                .extend((0..self.len()).map(|line| Message::new(self.range(line), line)));
+            let all = (0..self.len()).map(|line| Message::new(self.range(line), line));
+            return found.messages.extend(all);
         }
         let mut next = 0;
         found.messages.extend(self.ends.iter().enumerate().map(|(line, &end)| {

@@ -125,11 +125,8 @@ impl Splitter {
             Split::Whole => Self::Whole,
             Split::Jsonl => Self::Jsonl(fields.into()),
             Split::Csv => {
-                let opening = |(table, preamble, note)| Opening {
-                    splitter: Self::Csv(table),
-                    preamble,
-                    note,
-                };
+                let opening =
+                    |(own, preamble, note)| Opening { splitter: Self::Csv(own), preamble, note };
                 let found = header::open(head, bom, fields, header, sight)?;
                 found.iter().try_for_each(|found| check_names(&found.0, head, fields, suffixes))?;
                 return Ok(found.map(opening));

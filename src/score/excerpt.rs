@@ -33,9 +33,7 @@ impl Excerpt {
             let window = &part[from..];
             let end = text::safe_cut(window, window.len().min(most / WINDOWS));
             let trim = window[..end].iter().rev().take(LONGEST_TRIM).position(|&byte| byte == b' ');
-            room.extend_from_slice(
-                &window[..end - trim.filter(|_| end < window.len()).unwrap_or(0)],
-            );
+            room.extend(&window[..end - trim.filter(|_| end < window.len()).unwrap_or(0)]);
             room.push(b'\n');
         }
         room

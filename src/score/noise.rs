@@ -5,6 +5,7 @@
 
 use crate::base::{Eighths, bits};
 use crate::tuning::noise::*;
+use crate::tuning::search::{FEWEST_COINCIDENCES, SHORTEST_DATA};
 
 /// The most bytes of a text. Each count then fits a byte.
 pub const LONGEST: usize = 255;
@@ -34,6 +35,24 @@ pub fn flat(text: &[u8]) -> Eighths {
         fits.then(|| inside * each + (len - inside) * MARK_IN_A_CODE)
     };
     sets.into_iter().filter_map(cost).min().unwrap_or(0)
+}
+
+/// Whether `text` is plainly data, which no cipher makes of language: a few kinds of byte, hex digits
+/// with a few kinds of separator, or Base64's characters in an even spread.
+pub fn is_data(text: &[u8]) -> bool {
+    let (text, mut counts, mut equal) = (&text[..text.len().min(LONGEST)], [0_u8; 256], 0);
+    let [mut kinds, mut others, mut digits, mut coded] = [0; 4];
+    for &byte in text.iter().take_while(|_| text.len() >= SHORTEST_DATA) {
+        let seen = usize::from(counts[usize::from(byte)]);
+        (kinds, equal) = (kinds + usize::from(seen == 0), equal + seen);
+        others += usize::from((seen == 0) & !byte.is_ascii_hexdigit());
+        digits += usize::from(byte.is_ascii_digit());
+        coded += usize::from(byte.is_ascii_alphanumeric() | b"+/=".contains(&byte));
+        counts[usize::from(byte)] += 1;
+    }
+    let is_even = 2 * equal * FEWEST_COINCIDENCES < text.len() * text.len() && kinds > 26;
+    let is_figures = others <= 3 && 3 * digits >= text.len();
+    kinds > 0 && (kinds <= 3 || is_figures || (coded == text.len() && digits > 0 && is_even))
 }
 
 /// Two codes that learn from the text as they go: one of bytes alone, and one by the byte before.

@@ -49,11 +49,8 @@ impl Tally {
     pub fn leaders(&self, kernel: Kernel) -> Option<Leaders> {
         let (best, second) = (!self.totals.is_empty()).then(|| kernel.least_two(&self.totals))?;
         let gain = |total: u32| fine(self.others[0]) - fine(total);
-        Some(Leaders {
-            shift: best as u8,
-            gains: [self.totals[best], second].map(gain),
-            spaced_letters: gain(self.others[1]),
-        })
+        let gains = [self.totals[best], second].map(gain);
+        Some(Leaders { shift: best as u8, gains, spaced_letters: gain(self.others[1]) })
     }
 }
 

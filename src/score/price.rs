@@ -106,13 +106,10 @@ fn every_byte_is_paid_for() {
     let languages = Languages::new(&Default::default()).unwrap();
     let price = |text: &str| Pricer::new(&languages).price(text.as_bytes()).total;
     let plain = price("Keep the lamp lit, Jo.");
-    for spoiled in [
-        "Keep the lamp lit- Jo/",
-        "kEEP THE LAMP LIT, jO.",
-        "Keep\0the lamp lit, Jo.",
-        "Keep the lamp lit, Jo.7",
-        "Keep the lamp lit, Jo.я",
-    ] {
+    for spoiled in ["Keep the lamp lit- Jo/", "kEEP THE LAMP LIT, jO.", "Keep\0the lamp lit, Jo."] {
+        assert!(price(spoiled) > plain + 40, "{spoiled}");
+    }
+    for spoiled in ["Keep the lamp lit, Jo.7", "Keep the lamp lit, Jo.я"] {
         assert!(price(spoiled) > plain + 40, "{spoiled}");
     }
     assert!(price("KEEP THE LAMP LIT, JO.") < plain + 100);

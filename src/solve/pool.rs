@@ -116,9 +116,8 @@ impl<'a> Pooler<'a> {
         }
         pool.sample.truncate(SAMPLE_BYTES);
         if self.setup.ciphers.is_wide {
-            let parts = texts
-                .iter()
-                .flat_map(|text| text.split(|&byte| self.setup.has_picks && byte == b'\n'));
+            let is_end = |&byte: &u8| self.setup.has_picks && byte == b'\n';
+            let parts = texts.iter().flat_map(|text| text.split(is_end));
             let parts = parts.filter(|text| !text.trim_ascii().is_empty());
             parts.for_each(|text| pool.offer(&text[..text.len().min(OPENING_BYTES)]));
         }

@@ -208,11 +208,7 @@ impl Totals {
         self.withheld += more.withheld;
         self.survey.add(&more.survey);
         self.flaws.add(&more.flaws);
-        more.ciphers
-            .iter()
-            .for_each(|(&cipher, count)| *self.ciphers.entry(cipher).or_default() += count);
-        for (&shift, count) in &more.keys {
-            *self.keys.entry(shift).or_default() += count;
-        }
+        more.ciphers.iter().for_each(|(&key, n)| *self.ciphers.entry(key).or_default() += n);
+        more.keys.iter().for_each(|(&key, n)| *self.keys.entry(key).or_default() += n);
     }
 }

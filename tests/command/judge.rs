@@ -22,6 +22,7 @@ fn plain_text_and_data_stay_as_they_are() {
         [
             "HTTP_PROXY_PORT",
             "    continue",
+            ":-) ;-) <3",
             "CTF{NOTHING_TO_SEE}",
             "THEY LEFT AT DAWN AND TOOK THE ONLY LAMP WITH THEM",
             "if (rc != 0) { goto out; }",
@@ -74,6 +75,9 @@ fn a_stretch_may_have_any_recipe() {
         assert_eq!(json!([span["cipher"], span["key"], span["layers"]]), recipe);
         assert_eq!(json!([span["start"], span["end"]]), json!([11, 11 + secret.len()]));
     }
+    let (first, second) = (rot47(secret), encrypt("Then he went home to sleep.", 13));
+    let both = run(WIDEST, format!("He said: {first} and ran. {second}")).clean();
+    assert_eq!(both, format!("He said: {secret} and ran. Then he went home to sleep."));
     let page = run("explain --cipher auto --spans", format!("She wrote {} to me", rot47(secret)));
     assert!(page.out.contains("         ascii94 47 "), "{}", page.out);
 }

@@ -94,10 +94,8 @@ pub fn run(args: &BenchArgs) -> Outcome {
         }
     }
     if args.json {
-        return print(format!(
-            "{}\n",
-            json!({ "kernel": kernel.name(), "seed": args.seed, "results": results })
-        ));
+        let all = json!({ "kernel": kernel.name(), "seed": args.seed, "results": results });
+        return print(format!("{all}\n"));
     }
     print(table)
 }

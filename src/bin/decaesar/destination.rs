@@ -139,10 +139,8 @@ impl Destination {
             !is_output
         });
         let open = Open::new(outlet, path, listing.entries.iter().enumerate(), (is_whole, ending));
-        Ok(Self {
-            open: Some(open.map_err(|error| Failure::on(path.display(), &error))?),
-            ..unopened
-        })
+        let open = Some(open.map_err(|error| Failure::on(path.display(), &error))?);
+        Ok(Self { open, ..unopened })
     }
 
     pub fn is_terminal(&self) -> bool {

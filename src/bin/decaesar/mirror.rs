@@ -28,10 +28,8 @@ pub fn plan(folder: &Path, listing: &mut Listing, reporter: &mut Reporter) {
     listing.entries.retain_mut(|entry| {
         // A compressed input sheds its suffix, unless a file or a folder needs that name.
         let plain = entry.mirror.with_extension("");
-        if Packing::of(&entry.mirror).is_some()
-            && !names.contains(&plain)
-            && !taken.contains(&plain)
-        {
+        let is_needed = names.contains(&plain) || taken.contains(&plain);
+        if Packing::of(&entry.mirror).is_some() && !is_needed {
             entry.mirror = plain;
         }
         let target = folder.join(&entry.mirror);

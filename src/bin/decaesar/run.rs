@@ -81,10 +81,8 @@ fn execute(
         );
     } else if io::stderr().is_terminal() && !destination.is_terminal() && !input.line_buffered {
         let passes = if job.pools() { 2 } else { 1 };
-        reporter.show_progress(
-            job.read.progress.clone(),
-            listing.total_size().map(|size| passes * size),
-        );
+        let total = listing.total_size().map(|size| passes * size);
+        reporter.show_progress(job.read.progress.clone(), total);
     }
 
     #[cfg(target_os = "linux")]

@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use super::kind::{Clues, Keyed, Kind, Letters, Stage, map_letters};
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::cost};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
 use crate::cipher::{LONGEST_KEY, Rule};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
@@ -62,8 +62,7 @@ macro_rules! in_lanes {
 impl Letters<'_> {
     /// What the first `len` cost as noise.
     fn noise(&self, len: usize) -> Eighths {
-        let (list, even) =
-            (&self.list[..len.min(self.list.len())], cost(1.0 / self.spelling.count as f64));
+        let (list, even) = (&self.list[..len.min(self.list.len())], among(self.spelling.count));
         list.iter().map(|letter| even + GAP_COST * Eighths::from(letter.ends_word)).sum()
     }
 
@@ -79,7 +78,7 @@ impl Letters<'_> {
         }
         let best: Eighths = columns[..period].iter().map(least).sum();
         // The best shift of a column stands for several that are nearly as good.
-        -best - period as Eighths * (cost(1.0 / count as f64) - BIT)
+        -best - period as Eighths * (among(count) - BIT)
     }
 
     /// The rows of letter `i` under `guess`, of which the `known` columns before its own are set.
@@ -177,7 +176,7 @@ impl Letters<'_> {
         let (beam, count) =
             (in_lanes!(kernel, self.beam(period, width)), self.spelling.count as u8);
         let read = self.list.len().min(ENOUGH_FOR_EACH * period);
-        let (noise, key) = (self.noise(read), period as Eighths * cost(1.0 / f64::from(count)));
+        let (noise, key) = (self.noise(read), period as Eighths * among(count.into()));
         let weigh = |Guess { cost, lanes }: &Guess| {
             // The shortest key that gives the same.
             let repeats =
@@ -213,7 +212,7 @@ impl Kind for Keyword {
     fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
         KEYWORD
             + BIT * Eighths::from(self.0 == Cipher::Beaufort)
-            + key.len() as Eighths * cost(1.0 / count as f64)
+            + key.len() as Eighths * among(count)
     }
 
     fn stage(&self) -> Stage {
@@ -230,10 +229,11 @@ impl Kind for Keyword {
                 letter.place = (count - letter.place) % count;
             }
             let reach = letters.list.iter().map(|letter| usize::from(letter.index) + 1).max();
-            let spare = len.saturating_sub(FEWEST_SPARE);
-            let spare = if clues.is_known { len.max(FEWEST_FOR_EACH) } else { spare };
+            let each = if letters.is_joined { FEWEST_JOINED } else { FEWEST_FOR_EACH };
+            let unknown = len.saturating_sub(FEWEST_SPARE) / each;
+            let longest = if clues.is_known { (len / FEWEST_FOR_EACH).max(1) } else { unknown };
             let noise = letters.noise(len);
-            for period in 1..=(spare / FEWEST_FOR_EACH).min(LONGEST_KEY).min(reach.unwrap_or(0)) {
+            for period in 1..=longest.min(LONGEST_KEY).min(reach.unwrap_or(0)) {
                 periods.push((-noise - in_lanes!(kernel, letters.promise(period)), period, number));
             }
         }

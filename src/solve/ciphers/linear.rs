@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use super::kind::{
     Clues, Context, Keyed, Kind, Letters, Stage, inverse, keep_best, map_letters, number,
 };
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::cost};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
 use crate::cipher::Rule;
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
@@ -92,7 +92,7 @@ impl Kind for Linear {
     }
 
     fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
-        let both = 2 * cost(1.0 / count as f64);
+        let both = 2 * among(count);
         match self.0 {
             Cipher::Progressive => both,
             _ if key == [count as u8 - 1; 2] => ATBASH,

@@ -4,7 +4,7 @@
 use std::sync::OnceLock;
 
 use super::kind::{Clues, Context, Keyed, Kind, Stage, keep_best, number};
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::cost, terminal::outside_sequences};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among, terminal::outside_sequences};
 use crate::cipher::{Caesar, Rule, Spec};
 use crate::options::{Cipher, Digits};
 use crate::score::{Family, Tally};
@@ -64,7 +64,7 @@ impl Kind for Rotation {
             (Cipher::Ascii94, 47) => ROT47,
             // People pick small keys, and only those can be taken for a shift of the letters.
             (Cipher::Ascii94, 1..=5) => SMALL_KEY,
-            _ => cost(1.0 / self.count(count) as f64) + UNFAMOUS_KEY,
+            _ => among(self.count(count)) + UNFAMOUS_KEY,
         }
     }
 
@@ -110,9 +110,9 @@ impl Kind for Rotation {
             }
         }
         // Pairs take capitals and figures for small letters under other keys.
-        let (best, count) = (keys.iter().min().filter(|_| !is_letters), self.count(0) as u8);
-        let in_capitals = best.map(|best| (best.1.shift() + 32) % count).filter(|&shift| shift > 0);
-        rules.extend(in_capitals.map(|shift| Rule::new(self.cipher, 0, &[shift])));
+        let best = (0..tally.totals.len()).min_by_key(|&shift| tally.totals[shift]);
+        let in_capitals = best.filter(|_| !is_letters).map(|best| (best + 32) % self.count(0));
+        rules.extend(in_capitals.map(|shift| Rule::new(self.cipher, 0, &[shift.max(1) as u8])));
         let rot47 = Rule::new(Cipher::Ascii94, 0, &[47]);
         rules.extend(keys.iter().map(|key| key.1).find(|&rule| rule == rot47));
         keep_best(keys, clues, rules);

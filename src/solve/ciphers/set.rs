@@ -34,7 +34,7 @@ pub struct CipherSet {
     pub unwrap: bool,
     /// Whether there is more to find than Caesar's key.
     pub is_wide: bool,
-    small_keys: OnceLock<Vec<Rule>>,
+    small_keys: OnceLock<Vec<Vec<Rule>>>,
 }
 
 impl CipherSet {
@@ -133,15 +133,10 @@ impl CipherSet {
         &*self.kinds[cipher as usize]
     }
 
-    /// The keys that are few enough to be tried in turn, the cheapest to name first.
-    pub fn small_keys(&self) -> &[Rule] {
-        self.small_keys.get_or_init(|| {
-            let keys = |&cipher: &Cipher| self.kind(cipher).keys(&self.context);
-            let mut rules: Vec<_> =
-                self.searched.iter().flat_map(keys).chain(self.told.clone()).collect();
-            rules.sort_by_cached_key(|&rule| (self.price(Recipe::PLAIN.with(rule)), rule));
-            rules.dedup();
-            rules
-        })
+    /// The keys that are few enough to be tried in turn, for each cipher that has any.
+    pub fn small_keys(&self) -> &[Vec<Rule>] {
+        let keys = |&cipher: &Cipher| self.kind(cipher).keys(&self.context);
+        let all = || self.searched.iter().map(keys).chain([self.told.clone()]);
+        self.small_keys.get_or_init(|| all().filter(|rules| !rules.is_empty()).collect())
     }
 }

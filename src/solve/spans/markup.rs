@@ -17,11 +17,8 @@ const PATTERNS: [&str; 5] = [
 
 static MARKUP: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let syntax = syntax::Config::new().unicode(false).utf8(false).ignore_whitespace(true);
-    Regex::builder()
-        .syntax(syntax)
-        .configure(Regex::config().utf8_empty(false))
-        .build_many(&PATTERNS)
-        .ok()
+    let config = Regex::config().utf8_empty(false);
+    Regex::builder().syntax(syntax).configure(config).build_many(&PATTERNS).ok()
 });
 
 /// Where the markup of `text` lies, in order.

@@ -58,8 +58,8 @@ fn codings(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
     spans
 }
 
-/// The stretches of `within` whose tokens cost more than text does.
-fn suspects(search: &mut Search, text: &[u8], within: Bytes) -> Vec<Bytes> {
+/// The stretches of `within` whose tokens cost more than text does, until others are `parted` cheaper.
+fn suspects(search: &mut Search, text: &[u8], within: Bytes, parted: Eighths) -> Vec<Bytes> {
     let (mut all, mut open, mut sum, mut peak) = (Vec::new(), 0..0, 0, 0);
     for token in runs(text, within, |byte| !byte.is_ascii_whitespace()) {
         let opening = &text[token.start..token.end.min(token.start + 256)];
@@ -68,7 +68,7 @@ fn suspects(search: &mut Search, text: &[u8], within: Bytes) -> Vec<Bytes> {
             - LONE_TOKEN
             - DEAREST_BYTE * opening.len() as Eighths;
         (peak, open.end) = if sum > peak { (sum, token.end) } else { (peak, open.end) };
-        if sum <= 0 || sum < peak - PARTED {
+        if sum <= 0 || sum < peak - parted {
             all.extend((peak >= SUSPECT).then(|| open.clone()));
             (sum, peak) = (0, 0);
         }
@@ -132,15 +132,21 @@ pub fn find(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
         Vec::from_iter(spans.iter().flat_map(|found| [found.0.bytes.start, found.0.bytes.end]));
     for &[start, end] in [&[0], &edges[..], &[text.len()]].concat().as_chunks().0 {
         for mut within in runs(text, start..end, |&byte| !setup.has_picks || byte != b'\n') {
-            for mut first in suspects(search, text, within.clone()) {
+            let mut open = suspects(search, text, within.clone(), PARTED);
+            open.reverse();
+            while let Some(mut first) = open.pop() {
                 first.start = first.start.max(within.start);
                 let reading = (!first.is_empty())
                     .then(|| search.run(vec![text[first.clone()].to_vec()], None));
                 let reading = reading.flatten().filter(|reading| reading.recipe.key().is_planned);
-                let ranges = [first, within.clone()];
+                let ranges = [first.clone(), within.clone()];
                 if let Some(found) = reading.and_then(|best| fit(search, text, ranges, best)) {
                     within.start = found.0.bytes.end;
                     spans.push(found);
+                } else if !first.is_empty() {
+                    // It may be two stretches, with a word or two between.
+                    let parts = suspects(search, text, first.clone(), 0);
+                    open.extend(parts.into_iter().rev().filter(|part| *part != first));
                 }
             }
         }

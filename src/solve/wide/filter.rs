@@ -9,6 +9,7 @@ use crate::score::{Oddness, first_odd_pairs};
 use crate::solve::ciphers::Parts;
 use crate::solve::setup::Setup;
 use crate::solve::verdict::{Answer, CERTAIN, Standing, Texts, Verdict, Verdicts};
+use crate::tuning::search::{ENOUGH_LETTERS, LONGEST_WORD, SHORTEST};
 
 /// A sure shift is checked on this many of its last bytes.
 const SCANNED_BYTES: usize = 64;
@@ -29,10 +30,10 @@ impl<'a> Filter<'a> {
 
     /// Scans each message that is sure of its shift, until one language fits it.
     fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
-        let strays = |counts: PairCounts, len| {
-            let fits =
-                (12 * counts.odd <= counts.letters + 12) & (2 * counts.letters as usize > len);
-            (fits & counts.has_space).then_some(counts.has_strays)
+        let strays = |PairCounts { odd, letters, has_space, has_strays, .. }, len| {
+            let is_word = letters as usize == len && len <= LONGEST_WORD;
+            let has_enough = (2 * letters as usize > len) | (letters >= ENOUGH_LETTERS);
+            ((12 * odd <= letters + 12) & has_enough & (has_space | is_word)).then_some(has_strays)
         };
         let [all, more] = &mut self.strays;
         all.clear();
@@ -55,10 +56,11 @@ impl<'a> Filter<'a> {
     fn stands(&self, text: &[u8], shift: u8, has_strays: bool) -> bool {
         // A small shift of all symbols leaves most letters among the letters, but not the marks.
         let is_tidy = !has_strays
-            & matches!(text[text.len() - 1], b'.' | b'?' | b'!' | b'"' | b'\'')
+            & matches!(text, [.., b'.' | b'?' | b'!'] | [.., b'.' | b'?' | b'!', b'"' | b'\''])
             & (text[0].is_ascii_alphabetic() | (text[0] == b'"'));
-        // A reversed text has much the same pairs, but starts with its full stop or ends in a capital.
-        let may_be_reversed = self.setup.ciphers.unwrap && !text[0].is_ascii_uppercase();
+        // A reversed text has much the same pairs, but starts with its last word or its full stop.
+        let may_be_reversed = self.setup.ciphers.unwrap
+            && matches!(text[0], b'a'..=b'z' | b'.' | b'?' | b'!' | b'"' | b')' | b'\'');
         is_tidy || !(may_be_reversed || may_be_symbol_shift(text, shift))
     }
 
@@ -68,8 +70,11 @@ impl<'a> Filter<'a> {
         self.scan(texts, &verdicts.list);
         for (index, text) in texts.iter().enumerate().filter(|entry| !entry.1.is_empty()) {
             let own = verdicts.list[index];
-            if self.strays[0][index].is_none_or(|strays| !self.stands(text, own.key.shift, strays))
-            {
+            let stands = |strays| self.stands(text, own.key.shift, strays);
+            // In a word or two, no other key can pay for itself.
+            let is_short =
+                || text.len() < SHORTEST && !search.is_narrow() && !may_be_symbol_shift(text, 1);
+            if !self.strays[0][index].is_some_and(stands) && !is_short() {
                 let parts = search.parts(text);
                 verdicts.set(index, conclude(self.setup, search, parts, own));
             }

@@ -7,6 +7,7 @@ use foldhash::fast::FixedState;
 
 use crate::base::{Buffer, Eighths, text::cut_at_a_gap};
 use crate::cipher::{Direction, Plan, Recipe, Rule};
+use crate::options::Cipher;
 use crate::score::noise;
 use crate::score::{Pricer, crib};
 use crate::solve::ciphers::Parts;
@@ -118,13 +119,16 @@ impl<'a> Judge<'a> {
             as_letters += stretched(price.total + price.score);
             new.print = FixedState::default().hash_one((new.print, &*self.plain));
             new.letters += price.shape.letters.max(3 * price.shape.words);
-            new.score += price.score;
+            new.score += price.score + bonus;
             (longest, new.lang) = (longest, new.lang).max((read.len(), price.lang));
         }
         if recipe.rule == Rule::PLAIN {
             self.letters = self.letters.min(as_letters + i64::from(prior));
         }
-        self.readings.push(new);
+        // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
+        if recipe.rule.cipher == Cipher::Caesar || new.score >= prior || setup.ciphers.is_known() {
+            self.readings.push(new);
+        }
     }
 
     pub fn best(&self) -> Option<&Reading> {

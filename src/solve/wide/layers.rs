@@ -15,6 +15,7 @@ const OPENING: usize = 24;
 const MOST_KEYS: usize = 16;
 
 /// What some layers leave of a message, and how many blanks and colour codes stood around them.
+#[derive(Clone)]
 pub struct Peeled {
     pub recipe: Recipe,
     pub parts: Parts,
@@ -97,22 +98,19 @@ fn could_hide(text: &[u8]) -> impl Fn(&Rule) -> bool + use<> {
     let is_base32 = !has_both_cases
         && count(|byte| (b'2'..=b'7').contains(byte)) > 0
         && count(|byte| b"0189".contains(byte)) == 0;
+    let is_mixed = has_both_cases && is_short && fourths * 4 >= kinds;
     move |rule| match rule.cipher {
         _ if !is_varied => false,
         cipher if cipher.moves_bytes() => is_symbols,
         Cipher::Caesar => is_coded,
-        _ => {
-            is_coded
-                && (is_aligned || is_base32 || (has_both_cases && is_short && fourths * 4 >= kinds))
-        }
+        _ => is_coded && (is_aligned || is_base32 || is_mixed),
     }
 }
 
-/// The plaintexts that `rules` give of `outer` through a coding, with each rule's in one list.
+/// The plaintexts that small keys give of `outer` through a coding, with each rule's in one list.
 pub fn inside<'a>(
     ciphers: &'a CipherSet,
     outer: &'a Peeled,
-    rules: &'a [Rule],
 ) -> impl Iterator<Item = Vec<Peeled>> + 'a {
     let longest = outer.parts.iter().max_by_key(|part| part.len()).map_or(&[][..], |part| part);
     let bare =
@@ -125,27 +123,20 @@ pub fn inside<'a>(
         [8, OPENING.min((text.len() - 6) / 8 * 8)].into_iter().all(|len| {
             plain.truncate(0);
             ciphers.apply(rule, Direction::Decrypt, &text[..len], &mut plain);
-            plain.iter().all(|&byte| byte > b'*')
-                && Layer::CODINGS
-                    .iter()
-                    .any(|layer| layer.peek(&plain, &mut room).is_some_and(is_text))
+            let opens = |layer: &Layer| layer.peek(&plain, &mut room).is_some_and(is_text);
+            plain.iter().all(|&byte| byte > b'*') && Layer::CODINGS.iter().any(opens)
         })
     };
-    let rules = rules
-        .iter()
-        .take_while(move |_| is_sized)
-        .filter(move |rule| ciphers.told.contains(rule) || could_hide(rule));
+    let is_wanted =
+        move |rules: &&Vec<Rule>| is_sized && (ciphers.told == **rules || could_hide(&rules[0]));
+    let rules = ciphers.small_keys().iter().filter(is_wanted).flatten();
     rules.filter(opens_coding).take(MOST_KEYS).map(move |rule| {
         let parts = outer.parts.iter().map(|part| ciphers.decrypt(rule, part)).collect();
         let mut texts =
             vec![Peeled { recipe: outer.recipe.with(*rule), parts, frame: outer.frame }];
         unfold(&mut texts, true);
-        texts.retain(|text| {
-            text.recipe
-                .layers()
-                .skip(outer.recipe.layers().count())
-                .any(|layer| layer != Layer::Reverse)
-        });
+        let known = outer.recipe.layers().count();
+        texts.retain(|text| text.recipe.layers().skip(known).any(|own| own != Layer::Reverse));
         texts
     })
 }

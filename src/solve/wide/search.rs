@@ -37,21 +37,27 @@ pub struct Search<'a> {
     rules: Vec<Rule>,
 }
 
-/// Whether `text` has spaces between its words, which of the ciphers of bytes only ascii94 leaves.
+/// Whether `text` has spaces between its words.
 pub fn has_spaces(text: &[u8]) -> bool {
     let opening = &text[..text.len().min(SAMPLE[0])];
     14 * opening.iter().map(|&byte| usize::from(byte == b' ')).sum::<usize>() >= opening.len()
 }
 
-/// Whether a shift of all symbols could give the words that `shift` gives of `text`. It could not if
-/// they have letters on both sides of where the alphabet wraps.
+/// Whether a shift of all symbols could give the words that `shift` gives of `text`. Such a shift
+/// makes other marks of the usual ones, or else letters of the other case.
 pub fn may_be_symbol_shift(text: &[u8], shift: u8) -> bool {
-    let count = |range: std::ops::Range<u8>| {
-        text.iter().take(64).map(|byte| u32::from(range.contains(byte))).sum::<u32>()
-    };
+    let text = &text[..text.len().min(noise::LONGEST)];
+    let count = |is_in: fn(&u8) -> bool| text.iter().map(|byte| u8::from(is_in(byte))).sum::<u8>();
+    let [small, capitals] = [count(u8::is_ascii_lowercase), count(u8::is_ascii_uppercase)];
+    let marks = count(|&byte| byte != b' ') - small - capitals;
+    let usual = count(|&byte| (byte == b'\'') | (b','..=b'.').contains(&byte));
+    let is_hump = |&[a, b]: &[u8; 2]| a.is_ascii_lowercase() & b.is_ascii_uppercase();
+    let has_humps = || text.array_windows().fold(false, |found, pair| found | is_hump(pair));
     match shift {
-        0 => count(b'a'..b'z' + 1) < count(b'A'..b'Z' + 1),
-        _ => count(b'a'..b'a' + shift).min(count(b'a' + shift..b'z' + 1)) < WRAPPED_LETTERS,
+        _ if small < capitals => small + marks > 0,
+        0 => count(|byte| (b'!'..=b'@').contains(byte)) == 0 && has_humps(),
+        8..19 => marks > usual || has_humps(),
+        _ => marks > 0 || has_humps(),
     }
 }
 
@@ -116,6 +122,15 @@ impl<'a> Search<'a> {
                 let shape = Shape::of(&sample.0);
                 (sample, shape)
             });
+            // Only ascii94 of the ciphers of bytes leaves words of letters with spaces between them.
+            let is_prose = has_spaces(sample) && 3 * shape.letters as usize > 2 * sample.len();
+            let is_ruled_out = match stage {
+                Stage::Short => is_prose && cipher.moves_bytes() && cipher != Cipher::Ascii94,
+                _ => self.judge.is_settled(FLUENT),
+            };
+            if is_ruled_out && !self.is_thorough && !set.is_known() {
+                continue;
+            }
             let budget = (left * *covered as i64 / len.max(1)).min(1 << 20) as Eighths;
             let (context, parts, is_known) = (&set.context, &text.parts, set.is_known());
             let clues = Clues { context, parts, shape: *shape, sample, budget, stage, is_known };
@@ -138,8 +153,28 @@ impl<'a> Search<'a> {
                 crib_bonus(setup, &plain) > 0
             })
         };
-        let rules = setup.ciphers.small_keys().iter().filter(gives_crib);
+        let rules = setup.ciphers.small_keys().iter().flatten().filter(gives_crib);
         rules.take(MOST_FOR_CRIBS).for_each(|&rule| self.add(text, rule));
+    }
+
+    /// Whether the user has said which cipher, which key or which words to expect.
+    pub fn is_narrow(&self) -> bool {
+        self.setup.ciphers.is_known() || !self.told.is_empty() || self.setup.has_cribs()
+    }
+
+    /// Whether `text` is data, and no coding of anything else. It then needs no price.
+    fn is_data(&self, text: &Peeled) -> bool {
+        let (set, is_data) = (&self.setup.ciphers, |text: &Peeled| {
+            text.parts.iter().all(|part| noise::is_data(part))
+        });
+        is_data(text)
+            && (!set.unwrap || {
+                let mut texts = vec![text.clone()];
+                layers::unfold(&mut texts, false);
+                let is_list = text.parts.iter().flatten().any(|&byte| byte == b' ');
+                texts.iter().all(is_data)
+                    && (is_list || layers::inside(set, text).flatten().count() == 0)
+            })
     }
 
     /// Weighs the recipes of `parts`, whose best `shift` is known if Caesar's cipher is among those
@@ -147,8 +182,12 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, parts: Parts, shift: Option<Key>) -> Option<Reading> {
         self.budget = FEWEST_READINGS * (1 + 2 * usize::from(self.is_thorough))
             + parts.iter().map(Vec::len).sum::<usize>();
-        self.judge.begin(&parts, self.is_thorough);
         let mut texts = vec![Peeled { recipe: Recipe::PLAIN, parts, frame: 0 }];
+        if !self.is_narrow() && !self.is_thorough && self.is_data(&texts[0]) {
+            self.judge.readings.clear();
+            return None;
+        }
+        self.judge.begin(&texts[0].parts, self.is_thorough);
         shift.into_iter().for_each(|key| self.add(&texts[0], Recipe::of_shift(key).rule));
         self.explore(&mut texts, shift.is_some());
         self.judge.conclude(self.setup.ciphers.is_known())
@@ -190,7 +229,7 @@ impl<'a> Search<'a> {
         texts.iter().for_each(|text| _ = self.propose(text, Stage::Middling, |_| true));
         for text in texts.iter().filter(|text| set.unwrap && !is_reversed(text)) {
             goes_on(self.judge.has_words(WORDY))?;
-            for inner in layers::inside(set, text, set.small_keys()).flatten() {
+            for inner in layers::inside(set, text).flatten() {
                 let prior = self.prior(&inner, inner.recipe);
                 self.judge.add(inner.recipe, Rule::PLAIN, &inner.parts, prior);
             }

@@ -123,9 +123,8 @@ impl<'a> Chunker<'a> {
         (kernel, size): (Kernel, usize),
         spare: &mut Spare,
     ) -> Result<Self, String> {
-        let mut feed = input
-            .open(&ReadOptions { has_nuls: layout.split == Split::Nul, ..options.clone() })
-            .map_err(|error| describe(&error))?;
+        let options = ReadOptions { has_nuls: layout.split == Split::Nul, ..options.clone() };
+        let mut feed = input.open(&options).map_err(|error| describe(&error))?;
         feed.adopt(spare);
         let mut seen = 0;
         let opening = loop {
@@ -196,9 +195,8 @@ impl<'a> Chunker<'a> {
             let boundary = if !live {
                 let sight = if at_end { Sight::All } else { Sight::Some };
                 let full = || is_full.then(|| last_boundary(bytes, 0, sight)).flatten();
-                splitter
-                    .boundary(kernel, bytes, self.size.min(room_for_most_lines(bytes)), sight)
-                    .or_else(full)
+                let from = self.size.min(room_for_most_lines(bytes));
+                splitter.boundary(kernel, bytes, from, sight).or_else(full)
             } else if has_new_line(bytes, seen) {
                 // A boundary depends on the two lines before it at most.
                 let third_last = memchr::memrchr_iter(b'\n', bytes).nth(2).unwrap_or(0);
@@ -235,17 +233,14 @@ impl<'a> Chunker<'a> {
             None => {
                 let cut = safe_cut(bytes, (bytes.len() - LOOK_AHEAD + 4).max(start));
                 let across = terminal::sequences(bytes).find(|sequence| sequence.end > cut);
-                let cut = across
-                    .filter(|sequence| sequence.start < cut)
-                    .map_or(cut, |sequence| sequence.end);
+                let cut = across.filter(|code| code.start < cut).map_or(cut, |code| code.end);
                 self.state = State::Overlong { decoded };
                 (cut, cut)
             }
         };
         let piece = Piece { text: start..end, opens: opens_at.is_some(), closes: ending.is_some() };
-        let note = ending
-            .is_some_and(|ending| !ending.closed)
-            .then(|| Note::at(Severity::Broken, 0, UNCLOSED));
+        let note =
+            ending.filter(|end| !end.closed).map(|_| Note::at(Severity::Broken, 0, UNCLOSED));
         let part = if decoded { Part::Piece(piece) } else { Part::Frame };
         Chunk { note, ..self.cut(len, part, false, spare) }
     }

@@ -69,9 +69,7 @@ impl Codec {
                 let step = Step {
                     read: (gzip.total_in() - before.0) as usize,
                     written: (gzip.total_out() - before.1) as usize,
-                    ended: status
-                        .map(|status| status == Status::StreamEnd)
-                        .map_err(|e| e.to_string()),
+                    ended: status.map(|own| own == Status::StreamEnd).map_err(|e| e.to_string()),
                 };
                 if step.ended == Ok(true) {
                     **gzip = Decompress::new_gzip(GZIP_WINDOW_LOG);
@@ -112,11 +110,8 @@ impl Read for Decompressor<'_> {
             if let Some(damage) = &self.damage {
                 return Err(io::Error::other(format!("the {name} data is damaged: {damage}")));
             }
-            let input = if self.starved || self.between {
-                self.source.fill_buf()?
-            } else {
-                self.source.buffer()
-            };
+            let may_wait = self.starved || self.between;
+            let input = if may_wait { self.source.fill_buf()? } else { self.source.buffer() };
             if self.between {
                 let padding = input.iter().take_while(|&&byte| byte == 0).count();
                 if input.is_empty() {
