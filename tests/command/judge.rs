@@ -8,7 +8,7 @@ use crate::support::*;
 const WIDEST: &str = "-q --cipher auto --unwrap --spans";
 
 fn rot47(text: &str) -> String {
-    encrypt_over(&String::from_iter('!'..='~'), text, 47)
+    String::from_utf8(hidden("--cipher ascii94 --key 47", text)).unwrap()
 }
 
 fn hidden(flags: &str, text: &str) -> Vec<u8> {

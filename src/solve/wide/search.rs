@@ -172,8 +172,9 @@ impl<'a> Search<'a> {
                 let mut texts = vec![text.clone()];
                 layers::unfold(&mut texts, false);
                 let is_list = text.parts.iter().flatten().any(|&byte| byte == b' ');
-                texts.iter().all(is_data)
-                    && (is_list || layers::inside(set, text).flatten().count() == 0)
+                let hides = |text| !is_list && layers::inside(set, text).flatten().count() > 0;
+                let forward = |text: &&Peeled| text.recipe.layers().last() != Some(Layer::Reverse);
+                texts.iter().all(is_data) && !texts.iter().filter(forward).any(hides)
             })
     }
 
