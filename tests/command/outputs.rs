@@ -130,6 +130,27 @@ fn output_is_compressed_as_its_name_says() {
 }
 
 #[test]
+fn compressed_output_is_whole_and_the_same_on_any_number_of_threads() {
+    let desk = Desk::new();
+    for len in [0, 1 << 20, (3 << 20) + 5] {
+        let text = &"the ferry leaves\n".repeat(len / 17 + 1)[..len];
+        for name in ["out.gz", "out.zst"] {
+            let [one, three] = [1, 3].map(|threads| {
+                desk.put("in", text)
+                    .run(&format!("in --shift 0 --threads {threads} -o {name}"), "")
+                    .clean();
+                std::fs::read(desk.path(name)).unwrap()
+            });
+            let unpacked = match name {
+                "out.gz" => std::io::read_to_string(flate2::read::MultiGzDecoder::new(&one[..])),
+                _ => std::io::read_to_string(zstd::Decoder::new(&one[..]).unwrap()),
+            };
+            assert!(one == three && unpacked.unwrap() == text, "{name} of {len}");
+        }
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_replaced_file_keeps_its_group_list_and_attributes() {
     const ACL: &str = "system.posix_acl_access";

@@ -63,6 +63,20 @@ fn a_trained_model_is_used_and_named() {
 }
 
 #[test]
+fn bench_times_the_opening_of_each_file_that_it_is_given() {
+    let desk = crate::Desk::new();
+    desk.put("short", "Wkh ihuub\nohdyhv\n")
+        .put("long", "ihuub\n".repeat(400_000))
+        .put("empty", "");
+    let ran = desk.run("bench short long --size 1 --threads 1 --json", "");
+    let report: Value = serde_json::from_str(&ran.clean()).unwrap();
+    let sizes = report["results"].as_array().unwrap().iter().map(|own| own["bytes"].as_u64());
+    assert_eq!(Vec::from_iter(sizes.flatten()), [17, 1 << 20]);
+    desk.run("bench empty", "").saying(1, "empty: nothing to time");
+    desk.run("bench missing.txt", "").saying(1, "missing.txt: No such file");
+}
+
+#[test]
 fn bench_reports_each_shape_and_thread_count() {
     let report: Value =
         serde_json::from_str(&run("bench --size 1 --threads 3 --json", "").clean()).unwrap();

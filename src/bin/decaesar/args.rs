@@ -318,6 +318,9 @@ pub struct TrainArgs {
 
 #[derive(Args)]
 pub struct BenchArgs {
+    /// Time these files or folders, in place of made-up text
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     /// The size of each corpus, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub size: u16,

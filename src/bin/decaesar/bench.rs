@@ -6,11 +6,13 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use decaesar::Options;
-use decaesar::internal::{Input, Job, Note, Origin, Sink, with_kernel};
+use decaesar::internal::{Input, Job, Note, Origin, Sink, printable, read_all, with_kernel};
 use serde_json::json;
 
 use crate::args::BenchArgs;
 use crate::failure::{Failure, Outcome, print};
+use crate::inputs::{self, Entry};
+use crate::report::Reporter;
 use crate::shapes::{COLD_BYTES, SHAPES};
 
 /// Each figure is the best of this many runs.
@@ -42,16 +44,30 @@ fn fastest(
     })
 }
 
+/// The name of `entry`, and up to `size` bytes of its text.
+fn opening(entry: &Entry, size: usize) -> Outcome<(String, Vec<u8>)> {
+    let mut text = Vec::new();
+    let read = read_all(&entry.input(false), &Default::default(), |more| {
+        text.extend(more.iter().take(size - text.len()));
+        if text.len() < size { Ok(()) } else { Err(io::ErrorKind::StorageFull.into()) }
+    });
+    match read {
+        Err(error) if text.len() < size => Err(Failure::on(entry.label(), &error)),
+        _ if text.is_empty() => Err(Failure::Io(format!("{}: nothing to time", entry.label()))),
+        _ => Ok((printable(entry.name().as_bytes()).to_string(), text)),
+    }
+}
+
 pub fn run(args: &BenchArgs) -> Outcome {
     let (size, kernel) = (usize::from(args.size) << 20, args.kernel.unwrap_or_default());
     let cracker = with_kernel(&Options::default(), kernel)?;
     let job = Job { threads: args.threads, ..Job::new(&cracker) };
     let most = job.thread_count();
-    let mut table = format!(
-        "{} MiB of each shape ({} KiB if cold), memory to memory, {kernel} kernel, best of {ROUNDS}\n\n",
-        args.size,
-        COLD_BYTES >> 10
-    );
+    let mut table = match args.files.len() {
+        0 => format!("{} MiB of each shape ({} KiB if cold)", args.size, COLD_BYTES >> 10),
+        _ => format!("at most {} MiB of each file", args.size),
+    };
+    table += &format!(", memory to memory, {kernel} kernel, best of {ROUNDS}\n\n");
     table += "shape              threads    GB/s   messages/s  copy GB/s  time over copy\n";
     let mut results = Vec::new();
 
@@ -59,8 +75,12 @@ pub fn run(args: &BenchArgs) -> Outcome {
     let warm = SHAPES.iter().map(|shape| (shape.name.to_owned(), shape, size));
     let cold = SHAPES.iter().filter(|shape| shape.has_cold);
     let cold = cold.map(|shape| (format!("{}, cold", shape.name), shape, COLD_BYTES));
-    for (name, shape, size) in warm.chain(cold) {
-        let corpus = shape.corpus(size, args.seed);
+    let made = warm.chain(cold).filter(|_| args.files.is_empty());
+    let made = made.map(|(name, shape, size)| Ok((name, shape.corpus(size, args.seed))));
+    let listing = inputs::list(&args.files, None, &mut Reporter::new(false));
+    let own = listing.entries.iter().filter(|_| !args.files.is_empty());
+    for corpus in made.chain(own.map(|entry| opening(entry, size))) {
+        let (name, corpus) = corpus?;
         let inputs = [Input { name: name.clone(), origin: Origin::Memory(&corpus), live: false }];
         let mut memory = Memory(corpus.to_vec());
         // As `cat` does it: through one buffer, on one thread.

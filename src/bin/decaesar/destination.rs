@@ -102,6 +102,7 @@ pub struct Destination {
     /// Whether the output is the input decoded, and not a report on it.
     is_whole: bool,
     ending: u8,
+    threads: usize,
     /// The worst that is known of the current input.
     worst: Option<Severity>,
 }
@@ -110,11 +111,11 @@ impl Destination {
     /// Opens the destination, and takes the inputs that it would harm off `listing`.
     pub fn open(
         args: &OutputArgs,
-        (is_whole, ending): (bool, u8),
+        (is_whole, ending, threads): (bool, u8, usize),
         listing: &mut Listing,
         reporter: &mut Reporter,
     ) -> Outcome<Self> {
-        let unopened = Self { open: None, tree: None, is_whole, ending, worst: None };
+        let unopened = Self { open: None, tree: None, is_whole, ending, threads, worst: None };
         if let Some(folder) = &args.out_dir {
             fs::create_dir_all(folder).map_err(|error| Failure::on(folder.display(), &error))?;
             mirror::plan(folder, listing, reporter);
@@ -126,7 +127,7 @@ impl Destination {
             path.as_os_str() == "-" || (stdout.is_some() && FileId::at(path) == stdout)
         };
         let (path, outlet) = match args.output.as_deref().filter(|path| !is_stdout(path)) {
-            Some(path) => (path, Outlet::named(path, listing.is_private())),
+            Some(path) => (path, Outlet::named(path, listing.is_private(), threads)),
             None => (Path::new("standard output"), Outlet::stdout()),
         };
         let outlet = outlet.map_err(|error| Failure::on(path.display(), &error))?;
@@ -156,7 +157,7 @@ impl Destination {
             return reporter.note(entry.label(), &mirror::taken_by_another(&path));
         }
         let opened = mirror::make_folders(&tree.folder, entry)
-            .and_then(|()| Outlet::named(&path, entry.is_private))
+            .and_then(|()| Outlet::named(&path, entry.is_private, self.threads))
             .and_then(|outlet| {
                 Open::new(outlet, &path, [(input, entry)].into_iter(), (self.is_whole, self.ending))
             });

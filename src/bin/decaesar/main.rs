@@ -13,6 +13,7 @@ mod inputs;
 mod manual;
 mod mirror;
 mod outlet;
+mod packing;
 mod paint;
 mod report;
 mod run;

@@ -9,7 +9,7 @@ use decaesar::internal::{Note, Origin};
 
 use crate::identity::FileId;
 use crate::inputs::{Entry, Listing, is_private};
-use crate::outlet::Packing;
+use crate::packing::Packing;
 use crate::report::Reporter;
 
 pub fn taken_by_another(target: &Path) -> Note {

@@ -5,37 +5,19 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use decaesar::internal::{HIGHLIGHT, duplicate, is_unprintable, printable};
-use flate2::write::GzEncoder;
 
 use crate::atomic::Replacement;
 use crate::identity::FileId;
+use crate::packing::{Packer, Packing};
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
-
-#[derive(Clone, Copy)]
-pub enum Packing {
-    Gzip,
-    Zstd,
-}
-
-impl Packing {
-    /// The compression that the extension of `path` names.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "gz" => Some(Self::Gzip),
-            "zst" => Some(Self::Zstd),
-            _ => None,
-        }
-    }
-}
 
 enum Writer {
     Plain(File),
     /// It gets nothing that it would obey.
     Terminal(Box<dyn Write + Send>),
-    Gzip(Box<GzEncoder<File>>),
-    Zstd(zstd::Encoder<'static, File>),
+    Packed(Packer),
 }
 
 pub struct Outlet {
@@ -115,18 +97,11 @@ impl Outlet {
     }
 
     /// The output called `path`, compressed if that, or the file that it leads to, is so named.
-    pub fn named(path: &Path, is_private: bool) -> io::Result<Self> {
+    pub fn named(path: &Path, is_private: bool, threads: usize) -> io::Result<Self> {
         let mut outlet = Self::plain(path, is_private)?;
         let names = links(path).take(if outlet.replacement.is_some() { MOST_LINKS } else { 1 });
         outlet.writer = match (outlet.writer, names.filter_map(|name| Packing::of(&name)).next()) {
-            (Writer::Plain(file), Some(Packing::Gzip)) => {
-                Writer::Gzip(Box::new(GzEncoder::new(file, flate2::Compression::default())))
-            }
-            (Writer::Plain(file), Some(Packing::Zstd)) => {
-                let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                encoder.include_checksum(true)?;
-                Writer::Zstd(encoder)
-            }
+            (Writer::Plain(file), Some(how)) => Writer::Packed(Packer::new(file, how, threads)),
             (writer, _) => writer,
         };
         Ok(outlet)
@@ -147,8 +122,7 @@ impl Outlet {
             Writer::Terminal(terminal) => {
                 terminal.write_all(coloured(bytes).as_bytes()).and_then(|()| terminal.flush())
             }
-            Writer::Gzip(encoder) => encoder.write_all(bytes),
-            Writer::Zstd(encoder) => encoder.write_all(bytes),
+            Writer::Packed(packer) => packer.write(bytes),
         }
     }
 
@@ -157,8 +131,7 @@ impl Outlet {
         let file = match self.writer {
             Writer::Plain(file) => file,
             Writer::Terminal(_) => return Ok(true),
-            Writer::Gzip(encoder) => encoder.finish()?,
-            Writer::Zstd(encoder) => encoder.finish()?,
+            Writer::Packed(packer) => packer.finish()?,
         };
         self.replacement.map_or(Ok(true), |replacement| replacement.commit(file, may_replace))
     }

@@ -66,8 +66,8 @@ fn execute(
     let mut listing = inputs::list(&input.files, output.out_dir.as_deref(), &mut reporter);
     input.check_names(&listing, &reporter)?;
     let ending = if input.split == Split::Nul && job.is_plain_text() { 0 } else { b'\n' };
-    let destination =
-        Destination::open(output, (job.is_whole(), ending), &mut listing, &mut reporter)?;
+    let shape = (job.is_whole(), ending, job.thread_count());
+    let destination = Destination::open(output, shape, &mut listing, &mut reporter)?;
     job.highlight = Palette::of(destination.is_terminal()).has_colour();
     let mut inputs = Vec::new();
     for entry in &listing.entries {

@@ -38,7 +38,8 @@ fn open_page(path: &Path, listing: &Listing) -> Outcome<Outlet> {
             path.display()
         )));
     }
-    Outlet::named(path, listing.is_private()).map_err(|error| Failure::on(path.display(), &error))
+    Outlet::named(path, listing.is_private(), 1)
+        .map_err(|error| Failure::on(path.display(), &error))
 }
 
 pub fn run(args: SurveyArgs) -> Outcome {
