@@ -28,6 +28,7 @@ pub mod priors {
     pub const DATA: Eighths = 12 * BIT; // fitted, by 4
     pub const RANDOM_LETTERS: Eighths = 9 * BIT; // fitted, by 3
     /// A bare shift is taken even if it is this far behind random letters, as a rare name is.
+    /// A code, which has digits, is not.
     pub const BENEFIT_OF_DOUBT: Eighths = 10 * BIT;
     /// The recipe of a sure neighbour, and what is added if that on the other side is another.
     pub const BORROWED: Eighths = 0;
@@ -196,6 +197,8 @@ pub mod spans {
     pub const OPEN: Eighths = 16 * BIT;
     /// What a stretch must gain to be as likely as not, if the path has passed it over.
     pub const MISSED: Eighths = 26 * BIT; // fitted, by 4
+    /// What the words of a span must gain on random letters, as one common word of four letters does.
+    pub const LEAST_SPAN: Eighths = 11 * BIT;
     /// Leaving one.
     pub const CLOSE: Eighths = BIT;
     /// The most that a crib takes off the cost of its key.

@@ -57,11 +57,8 @@ impl Cracker {
 
     /// Cracks one message.
     pub fn crack(&self, text: &str) -> Cracked {
-        self.read_as(
-            &self.alone(text.as_bytes(), 0).verdicts.answer(0),
-            text.as_bytes(),
-            into_string,
-        )
+        let bytes = text.as_bytes();
+        self.read_as(&self.alone(bytes, 0).verdicts.answer(0), bytes, into_string)
     }
 
     /// Cracks one message that need not be UTF-8. Bytes outside the alphabet stay as they are.

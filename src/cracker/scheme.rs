@@ -72,11 +72,7 @@ impl Scheme {
 
     fn writer_through(&self, lens: Lens, direction: Direction, case: Case) -> MessageWriter {
         let spec = Spec { case, ..self.ciphers.context.spec(direction) };
-        MessageWriter::new(
-            spec,
-            lens,
-            self.ciphers.clone(),
-            self.spans && direction == Direction::Decrypt,
-        )
+        let has_spans = self.spans && direction == Direction::Decrypt;
+        MessageWriter::new(spec, lens, self.ciphers.clone(), has_spans)
     }
 }

@@ -166,12 +166,8 @@ impl<'a> WordScores<'a> {
                 // The keys of other scripts leave it as it is, but a span is better without it.
                 self.table.resize(row + slots, scores[0].saturating_sub(OTHER_SCRIPT));
                 self.table[row] = scores[0];
-                self.words.push(ScoredWord {
-                    bytes,
-                    junk: word.junk,
-                    is_repeat: word.is_repeat,
-                    row,
-                });
+                let Word { junk, is_repeat, .. } = word;
+                self.words.push(ScoredWord { bytes, junk, is_repeat, row });
             }
             self.table[row + first..][..len].copy_from_slice(scores);
             start = word.end;

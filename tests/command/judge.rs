@@ -22,6 +22,7 @@ fn plain_text_and_data_stay_as_they_are() {
         [
             "HTTP_PROXY_PORT",
             "    continue",
+            "link up, peer 0e:ff:xx:xx:xx:xx:xx:xx:xx:xx:xx:xx:xx:xx:xx:xx, job 1z506z6r",
             ":-) ;-) <3",
             "CTF{NOTHING_TO_SEE}",
             "THEY LEFT AT DAWN AND TOOK THE ONLY LAMP WITH THEM",

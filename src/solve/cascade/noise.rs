@@ -34,6 +34,7 @@ pub fn looks_noisy(text: &[u8], sample: PairSample) -> Option<Noisy> {
 pub fn looks_coded(text: &[u8]) -> bool {
     let is_hump = |[a, b]: &&[u8; 2]| a.is_ascii_lowercase() && b.is_ascii_uppercase();
     text.len() >= SHORTEST_CODING
+        && (text.len().is_multiple_of(4) || !text.iter().all(u8::is_ascii_alphabetic))
         && text.iter().all(|&byte| is_coded(byte))
         && text.array_windows().filter(is_hump).count() * BYTES_FOR_A_HUMP
             >= text.len().max(2 * BYTES_FOR_A_HUMP)

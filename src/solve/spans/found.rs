@@ -5,7 +5,7 @@ use crate::base::Eighths;
 use crate::cipher::{Key, Recipe, Span, Spans};
 use crate::score::WordScores;
 use crate::solve::verdict::{Detail, confidence};
-use crate::tuning::spans::{BEYOND_THE_CAP, CAPPED_LETTERS};
+use crate::tuning::spans::*;
 
 #[derive(Default)]
 pub struct BestPath {
@@ -66,7 +66,13 @@ impl BestPath {
         for run in states.chunk_by(|a, b| a == b) {
             let (state, end) = (run[0], first + run.len());
             self.state = self.state.filter(|&all| all == state);
-            if state != PLAIN {
+            // An identifier's pieces gain much by being less like junk, and are still no words.
+            let new = words[first..end].iter().filter(|word| !word.is_repeat);
+            let score = new.map(|word| Eighths::from(scored.row(word)[state]) - word.junk);
+            let is_expected = (first == 0 && (state == before || end == count))
+                || (self.has_name && end == count)
+                || Eighths::from(path.tolls[state]) < OPEN;
+            if state != PLAIN && (is_expected || score.sum::<Eighths>() >= LEAST_SPAN) {
                 // Its edges may be wrong by as much as the plain text beside it.
                 let beside = |state: &&usize| **state == PLAIN;
                 let left = states[..first].iter().rev().take_while(beside).count();

@@ -146,7 +146,10 @@ impl<'a> Spanner<'a> {
         let found = self.walk(words, read, slot);
         let is_kept = |found: &BestPath| match own.standing {
             _ if is_shifted => !has_holes && self.keeps(text, own.key, found),
-            Standing::Withheld => coded.is_empty() && found.gain < SUSPECT,
+            // The judge has already refused one shift for all of it.
+            Standing::Withheld => {
+                coded.is_empty() && (found.state.is_some() || found.spans.is_empty())
+            }
             _ => is_allowed && coded.is_empty() && found.spans.is_empty(),
         };
         if found.as_ref().map_or(coded.is_empty() && own.key.shift == 0, is_kept) {

@@ -57,6 +57,8 @@ pub struct Judge<'a> {
     letters: i64,
     /// How far behind the best a reading may be and still be kept.
     margin: Eighths,
+    /// How far behind random letters a bare shift may be.
+    benefit: Eighths,
     plain: Buffer,
 }
 
@@ -79,13 +81,16 @@ pub fn crib_bonus(setup: &Setup, plain: &[u8]) -> Eighths {
 impl<'a> Judge<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         let (pricer, (readings, plain)) = (Pricer::new(&setup.languages), Default::default());
-        Self { setup, pricer, readings, data: NEVER, letters: NEVER, margin: 0, plain }
+        Self { setup, pricer, readings, data: NEVER, letters: NEVER, margin: 0, benefit: 0, plain }
     }
 
     /// Starts on the message `parts`, as it came. A `thorough` judge keeps hopeless readings too.
     pub fn begin(&mut self, parts: &Parts, thorough: bool) {
         self.readings.clear();
         (self.data, self.letters) = (NEVER, NEVER);
+        let digits =
+            parts.iter().flatten().take(noise::LONGEST).filter(|byte| byte.is_ascii_digit());
+        self.benefit = if digits.count() < 3 { BENEFIT_OF_DOUBT } else { 0 };
         self.margin = if thorough { Eighths::MAX / 2 } else { HOPELESS };
         self.add(Recipe::PLAIN, Rule::PLAIN, parts, self.setup.ciphers.price(Recipe::PLAIN));
     }
@@ -156,7 +161,7 @@ impl<'a> Judge<'a> {
     /// Puts the likeliest reading first, with one for each plaintext: the simplest. Returns the one
     /// to write, unless the message is likeliest no language and its cipher is not `known`.
     pub fn conclude(&mut self, known: bool) -> Option<Reading> {
-        let Self { readings, data, letters, .. } = self;
+        let Self { readings, data, letters, benefit, .. } = self;
         let came = *readings.first()?;
         readings.sort_by_key(|reading| (reading.total, reading.recipe));
         readings.dedup_by_key(|reading| reading.recipe);
@@ -175,7 +180,7 @@ impl<'a> Judge<'a> {
         let noise = |reading: &Reading| match reading.recipe.key().is_planned {
             _ if known => 0.0,
             true => as_data + as_letters,
-            false => as_data + as_letters * odds::tempered(-BENEFIT_OF_DOUBT),
+            false => as_data + as_letters * odds::tempered(-*benefit),
         };
         let is_changed = kept[0].0 > kept[unchanged].0 + noise(&kept[0].1);
         let is_text = is_changed || kept[unchanged].0 >= noise(&came);
