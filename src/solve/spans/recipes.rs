@@ -136,6 +136,13 @@ pub fn find(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
             open.reverse();
             while let Some(mut first) = open.pop() {
                 first.start = first.start.max(within.start);
+                // Quotes around it would sway the choice of key. Its edges can take them back.
+                if let Some([b'"' | b'\'' | b'(', inside @ ..]) = text.get(first.clone())
+                    && let Some(len) = inside.iter().rposition(|byte| b"\"')".contains(byte))
+                    && len + 3 > inside.len()
+                {
+                    first = first.start + 1..first.start + 1 + len;
+                }
                 let reading = (!first.is_empty())
                     .then(|| search.run(vec![text[first.clone()].to_vec()], None));
                 let reading = reading.flatten().filter(|reading| reading.recipe.key().is_planned);
