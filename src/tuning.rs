@@ -179,6 +179,8 @@ pub mod search {
     pub const SURE: u16 = 9990;
     /// With fewer bytes, a text is some coding by chance, and only a shift can be told from chance.
     pub const SHORTEST: usize = 8;
+    /// With this many small letters on each side of where a shift wraps, it is one of letters.
+    pub const WRAPPED_LETTERS: u8 = 3;
     /// Pairs may vouch for a text with this many letters among its figures, or for one word this long.
     pub const ENOUGH_LETTERS: u32 = 12;
     pub const LONGEST_WORD: usize = 14;
