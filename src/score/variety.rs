@@ -71,7 +71,8 @@ pub fn gain(alphabet: &Alphabet, bytes: &[u8]) -> Eighths {
         return 0;
     }
     let Some(counts) = narrow_counts(alphabet, bytes) else { return 0 };
-    let (total, even) = (f64::from(counts.iter().sum::<u32>()), cost(1.0 / alphabet.len() as f64));
+    let (total, even) =
+        (f64::from(counts.iter().sum::<u32>()), crate::base::bits::among(alphabet.len()));
     let saved = |&count: &u32| count as i32 * (even - cost(f64::from(count) / total)) - EACH_KIND;
     let letters: i32 = counts.iter().filter(|&&count| count > 0).map(saved).sum();
     (letters + after_digits(bytes) as i32 * AFTER_A_DIGIT - FEW_KINDS).max(0)

@@ -135,7 +135,7 @@ impl<'a> Pooler<'a> {
         let (shift, parts) = (self.shift(pool), Vec::from_iter(pool.openings.values().cloned()));
         match parts.is_empty() {
             true => shift.into(),
-            false => wide::conclude(self.setup, &mut Search::new(self.setup), parts, shift),
+            false => wide::conclude(&mut Search::new(self.setup), parts, shift),
         }
     }
 

@@ -114,10 +114,8 @@ fn fit(
             shares.filter(|entry| entry.1.0.1 == tried[0].0.1).map(|entry| entry.0).sum::<f32>();
         best = tried.first()?.1.clone();
     }
-    let [came, before, after] =
-        [(Recipe::PLAIN, &within), (reading.recipe, &first), (reading.recipe, &best)];
-    let came = price(&came.0, &(came.1.start.max(around.start)..came.1.end.min(around.end)))?.0;
-    let (before, after) = (price(&before.0, before.1)?.0, price(&after.0, after.1)?.0);
+    let came = price(&Recipe::PLAIN, &around)?.0;
+    let (before, after) = (price(&reading.recipe, &first)?.0, price(&reading.recipe, &best)?.0);
     // It must beat noise too, which only the search has weighed.
     let lead =
         (came - after - setup.ciphers.price(reading.recipe)).min(reading.lead + before - after);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::found::BestPath;
 use super::path::{Path, Start};
 use super::{markup, recipes};
-use crate::base::{Eighths, bits::cost, terminal, text::cut_at_a_gap};
+use crate::base::{Eighths, bits::among, terminal, text::cut_at_a_gap};
 use crate::cipher::{Key, Plan, Recipe, Span, Spans};
 use crate::kernel::BARRED;
 use crate::model::reading::is_in_groups;
@@ -68,7 +68,7 @@ impl<'a> Spanner<'a> {
             let all = family.all_shifts().iter().skip(1).map(|shift| Key::caesar(number, shift));
             let allowed: Vec<_> = all.filter(|&key| is_allowed(key)).collect();
             for &key in &allowed {
-                let toll = OPEN - cost(1.0 / 25.0) + cost(1.0 / allowed.len() as f64);
+                let toll = OPEN - among(25) + among(allowed.len());
                 (keys[languages.slot(key)], tolls[languages.slot(key)]) = (key, toll as i16);
             }
         }

@@ -76,14 +76,15 @@ impl<'a> Filter<'a> {
                 || text.len() < SHORTEST && !search.is_narrow() && !may_be_symbol_shift(text, 1);
             if !self.strays[0][index].is_some_and(stands) && !is_short() {
                 let parts = search.parts(text);
-                verdicts.set(index, conclude(self.setup, search, parts, own));
+                verdicts.set(index, conclude(search, parts, own));
             }
         }
     }
 }
 
 /// The answer for `parts`, whose `own` verdict is that on Caesar's cipher, or blank if it has none.
-pub fn conclude(setup: &Setup, search: &mut Search, parts: Parts, own: Verdict) -> Answer {
+pub fn conclude(search: &mut Search, parts: Parts, own: Verdict) -> Answer {
+    let setup = search.setup;
     let shift = search.ciphers.contains(&Cipher::Caesar).then_some(own.key);
     let has_letters =
         |part: &Vec<u8>| setup.languages.families.iter().any(|family| family.occurs_in(part));

@@ -159,8 +159,9 @@ impl<'a> Judge<'a> {
     }
 
     /// Puts the likeliest reading first, with one for each plaintext: the simplest. Returns the one
-    /// to write, unless the message is likeliest no language and its cipher is not `known`.
-    pub fn conclude(&mut self, known: bool) -> Option<Reading> {
+    /// to write, unless the message is likeliest no language and its cipher is not known.
+    pub fn conclude(&mut self) -> Option<Reading> {
+        let known = self.setup.ciphers.is_known();
         let Self { readings, data, letters, benefit, .. } = self;
         let came = *readings.first()?;
         readings.sort_by_key(|reading| (reading.total, reading.recipe));

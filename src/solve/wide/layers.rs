@@ -23,6 +23,11 @@ pub struct Peeled {
 }
 
 impl Peeled {
+    /// Whether the last layer that came off was a reversal.
+    pub fn is_reversed(&self) -> bool {
+        self.recipe.layers().last() == Some(Layer::Reverse)
+    }
+
     fn peel(&self, layer: Layer, is_inner: bool) -> Option<Self> {
         let (recipe, mut frame) = (self.recipe.over(layer, is_inner)?, self.frame);
         let peel = |part: &Vec<u8>| {
@@ -56,8 +61,7 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
     let mut next = 0;
     while let Some(text) = texts.get(next) {
         let len: usize = text.parts.iter().map(Vec::len).sum();
-        let reverse =
-            (text.recipe.layers().last() != Some(Layer::Reverse)).then_some(Layer::Reverse);
+        let reverse = (!text.is_reversed()).then_some(Layer::Reverse);
         let layers = Layer::CODINGS.into_iter().filter(|_| len >= SHORTEST).chain(reverse);
         let peeled =
             layers.filter(|_| len <= LONGEST).filter_map(|layer| text.peel(layer, is_inner));

@@ -6,7 +6,7 @@
 use super::judge::{Judge, Reading, crib_bonus};
 use super::layers::{self, Peeled};
 use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
-use crate::cipher::{Direction, Key, Layer, Recipe, Rule};
+use crate::cipher::{Direction, Key, Recipe, Rule};
 use crate::model::shape::Shape;
 use crate::options::Cipher;
 use crate::score::noise;
@@ -177,8 +177,8 @@ impl<'a> Search<'a> {
                 let mut texts = vec![text.clone()];
                 layers::unfold(&mut texts, false);
                 let is_list = text.parts.iter().flatten().any(|&byte| byte == b' ');
-                let hides = |text| !is_list && layers::inside(set, text).flatten().count() > 0;
-                let forward = |text: &&Peeled| text.recipe.layers().last() != Some(Layer::Reverse);
+                let hides = |text| !is_list && layers::inside(set, text).flatten().next().is_some();
+                let forward = |text: &&Peeled| !text.is_reversed();
                 texts.iter().all(is_data) && !texts.iter().filter(forward).any(hides)
             })
     }
@@ -196,7 +196,7 @@ impl<'a> Search<'a> {
         self.judge.begin(&texts[0].parts, self.is_thorough);
         shift.into_iter().for_each(|key| self.add(&texts[0], Recipe::of_shift(key).rule));
         self.explore(&mut texts, shift.is_some());
-        self.judge.conclude(self.setup.ciphers.is_known())
+        self.judge.conclude()
     }
 
     /// Goes through the stages until a plaintext reads well enough. The best shift of the message
@@ -216,12 +216,12 @@ impl<'a> Search<'a> {
         if set.unwrap {
             layers::unfold(texts, false);
         }
-        let is_reversed = |text: &&Peeled| text.recipe.layers().last() == Some(Layer::Reverse);
-        for text in texts.iter().filter(|text| !is_reversed(text)) {
+
+        for text in texts.iter().filter(|text| !text.is_reversed()) {
             self.judge.add_data(&text.parts, self.prior(text, text.recipe));
         }
         for wanted in [false, true] {
-            for text in texts.iter().filter(|text| is_reversed(text) == wanted) {
+            for text in texts.iter().filter(|text| text.is_reversed() == wanted) {
                 let is_done = has_shift && text.recipe == Recipe::PLAIN && !is_thorough;
                 let known = [&self.told[..], &[Rule::PLAIN]].concat();
                 known.into_iter().for_each(|rule| self.add(text, rule));
@@ -233,7 +233,7 @@ impl<'a> Search<'a> {
             goes_on(self.judge.is_settled(WORDY))?;
         }
         texts.iter().for_each(|text| _ = self.propose(text, Stage::Middling, |_| true));
-        for text in texts.iter().filter(|text| set.unwrap && !is_reversed(text)) {
+        for text in texts.iter().filter(|text| set.unwrap && !text.is_reversed()) {
             goes_on(self.judge.has_words(WORDY))?;
             for inner in layers::inside(set, text).flatten() {
                 let prior = self.prior(&inner, inner.recipe);
@@ -263,6 +263,6 @@ impl<'a> Search<'a> {
                 parts.iter().map(|part| set.undo(&recipe, part, true)).collect::<Option<_>>()?;
             self.judge.add(recipe, Rule::PLAIN, &plain, prior);
         }
-        self.judge.conclude(set.is_known())
+        self.judge.conclude()
     }
 }
