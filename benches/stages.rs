@@ -36,7 +36,7 @@ fn stages(criterion: &mut Criterion) {
     ] {
         let mut options = Options::default();
         (options.shift, options.method) = (shift, method);
-        let inputs = [Input { name: "in".into(), origin: Origin::Memory(text), live: false }];
+        let inputs = [Input::new("in", Origin::Memory(text))];
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::Bytes(text.len() as u64));
         for kernel in Kernel::available() {
@@ -59,7 +59,7 @@ fn kinds(criterion: &mut Criterion) {
         let cold = shape.has_cold.then_some(("cold", COLD_BYTES));
         for (tables, size) in cold.into_iter().chain([("warm", 4 * SIZE)]) {
             let text = shape.corpus(size, 1);
-            let inputs = [Input { name: "in".into(), origin: Origin::Memory(&text), live: false }];
+            let inputs = [Input::new("in", Origin::Memory(&text))];
             group.throughput(Throughput::Bytes(text.len() as u64));
             group.bench_function(tables, |b| b.iter(|| run(&job, &inputs, &mut Discard).unwrap()));
         }

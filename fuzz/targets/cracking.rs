@@ -39,7 +39,7 @@ static CRACKERS: LazyLock<Vec<[Cracker; 2]>> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [options, split, flags, batch, bytes @ ..] = data else { return };
     let split: Split = Split::NAMES[usize::from(*split) % Split::NAMES.len()].parse().unwrap();
-    let inputs = [Input { name: "in".into(), origin: Origin::Memory(bytes), live: flags & 1 == 1 }];
+    let inputs = [Input { live: flags & 1 == 1, ..Input::new("in", Origin::Memory(bytes)) }];
     let output = |cracker, batch_bytes| {
         let format = if flags & 2 == 0 { Format::Text } else { Format::Jsonl };
         let names: &[&str] =

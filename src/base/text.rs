@@ -55,7 +55,7 @@ pub fn stray_bytes(bytes: &[u8]) -> usize {
 /// The lower case of `c` as one character: `İ` alone has more, and loses its extra dot.
 #[inline]
 pub fn lower(c: char) -> char {
-    c.to_lowercase().next().unwrap_or(c)
+    if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) }
 }
 
 /// The last place at or before `at` where a cut splits neither a character nor a CRLF.

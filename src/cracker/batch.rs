@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::engine::Class;
 use super::view::Scored;
-use crate::base::Message;
+use crate::base::{Buffer, Message, limits::MAX_RECORD};
 use crate::record::{Found, Picks};
 use crate::solve::neighbours::{Run, Setting};
 use crate::solve::verdict::{Answer, Verdicts};
@@ -44,5 +44,20 @@ impl<S: Deref<Target = [u8]>> Batch<S> {
 
     pub fn run(&self) -> Run<'_> {
         Run { messages: self.messages(), verdicts: &self.verdicts, setting: &self.setting }
+    }
+}
+
+impl Batch<Buffer> {
+    /// Makes `rows` its lines, each as far as its key is taken from.
+    pub fn load<'a>(&mut self, rows: impl Iterator<Item = &'a [u8]>) {
+        self.source.truncate(0);
+        self.found.messages.clear();
+        self.picks.clear();
+        for row in rows.map(|row| &row[..row.len().min(MAX_RECORD)]) {
+            let start = self.source.len();
+            self.found.messages.push(Message::new(start..start + row.len(), 0));
+            self.source.push(row);
+            self.source.push(b"\n");
+        }
     }
 }

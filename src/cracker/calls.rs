@@ -1,13 +1,16 @@
 //! The public calls on text in memory.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::LazyLock;
+
+use regex_automata::util::pool::Pool;
 
 use super::answer::{Cracked, Span, into_string};
 use super::batch::Batch;
 use super::encoder;
 use super::engine::Engine;
-use super::rows::{self, crack_rows};
+use super::rows::crack_rows;
 use super::worker::{Pass, Worker};
 use crate::base::{Buffer, Error};
 use crate::cipher::{Direction, Layer, Plan, Recipe, Treatment};
@@ -16,17 +19,35 @@ use crate::options::Options;
 use crate::solve::Detail;
 use crate::solve::verdict::{Answer, Verdict, probability};
 
+/// After a longer message, the memory that it took is given back.
+const LONGEST_KEPT: usize = 64 << 10;
+
 /// Cracks messages with one set of [`Options`]. Make it once, and share it between threads.
-pub struct Cracker(pub(super) Engine);
+pub struct Cracker(Equipped);
+
+/// The tables that a call on one message works with. They are kept, and warm, for the next call.
+type Workers<'a> = Pool<Option<Box<(Worker<'a>, Batch<Buffer>)>>>;
+
+self_cell::self_cell! {
+    struct Equipped {
+        owner: Engine,
+        #[not_covariant]
+        dependent: Workers,
+    }
+}
+
+// A worker is out of the pool while it works, so a panic leaves none half done.
+impl UnwindSafe for Cracker {}
+impl RefUnwindSafe for Cracker {}
 
 /// A cracker that runs on `kernel`.
 pub fn with_kernel(options: &Options, kernel: Kernel) -> Result<Cracker, Error> {
-    Engine::new(options, kernel).map(Cracker)
+    Ok(Cracker(Equipped::new(Engine::new(options, kernel)?, |_| Pool::new(|| None))))
 }
 
 /// What `cracker` is made of.
 pub fn engine(cracker: &Cracker) -> &Engine {
-    &cracker.0
+    cracker.0.borrow_owner()
 }
 
 static ENGLISH: LazyLock<Cracker> =
@@ -58,18 +79,18 @@ impl Cracker {
     /// Cracks one message.
     pub fn crack(&self, text: &str) -> Cracked {
         let bytes = text.as_bytes();
-        self.read_as(&self.alone(bytes, 0).verdicts.answer(0), bytes, into_string)
+        self.read_as(&self.answer(bytes), bytes, into_string)
     }
 
     /// Cracks one message that need not be UTF-8. Bytes outside the alphabet stay as they are.
     pub fn crack_bytes(&self, bytes: &[u8]) -> Cracked<Vec<u8>> {
-        self.read_as(&self.alone(bytes, 0).verdicts.answer(0), bytes, Vec::from)
+        self.read_as(&self.answer(bytes), bytes, Vec::from)
     }
 
     /// Cracks many messages on all cores. They share keys as [`Options::keys`] says.
     pub fn crack_many<S: AsRef<str> + Sync>(&self, messages: &[S]) -> Vec<Cracked> {
         let row = |i: usize| messages[i].as_ref().as_bytes();
-        let batches = crack_rows(&self.0, messages.len(), row, None, |rows| {
+        let batches = crack_rows(engine(self), messages.len(), row, None, |rows| {
             let texts = rows.offsets.windows(2).map(|ends| rows.text[ends[0]..ends[1]].to_vec());
             let result = |(row, text)| {
                 self.result((rows.verdicts[row], rows.recipe(row)), text, rows.spans(row).to_vec())
@@ -82,14 +103,14 @@ impl Cracker {
     /// The message under every shift, and the best keys of other ciphers, the likeliest first.
     /// Each is decoded when it is reached.
     pub fn candidates(&self, text: &str) -> impl Iterator<Item = Cracked> {
-        let ranked = self.alone(text.as_bytes(), usize::MAX).ranked.swap_remove(0);
-        ranked.into_iter().map(move |answer| self.read_as(&answer, text.as_bytes(), into_string))
+        self.ranked(text.as_bytes())
+            .into_iter()
+            .map(move |answer| self.read_as(&answer, text.as_bytes(), into_string))
     }
 
     /// [`candidates`](Self::candidates) for a message that need not be UTF-8.
     pub fn candidates_bytes(&self, bytes: &[u8]) -> impl Iterator<Item = Cracked<Vec<u8>>> {
-        let ranked = self.alone(bytes, usize::MAX).ranked.swap_remove(0);
-        ranked.into_iter().map(move |answer| self.read_as(&answer, bytes, Vec::from))
+        self.ranked(bytes).into_iter().map(move |answer| self.read_as(&answer, bytes, Vec::from))
     }
 
     /// Encrypts `text` over this cracker's first alphabet, so that cracking finds `shift`.
@@ -99,7 +120,7 @@ impl Cracker {
 
     /// [`encode`](Self::encode) for a message that need not be UTF-8.
     pub fn encode_bytes(&self, bytes: &[u8], shift: i64) -> Vec<u8> {
-        let scheme = &self.0.scheme;
+        let scheme = &engine(self).scheme;
         scheme.writer(Direction::Encrypt, None).whole(bytes, Treatment::Shift(scheme.key(shift)))
     }
 
@@ -116,31 +137,46 @@ impl Cracker {
     /// # Errors
     /// If the options have no key.
     pub fn encrypt(&self, bytes: &[u8]) -> Result<Vec<u8>, Error> {
-        let plan = Plan::whole(encoder::recipe(&self.0.setup.ciphers)?, 0);
+        let plan = Plan::whole(encoder::recipe(&engine(self).setup.ciphers)?, 0);
         let how = Treatment::of(Some(plan.recipe().key()), Some(&plan));
-        Ok(self.0.scheme.writer(Direction::Encrypt, None).whole(bytes, how))
+        Ok(engine(self).scheme.writer(Direction::Encrypt, None).whole(bytes, how))
     }
 
-    /// A batch of one message, through the stages.
-    fn alone(&self, bytes: &[u8], top: usize) -> Batch<Buffer> {
-        let (mut worker, mut batch) = (Worker::new(&self.0, Detail::Full), Batch::default());
-        rows::load(&mut batch, [bytes].into_iter());
-        worker.solve(&mut batch, Pass::Crack);
-        worker.finish(&mut batch, true, top);
-        batch
+    /// What `read` makes of a batch of one message that has been through the stages.
+    fn alone<R>(&self, bytes: &[u8], top: usize, read: impl FnOnce(&mut Batch<Buffer>) -> R) -> R {
+        self.0.with_dependent(|engine, workers| {
+            let mut place = workers.get();
+            let new = || Box::new((Worker::new(engine, Detail::Full), Batch::default()));
+            let mut kept = place.take().unwrap_or_else(new);
+            let (worker, batch) = &mut *kept;
+            batch.load([bytes].into_iter());
+            worker.solve(batch, Pass::Crack);
+            worker.finish(batch, true, top);
+            let outcome = read(batch);
+            *place = Some(kept).filter(|_| bytes.len() <= LONGEST_KEPT);
+            outcome
+        })
+    }
+
+    fn answer(&self, bytes: &[u8]) -> Answer {
+        self.alone(bytes, 0, |batch| batch.verdicts.answer(0))
+    }
+
+    fn ranked(&self, bytes: &[u8]) -> Vec<Answer> {
+        self.alone(bytes, usize::MAX, |batch| batch.ranked.swap_remove(0))
     }
 
     /// `bytes` under an answer, with their plaintext as `convert` makes it.
     fn read_as<T>(&self, answer: &Answer, bytes: &[u8], convert: fn(Vec<u8>) -> T) -> Cracked<T> {
         let ((mut marks, mut out), verdict, plan) =
             (Default::default(), answer.verdict, answer.plan.as_ref());
-        self.0.writer.write((bytes, None), verdict.treatment(plan), &mut marks, &mut out);
-        let spans = Span::all(&self.0.setup.ciphers, verdict, plan, &marks).collect();
+        engine(self).writer.write((bytes, None), verdict.treatment(plan), &mut marks, &mut out);
+        let spans = Span::all(&engine(self).setup.ciphers, verdict, plan, &marks).collect();
         self.result((verdict, verdict.recipe(plan)), convert(out.into()), spans)
     }
 
     fn result<T>(&self, found: (Verdict, Recipe), text: T, spans: Vec<Span>) -> Cracked<T> {
-        let ((verdict, recipe), languages) = (found, &self.0.setup.languages);
+        let ((verdict, recipe), languages) = (found, &engine(self).setup.languages);
         Cracked {
             text,
             shift: verdict.key.shift,
@@ -149,7 +185,7 @@ impl Cracker {
             alphabet: languages.family(verdict.key).alphabet.name().to_owned(),
             spans,
             cipher: recipe.rule.cipher,
-            key: self.0.setup.ciphers.key(recipe.rule),
+            key: engine(self).setup.ciphers.key(recipe.rule),
             layers: recipe.layers().map(Layer::name).collect(),
         }
     }
@@ -157,6 +193,6 @@ impl Cracker {
 
 impl fmt::Debug for Cracker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Cracker").field(&self.0.options).finish()
+        f.debug_tuple("Cracker").field(&engine(self).options).finish()
     }
 }

@@ -48,6 +48,10 @@ impl Encoder {
         Ok(Self { scheme: Scheme::new(options, ciphers)?, key, plans })
     }
 
+    pub(crate) fn is_random(&self) -> bool {
+        matches!(self.key, EncodeKey::Random(_))
+    }
+
     /// The key of the run's message number `serial`, which does not depend on its batch.
     pub(crate) fn key(&self, serial: u64) -> Key {
         match self.key {

@@ -18,6 +18,12 @@ fn stride(number: u64) -> u64 {
     (number / 8 + 1).next_power_of_two().min(WIDEST_STRIDE)
 }
 
+/// The number of the first message of an input. After a few, the sample thins out along a folder too,
+/// and the odd step spreads it over the lines of files that are alike.
+pub fn first_number(input: usize) -> u64 {
+    37 * input.saturating_sub(16) as u64
+}
+
 /// The numbers in the sample among `count` messages from `first` on, wherever batches end.
 pub fn numbers(first: u64, count: usize) -> impl Iterator<Item = u64> {
     let from = |number: u64| Some(number.next_multiple_of(stride(number)));

@@ -3,6 +3,7 @@
 mod answer;
 mod batch;
 mod calls;
+mod crew;
 
 mod encoder;
 mod engine;
@@ -22,7 +23,7 @@ pub use calls::{Cracker, crack, encode, engine, with_kernel};
 pub use encoder::{EncodeKey, Encoder};
 pub use engine::{Class, Engine, LetterShares};
 pub use flaws::Flaws;
-pub use learning::{LEARNED_BYTES, WordCounts, learn_in_rounds};
+pub use learning::{LEARNED_BYTES, learn};
 pub use rows::{Rows, crack_rows};
 pub use scheme::Scheme;
 pub use writer::{HIGHLIGHT, MessageWriter, Passage, Room};

@@ -4,23 +4,20 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::thread::available_parallelism;
 
 use super::answer::Span;
-use super::batch::Batch;
+use super::crew::Crew;
 use super::engine::Engine;
-use super::learning::{LEARNED_BYTES, learn_in_rounds};
+use super::learning::learn;
 use super::writer::{Passage, Room};
 
-use super::worker::{Pass, Worker};
-use crate::base::{Buffer, Message, limits::MAX_RECORD, limits::MAX_THREADS};
+use super::worker::Pass;
+use crate::base::{Buffer, limits::MAX_RECORD};
 use crate::cipher::{Layer, Plans, Recipe};
 use crate::options::{Cipher, Keys};
 use crate::solve::neighbours::{REACH, REACH_BYTES};
 use crate::solve::verdict::{Verdict, probability};
-use crate::solve::{Detail, Pool, Pooler};
+use crate::solve::{Pool, Pooler};
 
 /// A batch stays in a core's cache, and is long enough to be a worthwhile chunk of a table.
 const BATCH_BYTES: usize = 1 << 20;
@@ -68,19 +65,6 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Copies `rows` into `batch` as lines, each as far as its key is taken from.
-pub fn load<'a>(batch: &mut Batch<Buffer>, rows: impl Iterator<Item = &'a [u8]>) {
-    batch.source.truncate(0);
-    batch.found.messages.clear();
-    batch.picks.clear();
-    for row in rows.map(|row| &row[..row.len().min(MAX_RECORD)]) {
-        let start = batch.source.len();
-        batch.found.messages.push(Message::new(start..start + row.len(), 0));
-        batch.source.push(row);
-        batch.source.push(b"\n");
-    }
-}
-
 /// Cracks `count` rows on `threads` threads, or else on all cores. Each batch of results goes
 /// through `finish` on the thread that made it, and the outcomes come back in order.
 pub fn crack_rows<'a, R: Send>(
@@ -90,28 +74,13 @@ pub fn crack_rows<'a, R: Send>(
     threads: Option<NonZeroUsize>,
     finish: impl Fn(Rows) -> R + Sync,
 ) -> Vec<R> {
-    let mut batches = Vec::new();
-    let (mut start, mut bytes) = (0, 0);
-    for i in 0..count {
-        // A row costs time even when it is empty.
-        bytes += row(i).len() + 16;
-        if bytes >= BATCH_BYTES || i + 1 == count {
-            batches.push(start..i + 1);
-            (start, bytes) = (i + 1, 0);
-        }
-    }
-    // A pool of its own, since the global one would not survive a caller that forks.
-    let threads = threads.or_else(|| (batches.len() > 1).then(|| available_parallelism().ok())?);
-    let threads = threads.map_or(1, |threads| threads.get().min(batches.len()).min(MAX_THREADS));
-    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok();
-    let threads = (threads > 1).then(pool).flatten();
-
-    let learned = engine.learns().then(|| learn(engine, count, &row)).flatten();
+    let learned = engine.learns().then(|| learn(engine, count, &row, threads)).flatten();
+    let crew = Crew::new(count, &row, BATCH_BYTES, threads);
     let engine = learned.as_ref().unwrap_or(engine);
     let pooled = engine.pools().then(|| {
         let mut all = Pool::default();
-        let pools = each_batch(engine, threads.as_ref(), &batches, |worker, batch, range| {
-            load(batch, range.map(&row));
+        let pools = crew.map(engine, |worker, batch, range| {
+            batch.load(range.map(&row));
             worker.solve(batch, Pass::Pool);
             std::mem::take(&mut batch.pool)
         });
@@ -129,10 +98,10 @@ pub fn crack_rows<'a, R: Send>(
         };
         outwards.take_while(|_| engine.options.keys == Keys::Runs).take_while(in_reach).count()
     };
-    each_batch(engine, threads.as_ref(), &batches, |worker, batch, range| {
+    crew.map(engine, |worker, batch, range| {
         let (before, after) =
             (margin(&mut (0..range.start).rev()), margin(&mut (range.end..count).take(REACH)));
-        load(batch, (range.start - before..range.end + after).map(&row));
+        batch.load((range.start - before..range.end + after).map(&row));
         worker.solve(batch, pass);
         worker.finish(batch, true, 0);
 
@@ -162,36 +131,4 @@ pub fn crack_rows<'a, R: Send>(
         let (text, plans, first) = (text.into(), &batch.verdicts.plans, before);
         finish(Rows { range, text, offsets, verdicts, spans, span_ends, plans, first, engine })
     })
-}
-
-/// The engine that has learned from the first of `count` rows.
-fn learn<'a>(engine: &Engine, count: usize, row: impl Fn(usize) -> &'a [u8]) -> Option<Engine> {
-    let (mut batch, mut bytes) = (Batch::default(), 0);
-    let fits = |row: &&[u8]| {
-        bytes += row.len() + 1;
-        bytes - 1 <= LEARNED_BYTES
-    };
-    load(&mut batch, (0..count).map(row).take_while(fits));
-    learn_in_rounds(engine, |worker, counts| counts.count_words(worker, &mut batch))
-}
-
-/// Does `work` on each of `ranges`, with one worker and one batch for each thread.
-fn each_batch<R: Send>(
-    engine: &Engine,
-    threads: Option<&rayon::ThreadPool>,
-    ranges: &[Range<usize>],
-    work: impl Fn(&mut Worker, &mut Batch<Buffer>, Range<usize>) -> R + Sync,
-) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let share = || {
-        let (mut worker, mut batch) = (Worker::new(engine, Detail::Full), Batch::default());
-        let taken = std::iter::from_fn(|| ranges.get(next.fetch_add(1, Relaxed)));
-        taken
-            .map(|range| (range.start, work(&mut worker, &mut batch, range.clone())))
-            .collect::<Vec<_>>()
-    };
-    let shares = threads.map_or_else(|| vec![share()], |threads| threads.broadcast(|_| share()));
-    let mut done: Vec<_> = shares.into_iter().flatten().collect();
-    done.sort_by_key(|entry| entry.0);
-    done.into_iter().map(|entry| entry.1).collect()
 }

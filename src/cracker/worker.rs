@@ -53,10 +53,6 @@ impl<'a> Worker<'a> {
         self.view.shrink();
     }
 
-    pub fn engine(&self) -> &'a Engine {
-        self.engine
-    }
-
     /// A key that is given or pooled is no answer about any one message.
     fn is_audited(&self) -> bool {
         let setup = &self.engine.setup;
@@ -75,9 +71,9 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The flaws of a sample of a finished batch.
-    pub fn sample(&mut self, batch: &Batch<impl Bytes>) -> Flaws {
-        let first = batch.setting.origin.message;
+    /// The flaws of a sample of a finished batch of the input with this `number`.
+    pub fn sample(&mut self, batch: &Batch<impl Bytes>, number: usize) -> Flaws {
+        let first = flaws::first_number(number) + batch.setting.origin.message;
         if !self.is_audited() || flaws::numbers(first, batch.messages().len()).next().is_none() {
             return Flaws::default();
         }

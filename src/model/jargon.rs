@@ -4,39 +4,56 @@ use foldhash::HashMap;
 
 use super::dictionary::{self, Hash, Role};
 use super::language::Model;
-use super::reading;
+use super::reading::Words;
 use super::smooth::byte_cost;
 use crate::base::weight;
 use crate::tuning::learning::*;
 
-/// The most distinct words that are counted, and that go into a model; the commonest are kept.
-const MOST_COUNTED: usize = 150_000;
+/// The most distinct words that go into a model; the commonest are kept.
 const MOST_KEPT: usize = 30_000;
 const LONGEST_WORD: usize = 32;
 
+/// By role.
+type Counts = [u32; Role::ALL.len()];
+
 #[derive(Default)]
 pub struct Jargon {
-    /// For each word, by role.
-    counts: HashMap<String, [u32; Role::ALL.len()]>,
-    totals: [u32; Role::ALL.len()],
+    counts: HashMap<Box<str>, Counts>,
+    totals: Counts,
+    words: Words,
 }
 
 impl Jargon {
     /// Counts the words of one plaintext.
     pub fn add(&mut self, message: &[u8]) {
-        reading::each_word(message, |word, role| {
-            if !self.counts.contains_key(word)
-                && self.counts.len() < MOST_COUNTED
-                && word.len() <= LONGEST_WORD
-            {
-                self.counts.insert(word.to_owned(), Default::default());
-            }
-            let mut counts = self.counts.get_mut(word);
-            for role in [Role::Any].into_iter().chain((role != Role::Any).then_some(role)) {
-                self.totals[role as usize] += 1;
-                counts.iter_mut().for_each(|counts| counts[role as usize] += 1);
+        self.words.each(message, |word, role| {
+            let count = |counts: &mut Counts| {
+                counts[Role::Any as usize] += 1;
+                counts[role as usize] += u32::from(role != Role::Any);
+            };
+            count(&mut self.totals);
+            match self.counts.get_mut(word) {
+                Some(counts) => count(counts),
+                None if word.len() <= LONGEST_WORD => {
+                    count(self.counts.entry(word.into()).or_default())
+                }
+                None => {}
             }
         });
+    }
+
+    /// Adds the counts of `more`.
+    pub fn merge(&mut self, mut more: Self) {
+        if more.counts.len() > self.counts.len() {
+            std::mem::swap(self, &mut more);
+        }
+        let add = |all: &mut Counts, more: Counts| {
+            all.iter_mut().zip(more).for_each(|(all, more)| *all += more)
+        };
+        add(&mut self.totals, more.totals);
+        for (word, counts) in more.counts {
+            add(self.counts.entry(word).or_default(), counts);
+        }
     }
 
     /// `model`, with the chance of each of these words a blend of the two.

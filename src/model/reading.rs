@@ -286,15 +286,29 @@ pub fn is_in_groups(text: &[u8]) -> bool {
 }
 
 /// Calls `each` with every word of `message`, in lower case, and its role.
-pub fn each_word(message: &[u8], mut each: impl FnMut(&str, Role)) {
-    let mut reading = Reading::default();
-    let letter = |c: char| c.is_alphabetic().then(|| (text::lower(c).into(), c.is_uppercase()));
-    reading.read(message, Style::Plain, letter, |_| None);
-    let (mut start, mut spelled) = (0, String::new());
-    for word in &reading.words {
-        spelled.clear();
-        spelled.extend(reading.letters[start..word.end].iter().filter_map(|&c| char::from_u32(c)));
-        each(&spelled, word.role);
-        start = word.end;
+pub fn each_word(message: &[u8], each: impl FnMut(&str, Role)) {
+    Words::default().each(message, each);
+}
+
+/// The memory that [`each_word`] needs, for many messages.
+#[derive(Default)]
+pub struct Words {
+    reading: Reading,
+    spelled: String,
+}
+
+impl Words {
+    pub fn each(&mut self, message: &[u8], mut each: impl FnMut(&str, Role)) {
+        let Self { reading, spelled } = self;
+        let letter = |c: char| c.is_alphabetic().then(|| (text::lower(c).into(), c.is_uppercase()));
+        reading.read(message, Style::Plain, letter, |_| None);
+        let mut start = 0;
+        for word in &reading.words {
+            spelled.clear();
+            spelled
+                .extend(reading.letters[start..word.end].iter().filter_map(|&c| char::from_u32(c)));
+            each(spelled, word.role);
+            start = word.end;
+        }
     }
 }

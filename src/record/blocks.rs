@@ -4,6 +4,8 @@
 //! message may itself read `END`. A marker that stands alone between `START` and `END` is the
 //! message.
 
+use smallvec::SmallVec;
+
 use super::found::{Ending, Found, Overlong, Sight};
 use super::lines::{Line, Lines, is_blank, line_at, lines_from};
 use crate::base::{Message, Note, Quoting, Severity, text::BOM, text::safe_cut};
@@ -27,7 +29,11 @@ enum Marker {
 fn marker(line: &[u8]) -> Option<Marker> {
     // Files that were concatenated bring their byte order marks along.
     let mut word = line.strip_prefix(BOM).unwrap_or(line).trim_ascii();
-    if !word.is_ascii() && word.len() < 64 {
+    if word.len() >= 64
+        || (word.len() > 10 && word[0].is_ascii() && word[word.len() - 1].is_ascii())
+    {
+        return None;
+    } else if !word.is_ascii() {
         word = str::from_utf8(word).ok()?.trim().as_bytes();
     }
     let markers =
@@ -46,11 +52,11 @@ pub fn is_end_of_input(line: &[u8]) -> bool {
 pub fn opens(head: &[u8], sight: Sight) -> Option<bool> {
     let lines = lines_from(head, 0, sight == Sight::All).map(|line| &head[line.text]);
     let mut markers = lines.filter(|line| !is_blank(line)).map(marker);
-    let title: Vec<_> = markers.by_ref().take(TITLE_LINES + 1).collect();
+    let title: SmallVec<[_; 24]> = markers.by_ref().take(TITLE_LINES + 1).collect();
     let Some(start) = title.iter().position(|&marker| marker == Some(Marker::Start)) else {
         return match sight {
             // A judge's input with no blocks at all.
-            Sight::All => Some(title == [Some(Marker::EndOfInput)]),
+            Sight::All => Some(title[..] == [Some(Marker::EndOfInput)]),
             Sight::Most => Some(false),
             Sight::Some => (title.len() > TITLE_LINES).then_some(false),
             Sight::Live => (!title.is_empty()).then_some(false),

@@ -46,7 +46,7 @@ pub fn crack_stream(
             }
         })
     };
-    let input = Input { name: String::new(), origin: Origin::Reader(Pull(&read)), live: false };
+    let input = Input::new("", Origin::Reader(Pull(&read)));
     let job =
         Job { layout: Layout { split: Split::Lines, ..Layout::default() }, ..Job::new(cracker) };
     let mut sink = Written { writer, fault: None };

@@ -2,7 +2,7 @@
 
 use super::input::{Chunk, Spare};
 use super::job::Totals;
-use crate::base::{Buffer, Note, limits::KEPT_BYTES};
+use crate::base::{Buffer, Note};
 use crate::cracker::Batch;
 
 #[derive(Default)]
@@ -12,10 +12,27 @@ pub struct InFlight {
     pub first_line: u64,
     /// The number of its first message among those of all inputs.
     pub serial: u64,
+}
+
+/// What is left of a batch when only the writing remains.
+pub struct Rendered {
+    pub input: usize,
     pub output: Buffer,
     pub totals: Totals,
+    /// Lines count from the input's start.
+    pub notes: Vec<Note>,
     /// Set if the file was cut under it, so that its output is not the input's.
     pub lost: Option<Note>,
+    /// Whether the input ends with it.
+    pub last: bool,
+}
+
+impl Rendered {
+    /// Nothing yet of `input`.
+    pub fn new(input: usize, output: Buffer) -> Self {
+        let (totals, notes, lost, last) = Default::default();
+        Self { input, output, totals, notes, lost, last }
+    }
 }
 
 impl InFlight {
@@ -35,7 +52,7 @@ impl InFlight {
         let mut spare = Spare::default();
         std::mem::take(&mut self.batch.source).bytes.recycle(&mut spare);
         self.batch.scored.reset();
-        self.output.reset(KEPT_BYTES);
+
         spare
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use super::input::{Input, ReadOptions};
 use crate::base::{Note, choice, limits::MAX_THREADS};
@@ -65,7 +66,15 @@ pub struct Job<'a> {
     pub seek_flaws: bool,
     /// Whether to mark spans for colour.
     pub highlight: bool,
+    /// Whether to fill [`Totals::locked`].
+    pub time_locks: bool,
+    /// Where the output of a small input goes in place of the sink, if no order need be kept.
+    pub store: Option<Store<'a>>,
 }
+
+/// Takes all the output of the input with this number, on any thread. If it returns false, or the
+/// input has notes, the sink gets the input as usual.
+pub type Store<'a> = &'a (dyn Fn(usize, &[&[u8]]) -> bool + Sync);
 
 impl<'a> Job<'a> {
     /// Decodes lines or blocks to text, on all cores.
@@ -93,6 +102,8 @@ impl<'a> Job<'a> {
             count_keys: false,
             seek_flaws: false,
             highlight: false,
+            time_locks: false,
+            store: None,
         }
     }
 
@@ -146,7 +157,14 @@ impl<'a> Job<'a> {
     pub(super) fn chunk_bytes(&self, input: &Input) -> usize {
         let growth =
             if self.is_plain_text() { 0 } else { 4 * self.top.min(128) + input.name.len() / 32 };
-        (self.batch_bytes / (1 + growth)).max(1)
+        // A search takes so long that the last whole batch would keep the other threads waiting.
+        let slowness = if self.scheme().ciphers.is_wide { 3 } else { 0 };
+        (self.batch_bytes / (1 + growth + slowness)).max(1)
+    }
+
+    /// Whether a message's key may depend on the inputs before its own.
+    pub(super) fn links_inputs(&self) -> bool {
+        matches!(self.task, Task::Encode(encoder) if encoder.is_random())
     }
 
     /// The most threads that the run will use.
@@ -166,6 +184,11 @@ pub trait Sink: Send {
 
     /// Learns that nothing more comes of an input.
     fn finish(&mut self, _input: usize) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Passes on what it has held back. It is called after each batch, with or without output.
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
@@ -199,6 +222,8 @@ pub struct Totals {
     pub survey: Survey,
     /// What a sample of the answers has wrong.
     pub flaws: Flaws,
+    /// The time that threads spent at work under a lock, summed.
+    pub locked: Duration,
 }
 
 impl Totals {

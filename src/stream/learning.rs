@@ -1,13 +1,15 @@
 //! Reading the first part of a run's inputs ahead, to learn from it.
 
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
-use super::input::{Chunker, Input, Origin, Pull, ReadOptions, Spare, Stream};
+use super::input::{Input, Origin, Pull, ReadOptions, Spare, Stream};
 use super::job::{Job, Task};
 use super::lock::lock;
+use super::source::Chunks;
 use super::stages::Stages;
-use crate::cracker::{Batch, Engine, LEARNED_BYTES, learn_in_rounds};
+use crate::cracker::{Engine, LEARNED_BYTES, learn};
 
 /// An input that can be read only once, with what has been read ahead of it.
 #[derive(Default)]
@@ -60,35 +62,33 @@ pub fn after_learning<R>(
         tapes.iter().map(|tape| move |into: &mut [u8]| lock(tape).read(into)).collect();
     let mut replayed: Vec<_> =
         inputs.iter().map(|input| Input { live: false, ..input.clone() }).collect();
-    let (options, mut stages) =
-        (ReadOptions { mmap: false, progress: Default::default(), ..job.read }, Stages::new(job));
-    let learned = learn_in_rounds(engine, |worker, counts| {
-        let mut left = LEARNED_BYTES;
-        for (number, input) in replayed.iter_mut().enumerate() {
-            if left == 0 {
-                break;
-            } else if !lock(&tapes[number]).is_recording
-                && let Ok(Some(stream)) = inputs[number].fleeting()
-            {
-                *lock(&tapes[number]) =
-                    Tape { rest: Some(stream), is_recording: true, ..Tape::default() };
-                input.origin = Origin::Reader(Pull(&reads[number]));
-            }
-            lock(&tapes[number]).at = 0;
-            let (sizes, spare) = ((job.scheme().kernel, job.batch_bytes), &mut Spare::default());
-            let Ok(mut chunker) = Chunker::open(input, &options, job.layout, sizes, spare) else {
-                continue;
-            };
-            loop {
-                let mut batch = Batch { source: chunker.next(spare), ..Batch::default() };
-                stages.count_words(worker, &mut batch, left, counts);
-                left = left.saturating_sub(batch.source.len());
-                if left == 0 || batch.source.last {
-                    break;
-                }
-            }
+    let read = ReadOptions { mmap: false, progress: Default::default(), ..job.read };
+    let (reading, mut stages) = (Job { read, ..job.clone() }, Stages::new(job));
+    let (mut left, mut texts, mut ends, spare) =
+        (LEARNED_BYTES, Vec::new(), vec![0], &mut Spare::default());
+    for (number, input) in replayed.iter_mut().enumerate() {
+        if left == 0 {
+            break;
+        } else if let Ok(Some(stream)) = inputs[number].fleeting() {
+            *lock(&tapes[number]) =
+                Tape { rest: Some(stream), is_recording: true, ..Tape::default() };
+            input.origin = Origin::Reader(Pull(&reads[number]));
         }
-    });
+        let mut chunks = Chunks::open(&reading, input, spare);
+        while left > 0
+            && let Some(chunk) = chunks.next(spare)
+        {
+            stages.each_message(&chunk, left, |text| {
+                texts.extend_from_slice(text);
+                ends.push(texts.len());
+            });
+            left = left.saturating_sub(chunk.len());
+            chunk.bytes.recycle(spare);
+        }
+    }
+    let row = |i: usize| &texts[ends[i]..ends[i + 1]];
+    let learned = learn(engine, ends.len() - 1, row, NonZeroUsize::new(job.thread_count()));
+    drop((texts, ends));
     for mut tape in tapes.iter().map(lock) {
         (tape.at, tape.is_recording) = (0, false);
     }

@@ -11,24 +11,10 @@ const PATIENCE: Duration = Duration::from_micros(400);
 
 /// How many tickets before its own a thread starts to stay awake.
 const NEAR: u64 = 4;
-/// About as many yields as reading a small file takes.
-const EAGER_TRIES: usize = 100;
 
 /// A panic elsewhere ends the run anyway, so a poisoned lock needs no handling of its own.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Locks `mutex`, staying awake for a short wait. Small files keep it too long for the lock's own
-/// spinning, and for far less time than sleeping takes.
-pub fn lock_eagerly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    for _ in 0..EAGER_TRIES {
-        match mutex.try_lock() {
-            Ok(guard) => return guard,
-            Err(_) => std::thread::yield_now(),
-        }
-    }
-    lock(mutex)
 }
 
 pub struct OrderedLock<T> {
@@ -47,9 +33,14 @@ impl<T> OrderedLock<T> {
 
     /// Runs `work` once every earlier ticket has passed. Each ticket from 0 up must pass once.
     pub fn pass(&self, ticket: u64, work: impl FnOnce(&mut T)) {
+        self.visit(ticket, work);
+        self.advance(ticket + 1);
+    }
+
+    /// The same, but the turn stays with `ticket`.
+    pub fn visit(&self, ticket: u64, work: impl FnOnce(&mut T)) {
         self.wait_for(ticket);
         work(&mut lock(&self.state));
-        self.advance(ticket + 1);
     }
 
     /// Whether every ticket before `ticket` has passed.
@@ -91,5 +82,26 @@ impl<T> OrderedLock<T> {
             drop(self.changed.wait_while(lock(&self.waiting), |()| !is_due()));
             self.sleepers.fetch_sub(1, SeqCst);
         }
+    }
+}
+
+/// Sums the time of the work that threads do one at a time.
+pub struct Stopwatch(Option<Mutex<Duration>>);
+
+impl Stopwatch {
+    /// One that is not on never looks at the clock.
+    pub fn new(is_on: bool) -> Self {
+        Self(is_on.then(Mutex::default))
+    }
+
+    pub fn time<R>(&self, work: impl FnOnce() -> R) -> R {
+        let Some(sum) = &self.0 else { return work() };
+        let (start, outcome) = (Instant::now(), work());
+        *lock(sum) += start.elapsed();
+        outcome
+    }
+
+    pub fn sum(&self) -> Duration {
+        self.0.as_ref().map(|sum| *lock(sum)).unwrap_or_default()
     }
 }

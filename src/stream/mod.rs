@@ -1,6 +1,7 @@
 //! From files and pipes to output in order, on all cores.
 
 mod calls;
+mod carrier;
 mod flight;
 pub mod input;
 mod job;

@@ -1,17 +1,17 @@
 //! The two stages of a batch that run in parallel: solving, and rendering.
 
-use super::flight::InFlight;
+use super::flight::{InFlight, Rendered};
 use super::input::{Chunk, Input, Part};
 use super::job::{Format, Job, Task, Totals};
 use super::round_trip;
 use crate::base::{Buffer, Message, Note, Quoting, Severity};
 use crate::cipher::{Direction, Key};
-use crate::cracker::{Batch, Flaws, MessageWriter, Pass, Room, Scheme, WordCounts, Worker};
+use crate::cracker::{Batch, Flaws, MessageWriter, Pass, Room, Scheme, Worker};
 use crate::options::Case;
 use crate::output::survey::Survey;
 use crate::output::text::{self, Frame};
 use crate::output::{self, Annotator, Page, Report, records};
-use crate::record::{Found, Layout, Splitter, count_line_ends};
+use crate::record::{Found, Layout, Splitter, count_line_ends, quoting};
 use crate::solve::Detail;
 use crate::solve::verdict::{Standing, Verdict};
 
@@ -82,22 +82,21 @@ impl<'a> Stages<'a> {
         }
     }
 
-    /// Adds to `counts` the words of the messages of `batch` that end within `bytes`.
-    pub fn count_words(
-        &mut self,
-        worker: &mut Worker,
-        batch: &mut Batch<Chunk>,
-        bytes: usize,
-        counts: &mut WordCounts,
-    ) {
-        self.split(&batch.source, &mut batch.found);
-        let is_whole = batch.source.piece().is_none();
-        batch.found.messages.retain(|message| message.end as usize <= bytes && is_whole);
-        counts.count_words(worker, batch);
+    /// Calls `each` with the messages of `chunk` that end within `bytes`, without their quoting.
+    pub fn each_message(&mut self, chunk: &Chunk, bytes: usize, mut each: impl FnMut(&[u8])) {
+        let (mut found, mut unquoted) = (Found::default(), Buffer::default());
+        self.split(chunk, &mut found);
+        for message in found
+            .messages
+            .iter()
+            .filter(|message| message.end as usize <= bytes && chunk.piece().is_none())
+        {
+            each(quoting::unquote(&chunk[message.range()], message.quoting, &mut unquoted));
+        }
     }
 
     /// Makes the keys of a batch that is being decoded final. Returns the flaws of a sample.
-    fn finish(&mut self, batch: &mut Batch<Chunk>, input: &Input) -> Flaws {
+    fn finish(&mut self, batch: &mut Batch<Chunk>, input: &Input, number: usize) -> Flaws {
         let (job, is_refused, mut flaws) =
             (self.job, self.is_refused(&batch.source), Flaws::default());
         let Some(worker) = &mut self.worker else { return flaws };
@@ -105,7 +104,7 @@ impl<'a> Stages<'a> {
         if !is_refused || job.top > 0 {
             worker.finish(batch, !input.live, if opens { job.top } else { 0 });
             if job.seek_flaws && opens {
-                flaws = worker.sample(batch);
+                flaws = worker.sample(batch, number);
             }
         }
         if job.has_classes() {
@@ -115,9 +114,10 @@ impl<'a> Stages<'a> {
     }
 
     /// Makes the batch's keys final, and renders its output.
-    pub fn render(&mut self, flight: &mut InFlight, input: &Input, first_input: usize) {
-        let (job, batch, out) = (self.job, &mut flight.batch, &mut flight.output);
-        let (flaws, is_refused) = (self.finish(batch, input), self.is_refused(&batch.source));
+    pub fn render(&mut self, flight: &mut InFlight, input: &Input, mut output: Buffer) -> Rendered {
+        let (job, batch, out) = (self.job, &mut flight.batch, &mut output);
+        let (flaws, is_refused) =
+            (self.finish(batch, input, flight.input), self.is_refused(&batch.source));
         let (chunk, room, mut spoiled) = (&batch.source, &mut self.room, Vec::new());
         let (opens, closes) =
             chunk.piece().map_or((true, true), |piece| (piece.opens, piece.closes));
@@ -179,9 +179,7 @@ impl<'a> Stages<'a> {
                     names_ciphers: self.scheme.names_ciphers,
                 };
                 match job.survey {
-                    true if opens => {
-                        totals.survey = Survey::of(&report, first_input + flight.input, room)
-                    }
+                    true if opens => totals.survey = Survey::of(&report, flight.input, room),
                     true => {}
                     false => spoiled.extend(write(job, &report, (chunk, frame), room, out)),
                 }
@@ -189,12 +187,19 @@ impl<'a> Stages<'a> {
             }
         }
         room.shrink();
-        (flight.totals, flight.lost) = (totals, chunk.check().err());
+        let (lost, last) = (chunk.check().err(), chunk.last);
         if is_field {
             tell_fates(job, &mut batch.found);
         }
-        batch.found.notes.append(&mut spoiled);
-        batch.found.notes.sort_by_key(|note| note.line);
+        let mut notes = std::mem::take(&mut batch.found.notes);
+        notes.append(&mut spoiled);
+        notes.sort_by_key(|note| note.line);
+        notes
+            .iter_mut()
+            .flat_map(|note| &mut note.line)
+            .for_each(|line| *line += flight.first_line - 1);
+        notes.extend(batch.source.failure.take());
+        Rendered { input: flight.input, output, totals, notes, lost, last }
     }
 }
 

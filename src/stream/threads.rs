@@ -7,29 +7,32 @@
 //!   (in turn)      (parallel)   (in turn)   (parallel)   (in turn)
 //! ```
 //!
-//! A thread whose turn has not come takes another chunk, but holds only a few, which bounds memory.
+//! Small inputs are taken whole, several at a time, and only their writing is in turn.
+//! A thread whose turn has not come takes another share, but holds only a few, which bounds memory.
 
 use std::collections::VecDeque;
 use std::io;
+use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::flight::InFlight;
-use super::input::{Input, Spare};
+use super::carrier::{Carrier, in_passes};
+use super::flight::{InFlight, Rendered};
+use super::input::Input;
 use super::job::{Job, Sink, Task, Totals};
 use super::learning;
-use super::lock::{OrderedLock, lock, lock_eagerly};
+use super::lock::{OrderedLock, Stopwatch, lock};
 use super::relay::Relay;
-use super::source::Source;
-use super::stages::Stages;
+use super::source::{self, Share, Source};
 use super::writer::Writer;
-use crate::base::{Note, describe};
 use crate::cracker::Pass;
-use crate::solve::{Pool, Pooler};
+use crate::solve::Pool;
 
-/// The most chunks that a thread holds. With one, the slowest core sets the pace for all;
+/// The most shares that a thread holds. With one, the slowest core sets the pace for all;
 /// with three, output has left the cache by the time it is written.
 const RUN_AHEAD: usize = 2;
+/// A small input may inflate without end. With this much output in hand, a thread waits its turn.
+const MOST_HELD_BYTES: usize = 8 << 20;
 
 /// Runs `job` over `inputs`. What is wrong with an input goes to `sink` as a note, and the run
 /// goes on.
@@ -46,21 +49,20 @@ pub fn run(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Total
 }
 
 fn passes(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals> {
-    let mut writer = Writer::new(sink);
-    let (true, Task::Decode(engine)) = (job.pools(), job.task) else {
-        drive(job, Pass::Crack, inputs, 0, &mut writer);
-        return writer.finish();
-    };
-    for (index, input) in inputs.iter().enumerate() {
-        match input.rereadable() {
-            Ok(input) => {
-                let input = std::slice::from_ref(&input);
-                let pool = drive(job, Pass::Pool, input, index, &mut writer);
-                let verdict = Pooler::new(&engine.setup).conclude(&pool);
-                drive(job, Pass::Apply(&verdict), input, index, &mut writer);
-            }
-            Err(error) => writer.fail(index, Note::failure(describe(&error))),
+    let (mut writer, mut first) = (Writer::new(sink), 0);
+    let largest = source::largest_whole(job, inputs.len());
+    // Only a large input with one key needs the threads to itself, for each of its passes.
+    let is_apart = |input: &Input| job.pools() && !source::is_small(input, largest);
+    for inputs in inputs.chunk_by(|one, other| !is_apart(one) && !is_apart(other)) {
+        if is_apart(&inputs[0]) {
+            let failure = in_passes(job, &inputs[0], first, |input, pass| {
+                drive(job, pass, (std::slice::from_ref(input), first, None), &mut writer)
+            });
+            writer.write(Vec::from_iter(failure).as_mut_slice());
+        } else {
+            drive(job, Pass::Crack, (inputs, first, largest), &mut writer);
         }
+        first += inputs.len();
         if writer.has_stopped() {
             break;
         }
@@ -73,41 +75,51 @@ struct Shared<'a, 'w> {
     job: &'a Job<'a>,
     pass: Pass<'a>,
     inputs: &'a [Input<'a>],
-    /// The sink's number for the first of them.
+    /// The number of the first of them.
     first_input: usize,
     source: Mutex<Source<'a>>,
     relay: OrderedLock<Relay>,
     writer: OrderedLock<&'a mut Writer<'w>>,
+    locked: Stopwatch,
     stopped: AtomicBool,
 }
 
-/// What one thread holds.
+/// A share that has yet to be rendered.
+enum Taken {
+    /// It waits for this turn at the relay.
+    Solved(u64, Box<InFlight>),
+    Inputs(Range<usize>),
+}
+
+/// What one thread holds, with the tickets.
 struct Held<'a> {
-    stages: Stages<'a>,
-    /// Batches that wait for their turn at the relay, and at the writer, with their tickets.
-    solved: VecDeque<(u64, InFlight)>,
-    rendered: VecDeque<(u64, Vec<InFlight>)>,
-    spare: Vec<(InFlight, Spare)>,
+    carrier: Carrier<'a>,
+    taken: VecDeque<(u64, Taken)>,
+    rendered: VecDeque<(u64, Vec<Rendered>)>,
 }
 
 impl<'a> Held<'a> {
     fn new(job: &'a Job) -> Self {
-        let (solved, rendered, spare) = Default::default();
-        Self { stages: Stages::new(job), solved, rendered, spare }
+        Self { carrier: Carrier::new(job), taken: VecDeque::new(), rendered: VecDeque::new() }
     }
 }
 
-/// One pass over `inputs`, which the sink numbers from `first_input`.
-fn drive(job: &Job, pass: Pass, inputs: &[Input], first_input: usize, writer: &mut Writer) -> Pool {
-    writer.first_input = first_input;
+/// One pass over `inputs`, which are numbered from `first_input`.
+fn drive(
+    job: &Job,
+    pass: Pass,
+    (inputs, first_input, largest_whole): (&[Input], usize, Option<u64>),
+    writer: &mut Writer,
+) -> Pool {
     let shared = Shared {
         job,
         pass,
         inputs,
         first_input,
-        source: Mutex::new(Source::new(job, inputs)),
+        source: Mutex::new(Source::new(job, inputs, first_input, largest_whole)),
         relay: OrderedLock::new(Relay::default()),
         writer: OrderedLock::new(writer),
+        locked: Stopwatch::new(job.time_locks),
         stopped: AtomicBool::new(false),
     };
     // Starting threads costs more than a small input does, so they wait for a sign of real work.
@@ -120,10 +132,11 @@ fn drive(job: &Job, pass: Pass, inputs: &[Input], first_input: usize, writer: &m
             break;
         }
     }
+    shared.writer.into_inner().totals.locked += shared.locked.sum();
     shared.relay.into_inner().pool
 }
 
-impl Shared<'_, '_> {
+impl<'a> Shared<'a, '_> {
     fn work_with_helpers(&self, held: Held) {
         let helpers = self.job.thread_count() - 1;
         // If the system gives no threads, this one does all the work.
@@ -152,19 +165,22 @@ impl Shared<'_, '_> {
         while self.step(&mut held) {}
     }
 
-    /// Does the most urgent thing that this thread can: write, render, or solve another chunk.
+    /// Does the most urgent thing that this thread can: write, render, or take another share.
     /// It waits only if it can do none. Returns false when all its work is done.
     fn step(&self, held: &mut Held) -> bool {
         let to_write = held.rendered.front().map(|pending| pending.0);
-        let to_render = held.solved.front().map(|pending| pending.0);
+        let can_render = held.taken.front().map(|pending| match pending.1 {
+            Taken::Solved(turn, _) => self.relay.is_due(turn),
+            Taken::Inputs(_) => true,
+        });
         if to_write.is_some_and(|ticket| self.writer.is_due(ticket)) {
-            self.write(held);
-        } else if to_render.is_some_and(|ticket| self.relay.is_due(ticket)) {
+            self.write(&mut held.rendered, &mut held.carrier);
+        } else if can_render == Some(true) {
             self.render(held);
-        } else if held.rendered.len() + held.solved.len() < RUN_AHEAD && self.solve(held) {
+        } else if held.rendered.len() + held.taken.len() < RUN_AHEAD && self.take(held) {
         } else if to_write.is_some() {
-            self.write(held);
-        } else if to_render.is_some() {
+            self.write(&mut held.rendered, &mut held.carrier);
+        } else if can_render.is_some() {
             self.render(held);
         } else {
             return false;
@@ -172,15 +188,16 @@ impl Shared<'_, '_> {
         true
     }
 
-    /// Takes a chunk and solves it, if there is one to be had.
-    fn solve(&self, held: &mut Held) -> bool {
-        let is_idle = held.rendered.is_empty() && held.solved.is_empty();
+    fn has_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    /// Takes a share, if there is one to be had, and solves it if it is a chunk.
+    fn take(&self, held: &mut Held) -> bool {
+        let is_idle = held.rendered.is_empty() && held.taken.is_empty();
         // Whoever has the source may be waiting for input, or for this thread's batches.
-        let Some(mut source) =
-            (if is_idle { Some(lock_eagerly(&self.source)) } else { self.source.try_lock().ok() })
-        else {
-            return false;
-        };
+        let source = if is_idle { Some(lock(&self.source)) } else { self.source.try_lock().ok() };
+        let Some(mut source) = source else { return false };
         while let Some(ticket) = source.must_be_written() {
             if !is_idle && !self.writer.is_due(ticket + 1) {
                 return false;
@@ -188,44 +205,87 @@ impl Shared<'_, '_> {
             self.writer.wait_for(ticket + 1);
             source.forget_oldest();
         }
-        if self.stopped.load(Ordering::Relaxed) || (!is_idle && source.is_live()) {
+        if self.has_stopped() || (!is_idle && source.is_live()) {
             return false;
         }
-        let (mut flight, mut buffer) = held.spare.pop().unwrap_or_default();
-        let Some((ticket, input, chunk)) = source.next(&mut buffer) else { return false };
+        let next = self.locked.time(|| held.carrier.reading(|spare| source.next(spare)));
         drop(source);
-        chunk.bytes.prepare();
-        flight.begin(input, chunk);
-        held.stages.solve(&mut flight.batch, self.pass);
-        held.solved.push_back((ticket, flight));
+        let Some((ticket, share)) = next else { return false };
+        let taken = match share {
+            Share::Chunk { turn, input, chunk } => {
+                Taken::Solved(turn, Box::new(held.carrier.solve(input, *chunk, self.pass)))
+            }
+            Share::Inputs(numbers) => Taken::Inputs(numbers),
+        };
+        held.taken.push_back((ticket, taken));
         true
     }
 
-    fn render(&self, held: &mut Held) {
-        let Some((ticket, flight)) = held.solved.pop_front() else { return };
-        let (input, mut ready) = (&self.inputs[flight.input], Vec::new());
-        self.relay.pass(ticket, |relay| relay.hand_over(flight, !input.live, &mut ready));
-        if !matches!(self.pass, Pass::Pool) {
-            ready.iter_mut().for_each(|flight| held.stages.render(flight, input, self.first_input));
-        }
-        held.rendered.push_back((ticket, ready));
+    fn input(&self, number: usize) -> &'a Input<'a> {
+        &self.inputs[number - self.first_input]
     }
 
-    fn write(&self, held: &mut Held) {
-        let Some((ticket, mut ready)) = held.rendered.pop_front() else { return };
-        self.writer.pass(ticket, |writer| {
-            if !matches!(self.pass, Pass::Pool) {
-                ready.iter_mut().for_each(|flight| writer.write(flight));
+    fn render(&self, held: &mut Held) {
+        let Some((ticket, taken)) = held.taken.pop_front() else { return };
+        let mut parts = Vec::new();
+        match taken {
+            Taken::Solved(turn, flight) => {
+                let (may_hold, mut ready) = (!self.input(flight.input).live, Vec::new());
+                self.relay.pass(turn, |relay| {
+                    self.locked.time(|| relay.hand_over(*flight, may_hold, &mut ready))
+                });
+                for flight in ready {
+                    let input = self.input(flight.input);
+                    parts.extend(held.carrier.render(flight, input, self.pass));
+                }
             }
-            if writer.has_stopped() {
-                self.stopped.store(true, Ordering::Relaxed);
-            }
-        });
-        for mut flight in ready {
-            let buffer = flight.recycle();
-            if held.spare.len() <= RUN_AHEAD {
-                held.spare.push((flight, buffer));
+            Taken::Inputs(numbers) => {
+                for number in numbers.take_while(|_| !self.has_stopped()) {
+                    self.carry(held, (ticket, number), &mut parts);
+                }
             }
         }
+        held.rendered.push_back((ticket, parts));
+    }
+
+    /// Adds the output of a whole input to `parts`, which belong to `ticket`.
+    fn carry(&self, held: &mut Held, (ticket, number): (u64, usize), parts: &mut Vec<Rendered>) {
+        let mut first = Some(parts.len());
+        held.carrier.carry(self.input(number), number, &mut |carrier, part| {
+            parts.push(part);
+            if parts.iter().map(|part| part.output.len()).sum::<usize>() > MOST_HELD_BYTES {
+                while !held.rendered.is_empty() {
+                    self.write(&mut held.rendered, carrier);
+                }
+                self.writer.visit(ticket, |writer| self.hand_in(writer, parts));
+                carrier.recycle(parts);
+                first = None;
+            }
+            !self.has_stopped()
+        });
+        let (Some(store), Some(first)) = (self.job.store, first) else { return };
+        let own = &mut parts[first..];
+        let is_clean = own.last().is_some_and(|part| part.last)
+            && own.iter().all(|part| part.notes.is_empty() && part.lost.is_none());
+        if is_clean && store(number, &own.iter().map(|part| &part.output[..]).collect::<Vec<_>>()) {
+            // The sink hears nothing of it.
+            for part in own {
+                part.output.truncate(0);
+                part.last = false;
+            }
+        }
+    }
+
+    fn hand_in(&self, writer: &mut Writer, parts: &mut [Rendered]) {
+        self.locked.time(|| writer.write(parts));
+        if writer.has_stopped() {
+            self.stopped.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn write(&self, rendered: &mut VecDeque<(u64, Vec<Rendered>)>, carrier: &mut Carrier) {
+        let Some((ticket, mut parts)) = rendered.pop_front() else { return };
+        self.writer.pass(ticket, |writer| self.hand_in(writer, &mut parts));
+        carrier.recycle(&mut parts);
     }
 }

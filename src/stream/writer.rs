@@ -2,15 +2,13 @@
 
 use std::io;
 
-use super::flight::InFlight;
+use super::flight::Rendered;
 use super::job::{Sink, Totals};
-use crate::base::{Note, Severity};
+use crate::base::Severity;
 
 pub struct Writer<'a> {
     sink: &'a mut dyn Sink,
-    /// The sink's number for the first input of this pass.
-    pub first_input: usize,
-    totals: Totals,
+    pub totals: Totals,
     error: Option<io::Error>,
     /// Whether the current input has had its one note on skipped text.
     skipped: bool,
@@ -20,54 +18,44 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(sink: &'a mut dyn Sink) -> Self {
-        let (first_input, totals, error, skipped, lost) = Default::default();
-        Self { sink, first_input, totals, error, skipped, lost }
+        let (totals, error, skipped, lost) = Default::default();
+        Self { sink, totals, error, skipped, lost }
     }
 
     pub fn has_stopped(&self) -> bool {
         self.error.is_some()
     }
 
-    pub fn write(&mut self, flight: &mut InFlight) {
+    pub fn write(&mut self, parts: &mut [Rendered]) {
         if !self.has_stopped() {
-            self.error = self.try_write(flight).err();
+            let written = parts.iter_mut().try_for_each(|part| self.try_write(part));
+            self.error = written.and_then(|()| self.sink.flush()).err();
         }
     }
 
-    fn try_write(&mut self, flight: &mut InFlight) -> io::Result<()> {
-        let input = self.first_input + flight.input;
-        if let Some(note) = flight.lost.take().filter(|_| !self.lost) {
+    fn try_write(&mut self, part: &mut Rendered) -> io::Result<()> {
+        if let Some(note) = part.lost.take().filter(|_| !self.lost) {
             self.lost = true;
-            self.sink.note(input, note);
+            self.sink.note(part.input, note);
         }
         if !self.lost {
-            // A sink that shows progress needs to be called even with nothing to write.
-            if !flight.output.is_empty() || flight.totals.survey.classes != [0; 3] {
-                self.sink.write(input, &flight.output)?;
+            if !part.output.is_empty() {
+                self.sink.write(part.input, &part.output)?;
             }
-            self.totals.add(&flight.totals);
-            for note in flight.batch.found.notes.drain(..) {
+            self.totals.add(&part.totals);
+            for note in part.notes.drain(..) {
                 if note.severity != Severity::Skipped || !std::mem::replace(&mut self.skipped, true)
                 {
-                    let line = note.line.map(|line| flight.first_line - 1 + line);
-                    self.sink.note(input, Note { line, ..note });
+                    self.sink.flush()?;
+                    self.sink.note(part.input, note);
                 }
             }
-            if let Some(failure) = flight.batch.source.failure.take() {
-                self.sink.note(input, failure);
-            }
         }
-        if flight.batch.source.last {
+        if part.last {
             (self.skipped, self.lost) = (false, false);
-            self.sink.finish(input)?;
+            self.sink.finish(part.input)?;
         }
         Ok(())
-    }
-
-    /// Reports an input that gives no batch at all.
-    pub fn fail(&mut self, input: usize, note: Note) {
-        self.sink.note(input, note);
-        self.error = self.sink.finish(input).err();
     }
 
     pub fn finish(self) -> io::Result<Totals> {

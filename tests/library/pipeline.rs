@@ -15,7 +15,7 @@ use crate::cracker;
 use crate::support::*;
 
 fn memory(text: &str) -> Input<'_> {
-    Input { name: "in".into(), origin: Origin::Memory(text.as_bytes()), live: false }
+    Input::new("in", Origin::Memory(text.as_bytes()))
 }
 
 fn by(split: Split) -> Layout<'static> {

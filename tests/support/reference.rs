@@ -140,12 +140,7 @@ fn decode(
     let job =
         Job { layout, format, batch_bytes, threads: NonZeroUsize::new(1), ..Job::new(&cracker) };
     let mut sink = (Vec::new(), Vec::<Note>::new());
-    run(
-        &job,
-        &[Input { name: "in".into(), origin: Origin::Memory(bytes), live: false }],
-        &mut sink,
-    )
-    .unwrap();
+    run(&job, &[Input::new("in", Origin::Memory(bytes))], &mut sink).unwrap();
     if let Some(failure) = sink.1.iter().find(|note| note.severity == Severity::Failed) {
         let is_text =
             !head.contains(&0) && str::from_utf8(head).is_ok() && !head.starts_with(b"%PDF");

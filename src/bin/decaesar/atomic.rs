@@ -1,26 +1,30 @@
 //! Replacing a file whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use tempfile::TempPath;
 
 use crate::attributes;
 
-/// The temporary file being written. It is kept here so that a signal can remove it.
-static UNFINISHED: Mutex<Option<TempPath>> = Mutex::new(None);
+/// The temporary files being written. They are listed here so that a signal can remove them.
+static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// Threads share this from making a file until it is listed. A signal takes it for good.
+static MAKING: RwLock<()> = RwLock::new(());
 
-fn unfinished() -> MutexGuard<'static, Option<TempPath>> {
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes the temporary file. While the result is held, no new one can be made.
-fn abandon() -> MutexGuard<'static, Option<TempPath>> {
-    let mut unfinished = unfinished();
-    unfinished.take();
-    unfinished
+/// Removes the temporary files. While the result is held, no new one can be made.
+#[cfg(unix)]
+fn abandon() -> std::sync::RwLockWriteGuard<'static, ()> {
+    let making = MAKING.write().unwrap_or_else(PoisonError::into_inner);
+    unfinished().iter().for_each(|path| drop(std::fs::remove_file(path)));
+    making
 }
 
 /// The folder that `path` is in.
@@ -28,10 +32,22 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A temporary file that takes its name only when it is committed. There is one at a time.
+/// A name on the list of unfinished files.
+struct Listed(PathBuf);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        unfinished().remove(&self.0);
+    }
+}
+
+/// A temporary file that takes its name only when it is committed.
 pub struct Replacement {
+    // Declared first, so that it is removed before it leaves the list.
+    temporary: TempPath,
+    _listed: Listed,
     target: PathBuf,
-    has_old: bool,
+    pub has_old: bool,
 }
 
 impl Replacement {
@@ -53,14 +69,15 @@ impl Replacement {
             let mode = if old.is_some() || is_private { 0o600 } else { 0o666 };
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
         }
-        let mut unfinished = unfinished();
+        let _making = MAKING.read();
         let (file, temporary) = tempfile::Builder::new()
             .prefix(".decaesar-")
             .make_in(folder_of(&target), |path| options.open(path))?
             .into_parts();
         old.map_or(Ok(()), |old| attributes::copy(old, &file))?;
-        *unfinished = Some(temporary);
-        Ok((Self { target, has_old: old.is_some() }, file))
+        unfinished().insert(temporary.to_path_buf());
+        let _listed = Listed(temporary.to_path_buf());
+        Ok((Self { temporary, _listed, target, has_old: old.is_some() }, file))
     }
 
     /// Gives `file` its name, unless `may_replace` says no at the last moment. Returns which.
@@ -70,17 +87,11 @@ impl Replacement {
             file.sync_all()?;
         }
         drop(file);
-        let temporary = &mut *unfinished();
+        let _making = MAKING.read();
         let replaces = may_replace();
-        if let Some(temporary) = temporary.take().filter(|_| replaces) {
-            temporary.persist(&self.target)?;
+        if replaces {
+            self.temporary.persist(&self.target)?;
         }
         Ok(replaces)
-    }
-}
-
-impl Drop for Replacement {
-    fn drop(&mut self) {
-        drop(abandon());
     }
 }

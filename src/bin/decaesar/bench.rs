@@ -77,11 +77,11 @@ pub fn run(args: &BenchArgs) -> Outcome {
     let cold = cold.map(|shape| (format!("{}, cold", shape.name), shape, COLD_BYTES));
     let made = warm.chain(cold).filter(|_| args.files.is_empty());
     let made = made.map(|(name, shape, size)| Ok((name, shape.corpus(size, args.seed))));
-    let listing = inputs::list(&args.files, None, &mut Reporter::new(false));
+    let listing = inputs::list(&args.files, None, 1, &mut Reporter::new(false));
     let own = listing.entries.iter().filter(|_| !args.files.is_empty());
     for corpus in made.chain(own.map(|entry| opening(entry, size))) {
         let (name, corpus) = corpus?;
-        let inputs = [Input { name: name.clone(), origin: Origin::Memory(&corpus), live: false }];
+        let inputs = [Input::new(&name, Origin::Memory(&corpus))];
         let mut memory = Memory(corpus.to_vec());
         // As `cat` does it: through one buffer, on one thread.
         let mut buffer = vec![0; job.batch_bytes];

@@ -1,7 +1,7 @@
 //! Where output goes: one stream or file, or a tree of files. No input is ever lost to it.
 
 use std::collections::HashSet;
-use std::fs;
+
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::args::OutputArgs;
 use crate::failure::{Failure, Outcome};
 use crate::identity::{FileId, Stamp};
 use crate::inputs::{Entry, Listing};
-use crate::mirror;
+use crate::mirror::{self, Mirror};
 use crate::outlet::Outlet;
 use crate::report::Reporter;
 
@@ -46,7 +46,7 @@ impl Open {
     ) -> io::Result<Self> {
         let old = outlet.replaces().then(|| FileId::at(path)).flatten();
         let mut replaced = Vec::new();
-        for (input, entry) in inputs.filter(|(_, entry)| old.is_some() && entry.id() == old) {
+        for (input, entry) in inputs.filter(|(_, entry)| old.is_some() && entry.id == old) {
             let is_part_read = !matches!(entry.origin, Origin::Path(_))
                 && duplicate(io::stdin())?.stream_position()? > 0;
             if !is_whole || is_part_read {
@@ -55,6 +55,16 @@ impl Open {
             replaced.push(input);
         }
         Ok(Self { outlet, path: path.to_owned(), replaced, lacks_text: false, last: None, ending })
+    }
+
+    fn mirroring(
+        mirror: &Mirror,
+        (input, entry): (usize, &Entry),
+        shape: (bool, u8),
+        threads: usize,
+    ) -> io::Result<Self> {
+        let (path, outlet) = mirror.open(entry, threads);
+        Self::new(outlet?, &path, [(input, entry)].into_iter(), shape)
     }
 
     /// Writes the next `bytes` of `input`. Each input starts on a line of its own, and only the
@@ -75,21 +85,26 @@ impl Open {
         self.outlet.write(bytes)
     }
 
-    fn finish(self, listing: &Listing, reporter: &mut Reporter) -> Outcome {
+    /// Ends it. Returns why the old file was kept, if it was.
+    fn commit(self, listing: &Listing) -> io::Result<Option<&'static str>> {
         let Self { outlet, path, replaced, lacks_text, .. } = self;
         let is_as_read = |&input: &usize| listing.entries[input].stamp == Stamp::at(&path);
-        let finished = outlet.finish(|| !lacks_text && replaced.iter().all(is_as_read));
-        if !finished.map_err(|error| Failure::on(path.display(), &error))? {
-            let cause = if lacks_text { LACKS_TEXT } else { HAS_CHANGED };
-            reporter.note(&path.display().to_string(), &Note::failure(cause));
+        let is_replaced = outlet.finish(|| !lacks_text && replaced.iter().all(is_as_read))?;
+        Ok((!is_replaced).then_some(if lacks_text { LACKS_TEXT } else { HAS_CHANGED }))
+    }
+
+    fn finish(self, listing: &Listing, reporter: &mut Reporter) -> Outcome {
+        let name = self.path.display().to_string();
+        if let Some(cause) = self.commit(listing).map_err(|error| Failure::on(&name, &error))? {
+            reporter.note(&name, &Note::failure(cause));
         }
         Ok(())
     }
 }
 
-/// A folder that gets a file for each input.
+/// How far the writing of a folder has come.
 struct Tree {
-    folder: PathBuf,
+    mirror: Mirror,
     /// The files written so far. Links, or letter case, can give one of them a second name.
     written: HashSet<FileId>,
     /// Whether the output of the current input has been opened, or has failed to be.
@@ -117,9 +132,9 @@ impl Destination {
     ) -> Outcome<Self> {
         let unopened = Self { open: None, tree: None, is_whole, ending, threads, worst: None };
         if let Some(folder) = &args.out_dir {
-            fs::create_dir_all(folder).map_err(|error| Failure::on(folder.display(), &error))?;
-            mirror::plan(folder, listing, reporter);
-            let tree = Tree { folder: folder.clone(), written: HashSet::new(), is_begun: false };
+            let mirror = Mirror::plan(folder, listing, reporter)
+                .map_err(|error| Failure::on(folder.display(), &error))?;
+            let tree = Tree { mirror, written: HashSet::new(), is_begun: false };
             return Ok(Self { tree: Some(tree), ..unopened });
         }
         let is_stdout = |path: &Path| {
@@ -132,7 +147,7 @@ impl Destination {
         };
         let outlet = outlet.map_err(|error| Failure::on(path.display(), &error))?;
         listing.entries.retain(|entry| {
-            let is_output = outlet.direct.is_some() && entry.id() == outlet.direct;
+            let is_output = outlet.direct.is_some() && entry.id == outlet.direct;
             // The shell has just made the empty file in `decaesar logs > logs/out`.
             if is_output && !(entry.walked && entry.size() == Some(0)) {
                 reporter.note(entry.label(), &Note::failure(IS_OUTPUT));
@@ -144,6 +159,30 @@ impl Destination {
         Ok(Self { open, ..unopened })
     }
 
+    /// What writes all the output of one input on any thread, if the order does not matter. Where
+    /// it fails it leaves nothing, and the output comes again in its turn, to be reported.
+    pub fn store<'a>(
+        &self,
+        listing: &'a Listing,
+    ) -> Option<impl Fn(usize, &[&[u8]]) -> bool + Sync + use<'a>> {
+        let mirror =
+            self.tree.as_ref().map(|tree| tree.mirror.clone()).filter(|own| own.are_apart)?;
+        let shape = (self.is_whole, self.ending);
+        Some(move |input: usize, parts: &[&[u8]]| {
+            let stored = Open::mirroring(&mirror, (input, &listing.entries[input]), shape, 1)
+                .and_then(|mut open| {
+                    parts.iter().try_for_each(|bytes| open.write(input, bytes))?;
+                    open.commit(listing)
+                });
+            matches!(stored, Ok(None))
+        })
+    }
+
+    pub fn flush(&mut self) -> Outcome {
+        let Some(open) = &mut self.open else { return Ok(()) };
+        open.outlet.flush().map_err(|error| Failure::on(open.path.display(), &error))
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.open.as_ref().is_some_and(|open| open.outlet.is_terminal())
     }
@@ -152,16 +191,16 @@ impl Destination {
     fn begin(&mut self, input: usize, entry: &Entry, reporter: &mut Reporter) {
         let Some(tree) = self.tree.as_mut().filter(|tree| !tree.is_begun) else { return };
         tree.is_begun = true;
-        let path = tree.folder.join(&entry.mirror);
+        let path = tree.mirror.folder.join(&entry.mirror);
         if FileId::at(&path).is_some_and(|id| tree.written.contains(&id)) {
             return reporter.note(entry.label(), &mirror::taken_by_another(&path));
         }
-        let opened = mirror::make_folders(&tree.folder, entry)
-            .and_then(|()| Outlet::named(&path, entry.is_private, self.threads))
-            .and_then(|outlet| {
-                Open::new(outlet, &path, [(input, entry)].into_iter(), (self.is_whole, self.ending))
-            });
-        match opened {
+        match Open::mirroring(
+            &tree.mirror,
+            (input, entry),
+            (self.is_whole, self.ending),
+            self.threads,
+        ) {
             Ok(open) => self.open = Some(open),
             Err(error) => {
                 let cause = format!("skipped: {}: {}", path.display(), describe(&error));

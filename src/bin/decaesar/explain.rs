@@ -40,7 +40,7 @@ fn read_message(args: &ExplainArgs) -> Outcome<Vec<u8>> {
         path => path.iter().map(Into::into).collect::<Vec<_>>(),
     };
     let (mut reporter, mut message) = (Reporter::new(false), Vec::new());
-    for entry in inputs::list(&path, None, &mut reporter).entries {
+    for entry in inputs::list(&path, None, 1, &mut reporter).entries {
         if matches!(entry.origin, Origin::Terminal) {
             reporter.hint("type the message, then Ctrl-D");
         }

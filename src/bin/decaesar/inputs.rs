@@ -7,16 +7,21 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use decaesar::internal::{Input, Note, Origin, Severity, describe, duplicate};
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::identity::{FileId, Stamp};
 use crate::report::Reporter;
+
+/// Looking at this many files takes longer than starting threads for it.
+const MANY_FILES: usize = 500;
 
 pub struct Entry {
     pub origin: Origin<'static>,
     name: String,
     /// For a regular file: how it was when the run began.
     pub stamp: Option<Stamp>,
+    pub id: Option<FileId>,
     /// Where its output goes under `--out-dir`.
     pub mirror: PathBuf,
     /// Whether it was found in a folder, not named.
@@ -35,30 +40,29 @@ pub fn is_private(metadata: &Metadata) -> bool {
 }
 
 impl Entry {
-    fn new(
-        origin: Origin<'static>,
-        name: &Path,
-        metadata: Option<Metadata>,
-        mirror: PathBuf,
-    ) -> Self {
+    fn new(origin: Origin<'static>, metadata: Option<Metadata>, mirror: PathBuf) -> Self {
         let is_private = metadata.as_ref().is_some_and(is_private);
-        let (name, stamp) = (name.to_string_lossy().into_owned(), metadata.and_then(Stamp::of));
-        Self { origin, name, stamp, mirror, walked: false, is_private }
+        let id = match &origin {
+            Origin::Path(path) => {
+                metadata.as_ref().and_then(|metadata| FileId::described(metadata, path))
+            }
+            _ => duplicate(io::stdin()).ok().and_then(|file| FileId::of(&file)),
+        };
+        let name = if let Origin::Path(path) = &origin {
+            path.to_string_lossy().into()
+        } else {
+            "-".into()
+        };
+        let stamp = metadata.and_then(Stamp::of);
+        Self { origin, name, stamp, id, mirror, walked: false, is_private }
     }
 
     pub fn size(&self) -> Option<u64> {
         self.stamp.map(|stamp| stamp.len)
     }
 
-    pub fn id(&self) -> Option<FileId> {
-        match &self.origin {
-            Origin::Path(path) => FileId::at(path),
-            _ => FileId::of(&duplicate(io::stdin()).ok()?),
-        }
-    }
-
     pub fn input(&self, live: bool) -> Input<'static> {
-        Input { name: self.name.clone(), origin: self.origin.clone(), live }
+        Input { name: self.name.clone(), origin: self.origin.clone(), live, size: self.size() }
     }
 
     pub fn name(&self) -> &str {
@@ -105,7 +109,12 @@ impl Listing {
 }
 
 /// Lists `paths`, leaving out the folder `skip` where it lies inside one of them.
-pub fn list(paths: &[PathBuf], skip: Option<&Path>, reporter: &mut Reporter) -> Listing {
+pub fn list(
+    paths: &[PathBuf],
+    skip: Option<&Path>,
+    threads: usize,
+    reporter: &mut Reporter,
+) -> Listing {
     let stdin = [PathBuf::from("-")];
     let paths = if paths.is_empty() { &stdin } else { paths };
     let mut entries = Vec::new();
@@ -114,19 +123,17 @@ pub fn list(paths: &[PathBuf], skip: Option<&Path>, reporter: &mut Reporter) -> 
         if path.as_os_str() == "-" {
             let origin = if io::stdin().is_terminal() { Origin::Terminal } else { Origin::Stdin };
             let metadata = duplicate(io::stdin()).and_then(|file| file.metadata()).ok();
-            entries.push(Entry::new(origin, path, metadata, "stdin".into()));
+            entries.push(Entry::new(origin, metadata, "stdin".into()));
             continue;
         }
         match fs::metadata(path).ok() {
             Some(metadata) if metadata.is_dir() => {
                 // Like `cp -r`, several folders keep their names.
                 let prefix = if paths.len() > 1 { own_name() } else { PathBuf::new() };
-                walk(path, &prefix, skip, &mut entries, reporter);
+                walk(path, &prefix, (skip, threads), &mut entries, reporter);
             }
             // One that cannot be opened is reported in its turn.
-            metadata => {
-                entries.push(Entry::new(Origin::Path(path.clone()), path, metadata, own_name()))
-            }
+            metadata => entries.push(Entry::new(Origin::Path(path.clone()), metadata, own_name())),
         }
     }
     Listing { entries }
@@ -136,7 +143,7 @@ pub fn list(paths: &[PathBuf], skip: Option<&Path>, reporter: &mut Reporter) -> 
 fn walk(
     root: &Path,
     prefix: &Path,
-    skip: Option<&Path>,
+    (skip, threads): (Option<&Path>, usize),
     entries: &mut Vec<Entry>,
     reporter: &mut Reporter,
 ) {
@@ -148,20 +155,17 @@ fn walk(
             && entry.path().canonicalize().ok() == skip
     };
     // The depth of the outermost private folder that the walk is in.
-    let mut closed = None;
-    for found in
-        WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry))
-    {
+    let (mut closed, mut files) = (None, Vec::new());
+    // Names in one folder sort as their paths do, which need no parsing.
+    let walk = WalkDir::new(root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+    for found in walk.into_iter().filter_entry(|entry| !is_skipped(entry)) {
         match found {
             Ok(found) => {
-                let (path, metadata) = (found.path(), fs::metadata(found.path()).ok());
-                closed = closed
-                    .filter(|&depth| depth < found.depth())
-                    .or_else(|| metadata.as_ref().is_some_and(is_private).then_some(found.depth()));
-                if metadata.as_ref().is_none_or(Metadata::is_file) {
-                    let mirror = prefix.join(path.strip_prefix(root).unwrap_or(path));
-                    let entry = Entry::new(Origin::Path(path.into()), path, metadata, mirror);
-                    entries.push(Entry { walked: true, is_private: closed.is_some(), ..entry });
+                closed = closed.filter(|&depth| depth < found.depth());
+                if found.depth() > 0 && !found.file_type().is_dir() {
+                    files.push((found.into_path(), closed.is_some()));
+                } else if fs::metadata(found.path()).is_ok_and(|own| is_private(&own)) {
+                    closed = closed.or(Some(found.depth()));
                 }
             }
             Err(error) => {
@@ -170,5 +174,18 @@ fn walk(
                 reporter.note(&name, &Note::failure(cause));
             }
         }
+    }
+    let entry = |(path, is_closed): (PathBuf, bool)| {
+        let metadata = fs::metadata(&path).ok();
+        metadata.as_ref().is_none_or(Metadata::is_file).then(|| {
+            let mirror = prefix.join(path.strip_prefix(root).unwrap_or(&path));
+            let entry = Entry::new(Origin::Path(path), metadata, mirror);
+            Entry { walked: true, is_private: is_closed || entry.is_private, ..entry }
+        })
+    };
+    let start = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok();
+    match (threads > 1 && files.len() > MANY_FILES).then(start).flatten() {
+        Some(pool) => pool.install(|| entries.par_extend(files.into_par_iter().filter_map(entry))),
+        None => entries.extend(files.into_iter().filter_map(entry)),
     }
 }

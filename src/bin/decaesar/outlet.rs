@@ -1,7 +1,7 @@
 //! One open output: a descriptor, a device or a file, compressed if its name says so.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use decaesar::internal::{HIGHLIGHT, duplicate, is_unprintable, printable};
@@ -13,8 +13,11 @@ use crate::packing::{Packer, Packing};
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
 
+/// The outputs of small inputs are gathered up to this size, since each write is in turn.
+const GATHERED: usize = 64 << 10;
+
 enum Writer {
-    Plain(File),
+    Plain(BufWriter<File>),
     /// It gets nothing that it would obey.
     Terminal(Box<dyn Write + Send>),
     Packed(Packer),
@@ -29,19 +32,19 @@ pub struct Outlet {
 }
 
 /// `path`, and where each link in its last part leads.
-fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+fn links(path: &Path) -> Vec<PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).collect()
 }
 
-/// The descriptor that `path` names, as `/dev/fd/3` and `/dev/stderr` do. Opened by that name, it
+/// The descriptor that one of `links` names, as `/dev/fd/3` and `/dev/stderr` do. Opened by that name, it
 /// would lose its place in its file.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn descriptor(path: &Path) -> Option<io::Result<File>> {
-    let number = links(path).find_map(|link| {
+fn descriptor(links: &[PathBuf]) -> Option<io::Result<File>> {
+    let number = links.iter().find_map(|link| {
         let number: u16 = link.file_name()?.to_str()?.parse().ok()?;
-        let folder = crate::atomic::folder_of(&link).canonicalize().ok()?;
+        let folder = crate::atomic::folder_of(link).canonicalize().ok()?;
         (folder == Path::new("/dev/fd").canonicalize().ok()?).then_some(number)
     })?;
     // SAFETY: the call fails if that descriptor is not open, and otherwise makes a new one that
@@ -55,7 +58,7 @@ fn descriptor(path: &Path) -> Option<io::Result<File>> {
 }
 
 #[cfg(not(unix))]
-fn descriptor(_: &Path) -> Option<io::Result<File>> {
+fn descriptor(_: &[PathBuf]) -> Option<io::Result<File>> {
     None
 }
 
@@ -72,39 +75,62 @@ impl Outlet {
 
     fn direct(file: File) -> Self {
         let direct = FileId::of(&file);
-        let writer =
-            if file.is_terminal() { Writer::Terminal(Box::new(file)) } else { Writer::Plain(file) };
+        let writer = if file.is_terminal() {
+            Writer::Terminal(Box::new(file))
+        } else {
+            Writer::Plain(BufWriter::with_capacity(GATHERED, file))
+        };
         Self { writer, replacement: None, direct }
     }
 
     /// The output called `path`, whatever its extension. A new file that `is_private` is for its
     /// owner alone.
     pub fn plain(path: &Path, is_private: bool) -> io::Result<Self> {
-        if let Some(file) = descriptor(path) {
+        Self::through(&links(path), is_private)
+    }
+
+    fn through(links: &[PathBuf], is_private: bool) -> io::Result<Self> {
+        if let Some(file) = descriptor(links) {
             return file.map(Self::direct);
         }
         // Opening the old file refuses what the shell's `>` would refuse, such as a read-only one.
-        let old = match File::options().write(true).open(path) {
+        let old = match File::options().write(true).open(&links[0]) {
             Ok(file) if !file.metadata()?.is_file() => return Ok(Self::direct(file)),
             Ok(file) => Some(file),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
         // A link stays one.
-        let target = links(path).last().unwrap_or_default();
-        let (replacement, file) = Replacement::begin(target, old.as_ref(), is_private)?;
-        Ok(Self { writer: Writer::Plain(file), replacement: Some(replacement), direct: None })
+        Self::replacing(links[links.len() - 1].clone(), old.as_ref(), is_private)
+    }
+
+    fn replacing(target: PathBuf, old: Option<&File>, is_private: bool) -> io::Result<Self> {
+        let (replacement, file) = Replacement::begin(target, old, is_private)?;
+        let writer = Writer::Plain(BufWriter::with_capacity(GATHERED, file));
+        Ok(Self { writer, replacement: Some(replacement), direct: None })
     }
 
     /// The output called `path`, compressed if that, or the file that it leads to, is so named.
     pub fn named(path: &Path, is_private: bool, threads: usize) -> io::Result<Self> {
-        let mut outlet = Self::plain(path, is_private)?;
-        let names = links(path).take(if outlet.replacement.is_some() { MOST_LINKS } else { 1 });
-        outlet.writer = match (outlet.writer, names.filter_map(|name| Packing::of(&name)).next()) {
-            (Writer::Plain(file), Some(how)) => Writer::Packed(Packer::new(file, how, threads)),
+        let links = links(path);
+        let outlet = Self::through(&links, is_private)?;
+        let names = if outlet.replacement.is_some() { &links } else { &links[..1] };
+        Ok(outlet.packed(names.iter().find_map(|name| Packing::of(name)), threads))
+    }
+
+    /// The same where it is known that nothing has that name.
+    pub fn new_file(path: &Path, is_private: bool, threads: usize) -> io::Result<Self> {
+        Ok(Self::replacing(path.to_owned(), None, is_private)?.packed(Packing::of(path), threads))
+    }
+
+    fn packed(mut self, packing: Option<Packing>, threads: usize) -> Self {
+        self.writer = match (self.writer, packing) {
+            (Writer::Plain(file), Some(how)) => {
+                Writer::Packed(Packer::new(file.into_parts().0, how, threads))
+            }
             (writer, _) => writer,
         };
-        Ok(outlet)
+        self
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -113,7 +139,7 @@ impl Outlet {
 
     /// Whether it takes the place of a file when it is finished.
     pub fn replaces(&self) -> bool {
-        self.replacement.is_some()
+        self.replacement.as_ref().is_some_and(|replacement| replacement.has_old)
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -126,10 +152,14 @@ impl Outlet {
         }
     }
 
+    pub fn flush(&mut self) -> io::Result<()> {
+        if let Writer::Plain(file) = &mut self.writer { file.flush() } else { Ok(()) }
+    }
+
     /// Ends the output. Returns false if `may_replace` kept the old file in its place.
     pub fn finish(self, may_replace: impl FnOnce() -> bool) -> io::Result<bool> {
         let file = match self.writer {
-            Writer::Plain(file) => file,
+            Writer::Plain(file) => file.into_inner()?,
             Writer::Terminal(_) => return Ok(true),
             Writer::Packed(packer) => packer.finish()?,
         };

@@ -1,12 +1,15 @@
 //! Compressed output. Each block is a gzip member or a zstd frame of its own, so that all cores can
 //! work on one file. Blocks have one size, so the bytes do not depend on how many do.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
+
 use std::sync::mpsc::{Receiver, channel};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Smaller blocks compress worse: zstd looks back about this far.
 const BLOCK: usize = 1 << 20;
@@ -41,6 +44,8 @@ pub struct Packer {
     file: File,
     packing: Packing,
     threads: usize,
+    /// Started with the second block. If the system gives no threads, the writer does the work.
+    pool: OnceCell<Option<ThreadPool>>,
     /// The last block, which is empty only if the output is.
     block: Vec<u8>,
     pending: VecDeque<Receiver<io::Result<Vec<u8>>>>,
@@ -48,7 +53,14 @@ pub struct Packer {
 
 impl Packer {
     pub fn new(file: File, packing: Packing, threads: usize) -> Self {
-        Self { file, packing, threads, block: Vec::new(), pending: VecDeque::new() }
+        Self {
+            file,
+            packing,
+            threads,
+            pool: OnceCell::new(),
+            block: Vec::new(),
+            pending: VecDeque::new(),
+        }
     }
 
     /// Writes the oldest blocks, until only so many are `left`.
@@ -62,14 +74,16 @@ impl Packer {
             && !rest.is_empty()
         {
             self.block.extend_from_slice(last);
-            let block = Arc::new(std::mem::replace(&mut self.block, Vec::with_capacity(BLOCK)));
+            let block = std::mem::replace(&mut self.block, Vec::with_capacity(BLOCK));
             let ((sender, receiver), packing) = (channel(), self.packing);
             let work = move || drop(sender.send(packing.pack(&block)));
-            self.drain(self.threads - 1)?;
+            // A thread that ends a block must find the next one waiting.
+            self.drain(2 * self.threads)?;
             self.pending.push_back(receiver);
-            // If the system gives no thread, this one does the work.
-            if self.threads == 1 || std::thread::Builder::new().spawn(work.clone()).is_err() {
-                work();
+            let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+            match self.pool.get_or_init(|| (self.threads > 1).then(start)?) {
+                Some(pool) => pool.spawn_fifo(work),
+                None => work(),
             }
             bytes = rest;
         }

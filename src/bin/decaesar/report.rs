@@ -159,4 +159,6 @@ pub fn stats(totals: &Totals, time: Duration, kernel: Kernel, threads: usize) {
             totals.ciphers.iter().map(|(name, count)| format!("{name}:{count}")).collect();
         say(&format!("ciphers     {}", ciphers.join(" ")));
     }
+    let locked = totals.locked.as_secs_f64();
+    say(&format!("locked      {locked:.4} s, {:.1}% of the time", 100.0 * locked / seconds));
 }

@@ -63,7 +63,8 @@ fn execute(
     let mut job = input.job(Job { case: output.case, ..job }, &output.running)?;
     let mut reporter = Reporter::new(output.running.quiet);
     reporter.hints(advice::idle_flags(options, Some(input)));
-    let mut listing = inputs::list(&input.files, output.out_dir.as_deref(), &mut reporter);
+    let mut listing =
+        inputs::list(&input.files, output.out_dir.as_deref(), job.thread_count(), &mut reporter);
     input.check_names(&listing, &reporter)?;
     let ending = if input.split == Split::Nul && job.is_plain_text() { 0 } else { b'\n' };
     let shape = (job.is_whole(), ending, job.thread_count());
@@ -87,6 +88,12 @@ fn execute(
 
     #[cfg(target_os = "linux")]
     widen_pipes();
+    let store = destination.store(&listing);
+    let job = Job {
+        store: store.as_ref().map(|store| store as _),
+        time_locks: output.running.stats,
+        ..job
+    };
     let mut sink = Delivery { destination, reporter, listing: &listing, failure: None };
     let totals = decaesar::internal::run(&job, &inputs, &mut sink).ok();
     let Delivery { destination, mut reporter, failure, .. } = sink;
@@ -133,8 +140,13 @@ impl Delivery<'_> {
 
 impl Sink for Delivery<'_> {
     fn write(&mut self, input: usize, bytes: &[u8]) -> io::Result<()> {
-        self.reporter.tick();
         let outcome = self.destination.write(input, bytes, self.listing, &mut self.reporter);
+        self.check(outcome)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.reporter.tick();
+        let outcome = self.destination.flush();
         self.check(outcome)
     }
 

@@ -12,12 +12,12 @@ use crate::report::Reporter;
 pub fn run(args: TrainArgs) -> Outcome {
     let mut reporter = Reporter::new(args.quiet);
     reporter.caution(args.alphabet.as_ref());
-    let listing = inputs::list(&args.corpus, None, &mut reporter);
+    let listing = inputs::list(&args.corpus, None, 1, &mut reporter);
     let output = FileId::at(&args.output);
     let options = ReadOptions { encoding: args.encoding, ..ReadOptions::default() };
     let (mut counts, mut bytes) = (Counts::default(), 0);
     for entry in &listing.entries {
-        if output.is_some() && entry.id() == output {
+        if output.is_some() && entry.id == output {
             return Err(Failure::Io(format!(
                 "{}: the model would replace part of its corpus",
                 entry.label()

@@ -15,6 +15,8 @@ use crate::base::{describe, text};
 
 /// Under this size, reading a file costs less than mapping it.
 const SMALLEST_MAP: u64 = 256 << 10;
+/// Under this size, a copy costs less than a second call to the system.
+const SMALLEST_DIRECT_READ: u64 = 16 << 10;
 
 /// Where an input's bytes come from.
 #[derive(Clone)]
@@ -42,6 +44,8 @@ pub struct Input<'a> {
     pub origin: Origin<'a>,
     /// Whether to answer each message as it arrives.
     pub live: bool,
+    /// Its size as stored, if that is known before it is opened. It only guides the sharing of work.
+    pub size: Option<u64>,
 }
 
 /// How to read inputs.
@@ -69,6 +73,11 @@ enum Raw<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// One that is not live, and of unknown size.
+    pub fn new(name: impl Into<String>, origin: Origin<'a>) -> Self {
+        Self { name: name.into(), origin, live: false, size: None }
+    }
+
     fn open_raw(&self) -> io::Result<Raw<'a>> {
         let file = match &self.origin {
             Origin::Path(path) => File::open(path)?,
@@ -119,7 +128,7 @@ impl<'a> Input<'a> {
                     ))
                 })?,
         };
-        Ok(Self { name: self.name.clone(), origin: Origin::File(Arc::new(file)), live: false })
+        Ok(Self::new(&self.name, Origin::File(Arc::new(file))))
     }
 
     pub(super) fn open(&self, options: &ReadOptions) -> io::Result<Feed<'a>> {
@@ -143,7 +152,9 @@ impl<'a> Input<'a> {
                         return Ok(Feed::mapped(map));
                     }
                 }
-                let file = readers::Whole::new(file, len);
+                // A small file comes in one call, though its head is looked at first.
+                let buffer = if len < SMALLEST_DIRECT_READ { len as usize + 1 } else { 0 };
+                let file = io::BufReader::with_capacity(buffer, readers::Whole::new(file, len));
                 self.decode(Box::new(Counted::new(file, progress)), options).map(Feed::stream)
             }
         }
@@ -186,15 +197,16 @@ fn text_encoding(head: &[u8], options: &ReadOptions) -> io::Result<Option<&'stat
     let head = &head[..first_nul.unwrap_or(head.len())];
     let encoding = encoding::detect(head, options.encoding)?;
     // Ciphertext may well start with a magic number such as MZ or GIF, so that alone is not enough.
-    let is_binary = |kind: &infer::Type| {
-        let is_packed = kind.matcher_type() == infer::MatcherType::Archive;
-        let is_garbled = str::from_utf8(head).is_err_and(|bad| bad.error_len().is_some());
-        kind.matcher_type() != infer::MatcherType::Text
-            && !encoding.is_some_and(|encoding| [UTF_16LE, UTF_16BE].contains(&encoding))
-            && (content_inspector::inspect(head).is_binary()
-                || (is_packed && is_garbled && encoding.is_none()))
+    let is_wide = encoding.is_some_and(|encoding| [UTF_16LE, UTF_16BE].contains(&encoding));
+    let has_nuls = !is_wide && content_inspector::inspect(head).is_binary();
+    let is_garbled =
+        encoding.is_none() && str::from_utf8(head).is_err_and(|bad| bad.error_len().is_some());
+    let is_binary = |kind: &infer::Type| match kind.matcher_type() {
+        infer::MatcherType::Text => false,
+        infer::MatcherType::Archive => true,
+        _ => has_nuls,
     };
-    match infer::get(head).filter(is_binary) {
+    match (has_nuls || is_garbled).then(|| infer::get(head)).flatten().filter(is_binary) {
         Some(kind) => Err(io::Error::other(format!(
             "this holds {} data ({}), which is not text; unpack or convert it first",
             kind.extension(),

@@ -107,18 +107,24 @@ pub struct Whole {
     file: File,
     len: u64,
     read: u64,
+    /// Whether a read has come up short at the length that the file was opened with.
+    has_ended: bool,
 }
 
 impl Whole {
     pub fn new(file: File, len: u64) -> Self {
-        Self { file, len, read: 0 }
+        Self { file, len, read: 0, has_ended: false }
     }
 }
 
 impl Read for Whole {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        if self.has_ended {
+            return Ok(0);
+        }
         let len = self.file.read(into)?;
         self.read += len as u64;
+        self.has_ended = self.read == self.len && len < into.len();
         // Files under /sys claim more than they hold, but their size does not change.
         if len == 0 && self.read < self.len && self.file.metadata()?.len() != self.len {
             return Err(io::Error::other(CUT_SHORT));

@@ -20,6 +20,10 @@ struct Listener<'a>(&'a mut Reporter, &'a Listing);
 
 impl Sink for Listener<'_> {
     fn write(&mut self, _: usize, _: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         self.0.tick();
         Ok(())
     }
@@ -31,8 +35,7 @@ impl Sink for Listener<'_> {
 }
 
 fn open_page(path: &Path, listing: &Listing) -> Outcome<Outlet> {
-    if FileId::at(path).is_some_and(|id| listing.entries.iter().any(|entry| entry.id() == Some(id)))
-    {
+    if FileId::at(path).is_some_and(|id| listing.entries.iter().any(|entry| entry.id == Some(id))) {
         return Err(Failure::Io(format!(
             "{}: not replaced, since it is an input; write to another file",
             path.display()
@@ -49,7 +52,7 @@ pub fn run(args: SurveyArgs) -> Outcome {
     Reporter::new(args.running.quiet).hints(advice::idle_flags(&options, Some(&args.input)));
     let job = args.input.job(Job { survey: true, ..Job::new(&cracker) }, &args.running)?;
     let (job, mut reporter) = (Job { seek_flaws: true, ..job }, Reporter::new(args.running.quiet));
-    let listing = inputs::list(&args.input.files, None, &mut reporter);
+    let listing = inputs::list(&args.input.files, None, job.thread_count(), &mut reporter);
     args.input.check_names(&listing, &reporter)?;
     let page = args.html.as_deref().map(|path| open_page(path, &listing)).transpose()?;
     let inputs: Vec<_> = listing.entries.iter().map(|entry| entry.input(false)).collect();
