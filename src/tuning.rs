@@ -146,8 +146,9 @@ pub mod keywords {
     /// The most periods that are searched, and how close to the best they are.
     pub const MOST_PERIODS: usize = 4;
     pub const CLOSE_PERIOD: Eighths = 24 * BIT;
-    /// If the best is this far behind noise, none is.
-    pub const DEAREST_PERIOD: Eighths = 12 * BIT;
+    /// None is that is this far behind noise. Without gaps a key has more letters to show it.
+    pub const DEAREST_PERIOD: Eighths = 10 * BIT;
+    pub const DEAREST_JOINED: Eighths = 0;
     /// The widths of the beam, and how far behind the best a key leaves it.
     pub const NARROW_BEAM: usize = 12;
     pub const WIDE_BEAM: usize = 160;
@@ -172,6 +173,10 @@ pub mod search {
     /// with one word in four wrong, less than the second; and in prose, over two bits.
     pub const WORDY: Eighths = 3 * BIT / 4;
     pub const FLUENT: Eighths = 14 * BIT / 8;
+    /// A text whose words gain this much as it came is under no other cipher of letters.
+    pub const PLAIN_WORDS: Eighths = 4 * BIT;
+    /// What a letter of a word costs, beside the shape of its text.
+    pub const A_LETTER: Eighths = 5 * BIT / 2;
     /// No plaintext is cheaper than this for each byte, and this in all.
     pub const LEAST_FOR_A_BYTE: Eighths = 7 * BIT / 4;
     pub const LEAST_FOR_A_TEXT: Eighths = 8 * BIT;

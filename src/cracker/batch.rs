@@ -22,7 +22,7 @@ pub struct Batch<S> {
     pub scored: Scored,
     pub verdicts: Verdicts,
     /// In place of verdicts, on the first pass for one key.
-    pub pool: Pool,
+    pub pool: Option<Pool>,
     /// Where it stands among the batches of its input.
     pub setting: Setting,
     /// For each message, if it was asked for.

@@ -82,9 +82,9 @@ pub fn crack_rows<'a, R: Send>(
         let pools = crew.map(engine, |worker, batch, range| {
             batch.load(range.map(&row));
             worker.solve(batch, Pass::Pool);
-            std::mem::take(&mut batch.pool)
+            batch.pool.take()
         });
-        pools.iter().for_each(|pool| all.merge(pool));
+        pools.iter().flatten().for_each(|pool| all.merge(pool));
         Pooler::new(&engine.setup).conclude(&all)
     });
     let pass = pooled.as_ref().map_or(Pass::Crack, Pass::Apply);

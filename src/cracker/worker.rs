@@ -42,9 +42,9 @@ impl<'a> Worker<'a> {
             Pass::Crack => self.solver.solve(texts, verdicts),
             Pass::Pool if setup.spans => {
                 self.solver.solve(texts, verdicts);
-                batch.pool = Pool::of_spans(texts, verdicts);
+                batch.pool = Some(Pool::of_spans(texts, verdicts));
             }
-            Pass::Pool => batch.pool = Pooler::new(setup).gather(texts),
+            Pass::Pool => batch.pool = Some(Pooler::new(setup).gather(texts)),
             Pass::Apply(verdict) => self.solver.impose(verdict, texts, verdicts),
         }
         if options.keys != Keys::Runs {

@@ -10,6 +10,12 @@ use crate::tuning::search::{FEWEST_COINCIDENCES, SHORTEST_DATA};
 /// The most bytes of a text. Each count then fits a byte.
 pub const LONGEST: usize = 255;
 
+/// Whether `byte` is a character of some form of Base64.
+#[inline(always)]
+pub fn is_coded(byte: u8) -> bool {
+    b"+/=-_".iter().fold(byte.is_ascii_alphanumeric(), |found, &sign| found | (byte == sign))
+}
+
 /// The cost of `text` as bytes that are drawn evenly from one of the usual sets. A mark that is not
 /// in the set, such as the dash of a UUID, costs more.
 pub fn flat(text: &[u8]) -> Eighths {

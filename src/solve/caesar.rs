@@ -14,6 +14,7 @@ use crate::base::{Eighths, Message, fine};
 use crate::cipher::Key;
 use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::score::crib::Finds;
+use crate::score::noise::is_data;
 use crate::score::{GROUP, LONGEST_TEXT, Scores, WordRows, WordScores, variety};
 use crate::tuning::noise::NOISE_SCORE;
 
@@ -112,6 +113,9 @@ impl<'a> Cascade<'a> {
         let mut noise = match way {
             Way::Noise(Noisy::Surely) => Some(2 * NOISE_SCORE),
             Way::Noise(Noisy::Maybe) => is_noise(&mut self.screen, text),
+            Way::Read if text.iter().any(u8::is_ascii_alphabetic) && is_data(text) => {
+                Some(2 * NOISE_SCORE)
+            }
             _ => None,
         };
         if noise.is_none() {

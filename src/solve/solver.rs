@@ -91,7 +91,7 @@ impl<'a> Solver<'a> {
             _ => verdicts.fill(texts.messages.len(), setup.blank()),
         }
         if let Some((filter, search)) = &mut self.wide {
-            filter.widen(search, texts, verdicts);
+            filter.widen((&mut self.words, search), texts, verdicts);
         }
         if let Some(spanner) = &mut self.spanner {
             let search = self.wide.as_mut().map(|wide| &mut wide.1);

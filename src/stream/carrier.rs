@@ -1,6 +1,6 @@
 //! One thread's way through the stages, with the memory that it uses again and again.
 
-use super::flight::{InFlight, Rendered};
+use super::flight::{Flights, InFlight, Rendered};
 use super::input::{Chunk, Input, Spare};
 use super::job::Job;
 use super::relay::Relay;
@@ -16,7 +16,7 @@ const MOST_SPARE: usize = 3;
 pub struct Carrier<'a> {
     job: &'a Job<'a>,
     stages: Stages<'a>,
-    flights: Vec<InFlight>,
+    flights: Flights,
     inputs: Vec<Spare>,
     outputs: Vec<Buffer>,
 }
@@ -36,8 +36,8 @@ impl<'a> Carrier<'a> {
     }
 
     /// Finds the messages of a chunk of the input with this `number`, and judges each alone.
-    pub fn solve(&mut self, number: usize, chunk: Chunk, pass: Pass) -> InFlight {
-        let mut flight = self.flights.pop().unwrap_or_default();
+    pub fn solve(&mut self, number: usize, chunk: Chunk, pass: Pass) -> Box<InFlight> {
+        let mut flight = self.flights.pop_back().unwrap_or_default();
         chunk.bytes.prepare();
         flight.begin(number, chunk);
         self.stages.solve(&mut flight.batch, pass);
@@ -45,13 +45,18 @@ impl<'a> Carrier<'a> {
     }
 
     /// The output of a batch that has passed the relay. The pass that pools has none.
-    pub fn render(&mut self, mut flight: InFlight, input: &Input, pass: Pass) -> Option<Rendered> {
+    pub fn render(
+        &mut self,
+        mut flight: Box<InFlight>,
+        input: &Input,
+        pass: Pass,
+    ) -> Option<Rendered> {
         let rendered = (!matches!(pass, Pass::Pool)).then(|| {
             self.stages.render(&mut flight, input, self.outputs.pop().unwrap_or_default())
         });
         let spare = flight.recycle();
         if self.flights.len() < MOST_SPARE {
-            self.flights.push(flight);
+            self.flights.push_back(flight);
         }
         if self.inputs.len() < MOST_SPARE && !spare.padded().is_empty() {
             self.inputs.push(spare);
@@ -81,7 +86,7 @@ impl<'a> Carrier<'a> {
     ) {
         let failure = in_passes(self.job, input, number, |input, pass| {
             let job = self.job;
-            let (mut relay, mut ready) = (Relay::default(), Vec::new());
+            let (mut relay, mut ready) = (Relay::default(), Flights::new());
             let mut chunks = self.reading(|spare| Chunks::open(job, input, spare));
             while let Some(chunk) = self.reading(|spare| chunks.next(spare)) {
                 relay.hand_over(self.solve(number, chunk, pass), true, &mut ready);

@@ -1,9 +1,14 @@
 //! A batch on its way from an input to the output.
 
+use std::collections::VecDeque;
+
 use super::input::{Chunk, Spare};
 use super::job::Totals;
 use crate::base::{Buffer, Note};
 use crate::cracker::Batch;
+
+/// Batches in order. Each is large, and stays where it is while it changes hands.
+pub type Flights = VecDeque<Box<InFlight>>;
 
 #[derive(Default)]
 pub struct InFlight {

@@ -219,7 +219,7 @@ pub struct Totals {
     /// How many had each cipher, if ciphers are named.
     pub ciphers: BTreeMap<Cipher, u64>,
     /// What is in the inputs, if that was asked.
-    pub survey: Survey,
+    pub survey: Option<Box<Survey>>,
     /// What a sample of the answers has wrong.
     pub flaws: Flaws,
     /// The time that threads spent at work under a lock, summed.
@@ -231,7 +231,9 @@ impl Totals {
         self.messages += more.messages;
         self.bytes += more.bytes;
         self.withheld += more.withheld;
-        self.survey.add(&more.survey);
+        if let Some(more) = &more.survey {
+            self.survey.get_or_insert_default().add(more);
+        }
         self.flaws.add(&more.flaws);
         more.ciphers.iter().for_each(|(&key, n)| *self.ciphers.entry(key).or_default() += n);
         more.keys.iter().for_each(|(&key, n)| *self.keys.entry(key).or_default() += n);

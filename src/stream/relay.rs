@@ -3,9 +3,7 @@
 //! A batch whose last unsure message could still lean on the next batch is held here, and the
 //! thread that brings the next one finishes both. So no thread ever waits for a later chunk.
 
-use std::collections::VecDeque;
-
-use super::flight::InFlight;
+use super::flight::{Flights, InFlight};
 use crate::cipher::Recipe;
 use crate::solve::neighbours::{Past, Position, Setting, Side};
 use crate::solve::verdict::Verdict;
@@ -27,16 +25,18 @@ pub struct Relay {
     progress: Progress,
     /// Messages begun in all inputs so far.
     serial: u64,
-    held: VecDeque<InFlight>,
+    held: Flights,
     pub pool: Pool,
 }
 
 impl Relay {
     /// Takes the next batch, and moves those that can now be written to `ready`. With `may_hold`
     /// false, that is always this one.
-    pub fn hand_over(&mut self, mut flight: InFlight, may_hold: bool, ready: &mut Vec<InFlight>) {
+    pub fn hand_over(&mut self, mut flight: Box<InFlight>, may_hold: bool, ready: &mut Flights) {
         let (progress, batch) = (&mut self.progress, &mut flight.batch);
-        self.pool.merge(&std::mem::take(&mut batch.pool));
+        if let Some(pool) = batch.pool.take() {
+            self.pool.merge(&pool);
+        }
         let (origin, before, recipes) =
             (progress.next, progress.last_sure, [progress.last_recipe, None]);
         batch.setting = Setting { origin, before, after: Side::default(), recipes };
@@ -61,7 +61,7 @@ impl Relay {
 
         let (next, last) = (progress.next, batch.source.last);
         self.held.push_back(flight);
-        let is_ready = |flight: &mut InFlight| {
+        let is_ready = |flight: &mut Box<InFlight>| {
             let run = flight.batch.run();
             last || !may_hold || !(run.awaits(next) || trend::awaits(run, next))
         };

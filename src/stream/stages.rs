@@ -179,7 +179,9 @@ impl<'a> Stages<'a> {
                     names_ciphers: self.scheme.names_ciphers,
                 };
                 match job.survey {
-                    true if opens => totals.survey = Survey::of(&report, flight.input, room),
+                    true if opens => {
+                        totals.survey = Some(Box::new(Survey::of(&report, flight.input, room)))
+                    }
                     true => {}
                     false => spoiled.extend(write(job, &report, (chunk, frame), room, out)),
                 }

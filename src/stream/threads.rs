@@ -213,7 +213,7 @@ impl<'a> Shared<'a, '_> {
         let Some((ticket, share)) = next else { return false };
         let taken = match share {
             Share::Chunk { turn, input, chunk } => {
-                Taken::Solved(turn, Box::new(held.carrier.solve(input, *chunk, self.pass)))
+                Taken::Solved(turn, held.carrier.solve(input, *chunk, self.pass))
             }
             Share::Inputs(numbers) => Taken::Inputs(numbers),
         };
@@ -230,9 +230,9 @@ impl<'a> Shared<'a, '_> {
         let mut parts = Vec::new();
         match taken {
             Taken::Solved(turn, flight) => {
-                let (may_hold, mut ready) = (!self.input(flight.input).live, Vec::new());
+                let (may_hold, mut ready) = (!self.input(flight.input).live, VecDeque::new());
                 self.relay.pass(turn, |relay| {
-                    self.locked.time(|| relay.hand_over(*flight, may_hold, &mut ready))
+                    self.locked.time(|| relay.hand_over(flight, may_hold, &mut ready))
                 });
                 for flight in ready {
                     let input = self.input(flight.input);
@@ -240,6 +240,7 @@ impl<'a> Shared<'a, '_> {
                 }
             }
             Taken::Inputs(numbers) => {
+                parts.reserve(numbers.len());
                 for number in numbers.take_while(|_| !self.has_stopped()) {
                     self.carry(held, (ticket, number), &mut parts);
                 }

@@ -4,6 +4,7 @@
 use super::screen::Screen;
 use crate::base::{BIT, Eighths, FINE_BIT};
 use crate::kernel::{LONGEST_SAMPLED, PairSample, WHOLE_SAMPLE};
+use crate::score::noise::is_coded;
 use crate::tuning::noise::*;
 use crate::tuning::pairs::FITS;
 use crate::tuning::spans::SHORTEST_CODING;
@@ -38,11 +39,6 @@ pub fn looks_coded(text: &[u8]) -> bool {
         && text.iter().all(|&byte| is_coded(byte))
         && text.array_windows().filter(is_hump).count() * BYTES_FOR_A_HUMP
             >= text.len().max(2 * BYTES_FOR_A_HUMP)
-}
-
-#[inline(always)]
-fn is_coded(byte: u8) -> bool {
-    b"+/=-_".iter().fold(byte.is_ascii_alphanumeric(), |found, &sign| found | (byte == sign))
 }
 
 /// The humps in the opening of `text`, its digits before letters, and the places tried, if it has

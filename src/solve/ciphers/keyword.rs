@@ -239,8 +239,12 @@ impl Kind for Keyword {
         }
         periods.sort_unstable();
         let least = periods.first().map_or(0, |first| first.0);
-        let is_hopeful = clues.is_known || least < DEAREST_PERIOD;
-        periods.retain(|entry| is_hopeful && entry.0 < least + CLOSE_PERIOD);
+        let dearest = |number: usize| {
+            if all[number].is_joined { DEAREST_JOINED } else { DEAREST_PERIOD }
+        };
+        periods.retain(|&(cost, _, number)| {
+            cost < least + CLOSE_PERIOD && (clues.is_known || cost < dearest(number))
+        });
         let mut keys = Vec::new();
         for &(_, period, number) in periods.iter().take(MOST_PERIODS) {
             let (letters, len) = (&all[number], all[number].list.len() as Eighths);

@@ -1,15 +1,19 @@
-//! Which messages of a batch need the search. A sure shift that gives tidy prose stands without it.
+//! Which messages of a batch need the search. A shift stands without it if its letter pairs are those
+//! of tidy prose, or else if its words are as good as no other cipher leaves them.
 
 use super::judge::Reading;
-use super::search::{Search, may_be_symbol_shift};
+use super::search::Search;
+use super::symbols::{has_odd_marks, may_be_symbol_shift};
+use crate::base::{Eighths, Message};
 use crate::cipher::Key;
-use crate::kernel::{OddPairs, PairCounts, Shifted};
+use crate::kernel::{LANES, OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
-use crate::score::{Oddness, first_odd_pairs};
+use crate::score::noise::is_coded;
+use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordRows, WordScores, first_odd_pairs};
 use crate::solve::ciphers::Parts;
 use crate::solve::setup::Setup;
 use crate::solve::verdict::{Answer, CERTAIN, Standing, Texts, Verdict, Verdicts};
-use crate::tuning::search::{ENOUGH_LETTERS, LONGEST_WORD, SHORTEST};
+use crate::tuning::search::*;
 
 /// A sure shift is checked on this many of its last bytes.
 const SCANNED_BYTES: usize = 64;
@@ -20,12 +24,14 @@ pub struct Filter<'a> {
     /// For each message that is prose under its shift: whether it has marks that lie just beside the
     /// letters. And the same in one language.
     strays: [Vec<Option<bool>>; 2],
+    /// The numbers of the messages that no test has let stand so far.
+    open: Vec<usize>,
 }
 
 impl<'a> Filter<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         let odd_pairs = first_odd_pairs(&setup.languages, Oddness::MILD);
-        Self { setup, odd_pairs, strays: Default::default() }
+        Self { setup, odd_pairs, strays: Default::default(), open: Vec::new() }
     }
 
     /// Scans each message that is sure of its shift, until one language fits it.
@@ -61,23 +67,84 @@ impl<'a> Filter<'a> {
         // A reversed text has much the same pairs, but starts with its last word or its full stop.
         let may_be_reversed = self.setup.ciphers.unwrap
             && matches!(text[0], b'a'..=b'z' | b'.' | b'?' | b'!' | b'"' | b')' | b'\'');
-        is_tidy || !(may_be_reversed || may_be_symbol_shift(text, shift))
+        is_tidy || !(may_be_reversed || has_odd_marks(text, shift))
+    }
+
+    /// Whether the words of `text` have such `scores` that its `shift` stands.
+    fn is_worded(&self, text: &[u8], shift: u8, scores: &Scores) -> bool {
+        let score =
+            Eighths::from(scores.score) - Eighths::from(scores.gaps[usize::from(shift) % LANES]);
+        let letters =
+            || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
+
+        let may_be_coding =
+            || self.setup.ciphers.unwrap && text.trim_ascii().iter().all(|&byte| is_coded(byte));
+        let is_enough = match shift {
+            0 => score >= PLAIN_WORDS,
+            _ => score >= STRONG && score >= FLUENT * letters(),
+        };
+        scores.words > 0
+            && is_enough
+            && (score >= 2 * STRONG || !may_be_coding())
+            && !may_be_symbol_shift(text, shift)
+    }
+
+    /// Takes the messages whose words make their shift stand off the open ones.
+    fn read(&mut self, rows: &mut WordRows, texts: Texts, verdicts: &[Verdict]) {
+        let (mut open, mut left) = (std::mem::take(&mut self.open), 0);
+        let (mut scores, mut numbers) = ([Scores::default(); GROUP], Vec::new());
+        for start in (0..open.len()).step_by(GROUP) {
+            let mut group = [Message::default(); GROUP];
+            let indexes = &open[start..open.len().min(start + GROUP)];
+            for (&index, message) in indexes.iter().zip(&mut group) {
+                let is_read =
+                    texts.messages[index].len() <= LONGEST_TEXT && verdicts[index].key.is_usual();
+                *message = if is_read { texts.messages[index] } else { *message };
+            }
+            rows.load(texts.bytes, &group[..indexes.len()]);
+            numbers.clear();
+            numbers.extend(0..indexes.len());
+            for model in 0..self.setup.languages.families[0].models.len() {
+                rows.score(model, &numbers, &mut scores);
+                numbers.retain(|&number| {
+                    let index = indexes[number];
+                    !self.is_worded(texts.get(index), verdicts[index].key.shift, &scores[number])
+                });
+            }
+            for number in &numbers {
+                (open[left], left) = (open[start + number], left + 1);
+            }
+        }
+        open.truncate(left);
+        self.open = open;
     }
 
     /// Searches the messages whose verdict on Caesar's cipher does not stand.
-    pub fn widen(&mut self, search: &mut Search, texts: Texts, verdicts: &mut Verdicts) {
+    pub fn widen(
+        &mut self,
+        (words, search): (&mut WordScores, &mut Search),
+        texts: Texts,
+        verdicts: &mut Verdicts,
+    ) {
         verdicts.may_borrow = true;
         self.scan(texts, &verdicts.list);
+        self.open.clear();
         for (index, text) in texts.iter().enumerate().filter(|entry| !entry.1.is_empty()) {
-            let own = verdicts.list[index];
-            let stands = |strays| self.stands(text, own.key.shift, strays);
+            let stands = |strays| self.stands(text, verdicts.list[index].key.shift, strays);
             // In a word or two, no other key can pay for itself.
             let is_short =
-                || text.len() < SHORTEST && !search.is_narrow() && !may_be_symbol_shift(text, 1);
+                || text.len() < SHORTEST && !search.is_narrow() && !has_odd_marks(text, 1);
             if !self.strays[0][index].is_some_and(stands) && !is_short() {
-                let parts = search.parts(text);
-                verdicts.set(index, conclude(search, parts, own));
+                self.open.push(index);
             }
+        }
+        if let Some(rows) = words.rows.as_mut().filter(|_| search.ciphers.contains(&Cipher::Caesar))
+        {
+            self.read(rows, texts, &verdicts.list);
+        }
+        for &index in &self.open {
+            let parts = search.parts(texts.get(index));
+            verdicts.set(index, conclude(search, parts, verdicts.list[index]));
         }
     }
 }

@@ -3,6 +3,7 @@
 use crate::base::Buffer;
 use crate::cipher::{Direction, Layer, Recipe, Rule};
 use crate::options::Cipher;
+use crate::score::noise::is_coded;
 use crate::solve::ciphers::{CipherSet, Parts};
 use crate::tuning::search::SHORTEST;
 
@@ -62,7 +63,10 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
     while let Some(text) = texts.get(next) {
         let len: usize = text.parts.iter().map(Vec::len).sum();
         let reverse = (!text.is_reversed()).then_some(Layer::Reverse);
-        let layers = Layer::CODINGS.into_iter().filter(|_| len >= SHORTEST).chain(reverse);
+        // Hex digits are symbols of the other codings too, but no text gives so many of them alone.
+        let is_hex = len >= OPENING && text.opening().all(u8::is_ascii_hexdigit);
+        let is_likely = |layer: &Layer| len >= SHORTEST && (!is_hex || *layer == Layer::Hex);
+        let layers = Layer::CODINGS.into_iter().filter(is_likely).chain(reverse);
         let peeled =
             layers.filter(|_| len <= LONGEST).filter_map(|layer| text.peel(layer, is_inner));
         // Inside the cipher, each coding gives plain text or another coding.
@@ -90,8 +94,7 @@ fn could_hide(text: &[u8]) -> impl Fn(&Rule) -> bool + use<> {
     text.iter().for_each(|&byte| seen[usize::from(byte)] = true);
     let kinds = seen.iter().filter(|&&is_seen| is_seen).count();
     let count = |is_in: fn(&u8) -> bool| text.iter().filter(|byte| is_in(byte)).count();
-    let is_coded =
-        count(|byte| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(byte)) == text.len();
+    let is_coded = count(|&byte| is_coded(byte) || b"\r\n".contains(&byte)) == text.len();
     let is_varied = kinds >= 9 && count(u8::is_ascii_hexdigit) < text.len();
     // In Base64 of ASCII, every fourth character is a letter. In hex, every second is a digit.
     let fourths = text.iter().step_by(4).filter(|byte| byte.is_ascii_alphabetic()).count();
@@ -128,7 +131,8 @@ pub fn inside<'a>(
             plain.truncate(0);
             ciphers.apply(rule, Direction::Decrypt, &text[..len], &mut plain);
             let opens = |layer: &Layer| layer.peek(&plain, &mut room).is_some_and(is_text);
-            plain.iter().all(|&byte| byte > b'*') && Layer::CODINGS.iter().any(opens)
+            plain.iter().all(|&byte| is_coded(byte) | (byte == b':'))
+                && Layer::CODINGS.iter().any(opens)
         })
     };
     let is_wanted =

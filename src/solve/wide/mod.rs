@@ -2,10 +2,12 @@
 //! the bits that each takes to describe the message.
 
 mod borrow;
+mod cribs;
 mod filter;
 mod judge;
 mod layers;
 mod search;
+mod symbols;
 
 pub use borrow::borrow;
 pub use filter::{Filter, conclude};

@@ -3,8 +3,10 @@
 //! Its work has a bound. A message unfolds into a few texts, each cipher proposes a few keys from a
 //! sample of each, and the judge reads only their openings.
 
+use super::cribs::CribFilter;
 use super::judge::{Judge, Reading, crib_bonus};
 use super::layers::{self, Peeled};
+use super::symbols::may_be_symbol_shift;
 use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
 use crate::cipher::{Direction, Key, Recipe, Rule};
 use crate::model::shape::Shape;
@@ -35,35 +37,14 @@ pub struct Search<'a> {
     /// How many readings the message may have.
     budget: usize,
     rules: Vec<Rule>,
+    /// For each cipher with small keys. Made on first use.
+    crib_filters: Option<Vec<CribFilter>>,
 }
 
 /// Whether `text` has spaces between its words.
 pub fn has_spaces(text: &[u8]) -> bool {
     let opening = &text[..text.len().min(SAMPLE[0])];
     14 * opening.iter().map(|&byte| usize::from(byte == b' ')).sum::<usize>() >= opening.len()
-}
-
-/// Whether a shift of all symbols could give the words that `shift` gives of `text`. Such a shift
-/// makes other marks of the usual ones, or else letters of the other case.
-pub fn may_be_symbol_shift(text: &[u8], shift: u8) -> bool {
-    let text = &text[..text.len().min(noise::LONGEST)];
-    let count = |is_in: fn(&u8) -> bool| text.iter().map(|byte| u8::from(is_in(byte))).sum::<u8>();
-    let [small, capitals] = [count(u8::is_ascii_lowercase), count(u8::is_ascii_uppercase)];
-    let marks = count(|&byte| byte != b' ') - small - capitals;
-    let usual = count(|&byte| (byte == b'\'') | (b','..=b'.').contains(&byte));
-    let strays = count(|&byte| (b'@'..0x80).contains(&byte)) - small - capitals;
-    let wrapped: u8 =
-        text.iter().map(|byte| u8::from(byte.wrapping_sub(b'a') < shift.min(26))).sum();
-    let is_hump = |&[a, b]: &[u8; 2]| a.is_ascii_lowercase() & b.is_ascii_uppercase();
-    let has_humps = || text.array_windows().fold(false, |found, pair| found | is_hump(pair));
-    match shift {
-        _ if small < capitals => small + marks > 0,
-        0 => count(|byte| (b'!'..=b'@').contains(byte)) == 0 && has_humps(),
-        // Such a shift does not wrap at the end of the letters, but runs into the marks beside them.
-        _ if strays == 0 && wrapped.min(small - wrapped) >= WRAPPED_LETTERS => has_humps(),
-        3 | 4 | 8..19 | 22 | 23 => marks > usual || has_humps(),
-        _ => marks > 0 || has_humps(),
-    }
 }
 
 /// The sample of `parts`, and how many of their bytes it stands for.
@@ -84,7 +65,16 @@ impl<'a> Search<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         let (judge, ciphers, told) =
             (Judge::new(setup), &setup.ciphers.searched, setup.ciphers.told.clone());
-        Self { setup, judge, ciphers, told, is_thorough: false, budget: 0, rules: Vec::new() }
+        Self {
+            setup,
+            judge,
+            ciphers,
+            told,
+            is_thorough: false,
+            budget: 0,
+            rules: Vec::new(),
+            crib_filters: None,
+        }
     }
 
     /// `only` joins its matches by line ends, and each has the key from its start.
@@ -150,16 +140,21 @@ impl<'a> Search<'a> {
     /// A text that holds a crib need not look like language, so every small key is tried for one.
     fn try_cribs(&mut self, text: &Peeled) {
         let (setup, mut plain) = (self.setup, Buffer::default());
+        let openings = || text.parts.iter().map(|part| &part[..cut_at_a_gap(part, noise::LONGEST)]);
         let gives_crib = |rule: &&Rule| {
-            text.parts.iter().any(|part| {
-                let opening = &part[..cut_at_a_gap(part, noise::LONGEST)];
+            openings().any(|opening| {
                 plain.truncate(0);
                 setup.ciphers.apply(rule, Direction::Decrypt, opening, &mut plain);
                 crib_bonus(setup, &plain) > 0
             })
         };
-        let rules = setup.ciphers.small_keys().iter().flatten().filter(gives_crib);
-        rules.take(MOST_FOR_CRIBS).for_each(|&rule| self.add(text, rule));
+        let all = setup.ciphers.small_keys();
+        let filter = |rules: &Vec<Rule>| CribFilter::new(setup, rules);
+        let filters = self.crib_filters.get_or_insert_with(|| all.iter().map(filter).collect());
+        let likely =
+            all.iter().zip(filters).filter(|pair| openings().any(|text| pair.1.passes(text)));
+        let rules = likely.flat_map(|pair| pair.0).filter(gives_crib).take(MOST_FOR_CRIBS);
+        Vec::from_iter(rules).into_iter().for_each(|&rule| self.add(text, rule));
     }
 
     /// Whether the user has said which cipher, which key or which words to expect.

@@ -1,5 +1,7 @@
 //! A survey's counts as the things that its pages show.
 
+use std::sync::LazyLock;
+
 use std::cmp::Reverse;
 use std::ffi::OsStr;
 
@@ -56,7 +58,14 @@ impl<'a> Findings<'a> {
         engine: &'a Engine,
         options: &'a Options,
     ) -> Self {
-        Self { totals, survey: &totals.survey, engine, options, listing }
+        static EMPTY: LazyLock<Survey> = LazyLock::new(Survey::default);
+        Self {
+            totals,
+            survey: totals.survey.as_deref().unwrap_or(&EMPTY),
+            engine,
+            options,
+            listing,
+        }
     }
 
     pub fn file(&self, input: usize) -> &str {
