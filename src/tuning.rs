@@ -173,10 +173,15 @@ pub mod search {
     /// with one word in four wrong, less than the second; and in prose, over two bits.
     pub const WORDY: Eighths = 3 * BIT / 4;
     pub const FLUENT: Eighths = 14 * BIT / 8;
-    /// A text whose words gain this much as it came is under no other cipher of letters.
+    /// Nor does any gain more than this.
+    pub const MOST_FOR_A_LETTER: Eighths = 4 * BIT;
+    /// A text whose words gain this much as it came is under no other cipher of letters. A shift
+    /// must gain it too, and so much for each letter that a keyword could not leave as many right.
     pub const PLAIN_WORDS: Eighths = 4 * BIT;
-    /// What a letter of a word costs, beside the shape of its text.
+    pub const SHIFTED_LETTER: Eighths = 5 * BIT / 4;
+    /// What a letter of a word costs, beside the shape of its text, and one that is not yet read.
     pub const A_LETTER: Eighths = 5 * BIT / 2;
+    pub const A_NEW_LETTER: Eighths = 5 * BIT;
     /// No plaintext is cheaper than this for each byte, and this in all.
     pub const LEAST_FOR_A_BYTE: Eighths = 7 * BIT / 4;
     pub const LEAST_FOR_A_TEXT: Eighths = 8 * BIT;
@@ -184,6 +189,8 @@ pub mod search {
     pub const SURE: u16 = 9990;
     /// With fewer bytes, a text is some coding by chance, and only a shift can be told from chance.
     pub const SHORTEST: usize = 8;
+    /// A shorter text cannot pay for a reversal and another cipher too.
+    pub const SHORTEST_REVERSED: i64 = 24;
     /// With this many small letters on each side of where a shift wraps, it is one of letters.
     pub const WRAPPED_LETTERS: u8 = 3;
     /// Pairs may vouch for a text with this many letters among its figures, or for one word this long.

@@ -75,9 +75,18 @@ fn symbol(c: char) -> u8 {
 
 /// Calls `each` with the symbols of `text`, and last with [`EDGE`]. Returns the number of its letters.
 #[inline]
-pub fn each_symbol(text: &[u8], mut each: impl FnMut(u8)) -> usize {
+pub fn each_symbol(text: &[u8], each: impl FnMut(u8)) -> usize {
+    match text.is_ascii() {
+        true => join_words(text.iter().map(|&byte| ASCII[usize::from(byte) % 128]), each),
+        false => join_words(text::chars(text).map(symbol), each),
+    }
+}
+
+/// The same for the symbols of its characters.
+#[inline]
+fn join_words(symbols: impl Iterator<Item = u8>, mut each: impl FnMut(u8)) -> usize {
     let (mut word, mut letters) = (EDGE, 0);
-    for next in text::chars(text).map(symbol).chain([EDGE]) {
+    for next in symbols {
         let is_letter = next == SMALL || next == CAPITAL;
         letters += usize::from(is_letter);
         word = match (word, next) {
@@ -92,6 +101,8 @@ pub fn each_symbol(text: &[u8], mut each: impl FnMut(u8)) -> usize {
             }
         };
     }
+    (word != EDGE).then(|| each(word));
+    each(EDGE);
     letters
 }
 

@@ -99,11 +99,14 @@ pub fn number(word: &str) -> Option<i64> {
 }
 
 /// Adds the cheapest few of `keys`, which come with rough costs, to `rules`.
-pub fn keep_best(mut keys: Vec<(Eighths, Rule)>, clues: &Clues, rules: &mut Vec<Rule>) {
-    keys.sort_unstable();
+pub fn keep_best(keys: Vec<(Eighths, Rule)>, clues: &Clues, rules: &mut Vec<Rule>) {
     let most = if clues.sample.len() < SHORT_TEXT { 2 * MOST_KEYS } else { MOST_KEYS };
-    let is_wanted = |key: &&(Eighths, Rule)| key.0 < keys[0].0 + CLOSE_KEY;
-    rules.extend(keys.iter().take_while(is_wanted).take(most).map(|key| key.1));
+    let least = keys.iter().map(|key| key.0).min().unwrap_or(0);
+    let close = keys.iter().zip(0..).filter(|entry| entry.0.0 < least + CLOSE_KEY);
+    let mut order: Vec<u32> =
+        close.map(|(key, place)| ((key.0 - least) as u32) << 16 | place).collect();
+    order.sort_unstable();
+    rules.extend(order.iter().take(most).map(|&entry| keys[entry as u16 as usize].1));
 }
 
 /// Appends `text` with each letter's place `x` made `times * x + plus[i]`, where `i` counts the

@@ -8,7 +8,7 @@ use crate::base::{Eighths, Message};
 use crate::cipher::Key;
 use crate::kernel::{LANES, OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
-use crate::score::noise::is_coded;
+
 use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordRows, WordScores, first_odd_pairs};
 use crate::solve::ciphers::Parts;
 use crate::solve::setup::Setup;
@@ -26,6 +26,16 @@ pub struct Filter<'a> {
     strays: [Vec<Option<bool>>; 2],
     /// The numbers of the messages that no test has let stand so far.
     open: Vec<usize>,
+}
+
+/// Whether the words of `text` have such `scores` that its `shift` stands.
+fn is_worded(text: &[u8], shift: u8, scores: &Scores) -> bool {
+    let score =
+        Eighths::from(scores.score) - Eighths::from(scores.gaps[usize::from(shift) % LANES]);
+    let letters =
+        || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
+    let is_enough = score >= PLAIN_WORDS && (shift == 0 || score >= SHIFTED_LETTER * letters());
+    scores.words > 0 && is_enough && !may_be_symbol_shift(text, shift)
 }
 
 impl<'a> Filter<'a> {
@@ -70,25 +80,6 @@ impl<'a> Filter<'a> {
         is_tidy || !(may_be_reversed || has_odd_marks(text, shift))
     }
 
-    /// Whether the words of `text` have such `scores` that its `shift` stands.
-    fn is_worded(&self, text: &[u8], shift: u8, scores: &Scores) -> bool {
-        let score =
-            Eighths::from(scores.score) - Eighths::from(scores.gaps[usize::from(shift) % LANES]);
-        let letters =
-            || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
-
-        let may_be_coding =
-            || self.setup.ciphers.unwrap && text.trim_ascii().iter().all(|&byte| is_coded(byte));
-        let is_enough = match shift {
-            0 => score >= PLAIN_WORDS,
-            _ => score >= STRONG && score >= FLUENT * letters(),
-        };
-        scores.words > 0
-            && is_enough
-            && (score >= 2 * STRONG || !may_be_coding())
-            && !may_be_symbol_shift(text, shift)
-    }
-
     /// Takes the messages whose words make their shift stand off the open ones.
     fn read(&mut self, rows: &mut WordRows, texts: Texts, verdicts: &[Verdict]) {
         let (mut open, mut left) = (std::mem::take(&mut self.open), 0);
@@ -108,7 +99,7 @@ impl<'a> Filter<'a> {
                 rows.score(model, &numbers, &mut scores);
                 numbers.retain(|&number| {
                     let index = indexes[number];
-                    !self.is_worded(texts.get(index), verdicts[index].key.shift, &scores[number])
+                    !is_worded(texts.get(index), verdicts[index].key.shift, &scores[number])
                 });
             }
             for number in &numbers {
@@ -132,8 +123,9 @@ impl<'a> Filter<'a> {
         for (index, text) in texts.iter().enumerate().filter(|entry| !entry.1.is_empty()) {
             let stands = |strays| self.stands(text, verdicts.list[index].key.shift, strays);
             // In a word or two, no other key can pay for itself.
-            let is_short =
-                || text.len() < SHORTEST && !search.is_narrow() && !has_odd_marks(text, 1);
+            let is_short = || {
+                text.trim_ascii().len() < SHORTEST && !search.is_narrow() && !has_odd_marks(text, 1)
+            };
             if !self.strays[0][index].is_some_and(stands) && !is_short() {
                 self.open.push(index);
             }

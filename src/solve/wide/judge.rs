@@ -16,7 +16,7 @@ use crate::solve::setup::Setup;
 use crate::solve::verdict::{Answer, Standing, Verdict, confidence};
 use crate::tuning::doubt::HOPELESS;
 use crate::tuning::priors::*;
-use crate::tuning::search::{STRONG, SURE};
+use crate::tuning::search::{MOST_FOR_A_LETTER, PLAIN_WORDS, STRONG, SURE};
 
 /// A cost that no text has, and that still leaves room to add to it.
 const NEVER: i64 = i64::MAX / 4;
@@ -68,6 +68,15 @@ fn opening(part: &[u8]) -> (&[u8], impl Fn(Eighths) -> i64) {
     (read, |cost| i64::from(cost) * part.len().max(1) as i64 / read.len().max(1) as i64)
 }
 
+/// The most that the words of `plain` could gain on random letters.
+fn most_gain(plain: &[u8]) -> Eighths {
+    let is_utf8 = str::from_utf8(plain).is_ok();
+    let count = plain
+        .iter()
+        .map(|byte| u8::from(byte.is_ascii_alphabetic() | (is_utf8 & !byte.is_ascii())));
+    Eighths::from(count.sum::<u8>()) * MOST_FOR_A_LETTER
+}
+
 /// What the cribs in `plain` earn it.
 pub fn crib_bonus(setup: &Setup, plain: &[u8]) -> Eighths {
     if setup.crib_texts.is_empty() {
@@ -109,11 +118,16 @@ impl<'a> Judge<'a> {
     pub fn add(&mut self, recipe: Recipe, rule: Rule, parts: &Parts, prior: Eighths) {
         let (setup, most) = (self.setup, self.bound() + i64::from(self.margin));
         let mut new = Reading { recipe, total: prior.into(), ..Reading::default() };
+        // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
+        let must_pay = recipe.rule.cipher != Cipher::Caesar && !setup.ciphers.is_known();
         let (mut longest, mut as_letters) = (0, i64::from(RANDOM_LETTERS));
         for (read, stretched) in parts.iter().map(|part| opening(part)) {
             self.plain.truncate(0);
             setup.ciphers.apply(&rule, Direction::Decrypt, read, &mut self.plain);
             let bonus = crib_bonus(setup, &self.plain);
+            if must_pay && parts.len() == 1 && bonus == 0 && most_gain(&self.plain) < prior {
+                return;
+            }
             let left = if bonus > 0 { NEVER } else { most - new.total };
             let left = left.clamp(0, Eighths::MAX.into()) as Eighths;
             let Some(price) = self.pricer.within(&self.plain, left) else { return };
@@ -130,8 +144,7 @@ impl<'a> Judge<'a> {
         if recipe.rule == Rule::PLAIN {
             self.letters = self.letters.min(as_letters + i64::from(prior));
         }
-        // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
-        if recipe.rule.cipher == Cipher::Caesar || new.score >= prior || setup.ciphers.is_known() {
+        if !must_pay || new.score >= prior {
             self.readings.push(new);
         }
     }
@@ -143,6 +156,16 @@ impl<'a> Judge<'a> {
     /// The cost that a new reading must beat.
     pub fn bound(&self) -> i64 {
         self.best().map_or(NEVER, |best| best.total).min(self.data).min(self.letters)
+    }
+
+    /// Whether the message is likelier data than any text so far, as a coding under a cipher is.
+    pub fn may_be_data(&self) -> bool {
+        self.best().is_none_or(|best| self.data < best.total)
+    }
+
+    /// Whether the message as it came has words that no other cipher of letters would leave.
+    pub fn is_plain(&self) -> bool {
+        self.readings.first().is_some_and(|came| came.score >= PLAIN_WORDS)
     }
 
     /// Whether the best so far beats noise, with words that gain `rate` for each letter.

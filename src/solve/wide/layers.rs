@@ -53,7 +53,8 @@ impl Peeled {
         let most = counts.windows(8).map(|half| half.iter().sum::<usize>()).max().unwrap_or(0);
         // The bytes of other scripts lie in a few places further apart.
         let places = counts[..16].iter().filter(|&&count| count > 0).count();
-        8 * most >= 7 * self.opening().count() || (places <= 7 && self.opening().count() >= OPENING)
+        let len = self.opening().count();
+        if len < OPENING { most + 1 >= len } else { 8 * most >= 7 * len || places <= 7 }
     }
 }
 

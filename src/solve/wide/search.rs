@@ -117,11 +117,21 @@ impl<'a> Search<'a> {
                 let shape = Shape::of(&sample.0);
                 (sample, shape)
             });
-            // Only ascii94 of the ciphers of bytes leaves words of letters with spaces between them.
+            // Only ascii94 of the ciphers of bytes leaves spaces, and no letter of a text is as common.
+            let spaces = sample.iter().filter(|&&byte| byte == b' ').count();
             let is_prose = has_spaces(sample) && 3 * shape.letters as usize > 2 * sample.len();
+            let keeps_spaces = is_prose || (spaces >= 3 && 5 * spaces >= sample.len());
+
             let is_ruled_out = match stage {
-                Stage::Short => is_prose && cipher.moves_bytes() && cipher != Cipher::Ascii94,
-                _ => self.judge.is_settled(FLUENT),
+                _ if text.is_reversed() && cipher != Cipher::Caesar && len < SHORTEST_REVERSED => {
+                    true
+                }
+                Stage::Short if cipher.moves_bytes() => keeps_spaces && cipher != Cipher::Ascii94,
+                Stage::Short => false,
+                _ => {
+                    self.judge.is_settled(FLUENT)
+                        || (self.judge.is_plain() && !text.recipe.has_coding())
+                }
             };
             if is_ruled_out && !self.is_thorough && !set.is_known() {
                 continue;
@@ -228,7 +238,8 @@ impl<'a> Search<'a> {
             goes_on(self.judge.is_settled(WORDY))?;
         }
         texts.iter().for_each(|text| _ = self.propose(text, Stage::Middling, |_| true));
-        for text in texts.iter().filter(|text| set.unwrap && !text.is_reversed()) {
+        let may_hide = set.unwrap && (is_thorough || self.judge.may_be_data());
+        for text in texts.iter().filter(|text| may_hide && !text.is_reversed()) {
             goes_on(self.judge.has_words(WORDY))?;
             for inner in layers::inside(set, text).flatten() {
                 let prior = self.prior(&inner, inner.recipe);

@@ -8,7 +8,7 @@ use crate::tuning::search::*;
 /// Whether a shift of all symbols could give the words that `shift` gives of `text`.
 pub fn may_be_symbol_shift(text: &[u8], shift: u8) -> bool {
     let text = &text[..text.len().min(noise::LONGEST)];
-    has_odd_marks(text, shift) && (text.len() < SHORTEST || gains_shape(text, shift))
+    has_odd_marks(text, shift) && gains_shape(text, shift)
 }
 
 /// Whether `text` has about as good a shape under a shift of symbols that gives the same letters.
@@ -19,7 +19,8 @@ fn gains_shape(text: &[u8], shift: u8) -> bool {
     let (has_spaces, mut plain) = (text.contains(&b' '), [0; noise::LONGEST]);
     let cost = |text: &[u8]| {
         let shape = Shape::of(text);
-        shape.cost + shape.letters * A_LETTER
+        let new = (shape.letters - Eighths::from(small + capitals)).max(0);
+        shape.cost + shape.letters * A_LETTER + new * (A_NEW_LETTER - A_LETTER)
     };
     let (shift, case, mut own) = (shift as i8, if small < capitals { -32 } else { 32 }, None);
     [shift, shift - 26, shift + case, shift + case - 26].into_iter().filter(|&key| key != 0).any(
