@@ -1,5 +1,6 @@
 """Rebuild the tables and the chart of docs/performance.md: `benches/rebuild performance`."""
 
+import gzip
 import json
 import os
 import random
@@ -12,6 +13,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+import texts
 from chart import bar_chart
 from common import (
     BINARY,
@@ -68,8 +70,17 @@ def race(commands: list[str], output: Path, rounds: int = ROUNDS) -> list[Timing
     return best
 
 
+def real(kind: str) -> list[str]:
+    """A tile's worth of real lines, drawn at random."""
+    pool = [said for _, said in texts.chat()] if kind == "chat" else getattr(texts, kind)()
+    return random.Random(3).choices(pool, k=TILE * len(pool) // sum(map(len, pool)))
+
+
 def tile(shape: str) -> bytes:
-    """Messages of one of the shapes of `decaesar bench`, each under its own key."""
+    """Real lines, or one of the shapes of `decaesar bench`. Each has its own key."""
+    if shape in ("chat", "logs", "code"):
+        rng = random.Random(4)
+        return lines(encrypt(line, rng.randrange(26), LATIN) for line in real(shape))
     command = ["cargo", "run", "--quiet", "--example", "shape", shape]
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
 
@@ -89,12 +100,12 @@ def prose(language: str = "en", alphabet: str = LATIN) -> list[str]:
             return encrypt(text, shift, alphabet)
         return text.translate(str.maketrans(alphabet, alphabet[shift:] + alphabet[:shift]))
 
-    texts = (" ".join(map(typed, text.split())) for text in sentence_openings(language, rng, TILE))
-    return [hidden(text, rng.randrange(len(alphabet))) for text in texts]
+    made = (" ".join(map(typed, text.split())) for text in sentence_openings(language, rng, TILE))
+    return [hidden(text, rng.randrange(len(alphabet))) for text in made]
 
 
-def lines(texts: Iterable[str]) -> bytes:
-    return "".join(f"{text}\n" for text in texts).encode()
+def lines(rows: Iterable[str]) -> bytes:
+    return "".join(f"{text}\n" for text in rows).encode()
 
 
 def fill(path: Path, piece: bytes, size: int, head: bytes = b"") -> Path:
@@ -116,8 +127,8 @@ def beside_cat(folder: Path, piece: bytes, flags: str = "", head: bytes = b"") -
 
 
 def flagged(folder: Path) -> dict[str, list[float]]:
-    texts = prose()
-    english = lines(texts)
+    sentences = prose()
+    english = lines(sentences)
     plain = ["--method frequency", "--keys one", "--crib river", "--lang auto"]
     rows = {flags: beside_cat(folder, english, flags) for flags in plain}
     for flags, others in {
@@ -126,9 +137,9 @@ def flagged(folder: Path) -> dict[str, list[float]]:
         "--alphabet ascii94": prose("en", ASCII94),
     }.items():
         rows[flags] = beside_cat(folder, lines(others), flags.partition(",")[0])
-    records = lines(json.dumps({"id": i, "body": text}) for i, text in enumerate(texts))
+    records = lines(json.dumps({"id": i, "body": text}) for i, text in enumerate(sentences))
     rows["a JSON field"] = beside_cat(folder, records, "--split jsonl --field body")
-    cells = lines('{},"{}"'.format(i, text.replace('"', '""')) for i, text in enumerate(texts))
+    cells = lines('{},"{}"'.format(i, text.replace('"', '""')) for i, text in enumerate(sentences))
     rows["a CSV column"] = beside_cat(folder, cells, "--split csv --field body", b"id,body\n")
     rows["--format jsonl"] = beside_cat(folder, english, "--format jsonl")
     for flags in ("--spans", "--learn", "--cipher auto"):
@@ -176,15 +187,78 @@ def awkward(folder: Path) -> str:
     for name, piece in tiles.items():
         paths = [fill(folder / str(times), piece, times * 4 * MIB) for times in (1, 10)]
         rows.append(measure(name, paths, [path.stat().st_size for path in paths]))
-    text, trees = tile("sentences"), [folder / "few", folder / "many"]
-    for tree, count in zip(trees, (1000, 10_000), strict=True):
-        tree.mkdir()
-        for i in range(count):
-            (tree / f"{i:05}").write_bytes(text[i * 800 :][:2000])
-    rows.append(measure("files of 2 KB", trees, [2000 * 1000, 2000 * 10_000]))
-    for tree in trees:
-        shutil.rmtree(tree)
     return table(["input", "MB/s", "time for ten times as much", "cores busy"], rows)
+
+
+def wide(folder: Path) -> str:
+    rng, out = random.Random(5), folder / "out"
+    tiles = {
+        "shifted sentences": lines(prose()),
+        "plain code": lines(real("code")),
+        "plain logs": lines(real("logs")),
+        "hashes": lines(rng.randbytes(16).hex() for _ in range(TILE // 33)),
+        "random letters, 40 to a line": lines(
+            "".join(rng.choices(LATIN, k=40)) for _ in range(MIB // 41)
+        ),
+        "random words of letters": lines(
+            "".join(rng.choices(LATIN + " " * 5, k=40)) for _ in range(MIB // 41)
+        ),
+        "random bytes, 8 to a line": b"".join(
+            bytes(rng.choices(range(33, 127), k=8)) + b"\n" for _ in range(MIB // 36)
+        ),
+    }
+    [cat] = race([f"cat {fill(folder / 'in', tile('sentences'), SIZE)}"], out)
+    rows = []
+    for name, piece in tiles.items():
+        path = fill(folder / "in", piece, len(piece))
+        [ours] = race([f"{OURS} --cipher auto --unwrap --quiet {path}"], out, rounds=2)
+        over = ours.seconds / len(piece) / (cat.seconds / SIZE)
+        rows.append([name, f"{over:,.0f}", f"{len(piece) / ours.seconds / 1e6:.3g}"])
+    return table(["input", "time over `cat`'s", "MB/s"], rows)
+
+
+def locked_share(path: Path) -> float:
+    command = [BINARY, "--stats", "--threads", "1", str(path)]
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return float(done.stderr.split(b"locked")[1].split()[2].rstrip(b"%")) / 100
+
+
+def cores(folder: Path) -> dict[str, str]:
+    text, out = tile("sentences"), folder / "out"
+    large, plain, packed = fill(folder / "in", text, SIZE), folder / "plain", folder / "packed"
+    for number in range(20_000):
+        piece = text[number * 400 :][:2000]
+        for tree, name, content in ((plain, "txt", piece), (packed, "gz", gzip.compress(piece))):
+            (tree / f"{number // 200}").mkdir(parents=True, exist_ok=True)
+            (tree / f"{number // 200}/{number}.{name}").write_bytes(content)
+    rows = []
+    for name, path in {"a large file": large, "small files": plain, "gzip files": packed}.items():
+        share = min(locked_share(path) for _ in range(ROUNDS))
+        gains = (f"{1 / (share + (1 - share) / count):.0f}" for count in (16, 64))
+        rows.append([name, f"{share:.1%}", *gains])
+    locks = table(["input", "under locks", "speed-up on 16 cores", "on 64"], rows)
+
+    copy, some = folder / "copy", fill(folder / "in", text, SIZE // 8)
+    pairs = {
+        "small files, time over `find \\| xargs cat`'s": (
+            f"{OURS} {plain}",
+            f"find {plain} -type f | xargs cat",
+        ),
+        "`--out-dir`, time over `cp -r`'s, each then removed": (
+            f"{OURS} {plain} --out-dir {copy}; rm -r {copy}",
+            f"cp -r {plain} {copy}; rm -r {copy}",
+        ),
+    }
+    for flags in (f"-o {copy}.gz", f"-o {copy}.zst", "--learn"):
+        name = f"`{flags.replace(str(copy), 'x')}`, one thread's time over that of all"
+        pairs[name] = (f"{OURS} --threads 1 {flags} {some}", f"{OURS} {flags} {some}")
+    rows = []
+    for name, commands in pairs.items():
+        first, second = race(list(commands), out, rounds=3)
+        rows.append([name, f"{first.seconds / second.seconds:.2f}"])
+    for tree in (plain, packed):
+        shutil.rmtree(tree)
+    return {"locks": locks, "cores": table(["", "ratio"], rows)}
 
 
 def as_code(name: str) -> str:
@@ -199,7 +273,8 @@ def main() -> None:
         folder = Path(name)
         shapes = {shape: beside_cat(folder, tile(shape)) for shape in SHAPES}
         flags = flagged(folder)
-        sections = {"ways": ways(folder), "awkward": awkward(folder)}
+        sections = {"ways": ways(folder), "awkward": awkward(folder), "wide": wide(folder)}
+        sections |= cores(folder)
     header = ["decaesar", "`tr`, key known", "MB/s", "time for ten times as much"]
     for section, figures in {"shapes": shapes, "flags": flags}.items():
         rows = (

@@ -66,5 +66,19 @@ fn kinds(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, stages, kinds);
+/// The same sentences, a call for each and then as one batch.
+fn calls(criterion: &mut Criterion) {
+    let cracker = with_kernel(&Options::default(), Kernel::default()).unwrap();
+    let text = String::from_utf8(SHAPES[0].corpus(COLD_BYTES, 1)).unwrap();
+    let sentences: Vec<_> = text.lines().collect();
+    let mut group = criterion.benchmark_group("sentences in memory");
+    group.throughput(Throughput::Elements(sentences.len() as u64));
+    group.bench_function("a call each", |b| {
+        b.iter(|| sentences.iter().for_each(|sentence| drop(black_box(cracker.crack(sentence)))))
+    });
+    // They are less than one batch, which stays on one thread.
+    group.bench_function("one batch", |b| b.iter(|| cracker.crack_many(&sentences)));
+}
+
+criterion_group!(benches, stages, kinds, calls);
 criterion_main!(benches);

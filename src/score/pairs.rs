@@ -168,6 +168,10 @@ impl PairRows {
                 row[..26].copy_from_slice(&self.table.costs[costs.row.into()..][..26]);
                 row[26..28].copy_from_slice(&costs.others);
                 row[28..].fill(MAX_ROW_COST);
+                if a == b {
+                    // Or a row of one letter would settle on the shift that makes it `l`.
+                    row[26] = 0;
+                }
             }
             (room, start)
         });

@@ -16,6 +16,7 @@ use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::score::crib::Finds;
 use crate::score::noise::is_data;
 use crate::score::{GROUP, LONGEST_TEXT, Scores, WordRows, WordScores, variety};
+use crate::tuning::doubt::DRAWN_OUT;
 use crate::tuning::noise::NOISE_SCORE;
 
 /// No cribs.
@@ -125,6 +126,13 @@ impl<'a> Cascade<'a> {
                 }
                 Way::Read if text.is_ascii() && !text.iter().any(u8::is_ascii_alphabetic) => {
                     self.rescorer.letterless(self.setup.has_digits(text))
+                }
+                // Pairs would take a long row of one letter for the best of evidence.
+                _ if text.chunk_by(u8::eq).any(is_long_row) => {
+                    let rows = text
+                        .chunk_by(u8::eq)
+                        .map(|row| if is_long_row(row) { &row[..1] } else { row });
+                    self.screened(&rows.collect::<Vec<_>>().concat(), detail)
                 }
                 _ => self.screened(text, detail),
             };
@@ -261,4 +269,8 @@ fn way_of_long(sampler: &Sampler, sample: PairSample, bytes: &[u8], message: Mes
         None if message.len() > LONGEST_TEXT => Way::Screen,
         None => Way::Read,
     }
+}
+
+fn is_long_row(row: &[u8]) -> bool {
+    row.len() >= 2 * DRAWN_OUT && row[0].is_ascii_alphabetic()
 }

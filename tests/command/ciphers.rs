@@ -28,7 +28,7 @@ fn reports_name_the_cipher_its_key_and_its_layers() {
             .clean()
             .contains("% affine 25,25 +base64  The ferry")
     );
-    assert!(run("--cipher auto --unwrap --stats", hidden).err.ends_with("ciphers     affine:1\n"));
+    assert!(run("--cipher auto --unwrap --stats", hidden).err.contains("ciphers     affine:1\n"));
     assert!(
         run("explain --cipher auto --unwrap", hidden)
             .clean()

@@ -49,6 +49,50 @@ fn messages(count: usize) -> Vec<String> {
     (0..count).map(message).collect()
 }
 
+/// Inputs of known size are taken whole by one thread, and the others a chunk at a time.
+#[test]
+fn small_inputs_give_what_their_chunks_give() {
+    let (lines, mut random) = (messages(3000), Rng::with_seed(7));
+    let mut texts: Vec<_> =
+        lines.chunks(30).map(|some| some[..random.usize(..30)].join("\n")).collect();
+    // It claims to be small, as a compressed one may, and has more output than a thread holds.
+    texts[40] = lines[..300].join("\n").repeat((9 << 20) / lines[..300].join("\n").len() + 1);
+    let unsized_inputs: Vec<_> = texts.iter().map(|text| memory(text)).collect();
+    let size = |number: usize| (number % 9 != 0).then_some(texts[number].len().min(2000) as u64);
+    let inputs: Vec<_> =
+        (0..texts.len()).map(|i| Input { size: size(i), ..memory(&texts[i]) }).collect();
+    for keys in [Keys::Runs, Keys::One] {
+        let cracker = cracker(|options| options.keys = keys);
+        let all = |inputs: &[Input], threads| {
+            let mut sink = (Vec::new(), Vec::new());
+            let job = Job { threads: NonZeroUsize::new(threads), ..Job::new(&cracker) };
+            (run(&job, inputs, &mut sink).unwrap().messages, sink.0)
+        };
+        let expected = all(&unsized_inputs, 1);
+        assert!([1, 2, 5].into_iter().all(|threads| all(&inputs, threads) == expected), "{keys}");
+    }
+}
+
+#[test]
+fn a_call_owes_nothing_to_the_calls_before_it() {
+    for is_wide in [false, true] {
+        let new = || cracker(|options| (options.unwrap, options.spans) = (is_wide, is_wide));
+        let (used, texts) = (new(), messages(150));
+        for text in texts.iter().map(String::as_str).chain(["VGhlIGZlcnJ5IGxlYXZlcw==", "ok", ""]) {
+            assert_eq!(used.crack(text), new().crack(text), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_long_row_of_one_letter_does_not_choose_the_key() {
+    for len in [40, 100, 600, 3000] {
+        let plain =
+            format!("Failed password for user from port 20000: ruser {} from", "X".repeat(len));
+        assert_eq!(decaesar::crack(&encrypt(&plain, 4)).text, plain);
+    }
+}
+
 /// Every mix of kernel, threads, batch size and kind of input must give what the plain way gives.
 fn check_every_way(text: &str, adjust: impl FnOnce(&mut Options)) {
     let mut options = Options::default();

@@ -65,6 +65,9 @@ class Settings(NamedTuple):
         return self.unwrap or self.cipher is not None or self.key is not None
 
 
+_USUAL = Settings()
+
+
 def _expect(name: str, value: object, kind: type | tuple[type, ...], what: str) -> None:
     if not isinstance(value, kind) or isinstance(value, bool):
         raise TypeError(f"{name} must be {what}, not {type(value).__name__}")
@@ -102,6 +105,8 @@ def _settle(name: str, value: Any) -> Any:  # noqa: ANN401
 
 
 def settings(options: Mapping[str, object], known: type = Options) -> Settings:
+    if not options:
+        return _USUAL
     for name in options:
         if name not in known.__annotations__:
             names = ", ".join(known.__annotations__)

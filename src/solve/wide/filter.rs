@@ -34,7 +34,8 @@ fn is_worded(text: &[u8], shift: u8, scores: &Scores) -> bool {
         Eighths::from(scores.score) - Eighths::from(scores.gaps[usize::from(shift) % LANES]);
     let letters =
         || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
-    let is_enough = score >= PLAIN_WORDS && (shift == 0 || score >= SHIFTED_LETTER * letters());
+    let is_enough = score >= PLAIN_WORDS
+        && (shift == 0 || score >= (SHIFTED_LETTER * letters()).max(2 * PLAIN_WORDS));
     scores.words > 0 && is_enough && !may_be_symbol_shift(text, shift)
 }
 

@@ -238,7 +238,8 @@ impl<'a> Search<'a> {
             goes_on(self.judge.is_settled(WORDY))?;
         }
         texts.iter().for_each(|text| _ = self.propose(text, Stage::Middling, |_| true));
-        let may_hide = set.unwrap && (is_thorough || self.judge.may_be_data());
+        let is_coloured = texts[0].parts.iter().any(|part| part.contains(&ESC));
+        let may_hide = set.unwrap && (is_thorough || is_coloured || self.judge.may_be_data());
         for text in texts.iter().filter(|text| may_hide && !text.is_reversed()) {
             goes_on(self.judge.has_words(WORDY))?;
             for inner in layers::inside(set, text).flatten() {
