@@ -176,7 +176,7 @@ pub mod search {
     /// Nor does any gain more than this.
     pub const MOST_FOR_A_LETTER: Eighths = 4 * BIT;
     /// A text whose words gain this much as it came is under no other cipher of letters. A shift
-    /// must gain twice that, and so much for each letter that a keyword could not leave as many right.
+    /// must gain thrice that, and so much for each letter that a keyword could not leave as many right.
     pub const PLAIN_WORDS: Eighths = 4 * BIT;
     pub const SHIFTED_LETTER: Eighths = 5 * BIT / 4;
     /// What a letter of a word costs, beside the shape of its text, and one that is not yet read.

@@ -35,8 +35,10 @@ fn is_worded(text: &[u8], shift: u8, scores: &Scores) -> bool {
     let letters =
         || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
     let is_enough = score >= PLAIN_WORDS
-        && (shift == 0 || score >= (SHIFTED_LETTER * letters()).max(2 * PLAIN_WORDS));
-    scores.words > 0 && is_enough && !may_be_symbol_shift(text, shift)
+        && (shift == 0 || score >= (SHIFTED_LETTER * letters()).max(3 * PLAIN_WORDS));
+    // The letters among hex digits spell short words by chance.
+    let is_hex = || !text.iter().any(|byte| matches!(byte | 0x20, b'g'..=b'w' | b'y' | b'z'));
+    scores.words > 0 && is_enough && !is_hex() && !may_be_symbol_shift(text, shift)
 }
 
 impl<'a> Filter<'a> {
@@ -124,9 +126,8 @@ impl<'a> Filter<'a> {
         for (index, text) in texts.iter().enumerate().filter(|entry| !entry.1.is_empty()) {
             let stands = |strays| self.stands(text, verdicts.list[index].key.shift, strays);
             // In a word or two, no other key can pay for itself.
-            let is_short = || {
-                text.trim_ascii().len() < SHORTEST && !search.is_narrow() && !has_odd_marks(text, 1)
-            };
+            let is_short =
+                || text.len() < SHORTEST && !search.is_narrow() && !has_odd_marks(text, 1);
             if !self.strays[0][index].is_some_and(stands) && !is_short() {
                 self.open.push(index);
             }

@@ -7,6 +7,7 @@ use super::cribs::CribFilter;
 use super::judge::{Judge, Reading, crib_bonus};
 use super::layers::{self, Peeled};
 use super::symbols::may_be_symbol_shift;
+use crate::base::terminal::ESC;
 use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
 use crate::cipher::{Direction, Key, Recipe, Rule};
 use crate::model::shape::Shape;
