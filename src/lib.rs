@@ -74,8 +74,9 @@ pub mod internal {
     pub use crate::model::reading::each_word;
     pub use crate::model::shape;
     pub use crate::model::train::{Counts, EDGE, Recipe};
-    pub use crate::output::survey::{KeyMap, KeyRun, MOST_MAPPED, Survey};
+    pub use crate::output::survey::{KeyRun, Survey};
+    pub use crate::output::tallies::{Group, Holding, KeyMap};
     pub use crate::record::{Header, Layout, Split};
     pub use crate::stream::input::{Input, Origin, ReadOptions, duplicate, read_all};
-    pub use crate::stream::{Format, Job, Sink, Totals, run};
+    pub use crate::stream::{Format, Job, Naming, Sink, Totals, run};
 }

@@ -176,3 +176,12 @@ def test_a_forked_child_can_use_all_cores(messages):
     child.join(120)
     child.kill()
     assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("column", [list, pa.array, pd.Series, pl.Series])
+def test_rows_lean_on_their_own_group(column):
+    said = ["rn", "Xrrc gur ynzc yvg", "Wkh ihuub ohdyhv", "bx", "Wkh ihuub ohdyhv"]
+    result = decaesar.crack_many(said, groups=column([7, 8, 7, 8, None]))
+    assert pa.table(result)["shift"].to_pylist() == [3, 13, 3, 13, 3]
+    with pytest.raises(ValueError, match="1 groups for 5"):
+        decaesar.crack_many(said, groups=column([7]))

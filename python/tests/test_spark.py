@@ -106,3 +106,10 @@ def test_spans_and_ciphers_add_their_columns(spark, is_large):
     assert [span[:3] for span in spans[0].spans] == [(19, 44, 13)]
     assert tuple(wrapped) == ("The ferry leaves", "affine", "25,25", ["base64"])
     assert (set(null), spans[2].spans) == ({None}, None)
+
+
+def test_rows_lean_on_their_own_group(spark):
+    said = [(7, "rn"), (8, "Xrrc gur ynzc yvg"), (7, "Wkh ihuub ohdyhv"), (8, "bx")]
+    frame = spark.createDataFrame(said, ["by", "body"])
+    cracked = decaesar.spark.crack(frame, "body", groups="by")
+    assert {(row.by, row["shift"]) for row in cracked.collect()} == {(7, 3), (8, 13)}

@@ -18,6 +18,10 @@ pub enum Quoting {
     BareCell,
     /// As the inside of a quoted cell.
     QuotedCell,
+    /// As a part of a mail, with its headers.
+    Mail,
+    /// The same in a mailbox, where no line may open with `From `.
+    Mailbox,
 }
 
 /// A range of a batch's bytes that has one key. Batches are far smaller than 4 GiB.

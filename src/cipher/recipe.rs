@@ -188,7 +188,7 @@ impl<'a> Treatment<'a> {
 }
 
 /// The plans of a batch's messages.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Plans {
     /// By the numbers of their messages, in order.
     pub list: Vec<(u32, Plan)>,

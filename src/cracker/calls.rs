@@ -10,7 +10,7 @@ use super::answer::{Cracked, Span, into_string};
 use super::batch::Batch;
 use super::encoder;
 use super::engine::Engine;
-use super::rows::crack_rows;
+use super::rows::{Group, crack_rows};
 use super::worker::{Pass, Worker};
 use crate::base::{Buffer, Error};
 use crate::cipher::{Direction, Layer, Plan, Recipe, Treatment};
@@ -89,8 +89,29 @@ impl Cracker {
 
     /// Cracks many messages on all cores. They share keys as [`Options::keys`] says.
     pub fn crack_many<S: AsRef<str> + Sync>(&self, messages: &[S]) -> Vec<Cracked> {
+        self.in_rows(messages, None)
+    }
+
+    /// The same, where each message comes with the name of its sender, or an empty one. Under
+    /// [`Keys::Runs`](crate::Keys::Runs), the unsure then lean on their own sender's sure messages.
+    ///
+    /// ```
+    /// let cracker = decaesar::Cracker::new(&Default::default())?;
+    /// let said = [("Al", "Wkh ihuub ohdyhv dw qrrq"), ("Jo", "Xrrc gur ynzc yvg"), ("Al", "rn")];
+    /// assert_eq!(cracker.crack_grouped(&said)[2].text, "ok");
+    /// # Ok::<(), decaesar::Error>(())
+    /// ```
+    pub fn crack_grouped<G: AsRef<str> + Sync, S: AsRef<str> + Sync>(
+        &self,
+        messages: &[(G, S)],
+    ) -> Vec<Cracked> {
+        let texts: Vec<_> = messages.iter().map(|pair| pair.1.as_ref()).collect();
+        self.in_rows(&texts, Some(&|i| messages[i].0.as_ref().as_bytes()))
+    }
+
+    fn in_rows<S: AsRef<str> + Sync>(&self, messages: &[S], group: Option<Group>) -> Vec<Cracked> {
         let row = |i: usize| messages[i].as_ref().as_bytes();
-        let batches = crack_rows(engine(self), messages.len(), row, None, |rows| {
+        let batches = crack_rows(engine(self), messages.len(), (row, group), None, |rows| {
             let texts = rows.offsets.windows(2).map(|ends| rows.text[ends[0]..ends[1]].to_vec());
             let result = |(row, text)| {
                 self.result((rows.verdicts[row], rows.recipe(row)), text, rows.spans(row).to_vec())

@@ -2,6 +2,7 @@
 //!
 //! The result equals that of a file with one message on each line.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
@@ -15,8 +16,10 @@ use super::worker::Pass;
 use crate::base::{Buffer, limits::MAX_RECORD};
 use crate::cipher::{Layer, Plans, Recipe};
 use crate::options::{Cipher, Keys};
+use crate::record::Groups;
 use crate::solve::neighbours::{REACH, REACH_BYTES};
-use crate::solve::verdict::{Verdict, probability};
+use crate::solve::senders::Senders;
+use crate::solve::verdict::{Link, Verdict, probability};
 use crate::solve::{Pool, Pooler};
 
 /// A batch stays in a core's cache, and is long enough to be a worthwhile chunk of a table.
@@ -65,12 +68,38 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// Gives the name of a row's sender, which is empty if it has none.
+pub type Group<'a> = &'a (dyn Fn(usize) -> &'a [u8] + Sync);
+
+/// For each batch, by its first row: the links of its unsure rows to their senders' sure ones.
+fn link<'a>(
+    engine: &Engine,
+    crew: &Crew,
+    row: impl Fn(usize) -> &'a [u8] + Sync,
+    group: Group,
+) -> BTreeMap<usize, Vec<Link>> {
+    let heard = crew.map(engine, |worker, batch, range| {
+        batch.load(range.clone().map(&row));
+        worker.solve(batch, Pass::Crack);
+        let mut groups = Groups::default();
+        range.clone().for_each(|i| groups.name_up_to(i + 1 - range.start, group(i)));
+        (range.start, batch.verdicts.without_doubts(), groups.hashes)
+    });
+    let mut senders = Senders::default();
+    let mut hear = |verdicts, names: Vec<_>| {
+        senders.hear(&verdicts, names.into_iter().map(|name| (name, 0)), 0)
+    };
+    let counts: Vec<_> =
+        heard.into_iter().map(|(first, verdicts, names)| (first, hear(verdicts, names))).collect();
+    counts.into_iter().map(|(first, count)| (first, senders.take(count))).collect()
+}
+
 /// Cracks `count` rows on `threads` threads, or else on all cores. Each batch of results goes
 /// through `finish` on the thread that made it, and the outcomes come back in order.
 pub fn crack_rows<'a, R: Send>(
     engine: &Engine,
     count: usize,
-    row: impl Fn(usize) -> &'a [u8] + Sync,
+    (row, group): (impl Fn(usize) -> &'a [u8] + Sync, Option<Group>),
     threads: Option<NonZeroUsize>,
     finish: impl Fn(Rows) -> R + Sync,
 ) -> Vec<R> {
@@ -88,6 +117,9 @@ pub fn crack_rows<'a, R: Send>(
         Pooler::new(&engine.setup).conclude(&all)
     });
     let pass = pooled.as_ref().map_or(Pass::Crack, Pass::Apply);
+    let links = group
+        .filter(|_| engine.options.keys == Keys::Runs)
+        .map(|group| link(engine, &crew, &row, group));
     // How many rows beyond an edge a message inside could lean on.
     let margin = |outwards: &mut dyn Iterator<Item = usize>| {
         let mut between = 0;
@@ -96,13 +128,17 @@ pub fn crack_rows<'a, R: Send>(
             between += row(i).len() as u64 + 1;
             before <= REACH_BYTES
         };
-        outwards.take_while(|_| engine.options.keys == Keys::Runs).take_while(in_reach).count()
+        outwards
+            .take_while(|_| engine.options.keys == Keys::Runs && links.is_none())
+            .take_while(in_reach)
+            .count()
     };
     crew.map(engine, |worker, batch, range| {
         let (before, after) =
             (margin(&mut (0..range.start).rev()), margin(&mut (range.end..count).take(REACH)));
         batch.load((range.start - before..range.end + after).map(&row));
         worker.solve(batch, pass);
+        batch.verdicts.links = links.as_ref().map(|links| links[&range.start].clone());
         worker.finish(batch, true, 0);
 
         let verdicts = &batch.verdicts.list[before..before + range.len()];

@@ -63,7 +63,7 @@ impl View {
         match quoting {
             _ if self.is_exact => quoting,
             Quoting::SimpleJson | Quoting::QuotedCell if !self.has_only_letters => quoting,
-            Quoting::Json => quoting,
+            Quoting::Json | Quoting::Mail | Quoting::Mailbox => quoting,
             _ => Quoting::None,
         }
     }
@@ -88,8 +88,12 @@ impl View {
         if are_in_place {
             return;
         }
-        // No text is longer than it was written, so each can take its place in a copy of the batch.
-        copy.push(bytes);
+        // No text but that of a mail is longer than it was written, so each can take its place in a
+        // copy of the batch. Those of mails go end to end.
+        let is_mail = messages
+            .first()
+            .is_some_and(|first| matches!(first.quoting, Quoting::Mail | Quoting::Mailbox));
+        copy.push(if is_mail { b"\n" } else { bytes });
         picks.clear();
         for (index, written) in messages.iter().enumerate() {
             let (message, quoting) = (scored.messages[index], self.to_remove(written.quoting));
@@ -102,6 +106,14 @@ impl View {
             }
             self.shifted.truncate(0);
             self.lens.append_shifted(text, picks.of(index), &mut self.shifted);
+            if is_mail {
+                self.shifted.truncate(MAX_RECORD);
+                scored.messages[index] =
+                    Message::new(copy.len()..copy.len() + self.shifted.len(), 0);
+                copy.push(&self.shifted);
+                copy.push(b"\n");
+                continue;
+            }
             scored.messages[index].end = message.start + self.shifted.len() as u32;
             copy[scored.messages[index].range()].copy_from_slice(&self.shifted);
         }

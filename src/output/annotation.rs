@@ -3,12 +3,22 @@
 use std::ops::Range;
 
 use super::report::Report;
-use crate::base::{Buffer, Note, Quoting, Severity};
-use crate::record::{Splitter, Table, cell, has_key, json};
+use crate::base::{Buffer, Note, Quoting, Severity, text::BOM};
+use crate::cracker::Room;
+use crate::record::{Splitter, Table, cell, has_key};
 use crate::solve::verdict::probability;
 
-/// What follows a field's name in those that are added. The first three always are.
-pub const SUFFIXES: [&str; 6] = ["_shift", "_confidence", "_lang", "_cipher", "_key", "_layers"];
+/// What follows a field's name in those that are added: the first `count`, and that of spans.
+pub fn suffixes(count: usize, has_spans: bool) -> &'static [&'static str] {
+    const ALL: [&str; 7] = ["_shift", "_confidence", "_lang", "_cipher", "_key", "_layers", SPANS];
+    match (count, has_spans) {
+        (3, true) => &[ALL[0], ALL[1], ALL[2], SPANS],
+        (5, true) => &[ALL[0], ALL[1], ALL[2], ALL[3], ALL[4], SPANS],
+        _ => &ALL[..count + usize::from(has_spans)],
+    }
+}
+
+const SPANS: &str = "_spans";
 
 pub struct Annotator<'a> {
     pub fields: &'a [String],
@@ -53,17 +63,35 @@ impl Annotator<'_> {
         out.push(&preamble[at..]);
     }
 
-    fn values(&self, report: &Report, index: usize) -> impl Iterator<Item = String> {
+    /// The value that has `suffix` for message `index`, as JSON or as the text of a cell.
+    fn value(
+        report: &Report,
+        index: usize,
+        suffix: &str,
+        is_json: bool,
+        room: &mut Room,
+    ) -> String {
         let (verdict, languages) = (report.verdicts[index], report.languages);
         let recipe = verdict.recipe(report.page.plan(index));
-        (0..self.suffixes.len()).map(move |number| match number {
-            0 => verdict.key.shift.to_string(),
-            1 => format!("{:.4}", probability(verdict.confidence)),
-            2 => languages.name(verdict.lang).to_owned(),
-            3 => recipe.rule.cipher.to_string(),
-            4 => report.ciphers.key(recipe.rule),
-            _ => recipe.layers().map(|layer| layer.name()).collect::<Vec<_>>().join(" "),
-        })
+        let text = match suffix {
+            "_shift" => return verdict.key.shift.to_string(),
+            "_confidence" => return format!("{:.4}", probability(verdict.confidence)),
+            "_lang" => languages.name(verdict.lang).to_owned(),
+            "_cipher" => recipe.rule.cipher.to_string(),
+            "_key" => report.ciphers.key(recipe.rule),
+            "_layers" => recipe.layers().map(|layer| layer.name()).collect::<Vec<_>>().join(" "),
+            _ => {
+                report.plaintext(index, report.treatment(index), room, &mut Buffer::default());
+                // A spreadsheet would take `3-9` for a date.
+                let pairs: Vec<_> = room
+                    .marks
+                    .iter()
+                    .map(|Range { start, end }| format!("[{start},{end}]"))
+                    .collect();
+                return if is_json { format!("[{}]", pairs.join(",")) } else { pairs.join(" ") };
+            }
+        };
+        if is_json { serde_json::Value::from(text).to_string() } else { text }
     }
 
     /// What to add to a `record` that has the messages `numbers`, and where: after the last of them.
@@ -72,6 +100,7 @@ impl Annotator<'_> {
         report: &Report,
         splitter: &Splitter,
         (record, numbers): (Range<usize>, Range<usize>),
+        room: &mut Room,
     ) -> Result<(usize, Buffer), Note> {
         let (bytes, messages, mut added) =
             (report.page.bytes, report.page.messages, Buffer::default());
@@ -79,36 +108,64 @@ impl Annotator<'_> {
             let (at, lacking, is_quoted) = edge(table, bytes, record.start);
             added.push(&vec![table.dialect.delimiter; lacking]);
             // A row that is too short for a field gets empty cells for it.
-            for number in 0..table.columns.len() {
-                let mut values =
-                    numbers.clone().nth(number).map(|index| self.values(report, index));
-                for _ in self.suffixes {
-                    let value = values.as_mut().and_then(Iterator::next).unwrap_or_default();
+            for number in 0..table.decoded_columns() {
+                for suffix in self.suffixes {
+                    let value = numbers
+                        .clone()
+                        .nth(number)
+                        .map(|index| Self::value(report, index, suffix, false, room))
+                        .unwrap_or_default();
                     push_cell(table.dialect.delimiter, &value, is_quoted, &mut added);
                 }
             }
             return Ok((at, added));
         }
         let (object, first) = (bytes[record.clone()].trim_ascii_end(), messages[numbers.start]);
-        let space = &b" "[..usize::from(bytes[first.start as usize - 2] == b' ')];
-        for index in numbers {
-            let field = &self.fields[usize::from(messages[index].field)];
-            for ((suffix, value), number) in
-                self.suffixes.iter().zip(self.values(report, index)).zip(0..)
-            {
-                let name = format!("{field}{suffix}");
-                if has_key(object, &name, suffix) {
-                    let cause = format!(
-                        "the record already has a field '{name}'; decoded, but not annotated"
-                    );
-                    return Err(Note::at(Severity::Broken, first.line as usize, cause));
+        let refuse = |cause: String| {
+            Err(Note::at(
+                Severity::Broken,
+                first.line as usize,
+                cause + "; decoded, but not annotated",
+            ))
+        };
+        if !object.ends_with(b"}") {
+            return refuse("the record is no object".into());
+        }
+        let (own, space) = (
+            object.strip_prefix(BOM).unwrap_or(object),
+            if bytes[first.start as usize - 2] == b' ' { " " } else { "" },
+        );
+        let mut fields: Vec<u8> = Vec::new();
+        for field in numbers.clone().map(|index| messages[index].field) {
+            fields.extend((!fields.contains(&field)).then_some(field));
+        }
+        for field in fields {
+            let path = match splitter {
+                Splitter::Json(skimmed) => {
+                    skimmed.path_within(record.start, field).trim_start_matches(['?', '.'])
                 }
-                let quote = &b"\""[..usize::from(number >= 2)];
-                [b",", space, b"\""].into_iter().for_each(|part| added.push(part));
-                json::escape(name.as_bytes(), &mut added);
-                [b"\":", space, quote].into_iter().for_each(|part| added.push(part));
-                json::escape(value.as_bytes(), &mut added);
-                added.push(quote);
+                _ => &self.fields[usize::from(field)],
+            };
+            // A path through arrays has a list of values, one for each of its messages.
+            let has_marks =
+                (path.contains(['?', '[']) || path.starts_with('.')) && !has_key(own, path);
+            let (is_list, bare) =
+                (has_marks && path.contains("[]"), || path.replace("[]", "").replace('?', ""));
+            let stem =
+                if has_marks { bare().trim_start_matches('.').to_owned() } else { path.to_owned() };
+            for suffix in self.suffixes {
+                let name = format!("{stem}{suffix}");
+                if memchr::memmem::find(own, suffix.as_bytes()).is_some() && has_key(own, &name) {
+                    return refuse(format!("the record already has a field '{name}'"));
+                }
+                let indexes = numbers.clone().filter(|&index| messages[index].field == field);
+                let values: Vec<_> =
+                    indexes.map(|index| Self::value(report, index, suffix, true, room)).collect();
+                let (name, [open, close]) =
+                    (serde_json::Value::from(name), if is_list { ["[", "]"] } else { [""; 2] });
+                added.push(
+                    format!(",{space}{name}:{space}{open}{}{close}", values.join(",")).as_bytes(),
+                );
             }
         }
         Ok((record.start + object[..object.len() - 1].trim_ascii_end().len(), added))

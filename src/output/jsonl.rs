@@ -88,6 +88,13 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
                 out.push(b",\"field\":");
                 push_string(kernel, field, out);
             }
+            if let Some(groups) = report.groups {
+                out.push(b",\"group\":");
+                match groups.name(index) {
+                    Some(name) => push_string(kernel, &String::from_utf8_lossy(name), out),
+                    None => out.push(b"null"),
+                }
+            }
             if let Some(fields) = usual.get(verdict) {
                 out.push_from(fields.padded(), 0..fields.len());
             } else {

@@ -7,9 +7,10 @@ mod ranked;
 pub mod records;
 mod report;
 pub mod survey;
+pub mod tallies;
 pub mod text;
 
-pub use annotation::{Annotator, SUFFIXES};
+pub use annotation::{Annotator, suffixes};
 pub use jsonl::write as write_jsonl;
 pub use ranked::write as write_ranked;
 pub use report::{Page, Report};

@@ -4,9 +4,22 @@ use std::ops::Range;
 
 use super::annotation::Annotator;
 use super::report::Report;
-use crate::base::{Buffer, Note};
+use crate::base::{Buffer, Message, Note, text::printable};
 use crate::cracker::Room;
 use crate::record::{Splitter, line_at, lines_from};
+
+/// The record of a JSON document that `message` is in.
+fn record_at<'a>(report: &Report<'a>, message: Message) -> &'a Range<usize> {
+    &report.records[report.records.partition_point(|record| record.end <= message.start as usize)]
+}
+
+/// Writes the name of the file, if it has a selected message.
+pub fn write_name(report: &Report, out: &mut Buffer) {
+    if (0..report.page.messages.len()).any(|index| report.is_selected(index)) {
+        out.push(printable(report.file.as_bytes()).as_bytes());
+        out.push(b"\n");
+    }
+}
 
 /// Where the record of the messages `numbers` lies, with what ends it. `line` is the number and the
 /// start of a line that is not after it.
@@ -28,7 +41,8 @@ fn extent(
         // With the blank line that parts it from the next.
         Splitter::Paragraphs => start..after_line(after_line(end)),
         Splitter::Nul => start..bytes.len().min(end + 1),
-        Splitter::Whole | Splitter::Blocks => start..end,
+        Splitter::Whole | Splitter::Blocks | Splitter::Mail(_) => start..end,
+        Splitter::Json(_) => record_at(report, first).clone(),
         Splitter::Jsonl(_) => line.1..after_line(end),
         Splitter::Csv(table) => {
             let row = table.dialect.row(bytes, line.1, true, |_, _| {});
@@ -47,27 +61,42 @@ pub fn write(
 ) -> Vec<Note> {
     let (page, mut notes) = (report.page, Vec::new());
     let (mut numbers, mut line, mut done) = (0..0, (0, 0), 0);
-    let is_table = matches!(splitter, Splitter::Jsonl(_) | Splitter::Csv(_));
-    for group in page.messages.chunk_by(|a, b| is_table && a.line == b.line) {
+    let keeps_all = report.selection.is_empty() && !report.has_places;
+    // Part of a mail is no mail, nor has a line for its place any room for a record of many lines.
+    let is_listed = match splitter {
+        Splitter::Blocks | Splitter::Mail(_) => true,
+        Splitter::Json(_) => report.has_places,
+        _ => false,
+    };
+    let are_together = |a: &Message, b: &Message| match splitter {
+        Splitter::Json(_) => !is_listed && record_at(report, *a) == record_at(report, *b),
+        _ => splitter.has_fields() && a.line == b.line,
+    };
+    let file = printable(report.file.as_bytes());
+    for group in page.messages.chunk_by(are_together) {
         numbers = numbers.end..numbers.end + group.len();
         if !numbers.clone().any(|index| report.is_selected(index)) {
             continue;
         }
         let record = extent(report, splitter, &numbers, &mut line);
-        if let Splitter::Blocks = splitter {
-            let first = numbers.start;
+        if report.has_places && page.opens {
+            out.push(format!("{file}:{}:", report.line(group[0])).as_bytes());
+        }
+        if is_listed {
+            let (first, start) = (numbers.start, out.len());
             page.writer.write_text(page.passage(first), report.treatment(first), room, out);
-            out.push(&b"\n"[..usize::from(page.closes)]);
+            let is_ended = matches!(splitter, Splitter::Mail(_)) && out[start..].ends_with(b"\n");
+            out.push(&b"\n"[..usize::from(page.closes && !is_ended)]);
             continue;
         }
-        done = if report.selection.is_empty() { done } else { record.start };
+        done = if keeps_all { done } else { record.start };
         for (index, message) in numbers.clone().zip(group) {
             out.push(&page.bytes[done..message.start as usize]);
             page.writer.write_quoted(page.passage(index), report.treatment(index), room, out);
             done = message.end as usize;
         }
         if let Some(annotator) = annotator {
-            match annotator.annotate(report, splitter, (record.clone(), numbers.clone())) {
+            match annotator.annotate(report, splitter, (record.clone(), numbers.clone()), room) {
                 Ok((at, added)) => {
                     out.push(&page.bytes[std::mem::replace(&mut done, at)..at]);
                     out.push(&added);
@@ -76,8 +105,11 @@ pub fn write(
             }
         }
         out.push(&page.bytes[std::mem::replace(&mut done, record.end)..record.end]);
+        if !keeps_all && matches!(splitter, Splitter::Json(_)) {
+            out.push(b"\n");
+        }
     }
-    if report.selection.is_empty() {
+    if keeps_all {
         out.push(&page.bytes[done..]);
     }
     notes

@@ -1,9 +1,11 @@
 //! What the formats are given.
 
+use std::ops::Range;
+
 use crate::base::{Buffer, Message, text};
 use crate::cipher::{Plan, Plans, Treatment};
 use crate::cracker::{Class, MessageWriter, Passage, Room};
-use crate::record::Picks;
+use crate::record::{Groups, Picks};
 use crate::score::Languages;
 use crate::solve::ciphers::CipherSet;
 use crate::solve::verdict::{Answer, Verdict};
@@ -53,6 +55,12 @@ pub struct Report<'a> {
     pub ciphers: &'a CipherSet,
     pub file: &'a str,
     pub fields: &'a [String],
+    /// If senders were asked for.
+    pub groups: Option<&'a Groups>,
+    /// Those of a JSON document.
+    pub records: &'a [Range<usize>],
+    /// Whether each message of plain text follows its file and line.
+    pub has_places: bool,
     /// The number of the page's first line.
     pub first_line: u64,
     /// Whether to list the spans of each message.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::report::Report;
+use super::tallies::{GroupKey, Groups, Holding, Holdings, KeyMap};
 use crate::base::{Buffer, text::safe_cut};
 use crate::cipher::Recipe;
 use crate::cracker::{Class, Room};
@@ -15,10 +16,6 @@ const MOST_RUNS: usize = 1000;
 /// The samples that are kept of each class, and their most bytes.
 const SAMPLES: usize = 5;
 const SAMPLE_BYTES: usize = 240;
-/// This many inputs have the key along them mapped.
-pub const MOST_MAPPED: usize = 12;
-/// The most columns of a map.
-const COLUMNS: u64 = 128;
 /// Where each class of confidence starts, in ten-thousandths.
 const CONFIDENCES: [u16; 4] = [9900, 9000, 5000, 0];
 
@@ -50,34 +47,6 @@ pub struct Sample {
     pub text: Vec<u8>,
 }
 
-/// The shifts along one input.
-#[derive(Clone, Debug, Default)]
-pub struct KeyMap {
-    /// Each column is two to this power lines wide.
-    pub scale: u32,
-    /// The last line that has a message.
-    pub lines: u64,
-    /// By column, and by shift: the number of messages. `None` is for those that have no sure shift.
-    pub cells: BTreeMap<(u64, Option<u8>), u64>,
-}
-
-impl KeyMap {
-    fn scale_for(lines: u64) -> u32 {
-        lines.div_ceil(COLUMNS).next_power_of_two().ilog2()
-    }
-
-    fn add(&mut self, more: &Self) {
-        let old = std::mem::take(self);
-        let scale = old.scale.max(more.scale);
-        (self.scale, self.lines) = (scale, old.lines.max(more.lines));
-        for map in [&old, more] {
-            for (&(column, shift), count) in &map.cells {
-                *self.cells.entry((column >> (scale - map.scale), shift)).or_default() += count;
-            }
-        }
-    }
-}
-
 /// But for `classes` and `confidences`, counts are of the messages that have letters and are not unsure.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
@@ -100,7 +69,9 @@ pub struct Survey {
     /// By [`Class`].
     pub samples: [Vec<Sample>; 3],
     /// By input.
-    pub maps: BTreeMap<usize, KeyMap>,
+    pub files: Holdings,
+    /// By sender.
+    pub groups: Groups,
 }
 
 fn add_counts<K: Ord + Clone>(
@@ -117,14 +88,14 @@ impl Survey {
     pub(crate) fn of(report: &Report, input: usize, room: &mut Room) -> Self {
         let (mut survey, page) = (Self::default(), report.page);
         let lines = page.messages.last().map_or(0, |&last| report.line(last));
-        let (mut map, mut column) =
-            (KeyMap { scale: KeyMap::scale_for(lines), lines, ..KeyMap::default() }, (0, [0; 257]));
-        let mut close = |column: &(u64, [u64; 257])| {
+        let (mut map, mut column) = (
+            KeyMap { scale: KeyMap::scale_for(lines), lines, ..KeyMap::default() },
+            (0, Vec::new()),
+        );
+        let mut close = |column: &mut (u64, Vec<(Option<u8>, u64)>)| {
             add_counts(
                 &mut map.cells,
-                (0..)
-                    .zip(column.1)
-                    .map(|(shift, count)| ((column.0, u8::try_from(shift).ok()), count)),
+                column.1.drain(..).map(|(shift, count)| ((column.0, shift), count)),
             );
         };
         let (scale, mut shifts, mut langs, mut ciphers) =
@@ -135,13 +106,14 @@ impl Survey {
             survey.classes[class as usize] += 1;
             survey.confidences
                 [CONFIDENCES.iter().filter(|&&least| verdict.confidence < least).count()] += 1;
+            survey.count_for_sender(report, index);
             if class == Class::Plain && verdict.standing == Standing::Blank {
                 continue;
             }
             let line = report.line(message);
             if (line - 1) >> scale != column.0 {
-                close(&column);
-                column = ((line - 1) >> scale, [0; 257]);
+                close(&mut column);
+                column.0 = (line - 1) >> scale;
             }
             if survey.samples[class as usize].len() < SAMPLES {
                 let mut plain = Buffer::default();
@@ -151,7 +123,11 @@ impl Survey {
             }
             let recipe = verdict.recipe(verdict.key.is_planned.then(|| page.plan(index)).flatten());
             let is_shift = class != Class::Unsure && recipe.rule.cipher == Cipher::Caesar;
-            column.1[if is_shift { verdict.key.shift.into() } else { 256 }] += 1;
+            let row = is_shift.then_some(verdict.key.shift);
+            match column.1.iter_mut().find(|cell| cell.0 == row) {
+                Some(cell) => cell.1 += 1,
+                None => column.1.push((row, 1)),
+            }
             if class != Class::Unsure {
                 shifts[usize::from(verdict.key.shift)] += u64::from(is_shift);
                 langs[usize::from(verdict.lang)] += 1;
@@ -159,7 +135,7 @@ impl Survey {
                 survey.extend_runs(report, (input, recipe), index);
             }
         }
-        close(&column);
+        close(&mut column);
         add_counts(&mut survey.shifts, (0..=u8::MAX).zip(shifts));
         add_counts(
             &mut survey.languages,
@@ -169,8 +145,36 @@ impl Survey {
             &mut survey.ciphers,
             Cipher::NAMES.iter().flat_map(|name| name.parse()).zip(ciphers),
         );
-        survey.maps.extend((input < MOST_MAPPED && lines > 0).then_some((input, map)));
+        survey.files.list.extend((lines > 0).then_some(Holding {
+            input,
+            classes: survey.classes,
+            map: Some(map),
+        }));
         survey
+    }
+
+    #[inline]
+    fn count_for_sender(&mut self, report: &Report, index: usize) {
+        let Some((name, hash)) =
+            report.groups.and_then(|own| own.name(index).zip(*own.hashes.get(index)?))
+        else {
+            return;
+        };
+        let group = self.groups.entry(hash, || String::from_utf8_lossy(name).into_owned());
+        let (verdict, class) = (report.verdicts[index], report.classes[index]);
+        group.classes[class as usize] += 1;
+        let rule = verdict.recipe(report.page.plan(index)).rule;
+        match group.keys.iter_mut().find(|key| key.rule == rule) {
+            _ if class == Class::Unsure || verdict.standing == Standing::Blank => {}
+            Some(key) => key.count += 1,
+            None => group.keys.push(GroupKey {
+                rule,
+                shift: rule.shift(),
+                cipher: rule.cipher,
+                key: report.ciphers.key(rule),
+                count: 1,
+            }),
+        }
     }
 
     #[inline]
@@ -207,7 +211,8 @@ impl Survey {
         for (all, more) in self.samples.iter_mut().zip(&more.samples) {
             all.extend(more.iter().take(SAMPLES - all.len()).cloned());
         }
-        more.maps.iter().for_each(|(&input, map)| self.maps.entry(input).or_default().add(map));
+        more.files.list.iter().for_each(|more| self.files.add(more));
+        self.groups.add(&more.groups);
         let Some([first, last]) = more.ends else { return };
         let goes_on = self.ends.is_some_and(|ends| ends[1] == first);
         if let Some(run) =

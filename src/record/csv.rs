@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::found::Found;
 use super::lines::{Lines, is_blank, line_at};
-use crate::base::{Message, Note, Quoting, Severity};
+use super::quoting::unquote;
+use crate::base::{Buffer, Message, Note, Quoting, Severity};
 use crate::kernel::Kernel;
 
 /// The most cells of one row that may hold line breaks. Reading goes on at a broken row's second
@@ -37,6 +38,8 @@ pub struct Table {
     pub dialect: Dialect,
     /// From left to right: a column, counted from 0, and the number of the field that names it.
     pub columns: Arc<[(usize, u8)]>,
+    /// The number of the field that holds no message, but the row's sender.
+    pub sender: Option<u8>,
     /// Where its header starts in the input, if it has one.
     pub header: Option<usize>,
 }
@@ -203,6 +206,20 @@ impl Dialect {
     }
 }
 
+/// Takes the cells of the field `sender` out of the messages, and gives them to their rows.
+fn take_senders(bytes: &[u8], sender: u8, Found { messages, groups, .. }: &mut Found) {
+    let (mut count, mut room) = (0, Buffer::default());
+    for row in messages.chunk_by(|a, b| a.line == b.line) {
+        let cell = row.iter().find(|cell| cell.field == sender);
+        count += row.len() - usize::from(cell.is_some());
+        groups.name_up_to(
+            count,
+            cell.map_or(&[], |cell| unquote(&bytes[cell.range()], cell.quoting, &mut room)),
+        );
+    }
+    messages.retain(|cell| cell.field != sender);
+}
+
 impl Table {
     /// Calls `each` with every column of the header, which is in `head`, and its name.
     pub fn each_label(&self, head: &[u8], mut each: impl FnMut(usize, &str)) {
@@ -214,8 +231,12 @@ impl Table {
     pub fn added_names(&self, head: &[u8], fields: &[String], suffixes: &[&str]) -> Vec<String> {
         let mut names = Vec::new();
         self.each_label(head, |column, label| {
-            if let Ok(at) = self.columns.binary_search_by_key(&column, |wanted| wanted.0) {
-                let given = fields[usize::from(self.columns[at].1)].trim();
+            if let Ok(at) = self.columns.binary_search_by_key(&column, |wanted| wanted.0)
+                && let Some(given) =
+                    fields.get(usize::from(self.columns[at].1)).map(|own| own.trim())
+            {
+                let given =
+                    given.strip_suffix('?').filter(|_| !label.ends_with('?')).unwrap_or(given);
                 let name = if given.parse() == Ok(column + 1) && !label.is_empty() {
                     label
                 } else {
@@ -260,6 +281,14 @@ impl Table {
                 line = self.read_row(lines, line, found);
             }
         }
+        if let Some(sender) = self.sender {
+            take_senders(lines.bytes, sender, found);
+        }
+    }
+
+    /// How many columns hold messages.
+    pub fn decoded_columns(&self) -> usize {
+        self.columns.iter().filter(|column| Some(column.1) != self.sender).count()
     }
 
     /// Reads any row, which starts on `line`. Returns the line after it.
@@ -274,6 +303,8 @@ impl Table {
         match (row.cells, wanted.next()) {
             _ if is_blank(&bytes[start..row.next]) => found.messages.truncate(before),
             (Ok(_), None) => {}
+            (Ok(_), Some(wanted))
+                if Some(wanted.1) == self.sender && self.columns.last() == Some(wanted) => {}
             (Ok(cells), Some((column, _))) => {
                 let cause = format!("the row ends at column {cells}, before column {}", column + 1);
                 found.notes.push(Note::at(Severity::Broken, line, cause));

@@ -117,30 +117,56 @@ impl<S: Simd> Cursor<'_, S> {
     }
 }
 
-/// The string under the key `name`, if the line `record` of `bytes` is such a record and has one.
+/// If the line `record` of `bytes` is such a record: the string under the key `name`, which it may
+/// lack only if that is optional, and where the value of `sender` is, if it has that.
 #[inline(always)]
-pub fn find<S: Simd>(simd: S, bytes: &[u8], record: Range<usize>, name: &[u8]) -> Option<Inside> {
-    let (mut cursor, mut found) = (Cursor { simd, bytes, at: record.start }, None);
+pub fn find<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    record: Range<usize>,
+    name: &str,
+    sender: Option<&str>,
+) -> Option<(Option<Inside>, Option<Range<usize>>)> {
+    let (mut cursor, mut found, mut by) = (Cursor { simd, bytes, at: record.start }, None, None);
+    let (bare, sender) = (
+        name.strip_suffix('?').unwrap_or(name),
+        sender.map(|own| own.strip_suffix('?').unwrap_or(own)),
+    );
     let mut before = b'{';
     let mut next = cursor.token()?;
     while next == before {
         cursor.token().filter(|&byte| byte == b'"')?;
-        // A key with an escape could be the name, spelled another way.
-        let key = cursor.string().filter(|key| key.is_simple)?;
-        let is_wanted = key.range.len() == name.len() && bytes[key.range].iter().eq(name);
-        cursor.token().filter(|&byte| byte == b':')?;
+        // A key with an escape could be the name, spelled another way, and so could one that asks.
+        let key = &bytes[cursor.string().filter(|key| key.is_simple)?.range];
+        let is = |name: &str| key.len() == name.len() && key.iter().eq(name.as_bytes());
+        let (is_wanted, is_sender) = (is(bare), sender.is_some_and(is));
+        cursor.token().filter(|&byte| byte == b':' && key.last() != Some(&b'?'))?;
         match cursor.token()? {
-            b'"' if is_wanted => found = Some(cursor.string()?),
+            b'"' if is_wanted && !is_sender => found = Some(cursor.string()?),
+            _ if is_wanted => return None,
+            b'"' if is_sender => {
+                by = Some(
+                    cursor
+                        .string()
+                        .map(|own| own.range)
+                        .filter(|own| !bytes[own.clone()].contains(&b'\\'))?,
+                );
+            }
             b'"' => _ = cursor.string()?,
-            first if !is_wanted => cursor.scalar(first)?,
-            _ => return None,
+            first => {
+                let start = cursor.at - 1;
+                cursor.scalar(first)?;
+                by = if is_sender { (first != b'n').then_some(start..cursor.at) } else { by };
+            }
         }
         (before, next) = (b',', cursor.token()?);
     }
-    found.filter(|_| next == b'}' && cursor.at == record.end)
+    let is_whole = next == b'}' && cursor.at == record.end && before == b',';
+    (is_whole && (found.is_some() || bare.len() < name.len())).then_some((found, by))
 }
 
-/// Whether a key that is written as `name` is the only way to spell it that [`find`] takes.
+/// Whether a key that is written as `name` is the only way to spell it that [`find`] takes, and a
+/// flat record that lacks that key lacks the path.
 pub fn suits(name: &str) -> bool {
-    !name.contains(['"', '\\', '/'])
+    !name.contains(['"', '\\', '/']) && !name.starts_with('.') && !name.contains("[]")
 }

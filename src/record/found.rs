@@ -1,5 +1,8 @@
 //! What splitters are told, and what they answer.
 
+use std::ops::Range;
+
+use super::groups::Groups;
 use crate::base::{Message, Note};
 
 /// How much of an input is in sight.
@@ -23,6 +26,19 @@ pub struct Found {
     pub line_ends: usize,
     /// Set if the batch is known to hold no escape sequence.
     pub lacks_escapes: bool,
+    pub groups: Groups,
+    /// In a JSON document: where the values lie that hold the messages.
+    pub records: Vec<Range<usize>>,
+}
+
+impl Found {
+    /// Forgets all but the notes.
+    pub fn clear(&mut self) {
+        self.messages.clear();
+        self.groups.clear();
+        self.records.clear();
+        self.lacks_escapes = false;
+    }
 }
 
 /// Where a message too long to hold ends.

@@ -59,6 +59,23 @@ struct Field<'a> {
     lower: String,
     /// The column, from 0, if the name is a number.
     number: Option<usize>,
+    is_optional: bool,
+}
+
+impl<'a> Field<'a> {
+    fn new(name: &'a str) -> Self {
+        let (name, bare) = (name.trim(), name.trim().strip_suffix('?'));
+        let number =
+            bare.unwrap_or(name).parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+        Self { name, lower: name.to_lowercase(), number, is_optional: bare.is_some() }
+    }
+
+    /// Whether a column with this `label` is the one: by the very name, by that in another case,
+    /// and by the same without its question mark.
+    fn is_named(&self, label: &str, lower: &str) -> [bool; 4] {
+        let [bare, bare_lower] = [self.name, &self.lower].map(|own| own.strip_suffix('?'));
+        [label == self.name, lower == self.lower, bare == Some(label), bare_lower == Some(lower)]
+    }
 }
 
 /// The top of the table as one delimiter would cut it.
@@ -89,11 +106,12 @@ impl Top {
                 }
                 (summary.filled, summary.reach) = (summary.filled + 1, column + 1);
                 summary.has_figure |= !text.contains(char::is_alphabetic);
-                names.resize(fields.len(), [None; 2]);
+                names.resize(fields.len(), [None; 4]);
                 let lower = text.to_lowercase();
-                for (field, [exact, loose]) in fields.iter().zip(&mut names) {
-                    *exact = exact.or((text == field.name).then_some(column));
-                    *loose = loose.or((lower == field.lower).then_some(column));
+                for (field, columns) in fields.iter().zip(&mut names) {
+                    for (known, is_named) in columns.iter_mut().zip(field.is_named(&text, &lower)) {
+                        *known = known.or(is_named.then_some(column));
+                    }
                     summary.has_labels &= field.number != Some(column)
                         || (text.len() <= LABEL.1 && text.split_whitespace().count() <= LABEL.0);
                 }
@@ -102,7 +120,8 @@ impl Top {
             start = row.next;
             seen += usize::from(row.cells.is_err() || summary.filled > 0);
             if let (Ok(cells), 1..) = (row.cells, summary.filled) {
-                let named = names.into_iter().map(|[exact, loose]| exact.or(loose)).collect();
+                let named =
+                    names.into_iter().map(|columns| columns.into_iter().flatten().next()).collect();
                 top.rows.push(TopRow { next: row.next, cells, named, ..summary });
             }
         }
@@ -160,18 +179,11 @@ fn best_row(tops: &[Top], fits: impl Fn(&Top, &TopRow) -> bool) -> Option<(&Top,
 pub fn open(
     head: &[u8],
     start: usize,
-    names: &[String],
+    (names, sender): (&[String], Option<&str>),
     header: Header,
     sight: Sight,
 ) -> Result<Option<(Table, usize, Option<Note>)>, String> {
-    let number = |name: &String| name.parse::<usize>().ok()?.checked_sub(1);
-    let fields: Vec<_> = (names.iter())
-        .map(|name| Field {
-            name: name.trim(),
-            lower: name.trim().to_lowercase(),
-            number: number(name),
-        })
-        .collect();
+    let fields: Vec<_> = names.iter().map(String::as_str).chain(sender).map(Field::new).collect();
     let at_end = matches!(sight, Sight::All | Sight::Most);
     let tops = DELIMITERS.map(|delimiter| Top::read(head, start, delimiter, &fields, at_end));
     let partial = tops.iter().any(|top| top.partial);
@@ -180,15 +192,17 @@ pub fn open(
     }
     let opening = |delimiter,
                    width,
-                   columns: &mut dyn Iterator<Item = usize>,
+                   columns: &mut dyn Iterator<Item = Option<usize>>,
                    header: Option<&TopRow>,
                    note| {
-        let mut columns: Vec<_> = columns.zip(0..=u8::MAX).collect();
+        let mut columns: Vec<_> =
+            columns.zip(0..=u8::MAX).filter_map(|(column, field)| Some((column?, field))).collect();
         columns.sort_unstable();
         columns.dedup_by_key(|column| column.0);
         let table = Table {
             dialect: Dialect { delimiter, width: Some(width) },
             columns: columns.into(),
+            sender: sender.map(|_| names.len() as u8),
             header: header.map(|row| row.start),
         };
         Ok(Some((table, header.map_or(start, |row| row.next), note)))
@@ -204,7 +218,7 @@ pub fn open(
             Some(field) if !head[start..].trim_ascii().is_empty() => {
                 Err(format!("no column '{}': no header row can be read", field.name))
             }
-            _ => opening(b',', 1, &mut (0..1), None, None),
+            _ => opening(b',', 1, &mut [Some(0)].into_iter(), None, None),
         };
     };
     let first = top.first_row(usual, header);
@@ -217,21 +231,31 @@ pub fn open(
             Note::at(Severity::Remark, count_line_ends(&head[..first.start]), cause)
         });
         let header = (guessed || header == Header::Yes).then_some(first);
-        let columns = &mut fields.iter().filter_map(by_number);
+        let columns = &mut fields.iter().map(by_number);
         return opening(top.dialect.delimiter, width, columns, header, note);
     }
 
     let column = |row: &TopRow, field: usize| by_number(&fields[field]).or(row.named[field]);
-    let lacking = |row: &TopRow| (0..fields.len()).find(|&field| column(row, field).is_none());
-    match best_row(&tops, |_, row| lacking(row).is_none()) {
+    let lacks =
+        |row: &TopRow, field: usize| column(row, field).is_none() && !fields[field].is_optional;
+    let lacking = |row: &TopRow| (0..fields.len()).find(|&field| lacks(row, field));
+    let has_names = |row: &TopRow| lacking(row).is_none() && row.named.iter().any(Option::is_some);
+    match best_row(&tops, |_, row| has_names(row)) {
         Some((top, index)) => {
             // A name that comes again further down is data there.
-            let is_header = |row: &&TopRow| row.filled > 1 && lacking(row).is_none();
+            let is_header = |row: &&TopRow| row.filled > 1 && has_names(row);
             let row = top.rows[..index].iter().find(is_header).unwrap_or(&top.rows[index]);
-            let columns = &mut (0..fields.len()).filter_map(|field| column(row, field));
+            let columns = &mut (0..fields.len()).map(|field| column(row, field));
             opening(top.dialect.delimiter, row.cells, columns, Some(row), None)
         }
         None if partial => Ok(None),
+        None if lacking(first).is_none() => opening(
+            top.dialect.delimiter,
+            width,
+            &mut fields.iter().map(by_number),
+            Some(first),
+            None,
+        ),
         None => Err(top.no_column(head, first, &fields[lacking(first).unwrap_or(0)])),
     }
 }

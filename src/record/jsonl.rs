@@ -1,130 +1,143 @@
 //! JSON Lines: the chosen string fields of each record, found where they are written.
 
-use std::collections::BTreeMap;
-use std::fmt;
-
 use fearless_simd::Simd;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::value::RawValue;
 
 use super::flat::{self, Inside};
 use super::found::Found;
 use super::json;
 use super::lines::{Lines, is_blank};
-use crate::base::{Message, Note, Quoting, Severity, text::BOM};
+use super::path::{self, Hit};
+use crate::base::{Buffer, Message, Note, Quoting, Severity, text::BOM};
 use crate::kernel::{Kernel, dispatch};
 
-pub fn split(kernel: Kernel, lines: &Lines, fields: &[String], found: &mut Found) {
-    let are_flat = fields.iter().all(|field| flat::suits(field));
+/// The paths of the messages in a record, and that of their sender.
+#[derive(Debug)]
+pub struct Paths {
+    pub fields: Vec<String>,
+    pub sender: Option<String>,
+}
+
+pub fn split(kernel: Kernel, lines: &Lines, paths: &Paths, found: &mut Found) {
+    let are_flat = paths.fields.iter().chain(&paths.sender).all(|field| flat::suits(field));
     dispatch!(kernel, simd => for line in 0..lines.len() {
         let before = found.messages.len();
-        let is_read = are_flat && fields.iter().zip(0..=u8::MAX).all(#[inline(always)] |(name, field)| {
-            let inside = flat::find(simd, lines.bytes, lines.range(line), name.as_bytes());
-            inside.map(|inside| found.messages.push(message(inside, line, field))).is_some()
-        });
-        if !is_read {
+        if !are_flat || read_flat(simd, lines, line, paths, found).is_none() {
             found.messages.truncate(before);
-            read_record(lines, line, fields, found);
+            read_record(lines, line, paths, found);
         }
-    }, else (0..lines.len()).for_each(|line| read_record(lines, line, fields, found)));
-    if fields.len() > 1 {
-        found.messages.sort_by_key(|message| message.start);
-        found.messages.dedup_by_key(|message| message.start);
+    }, else (0..lines.len()).for_each(|line| read_record(lines, line, paths, found)));
+}
+
+#[inline(always)]
+fn read_flat<S: Simd>(
+    simd: S,
+    lines: &Lines,
+    line: usize,
+    paths: &Paths,
+    found: &mut Found,
+) -> Option<()> {
+    let (before, sender) = (found.messages.len(), paths.sender.as_deref());
+    let mut name = None;
+    for (path, field) in paths.fields.iter().zip(0..=u8::MAX) {
+        let inside;
+        (inside, name) = flat::find(simd, lines.bytes, lines.range(line), path, sender)?;
+        found.messages.extend(inside.map(|inside| message(inside, line, field)));
+    }
+    if paths.fields.len() > 1 {
+        put_in_order(&mut found.messages, before);
+    }
+    if sender.is_some() {
+        found.groups.name_up_to(found.messages.len(), name.map_or(&[], |name| &lines.bytes[name]));
+    }
+    Some(())
+}
+
+/// Sorts the messages from `first` on. Of two fields that name one string, the first has it.
+fn put_in_order(messages: &mut Vec<Message>, first: usize) {
+    if !messages[first..].is_sorted_by(|a, b| a.start < b.start) {
+        let mut own = messages.split_off(first);
+        own.sort_by_key(|message| message.start);
+        own.dedup_by_key(|message| message.start);
+        messages.append(&mut own);
     }
 }
 
 #[inline(always)]
 fn message(Inside { range, is_simple }: Inside, line: usize, field: u8) -> Message {
-    Message {
-        quoting: if is_simple { Quoting::SimpleJson } else { Quoting::Json },
-        field,
-        ..Message::new(range, line)
+    let quoting = if is_simple { Quoting::SimpleJson } else { Quoting::Json };
+    Message { quoting, field, ..Message::new(range, line) }
+}
+
+/// Adds the strings among `hits`, which lie in `bytes`. Returns whether any other value is amiss:
+/// it is neither null nor in an array.
+pub fn add_strings(
+    bytes: &[u8],
+    hits: &[Hit],
+    (line, field): (usize, u8),
+    found: &mut Found,
+) -> bool {
+    for value in hits.iter().map(|hit| hit.value).filter(|value| value.starts_with('"')) {
+        let start = value.as_ptr().addr() - bytes.as_ptr().addr();
+        let range = start + 1..start + value.len() - 1;
+        let is_simple = json::is_simple(&bytes[range.clone()]);
+        found.messages.push(message(Inside { range, is_simple }, line, field));
+    }
+    hits.iter()
+        .any(|hit| hit.element.is_none() && hit.value != "null" && !hit.value.starts_with('"'))
+}
+
+/// Ends a record, whose messages are those from `first` on. Each is of the one of `senders` that is
+/// in its own element, or in none.
+pub fn close_record(bytes: &[u8], first: usize, senders: Option<&[Hit]>, found: &mut Found) {
+    put_in_order(&mut found.messages, first);
+    let (Some(mut senders), mut name) = (senders, Buffer::default()) else { return };
+    let place =
+        |hit: &Hit| hit.element.map_or(bytes.as_ptr_range(), |own| own.as_bytes().as_ptr_range());
+    for index in first..found.messages.len() {
+        let at = bytes[found.messages[index].start as usize..].as_ptr();
+        senders = &senders[senders.iter().take_while(|hit| place(hit).end <= at).count()..];
+        name.truncate(0);
+        match senders.first().filter(|hit| place(hit).contains(&at)).map(|hit| hit.value.as_bytes())
+        {
+            None | Some(b"null") => {}
+            Some([b'"', inside @ .., b'"']) => json::unescape(inside, &mut name),
+            Some(other) => name.push(other),
+        }
+        found.groups.name_up_to(index + 1, &name);
+    }
+}
+
+/// What is wrong with a record that gave this `error`.
+pub fn fault(error: &serde_json::Error) -> String {
+    match error.is_data() {
+        true => "the record is not a JSON object".to_owned(),
+        false => format!("bad JSON: {}", error.to_string().replace("line 1 column", "column")),
     }
 }
 
 /// Reads any line.
-fn read_record(lines: &Lines, line: usize, fields: &[String], found: &mut Found) {
+fn read_record(lines: &Lines, line: usize, paths: &Paths, found: &mut Found) {
     let record = lines.text(line);
-    let record = record.strip_prefix(BOM).unwrap_or(record);
+    let (record, before, mut hits) =
+        (record.strip_prefix(BOM).unwrap_or(record), found.messages.len(), Vec::new());
     if is_blank(record) {
         return;
     }
-    let before = found.messages.len();
-    for (path, field) in fields.iter().zip(0..=u8::MAX) {
-        let value = find(record, path).map(|value| value.map(RawValue::get));
-        let cause = match &value {
-            Ok(Some("null")) => continue,
-            Ok(Some(value)) if value.starts_with('"') => {
-                let start = value.as_ptr().addr() - lines.bytes.as_ptr().addr();
-                let range = start + 1..start + value.len() - 1;
-                let is_simple = json::is_simple(&lines.bytes[range.clone()]);
-                found.messages.push(message(Inside { range, is_simple }, line, field));
-                continue;
-            }
-            Ok(Some(_)) => format!("the field '{path}' is not a string"),
-            Ok(None) => format!("the record has no field '{path}'"),
-            Err(error) if error.is_data() => "the record is not a JSON object".to_owned(),
+    for (path, field) in paths.fields.iter().zip(0..=u8::MAX) {
+        hits.clear();
+        let cause = match path::find(record, path, &mut hits) {
+            Ok(true) if !add_strings(lines.bytes, &hits, (line, field), found) => continue,
+            Ok(true) => format!("the field '{path}' is not a string"),
+            Ok(false) if path::is_optional(path) => continue,
+            Ok(false) => format!("the record has no field '{path}'"),
             Err(error) => {
-                format!("bad JSON: {}", error.to_string().replace("line 1 column", "column"))
+                found.messages.truncate(before);
+                return found.notes.push(Note::at(Severity::Broken, line, fault(&error)));
             }
         };
         found.notes.push(Note::at(Severity::Broken, line, cause));
-        if value.is_err() {
-            found.messages.truncate(before);
-            break;
-        }
     }
-}
-
-/// Whether `object` has the key `name`, which ends in `suffix`.
-pub fn has_key(object: &[u8], name: &str, suffix: &str) -> bool {
-    let object = object.strip_prefix(BOM).unwrap_or(object);
-    memchr::memmem::find(object, suffix.as_bytes()).is_some()
-        && find(object, name).is_ok_and(|value| value.is_some())
-}
-
-/// The value of `path` in an object: a key of that name, or else keys within keys, with dots
-/// between them. Of two equal keys the last counts, as in most readers.
-fn find<'a>(object: &'a [u8], path: &str) -> serde_json::Result<Option<&'a RawValue>> {
-    let mut reader = serde_json::Deserializer::from_slice(object);
-    let value = reader.deserialize_map(Lookup(path))?;
-    reader.end()?;
-    Ok(value)
-}
-
-struct Lookup<'p>(&'p str);
-
-impl<'de> Visitor<'de> for Lookup<'_> {
-    type Value = Option<&'de RawValue>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        // For each key that the path starts with: what is left of the path, and the last value.
-        let (mut direct, mut parents) = (None, BTreeMap::new());
-        // Read as text, a key with a lone surrogate would fail the whole record.
-        while let Some(key) = map.next_key::<&RawValue>()? {
-            match after_key(self.0, key).map(|rest| (rest, rest.strip_prefix('.'))) {
-                Some(("", _)) => direct = Some(map.next_value()?),
-                Some((_, Some(inner))) => {
-                    parents.insert(inner.len(), (inner, map.next_value::<&RawValue>()?));
-                }
-                _ => drop(map.next_value::<IgnoredAny>()?),
-            }
-        }
-        let nested =
-            |&(inner, parent): &(&str, &'de RawValue)| find(parent.get().as_bytes(), inner).ok()?;
-        Ok(direct.or_else(|| parents.values().find_map(nested)))
-    }
-}
-
-/// What is left of `path` after `key`, if it starts with that.
-fn after_key<'p>(path: &'p str, key: &RawValue) -> Option<&'p str> {
-    let written = key.get();
-    if written.contains('\\') {
-        return path.strip_prefix(&serde_json::from_str::<String>(written).ok()?);
-    }
-    path.strip_prefix(written.get(1..written.len() - 1)?)
+    hits.clear();
+    let has_sender = paths.sender.as_ref().map(|path| path::find(record, path, &mut hits));
+    close_record(lines.bytes, before, has_sender.map(|_| &hits[..]), found);
 }

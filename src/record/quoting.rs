@@ -1,6 +1,6 @@
 //! Taking a message out of its record's quoting, and putting another in its place.
 
-use super::{cell, json};
+use super::{cell, json, mime};
 use crate::base::{Buffer, Quoting};
 use crate::cipher::Direction;
 
@@ -21,6 +21,7 @@ pub fn unquote<'a>(raw: &'a [u8], quoting: Quoting, room: &'a mut Buffer) -> &'a
         Quoting::Returns => fold(*b"\r\n", b'\n'),
         Quoting::QuotedCell => fold(*b"\"\"", b'"'),
         Quoting::Json | Quoting::SimpleJson => json::unescape(raw, room),
+        Quoting::Mail | Quoting::Mailbox => mime::read(raw, quoting == Quoting::Mailbox, room),
     }
     room
 }
@@ -35,6 +36,8 @@ pub fn requote(
 ) {
     if new == old {
         out.push(raw);
+    } else if matches!(quoting, Quoting::Mail | Quoting::Mailbox) {
+        mime::write(raw, new, quoting == Quoting::Mailbox, out);
     } else if matches!(quoting, Quoting::Json | Quoting::SimpleJson) {
         if is_aligned { json::escape_like(raw, new, out) } else { json::escape(new, out) }
     } else {
@@ -48,6 +51,6 @@ pub fn requote(
 #[inline]
 pub fn shifts_in_place(raw: &[u8], quoting: Quoting) -> bool {
     let is_cell = matches!(quoting, Quoting::BareCell | Quoting::QuotedCell);
-    (quoting != Quoting::Json)
+    !matches!(quoting, Quoting::Json | Quoting::Mail | Quoting::Mailbox)
         & !(is_cell & raw.first().is_some_and(|&first| cell::may_open_formula(first)))
 }

@@ -3,9 +3,12 @@
 
 use std::sync::Arc;
 
+use super::document::Skimmed;
 use super::found::{Ending, Found, Overlong, Sight};
 use super::header::{self, Header};
+use super::jsonl::Paths;
 use super::lines::{Lines, count_line_ends, line_at};
+use super::mail::Mail;
 use super::{blocks, csv, jsonl, nul, paragraphs};
 use crate::base::{Message, Note, choice, text::BOM};
 use crate::kernel::Kernel;
@@ -30,6 +33,10 @@ choice! {
         Csv = "csv",
         /// The bytes up to a NUL.
         Nul = "nul",
+ /// A field of one JSON document.
+ Json = "json",
+ /// A text part of a mail, or of each in a mailbox.
+ Mail = "mail",
     }
 }
 
@@ -42,6 +49,8 @@ pub struct Layout<'a> {
     pub fields: &'a [String],
     /// Whether a table whose column is a number has a header.
     pub header: Header,
+    /// The field, column or mail header that names each message's sender.
+    pub key_by: Option<&'a str>,
     /// What follows a field's name in the columns that will be added for it.
     pub suffixes: &'a [&'a str],
 }
@@ -53,16 +62,23 @@ impl Split {
         match name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?.1 {
             "csv" | "tsv" => Some(Self::Csv),
             "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "json" => Some(Self::Json),
+            "eml" | "mbox" => Some(Self::Mail),
             _ => None,
         }
     }
 }
 
 impl Layout<'_> {
+    /// Whether it names any part of a record.
+    pub fn names_parts(&self) -> bool {
+        !self.fields.is_empty() || self.key_by.is_some()
+    }
+
     /// The same for the input called `name`, which says what its records are if only fields are given.
     pub(crate) fn for_name(self, name: &str) -> Self {
         let named =
-            Split::of_name(name).filter(|_| self.split == Split::Auto && !self.fields.is_empty());
+            Split::of_name(name).filter(|_| self.split == Split::Auto && self.names_parts());
         Self { split: named.unwrap_or(self.split), ..self }
     }
 }
@@ -76,7 +92,10 @@ pub enum Splitter {
     Paragraphs,
     Whole,
     Nul,
-    Jsonl(Arc<[String]>),
+    Jsonl(Arc<Paths>),
+    /// With the records of the chunk that it comes with.
+    Json(Arc<Skimmed>),
+    Mail(Mail),
     Csv(csv::Table),
 }
 
@@ -107,7 +126,7 @@ fn check_names(
 impl Splitter {
     /// Chooses a splitter from an input's first bytes, or returns `None` to see more of them.
     pub fn open(
-        Layout { split, fields, header, suffixes }: Layout,
+        Layout { split, fields, header, key_by, suffixes }: Layout,
         head: &[u8],
         sight: Sight,
     ) -> Result<Option<Opening>, String> {
@@ -123,11 +142,22 @@ impl Splitter {
             Split::Paragraphs => Self::Paragraphs,
             Split::Nul => Self::Nul,
             Split::Whole => Self::Whole,
-            Split::Jsonl => Self::Jsonl(fields.into()),
+            Split::Jsonl | Split::Json | Split::Csv if fields.is_empty() => {
+                return Err("--field must say where its messages are".into());
+            }
+            Split::Jsonl => Self::Jsonl(Arc::new(Paths {
+                fields: fields.into(),
+                sender: key_by.map(str::to_owned),
+            })),
+            Split::Json => Self::Json(Arc::new(Skimmed::new(fields, key_by))),
+            Split::Mail => Self::Mail(Mail {
+                is_mailbox: head[bom..].trim_ascii_start().starts_with(b"From "),
+                sender: key_by.map(Arc::from),
+            }),
             Split::Csv => {
                 let opening =
                     |(own, preamble, note)| Opening { splitter: Self::Csv(own), preamble, note };
-                let found = header::open(head, bom, fields, header, sight)?;
+                let found = header::open(head, bom, (fields, key_by), header, sight)?;
                 found.iter().try_for_each(|found| check_names(&found.0, head, fields, suffixes))?;
                 return Ok(found.map(opening));
             }
@@ -152,19 +182,28 @@ impl Splitter {
             Self::Paragraphs => paragraphs::boundary(bytes, line_start()?),
             Self::Csv(table) => table.dialect.boundary(kernel, bytes, from, sight == Sight::All),
             Self::Nul => nul::boundary(bytes, from),
-            Self::Whole => None,
+            Self::Mail(mail) => mail.boundary(bytes, from),
+            Self::Whole | Self::Json(_) => None,
         }
+    }
+
+    /// Whether its messages are named fields of records.
+    pub fn has_fields(&self) -> bool {
+        matches!(self, Self::Jsonl(_) | Self::Json(_) | Self::Csv(_))
     }
 
     /// Finds the messages of a batch. `ends` is working memory.
     pub fn split(&self, kernel: Kernel, bytes: &[u8], ends: &mut Vec<u32>, found: &mut Found) {
-        found.messages.clear();
-        if let Self::Whole = self {
-            found.messages.extend((!bytes.is_empty()).then(|| Message::new(0..bytes.len(), 0)));
-            return found.line_ends = count_line_ends(bytes);
-        }
-        if let Self::Nul = self {
-            return nul::split(bytes, found);
+        found.clear();
+        match self {
+            Self::Whole => {
+                found.messages.extend((!bytes.is_empty()).then(|| Message::new(0..bytes.len(), 0)));
+                return found.line_ends = count_line_ends(bytes);
+            }
+            Self::Nul => return nul::split(bytes, found),
+            Self::Json(skimmed) => return skimmed.split(bytes, found),
+            Self::Mail(mail) => return mail.split(bytes, found),
+            _ => {}
         }
         let lines = Lines::new(kernel, bytes, ends);
         (found.line_ends, found.lacks_escapes) = (lines.ended(), !lines.any_escape);
@@ -173,7 +212,7 @@ impl Splitter {
             Self::Paragraphs => paragraphs::split(&lines, found),
             Self::Jsonl(fields) => jsonl::split(kernel, &lines, fields, found),
             Self::Csv(table) => table.split(kernel, &lines, found),
-            Self::Lines | Self::Whole | Self::Nul => lines.split(found),
+            _ => lines.split(found),
         }
     }
 
@@ -182,7 +221,8 @@ impl Splitter {
     pub fn overlong(&self, bytes: &[u8]) -> Overlong {
         match self {
             Self::Blocks => blocks::overlong(bytes),
-            Self::Jsonl(_) => Overlong::Refused("the record is longer than 16 MiB"),
+            Self::Mail(_) => Overlong::Refused("the mail is longer than 16 MiB"),
+            Self::Jsonl(_) | Self::Json(_) => Overlong::Refused("the record is longer than 16 MiB"),
             Self::Csv(_) => {
                 Overlong::Refused("a quote is not closed, or the row is longer than 16 MiB")
             }
@@ -196,6 +236,7 @@ impl Splitter {
             Self::Blocks => return blocks::ending(bytes, at_end),
             Self::Paragraphs => paragraphs::ending(bytes, at_end),
             Self::Whole => None,
+            Self::Mail(mail) => mail.boundary(bytes, 0).map(|next| (next, next)),
             Self::Nul => nul::boundary(bytes, 0).map(|next| (next - 1, next)),
             _ => line_at(bytes, 0, at_end).map(|line| (line.text.end, line.next)),
         };

@@ -5,7 +5,7 @@ use super::neighbours::{Anchor, Place, REACH, REACH_BYTES, Run, Side, nearest};
 use super::odds;
 use super::setup::Setup;
 use super::trend::{self, Outlier, Sure};
-use super::verdict::{Detail, Doubt, Standing, Texts, Verdict, Verdicts, confidence};
+use super::verdict::{Detail, Doubt, Link, Standing, Texts, Verdict, Verdicts, confidence};
 use crate::tuning::priors::{AMONG_PLAIN, HABITS};
 
 use crate::cipher::{Key, Plan};
@@ -31,7 +31,7 @@ fn step(earlier: Option<Anchor>, later: Option<Anchor>, keys: f32) -> [f32; 3] {
 /// The same, where keeping the key makes `later`'s that many times likelier than chance.
 fn step_by(earlier: Option<Anchor>, later: Option<Anchor>, same: f32) -> [f32; 3] {
     let (Some(earlier), Some(later)) = (earlier, later) else { return [1.0; 3] };
-    KEPT[(later.index - earlier.index) as usize].map(|kept| 1.0 - kept + kept * same)
+    KEPT[later.index.wrapping_sub(earlier.index) as usize].map(|kept| 1.0 - kept + kept * same)
 }
 
 fn times(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
@@ -73,24 +73,12 @@ impl<'a> Leaner<'a> {
     /// With `ahead` false, only earlier messages count.
     pub fn lean(&mut self, place: Place, verdicts: &mut Verdicts, ahead: bool, texts: Texts) {
         let ((messages, setting), detail) = (place, self.detail);
-        self.sure.list(&verdicts.list);
-        if self.sure.keys.is_empty() && setting.before[0].is_none() && setting.after[0].is_none() {
-            return;
-        }
         let (run, languages) = (Run { messages, verdicts, setting }, &self.setup.languages);
         let doubts = verdicts.doubts().len();
-        for (number, doubt) in verdicts.doubts().iter().enumerate() {
-            let verdict = verdicts.list[doubt.message];
-            if verdict.standing == Standing::Unsure
-                && !verdict.key.is_planned
-                && let Some(sides) = self.sides(run, doubt.message, ahead)
-            {
-                let leaned =
-                    leaned(languages, run, (number, verdict.key, false), sides, ahead, detail);
-                self.changes.extend(leaned.map(|verdict| (doubt.message, verdict)));
-            }
+        match &verdicts.links {
+            Some(links) => self.by_senders(run, links, ahead),
+            None => self.by_neighbours(run, ahead),
         }
-        trend::outliers(run, &self.sure, ahead, &mut self.outliers);
         for Outlier { message, trend, sides } in self.outliers.drain(..) {
             let own = verdicts.list[message];
             if let Some(&Plan { lead, .. }) = verdicts.plan(message) {
@@ -118,6 +106,58 @@ impl<'a> Leaner<'a> {
             self.changes.extend(leaned.filter(|new| new.key == trend).map(|new| (message, new)));
         }
         self.changes.drain(..).for_each(|(message, verdict)| verdicts.list[message] = verdict);
+    }
+
+    /// Leans doubt `number` on the sure messages at its `sides`.
+    #[inline(always)]
+    fn lean_doubt(&mut self, run: Run, number: usize, sides: [Side; 2], ahead: bool) {
+        let message = run.verdicts.doubts()[number].message;
+        let doubt = (number, run.verdicts.list[message].key, false);
+        let leaned = leaned(&self.setup.languages, run, doubt, sides, ahead, self.detail);
+        self.changes.extend(leaned.map(|verdict| (message, verdict)));
+    }
+
+    /// Leans the doubts, and lists the outliers.
+    fn by_neighbours(&mut self, run: Run, ahead: bool) {
+        self.sure.list(&run.verdicts.list);
+        if self.sure.keys.is_empty()
+            && run.setting.before[0].is_none()
+            && run.setting.after[0].is_none()
+        {
+            return;
+        }
+        for (number, doubt) in run.verdicts.doubts().iter().enumerate() {
+            let verdict = run.verdicts.list[doubt.message];
+            if verdict.standing == Standing::Unsure
+                && !verdict.key.is_planned
+                && let Some(sides) = self.sides(run, doubt.message, ahead)
+            {
+                self.lean_doubt(run, number, sides, ahead);
+            }
+        }
+        trend::outliers(run, &self.sure, ahead, &mut self.outliers);
+    }
+
+    /// The same by `links`. An outlier is then an unsure message whose sender keeps to another key.
+    fn by_senders(&mut self, run: Run, links: &[Link], ahead: bool) {
+        for link in
+            links.iter().filter(|link| run.verdicts.list[link.message].standing == Standing::Unsure)
+        {
+            let (own, sides) = (run.verdicts.list[link.message].key, run.sides_of(link));
+            let doubt =
+                run.verdicts.doubts().binary_search_by_key(&link.message, |doubt| doubt.message);
+            if let Some(number) = doubt.ok().filter(|_| !own.is_planned) {
+                self.lean_doubt(run, number, sides, ahead);
+            }
+            let [before, after] = [link.keys[0][0], link.keys[1][0].filter(|_| ahead)];
+            let trend = before.or(after).filter(|&key| after.is_none_or(|after| after == key));
+            let trend = trend.filter(|&key| key != own && !key.is_planned);
+            self.outliers.extend(trend.map(|trend| Outlier {
+                message: link.message,
+                trend,
+                sides,
+            }));
+        }
     }
 
     /// The sure messages around `message`, unless it is plain that they have nothing to say.

@@ -13,6 +13,7 @@ pub mod neighbours;
 mod odds;
 mod pool;
 mod rank;
+pub mod senders;
 mod setup;
 mod solver;
 mod spans;

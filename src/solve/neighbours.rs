@@ -3,7 +3,7 @@
 //! Only verdicts that stand on their own evidence are leaned on, and distances are counted over
 //! the whole input, so the result does not depend on where batches end.
 
-use super::verdict::{Standing, Verdicts};
+use super::verdict::{Link, Standing, Verdicts};
 use crate::base::Message;
 use crate::cipher::{Key, Plan, Recipe};
 
@@ -30,7 +30,7 @@ pub struct Anchor {
 
 impl Anchor {
     pub fn reaches(&self, later: Position) -> bool {
-        later.message - self.index <= REACH as u64
+        later.message.wrapping_sub(self.index) <= REACH as u64
             && later.byte.saturating_sub(self.end) <= REACH_BYTES
     }
 
@@ -110,12 +110,32 @@ impl Run<'_> {
 
     /// For the nearest sure message on each side of message `i`, if it is in reach: its recipe.
     pub fn recipes_around(&self, i: usize) -> [Option<Option<Recipe>>; 2] {
+        if let Some(links) = &self.verdicts.links {
+            let link = links.binary_search_by_key(&i, |link| link.message).ok().map(|at| links[at]);
+            return [0, 1]
+                .map(|side| link.and_then(|link| link.keys[side][0].map(|_| link.recipes[side])));
+        }
         let own = self.anchor(i);
         let before =
             self.sure((0..i).rev()).next().or(self.setting.before[0].filter(|_| i < REACH));
         let after = self.from(i + 1)[0].filter(|after| own.reaches(after.position()));
         [before.filter(|before| before.reaches(own.position())), after]
             .map(|side| side.map(|anchor| self.recipe(anchor)))
+    }
+
+    /// The messages that `link` knows of, as if they stood next to its own.
+    pub fn sides_of(&self, link: &Link) -> [Side; 2] {
+        let own = self.anchor(link.message);
+        let anchor = |key: Option<Key>, far: i64| {
+            Some(Anchor {
+                key: key?,
+                index: own.index.wrapping_add_signed(far),
+                end: own.start,
+                ..own
+            })
+        };
+        let [before, after] = link.keys;
+        [[anchor(before[0], -1), anchor(before[1], -2)], [anchor(after[0], 1), anchor(after[1], 2)]]
     }
 
     /// Tells an earlier batch of the sure messages that open this one.

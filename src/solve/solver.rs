@@ -118,7 +118,9 @@ impl<'a> Solver<'a> {
     /// Lets the unsure lean on their neighbours, later ones too if `ahead`.
     pub fn lean(&mut self, place: Place, texts: Texts, ahead: bool, verdicts: &mut Verdicts) {
         let run = Run { messages: place.0, verdicts, setting: place.1 };
-        let has_recipes = !verdicts.plans.list.is_empty() || run.setting.recipes != [None; 2];
+        let has_recipes = !verdicts.plans.list.is_empty()
+            || run.setting.recipes != [None; 2]
+            || verdicts.links.iter().flatten().any(|link| link.recipes != [None; 2]);
         if let Some((_, search)) = self.wide.as_mut().filter(|_| verdicts.may_borrow && has_recipes)
         {
             let unsure = (0..verdicts.list.len()).filter(|&i| verdicts.list[i].may_borrow());

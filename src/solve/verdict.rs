@@ -120,6 +120,16 @@ pub struct Doubt {
     pub excess: Eighths,
 }
 
+/// What the sure messages of its own sender say of an unsure one.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub message: usize,
+    /// Before it and after it: the keys of two, the nearer first.
+    pub keys: [[Option<Key>; 2]; 2],
+    /// Those of the nearest on each side, unless they are bare shifts.
+    pub recipes: [Option<Recipe>; 2],
+}
+
 /// The verdicts on a batch of messages.
 #[derive(Debug, Default)]
 pub struct Verdicts {
@@ -132,6 +142,8 @@ pub struct Verdicts {
     is_closed: bool,
     /// Whether an unsure message may take the recipe of a neighbour.
     pub may_borrow: bool,
+    /// If messages lean on their senders in place of their neighbours: in their order.
+    pub links: Option<Vec<Link>>,
     /// For each doubt and each key's slot: how far that key is behind the best, up to 255.
     gaps: Vec<[u8; LANES]>,
     /// Likewise, if there are several languages: the one that fits that key best.
@@ -148,7 +160,7 @@ impl Verdicts {
         self.list.clear();
         self.list.resize(count, verdict);
         self.plans.list.clear();
-        (self.plans.common, self.may_borrow) = (None, false);
+        (self.plans.common, self.links, self.may_borrow) = (None, None, false);
         (self.doubt_count, self.is_closed) = (0, false);
     }
 
@@ -170,6 +182,11 @@ impl Verdicts {
     #[inline]
     pub fn treatment(&self, index: usize) -> Treatment<'_> {
         self.list[index].treatment(self.plan(index))
+    }
+
+    /// A copy of the verdicts and plans alone.
+    pub fn without_doubts(&self) -> Self {
+        Self { list: self.list.clone(), plans: self.plans.clone(), ..Self::default() }
     }
 
     /// Lets no neighbour change them.

@@ -3,7 +3,7 @@
 use super::flight::{Flights, InFlight, Rendered};
 use super::input::{Chunk, Input, Spare};
 use super::job::Job;
-use super::relay::Relay;
+use super::relay::{Holding, Relay};
 use super::source::Chunks;
 use super::stages::Stages;
 use crate::base::{Buffer, Note, describe, limits::KEPT_BYTES};
@@ -89,7 +89,11 @@ impl<'a> Carrier<'a> {
             let (mut relay, mut ready) = (Relay::default(), Flights::new());
             let mut chunks = self.reading(|spare| Chunks::open(job, input, spare));
             while let Some(chunk) = self.reading(|spare| chunks.next(spare)) {
-                relay.hand_over(self.solve(number, chunk, pass), true, &mut ready);
+                relay.hand_over(
+                    self.solve(number, chunk, pass),
+                    Holding { may_hold: true, has_senders: false },
+                    &mut ready,
+                );
                 for flight in ready.drain(..) {
                     if self.render(flight, input, pass).is_some_and(|part| !take(self, part)) {
                         return relay.pool;

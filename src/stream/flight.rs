@@ -17,6 +17,8 @@ pub struct InFlight {
     pub first_line: u64,
     /// The number of its first message among those of all inputs.
     pub serial: u64,
+    /// If its messages have senders: how many of the relay's links are theirs.
+    pub links: Option<usize>,
 }
 
 /// What is left of a batch when only the writing remains.
@@ -30,13 +32,15 @@ pub struct Rendered {
     pub lost: Option<Note>,
     /// Whether the input ends with it.
     pub last: bool,
+    /// Whether its output is the name of its input, which is written once.
+    pub is_name: bool,
 }
 
 impl Rendered {
     /// Nothing yet of `input`.
     pub fn new(input: usize, output: Buffer) -> Self {
-        let (totals, notes, lost, last) = Default::default();
-        Self { input, output, totals, notes, lost, last }
+        let (totals, notes, lost, last, is_name) = Default::default();
+        Self { input, output, totals, notes, lost, last, is_name }
     }
 }
 
@@ -45,9 +49,8 @@ impl InFlight {
         let Batch { found, picks, verdicts, .. } = &mut self.batch;
         verdicts.fill(0, Default::default());
         picks.clear();
-        found.messages.clear();
+        found.clear();
         found.notes.clear();
-        found.lacks_escapes = false;
         found.notes.extend(chunk.note.take());
         (self.input, self.batch.source) = (input, chunk);
     }

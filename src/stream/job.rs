@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::input::{Input, ReadOptions};
 use crate::base::{Note, choice, limits::MAX_THREADS};
 use crate::cracker::{Class, Cracker, Encoder, Engine, Flaws, Scheme, engine};
-use crate::options::{Case, Cipher};
-use crate::output::SUFFIXES;
+use crate::options::{Case, Cipher, Keys};
+use crate::output::suffixes;
 use crate::output::survey::Survey;
 use crate::record::Layout;
 
@@ -26,6 +26,17 @@ choice! {
         /// A JSON object on a line for each message.
         Jsonl = "jsonl",
     }
+}
+
+/// What plain text output says of its files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    /// Nothing.
+    None,
+    /// The file and the line stand before each message.
+    Places,
+    /// There are only the names of those that have a selected message.
+    Files,
 }
 
 /// Where a run's keys come from.
@@ -54,6 +65,8 @@ pub struct Job<'a> {
     pub selection: &'a [Class],
     /// Whether to write nothing, and fill [`Totals::survey`].
     pub survey: bool,
+    /// Whether the output says where each message is from.
+    pub naming: Naming,
     /// How to read.
     pub read: ReadOptions,
     /// The number of threads, or `None` for one on each core.
@@ -96,6 +109,7 @@ impl<'a> Job<'a> {
             top: 0,
             selection: &[],
             survey: false,
+            naming: Naming::None,
             read: ReadOptions::default(),
             threads: None,
             batch_bytes: BATCH_BYTES,
@@ -135,7 +149,7 @@ impl<'a> Job<'a> {
 
     /// Whether the output has all of the input's text.
     pub fn is_whole(&self) -> bool {
-        self.is_plain_text() && self.selection.is_empty()
+        self.is_plain_text() && self.selection.is_empty() && self.naming == Naming::None
     }
 
     /// Whether each message's class is needed.
@@ -148,15 +162,18 @@ impl<'a> Job<'a> {
         if let Task::Decode(engine) = self.task {
             let count =
                 3 + 2 * usize::from(engine.names_ciphers()) + usize::from(engine.options.unwrap);
-            self.layout.suffixes = &SUFFIXES[..count];
+            self.layout.suffixes = suffixes(count, engine.options.spans);
         }
     }
 
     /// How many bytes of `input` to take at a time. A report on a tiny message is many times its
     /// size, so reports that list candidates or repeat a long name take less.
     pub(super) fn chunk_bytes(&self, input: &Input) -> usize {
-        let growth =
-            if self.is_plain_text() { 0 } else { 4 * self.top.min(128) + input.name.len() / 32 };
+        let growth = if self.is_plain_text() && self.naming != Naming::Places {
+            0
+        } else {
+            4 * self.top.min(128) + input.name.len() / 32
+        };
         // A search takes so long that the last whole batch would keep the other threads waiting.
         let slowness = if self.scheme().ciphers.is_wide { 3 } else { 0 };
         (self.batch_bytes / (1 + growth + slowness)).max(1)
@@ -164,7 +181,13 @@ impl<'a> Job<'a> {
 
     /// Whether a message's key may depend on the inputs before its own.
     pub(super) fn links_inputs(&self) -> bool {
-        matches!(self.task, Task::Encode(encoder) if encoder.is_random())
+        matches!(self.task, Task::Encode(encoder) if encoder.is_random()) || self.has_senders()
+    }
+
+    /// Whether messages lean on their senders.
+    pub(super) fn has_senders(&self) -> bool {
+        self.layout.key_by.is_some()
+            && self.engine().is_some_and(|engine| engine.options.keys == Keys::Runs)
     }
 
     /// The most threads that the run will use.
@@ -214,6 +237,8 @@ pub struct Totals {
     pub bytes: u64,
     /// Messages left as they came for lack of confidence.
     pub withheld: u64,
+    /// Messages that have a sender.
+    pub grouped: u64,
     /// How many messages had each shift. Those that no key changes are not counted.
     pub keys: BTreeMap<u8, u64>,
     /// How many had each cipher, if ciphers are named.
@@ -231,6 +256,7 @@ impl Totals {
         self.messages += more.messages;
         self.bytes += more.bytes;
         self.withheld += more.withheld;
+        self.grouped += more.grouped;
         if let Some(more) = &more.survey {
             self.survey.get_or_insert_default().add(more);
         }

@@ -15,5 +15,5 @@ mod threads;
 mod writer;
 
 pub use calls::crack_stream;
-pub use job::{Format, Job, Sink, Totals};
+pub use job::{Format, Job, Naming, Sink, Totals};
 pub use threads::run;

@@ -5,9 +5,14 @@
 
 use super::flight::{Flights, InFlight};
 use crate::cipher::Recipe;
+use crate::record::Found;
 use crate::solve::neighbours::{Past, Position, Setting, Side};
+use crate::solve::senders::Senders;
 use crate::solve::verdict::Verdict;
 use crate::solve::{Pool, trend};
+
+/// Among senders an input counts as at least this long, which bounds how many are held.
+const LEAST_INPUT: u64 = 16 << 10;
 
 /// How far one input has come.
 #[derive(Default)]
@@ -20,19 +25,32 @@ struct Progress {
     overlong: Verdict,
 }
 
+/// Whether a batch may wait for later ones, and whether those of later inputs count.
+#[derive(Clone, Copy)]
+pub struct Holding {
+    pub may_hold: bool,
+    pub has_senders: bool,
+}
+
 #[derive(Default)]
 pub struct Relay {
     progress: Progress,
     /// Messages begun in all inputs so far.
     serial: u64,
     held: Flights,
+    senders: Senders,
     pub pool: Pool,
 }
 
 impl Relay {
     /// Takes the next batch, and moves those that can now be written to `ready`. With `may_hold`
     /// false, that is always this one.
-    pub fn hand_over(&mut self, mut flight: Box<InFlight>, may_hold: bool, ready: &mut Flights) {
+    pub fn hand_over(
+        &mut self,
+        mut flight: Box<InFlight>,
+        Holding { may_hold, has_senders }: Holding,
+        ready: &mut Flights,
+    ) {
         let (progress, batch) = (&mut self.progress, &mut flight.batch);
         if let Some(pool) = batch.pool.take() {
             self.pool.merge(&pool);
@@ -55,17 +73,32 @@ impl Relay {
         progress.lines += batch.found.line_ends as u64;
         progress.last_sure = batch.run().last_sure();
         progress.last_recipe = progress.last_sure[0].and_then(|last| batch.run().recipe(last));
-        for earlier in &mut self.held {
+        for earlier in self.held.iter_mut().filter(|earlier| earlier.input == flight.input) {
             batch.run().lend(&mut earlier.batch.setting);
         }
-
-        let (next, last) = (progress.next, batch.source.last);
+        let (next, last, input) = (progress.next, batch.source.last, flight.input);
+        if has_senders {
+            let Found { messages, groups, .. } = &batch.found;
+            let heard =
+                groups.hashes.iter().zip(messages).map(|(&name, message)| (name, message.start));
+            let len = batch.source.len() as u64
+                + if last { LEAST_INPUT.saturating_sub(next.byte) } else { 0 };
+            let links = self.senders.hear(&batch.verdicts, heard, len);
+            flight.links = (!groups.hashes.is_empty()).then_some(links);
+        }
         self.held.push_back(flight);
-        let is_ready = |flight: &mut Box<InFlight>| {
-            let run = flight.batch.run();
-            last || !may_hold || !(run.awaits(next) || trend::awaits(run, next))
-        };
-        ready.extend(std::iter::from_fn(|| self.held.pop_front_if(is_ready)));
+        while let Some(first) = self.held.front_mut() {
+            let (run, is_ended) = (first.batch.run(), last || first.input != input);
+            let waits = match first.links {
+                Some(count) => self.senders.awaits(count),
+                None => !is_ended && (run.awaits(next) || trend::awaits(run, next)),
+            };
+            if waits && may_hold {
+                break;
+            }
+            first.batch.verdicts.links = first.links.take().map(|count| self.senders.take(count));
+            ready.extend(self.held.pop_front());
+        }
         if last {
             *progress = Progress::default();
         }

@@ -31,7 +31,7 @@ pub fn check(
 ) -> Vec<usize> {
     let (mut unwritable, mut written) = (Vec::new(), Buffer::default());
     let is_decoding = direction == Direction::Decrypt;
-    if matches!(splitter, Splitter::Whole | Splitter::Csv(_))
+    if matches!(splitter, Splitter::Whole | Splitter::Csv(_) | Splitter::Mail(_))
         || (is_decoding && matches!(splitter, Splitter::Blocks))
         || !page.plans.moves_bytes()
     {
@@ -44,7 +44,7 @@ pub fn check(
         let has_blank_line =
             || lines_from(&written, 0, true).any(|line| written[line.text].trim_ascii().is_empty());
         let (is_spoiled, kind) = match splitter {
-            Splitter::Jsonl(_) => (str::from_utf8(&written).is_err(), 2),
+            Splitter::Jsonl(_) | Splitter::Json(_) => (str::from_utf8(&written).is_err(), 2),
             Splitter::Nul => (written.contains(&0), 1),
             Splitter::Paragraphs if is_decoding => (has_blank_line(), 0),
             _ => (memchr::memchr2(b'\n', b'\r', &written).is_some(), 0),

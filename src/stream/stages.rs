@@ -2,7 +2,7 @@
 
 use super::flight::{InFlight, Rendered};
 use super::input::{Chunk, Input, Part};
-use super::job::{Format, Job, Task, Totals};
+use super::job::{Format, Job, Naming, Task, Totals};
 use super::round_trip;
 use crate::base::{Buffer, Message, Note, Quoting, Severity};
 use crate::cipher::{Direction, Key};
@@ -135,15 +135,17 @@ impl<'a> Stages<'a> {
         let writer = self.writers[usize::from(frame == Frame::Dropped)]
             .get_or_insert_with(|| self.scheme.writer(direction, case));
         // A field's colours would be escaped along with its text.
-        let is_field = matches!(chunk.splitter, Splitter::Jsonl(_) | Splitter::Csv(_));
+        let is_field = chunk.splitter.has_fields() || matches!(chunk.splitter, Splitter::Mail(_));
         writer.highlights = job.highlight && job.is_plain_text() && !is_field;
-        writer.writes_files = matches!(chunk.splitter, Splitter::Whole);
-        let Found { messages, lacks_escapes, .. } = &batch.found;
+        writer.writes_files = matches!(chunk.splitter, Splitter::Whole | Splitter::Mail(_));
+        let Found { messages, lacks_escapes, groups, records, .. } = &batch.found;
         let (picks, lacks_escapes) = (&batch.picks, *lacks_escapes);
         let page =
             Page { writer, bytes: chunk, messages, picks, plans, lacks_escapes, opens, closes };
         let (counted, bytes) = (if opens { messages.len() } else { 0 }, chunk.len() as u64);
-        let mut totals = Totals { messages: counted as u64, bytes, flaws, ..Totals::default() };
+        let grouped = groups.hashes.iter().flatten().count() as u64;
+        let mut totals =
+            Totals { grouped, messages: counted as u64, bytes, flaws, ..Totals::default() };
         let writing = (page, &chunk.splitter, direction);
         match job.task {
             Task::Encode(encoder) => {
@@ -173,7 +175,10 @@ impl<'a> Stages<'a> {
                     languages: &engine.setup.languages,
                     ciphers: &engine.setup.ciphers,
                     file: &input.name,
-                    fields: job.layout.fields,
+                    fields: if chunk.splitter.has_fields() { job.layout.fields } else { &[] },
+                    groups: job.layout.key_by.map(|_| groups),
+                    records,
+                    has_places: job.naming == Naming::Places,
                     first_line: flight.first_line,
                     spans: self.scheme.spans,
                     names_ciphers: self.scheme.names_ciphers,
@@ -201,7 +206,15 @@ impl<'a> Stages<'a> {
             .flat_map(|note| &mut note.line)
             .for_each(|line| *line += flight.first_line - 1);
         notes.extend(batch.source.failure.take());
-        Rendered { input: flight.input, output, totals, notes, lost, last }
+        Rendered {
+            input: flight.input,
+            output,
+            totals,
+            notes,
+            lost,
+            last,
+            is_name: job.naming == Naming::Files,
+        }
     }
 }
 
@@ -214,13 +227,16 @@ fn write(
     out: &mut Buffer,
 ) -> Vec<Note> {
     let Layout { fields, suffixes, .. } = job.layout;
-    let annotator = (!suffixes.is_empty()).then_some(Annotator { fields, suffixes });
-    let is_by_record = annotator.is_some() || !job.selection.is_empty();
+    let annotator = (!suffixes.is_empty() && chunk.splitter.has_fields())
+        .then_some(Annotator { fields, suffixes });
+    let is_by_record = annotator.is_some() || !job.is_whole();
     match (&chunk.part, &chunk.splitter, &annotator) {
         _ if job.format == Format::Jsonl => {
             output::write_jsonl(report, job.scheme().kernel, room, out)
         }
         _ if job.top > 0 => output::write_ranked(report, room, out),
+        _ if job.naming == Naming::Files => records::write_name(report, out),
+        (Part::Preamble | Part::Frame, ..) if job.naming == Naming::Places => {}
         (Part::Preamble, Splitter::Csv(table), Some(annotator)) => {
             annotator.write_header(table, chunk, out)
         }

@@ -22,7 +22,7 @@ use super::input::Input;
 use super::job::{Job, Sink, Task, Totals};
 use super::learning;
 use super::lock::{OrderedLock, Stopwatch, lock};
-use super::relay::Relay;
+use super::relay::{Holding, Relay};
 use super::source::{self, Share, Source};
 use super::writer::Writer;
 use crate::cracker::Pass;
@@ -230,9 +230,13 @@ impl<'a> Shared<'a, '_> {
         let mut parts = Vec::new();
         match taken {
             Taken::Solved(turn, flight) => {
-                let (may_hold, mut ready) = (!self.input(flight.input).live, VecDeque::new());
+                let is_last = flight.batch.source.last
+                    && flight.input + 1 == self.first_input + self.inputs.len();
+                let may_hold = !self.input(flight.input).live && !is_last;
+                let (holding, mut ready) =
+                    (Holding { may_hold, has_senders: self.job.has_senders() }, VecDeque::new());
                 self.relay.pass(turn, |relay| {
-                    self.locked.time(|| relay.hand_over(flight, may_hold, &mut ready))
+                    self.locked.time(|| relay.hand_over(flight, holding, &mut ready))
                 });
                 for flight in ready {
                     let input = self.input(flight.input);

@@ -14,12 +14,14 @@ pub struct Writer<'a> {
     skipped: bool,
     /// Whether the current input was cut short, so that what follows of it is not its own.
     lost: bool,
+    /// Whether its name has been written.
+    is_named: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(sink: &'a mut dyn Sink) -> Self {
-        let (totals, error, skipped, lost) = Default::default();
-        Self { sink, totals, error, skipped, lost }
+        let (totals, error, skipped, lost, is_named) = Default::default();
+        Self { sink, totals, error, skipped, lost, is_named }
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -39,7 +41,9 @@ impl<'a> Writer<'a> {
             self.sink.note(part.input, note);
         }
         if !self.lost {
-            if !part.output.is_empty() {
+            let is_repeat = part.is_name && self.is_named;
+            if !part.output.is_empty() && !is_repeat {
+                self.is_named = true;
                 self.sink.write(part.input, &part.output)?;
             }
             self.totals.add(&part.totals);
@@ -52,7 +56,7 @@ impl<'a> Writer<'a> {
             }
         }
         if part.last {
-            (self.skipped, self.lost) = (false, false);
+            (self.skipped, self.lost, self.is_named) = (false, false, false);
             self.sink.finish(part.input)?;
         }
         Ok(())

@@ -2,6 +2,7 @@
 #![cfg(all(feature = "cli", unix))]
 
 mod ciphers;
+mod corpora;
 mod decoding;
 mod faults;
 mod fields;

@@ -188,5 +188,6 @@ fn likely_slips_get_a_hint() {
         desk.run("--field k a.CSV b.jsonl", "").clean(),
         fill("by,k\nJo,D\n{\"k\":\"D\"}\n")
     );
-    desk.run("--field k a.CSV c", "").saying(2, "the name c");
+    desk.run("--field k c", "").saying(2, "the name c");
+    desk.run("--field k a.CSV c", "").saying(0, "c: read as plain text");
 }

@@ -58,7 +58,8 @@ fn small_inputs_give_what_their_chunks_give() {
     // It claims to be small, as a compressed one may, and has more output than a thread holds.
     texts[40] = lines[..300].join("\n").repeat((9 << 20) / lines[..300].join("\n").len() + 1);
     let unsized_inputs: Vec<_> = texts.iter().map(|text| memory(text)).collect();
-    let size = |number: usize| (number % 9 != 0).then_some(texts[number].len().min(2000) as u64);
+    let size =
+        |number: usize| (!number.is_multiple_of(9)).then_some(texts[number].len().min(2000) as u64);
     let inputs: Vec<_> =
         (0..texts.len()).map(|i| Input { size: size(i), ..memory(&texts[i]) }).collect();
     for keys in [Keys::Runs, Keys::One] {
@@ -90,6 +91,46 @@ fn a_long_row_of_one_letter_does_not_choose_the_key() {
         let plain =
             format!("Failed password for user from port 20000: ruser {} from", "X".repeat(len));
         assert_eq!(decaesar::crack(&encrypt(&plain, 4)).text, plain);
+    }
+}
+
+#[test]
+fn senders_documents_and_mailboxes_do_not_depend_on_batches() {
+    let (cracker, fields) = (cracker(|_| {}), ["m[].k".to_owned()]);
+    let said: Vec<_> =
+        messages(12_000).into_iter().filter(|text| text.len() < 500).zip(0..).collect();
+    let by = |number: usize| {
+        format!("s{}", if number.is_multiple_of(3) { number % 9000 } else { number / 40 % 7 })
+    };
+    let elements: Vec<_> =
+        said.iter().map(|(text, n)| serde_json::json!({"k": text, "by": by(*n)})).collect();
+    let document = format!("{:#}", serde_json::json!({"a": [1, {"m": "x"}], "m": elements}));
+    let mailbox: String =
+        said.iter().map(|(text, n)| format!("From x\nBy: {}\n\n {text}\n\n", by(*n))).collect();
+    for (split, text) in [(Split::Json, &document), (Split::Mail, &mailbox)] {
+        let all = [(1, 8 << 20), (3, 100), (2, 20_000)].map(|(threads, batch_bytes)| {
+            let layout = Layout { split, fields: &fields, key_by: Some("by"), ..Layout::default() };
+            let job = Job {
+                layout,
+                batch_bytes,
+                threads: NonZeroUsize::new(threads),
+                ..Job::new(&cracker)
+            };
+            output(&Job { format: Format::Jsonl, ..job }, &memory(text))
+        });
+        assert!(
+            all[0].0.lines().count() == said.len() && all.iter().all(|own| *own == all[0]),
+            "{split}"
+        );
+        if split == Split::Json {
+            let rows =
+                cracker.crack_grouped(&Vec::from_iter(said.iter().map(|(text, n)| (by(*n), text))));
+            let shifts = all[0]
+                .0
+                .lines()
+                .map(|line| serde_json::from_str::<Value>(line).unwrap()["shift"].clone());
+            assert!(shifts.eq(rows.iter().map(|row| Value::from(row.shift))));
+        }
     }
 }
 

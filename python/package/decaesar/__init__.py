@@ -12,10 +12,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping, Set
-from typing import TYPE_CHECKING, AnyStr
+from typing import TYPE_CHECKING, Any, AnyStr
 
 from ._native import Table, __version__
-from ._options import CipherOptions, Options, cracker, settings, whole_number
+from ._options import CipherOptions, Options, by_sender, cracker, settings, whole_number
 from ._results import Cracked, Span, result
 
 if TYPE_CHECKING:
@@ -52,15 +52,33 @@ def encode(text: AnyStr, shift: int | None = None, **options: Unpack[CipherOptio
 
 
 def crack_many(
-    messages: object, *, threads: int | None = None, **options: Unpack[Options]
+    messages: object,
+    *,
+    groups: object = None,
+    threads: int | None = None,
+    **options: Unpack[Options],
 ) -> Table:
     """Crack a list, or a pyarrow, pandas or Polars column, on every core or on `threads`.
 
     The result has the columns `text`, `shift`, `confidence` and `lang`, any that the options
-    add, and a null row for each null. Rows are judged alone unless `keys` says otherwise.
+    add, and a null row for each null. Rows are judged alone unless `keys` says otherwise, or
+    `groups` names the sender of each: the unsure then lean on their own sender's sure rows.
     """
     count = None if threads is None else whole_number("threads", threads, least=1)
-    return cracker(settings(options)).crack_many(_column(messages), count)
+    if groups is None:
+        return cracker(settings(options)).crack_many(_column(messages), count)
+    chosen = by_sender(settings(options), options)
+    return cracker(chosen).crack_many(_column(messages), count, _names(groups))
+
+
+def _names(groups: Any) -> list[str | None]:  # noqa: ANN401
+    """The names of `groups`, which may be numbers or other ids."""
+    if isinstance(groups, str | bytes | Mapping | Set):
+        raise TypeError(f"groups must be a list or a column, not {type(groups).__name__}")
+    if hasattr(groups, "isna"):
+        groups = [None if gap else one for one, gap in zip(groups, groups.isna(), strict=True)]
+    values = groups.to_pylist() if hasattr(groups, "to_pylist") else groups
+    return [None if one is None else str(one) for one in values]
 
 
 def _column(messages: object) -> object:

@@ -115,6 +115,13 @@ def settings(options: Mapping[str, object], known: type = Options) -> Settings:
     return Settings(**given)
 
 
+def by_sender(chosen: Settings, options: Mapping[str, object]) -> Settings:
+    """`chosen`, for rows that have groups."""
+    if options.get("keys") not in (None, "runs"):
+        raise ValueError(f"groups share keys along each sender, not as keys={chosen.keys!r} does")
+    return chosen._replace(keys="runs")
+
+
 @lru_cache(maxsize=16)
 def cracker(settings: Settings) -> Cracker:
     """Making a cracker takes far longer than cracking a sentence, so recent ones are kept."""

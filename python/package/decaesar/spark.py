@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import pyarrow
-from pyspark.sql import DataFrame, types
+from pyspark.sql import DataFrame, functions, types
 
-from ._options import Options, Settings, cracker, settings
+from ._options import Options, Settings, by_sender, cracker, settings
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,24 +34,36 @@ def _widened(kind: pyarrow.DataType) -> pyarrow.DataType:
     return pyarrow.large_string() if kind == pyarrow.string() else kind
 
 
-def crack(df: DataFrame, column: str, *, prefix: str = "", **options: Unpack[Options]) -> DataFrame:
+def crack(
+    df: DataFrame,
+    column: str,
+    *,
+    groups: str | None = None,
+    prefix: str = "",
+    **options: Unpack[Options],
+) -> DataFrame:
     """`df` with `text`, `shift`, `confidence` and `lang` added for the messages in `column`.
 
     `spans` adds its column, and `cipher`, `key` or `unwrap` add `cipher`, `key` and `layers`.
     `prefix` goes before those names, for a frame that already has one of them. Each row is judged
     alone, with one thread for each task. A `model` is read here and travels with the job.
+
+    `groups` names a column of senders. Their rows are then brought together, in the order that
+    they had, and the unsure lean on their own sender's sure rows.
     """
     if not isinstance(df, DataFrame) or not isinstance(column, str):
         raise TypeError("crack takes a Spark DataFrame and the name of one of its columns")
     chosen = settings(options)
     # A bad option fails here, not in every task.
     cracker(chosen)
-    if chosen.keys != "each":
+    if groups is not None:
+        chosen = by_sender(chosen, options)
+    elif chosen.keys != "each":
         raise ValueError("rows in Spark have no order to share keys along; keys must be 'each'")
     if chosen.learn:
         raise ValueError("each task would learn other words; pass a model from `decaesar train`")
 
-    index = _find(df, column)
+    index, sender = _find(df, column), None if groups is None else _find(df, groups)
     source = df.schema[index].dataType
     if not isinstance(source, types.StringType | types.BinaryType):
         raise TypeError(f"column {column!r} must be string or binary, not {source.simpleString()}")
@@ -64,8 +76,9 @@ def crack(df: DataFrame, column: str, *, prefix: str = "", **options: Unpack[Opt
     def crack_batches(batches: Iterable[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
         for batch in batches:
             messages = batch.column(index)
+            names = None if sender is None else batch.column(sender).cast(pyarrow.string())
             start = 0
-            for part in pyarrow.table(cracker(chosen).crack_many(messages, 1)).to_batches():
+            for part in pyarrow.table(cracker(chosen).crack_many(messages, 1, names)).to_batches():
                 text, *others = part.columns
                 # Spark expects all its strings with offsets of one width: that of its input.
                 is_large = messages.type in (pyarrow.large_string(), pyarrow.large_binary())
@@ -77,6 +90,10 @@ def crack(df: DataFrame, column: str, *, prefix: str = "", **options: Unpack[Opt
 
     # mapInArrow trips over names with dots in them, so the columns pass through it numbered.
     numbered = df.toDF(*(f"c{number}" for number in range(len(df.columns))))
+    if sender is not None:
+        ordered = numbered.withColumn("place", functions.monotonically_increasing_id())
+        together = ordered.repartition(f"c{sender}").sortWithinPartitions(f"c{sender}", "place")
+        numbered = together.drop("place")
     fields = [types.StructField(name, types.DataType.fromDDL(kind)) for name, kind in kinds.items()]
     schema = types.StructType([*numbered.schema.fields, *fields])
     return numbered.mapInArrow(crack_batches, schema).toDF(*df.columns, *added)

@@ -1,6 +1,6 @@
 //! Which other flags would help, and which of those given can do nothing.
 
-use decaesar::internal::{Flaw, Header, Split};
+use decaesar::internal::{Flaw, Header, Split, Totals};
 use decaesar::{Cipher, Cracker, Digits, Keys, Method, Model, Options};
 
 use crate::args::InputArgs;
@@ -59,8 +59,9 @@ pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
     let is_known = is_told && !options.spans && !options.unwrap;
     let lacks_caesar = !options.cipher.is_empty() && !options.cipher.contains(&Cipher::Caesar);
     let has_header = input.is_some_and(|input| input.header != Header::Auto);
-    let has_table =
-        input.is_some_and(|input| !input.field.is_empty() && input.split != Split::Jsonl);
+    let has_table = input.is_some_and(|input| {
+        !input.field.is_empty() && matches!(input.split, Split::Auto | Split::Csv)
+    });
     let given = "when the key is given";
     [
         ("--crib", is_known && !options.crib.is_empty(), given),
@@ -69,10 +70,30 @@ pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
         ("--keys", is_known && options.keys != Keys::Runs, given),
         ("--min-confidence", is_known && options.min_confidence > 0.0, given),
         ("--digits", lacks_caesar && options.digits != Digits::Keep, "without Caesar's cipher"),
+        (
+            "--field",
+            input.is_some_and(|input| input.split == Split::Mail && !input.field.is_empty()),
+            "on mail",
+        ),
         ("--header", has_header && !has_table, "without a column of a table"),
     ]
     .iter()
     .filter(|entry| entry.1)
     .map(|(flag, _, reason)| format!("{flag} has no effect {reason}"))
     .collect()
+}
+
+/// A note if `--field` or `--key-by` named nothing in any input.
+pub fn unmet_names(totals: &Totals, input: &InputArgs) -> Option<String> {
+    match (&input.field[..], &input.key_by) {
+        ([first, ..], _)
+            if totals.messages == 0 && totals.bytes > 0 && first.contains(['?', '[']) =>
+        {
+            Some(format!("no message was found under --field {first}"))
+        }
+        (_, Some(name)) if totals.messages > 0 && totals.grouped == 0 => {
+            Some(format!("no message has a sender under --key-by {name}"))
+        }
+        _ => None,
+    }
 }

@@ -19,7 +19,8 @@ pub const EXAMPLES: &str = "\
   decaesar --cipher auto --unwrap found.txt   XOR, Vigenere, Base64 and more
   decaesar --format jsonl --top 3 notes.txt   shift, confidence and rivals
   decaesar --field body mail.csv              one column of a table
-  decaesar --lang auto logs/ --out-dir plain  a folder, in any language
+  decaesar -H --select decoded intercepts/    which files hide something, and where
+    decaesar --lang auto logs/ --out-dir plain  a folder, in any language
   tail -f feed.log | decaesar --line-buffered a live feed
   decaesar explain 'Wkh ihuub ohdyhv'         why one message reads as it does
   decaesar encode --shift 3 plain.txt         encrypt";
@@ -98,6 +99,12 @@ pub struct DecodeArgs {
     /// Add FIELD_shift, FIELD_confidence and FIELD_lang to each CSV row or JSON record
     #[arg(long, requires = "field", help_heading = OUTPUT)]
     pub annotate: bool,
+    /// Put FILE:LINE: before each message
+    #[arg(short = 'H', long, help_heading = OUTPUT)]
+    pub with_filename: bool,
+    /// List only the files that have a selected message, or else a decoded one
+    #[arg(short = 'l', long, conflicts_with_all = ["format", "top", "annotate", "out_dir"], help_heading = OUTPUT)]
+    pub files_with_matches: bool,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -147,9 +154,12 @@ pub struct InputArgs {
     /// What a message is; auto picks START/END blocks if the input opens with one, or else lines
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Split>(Split::NAMES))]
     pub split: Split,
-    /// The field to decode in JSON Lines or CSV, as --split or the file's name says: a name, or a column's number from 1; repeatable
+    /// The field to decode in JSON or CSV, as --split or the file's name says: a name, a path such as messages[].text, or a column's number from 1; NAME? may be missing; repeatable
     #[arg(long, value_name = "NAME")]
     pub field: Vec<String>,
+    /// Let unsure messages lean on their own sender's: the column, JSON path or mail header that names it
+    #[arg(long, value_name = "FIELD")]
+    pub key_by: Option<String>,
     /// Whether a table has a header row, when --field is a number
     #[arg(long, value_name = "HAS", default_value_t, value_parser = one_of::<Header>(Header::NAMES))]
     pub header: Header,
@@ -235,7 +245,7 @@ pub struct RunningArgs {
     /// Use this instruction set, or table for none; by default the fastest
     #[arg(long, value_name = "NAME")]
     pub kernel: Option<Kernel>,
-    /// Print messages, bytes, time, throughput, keys and kernel on stderr
+    /// Print messages, bytes, time, throughput, keys, kernel and time under locks on stderr
     #[arg(long)]
     pub stats: bool,
     /// Print no notes and no progress bar; errors are still printed

@@ -3,7 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::time::Instant;
 
-use decaesar::internal::{EncodeKey, Encoder, Format, Job, Note, Origin, Sink, Split, with_kernel};
+use decaesar::internal::{
+    Class, EncodeKey, Encoder, Format, Job, Naming, Note, Origin, Sink, Split, with_kernel,
+};
 use decaesar::{Cracker, Options};
 
 use crate::advice;
@@ -24,7 +26,13 @@ pub fn decode(args: DecodeArgs) -> Outcome {
     let options = args.cracking.options(args.output.running.quiet)?;
     let cracker = with_kernel(&options, args.output.running.kernel.unwrap_or_default())?;
     let (format, top, selection) = (args.format, args.top.map_or(0, usize::from), &args.select[..]);
-    let mut job = Job { format, top, selection, ..Job::new(&cracker) };
+    let (naming, selection) = match (args.files_with_matches, args.with_filename) {
+        (true, _) if selection.is_empty() => (Naming::Files, &[Class::Decoded][..]),
+        (true, _) => (Naming::Files, selection),
+        (_, true) => (Naming::Places, selection),
+        _ => (Naming::None, selection),
+    };
+    let mut job = Job { format, top, selection, naming, ..Job::new(&cracker) };
     if args.annotate {
         job.annotate();
     }
@@ -66,7 +74,12 @@ fn execute(
     let mut listing =
         inputs::list(&input.files, output.out_dir.as_deref(), job.thread_count(), &mut reporter);
     input.check_names(&listing, &reporter)?;
-    let ending = if input.split == Split::Nul && job.is_plain_text() { 0 } else { b'\n' };
+    let ending = if input.split == Split::Nul && job.is_plain_text() && job.naming != Naming::Files
+    {
+        0
+    } else {
+        b'\n'
+    };
     let shape = (job.is_whole(), ending, job.thread_count());
     let destination = Destination::open(output, shape, &mut listing, &mut reporter)?;
     job.highlight = Palette::of(destination.is_terminal()).has_colour();
@@ -101,6 +114,12 @@ fn execute(
     let status = reporter.close();
     match (written, totals) {
         (Ok(()), Some(totals)) => {
+            reporter.hints(
+                advice::unmet_names(&totals, input)
+                    .filter(|_| status.is_ok())
+                    .into_iter()
+                    .collect(),
+            );
             reporter.sum_up(&totals, options);
             if output.running.stats {
                 let kernel = output.running.kernel.unwrap_or_default();

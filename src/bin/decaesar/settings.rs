@@ -55,6 +55,7 @@ impl CrackingArgs {
 impl InputArgs {
     /// `job`, set to read and to run as the flags say.
     pub fn job<'a>(&'a self, job: Job<'a>, running: &RunningArgs) -> Outcome<Job<'a>> {
+        let most = MAX_FIELDS - usize::from(self.key_by.is_some());
         let fault = match (self.split, self.field.len()) {
             _ if self.line_buffered && job.pools() => {
                 "--keys one needs the whole input, so it cannot go with --line-buffered".into()
@@ -62,10 +63,23 @@ impl InputArgs {
             _ if self.line_buffered && job.learns() => {
                 "--learn reads ahead in the input, so it cannot go with --line-buffered".into()
             }
-            (Split::Jsonl | Split::Csv, 0) => format!("--split {} needs --field NAME", self.split),
-            (Split::Jsonl | Split::Csv | Split::Auto, ..=MAX_FIELDS) | (_, 0) => String::new(),
-            (_, ..=MAX_FIELDS) => "--field goes with --split jsonl or --split csv".into(),
-            _ => format!("at most {MAX_FIELDS} fields can be decoded at once"),
+            _ if self.key_by.is_some() && job.pools() => {
+                "--keys one gives an input one key, so it cannot go with --key-by".into()
+            }
+            (Split::Jsonl | Split::Json | Split::Csv, 0) => {
+                format!("--split {} needs --field NAME", self.split)
+            }
+            (_, count) if count > most => format!("at most {most} fields can be decoded at once"),
+            (Split::Jsonl | Split::Json | Split::Csv | Split::Mail | Split::Auto, _) => {
+                String::new()
+            }
+            (_, 1..) => {
+                "--field goes with --split jsonl or --split csv, or with --split json".into()
+            }
+            _ if self.key_by.is_some() => {
+                "--key-by goes with --split jsonl, json, csv or mail".into()
+            }
+            _ => String::new(),
         };
         if !fault.is_empty() {
             return Err(Failure::Usage(fault));
@@ -75,6 +89,7 @@ impl InputArgs {
                 split: self.split,
                 fields: &self.field,
                 header: self.header,
+                key_by: self.key_by.as_deref(),
                 ..job.layout
             },
             read: ReadOptions {
@@ -89,13 +104,42 @@ impl InputArgs {
         })
     }
 
-    /// With no `--split`, the names of the inputs must fit whether there is a `--field`.
+    /// With no `--split`, each input goes by its name. Says which of them do not fit the flags.
     pub fn check_names(&self, listing: &Listing, reporter: &Reporter) -> Outcome {
-        let mut entries = listing.entries.iter().filter(|_| self.split == Split::Auto);
-        match entries.find(|entry| Split::of_name(entry.name()).is_some() == self.field.is_empty()).map(|entry| entry.label()) {
-            Some(name) if self.field.is_empty() => reporter.hint(&format!("{name}: each whole line is shifted, names and other fields too; --field NAME decodes just one")),
-            Some(name) => return Err(Failure::Usage(format!("--field goes with --split jsonl or --split csv, since the name {name} does not say which"))),
-            None => {}
+        let entries = listing.entries.iter().filter(|_| self.split == Split::Auto);
+        let (named, others): (Vec<_>, Vec<_>) =
+            entries.partition(|entry| Split::of_name(entry.name()).is_some());
+        let flag = if self.field.is_empty() {
+            self.key_by.as_ref().map(|_| "--key-by")
+        } else {
+            Some("--field")
+        };
+        match (flag, named.first(), others.first().map(|entry| entry.label())) {
+            (None, Some(first), _) => {
+                let is_mail = Split::of_name(first.name()) == Some(Split::Mail);
+                let advice = if is_mail {
+                    "headers too; --split mail decodes just the text"
+                } else {
+                    "names and other fields too; --field NAME decodes just one"
+                };
+                reporter.hint(&format!("{}: each whole line is shifted, {advice}", first.label()));
+            }
+            (Some(flag), None, Some(name)) => {
+                return Err(Failure::Usage(format!(
+                    "{flag} goes with --split jsonl or --split csv, json or mail, since the name {name} does not say which"
+                )));
+            }
+            (Some(_), Some(_), Some(name)) => {
+                let more = if others.len() > 1 {
+                    format!(" and {} more", others.len() - 1)
+                } else {
+                    String::new()
+                };
+                reporter.hint(&format!(
+                    "{name}{more}: read as plain text, since the name says no other format"
+                ));
+            }
+            _ => {}
         }
         Ok(())
     }

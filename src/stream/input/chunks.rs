@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use super::encoding::Malformed;
 use super::feed::{Bytes, Feed, Spare};
@@ -12,7 +13,7 @@ use crate::base::terminal::{self, LONGEST_SEQUENCE};
 use crate::base::text::safe_cut;
 use crate::base::{Note, Severity, describe};
 use crate::kernel::Kernel;
-use crate::record::{Layout, Overlong, Sight, Split, Splitter, UNCLOSED, count_line_ends};
+use crate::record::{Layout, Overlong, Sight, Skimmer, Split, Splitter, UNCLOSED, count_line_ends};
 
 /// How far past a batch's size a boundary is looked for at first. It is also how much of an
 /// overlong message is held back, so that an `END` or an escape sequence across the edge of a
@@ -91,6 +92,8 @@ enum State {
 pub struct Chunker<'a> {
     feed: Feed<'a>,
     splitter: Splitter,
+    /// For a JSON document, whose chunks can only be found from its start.
+    skimmer: Option<Skimmer>,
     state: State,
     live: bool,
     kernel: Kernel,
@@ -157,7 +160,20 @@ impl<'a> Chunker<'a> {
             0 => State::Records,
             len => State::Preamble(len, opening.note),
         };
-        Ok(Self { feed, splitter: opening.splitter, state, live: input.live, kernel, size })
+        let skimmer = if let Splitter::Json(own) = &opening.splitter {
+            Some(Skimmer::new(own))
+        } else {
+            None
+        };
+        Ok(Self {
+            feed,
+            skimmer,
+            splitter: opening.splitter,
+            state,
+            live: input.live,
+            kernel,
+            size,
+        })
     }
 
     /// The next chunk. There is none after one that is `last`.
@@ -166,6 +182,7 @@ impl<'a> Chunker<'a> {
             State::Preamble(len, note) => {
                 Chunk { note, ..self.cut(len, Part::Preamble, false, spare) }
             }
+            State::Records if self.skimmer.is_some() => self.document(spare),
             State::Records => self.records(spare),
             State::Overlong { decoded } => self.piece(None, decoded, spare),
         }
@@ -175,6 +192,25 @@ impl<'a> Chunker<'a> {
         let failure = last.then(|| self.feed.finish().err()).flatten().as_ref().map(failure);
         let (bytes, splitter) = (self.feed.take(len, spare), self.splitter.clone());
         Chunk { bytes, splitter, part, last, note: None, failure }
+    }
+
+    fn document(&mut self, spare: &mut Spare) -> Chunk {
+        let (mut seen, mut want) = (0, self.size + LOOK_AHEAD);
+        while let Some(skimmer) = &mut self.skimmer {
+            let (bytes, at_end) =
+                if self.live { self.feed.arrived(seen) } else { self.feed.peek(want) };
+            let (len, skimmed, note) =
+                skimmer.skim(bytes, self.size, at_end, bytes.len() > MAX_RECORD);
+            (seen, want) = (bytes.len(), (4 * want).min(MAX_RECORD + 1));
+            if len > 0 || at_end {
+                self.splitter = Splitter::Json(Arc::new(skimmed));
+                return Chunk {
+                    note,
+                    ..self.cut(len, Part::Records, at_end && len == seen, spare)
+                };
+            }
+        }
+        self.records(spare)
     }
 
     fn records(&mut self, spare: &mut Spare) -> Chunk {

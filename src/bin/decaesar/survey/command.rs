@@ -63,6 +63,7 @@ pub fn run(args: SurveyArgs) -> Outcome {
     let totals = decaesar::internal::run(&job, &inputs, &mut Listener(&mut reporter, &listing));
     let (totals, status) =
         (totals.map_err(|error| Failure::on("the survey", &error))?, reporter.close());
+    reporter.hints(advice::unmet_names(&totals, &args.input).into_iter().collect());
     let findings = Findings::new(&totals, &listing, engine(&cracker), &options);
     // As with other output, a run that failed before it read anything leaves the old page.
     let page = page.filter(|_| totals.messages > 0 || !reporter.has_failed());
@@ -71,7 +72,11 @@ pub fn run(args: SurveyArgs) -> Outcome {
             page.write(html::page(&findings).as_bytes()).and_then(|()| page.finish(|| true));
         written.map_err(|error| Failure::on(path.display(), &error))?;
     }
-    print(if args.json { json::object(&findings) } else { screen::page(&findings) })?;
+    print(if args.json {
+        json::object(&findings, args.input.key_by.is_some())
+    } else {
+        screen::page(&findings)
+    })?;
     if args.running.stats {
         crate::report::stats(&totals, started.elapsed(), kernel, job.thread_count());
     }

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use std::cmp::Reverse;
 use std::ffi::OsStr;
 
-use decaesar::internal::{Class, Engine, KeyRun, Survey, Totals, is_unprintable, printable};
+use decaesar::internal::{
+    Class, Engine, Group, Holding, KeyRun, Survey, Totals, is_unprintable, printable,
+};
 use decaesar::{Cipher, Options};
 
 use crate::advice;
@@ -41,6 +43,14 @@ pub fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
 }
 
+fn key_name(cipher: Cipher, shift: u8, key: &str) -> String {
+    match (cipher, shift) {
+        (Cipher::Caesar, 0) => "plain".into(),
+        (Cipher::Caesar, shift) => format!("shift {shift}"),
+        (cipher, _) => format!("{cipher} {key}"),
+    }
+}
+
 /// `word` as a shell must be given it.
 fn quoted(word: &OsStr) -> String {
     let is_safe = |c: char| c.is_alphanumeric() || "-_./,=:+".contains(c);
@@ -73,7 +83,7 @@ impl<'a> Findings<'a> {
     }
 
     pub fn has_several_files(&self) -> bool {
-        self.listing.entries.len() > 1
+        self.listing.entries.len() > 1 || self.listing.entries.iter().any(|entry| entry.walked)
     }
 
     pub fn headline(&self) -> String {
@@ -127,12 +137,42 @@ impl<'a> Findings<'a> {
     }
 
     pub fn run(&self, run: &KeyRun) -> String {
-        let key = match (run.cipher, run.shift) {
-            (Cipher::Caesar, 0) => "plain".into(),
-            (Cipher::Caesar, shift) => format!("shift {shift}"),
-            (cipher, _) => format!("{cipher} {}", run.key),
-        };
+        let key = key_name(run.cipher, run.shift, &run.key);
         format!("{}-{}: {key}", self.place(run.input, run.first_line), run.last_line)
+    }
+
+    /// What a file holds, in words.
+    pub fn holding(&self, Holding { classes: [decoded, plain, unsure], .. }: &Holding) -> String {
+        format!(
+            "{} decoded, {} unsure, of {}",
+            grouped(*decoded),
+            grouped(*unsure),
+            grouped(decoded + plain + unsure)
+        )
+    }
+
+    /// The senders, those with the most messages first.
+    pub fn groups(&self) -> Vec<&Group> {
+        let mut groups: Vec<_> = self.survey.groups.list.iter().collect();
+        groups.sort_by_key(|group| Reverse(group.classes.iter().sum::<u64>()));
+        groups
+    }
+
+    /// A sender's keys in the order of their first use, each with its count.
+    pub fn keys(&self, group: &Group) -> String {
+        let keys = group.keys.iter().map(|own| {
+            format!("{} ({})", key_name(own.cipher, own.shift, &own.key), grouped(own.count))
+        });
+        let unsure =
+            (group.classes[2] > 0).then(|| format!("unsure ({})", grouped(group.classes[2])));
+        keys.chain(unsure).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether `input` is worth naming: it holds something, or none does.
+    pub fn is_notable(&self, input: usize) -> bool {
+        let files = &self.survey.files.list;
+        let own = files.binary_search_by_key(&input, |own| own.input);
+        own.is_ok_and(|at| files[at].has_any()) || !files.iter().any(Holding::has_any)
     }
 
     /// How often the key changes, in words.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use decaesar::internal::KeyRun;
+use decaesar::internal::{Group, Holding, KeyRun};
 use serde_json::json;
 
 use super::findings::Findings;
 
-pub fn object(findings: &Findings) -> String {
+pub fn object(findings: &Findings, has_groups: bool) -> String {
     let (survey, names_ciphers) = (findings.survey, findings.engine.names_ciphers());
     let run = |run: &KeyRun| {
         let KeyRun { first_line, last_line, shift, .. } = run;
@@ -37,6 +37,32 @@ pub fn object(findings: &Findings) -> String {
         let ciphers: BTreeMap<_, _> =
             survey.ciphers.iter().map(|(cipher, count)| (cipher.to_string(), count)).collect();
         object["ciphers"] = json!(ciphers);
+    }
+    let counts = |[decoded, plain, unsure]: [u64; 3]| json!({"messages": decoded + plain + unsure, "decoded": decoded, "plain": plain, "unsure": unsure});
+    let file = |(own, _): (&Holding, bool)| {
+        let mut object = counts(own.classes);
+        object["file"] = findings.file(own.input).into();
+        object
+    };
+    if has_groups || findings.has_several_files() {
+        object["files"] = survey.files.ranked().into_iter().map(file).collect();
+    }
+    let group = |group: &Group| {
+        let keys = group.keys.iter().map(|own| {
+            let mut key = json!({"shift": own.shift, "messages": own.count});
+            if names_ciphers {
+                (key["cipher"], key["key"]) =
+                    (own.cipher.to_string().into(), own.key.clone().into());
+            }
+            key
+        });
+        let mut object = counts(group.classes);
+        (object["name"], object["keys"]) = (group.name.clone().into(), keys.collect());
+        object
+    };
+    if has_groups {
+        (object["groups"], object["groups_cut"]) =
+            (findings.groups().into_iter().map(group).collect(), survey.groups.is_cut.into());
     }
     format!("{object}\n")
 }

@@ -10,6 +10,14 @@ use crate::paint::{Palette, bar, excerpt};
 const WIDTH: usize = 79;
 const SAMPLES: usize = 2;
 const RUNS: usize = 4;
+/// The most files, and the most senders.
+const LISTED: usize = 3;
+
+/// The last `count` characters of `path`, which tell it from the others.
+fn tail(path: &str, count: usize) -> String {
+    let start = path.char_indices().nth_back(count).and(path.char_indices().nth_back(count - 2));
+    start.map_or_else(|| path.to_owned(), |(at, _)| format!("…{}", &path[at..]))
+}
 
 fn padded(text: &str, width: usize) -> String {
     pad_str(&excerpt(text.as_bytes(), width), width, Alignment::Left, None).into_owned()
@@ -31,6 +39,9 @@ pub fn page(findings: &Findings) -> String {
     let (survey, palette) = (findings.survey, Palette::of(io::stdout().is_terminal()));
     let mut lines =
         vec![palette.paint(Palette::BOLD, &excerpt(findings.headline().as_bytes(), WIDTH))];
+    // Lists of files and of senders take the room of half the samples.
+    let samples =
+        if findings.has_several_files() || !survey.groups.list.is_empty() { 1 } else { SAMPLES };
     for (class, colour) in CLASSES.into_iter().zip([Palette::GREEN, Palette::CYAN, Palette::YELLOW])
     {
         let (count, name) =
@@ -38,7 +49,7 @@ pub fn page(findings: &Findings) -> String {
         let share = findings.share(count);
         let bar = palette.paint(colour, &bar(share, 40));
         lines.push(format!("{name} {bar} {:>5.1}%  {}", 100.0 * share, grouped(count)));
-        for sample in survey.samples[class as usize].iter().take(SAMPLES) {
+        for sample in survey.samples[class as usize].iter().take(samples) {
             let place = format!("  {}: ", findings.place(sample.input, sample.line));
             let line = [place.as_bytes(), &sample.text].concat();
             lines.push(palette.paint(Palette::DIM, &excerpt(&line, WIDTH)));
@@ -53,10 +64,39 @@ pub fn page(findings: &Findings) -> String {
             (0..left.len().max(right.len())).map(|row| cell(&left, row) + &cell(&right, row)),
         );
     }
-    lines.push(palette.paint(Palette::BOLD, &findings.changes()));
-    for pair in survey.runs[..survey.runs.len().min(RUNS)].chunks(2) {
-        let run = |run| format!("  {}", padded(&findings.run(run), 38));
-        lines.push(pair.iter().map(run).collect());
+    let (files, groups) = (survey.files.ranked(), findings.groups());
+    let has_files = findings.has_several_files() && !files.is_empty();
+    if has_files {
+        lines.push(palette.paint(
+            Palette::BOLD,
+            &format!("files that hold something: {}", grouped(files.len() as u64)),
+        ));
+        for (own, _) in files.iter().take(LISTED) {
+            lines.push(format!(
+                "  {} {}",
+                padded(&tail(findings.file(own.input), 40), 40),
+                findings.holding(own)
+            ));
+        }
+    }
+    if !groups.is_empty() {
+        lines.push(
+            palette.paint(Palette::BOLD, &format!("senders: {}", grouped(groups.len() as u64))),
+        );
+        for group in groups.iter().take(LISTED) {
+            lines.push(format!(
+                "  {} {}",
+                padded(&group.name, 24),
+                padded(&findings.keys(group), 52)
+            ));
+        }
+    }
+    if !has_files && groups.is_empty() {
+        lines.push(palette.paint(Palette::BOLD, &findings.changes()));
+        for pair in survey.runs[..survey.runs.len().min(RUNS)].chunks(2) {
+            let run = |run| format!("  {}", padded(&findings.run(run), 38));
+            lines.push(pair.iter().map(run).collect());
+        }
     }
     lines.push(format!("{} {}", palette.paint(Palette::BOLD, "next:"), findings.next()));
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()

@@ -1,0 +1,45 @@
+//! Who sent each message of a batch.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+
+use crate::base::text::safe_cut;
+
+/// Names are told apart by this many bytes.
+const LONGEST_NAME: usize = 256;
+
+/// A name for each message, or none at all if the input has no senders.
+#[derive(Default)]
+pub struct Groups {
+    names: Vec<u8>,
+    places: Vec<Range<u32>>,
+    /// For each message that has a sender: a hash of the name.
+    pub hashes: Vec<Option<u64>>,
+}
+
+impl Groups {
+    pub fn clear(&mut self) {
+        self.names.clear();
+        self.places.clear();
+        self.hashes.clear();
+    }
+
+    /// Gives `name` to the messages before number `end` that have none yet. A blank is no sender.
+    #[inline]
+    pub fn name_up_to(&mut self, end: usize, name: &[u8]) {
+        let (name, start) = (name.trim_ascii(), self.names.len() as u32);
+        let name =
+            if name.len() > LONGEST_NAME { &name[..safe_cut(name, LONGEST_NAME)] } else { name };
+        self.names.extend_from_slice(name);
+        self.places.resize(end, start..self.names.len() as u32);
+        self.hashes.resize(end, (!name.is_empty()).then(|| FixedState::default().hash_one(name)));
+    }
+
+    /// The sender of message `index`.
+    pub fn name(&self, index: usize) -> Option<&[u8]> {
+        let place = self.places.get(index).filter(|place| !place.is_empty())?;
+        Some(&self.names[place.start as usize..place.end as usize])
+    }
+}
