@@ -83,6 +83,18 @@ choice! {
         Vigenere = "vigenere",
         /// Each letter taken from one of a keyword.
         Beaufort = "beaufort",
+        /// Vigenere's, where the keyword moves on at every character.
+        VigenereChars = "vigenere-chars",
+        /// A keyword and then the plaintext itself, added in turn.
+        Autokey = "autokey",
+        /// Each byte under XOR with one of a key, in turn.
+        RepeatingXor = "repeating-xor",
+        /// Another order of the alphabet.
+        Substitution = "substitution",
+        /// The characters written in a zigzag, and read off rail by rail.
+        Railfence = "railfence",
+        /// Caesar's with the key 13, and reported as that.
+        Rot13 = "rot13",
     }
 }
 
@@ -95,7 +107,7 @@ impl Cipher {
         let (names, mut list) =
             (names.to_lowercase().replace('è', "e").replace("rot47", "ascii94"), Vec::new());
         for name in names.split(',').map(str::trim) {
-            let names = if name == "auto" { Self::NAMES } else { &[name] };
+            let names = if name == "auto" { &Self::NAMES[..Self::Rot13 as usize] } else { &[name] };
             for name in names {
                 list.push(name.parse().map_err(|error| Error::new(format!("{error} or auto")))?);
             }
@@ -107,7 +119,17 @@ impl Cipher {
 
     /// Whether it moves single bytes, and not only letters.
     pub(crate) fn moves_bytes(self) -> bool {
-        matches!(self, Self::Ascii94 | Self::Ascii95 | Self::Bytes | Self::Xor)
+        matches!(self, Self::Ascii94 | Self::Ascii95) || self.makes_any_byte()
+    }
+
+    /// Whether it can make a line end, or bytes that are no text.
+    pub(crate) fn makes_any_byte(self) -> bool {
+        matches!(self, Self::Bytes | Self::Xor | Self::RepeatingXor)
+    }
+
+    /// Whether its key can run on from one message to the next.
+    pub(crate) fn may_run_on(self) -> bool {
+        matches!(self, Self::Vigenere | Self::Beaufort | Self::VigenereChars)
     }
 }
 
@@ -145,11 +167,21 @@ pub struct Options {
     pub cipher: Vec<Cipher>,
     /// The key, if it is known and there is one cipher: such as `3`, `0x17`, `5,8` or `OAK`.
     pub key: Option<String>,
-    /// Peels up to three layers of Base64, Base32, hex and reversal, inside or outside the cipher.
+    /// Peels up to three layers, such as Base64, hex, decimals and reversal, inside or outside the cipher.
     pub unwrap: bool,
 }
 
 impl Options {
+    /// The same, with ROT13 as the shift that it is.
+    pub(crate) fn spelled_out(&self) -> Self {
+        let is_alone = self.cipher == [Cipher::Rot13] && self.key.is_none();
+        let own = |&cipher: &Cipher| if cipher == Cipher::Rot13 { Cipher::Caesar } else { cipher };
+        let mut cipher: Vec<_> = self.cipher.iter().map(own).collect();
+        cipher.sort_unstable();
+        cipher.dedup();
+        Self { cipher, shift: self.shift.or(is_alone.then_some(13)), ..self.clone() }
+    }
+
     /// Whether they ask for more than Caesar's cipher.
     pub(crate) fn is_wide(&self) -> bool {
         self.unwrap || self.cipher.iter().any(|&cipher| cipher != Cipher::Caesar)

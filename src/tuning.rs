@@ -163,6 +163,38 @@ pub mod keywords {
     pub const CLOSE_KEYWORD: Eighths = 12 * BIT;
 }
 
+/// The searches for a repeating XOR key, a substitution and a rail fence.
+pub mod long_keys {
+    use super::*;
+
+    /// A key that a cheap model puts this far behind may still be the best by whole words.
+    pub const NEAR_RIVAL: Eighths = 28 * BIT;
+    /// With fewer bytes in all, or for each of the key, some key makes text of anything.
+    pub const SHORTEST_UNDER_XOR: usize = 16;
+    pub const BYTES_FOR_EACH: usize = 5;
+    /// What a byte of text costs at most, with its share of the key. Random bytes cost over 8 bits.
+    pub const DEAREST_UNDER_XOR: Eighths = 7 * BIT;
+    /// The periods that are searched, and the key bytes of each column.
+    pub const XOR_PERIODS: usize = 3;
+    pub const KEY_BYTES: usize = 16;
+    /// With fewer letters, a whole alphabet seldom pays for itself.
+    pub const FEWEST_SUBSTITUTED: usize = 50;
+    /// How often two letters are equal, in hundredths of chance. Languages have 170 to 200.
+    pub const LEAST_COINCIDENCE: usize = 125;
+    /// The most coolings, and the swaps of each.
+    pub const STARTS: usize = 12;
+    pub const SWAPS: Eighths = 4000;
+    /// The heat that a cooling starts at grows with the letters, up to so many.
+    pub const LEAST_HEAT: Eighths = 2 * BIT;
+    pub const HEAT_FOR_TEN_LETTERS: Eighths = 4;
+    pub const HOTTEST_LETTERS: Eighths = 800;
+    /// With fewer letters, some fence spells a word by chance.
+    pub const FEWEST_TRANSPOSED: Eighths = 12;
+    pub const MOST_RAILS: usize = 20;
+    /// What a character of text costs at most by pairs.
+    pub const DEAREST_TRANSPOSED: Eighths = 6 * BIT;
+}
+
 /// When the search for a recipe stops.
 pub mod search {
     use super::*;
@@ -200,6 +232,12 @@ pub mod search {
     pub const SHORTEST_DATA: usize = 24;
     /// Two bytes of a text are equal once in 15 times, under any key, and of Base64 once in 64.
     pub const FEWEST_COINCIDENCES: usize = 32;
+    /// The same for a list of small numbers, which have fewer values than Base64 has.
+    pub const FEWEST_IN_A_LIST: usize = 22;
+    /// Random bits repeat with some period by four standard deviations once in a thousand texts.
+    pub const PERIOD_VARIANCES: i32 = 16;
+    /// The most times that the best key is replaced by one of its near rivals.
+    pub const MOST_ROUNDS: usize = 16;
 }
 
 /// Stretches of a message that have their own recipe.

@@ -42,3 +42,11 @@ pub fn among(count: usize) -> Eighths {
 pub fn cost(probability: f64) -> Eighths {
     (-libm::log2(probability) * f64::from(BIT) + 0.5) as i32
 }
+
+/// Random number `serial` of those that `seed` gives: SplitMix64, the same on every machine.
+pub fn split_mix(seed: u64, serial: u64) -> u64 {
+    let mut z = seed.wrapping_add(serial.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ z >> 31
+}

@@ -79,4 +79,6 @@ pub enum Flaw {
     Cyrillic,
     /// Likewise, and no built-in language is.
     Script,
+    /// No shift makes language of it.
+    Junk,
 }

@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use data_encoding::{BASE32_NOPAD, BASE64_NOPAD, Encoding, HEXLOWER};
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
+use super::numbers;
 use crate::base::terminal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,6 +15,10 @@ pub enum Layer {
     Base32,
     Hex,
     Reverse,
+    Decimal,
+    Bits,
+    A1z26,
+    Utf16,
 }
 
 /// `coding` as people write it: with `others` for some of its symbols, and `ignored` marks between.
@@ -31,8 +38,15 @@ static CODINGS: LazyLock<[Encoding; 3]> = LazyLock::new(|| {
     ]
 });
 
-fn is_whole_bytes(digits: &[u8]) -> bool {
-    digits.iter().filter(|byte| byte.is_ascii_hexdigit()).count() % 2 == 0
+/// UTF-16 of an alphabet, in which nearly every other byte is one of the lowest.
+fn from_utf16(text: &[u8]) -> Option<Vec<u8>> {
+    let units = text.as_chunks::<2>().0;
+    let is_high = |high: usize| {
+        4 * units.iter().take(64).filter(|unit| unit[high] <= 6).count() >= 3 * units.len().min(64)
+    };
+    let encoding = is_high(1).then_some(UTF_16LE).or_else(|| is_high(0).then_some(UTF_16BE))?;
+    let (plain, has_errors) = encoding.decode_with_bom_removal(text);
+    (!has_errors).then(|| plain.into_owned().into_bytes())
 }
 
 /// `text` backwards, by characters if it is UTF-8. A CRLF stays one, the line ends after the text
@@ -51,28 +65,39 @@ fn reversed(text: &[u8]) -> Vec<u8> {
 }
 
 impl Layer {
+    /// Those whose opening can be read alone.
     pub const CODINGS: [Self; 3] = [Self::Base64, Self::Base32, Self::Hex];
+    pub const LISTS: [Self; 3] = [Self::Decimal, Self::Bits, Self::A1z26];
 
     pub fn name(self) -> &'static str {
-        ["base64", "base32", "hex", "reverse"][self as usize]
+        ["base64", "base32", "hex", "reverse", "decimal", "bits", "a1z26", "utf16"][self as usize]
     }
 
     /// What `text` wraps, if it is this layer, well formed, and wraps something.
     pub fn peel(self, text: &[u8]) -> Option<Vec<u8>> {
-        let Some(coding) = CODINGS.get(self as usize) else { return Some(reversed(text)) };
-        let text = text.trim_ascii();
-        let body = &text[..text.iter().rposition(|&byte| byte != b'=')? + 1];
+        let plain = match self {
+            Self::Reverse => return Some(reversed(text)),
+            Self::Base64 | Self::Base32 => self.decode(text.trim_ascii()),
+            Self::Hex => numbers::hex(text),
+            Self::Decimal => numbers::decimal(text),
+            Self::Bits => numbers::bits(text),
+            Self::A1z26 => numbers::letters(text),
+            Self::Utf16 => from_utf16(text),
+        };
+        plain.filter(|plain| !plain.is_empty())
+    }
+
+    fn decode(self, text: &[u8]) -> Option<Vec<u8>> {
+        let coding = CODINGS.get(self as usize)?;
+        let body = &text[..text.iter().rposition(|&byte| !b"=\r\n".contains(&byte))? + 1];
         let plain = coding.decode(body).ok()?;
         let has_any = |marks: &[u8]| body.iter().any(|byte| marks.contains(byte));
-        let (is_tidy, group) = match self {
-            Self::Base64 => (!(has_any(b"+/") && has_any(b"-_")), 4),
-            Self::Base32 => (true, 8),
-            _ => (body.split(|byte| b" :".contains(byte)).all(is_whole_bytes), 1),
-        };
         let symbols = coding.encode_len(plain.len());
-        let padding = [0, symbols.next_multiple_of(group) - symbols];
-        (is_tidy && padding.contains(&(text.len() - body.len())) && !plain.is_empty())
-            .then_some(plain)
+        let padding =
+            [0, symbols.next_multiple_of(if self == Self::Base64 { 4 } else { 8 }) - symbols];
+        let is_padded =
+            padding.contains(&text[body.len()..].iter().filter(|&&byte| byte == b'=').count());
+        (is_padded && !(has_any(b"+/") && has_any(b"-_"))).then_some(plain)
     }
 
     /// The same for the opening of a coded text, into `room`.

@@ -2,6 +2,7 @@
 
 mod caesar;
 mod layer;
+mod numbers;
 mod recipe;
 
 pub use caesar::{Caesar, Direction, Key, Spec};

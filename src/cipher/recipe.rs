@@ -10,7 +10,7 @@ use crate::base::{Eighths, terminal};
 use crate::options::Cipher;
 
 /// The most numbers of a key.
-pub const LONGEST_KEY: usize = 20;
+pub const LONGEST_KEY: usize = 40;
 /// The most layers of one message.
 const MOST_LAYERS: usize = 3;
 
@@ -40,10 +40,20 @@ impl Rule {
         &self.numbers[..self.len.into()]
     }
 
+    /// The same keyword from its letter number `steps` on.
+    pub fn moved_on(mut self, steps: u64) -> Self {
+        self.numbers[..self.len.into()].rotate_left((steps % u64::from(self.len)) as usize);
+        self
+    }
+
     /// How far it moves every symbol, or zero if it is no shift.
     pub fn shift(&self) -> u8 {
-        let is_shift = self.cipher == Cipher::Caesar || self.cipher.moves_bytes();
-        if is_shift && self.cipher != Cipher::Xor { self.numbers[0] } else { 0 }
+        if matches!(self.cipher, Cipher::Caesar | Cipher::Ascii94 | Cipher::Ascii95 | Cipher::Bytes)
+        {
+            self.numbers[0]
+        } else {
+            0
+        }
     }
 }
 
@@ -99,7 +109,9 @@ impl Recipe {
     pub fn takes_blanks(&self) -> bool {
         let is_outermost =
             self.layers().take(self.outer.into()).all(|layer| layer == Layer::Reverse);
-        is_outermost && matches!(self.rule.cipher, Cipher::Ascii95 | Cipher::Bytes | Cipher::Xor)
+        is_outermost
+            && (self.rule.cipher.makes_any_byte()
+                || matches!(self.rule.cipher, Cipher::Ascii95 | Cipher::Railfence))
     }
 
     /// The part of `text` that it was applied to. Blanks and colour codes around a coding are not.
@@ -147,12 +159,18 @@ pub struct Plan {
     pub spans: Spans,
     /// How far it is ahead of leaving the message as it came.
     pub lead: Eighths,
+    /// For all of an input: whether the key goes on in each message where it stopped in the last.
+    pub runs_on: bool,
 }
 
 impl Plan {
     /// For all of a message, however long.
     pub fn whole(recipe: Recipe, lead: Eighths) -> Self {
-        Self { spans: smallvec![Span { bytes: 0..usize::MAX, recipe, confidence: 0 }], lead }
+        Self {
+            spans: smallvec![Span { bytes: 0..usize::MAX, recipe, confidence: 0 }],
+            lead,
+            runs_on: false,
+        }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -207,8 +225,7 @@ impl Plans {
     pub fn moves_bytes(&self) -> bool {
         let all = self.list.iter().map(|entry| &entry.1).chain(&self.common);
         all.flat_map(|plan| &plan.spans).any(|Span { recipe, .. }| {
-            recipe.layers().next().is_some()
-                || matches!(recipe.rule.cipher, Cipher::Bytes | Cipher::Xor)
+            recipe.layers().next().is_some() || recipe.rule.cipher.makes_any_byte()
         })
     }
 

@@ -23,6 +23,8 @@ pub struct Batch<S> {
     pub verdicts: Verdicts,
     /// In place of verdicts, on the first pass for one key.
     pub pool: Option<Pool>,
+    /// For each message, if one key runs on through all: how far it moves that key.
+    pub steps: Vec<u64>,
     /// Where it stands among the batches of its input.
     pub setting: Setting,
     /// For each message, if it was asked for.

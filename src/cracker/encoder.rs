@@ -1,7 +1,7 @@
 //! Encrypting, which needs keys and no verdicts.
 
 use super::scheme::Scheme;
-use crate::base::Error;
+use crate::base::{Error, bits::split_mix};
 use crate::cipher::{Key, Plan, Plans, Recipe};
 use crate::kernel::Kernel;
 use crate::options::Options;
@@ -35,6 +35,7 @@ pub(super) fn recipe(ciphers: &CipherSet) -> Result<Recipe, Error> {
 impl Encoder {
     /// Encrypts over the first alphabet of `options`, which needs no model.
     pub fn new(options: &Options, kernel: Kernel, key: EncodeKey) -> Result<Self, Error> {
+        let options = &options.spelled_out();
         let shift = if let EncodeKey::Shift(shift) = key { Some(shift) } else { options.shift };
         let ciphers = CipherSet::new(&Options { shift, ..options.clone() }, kernel)?;
         let common = match key {
@@ -55,13 +56,7 @@ impl Encoder {
     /// The key of the run's message number `serial`, which does not depend on its batch.
     pub(crate) fn key(&self, serial: u64) -> Key {
         match self.key {
-            // SplitMix64.
-            EncodeKey::Random(seed) => {
-                let mut z = seed.wrapping_add((serial + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-                z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-                z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-                self.scheme.key(((z ^ z >> 31) >> 1) as i64)
-            }
+            EncodeKey::Random(seed) => self.scheme.key((split_mix(seed, serial) >> 1) as i64),
             _ => self.plans.common.as_ref().map_or(Key::default(), |plan| plan.recipe().key()),
         }
     }

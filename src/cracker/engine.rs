@@ -52,7 +52,8 @@ impl Engine {
             let given = options.min_confidence;
             return Err(Error::new(format!("the least confidence is from 0 to 1, not {given}")));
         }
-        let (ciphers, mut options) = (CipherSet::new(options, kernel)?, options.clone());
+        let mut options = options.spelled_out();
+        let ciphers = CipherSet::new(&options, kernel)?;
         // Caesar's key is a shift, and takes the path of one.
         if let Some(key) = options.key.take_if(|_| !ciphers.is_wide) {
             options.shift = key.trim().parse().ok().or(Some(ciphers.told[0].shift().into()));
@@ -66,7 +67,8 @@ impl Engine {
 
     /// Whether all messages must be seen before any is decoded.
     pub fn pools(&self) -> bool {
-        self.options.keys == Keys::One && !self.setup.is_told()
+        let may_run_on = self.setup.ciphers.told.iter().any(|rule| rule.cipher.may_run_on());
+        self.options.keys == Keys::One && (!self.setup.is_told() || may_run_on)
     }
 
     /// Whether the first part of the input must be seen before any is decoded.

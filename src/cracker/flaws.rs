@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::{Flaw, Message, text::cut_at_a_gap};
+use crate::score::noise::is_data;
 use crate::solve::verdict::{Standing, Verdict};
 use crate::solve::{Solver, Texts};
 
@@ -10,6 +11,8 @@ use crate::solve::{Solver, Texts};
 const WIDEST_STRIDE: u64 = 1024;
 /// This much of each is read.
 const SAMPLED_BYTES: usize = 1024;
+/// Any text this long is sure of its shift, if it is language.
+const SHORTEST_JUNK: usize = 24;
 /// A flaw is worth a note if one message in this many has it.
 const RAREST: u64 = 12;
 
@@ -40,7 +43,12 @@ pub struct Flaws {
 
 impl Flaws {
     /// For a batch whose first message has the number `first`.
-    pub(super) fn of(solver: &mut Solver, first: u64, texts: Texts, verdicts: &[Verdict]) -> Self {
+    pub(super) fn of(
+        (solver, is_wide): (&mut Solver, bool),
+        first: u64,
+        texts: Texts,
+        verdicts: &[Verdict],
+    ) -> Self {
         let (mut flaws, mut messages, mut sampled, mut weights) =
             (Self::default(), vec![], vec![], vec![]);
         for number in numbers(first, verdicts.len()) {
@@ -56,7 +64,17 @@ impl Flaws {
             flaws.messages +=
                 if verdicts[index].standing == Standing::Blank { 0 } else { stride(number) };
         }
-        for &(number, flaw) in solver.audit(Texts { messages: &messages, ..texts }, &mut sampled) {
+        let texts = Texts { messages: &messages, ..texts };
+        let is_junk = |&number: &usize| {
+            !is_wide
+                && sampled[number].standing == Standing::Unsure
+                && texts.get(number).trim_ascii().len() >= SHORTEST_JUNK
+                && !is_data(texts.get(number))
+        };
+        let mut found: BTreeMap<_, _> =
+            (0..sampled.len()).filter(is_junk).map(|number| (number, Flaw::Junk)).collect();
+        found.extend(solver.audit(texts, &mut sampled).iter().copied());
+        for (number, flaw) in found {
             *flaws.flawed.entry(flaw).or_default() += weights[number];
         }
         flaws

@@ -117,6 +117,19 @@ pub fn crack_rows<'a, R: Send>(
         Pooler::new(&engine.setup).conclude(&all)
     });
     let pass = pooled.as_ref().map_or(Pass::Crack, Pass::Apply);
+    // For each batch, by its first row: how far those before it move a key that runs on.
+    let mut steps = BTreeMap::new();
+    if let Some(rule) = pooled
+        .iter()
+        .flat_map(|answer| &answer.plan)
+        .find(|plan| plan.runs_on)
+        .map(|plan| plan.recipe().rule)
+    {
+        let own = crew.map(engine, |_, _, range| {
+            (range.end, range.map(|i| engine.setup.ciphers.steps(&rule, row(i))).sum::<u64>())
+        });
+        own.into_iter().fold(0, |done, (end, own)| *steps.entry(end).or_insert(done + own));
+    }
     let links = group
         .filter(|_| engine.options.keys == Keys::Runs)
         .map(|group| link(engine, &crew, &row, group));
@@ -138,6 +151,7 @@ pub fn crack_rows<'a, R: Send>(
             (margin(&mut (0..range.start).rev()), margin(&mut (range.end..count).take(REACH)));
         batch.load((range.start - before..range.end + after).map(&row));
         worker.solve(batch, pass);
+        batch.setting.steps = steps.get(&range.start).copied().unwrap_or(0);
         batch.verdicts.links = links.as_ref().map(|links| links[&range.start].clone());
         worker.finish(batch, true, 0);
 

@@ -5,6 +5,7 @@ use super::engine::Class;
 use super::engine::Engine;
 use super::flaws::{self, Flaws};
 use super::view::View;
+use crate::cipher::Plan;
 use crate::options::Keys;
 use crate::solve::verdict::{Answer, Standing, probability};
 use crate::solve::{Detail, Pool, Pooler, Ranker, Solver};
@@ -47,10 +48,21 @@ impl<'a> Worker<'a> {
             Pass::Pool => batch.pool = Some(Pooler::new(setup).gather(texts)),
             Pass::Apply(verdict) => self.solver.impose(verdict, texts, verdicts),
         }
+        batch.steps.clear();
+        if let Some(plan) = verdicts.plans.common.as_ref().filter(|plan| plan.runs_on) {
+            batch
+                .steps
+                .extend(texts.iter().map(|text| setup.ciphers.steps(&plan.recipe().rule, text)));
+        }
         if options.keys != Keys::Runs {
             verdicts.close();
         }
         self.view.shrink();
+    }
+
+    /// Whether a folded `block`, which opens with `lines`, is one message.
+    pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
+        self.solver.reads_as_one(block, lines)
     }
 
     /// A key that is given or pooled is no answer about any one message.
@@ -77,7 +89,12 @@ impl<'a> Worker<'a> {
         if !self.is_audited() || flaws::numbers(first, batch.messages().len()).next().is_none() {
             return Flaws::default();
         }
-        Flaws::of(&mut self.solver, first, batch.texts(), &batch.verdicts.list)
+        Flaws::of(
+            (&mut self.solver, self.engine.setup.ciphers.is_wide),
+            first,
+            batch.texts(),
+            &batch.verdicts.list,
+        )
     }
 
     /// Makes verdicts final: the unsure lean on their neighbours, later ones too if `ahead`, all are
@@ -85,6 +102,16 @@ impl<'a> Worker<'a> {
     pub fn finish(&mut self, batch: &mut Batch<impl Bytes>, ahead: bool, top: usize) {
         let (Engine { options, setup, .. }, messages) = (self.engine, &batch.found.messages);
         let texts = batch.scored.texts(&batch.source, messages);
+        if let Some(recipe) = batch.verdicts.plans.common.as_ref().map(Plan::recipe) {
+            let mut done = batch.setting.steps;
+            for (index, steps) in batch.steps.iter().enumerate() {
+                batch
+                    .verdicts
+                    .plans
+                    .set(index, Plan::whole(recipe.with(recipe.rule.moved_on(done)), 0));
+                done += steps;
+            }
+        }
         if !batch.verdicts.is_closed() {
             self.solver.lean((messages, &batch.setting), texts, ahead, &mut batch.verdicts);
         }

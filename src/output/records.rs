@@ -37,7 +37,7 @@ fn extent(
         *line = (first.line, passed.last().map_or(line.1, |last| last.next));
     }
     match splitter {
-        Splitter::Lines => start..after_line(end),
+        Splitter::Lines | Splitter::Folded => start..after_line(end),
         // With the blank line that parts it from the next.
         Splitter::Paragraphs => start..after_line(after_line(end)),
         Splitter::Nul => start..bytes.len().min(end + 1),

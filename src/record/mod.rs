@@ -5,6 +5,7 @@ pub mod cell;
 mod csv;
 mod document;
 mod flat;
+pub mod folds;
 mod found;
 mod groups;
 mod header;

@@ -9,7 +9,7 @@ use super::header::{self, Header};
 use super::jsonl::Paths;
 use super::lines::{Lines, count_line_ends, line_at};
 use super::mail::Mail;
-use super::{blocks, csv, jsonl, nul, paragraphs};
+use super::{blocks, csv, folds, jsonl, nul, paragraphs};
 use crate::base::{Message, Note, choice, text::BOM};
 use crate::kernel::Kernel;
 
@@ -51,6 +51,8 @@ pub struct Layout<'a> {
     pub header: Header,
     /// The field, column or mail header that names each message's sender.
     pub key_by: Option<&'a str>,
+    /// Whether lines that `Auto` finds may be a folded coding.
+    pub has_folds: bool,
     /// What follows a field's name in the columns that will be added for it.
     pub suffixes: &'a [&'a str],
 }
@@ -89,6 +91,8 @@ pub enum Splitter {
     Blocks,
     #[default]
     Lines,
+    /// The same, where several may be one message.
+    Folded,
     Paragraphs,
     Whole,
     Nul,
@@ -126,7 +130,7 @@ fn check_names(
 impl Splitter {
     /// Chooses a splitter from an input's first bytes, or returns `None` to see more of them.
     pub fn open(
-        Layout { split, fields, header, key_by, suffixes }: Layout,
+        Layout { split, fields, header, key_by, has_folds, suffixes }: Layout,
         head: &[u8],
         sight: Sight,
     ) -> Result<Option<Opening>, String> {
@@ -134,6 +138,7 @@ impl Splitter {
         let splitter = match split {
             Split::Auto => match blocks::opens(head, sight) {
                 Some(true) => Self::Blocks,
+                Some(false) if has_folds => Self::Folded,
                 Some(false) => Self::Lines,
                 None => return Ok(None),
             },
@@ -177,6 +182,7 @@ impl Splitter {
         let next_line = || line_at(bytes, from, false).map(|line| line.next);
         let line_start = || if from == 0 { Some(0) } else { next_line() };
         match self {
+            Self::Folded => folds::boundary(bytes, next_line()?),
             Self::Lines | Self::Jsonl(_) => next_line(),
             Self::Blocks => blocks::boundary(bytes, line_start()?, sight == Sight::Live),
             Self::Paragraphs => paragraphs::boundary(bytes, line_start()?),
@@ -226,7 +232,9 @@ impl Splitter {
             Self::Csv(_) => {
                 Overlong::Refused("a quote is not closed, or the row is longer than 16 MiB")
             }
-            Self::Lines | Self::Paragraphs | Self::Whole | Self::Nul => Overlong::Message(0),
+            Self::Lines | Self::Folded | Self::Paragraphs | Self::Whole | Self::Nul => {
+                Overlong::Message(0)
+            }
         }
     }
 

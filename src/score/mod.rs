@@ -1,5 +1,6 @@
 //! What a text costs under each key: by its letters, its pairs, its words and its cribs, and whole.
 
+pub mod bytes;
 mod cache;
 pub mod crib;
 mod excerpt;

@@ -20,6 +20,10 @@ pub struct Letter {
     pub ends_word: bool,
     /// How many letters of its message do.
     pub index: u16,
+    /// How many characters do.
+    pub offset: u16,
+    /// Whether its shift is taken off it, where that of the others is added.
+    pub is_mirrored: bool,
 }
 
 /// Appends up to `most` letters of `text`. If it `is_joined`, its gaps mean nothing.
@@ -30,13 +34,20 @@ pub fn read_letters(
     letters: &mut Vec<Letter>,
 ) {
     let (first, mut depth) = (letters.len(), 0);
-    for c in terminal::between(text).flat_map(text::chars) {
+    for (c, offset) in terminal::between(text).flat_map(text::chars).zip(0..u16::MAX) {
         let index = letters.len() - first;
         match (alphabet.place(c), letters[first..].last_mut()) {
             (Some(_), _) if index == most => return,
             (Some(place), _) => {
                 let (place, index) = (place.index, index as u16);
-                letters.push(Letter { place, depth, ends_word: false, index });
+                letters.push(Letter {
+                    place,
+                    depth,
+                    ends_word: false,
+                    index,
+                    offset,
+                    is_mirrored: false,
+                });
                 depth = (depth + 1).min(3);
             }
             // A letter with an accent neither moves nor ends its word.
@@ -74,6 +85,12 @@ impl Rows {
         }
         costs.extend([0; MOST_LETTERS]);
         Self { costs, stride: 2 * count }
+    }
+
+    /// The cost in `row` of one letter.
+    #[inline(always)]
+    pub fn get(&self, row: usize, letter: usize) -> u8 {
+        self.costs[row * self.stride + letter]
     }
 
     /// The costs in `row` of the 32 letters from `first` on.

@@ -53,6 +53,8 @@ pub fn nearest<const N: usize>(anchors: impl Iterator<Item = Anchor>) -> [Option
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Setting {
     pub origin: Position,
+    /// How far the messages before it have moved a key that runs on.
+    pub steps: u64,
     pub before: Past,
     pub after: Side,
     /// The recipes of the nearest on each side, unless those are bare shifts.

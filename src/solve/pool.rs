@@ -23,6 +23,8 @@ const SAMPLE_BYTES: usize = 8 * JUDGED_BYTES;
 /// Another cipher's key comes from this many bytes of each of this many messages.
 const OPENING_BYTES: usize = 4096;
 const OPENINGS: usize = 64;
+/// A keyword that runs on from message to message comes from this many bytes.
+const HEAD_BYTES: usize = 2000;
 
 /// The evidence of many messages.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +39,8 @@ pub struct Pool {
     /// For other ciphers: the openings of the messages with the lowest hashes, which are a fair
     /// sample of all wherever batches end.
     openings: BTreeMap<u64, Vec<u8>>,
+    /// And the first of them as they stand, each ended by a line feed.
+    head: Vec<u8>,
 }
 
 impl Pool {
@@ -45,6 +49,7 @@ impl Pool {
         self.evidence.add(&later.evidence);
         self.sample.extend(later.sample.iter().take(SAMPLE_BYTES - self.sample.len()));
         later.openings.values().for_each(|text| self.offer(text));
+        self.head.extend(later.head.iter().take(HEAD_BYTES - self.head.len()));
         self.has_digits |= later.has_digits;
         later.spans.iter().for_each(|(&key, bytes)| *self.spans.entry(key).or_default() += bytes);
     }
@@ -118,6 +123,8 @@ impl<'a> Pooler<'a> {
         if self.setup.ciphers.is_wide {
             let is_end = |&byte: &u8| self.setup.has_picks && byte == b'\n';
             let parts = texts.iter().flat_map(|text| text.split(is_end));
+            pool.head
+                .extend(texts.iter().flat_map(|text| text.iter().chain(b"\n")).take(HEAD_BYTES));
             let parts = parts.filter(|text| !text.trim_ascii().is_empty());
             parts.for_each(|text| pool.offer(&text[..text.len().min(OPENING_BYTES)]));
         }
@@ -133,10 +140,28 @@ impl<'a> Pooler<'a> {
             return Answer { verdict, plan: Some(Plan::whole(recipe, 0)) };
         }
         let (shift, parts) = (self.shift(pool), Vec::from_iter(pool.openings.values().cloned()));
-        match parts.is_empty() {
-            true => shift.into(),
-            false => wide::conclude(&mut Search::new(self.setup), parts, shift),
+        if parts.is_empty() {
+            return shift.into();
         }
+        let mut search = Search::new(self.setup);
+        let afresh = wide::conclude(&mut search, parts, shift);
+        self.running_on(&mut search, &pool.head, &afresh).unwrap_or(afresh)
+    }
+
+    /// The answer under which a keyword runs on through the messages of `head`, if that makes them
+    /// cheaper than the one that starts `afresh` in each.
+    fn running_on(&self, search: &mut Search, head: &[u8], afresh: &Answer) -> Option<Answer> {
+        let (set, own) = (&self.setup.ciphers, afresh.verdict.recipe(afresh.plan.as_ref()));
+        let found = search.run(vec![head.to_vec()], None).filter(|_| !self.setup.has_picks)?;
+        let recipe = Some(found.recipe)
+            .filter(|new| new.rule.cipher.may_run_on() && new.layers().next().is_none())?;
+        let line = |line: &[u8]| set.undo(&own, line, true).unwrap_or_else(|| line.to_vec());
+        let lines = head.split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join(&b'\n');
+        let mut cost =
+            |plain: &[u8], recipe| search.judge.pricer.price(plain).total + set.price(recipe);
+        let is_better = cost(&set.decrypt(&recipe.rule, head), recipe) < cost(&lines, own);
+        let Answer { verdict, plan } = found.answer();
+        is_better.then(|| Answer { verdict, plan: plan.map(|plan| Plan { runs_on: true, ..plan }) })
     }
 
     fn shift(&mut self, pool: &Pool) -> Verdict {

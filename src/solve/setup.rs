@@ -26,6 +26,8 @@ pub struct Setup {
     pub cribs: Vec<Cribs>,
     /// The same in small letters, for the judge.
     pub crib_texts: Vec<String>,
+    /// And as they were given.
+    pub given_cribs: Vec<String>,
     /// Whether each stretch of a message may have its own key.
     pub spans: bool,
     /// Whether a text is the matches of a pattern, with line ends between.
@@ -80,6 +82,7 @@ impl Setup {
         Ok(Self {
             ciphers,
             crib_texts,
+            given_cribs: options.crib.clone(),
             has_picks,
             languages,
             kernel,

@@ -115,6 +115,10 @@ impl<'a> Solver<'a> {
         self.solve(texts, verdicts);
     }
 
+    pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
+        self.wide.as_mut().is_some_and(|wide| wide.1.reads_as_one(block, lines))
+    }
+
     /// Lets the unsure lean on their neighbours, later ones too if `ahead`.
     pub fn lean(&mut self, place: Place, texts: Texts, ahead: bool, verdicts: &mut Verdicts) {
         let run = Run { messages: place.0, verdicts, setting: place.1 };

@@ -46,7 +46,8 @@ impl Rendered {
 
 impl InFlight {
     pub fn begin(&mut self, input: usize, mut chunk: Chunk) {
-        let Batch { found, picks, verdicts, .. } = &mut self.batch;
+        let Batch { found, picks, verdicts, steps, .. } = &mut self.batch;
+        steps.clear();
         verdicts.fill(0, Default::default());
         picks.clear();
         found.clear();

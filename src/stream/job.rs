@@ -237,6 +237,9 @@ pub struct Totals {
     pub bytes: u64,
     /// Messages left as they came for lack of confidence.
     pub withheld: u64,
+    /// Under other ciphers: the messages that are not blank, those that nothing explains, and the
+    /// lines whose end may be a byte of ciphertext.
+    pub searched: [u64; 3],
     /// Messages that have a sender.
     pub grouped: u64,
     /// How many messages had each shift. Those that no key changes are not counted.
@@ -257,6 +260,7 @@ impl Totals {
         self.bytes += more.bytes;
         self.withheld += more.withheld;
         self.grouped += more.grouped;
+        self.searched.iter_mut().zip(more.searched).for_each(|(all, more)| *all += more);
         if let Some(more) = &more.survey {
             self.survey.get_or_insert_default().add(more);
         }

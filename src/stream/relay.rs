@@ -19,6 +19,7 @@ const LEAST_INPUT: u64 = 16 << 10;
 struct Progress {
     next: Position,
     lines: u64,
+    steps: u64,
     last_sure: Past,
     last_recipe: Option<Recipe>,
     /// The verdict on the overlong message that is under way.
@@ -57,7 +58,8 @@ impl Relay {
         }
         let (origin, before, recipes) =
             (progress.next, progress.last_sure, [progress.last_recipe, None]);
-        batch.setting = Setting { origin, before, after: Side::default(), recipes };
+        batch.setting =
+            Setting { origin, steps: progress.steps, before, after: Side::default(), recipes };
         let opens = batch.source.piece().map(|piece| piece.opens);
         match (opens, batch.verdicts.list.first_mut()) {
             (Some(true), Some(verdict)) => progress.overlong = *verdict,
@@ -69,6 +71,7 @@ impl Relay {
             (progress.lines + 1, self.serial - u64::from(opens == Some(false)));
         self.serial = flight.serial + count;
         progress.next.message += count;
+        progress.steps += batch.steps.iter().sum::<u64>();
         progress.next.byte += batch.source.len() as u64;
         progress.lines += batch.found.line_ends as u64;
         progress.last_sure = batch.run().last_sure();

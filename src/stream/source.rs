@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::input::{Chunk, Chunker, Input, Spare};
 use super::job::Job;
+use crate::record::Layout;
 
 /// Chunks are small unless their records are huge. A new one is taken only when those being
 /// worked on hold less than this, beyond the usual size.
@@ -41,8 +42,13 @@ pub struct Chunks<'a>(Option<Result<Chunker<'a>, String>>);
 
 impl<'a> Chunks<'a> {
     pub fn open(job: &Job, input: &Input<'a>, spare: &mut Spare) -> Self {
+        let has_folds = !input.live
+            && job
+                .engine()
+                .is_some_and(|engine| engine.options.unwrap && engine.options.only.is_none());
+        let layout = Layout { has_folds, ..job.layout };
         let sizes = (job.scheme().kernel, job.chunk_bytes(input));
-        Self(Some(Chunker::open(input, &job.read, job.layout, sizes, spare)))
+        Self(Some(Chunker::open(input, &job.read, layout, sizes, spare)))
     }
 
     pub fn next(&mut self, spare: &mut Spare) -> Option<Chunk> {

@@ -11,7 +11,7 @@ use crate::options::Case;
 use crate::output::survey::Survey;
 use crate::output::text::{self, Frame};
 use crate::output::{self, Annotator, Page, Report, records};
-use crate::record::{Found, Layout, Splitter, count_line_ends, quoting};
+use crate::record::{Found, Layout, Splitter, count_line_ends, folds, quoting};
 use crate::solve::Detail;
 use crate::solve::verdict::{Standing, Verdict};
 
@@ -43,7 +43,13 @@ impl<'a> Stages<'a> {
 
     fn split(&mut self, chunk: &Chunk, found: &mut Found) {
         if let Part::Records = chunk.part {
-            return chunk.splitter.split(self.scheme.kernel, chunk, &mut self.line_ends, found);
+            chunk.splitter.split(self.scheme.kernel, chunk, &mut self.line_ends, found);
+            if let (Splitter::Folded, Some(worker)) = (&chunk.splitter, &mut self.worker) {
+                folds::join(chunk, &mut found.messages, |block, lines| {
+                    worker.reads_as_one(block, lines)
+                });
+            }
+            return;
         }
         found.line_ends = count_line_ends(chunk);
         if let Some(piece) = chunk.piece() {
@@ -127,7 +133,7 @@ impl<'a> Stages<'a> {
         };
         let frame = match chunk.splitter {
             Splitter::Blocks if direction == Direction::Decrypt => Frame::Dropped,
-            Splitter::Lines => Frame::LineEnds,
+            Splitter::Lines | Splitter::Folded => Frame::LineEnds,
             _ => Frame::Kept,
         };
         // The one place where case is decided: the judges want capitals.
@@ -191,6 +197,9 @@ impl<'a> Stages<'a> {
                     false => spoiled.extend(write(job, &report, (chunk, frame), room, out)),
                 }
                 count_verdicts(job, &report, counted, &mut totals);
+                if job.seek_flaws && engine.setup.ciphers.is_wide && opens {
+                    totals.searched = round_trip::count_pieces(&report, frame == Frame::LineEnds);
+                }
             }
         }
         room.shrink();

@@ -13,6 +13,7 @@ pub fn look(flaw: Flaw) -> &'static str {
         Flaw::SymbolsAndSpaces => "shifted over all symbols and the space",
         Flaw::Latin => "written in Latin letters",
         Flaw::Cyrillic => "written in Cyrillic",
+        Flaw::Junk => "like no language under any shift",
         Flaw::Script => "written in a script that no --lang has",
     }
 }
@@ -42,7 +43,9 @@ pub fn flags(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
                 "--lang auto"
             }
         }
-        None if !given.unwrap || given.cipher.len() < Cipher::NAMES.len() => {
+        None | Some(Flaw::Junk)
+            if !given.unwrap || given.cipher.len() < Cipher::list("auto").ok()?.len() =>
+        {
             (wider.cipher, wider.unwrap) = (Cipher::list("auto").ok()?, true);
             "--cipher auto --unwrap"
         }
@@ -53,11 +56,20 @@ pub fn flags(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
 
 /// A note for each flag that can have no effect beside the others.
 pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
-    let is_told =
-        options.shift.is_some() || options.key.is_some() || options.cipher == [Cipher::Atbash];
+    let is_told = options.shift.is_some()
+        || options.key.is_some()
+        || options.cipher == [Cipher::Atbash]
+        || options.cipher == [Cipher::Rot13];
     // Spans and layers are still searched for.
     let is_known = is_told && !options.spans && !options.unwrap;
-    let lacks_caesar = !options.cipher.is_empty() && !options.cipher.contains(&Cipher::Caesar);
+    let lacks_caesar = !options.cipher.is_empty()
+        && !options.cipher.contains(&Cipher::Caesar)
+        && !options.cipher.contains(&Cipher::Rot13);
+    let may_run_on = options.keys == Keys::One
+        && matches!(
+            options.cipher[..],
+            [Cipher::Vigenere | Cipher::Beaufort | Cipher::VigenereChars]
+        );
     let has_header = input.is_some_and(|input| input.header != Header::Auto);
     let has_table = input.is_some_and(|input| {
         !input.field.is_empty() && matches!(input.split, Split::Auto | Split::Csv)
@@ -67,7 +79,7 @@ pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
         ("--crib", is_known && !options.crib.is_empty(), given),
         ("--learn", is_told && !options.spans && options.learn, given),
         ("--method", is_told && options.method != Method::Model, given),
-        ("--keys", is_known && options.keys != Keys::Runs, given),
+        ("--keys", is_known && options.keys != Keys::Runs && !may_run_on, given),
         ("--min-confidence", is_known && options.min_confidence > 0.0, given),
         ("--digits", lacks_caesar && options.digits != Digits::Keep, "without Caesar's cipher"),
         (

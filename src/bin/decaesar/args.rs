@@ -186,7 +186,7 @@ pub struct CipherArgs {
     /// latin, ru32, ru33, ascii94 or rot47, ascii95, or the letters themselves; by default the language's
     #[arg(long, value_name = "LETTERS")]
     pub alphabet: Option<Alphabet>,
-    /// caesar (the default), ascii94, ascii95, bytes, xor, affine, atbash, progressive, vigenere or beaufort; several with commas; or auto for all
+    /// caesar (the default), rot13, ascii94, ascii95, bytes, xor, repeating-xor, affine, atbash, progressive, vigenere, vigenere-chars, beaufort, autokey, substitution or railfence; several with commas; or auto for all
     #[arg(long, value_name = "NAMES")]
     pub cipher: Option<String>,
     /// The cipher's key, if it is known: such as 3, 0x17 for xor, 5,8 for affine, or OAK
@@ -215,7 +215,7 @@ pub struct KeyArgs {
     /// Find the shifted stretches of each message, each with its own key, and leave the rest alone
     #[arg(long)]
     pub spans: bool,
-    /// Peel up to three layers of Base64, Base32, hex and reversal, inside or outside the cipher
+    /// Peel up to three layers, such as Base64, hex, decimals and reversal, inside or outside the cipher
     #[arg(long)]
     pub unwrap: bool,
 }

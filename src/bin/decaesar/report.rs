@@ -126,6 +126,19 @@ impl Reporter {
             let Totals { withheld, messages, .. } = totals;
             self.hint(&format!("{withheld} of {messages} messages were under confidence {least}, and left as they came"));
         }
+        let [searched, unexplained, pieces] = totals.searched;
+        if pieces > 1 && 2 * pieces >= searched {
+            self.hint("the lines look like pieces of one message, whose ciphertext holds line ends; try --split whole");
+        } else if unexplained > 0 && unexplained == searched {
+            self.hint(&format!(
+                "no cipher explains {}",
+                if searched == 1 {
+                    "the message, so it was left as it came"
+                } else {
+                    "any message, so all were left as they came"
+                }
+            ));
+        }
         if let Some(flaw) = totals.flaws.commonest() {
             let subject =
                 if totals.messages == 1 { "the message looks" } else { "many messages look" };

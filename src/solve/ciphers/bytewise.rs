@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 use fearless_simd::Simd;
 
 use super::kind::{Clues, Context, Keyed, Kind, Stage, keep_best, number};
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits, weight};
+use crate::base::{Alphabet, BIT, Buffer, Eighths};
 use crate::cipher::{Direction, Rule};
 use crate::kernel::{Kernel, dispatch};
-use crate::model::shape;
+
 use crate::options::Cipher;
-use crate::score::Languages;
+use crate::score::bytes;
 use crate::score::spelling::add_up;
 use crate::tuning::proposals::*;
 
@@ -18,29 +18,6 @@ pub struct Bytewise {
     cipher: Cipher,
     /// For each byte of ciphertext: its cost under each key.
     rows: OnceLock<Vec<[[u8; 32]; 8]>>,
-}
-
-/// The cost of each byte of plaintext, in the language that has it most.
-fn byte_costs(languages: &Languages) -> [u8; 256] {
-    let mut shares: [f32; 256] = std::array::from_fn(|byte| match char::from(byte as u8) {
-        '0'..='9' => DIGITS / 10.0,
-        c if c.is_ascii() && !c.is_ascii_alphabetic() => weight(-shape::cost(None, c) - BIT / 2),
-        _ => weight(-15 * BIT),
-    });
-    for model in &languages.models {
-        let mut own = [0.0; 256];
-        for letter in model.letters() {
-            let share = weight(-i32::from(model.single(letter.symbol)) - i32::from(letter.extra));
-            let capital = letter.char.to_uppercase().next().unwrap_or(letter.char);
-            for (c, part) in [(letter.char, SMALL_LETTERS), (capital, CAPITAL_LETTERS)] {
-                for byte in c.encode_utf8(&mut [0; 4]).bytes() {
-                    own[usize::from(byte)] += share * part / c.len_utf8() as f32;
-                }
-            }
-        }
-        shares.iter_mut().zip(own).for_each(|(share, own)| *share = share.max(own));
-    }
-    shares.map(|share| bits::cost(share.into()).min(255) as u8)
 }
 
 impl Bytewise {
@@ -98,7 +75,7 @@ impl Kind for Bytewise {
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let rows = self.rows.get_or_init(|| {
-            let costs = byte_costs(&clues.context.languages);
+            let costs = bytes::singles(&clues.context.languages);
             let cost = |byte: u8, key: usize| {
                 costs[usize::from(self.change(byte, key as u8, Direction::Decrypt))]
             };

@@ -1,207 +1,52 @@
 //! Vigenere's and Beaufort's ciphers. Beaufort's is Vigenere's on the mirrored alphabet.
-//!
-//! Single letters rank the periods. For the likeliest, a beam search then picks the key a letter at a
-//! time by sequences of four.
 
-use fearless_simd::Simd;
+use std::borrow::Cow;
 
-use super::kind::{Clues, Keyed, Kind, Letters, Stage, map_letters};
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
-use crate::cipher::{LONGEST_KEY, Rule};
-use crate::kernel::{Kernel, dispatch};
+use super::columns::{self, MOST_READ};
+use super::kind::{
+    Clues, Context, CribKey, Keyed, Kind, Stage, map_letters, parse_letters, repeating,
+    show_letters,
+};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among, terminal, text};
+use crate::cipher::Rule;
 use crate::options::Cipher;
-use crate::score::spelling::{Letter, MOST_LETTERS, Rows};
-use crate::tuning::keywords::*;
-use crate::tuning::noise::GAP_COST;
 use crate::tuning::priors::KEYWORD;
 
-type Keys = Vec<(Eighths, Rule)>;
-
-/// Vigenere or Beaufort.
+/// Vigenere, the same at every character, or Beaufort.
 pub struct Keyword(pub Cipher);
 
-/// What to add to the letters of each column to get the plaintext, and what that costs.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Guess {
-    cost: Eighths,
-    lanes: [u8; LONGEST_KEY],
-}
-
-/// Most alphabets fit this many lanes, which is half the work of [`MOST_LETTERS`].
-const FEW_LANES: usize = 32;
-
-#[inline(always)]
-fn add<const N: usize>(costs: &mut [u16; N], rows: &Rows, row: usize, letter: Letter) {
-    for (costs, first) in costs.as_chunks_mut::<32>().0.iter_mut().zip((0..).step_by(32)) {
-        let lanes = rows.lanes(row, usize::from(letter.place) + first);
-        costs.iter_mut().zip(lanes).for_each(|(sum, &cost)| *sum = sum.saturating_add(cost.into()));
-    }
-}
-
-/// No costs yet. The lanes past the `count` letters are as high as can be, and stay so.
-#[inline(always)]
-fn no_costs<const N: usize>(count: usize) -> [u16; N] {
-    std::array::from_fn(|lane| if lane < count { 0 } else { u16::MAX })
-}
-
-#[inline(always)]
-fn least<const N: usize>(costs: &[u16; N]) -> Eighths {
-    costs.iter().copied().fold(u16::MAX, u16::min).into()
-}
-
-/// Calls a method of [`Letters`] with as few lanes as its alphabet needs.
-macro_rules! in_lanes {
-    ($kernel:expr, $letters:ident.$method:ident($($argument:expr),*)) => {
-        match $letters.spelling.count {
-            ..=FEW_LANES => dispatch!($kernel, simd => $letters.$method::<FEW_LANES>($($argument),*), else $letters.$method::<FEW_LANES>($($argument),*)),
-            _ => dispatch!($kernel, simd => $letters.$method::<MOST_LETTERS>($($argument),*), else $letters.$method::<MOST_LETTERS>($($argument),*)),
-        }
-    };
-}
-
-impl Letters<'_> {
-    /// What the first `len` cost as noise.
-    fn noise(&self, len: usize) -> Eighths {
-        let (list, even) = (&self.list[..len.min(self.list.len())], among(self.spelling.count));
-        list.iter().map(|letter| even + GAP_COST * Eighths::from(letter.ends_word)).sum()
+impl Keyword {
+    fn moves_at(&self, alphabet: &Alphabet, c: char) -> bool {
+        self.0 == Cipher::VigenereChars || alphabet.contains(c)
     }
 
-    /// What single letters and the key cost, negated, if each column of `period` has its best shift.
-    #[inline(always)]
-    fn promise<const N: usize>(&self, period: usize) -> Eighths {
-        let (mut column, count) = (0, self.spelling.count);
-        let mut columns = [no_costs::<N>(count); LONGEST_KEY];
-        for &letter in &self.list {
-            column = if letter.index == 0 || column + 1 == period { 0 } else { column + 1 };
-            let row = usize::from(letter.depth == 0) + 2 * usize::from(letter.ends_word);
-            add(&mut columns[column], &self.spelling.singles, row, letter);
-        }
-        let best: Eighths = columns[..period].iter().map(least).sum();
-        // The best shift of a column stands for several that are nearly as good.
-        -best - period as Eighths * (among(count) - BIT)
-    }
-
-    /// The rows of letter `i` under `guess`, of which the `known` columns before its own are set.
-    #[inline(always)]
-    fn context(&self, i: usize, lane_of: impl Fn(usize) -> u8, known: usize) -> [usize; 2] {
-        let (count, depth) = (self.spelling.count, usize::from(self.list[i].depth));
-        let before = |far: usize| match () {
-            () if far > depth => count,
-            () if far > known => count + 1,
-            () => {
-                let sum = usize::from(self.list[i - far].place + lane_of(far));
-                sum.min(sum.wrapping_sub(count))
-            }
-        };
-        let last_two = before(2) * (count + 2) + before(1);
-        [before(3) * (count + 2) * (count + 2) + last_two, last_two]
-    }
-
-    /// The best keys of `period` letters, the likeliest first.
-    #[inline(always)]
-    fn beam<const N: usize>(&self, period: usize, width: usize) -> Vec<Guess> {
-        let ([next, end], none) =
-            (self.spelling.sequences(self.is_joined), no_costs::<N>(self.spelling.count));
-        let letters = &self.list[..self.list.len().min(ENOUGH_FOR_EACH * period)];
-        let mut columns = vec![Vec::new(); period];
-        for (i, letter) in letters.iter().enumerate() {
-            columns[usize::from(letter.index) % period].push(i);
-        }
-        let (mut beam, mut all, mut close) =
-            (vec![Guess { cost: 0, lanes: [0; LONGEST_KEY] }], Vec::new(), Vec::new());
-        for (column, members) in columns.iter().enumerate() {
-            let mut best = Eighths::MAX;
-            all.clear();
-            for guess in &beam {
-                let mut costs = none;
-                for &i in members {
-                    let rows = self.context(i, |far| guess.lanes[column - far], column);
-                    add(&mut costs, next, rows[0], letters[i]);
-                    if letters[i].ends_word {
-                        add(&mut costs, end, rows[1], letters[i]);
-                    }
+    /// The key's letters that make `hidden` of `crib`, if all but its letters agree as they are.
+    fn stream(&self, alphabet: &Alphabet, hidden: &[char], crib: &[char]) -> Option<Vec<u8>> {
+        let mut stream = Vec::new();
+        for (&hidden, &plain) in hidden.iter().zip(crib) {
+            match [hidden, plain].map(|c| alphabet.place(c).map(|place| i64::from(place.index))) {
+                [Some(to), Some(from)] => {
+                    stream.push(alphabet.reduce(if self.0 == Cipher::Beaufort {
+                        to + from
+                    } else {
+                        to - from
+                    }))
                 }
-                let own = guess.cost + least(&costs);
-                best = best.min(own);
-                all.push((own, costs));
-            }
-            close.clear();
-            for ((guess, (_, costs)), number) in
-                beam.iter().zip(&all).zip(0_u64..).filter(|entry| entry.0.1.0 < best + BEAM)
-            {
-                // Which lanes are close is hard to predict, so each is written either way.
-                let (mut kept, start) = (0, close.len());
-                close.resize(start + N, 0);
-                for (&cost, lane) in costs[..self.spelling.count].iter().zip(0..) {
-                    let cost = guess.cost + Eighths::from(cost);
-                    close[start + kept] = (cost as u64) << 32 | number << 8 | lane;
-                    kept += usize::from(cost < best + BEAM);
-                }
-                close.truncate(start + kept);
-            }
-            if close.len() > width {
-                close.select_nth_unstable(width);
-            }
-            let longer = |&entry: &u64| {
-                let mut lanes = beam[(entry as u32 >> 8) as usize].lanes;
-                lanes[column] = entry as u8;
-                Guess { cost: (entry >> 32) as Eighths, lanes }
-            };
-            beam = close.iter().take(width).map(longer).collect();
-        }
-        // The first columns were scored without the last, which come before them in the text.
-        beam.sort_unstable();
-        beam.truncate(MOST_RESCORED);
-        for guess in &mut beam {
-            for (column, members) in columns.iter().enumerate().take(3) {
-                let lane_of = |far: usize| guess.lanes[(column + 3 * period - far) % period];
-                for &i in members.iter().filter(|&&i| usize::from(letters[i].depth) > column) {
-                    let place = usize::from(letters[i].place + guess.lanes[column]);
-                    let cost = |rows: [usize; 2]| {
-                        let ending =
-                            if letters[i].ends_word { end.lanes(rows[1], place)[0] } else { 0 };
-                        Eighths::from(next.lanes(rows[0], place)[0]) + Eighths::from(ending)
-                    };
-                    guess.cost +=
-                        cost(self.context(i, lane_of, 3)) - cost(self.context(i, lane_of, column));
-                }
+                [None, None] if hidden == plain => {}
+                _ => return None,
             }
         }
-        beam.sort_unstable();
-        beam
-    }
-
-    /// The best keys of `period` letters, each with what it gains on noise once it is paid for.
-    fn search(&self, (kernel, cipher): (Kernel, Cipher), period: usize, width: usize) -> Keys {
-        let (beam, count) =
-            (in_lanes!(kernel, self.beam(period, width)), self.spelling.count as u8);
-        let read = self.list.len().min(ENOUGH_FOR_EACH * period);
-        let (noise, key) = (self.noise(read), period as Eighths * among(count.into()));
-        let weigh = |Guess { cost, lanes }: &Guess| {
-            // The shortest key that gives the same.
-            let repeats =
-                |&len: &usize| lanes[..period].chunks(len).all(|part| *part == lanes[..len]);
-            let lanes = lanes[..(1..period).find(repeats).unwrap_or(period)].iter();
-            let is_mirrored = cipher == Cipher::Beaufort;
-            let letters =
-                lanes.map(|&lane| if is_mirrored { lane } else { (count - lane) % count });
-            let gain = (noise - cost) * self.list.len() as Eighths / read as Eighths - key;
-            (gain, Rule::new(cipher, self.family, &letters.collect::<Vec<_>>()))
-        };
-        let close = beam.iter().take_while(|guess| guess.cost < beam[0].cost + CLOSE_KEYWORD);
-        close.take(MOST_KEYWORDS).map(weigh).collect()
+        Some(stream)
     }
 }
 
 impl Kind for Keyword {
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
-        let places: Option<Vec<_>> = key.chars().map(|c| Some(alphabet.place(c)?.index)).collect();
-        let places = places.filter(|places| (1..=LONGEST_KEY).contains(&places.len()));
-        places.ok_or(format!("1 to {LONGEST_KEY} letters of the alphabet '{alphabet}'"))
+        parse_letters(alphabet, key)
     }
 
     fn show(&self, alphabet: &Alphabet, key: &[u8]) -> String {
-        key.iter().map(|&place| alphabet.turn(alphabet.symbols()[0], place.into(), true)).collect()
+        show_letters(alphabet, key)
     }
 
     fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
@@ -211,7 +56,7 @@ impl Kind for Keyword {
 
     fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
         KEYWORD
-            + BIT * Eighths::from(self.0 == Cipher::Beaufort)
+            + BIT * Eighths::from(self.0 != Cipher::Vigenere)
             + key.len() as Eighths * among(count)
     }
 
@@ -220,55 +65,46 @@ impl Kind for Keyword {
     }
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
-        let (mut all, kernel) =
-            (clues.letters(ENOUGH_FOR_EACH * LONGEST_KEY, 2), clues.context.kernel);
-        let mut periods = Vec::new();
-        for (number, letters) in all.iter_mut().enumerate() {
-            let (count, len) = (letters.spelling.count as u8, letters.list.len());
-            for letter in letters.list.iter_mut().filter(|_| self.0 == Cipher::Beaufort) {
-                letter.place = (count - letter.place) % count;
-            }
-            let reach = letters.list.iter().map(|letter| usize::from(letter.index) + 1).max();
-            let each = if letters.is_joined { FEWEST_JOINED } else { FEWEST_FOR_EACH };
-            let unknown = len.saturating_sub(FEWEST_SPARE) / each;
-            let longest = if clues.is_known { (len / FEWEST_FOR_EACH).max(1) } else { unknown };
-            let noise = letters.noise(len);
-            for period in 1..=longest.min(LONGEST_KEY).min(reach.unwrap_or(0)) {
-                periods.push((-noise - in_lanes!(kernel, letters.promise(period)), period, number));
-            }
-        }
-        periods.sort_unstable();
-        let least = periods.first().map_or(0, |first| first.0);
-        let dearest = |number: usize| {
-            if all[number].is_joined { DEAREST_JOINED } else { DEAREST_PERIOD }
-        };
-        periods.retain(|&(cost, _, number)| {
-            cost < least + CLOSE_PERIOD && (clues.is_known || cost < dearest(number))
-        });
-        let mut keys = Vec::new();
-        for &(_, period, number) in periods.iter().take(MOST_PERIODS) {
-            let (letters, len) = (&all[number], all[number].list.len() as Eighths);
-            let search = |period, width| letters.search((kernel, self.0), period, width);
-            let mut found = search(period, NARROW_BEAM);
-            let gain = found.first().map_or(Eighths::MIN, |best| best.0);
-            if gain < len * FAINT && !clues.is_known {
-                continue;
-            } else if clues.stage == Stage::Longer {
-                found = search(period, WIDE_BEAM);
-            } else if gain > len * FLUENT_SPELLING {
-                // A multiple of the period fits as well, and may have got one of its letters wrong.
-                let divisors = (2..period).filter(|divisor| period % divisor == 0);
-                found.extend(divisors.flat_map(|divisor| search(divisor, NARROW_BEAM)));
-                if len < 12 * period as Eighths {
-                    found.extend(search(period, 4 * NARROW_BEAM));
+        let mut all = clues.letters(MOST_READ, 2);
+        for letters in &mut all {
+            let count = letters.spelling.count as u8;
+            for letter in &mut letters.list {
+                match self.0 {
+                    Cipher::Beaufort => letter.place = (count - letter.place) % count,
+                    Cipher::VigenereChars => letter.index = letter.offset,
+                    _ => {}
                 }
-                keys.extend(found);
-                break;
             }
-            keys.extend(found);
         }
-        keys.sort_unstable_by(|a, b| b.cmp(a));
-        let close = keys.iter().take_while(|key| key.0 > keys[0].0 - 2 * CLOSE_KEYWORD);
-        rules.extend(close.take(2 * MOST_KEYWORDS).map(|key| key.1));
+        all.retain(|letters| {
+            self.0 != Cipher::VigenereChars || clues.is_known || !letters.is_joined
+        });
+        columns::propose((clues, self.0), &all, |letters, _| Cow::Borrowed(letters), rules);
+    }
+
+    fn keys_for_crib(&self, context: &Context, text: &[u8], crib: &str) -> Vec<CribKey> {
+        let (text, crib, mut keys) =
+            (Vec::from_iter(text::chars(text)), Vec::from_iter(crib.chars()), Vec::new());
+        for (family, alphabet) in
+            context.languages.scripts().map(|(number, own)| (number, &own.alphabet))
+        {
+            let (mut steps, has_marks) =
+                (0, crib.iter().any(|&c| !alphabet.contains(c) && c != ' '));
+            for (hidden, at) in text.windows(crib.len()).zip(0..) {
+                let key = self
+                    .stream(alphabet, hidden, &crib)
+                    .and_then(|stream| repeating(&stream, steps));
+                let rule =
+                    key.filter(|key| key.len() > 1).map(|key| Rule::new(self.0, family, &key));
+                keys.extend(rule.map(|rule| CribKey { rule, is_backed: at == 0 && has_marks }));
+                steps += usize::from(self.moves_at(alphabet, hidden[0]));
+            }
+        }
+        keys
+    }
+
+    fn steps(&self, alphabet: &Alphabet, text: &[u8]) -> u64 {
+        let chars = terminal::between(text).flat_map(text::chars).chain(['\n']);
+        chars.filter(|&c| self.moves_at(alphabet, c)).count() as u64
     }
 }

@@ -4,11 +4,11 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use crate::base::{Alphabet, Buffer, Eighths, terminal, text};
-use crate::cipher::{Direction, Rule, Spec};
+use crate::cipher::{Direction, LONGEST_KEY, Rule, Spec};
 use crate::kernel::Kernel;
 use crate::model::reading::is_in_groups;
 use crate::model::shape::Shape;
-use crate::options::{Case, Digits};
+use crate::options::{Case, Cipher, Digits};
 use crate::score::Languages;
 use crate::score::spelling::{Letter, Spelling, read_letters};
 use crate::tuning::proposals::*;
@@ -47,7 +47,9 @@ pub enum Stage {
     Short,
     Middling,
     Long,
-    /// Those of the last stage again, if they found anything, at many times the cost.
+    /// A whole alphabet.
+    Alphabet,
+    /// The long keys again, if they found anything, at many times the cost.
     Longer,
 }
 
@@ -90,6 +92,73 @@ pub trait Kind: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// Adds the keys that are worth the judge's time to `rules`.
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>);
+
+    /// Adds the keys that differ a little from `best`, and that only whole words can tell from it.
+    fn rivals(&self, _: &Clues, _best: &Rule, _: &mut Vec<Rule>) {}
+
+    /// The keys that are too many to try in turn, and under which `text` holds `crib`.
+    fn keys_for_crib(&self, _: &Context, _text: &[u8], _crib: &str) -> Vec<CribKey> {
+        Vec::new()
+    }
+
+    /// How far `text` moves a key on that runs from message to message.
+    fn steps(&self, _: &Alphabet, _text: &[u8]) -> u64 {
+        0
+    }
+}
+
+/// A key that a crib gives.
+pub struct CribKey {
+    pub rule: Rule,
+    /// Whether the crib opens the text, and more than the key itself speaks for that.
+    pub is_backed: bool,
+}
+
+/// The shortest key that gives the numbers `stream` from its number `first` on.
+pub fn repeating(stream: &[u8], first: usize) -> Option<Vec<u8>> {
+    let period = (1..=stream.len().min(LONGEST_KEY))
+        .find(|&period| stream[period..] == stream[..stream.len() - period])?;
+    let mut key = stream[..period].to_vec();
+    key.rotate_right(first % period);
+    Some(key)
+}
+
+/// Appends `text` with each letter at the place that `turn` makes of its own. That is called for
+/// the other characters too, with `None`.
+pub fn map_places(
+    alphabet: &Alphabet,
+    text: &[u8],
+    out: &mut Buffer,
+    mut turn: impl FnMut(Option<usize>) -> usize,
+) {
+    terminal::outside_sequences(text, out, |part, out| {
+        for (c, bytes) in text::char_ranges(part) {
+            // A stray byte is read as Latin-1, but is no letter to be shifted.
+            let place = alphabet
+                .place(c)
+                .filter(|_| bytes.len() == c.len_utf8())
+                .map(|own| usize::from(own.index));
+            match (place, turn(place)) {
+                (Some(from), to) => out.push_char(alphabet.turn(
+                    c,
+                    (to + alphabet.len() - from) % alphabet.len(),
+                    false,
+                )),
+                (None, _) => out.push(&part[bytes]),
+            }
+        }
+    });
+}
+
+/// A key of letters, as people write it.
+pub fn parse_letters(alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
+    let places: Option<Vec<_>> = key.chars().map(|c| Some(alphabet.place(c)?.index)).collect();
+    let places = places.filter(|places| (1..=LONGEST_KEY).contains(&places.len()));
+    places.ok_or(format!("1 to {LONGEST_KEY} letters of the alphabet '{alphabet}'"))
+}
+
+pub fn show_letters(alphabet: &Alphabet, key: &[u8]) -> String {
+    key.iter().map(|&place| alphabet.turn(alphabet.symbols()[0], place.into(), true)).collect()
 }
 
 /// A whole number, in decimal or after `0x`.
@@ -117,27 +186,23 @@ pub fn map_letters(keyed: Keyed, mut times: usize, plus: &mut [u8], text: &[u8],
         times = inverse(times, count).unwrap_or(1);
         plus.iter_mut().for_each(|b| *b = ((count - usize::from(*b)) * times % count) as u8);
     }
+    let moves_always = keyed.rule.cipher == Cipher::VigenereChars;
+    if !alphabet.is_latin() || moves_always {
+        return map_places(alphabet, text, out, |place| {
+            let turned = (times * place.unwrap_or(0) + usize::from(plus[column])) % count;
+            column = (column + usize::from(place.is_some() || moves_always)) % plus.len();
+            turned
+        });
+    }
     terminal::outside_sequences(text, out, |part, out| {
-        if alphabet.is_latin() {
-            for (&byte, to) in part.iter().zip(out.room(part.len())) {
-                let place = usize::from((byte | 0x20).wrapping_sub(b'a'));
-                let turned = ((times * place + usize::from(plus[column])) % 26) as u8;
-                column += usize::from(place < 26);
-                column = if column == plus.len() { 0 } else { column };
-                *to = if place < 26 { byte & 0xE0 | (turned + 1) } else { byte };
-            }
-            return out.advance(part.len());
+        for (&byte, to) in part.iter().zip(out.room(part.len())) {
+            let place = usize::from((byte | 0x20).wrapping_sub(b'a'));
+            let turned = ((times * place + usize::from(plus[column])) % 26) as u8;
+            column += usize::from(place < 26);
+            column = if column == plus.len() { 0 } else { column };
+            *to = if place < 26 { byte & 0xE0 | (turned + 1) } else { byte };
         }
-        for (c, bytes) in text::char_ranges(part) {
-            // A stray byte is read as Latin-1, but is no letter to be shifted.
-            let Some(place) = alphabet.place(c).filter(|_| bytes.len() == c.len_utf8()) else {
-                out.push(&part[bytes]);
-                continue;
-            };
-            let far = (times + count - 1) * usize::from(place.index) + usize::from(plus[column]);
-            out.push_char(alphabet.turn(c, far % count, false));
-            column = (column + 1) % plus.len();
-        }
+        out.advance(part.len());
     });
 }
 
@@ -148,6 +213,7 @@ pub fn inverse(times: usize, count: usize) -> Option<usize> {
 }
 
 /// The letters of a ciphertext over one alphabet, for one language.
+#[derive(Clone)]
 pub struct Letters<'a> {
     pub family: u8,
     pub spelling: &'a Spelling,

@@ -2,11 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::autokey::Autokey;
 use super::bytewise::Bytewise;
 use super::keyword::Keyword;
 use super::kind::{Context, Keyed, Kind};
 use super::linear::Linear;
+use super::railfence::Railfence;
 use super::rotation::Rotation;
+use super::substitution::Substitution;
+use super::xor::RepeatingXor;
 use crate::base::{Alphabet, Buffer, Eighths, Error};
 use crate::cipher::{Direction, Recipe, Rule};
 use crate::kernel::Kernel;
@@ -16,10 +20,16 @@ use crate::tuning::priors::{LAYER, OTHER_CIPHER};
 
 fn kind(cipher: Cipher) -> Box<dyn Kind> {
     match cipher {
-        Cipher::Caesar | Cipher::Ascii94 | Cipher::Ascii95 => Box::new(Rotation::new(cipher)),
+        Cipher::Caesar | Cipher::Rot13 | Cipher::Ascii94 | Cipher::Ascii95 => {
+            Box::new(Rotation::new(cipher))
+        }
         Cipher::Bytes | Cipher::Xor => Box::new(Bytewise::new(cipher)),
         Cipher::Affine | Cipher::Atbash | Cipher::Progressive => Box::new(Linear(cipher)),
-        Cipher::Vigenere | Cipher::Beaufort => Box::new(Keyword(cipher)),
+        Cipher::Vigenere | Cipher::VigenereChars | Cipher::Beaufort => Box::new(Keyword(cipher)),
+        Cipher::Autokey => Box::new(Autokey),
+        Cipher::RepeatingXor => Box::<RepeatingXor>::default(),
+        Cipher::Substitution => Box::new(Substitution),
+        Cipher::Railfence => Box::<Railfence>::default(),
     }
 }
 
@@ -55,6 +65,7 @@ impl CipherSet {
         };
         let key = match (&options.key, options.shift, &set.searched[..]) {
             (Some(_), Some(_), _) => return Err(Error::new("give a key or a shift, and not both")),
+            (Some(key), _, [Cipher::RepeatingXor]) => key.clone(),
             (Some(key), ..) => key.trim().to_owned(),
             (_, Some(shift), _) => shift.to_string(),
             (.., [Cipher::Atbash]) => "atbash".into(),
@@ -66,7 +77,8 @@ impl CipherSet {
         let mut wanted = String::new();
         for (number, family) in set.context.languages.scripts() {
             let own = if cipher == Cipher::Atbash { Cipher::Affine } else { cipher };
-            let number = if cipher.moves_bytes() { 0 } else { number };
+            let number =
+                if cipher.moves_bytes() || cipher == Cipher::Railfence { 0 } else { number };
             match set.kind(cipher).parse(&family.alphabet, &key) {
                 Ok(key) => set.told.push(Rule::new(own, number, &key)),
                 Err(own) if wanted.is_empty() => wanted = own,
@@ -105,6 +117,11 @@ impl CipherSet {
         let mut plain = Buffer::default();
         self.apply(rule, Direction::Decrypt, text, &mut plain);
         plain.into()
+    }
+
+    /// How far `text` moves the key of `rule` on.
+    pub fn steps(&self, rule: &Rule, text: &[u8]) -> u64 {
+        self.kind(rule.cipher).steps(self.alphabet(rule), text)
     }
 
     /// The plaintext of `text`, as [`Recipe::undo`] gives it.

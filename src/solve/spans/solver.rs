@@ -183,7 +183,10 @@ impl<'a> Spanner<'a> {
         let (key, lang) = (Key { is_planned, ..recipe.key() }, named.flatten().unwrap_or(own.lang));
         let verdict =
             Verdict { key, lang, standing: Standing::Unsure, confidence: confidence(certainty) };
-        Some(Answer { verdict, plan: is_planned.then_some(Plan { spans, lead: gain }) })
+        Some(Answer {
+            verdict,
+            plan: is_planned.then_some(Plan { spans, lead: gain, runs_on: false }),
+        })
     }
 
     /// Replaces the `verdicts` on whole messages that spans improve on. There is a `search` if spans

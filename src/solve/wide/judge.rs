@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use crate::base::{Buffer, Eighths, text::cut_at_a_gap};
+use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
 use crate::cipher::{Direction, Plan, Recipe, Rule};
 use crate::options::Cipher;
 use crate::score::noise;
@@ -20,6 +20,9 @@ use crate::tuning::search::{MOST_FOR_A_LETTER, PLAIN_WORDS, STRONG, SURE};
 
 /// A cost that no text has, and that still leaves room to add to it.
 const NEVER: i64 = i64::MAX / 4;
+
+/// The bytes of a message that are priced: enough to see each letter of the longest key many times.
+const JUDGED_BYTES: usize = 1000;
 
 /// One way in which a message may have been made.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,8 +66,8 @@ pub struct Judge<'a> {
 }
 
 /// The opening of `part` that is read, and a function from its cost to that of all of `part`.
-fn opening(part: &[u8]) -> (&[u8], impl Fn(Eighths) -> i64) {
-    let read = &part[..cut_at_a_gap(part, noise::LONGEST)];
+fn opening(part: &[u8], most: usize) -> (&[u8], impl Fn(Eighths) -> i64) {
+    let read = &part[..cut_at_a_gap(part, most)];
     (read, |cost| i64::from(cost) * part.len().max(1) as i64 / read.len().max(1) as i64)
 }
 
@@ -73,8 +76,8 @@ fn most_gain(plain: &[u8]) -> Eighths {
     let is_utf8 = str::from_utf8(plain).is_ok();
     let count = plain
         .iter()
-        .map(|byte| u8::from(byte.is_ascii_alphabetic() | (is_utf8 & !byte.is_ascii())));
-    Eighths::from(count.sum::<u8>()) * MOST_FOR_A_LETTER
+        .map(|byte| Eighths::from(byte.is_ascii_alphabetic() | (is_utf8 & !byte.is_ascii())));
+    count.sum::<Eighths>() * MOST_FOR_A_LETTER
 }
 
 /// What the cribs in `plain` earn it.
@@ -110,7 +113,7 @@ impl<'a> Judge<'a> {
             let stretched: &dyn Fn(Eighths) -> i64 = &stretched;
             stretched(noise::flat(read).min(self.pricer.adaptive.cost(read)))
         };
-        let cost: i64 = parts.iter().map(|part| opening(part)).map(of_part).sum();
+        let cost: i64 = parts.iter().map(|part| opening(part, noise::LONGEST)).map(of_part).sum();
         self.data = self.data.min(cost + i64::from(prior + DATA * parts.len() as Eighths));
     }
 
@@ -121,9 +124,20 @@ impl<'a> Judge<'a> {
         // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
         let must_pay = recipe.rule.cipher != Cipher::Caesar && !setup.ciphers.is_known();
         let (mut longest, mut as_letters) = (0, i64::from(RANDOM_LETTERS));
-        for (read, stretched) in parts.iter().map(|part| opening(part)) {
+        for part in parts {
+            let (read, stretched) = opening(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST));
             self.plain.truncate(0);
-            setup.ciphers.apply(&rule, Direction::Decrypt, read, &mut self.plain);
+            // The opening of a transposed text comes from all over it.
+            let is_spread = rule.cipher == Cipher::Railfence;
+            setup.ciphers.apply(
+                &rule,
+                Direction::Decrypt,
+                if is_spread { part } else { read },
+                &mut self.plain,
+            );
+            if is_spread {
+                self.plain.truncate(safe_cut(&self.plain, read.len()));
+            }
             let bonus = crib_bonus(setup, &self.plain);
             if must_pay && parts.len() == 1 && bonus == 0 && most_gain(&self.plain) < prior {
                 return;
@@ -138,7 +152,7 @@ impl<'a> Judge<'a> {
             as_letters += stretched(price.total + price.score);
             new.print = FixedState::default().hash_one((new.print, &*self.plain));
             new.letters += price.shape.letters.max(3 * price.shape.words);
-            new.score += price.score + bonus;
+            new.score += if bonus > 0 { price.score.max(0) + bonus } else { price.score };
             (longest, new.lang) = (longest, new.lang).max((read.len(), price.lang));
         }
         if recipe.rule == Rule::PLAIN {

@@ -1,16 +1,16 @@
 //! Finding layers. Those outside a cipher show in its text. One inside shows only under the right key.
 
 use crate::base::Buffer;
-use crate::cipher::{Direction, Layer, Recipe, Rule};
+use crate::cipher::{Direction, LONGEST_KEY, Layer, Recipe, Rule};
 use crate::options::Cipher;
 use crate::score::noise::is_coded;
 use crate::solve::ciphers::{CipherSet, Parts};
-use crate::tuning::search::SHORTEST;
+use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST};
 
 /// A longer text is not unwrapped.
 const LONGEST: usize = 1 << 20;
 /// The most texts that one message is unfolded into.
-const MOST_TEXTS: usize = 8;
+const MOST_TEXTS: usize = 10;
 /// The bytes of a coded text that are tried under each key, and the most keys that pass.
 const OPENING: usize = 24;
 const MOST_KEYS: usize = 16;
@@ -54,7 +54,38 @@ impl Peeled {
         // The bytes of other scripts lie in a few places further apart.
         let places = counts[..16].iter().filter(|&&count| count > 0).count();
         let len = self.opening().count();
-        if len < OPENING { most + 1 >= len } else { 8 * most >= 7 * len || places <= 7 }
+        let is_narrow =
+            if len < OPENING { most + 1 >= len } else { 8 * most >= 7 * len || places <= 7 };
+        let is_list =
+            self.recipe.layers().any(|layer| layer == Layer::Decimal || layer == Layer::A1z26);
+        (is_narrow && (!is_list || self.has_common_bytes())) || (!is_narrow && self.has_period())
+    }
+
+    /// Whether some bytes are as common as a text's are. Small numbers of any other kind end here.
+    fn has_common_bytes(&self) -> bool {
+        let (mut counts, len) = ([0; 256], self.opening().count());
+        let equal: usize = self
+            .opening()
+            .map(|&byte| {
+                counts[usize::from(byte)] += 1;
+                counts[usize::from(byte)] - 1
+            })
+            .sum();
+        len >= SHORTEST / 2
+            && (len < 2 * OPENING || 2 * equal * FEWEST_IN_A_LIST >= len * (len - 1))
+    }
+
+    /// Whether the top bits of its bytes repeat, as they do where a text is under a repeating key.
+    fn has_period(&self) -> bool {
+        let opening = self.parts.iter().flatten().take(128);
+        let (len, bits) = opening
+            .fold((0, 0_u128), |(len, bits), byte| (len + 1, bits << 1 | u128::from(byte >> 7)));
+        (2..=LONGEST_KEY.min(len / 3)).any(|period| {
+            let pairs = (len - period) as i32;
+            let excess =
+                pairs - 2 * ((bits ^ bits >> period) & ((1 << pairs) - 1)).count_ones() as i32;
+            excess > 0 && excess * excess >= PERIOD_VARIANCES * pairs
+        })
     }
 }
 
@@ -66,8 +97,22 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
         let reverse = (!text.is_reversed()).then_some(Layer::Reverse);
         // Hex digits are symbols of the other codings too, but no text gives so many of them alone.
         let is_hex = len >= OPENING && text.opening().all(u8::is_ascii_hexdigit);
-        let is_likely = |layer: &Layer| len >= SHORTEST && (!is_hex || *layer == Layer::Hex);
-        let layers = Layer::CODINGS.into_iter().filter(is_likely).chain(reverse);
+        let is_list = 5 * text.opening().filter(|byte| byte.is_ascii_digit()).count()
+            >= text.opening().count()
+            && !text.is_reversed();
+        let is_likely = |layer: &Layer| match layer {
+            _ if len < SHORTEST => false,
+            Layer::Base64 | Layer::Base32 => !is_hex,
+            Layer::Utf16 => text.recipe.has_coding() && !text.is_reversed(),
+            Layer::Hex => true,
+            _ => is_list,
+        };
+        let layers = Layer::CODINGS
+            .into_iter()
+            .chain(Layer::LISTS)
+            .chain([Layer::Utf16])
+            .filter(is_likely)
+            .chain(reverse);
         let peeled =
             layers.filter(|_| len <= LONGEST).filter_map(|layer| text.peel(layer, is_inner));
         // Inside the cipher, each coding gives plain text or another coding.
@@ -86,6 +131,14 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
 fn is_text(bytes: &[u8]) -> bool {
     bytes.iter().all(|byte| *byte >= b' ' || b"\t\r\n".contains(byte))
         && str::from_utf8(bytes).map_or_else(|bad| bad.error_len().is_none(), |_| true)
+}
+
+/// Whether `text` is pairs of characters with a space or a colon between, and some are letters.
+pub fn is_in_pairs(text: &[u8]) -> bool {
+    let is_in_place = |(at, byte): (usize, &u8)| {
+        if at % 3 == 2 { b" :".contains(byte) } else { byte.is_ascii_alphanumeric() }
+    };
+    text.iter().enumerate().all(is_in_place) && text.iter().any(u8::is_ascii_alphabetic)
 }
 
 /// Which rules could have made `text` of a coding, by what they leave as it is.
@@ -107,10 +160,11 @@ fn could_hide(text: &[u8]) -> impl Fn(&Rule) -> bool + use<> {
         && count(|byte| (b'2'..=b'7').contains(byte)) > 0
         && count(|byte| b"0189".contains(byte)) == 0;
     let is_mixed = has_both_cases && is_short && fourths * 4 >= kinds;
+    let is_spaced = is_in_pairs(text);
     move |rule| match rule.cipher {
         _ if !is_varied => false,
         cipher if cipher.moves_bytes() => is_symbols,
-        Cipher::Caesar => is_coded,
+        Cipher::Caesar => is_coded || is_spaced,
         _ => is_coded && (is_aligned || is_base32 || is_mixed),
     }
 }
@@ -132,7 +186,7 @@ pub fn inside<'a>(
             plain.truncate(0);
             ciphers.apply(rule, Direction::Decrypt, &text[..len], &mut plain);
             let opens = |layer: &Layer| layer.peek(&plain, &mut room).is_some_and(is_text);
-            plain.iter().all(|&byte| is_coded(byte) | (byte == b':'))
+            plain.iter().all(|&byte| is_coded(byte) | (byte == b':') | (byte == b' '))
                 && Layer::CODINGS.iter().any(opens)
         })
     };

@@ -8,13 +8,14 @@ use super::judge::{Judge, Reading, crib_bonus};
 use super::layers::{self, Peeled};
 use super::symbols::may_be_symbol_shift;
 use crate::base::terminal::ESC;
-use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
+use crate::base::{Buffer, Eighths, bits::among, text::cut_at_a_gap, text::safe_cut};
 use crate::cipher::{Direction, Key, Recipe, Rule};
 use crate::model::shape::Shape;
 use crate::options::Cipher;
 use crate::score::noise;
 use crate::solve::ciphers::{Clues, Parts, Stage};
 use crate::solve::setup::Setup;
+use crate::tuning::priors::{CRIB_SYMBOL, DATA, KEYWORD};
 use crate::tuning::search::*;
 use crate::tuning::shape::COLOUR_CODE;
 
@@ -102,8 +103,10 @@ impl<'a> Search<'a> {
         let (set, len) =
             (&self.setup.ciphers, text.parts.iter().map(Vec::len).sum::<usize>() as i64);
         let (mut sampled, mut rules, mut has_any) = (None, std::mem::take(&mut self.rules), false);
-        let is_due =
-            |&cipher: &Cipher| set.kind(cipher).stage() == stage.min(Stage::Long) && wanted(cipher);
+        let is_due = |&cipher: &Cipher| {
+            set.kind(cipher).stage() == if stage == Stage::Longer { Stage::Long } else { stage }
+                && wanted(cipher)
+        };
         for cipher in self.ciphers.iter().copied().filter(is_due) {
             let slack = if self.is_thorough { STRONG } else { 0 };
             let left = self.judge.bound()
@@ -127,11 +130,16 @@ impl<'a> Search<'a> {
                 _ if text.is_reversed() && cipher != Cipher::Caesar && len < SHORTEST_REVERSED => {
                     true
                 }
+                _ if text.is_reversed() && cipher > Cipher::Beaufort => true,
+                Stage::Longer if cipher == Cipher::RepeatingXor => true,
+                Stage::Long if cipher == Cipher::RepeatingXor && keeps_spaces => true,
                 Stage::Short if cipher.moves_bytes() => keeps_spaces && cipher != Cipher::Ascii94,
                 Stage::Short => false,
                 _ => {
                     self.judge.is_settled(FLUENT)
-                        || (self.judge.is_plain() && !text.recipe.has_coding())
+                        || (self.judge.is_plain()
+                            && !text.recipe.has_coding()
+                            && cipher != Cipher::Railfence)
                 }
             };
             if is_ruled_out && !self.is_thorough && !set.is_known() {
@@ -142,7 +150,20 @@ impl<'a> Search<'a> {
             let clues = Clues { context, parts, shape: *shape, sample, budget, stage, is_known };
             set.kind(cipher).propose(&clues, &mut rules);
             has_any |= !rules.is_empty();
-            rules.drain(..).for_each(|rule| self.add(text, rule));
+            let mut polished = None;
+            for _ in 0..MOST_ROUNDS {
+                rules.drain(..).for_each(|rule| self.add(text, rule));
+                let best = self.judge.best().map(|best| best.recipe);
+                let Some(best) = best.filter(|&own| {
+                    own.rule.cipher == cipher
+                        && own == text.recipe.with(own.rule)
+                        && polished != best
+                }) else {
+                    break;
+                };
+                set.kind(cipher).rivals(&clues, &polished.insert(best).rule, &mut rules);
+            }
+            rules.clear();
         }
         self.rules = rules;
         has_any
@@ -168,6 +189,40 @@ impl<'a> Search<'a> {
         Vec::from_iter(rules).into_iter().for_each(|&rule| self.add(text, rule));
     }
 
+    /// Weighs the long keys that the cribs give. Any text gives some, so the part of a crib that the
+    /// key is made of earns no more than the key costs, unless something backs it.
+    fn try_keys_of_cribs(&mut self, text: &Peeled) {
+        let (set, Some(part)) = (&self.setup.ciphers, text.parts.first()) else { return };
+        let (part, mut keys) = (&part[..part.len().min(noise::LONGEST)], Vec::new());
+        for (crib, &cipher) in self
+            .setup
+            .given_cribs
+            .iter()
+            .take(MOST_FOR_CRIBS)
+            .flat_map(|crib| self.ciphers.iter().map(move |own| (crib, own)))
+        {
+            keys.extend(set.kind(cipher).keys_for_crib(&set.context, part, crib).into_iter().map(
+                |key| {
+                    let (recipe, len) =
+                        (text.recipe.with(key.rule), key.rule.numbers().len() as Eighths);
+                    let prior = self.prior(text, recipe);
+                    (
+                        if key.is_backed {
+                            prior
+                        } else {
+                            prior.max(len * CRIB_SYMBOL + KEYWORD) + among(part.len().min(128))
+                        },
+                        recipe,
+                    )
+                },
+            ));
+        }
+        keys.sort_unstable();
+        for &(prior, recipe) in keys.iter().take(2 * MOST_FOR_CRIBS) {
+            self.judge.add(recipe, recipe.rule, &text.parts, prior);
+        }
+    }
+
     /// Whether the user has said which cipher, which key or which words to expect.
     pub fn is_narrow(&self) -> bool {
         self.setup.ciphers.is_known() || !self.told.is_empty() || self.setup.has_cribs()
@@ -182,7 +237,10 @@ impl<'a> Search<'a> {
             && (!set.unwrap || {
                 let mut texts = vec![text.clone()];
                 layers::unfold(&mut texts, false);
-                let is_list = text.parts.iter().flatten().any(|&byte| byte == b' ');
+                let is_list = text
+                    .parts
+                    .iter()
+                    .any(|part| part.contains(&b' ') && !layers::is_in_pairs(part));
                 let hides = |text| !is_list && layers::inside(set, text).flatten().next().is_some();
                 let forward = |text: &&Peeled| !text.is_reversed();
                 texts.iter().all(is_data) && !texts.iter().filter(forward).any(hides)
@@ -234,6 +292,9 @@ impl<'a> Search<'a> {
                 self.propose(text, Stage::Short, |cipher| !is_done || cipher != Cipher::Caesar);
                 if !self.setup.crib_texts.is_empty() && !self.judge.has_words(WORDY) {
                     self.try_cribs(text);
+                    if !text.is_reversed() {
+                        self.try_keys_of_cribs(text);
+                    }
                 }
             }
             goes_on(self.judge.is_settled(WORDY))?;
@@ -255,10 +316,35 @@ impl<'a> Search<'a> {
             promising.extend(self.propose(text, Stage::Long, |_| true).then_some(text));
             goes_on(self.judge.is_settled(FLUENT))?;
         }
+        for text in texts.iter() {
+            self.propose(text, Stage::Alphabet, |_| true);
+            goes_on(
+                self.judge.is_settled(WORDY)
+                    && self.judge.best()?.recipe.rule.cipher == Cipher::Substitution,
+            )?;
+        }
         promising.iter().try_for_each(|text| {
             self.propose(text, Stage::Longer, |_| true);
             goes_on(self.judge.is_settled(FLUENT))
         })
+    }
+
+    /// Whether `lines`, the first of a folded `block`, cost less as one message than each alone.
+    pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
+        let mut cost = |text: Vec<u8>| {
+            let found = self.run(vec![text.clone()], None).filter(|best| best.recipe.has_coding());
+            (
+                found,
+                if found.is_some() {
+                    self.judge.bound()
+                } else {
+                    (DATA + noise::flat(&text)).into()
+                },
+            )
+        };
+        let (Some(Reading { recipe, .. }), whole) = cost(lines.concat()) else { return false };
+        whole < lines.iter().map(|line| cost(line.to_vec()).1).sum()
+            && self.setup.ciphers.undo(&recipe, block, true).is_some()
     }
 
     /// Weighs `recipes` of `text`, each at its prior. Returns the one to write, if any explains it.
