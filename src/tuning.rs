@@ -184,10 +184,12 @@ pub mod long_keys {
     /// The most coolings, and the swaps of each.
     pub const STARTS: usize = 12;
     pub const SWAPS: Eighths = 4000;
+    /// Two coolings that end this close have found one key.
+    pub const SAME_KEY: Eighths = BIT;
     /// The heat that a cooling starts at grows with the letters, up to so many.
-    pub const LEAST_HEAT: Eighths = 2 * BIT;
-    pub const HEAT_FOR_TEN_LETTERS: Eighths = 4;
-    pub const HOTTEST_LETTERS: Eighths = 800;
+    pub const LEAST_HEAT: Eighths = 6 * BIT;
+    pub const HEAT_FOR_TEN_LETTERS: Eighths = 3;
+    pub const HOTTEST_LETTERS: Eighths = 400;
     /// With fewer letters, some fence spells a word by chance.
     pub const FEWEST_TRANSPOSED: Eighths = 12;
     pub const MOST_RAILS: usize = 20;

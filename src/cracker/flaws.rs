@@ -44,7 +44,7 @@ pub struct Flaws {
 impl Flaws {
     /// For a batch whose first message has the number `first`.
     pub(super) fn of(
-        (solver, is_wide): (&mut Solver, bool),
+        (solver, may_be_junk): (&mut Solver, bool),
         first: u64,
         texts: Texts,
         verdicts: &[Verdict],
@@ -66,7 +66,7 @@ impl Flaws {
         }
         let texts = Texts { messages: &messages, ..texts };
         let is_junk = |&number: &usize| {
-            !is_wide
+            may_be_junk
                 && sampled[number].standing == Standing::Unsure
                 && texts.get(number).trim_ascii().len() >= SHORTEST_JUNK
                 && !is_data(texts.get(number))

@@ -90,7 +90,7 @@ impl<'a> Worker<'a> {
             return Flaws::default();
         }
         Flaws::of(
-            (&mut self.solver, self.engine.setup.ciphers.is_wide),
+            (&mut self.solver, !self.engine.setup.ciphers.is_wide && !self.engine.setup.spans),
             first,
             batch.texts(),
             &batch.verdicts.list,

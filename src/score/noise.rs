@@ -16,6 +16,11 @@ pub fn is_coded(byte: u8) -> bool {
     b"+/=-_".iter().fold(byte.is_ascii_alphanumeric(), |found, &sign| found | (byte == sign))
 }
 
+/// Whether the only letters of `text` are those of hex, which spell short words by chance.
+pub fn may_be_hex(text: &[u8]) -> bool {
+    !text.iter().any(|byte| matches!(byte | 0x20, b'g'..=b'w' | b'y' | b'z' | 0xA0..))
+}
+
 /// The cost of `text` as bytes that are drawn evenly from one of the usual sets. A mark that is not
 /// in the set, such as the dash of a UUID, costs more.
 pub fn flat(text: &[u8]) -> Eighths {

@@ -207,7 +207,7 @@ impl Kind for Substitution {
                 found.push(text.anneal(first, len, &mut random));
                 found.sort_unstable();
                 // Two starts seldom agree on a wrong key.
-                if found.get(1).is_some_and(|second| second.0 - found[0].0 < NEAR_RIVAL / 2) {
+                if found.get(1).is_some_and(|second| second.0 - found[0].0 < SAME_KEY) {
                     break;
                 }
             }

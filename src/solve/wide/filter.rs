@@ -9,6 +9,7 @@ use crate::cipher::Key;
 use crate::kernel::{LANES, OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
 
+use crate::score::noise::may_be_hex;
 use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordRows, WordScores, first_odd_pairs};
 use crate::solve::ciphers::Parts;
 use crate::solve::setup::Setup;
@@ -20,6 +21,7 @@ const SCANNED_BYTES: usize = 64;
 
 pub struct Filter<'a> {
     setup: &'a Setup,
+    has_transposition: bool,
     odd_pairs: Vec<OddPairs>,
     /// For each message that is prose under its shift: whether it has marks that lie just beside the
     /// letters. And the same in one language.
@@ -36,15 +38,14 @@ fn is_worded(text: &[u8], shift: u8, scores: &Scores) -> bool {
         || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
     let is_enough = score >= PLAIN_WORDS
         && (shift == 0 || score >= (SHIFTED_LETTER * letters()).max(3 * PLAIN_WORDS));
-    // The letters among hex digits spell short words by chance.
-    let is_hex = || !text.iter().any(|byte| matches!(byte | 0x20, b'g'..=b'w' | b'y' | b'z'));
-    scores.words > 0 && is_enough && !is_hex() && !may_be_symbol_shift(text, shift)
+    scores.words > 0 && is_enough && !may_be_hex(text) && !may_be_symbol_shift(text, shift)
 }
 
 impl<'a> Filter<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         let odd_pairs = first_odd_pairs(&setup.languages, Oddness::MILD);
-        Self { setup, odd_pairs, strays: Default::default(), open: Vec::new() }
+        let has_transposition = setup.ciphers.searched.contains(&Cipher::Railfence);
+        Self { setup, has_transposition, odd_pairs, strays: Default::default(), open: Vec::new() }
     }
 
     /// Scans each message that is sure of its shift, until one language fits it.
@@ -80,7 +81,9 @@ impl<'a> Filter<'a> {
         // A reversed text has much the same pairs, but starts with its last word or its full stop.
         let may_be_reversed = self.setup.ciphers.unwrap
             && matches!(text[0], b'a'..=b'z' | b'.' | b'?' | b'!' | b'"' | b')' | b'\'');
-        is_tidy || !(may_be_reversed || has_odd_marks(text, shift))
+        // So has a transposed one, now and then.
+        let may_be_transposed = (shift == 0) & self.has_transposition;
+        !may_be_transposed && (is_tidy || !(may_be_reversed || has_odd_marks(text, shift)))
     }
 
     /// Takes the messages whose words make their shift stand off the open ones.

@@ -203,7 +203,17 @@ impl<'a> Judge<'a> {
         let came = *readings.first()?;
         readings.sort_by_key(|reading| (reading.total, reading.recipe));
         readings.dedup_by_key(|reading| reading.recipe);
-        let costs = readings.iter().map(|reading| reading.total).chain([*data, *letters]);
+        // A rare letter is often in a name, of which the dictionary knows less than it claims.
+        let (best, is_alphabet) =
+            (readings[0], |own: &Reading| own.recipe.rule.cipher == Cipher::Substitution);
+        let cost = move |own: &Reading| {
+            if is_alphabet(&best) && is_alphabet(own) {
+                best.total.midpoint(own.total)
+            } else {
+                own.total
+            }
+        };
+        let costs = readings.iter().map(cost).chain([*data, *letters]);
         let (mut shares, mut kept) =
             (odds::softmax(costs.clone()).collect::<Vec<_>>(), Vec::<(f32, Reading)>::new());
         let [as_data, as_letters] = shares.split_off(readings.len())[..] else { return None };

@@ -132,6 +132,10 @@ impl<'a> Search<'a> {
                 }
                 _ if text.is_reversed() && cipher > Cipher::Beaufort => true,
                 Stage::Longer if cipher == Cipher::RepeatingXor => true,
+                Stage::Alphabet => {
+                    self.judge.is_settled(FLUENT)
+                        || self.judge.is_plain() && self.judge.is_settled(0)
+                }
                 Stage::Long if cipher == Cipher::RepeatingXor && keeps_spaces => true,
                 Stage::Short if cipher.moves_bytes() => keeps_spaces && cipher != Cipher::Ascii94,
                 Stage::Short => false,
@@ -271,7 +275,12 @@ impl<'a> Search<'a> {
         let (first, shift) = (texts[0].parts.first()?, self.judge.best()?.recipe.rule.shift());
         // A keyword with some equal letters, or an affine key, may leave a shift part of the words.
         let is_settled = self.judge.is_settled(if shift == 0 { WORDY } else { FLUENT });
-        if !is_thorough && self.told.is_empty() && is_settled && has_spaces(first) {
+        if !is_thorough
+            && self.told.is_empty()
+            && is_settled
+            && has_spaces(first)
+            && !noise::may_be_hex(first)
+        {
             let is_open = !self.setup.languages.families[0].alphabet.is_latin()
                 || may_be_symbol_shift(first, shift.min(25));
             self.propose(&texts[0], Stage::Short, |cipher| is_open && cipher == Cipher::Ascii94);
