@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import ciphers
+import long_keys
 import mixed
 import modes
 import picture
@@ -148,7 +149,7 @@ def main() -> None:
     sections |= {"real": mixed.real_text(), "spans": mixed.spans()}
     sections |= {"modes": modes.calibration(), "wide": modes.by_text()}
     rewrite("accuracy.md", {**sections, "languages": languages()})
-    rewrite("ciphers.md", ciphers.tables())
+    rewrite("ciphers.md", ciphers.tables() | long_keys.tables())
     picture.draw()
 
 

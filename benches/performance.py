@@ -192,6 +192,7 @@ def awkward(folder: Path) -> str:
 
 def wide(folder: Path) -> str:
     rng, out = random.Random(5), folder / "out"
+    scrambled = str.maketrans(LATIN, "".join(rng.sample(LATIN, 26)))
     tiles = {
         "shifted sentences": lines(prose()),
         "plain code": lines(real("code")),
@@ -202,6 +203,10 @@ def wide(folder: Path) -> str:
         ),
         "random words of letters": lines(
             "".join(rng.choices(LATIN + " " * 5, k=40)) for _ in range(MIB // 41)
+        ),
+        "substitutions of 50 letters": lines(
+            "".join(c for c in line.lower() if c in LATIN)[:50].translate(scrambled)
+            for line in prose()[:600]
         ),
         "random bytes, 8 to a line": b"".join(
             bytes(rng.choices(range(33, 127), k=8)) + b"\n" for _ in range(MIB // 36)

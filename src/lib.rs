@@ -77,6 +77,6 @@ pub mod internal {
     pub use crate::output::survey::{KeyRun, Survey};
     pub use crate::output::tallies::{Group, Holding, KeyMap};
     pub use crate::record::{Header, Layout, Split};
-    pub use crate::stream::input::{Input, Origin, ReadOptions, duplicate, read_all};
+    pub use crate::stream::input::{Input, Origin, Pull, ReadOptions, duplicate, read_all};
     pub use crate::stream::{Format, Job, Naming, Sink, Totals, run};
 }

@@ -209,6 +209,8 @@ pub mod search {
     pub const FLUENT: Eighths = 14 * BIT / 8;
     /// Nor does any gain more than this.
     pub const MOST_FOR_A_LETTER: Eighths = 4 * BIT;
+    /// Under a long key, the words of the best shift lose more than this each.
+    pub const JUNK_WORD: Eighths = -3 * BIT;
     /// A text whose words gain this much as it came is under no other cipher of letters. A shift
     /// must gain thrice that, and so much for each letter that a keyword could not leave as many right.
     pub const PLAIN_WORDS: Eighths = 4 * BIT;
@@ -224,7 +226,7 @@ pub mod search {
     /// With fewer bytes, a text is some coding by chance, and only a shift can be told from chance.
     pub const SHORTEST: usize = 8;
     /// A shorter text cannot pay for a reversal and another cipher too.
-    pub const SHORTEST_REVERSED: i64 = 24;
+    pub const SHORTEST_REVERSED: usize = 24;
     /// With this many small letters on each side of where a shift wraps, it is one of letters.
     pub const WRAPPED_LETTERS: u8 = 3;
     /// Pairs may vouch for a text with this many letters among its figures, or for one word this long.

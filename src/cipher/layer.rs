@@ -53,6 +53,9 @@ fn from_utf16(text: &[u8]) -> Option<Vec<u8>> {
 /// stay there, and escape sequences keep their order, so that a colour is still on the same letters.
 fn reversed(text: &[u8]) -> Vec<u8> {
     let end = text.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
+    if text[..end].iter().all(|byte| (b' '..=b'~').contains(byte)) {
+        return text[..end].iter().rev().chain(&text[end..]).copied().collect();
+    }
     let (pieces, mut sequences) =
         (Vec::from_iter(terminal::between(&text[..end])), terminal::sequences(&text[..end]));
     let (is_utf8, mut out) = (str::from_utf8(text).is_ok(), Vec::with_capacity(text.len()));

@@ -29,7 +29,7 @@ pub struct Cracked<T = String> {
     pub cipher: Cipher,
     /// Its key, as [`Options::key`](crate::Options::key) takes it.
     pub key: String,
-    /// What was peeled off, from the outermost: `base64`, `base32`, `hex` or `reverse`.
+    /// What was peeled off, from the outermost, such as `base64` or `reverse`.
     pub layers: Vec<&'static str>,
 }
 

@@ -2,16 +2,17 @@
 
 use super::scheme::Scheme;
 use super::writer::MessageWriter;
-use crate::base::{Buffer, Error, choice};
+use crate::base::{Buffer, Eighths, Error, choice};
 use crate::cipher::Direction;
 use crate::kernel::Kernel;
 use crate::options::Digits;
 use crate::options::{Cipher, Keys, Options};
-use crate::score::letters;
+use crate::score::{Pricer, letters};
 use crate::solve::Setup;
 use crate::solve::ciphers::CipherSet;
 use crate::solve::verdict::{Standing, Verdict, probability};
 use crate::tuning::doubt::USUAL_LEAST;
+use crate::tuning::search::{ENOUGH_LETTERS, SHIFTED_LETTER};
 
 /// What a [`Cracker`](crate::Cracker) is made of.
 pub struct Engine {
@@ -103,6 +104,14 @@ impl Engine {
         let seen = counts.map(|count| f64::from(count) / total);
         let columns = alphabet.symbols().iter().zip(seen).zip(letters::shares(alphabet, model));
         columns.map(|((&symbol, seen), usual)| LetterShares { symbol, seen, usual }).collect()
+    }
+
+    /// Whether `plaintext` has enough letters to tell, and reads badly in every language of the run.
+    pub fn is_foreign(&self, plaintext: &[u8]) -> bool {
+        let price =
+            Pricer::new(&self.setup.languages).price(&plaintext[..plaintext.len().min(1000)]);
+        price.shape.letters >= 2 * ENOUGH_LETTERS as Eighths
+            && price.score < SHIFTED_LETTER * price.shape.letters
     }
 
     /// The confidence under which a message is unsure.

@@ -27,6 +27,9 @@ pub enum Kernel {
     /// Every 64-bit Arm processor.
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
+    /// WebAssembly that is built with its vectors.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(fearless_simd::WasmSimd128),
 }
 
 /// Runs `$vector`, compiled for the kernel's instruction set, or `$plain` if it has none.
@@ -46,6 +49,11 @@ macro_rules! dispatch {
             ),
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2($simd) => $simd.vectorize(
+                #[inline(always)]
+                || $vector,
+            ),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kernel::Simd128($simd) => $simd.vectorize(
                 #[inline(always)]
                 || $vector,
             ),
@@ -72,6 +80,8 @@ impl Kernel {
             level.as_sse2().map(Self::Sse2),
             #[cfg(target_arch = "aarch64")]
             level.as_neon().map(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            level.as_wasm_simd128().map(Self::Simd128),
             Some(Self::Table),
         ]
         .into_iter()
@@ -90,6 +100,8 @@ impl Kernel {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128(_) => "simd128",
         }
     }
 }

@@ -15,6 +15,9 @@ macro_rules! embed {
     };
 }
 
+#[cfg(decaesar_english_only)]
+static MODELS: [(&str, &Aligned<[u8]>); 1] = embed!("en");
+#[cfg(not(decaesar_english_only))]
 static MODELS: [(&str, &Aligned<[u8]>); 9] =
     embed!("en", "de", "es", "fr", "it", "la", "nl", "pt", "ru");
 

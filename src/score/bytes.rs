@@ -31,13 +31,17 @@ pub fn singles(languages: &Languages) -> [u8; 256] {
 /// The cost of each byte after each other.
 pub fn pairs(languages: &Languages) -> Vec<[u8; 256]> {
     let singles = singles(languages);
-    let latin: Vec<_> =
-        languages.models.iter().filter(|model| model.letter('e').is_some()).collect();
-    let in_words = |model: &&Model, pair: [u8; 2]| {
-        let symbol = |byte: u8| {
-            model.letter(byte.to_ascii_lowercase().into()).map_or(BOUNDARY, |own| own.symbol)
-        };
-        let [a, b] = pair.map(symbol);
+    let latin = languages.models.iter().filter(|model| model.letter('e').is_some());
+    let symbols = |model: &Model| {
+        std::array::from_fn(|byte| {
+            model
+                .letter((byte as u8).to_ascii_lowercase().into())
+                .map_or(BOUNDARY, |own| own.symbol)
+        })
+    };
+    let latin: Vec<(_, [u8; 128])> = latin.map(|model| (model, symbols(model))).collect();
+    let in_words = |(model, symbols): &(&Model, [u8; 128]), pair: [u8; 2]| {
+        let [a, b] = pair.map(|byte| symbols[usize::from(byte)]);
         if a == BOUNDARY && b == BOUNDARY { 0 } else { Eighths::from(model.pair(a, b)) }
     };
     let cost = |a: u8, b: u8| match (a, b) {

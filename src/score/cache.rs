@@ -2,11 +2,8 @@
 //!
 //! A miss gives the same integers as a hit, so no result depends on what is in the table.
 
-use std::alloc::{Layout, handle_alloc_error};
-
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u8x32, u16x32};
-use memmap2::MmapMut;
 
 use super::family::Family;
 use super::lanes;
@@ -127,8 +124,28 @@ impl<'a> Entries<'a> {
 pub struct Cache {
     /// The entries. A map starts at a page and can ask for huge ones, which spare a miss its walk of
     /// the page table.
-    memory: Option<MmapMut>,
+    memory: Option<Memory>,
     misses: usize,
+}
+
+#[cfg(not(target_family = "wasm"))]
+type Memory = memmap2::MmapMut;
+#[cfg(target_family = "wasm")]
+type Memory = Vec<Entry>;
+
+#[cfg(not(target_family = "wasm"))]
+fn zeroed(entries: usize) -> Memory {
+    let layout = std::alloc::Layout::new::<Entry>();
+    let memory = Memory::map_anon(entries * layout.size());
+    let memory = memory.unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    memory
+}
+
+#[cfg(target_family = "wasm")]
+fn zeroed(entries: usize) -> Memory {
+    vec![Entry::zeroed(); entries]
 }
 
 impl Cache {
@@ -136,12 +153,7 @@ impl Cache {
     pub fn prepare(&mut self) {
         let len = self.entries().0.len();
         if let Some(size) = SIZES.into_iter().find(|&size| size > len && self.misses >= len) {
-            let layout = Layout::new::<Entry>();
-            let memory = MmapMut::map_anon(size * layout.size());
-            let memory = memory.unwrap_or_else(|_| handle_alloc_error(layout));
-            #[cfg(target_os = "linux")]
-            let _ = memory.advise(memmap2::Advice::HugePage);
-            *self = Self { memory: Some(memory), misses: 0 };
+            *self = Self { memory: Some(zeroed(size)), misses: 0 };
         }
     }
 

@@ -89,9 +89,45 @@ fn flags_that_do_not_fit_together_are_bad_usage() {
         ("encode --cipher vigenere", "needs a key"),
         ("encode --cipher xor --shift random", "random keys"),
         ("--unwrap --alphabet ascii94", "ascii94"),
-        ("--cipher rot13", "caesar"),
+        ("--cipher rot14", "caesar"),
     ] {
         run(args, "").saying(2, said);
     }
     assert_eq!(run("encode --cipher atbash", "ab").clean(), "zy");
+}
+
+#[test]
+fn a_folded_block_is_one_message_if_it_reads_as_one() {
+    use data_encoding::{BASE32, BASE64, HEXLOWER};
+    let story = format!(
+        "{FERRY} and waits for nobody. {LAMP}, and bring the papers and the money with you."
+    );
+    let secret = encrypt(&story, 3);
+    let apart = [4, 9].map(|key| BASE64.encode(encrypt(&story[..57], key).as_bytes())).join("\n");
+    for (coding, width, end) in [(&BASE64, 76, "\n"), (&BASE32, 76, "\r\n"), (&HEXLOWER, 60, "\n")]
+    {
+        let coded = coding.encode(secret.as_bytes());
+        let block = coded
+            .as_bytes()
+            .chunks(width)
+            .map(|line| str::from_utf8(line).unwrap())
+            .collect::<Vec<_>>()
+            .join(end);
+        // Enough of them to lie across the edges of batches.
+        let hidden = format!("{LAMP}\n{block}\n{block}\n\n{apart}\n").repeat(400);
+        let plain = format!("{LAMP}\n{story}\n{story}\n\n{0}\n{0}\n", &story[..57]).repeat(400);
+        let out = run("--unwrap", hidden).clean();
+        assert!(out == plain, "{}", &out[..600]);
+    }
+}
+
+#[test]
+fn a_run_says_what_else_to_try() {
+    let raw: Vec<u8> = FERRY.bytes().map(|byte| byte ^ 42).collect();
+    run("--cipher xor --key 42", raw).saying(0, "--split whole");
+    let hidden = run("encode --cipher vigenere --key OAK", format!("{FERRY}. {LAMP}")).clean();
+    run("", &hidden).saying(0, "--cipher auto");
+    run("--cipher xor,affine", &hidden).saying(0, "no cipher explains the message");
+    assert_eq!(run("--cipher ROT13", "Uv").clean(), "Hi");
+    assert_eq!(run("encode --cipher rot13", "Hi").clean(), "Uv");
 }

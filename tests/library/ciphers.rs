@@ -46,6 +46,13 @@ fn each_cipher_follows_its_rule_both_ways() {
         ("progressive", "3,1", b"Dc, eh!"),
         ("Vigenère", "oak", b"Oy, jp!"),
         ("beaufort", "OAK", b"Oc, ln!"),
+        ("vigenere-chars", "OAK", b"Oy, zl!"),
+        ("autokey", "OA", b"Oy, zz!"),
+        ("repeating-xor", "0x0120", b"@Y-\0{B "),
+        ("repeating-xor", "  ", b"aY\x0C\0ZB\x01"),
+        ("substitution", "zebra", b"Zx, ye!"),
+        ("railfence", "3", b"Azy b,!"),
+        ("rot13", "13", b"Nl, mo!"),
     ] {
         let told = told(cipher, key);
         assert_eq!(told.encrypt(b"Ay, zb!").unwrap(), expected, "{cipher}");
@@ -62,7 +69,9 @@ fn keys_that_cannot_work_are_refused_with_the_reason() {
         ("affine", "5", "two numbers"),
         ("xor", "256", "one byte"),
         ("vigenere", "O4K", "letters"),
-        ("beaufort", &"A".repeat(21), "20 letters"),
+        ("beaufort", &"A".repeat(41), "40 letters"),
+        ("repeating-xor", "0x9b3", "in hex"),
+        ("railfence", "1", "rails"),
         ("atbash", "5,8", "25,25"),
         ("auto", "3", "one cipher"),
     ] {
@@ -81,7 +90,7 @@ fn each_cipher_is_found_with_a_key_that_can_be_given_back() {
         let word: String = (0..random.usize(2..8)).map(|_| random.uppercase()).collect();
         let [small, odd] = [random.u8(1..26), [3, 5, 7, 9, 11, 15, 25][random.usize(..7)]];
         let (byte, pair) = (random.u8(1..94).to_string(), format!("{odd},{small}"));
-        for cipher in Cipher::NAMES {
+        for cipher in &Cipher::NAMES[..=Cipher::Beaufort as usize] {
             let key = match *cipher {
                 "vigenere" | "beaufort" => &word,
                 "affine" | "progressive" => &pair,

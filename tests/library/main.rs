@@ -5,6 +5,7 @@ mod alphabets;
 mod ciphers;
 mod honesty;
 mod layers;
+mod long_keys;
 mod models;
 mod options;
 mod pipeline;

@@ -139,7 +139,9 @@ impl Reporter {
                 }
             ));
         }
-        if let Some(flaw) = totals.flaws.commonest() {
+        if let Some(flaw) =
+            totals.flaws.commonest().filter(|&flaw| flaw != Flaw::Mixed || unexplained == 0)
+        {
             let subject =
                 if totals.messages == 1 { "the message looks" } else { "many messages look" };
             let own_script =

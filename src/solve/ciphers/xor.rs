@@ -74,8 +74,9 @@ impl Costs {
     /// The likeliest key bytes of a column.
     fn choices(&self, column: &Column) -> Vec<u8> {
         let (costs, mut keys) = (self.of_keys(column), Vec::from_iter(0..=u8::MAX));
-        keys.sort_by_key(|&key| costs[usize::from(key)]);
+        keys.select_nth_unstable_by_key(KEY_BYTES, |&key| (costs[usize::from(key)], key));
         keys.truncate(KEY_BYTES);
+        keys.sort_unstable();
         keys
     }
 

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
+use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut, text::stray_bytes};
 use crate::cipher::{Direction, Plan, Recipe, Rule};
 use crate::options::Cipher;
 use crate::score::noise;
@@ -16,7 +16,7 @@ use crate::solve::setup::Setup;
 use crate::solve::verdict::{Answer, Standing, Verdict, confidence};
 use crate::tuning::doubt::HOPELESS;
 use crate::tuning::priors::*;
-use crate::tuning::search::{MOST_FOR_A_LETTER, PLAIN_WORDS, STRONG, SURE};
+use crate::tuning::search::{JUNK_WORD, MOST_FOR_A_LETTER, PLAIN_WORDS, STRONG, SURE};
 
 /// A cost that no text has, and that still leaves room to add to it.
 const NEVER: i64 = i64::MAX / 4;
@@ -40,6 +40,7 @@ pub struct Reading {
     /// is some word by chance, so no word counts for fewer than three.
     score: Eighths,
     letters: Eighths,
+    words: Eighths,
 }
 
 impl Reading {
@@ -73,7 +74,8 @@ fn opening(part: &[u8], most: usize) -> (&[u8], impl Fn(Eighths) -> i64) {
 
 /// The most that the words of `plain` could gain on random letters.
 fn most_gain(plain: &[u8]) -> Eighths {
-    let is_utf8 = str::from_utf8(plain).is_ok();
+    // An opening may end inside a character.
+    let is_utf8 = stray_bytes(plain) <= 3;
     let count = plain
         .iter()
         .map(|byte| Eighths::from(byte.is_ascii_alphabetic() | (is_utf8 & !byte.is_ascii())));
@@ -151,6 +153,7 @@ impl<'a> Judge<'a> {
             new.total += stretched(total) - i64::from(bonus);
             as_letters += stretched(price.total + price.score);
             new.print = FixedState::default().hash_one((new.print, &*self.plain));
+            new.words += price.shape.words;
             new.letters += price.shape.letters.max(3 * price.shape.words);
             new.score += if bonus > 0 { price.score.max(0) + bonus } else { price.score };
             (longest, new.lang) = (longest, new.lang).max((read.len(), price.lang));
@@ -180,6 +183,12 @@ impl<'a> Judge<'a> {
     /// Whether the message as it came has words that no other cipher of letters would leave.
     pub fn is_plain(&self) -> bool {
         self.readings.first().is_some_and(|came| came.score >= PLAIN_WORDS)
+    }
+
+    /// Whether it is junk under every bare shift so far, word after word, as a long key leaves a text.
+    pub fn is_junk(&self) -> bool {
+        let mut shifts = self.readings.iter().filter(|own| !own.recipe.key().is_planned);
+        shifts.all(|own| own.score <= JUNK_WORD * own.words)
     }
 
     /// Whether the best so far beats noise, with words that gain `rate` for each letter.

@@ -8,11 +8,13 @@ use super::judge::{Judge, Reading, crib_bonus};
 use super::layers::{self, Peeled};
 use super::symbols::may_be_symbol_shift;
 use crate::base::terminal::ESC;
-use crate::base::{Buffer, Eighths, bits::among, text::cut_at_a_gap, text::safe_cut};
+use crate::base::{
+    Buffer, Eighths, bits::among, text::cut_at_a_gap, text::safe_cut, text::stray_bytes,
+};
 use crate::cipher::{Direction, Key, Recipe, Rule};
 use crate::model::shape::Shape;
 use crate::options::Cipher;
-use crate::score::noise;
+use crate::score::{crib::earning, noise};
 use crate::solve::ciphers::{Clues, Parts, Stage};
 use crate::solve::setup::Setup;
 use crate::tuning::priors::{CRIB_SYMBOL, DATA, KEYWORD};
@@ -47,6 +49,19 @@ pub struct Search<'a> {
 pub fn has_spaces(text: &[u8]) -> bool {
     let opening = &text[..text.len().min(SAMPLE[0])];
     14 * opening.iter().map(|&byte| usize::from(byte == b' ')).sum::<usize>() >= opening.len()
+}
+
+/// Whether `sample` has only bytes that people type.
+fn is_typed(sample: &[u8]) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\n\r\x1b".contains(byte);
+    !sample.iter().any(is_control) && stray_bytes(sample) <= 3
+}
+
+/// Whether `cipher` is worth trying on the `sample` of a reversed text, which must pay for both.
+fn may_be_reversed(cipher: Cipher, sample: &[u8]) -> bool {
+    let is_short_key = cipher.moves_bytes() && cipher != Cipher::RepeatingXor;
+    let is_worded = cipher <= Cipher::Beaufort && has_spaces(sample);
+    cipher == Cipher::Caesar || (sample.len() >= SHORTEST_REVERSED && (is_short_key || is_worded))
 }
 
 /// The sample of `parts`, and how many of their bytes it stands for.
@@ -127,24 +142,16 @@ impl<'a> Search<'a> {
             let keeps_spaces = is_prose || (spaces >= 3 && 5 * spaces >= sample.len());
 
             let is_ruled_out = match stage {
-                _ if text.is_reversed() && cipher != Cipher::Caesar && len < SHORTEST_REVERSED => {
-                    true
-                }
-                _ if text.is_reversed() && cipher > Cipher::Beaufort => true,
+                _ if text.is_reversed() && !may_be_reversed(cipher, sample) => true,
+                Stage::Short => cipher.moves_bytes() && keeps_spaces && cipher != Cipher::Ascii94,
+                _ if self.judge.is_settled(FLUENT) => true,
                 Stage::Longer if cipher == Cipher::RepeatingXor => true,
-                Stage::Alphabet => {
-                    self.judge.is_settled(FLUENT)
-                        || self.judge.is_plain() && self.judge.is_settled(0)
+                _ if cipher == Cipher::RepeatingXor => {
+                    !text.recipe.has_coding() && is_typed(sample)
                 }
-                Stage::Long if cipher == Cipher::RepeatingXor && keeps_spaces => true,
-                Stage::Short if cipher.moves_bytes() => keeps_spaces && cipher != Cipher::Ascii94,
-                Stage::Short => false,
-                _ => {
-                    self.judge.is_settled(FLUENT)
-                        || (self.judge.is_plain()
-                            && !text.recipe.has_coding()
-                            && cipher != Cipher::Railfence)
-                }
+                _ if cipher == Cipher::Railfence || text.recipe.has_coding() => false,
+                Stage::Middling => self.judge.is_plain(),
+                _ => !self.judge.is_junk(),
             };
             if is_ruled_out && !self.is_thorough && !set.is_known() {
                 continue;
@@ -209,15 +216,16 @@ impl<'a> Search<'a> {
                 |key| {
                     let (recipe, len) =
                         (text.recipe.with(key.rule), key.rule.numbers().len() as Eighths);
-                    let prior = self.prior(text, recipe);
-                    (
-                        if key.is_backed {
-                            prior
-                        } else {
-                            prior.max(len * CRIB_SYMBOL + KEYWORD) + among(part.len().min(128))
-                        },
-                        recipe,
-                    )
+                    let (prior, place) = (self.prior(text, recipe), among(part.len().min(128)));
+                    let prior = match key.is_backed {
+                        true => prior,
+                        // Some key gives a word by chance, so its other words must speak for it.
+                        false if crib.chars().all(|c| c.is_alphabetic() || c == ' ') => {
+                            prior + earning(crib.chars().count())
+                        }
+                        false => prior.max(len * CRIB_SYMBOL + KEYWORD) + place,
+                    };
+                    (prior, recipe)
                 },
             ));
         }

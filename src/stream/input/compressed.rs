@@ -6,12 +6,14 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::{Decompress, FlushDecompress, Status};
+#[cfg(not(target_family = "wasm"))]
 use zstd::stream::raw::{DParameter, Decoder, InBuffer, Operation, OutBuffer};
 
 use super::readers::Stream;
 
 /// The largest window, as a power of two, that `zstd --long` can write. Memory is only taken as
 /// the stream fills its window.
+#[cfg(not(target_family = "wasm"))]
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
 const GZIP_WINDOW_LOG: u8 = 15;
 
@@ -33,6 +35,9 @@ pub fn format(head: &[u8]) -> Option<Format> {
 pub fn reader(format: Format, stream: Stream) -> io::Result<Stream> {
     let codec = match format {
         Format::Gzip => Codec::Gzip(Box::new(Decompress::new_gzip(GZIP_WINDOW_LOG))),
+        #[cfg(target_family = "wasm")]
+        Format::Zstd => return Err(io::Error::other("zstd is not read here; unpack it first")),
+        #[cfg(not(target_family = "wasm"))]
         Format::Zstd => {
             let mut decoder = Decoder::new()?;
             decoder.set_parameter(DParameter::WindowLogMax(ZSTD_WINDOW_LOG))?;
@@ -45,6 +50,7 @@ pub fn reader(format: Format, stream: Stream) -> io::Result<Stream> {
 
 enum Codec {
     Gzip(Box<Decompress>),
+    #[cfg(not(target_family = "wasm"))]
     Zstd(Decoder<'static>),
 }
 
@@ -76,6 +82,7 @@ impl Codec {
                 }
                 step
             }
+            #[cfg(not(target_family = "wasm"))]
             Self::Zstd(zstd) => {
                 // A call that fails reports no output, so each either writes what is already
                 // decoded, or decodes at most one more block into the library's own buffer.

@@ -191,6 +191,12 @@ pub fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
+/// There are no standard streams here.
+#[cfg(not(any(unix, windows)))]
+pub fn duplicate<S>(_: S) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// The encoding to read an input that starts with `head` in. Fails if that is a binary format.
 fn text_encoding(head: &[u8], options: &ReadOptions) -> io::Result<Option<&'static Encoding>> {
     let first_nul = options.has_nuls.then(|| memchr::memchr(0, head)).flatten();
