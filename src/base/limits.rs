@@ -12,3 +12,7 @@ pub const MAX_THREADS: usize = 256;
 
 /// A buffer that a huge record has grown past this is not kept for the next batch.
 pub const KEPT_BYTES: usize = 2 << 20;
+
+/// Whether this is the page's build, whose every byte a first visit waits for. It embeds only the
+/// English model, and has neither patterns nor mail, which the page never asks for.
+pub const IS_PAGE: bool = cfg!(decaesar_page);

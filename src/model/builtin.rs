@@ -15,9 +15,9 @@ macro_rules! embed {
     };
 }
 
-#[cfg(decaesar_english_only)]
+#[cfg(decaesar_page)]
 static MODELS: [(&str, &Aligned<[u8]>); 1] = embed!("en");
-#[cfg(not(decaesar_english_only))]
+#[cfg(not(decaesar_page))]
 static MODELS: [(&str, &Aligned<[u8]>); 9] =
     embed!("en", "de", "es", "fr", "it", "la", "nl", "pt", "ru");
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::only::Only;
+use crate::base::limits::IS_PAGE;
 use crate::base::{Buffer, Error, terminal};
 
 /// What a key does with a stretch of a message.
@@ -46,6 +47,7 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(only: Option<&str>) -> Result<Self, Error> {
+        let only = only.filter(|_| !IS_PAGE);
         Ok(Self { only: only.map(Only::new).transpose()?, is_blind: false })
     }
 

@@ -1,7 +1,7 @@
 //! Taking a message out of its record's quoting, and putting another in its place.
 
 use super::{cell, json, mime};
-use crate::base::{Buffer, Quoting};
+use crate::base::{Buffer, Quoting, limits::IS_PAGE};
 use crate::cipher::Direction;
 
 /// `raw` without its quoting, written into `room` if that differs.
@@ -21,6 +21,7 @@ pub fn unquote<'a>(raw: &'a [u8], quoting: Quoting, room: &'a mut Buffer) -> &'a
         Quoting::Returns => fold(*b"\r\n", b'\n'),
         Quoting::QuotedCell => fold(*b"\"\"", b'"'),
         Quoting::Json | Quoting::SimpleJson => json::unescape(raw, room),
+        Quoting::Mail | Quoting::Mailbox if IS_PAGE => return raw,
         Quoting::Mail | Quoting::Mailbox => mime::read(raw, quoting == Quoting::Mailbox, room),
     }
     room
@@ -36,7 +37,7 @@ pub fn requote(
 ) {
     if new == old {
         out.push(raw);
-    } else if matches!(quoting, Quoting::Mail | Quoting::Mailbox) {
+    } else if matches!(quoting, Quoting::Mail | Quoting::Mailbox) && !IS_PAGE {
         mime::write(raw, new, quoting == Quoting::Mailbox, out);
     } else if matches!(quoting, Quoting::Json | Quoting::SimpleJson) {
         if is_aligned { json::escape_like(raw, new, out) } else { json::escape(new, out) }

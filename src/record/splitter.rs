@@ -10,7 +10,7 @@ use super::jsonl::Paths;
 use super::lines::{Lines, count_line_ends, line_at};
 use super::mail::Mail;
 use super::{blocks, csv, folds, jsonl, nul, paragraphs};
-use crate::base::{Message, Note, choice, text::BOM};
+use crate::base::{Message, Note, choice, limits::IS_PAGE, text::BOM};
 use crate::kernel::Kernel;
 
 choice! {
@@ -208,7 +208,7 @@ impl Splitter {
             }
             Self::Nul => return nul::split(bytes, found),
             Self::Json(skimmed) => return skimmed.split(bytes, found),
-            Self::Mail(mail) => return mail.split(bytes, found),
+            Self::Mail(mail) if !IS_PAGE => return mail.split(bytes, found),
             _ => {}
         }
         let lines = Lines::new(kernel, bytes, ends);

@@ -1,0 +1,41 @@
+//! The two functions that the worker provides. All bytes come and go through them.
+
+use std::io::{self, Read, Write};
+
+/// `worker.js` has the same numbers.
+#[derive(Clone, Copy)]
+pub enum Channel {
+    /// A request comes in, and its answer goes out, as JSON.
+    Request = 0,
+    /// A file or a model comes in, and a plaintext goes out.
+    Bytes = 1,
+}
+
+#[link(wasm_import_module = "host")]
+unsafe extern "C" {
+    /// Each returns how many bytes it has moved, or a negative number if it has failed.
+    fn host_read(channel: u32, into: *mut u8, len: usize) -> isize;
+    fn host_write(channel: u32, from: *const u8, len: usize) -> isize;
+}
+
+fn counted(count: isize) -> io::Result<usize> {
+    usize::try_from(count).map_err(|_| io::Error::other("the browser could not go on"))
+}
+
+impl Read for Channel {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        // SAFETY: the worker writes at most `len` bytes there, and keeps no view of them.
+        counted(unsafe { host_read(*self as u32, into.as_mut_ptr(), into.len()) })
+    }
+}
+
+impl Write for Channel {
+    fn write(&mut self, from: &[u8]) -> io::Result<usize> {
+        // SAFETY: the worker only copies those bytes.
+        counted(unsafe { host_write(*self as u32, from.as_ptr(), from.len()) })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! One message: its plaintext and the reasons for it, its other readings, and its ciphertext.
+
+use std::ops::Range;
+
+use decaesar::internal::{Engine, LetterShares, engine};
+use decaesar::{Cracked, Cracker};
+use serde_json::{Value, json};
+
+use crate::Outcome;
+
+const READINGS: usize = 6;
+
+fn reading(engine: &Engine, found: &Cracked) -> Value {
+    // The page's strings count other units than bytes, so it gets the text in pieces.
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    let piece = |range: Range<usize>| found.text.get(range).unwrap_or_default();
+    for span in found.spans.iter().filter(|span| found.text.get(span.start..span.end).is_some()) {
+        pieces.push(json!({"text": piece(done..span.start)}));
+        let recipe =
+            json!({"cipher": span.cipher.to_string(), "key": span.key, "layers": span.layers});
+        pieces.push(json!({"text": piece(span.start..span.end), "recipe": recipe}));
+        done = span.end;
+    }
+    pieces.push(json!({"text": piece(done..found.text.len())}));
+    pieces.retain(|piece| piece["text"] != "");
+
+    let shares = engine.letter_shares(found.text.as_bytes(), &found.alphabet, &found.lang);
+    let share =
+        |own: &LetterShares| json!({"symbol": own.symbol, "seen": own.seen, "usual": own.usual});
+    let Cracked { text, shift, confidence, lang, cipher, key, layers, .. } = found;
+    json!({
+        "text": text, "shift": shift, "confidence": confidence, "lang": lang,
+        "cipher": cipher.to_string(), "key": key, "layers": layers,
+        "pieces": pieces, "letters": Value::from_iter(shares.iter().map(share)),
+        "isForeign": engine.is_foreign(text.as_bytes()),
+    })
+}
+
+pub fn crack(cracker: &Cracker, text: &str) -> Value {
+    reading(engine(cracker), &cracker.crack(text))
+}
+
+pub fn readings(cracker: &Cracker, text: &str) -> Value {
+    let best = cracker.candidates(text).take(READINGS);
+    json!({"readings": Value::from_iter(best.map(|found| reading(engine(cracker), &found)))})
+}
+
+/// A ciphertext that could not be copied as text comes in hex, which cracking unwraps.
+pub fn encrypt(cracker: &Cracker, text: &str) -> Outcome {
+    let bytes = cracker.encrypt(text.as_bytes())?;
+    let is_new_control = |c: char| c.is_control() && !text.contains(c);
+    Ok(match str::from_utf8(&bytes).ok().filter(|own| !own.contains(is_new_control)) {
+        Some(text) => json!({"text": text, "isHex": false}),
+        None => {
+            json!({"text": String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))), "isHex": true})
+        }
+    })
+}

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["dist", "engine"] },
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.worker } } },
+  { files: ["tests/*", "tools/*"], languageOptions: { globals: globals.node } },
+];
