@@ -44,7 +44,7 @@ interface Answers {
   crack: Reading;
   readings: { readings: Reading[] };
   encrypt: { text: string; isHex: boolean };
-  decode: Survey & { plaintext: Blob };
+  decode: Survey;
   survey: Survey;
 }
 
@@ -55,7 +55,10 @@ interface Task {
   file?: Blob;
 }
 
-type Reply = { progress: number } | { error: string } | { answer: Answers[keyof Answers] };
+/** What comes before the answer to a task on a file. */
+type Interim = { progress: number } | { plaintext: Uint8Array<ArrayBuffer> };
+
+type Reply = Interim | { error: string } | { answer: Answers[keyof Answers] };
 
 // Of the workers' library, which cannot be loaded beside the page's.
 declare class FileReaderSync {

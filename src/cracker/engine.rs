@@ -2,7 +2,7 @@
 
 use super::scheme::Scheme;
 use super::writer::MessageWriter;
-use crate::base::{Buffer, Eighths, Error, choice};
+use crate::base::{Buffer, Eighths, Error, choice, limits::IS_PAGE};
 use crate::cipher::Direction;
 use crate::kernel::Kernel;
 use crate::options::Digits;
@@ -69,12 +69,12 @@ impl Engine {
     /// Whether all messages must be seen before any is decoded.
     pub fn pools(&self) -> bool {
         let may_run_on = self.setup.ciphers.told.iter().any(|rule| rule.cipher.may_run_on());
-        self.options.keys == Keys::One && (!self.setup.is_told() || may_run_on)
+        !IS_PAGE && self.options.keys == Keys::One && (!self.setup.is_told() || may_run_on)
     }
 
     /// Whether the first part of the input must be seen before any is decoded.
     pub fn learns(&self) -> bool {
-        self.options.learn && (!self.setup.is_told() || self.options.spans)
+        !IS_PAGE && self.options.learn && (!self.setup.is_told() || self.options.spans)
     }
 
     /// The number of shifts of the first alphabet.

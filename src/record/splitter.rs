@@ -136,6 +136,9 @@ impl Splitter {
     ) -> Result<Option<Opening>, String> {
         let bom = if head.starts_with(BOM) { BOM.len() } else { 0 };
         let splitter = match split {
+            Split::Jsonl | Split::Json | Split::Csv | Split::Mail if IS_PAGE => {
+                return Err("records are not read here".into());
+            }
             Split::Auto => match blocks::opens(head, sight) {
                 Some(true) => Self::Blocks,
                 Some(false) if has_folds => Self::Folded,
@@ -202,13 +205,14 @@ impl Splitter {
     pub fn split(&self, kernel: Kernel, bytes: &[u8], ends: &mut Vec<u32>, found: &mut Found) {
         found.clear();
         match self {
+            Self::Jsonl(_) | Self::Json(_) | Self::Csv(_) | Self::Mail(_) if IS_PAGE => return,
             Self::Whole => {
                 found.messages.extend((!bytes.is_empty()).then(|| Message::new(0..bytes.len(), 0)));
                 return found.line_ends = count_line_ends(bytes);
             }
             Self::Nul => return nul::split(bytes, found),
             Self::Json(skimmed) => return skimmed.split(bytes, found),
-            Self::Mail(mail) if !IS_PAGE => return mail.split(bytes, found),
+            Self::Mail(mail) => return mail.split(bytes, found),
             _ => {}
         }
         let lines = Lines::new(kernel, bytes, ends);

@@ -4,7 +4,7 @@ use super::flight::{InFlight, Rendered};
 use super::input::{Chunk, Input, Part};
 use super::job::{Format, Job, Naming, Task, Totals};
 use super::round_trip;
-use crate::base::{Buffer, Message, Note, Quoting, Severity};
+use crate::base::{Buffer, Message, Note, Quoting, Severity, limits::IS_PAGE};
 use crate::cipher::{Direction, Key};
 use crate::cracker::{Batch, Flaws, MessageWriter, Pass, Room, Scheme, Worker};
 use crate::options::Case;
@@ -240,6 +240,9 @@ fn write(
         .then_some(Annotator { fields, suffixes });
     let is_by_record = annotator.is_some() || !job.is_whole();
     match (&chunk.part, &chunk.splitter, &annotator) {
+        _ if IS_PAGE => {
+            text::write(report.page, frame, report.verdicts, Verdict::applied, room, out)
+        }
         _ if job.format == Format::Jsonl => {
             output::write_jsonl(report, job.scheme().kernel, room, out)
         }

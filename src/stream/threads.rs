@@ -125,7 +125,8 @@ fn drive(
     // Starting threads costs more than a small input does, so they wait for a sign of real work.
     let mut held = Held::new(job);
     while shared.step(&mut held) {
-        if job.threads.is_none_or(|threads| threads.get() > 1)
+        if !cfg!(target_family = "wasm")
+            && job.threads.is_none_or(|threads| threads.get() > 1)
             && lock(&shared.source).is_worth_threads()
         {
             shared.work_with_helpers(held);

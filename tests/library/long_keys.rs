@@ -143,3 +143,15 @@ fn a_crib_gives_a_long_key_and_makes_nothing_of_noise() {
         assert!([letters, bytes].iter().all(|noise| cribbed.crack(noise).confidence < 0.9));
     }
 }
+
+#[test]
+fn what_is_not_cracked_gets_a_low_confidence() {
+    let in_columns: String =
+        (0..7).flat_map(|column| STORY.chars().skip(column * 3 % 7).step_by(7)).collect();
+    for text in
+        ["... --- ... / .... . .-.. .--.", &in_columns, "<+ohcAo(mpH#R>5@<6dNF!+m6+Du+>+Du*?"]
+    {
+        let found = auto(|_| {}).crack(text);
+        assert!(found.text == text && found.confidence < 0.5, "{found:?}");
+    }
+}

@@ -69,13 +69,20 @@ export async function open(file) {
   const task = { file, settings: isNarrowed ? { ...chosen, cipher: "caesar", unwrap: false } : chosen };
   const own = (engine = new Engine());
   [find("working", HTMLElement).hidden, progress.value] = [false, 0];
+  /** @type {Blob[]} The browser may keep them on disk. */
+  const portions = [];
+  const follow = (/** @type {number} */ pass) => (/** @type {Interim} */ interim) => {
+    if ("progress" in interim) progress.value = (pass + interim.progress) / 2;
+    else portions.push(new Blob([interim.plaintext]));
+  };
   try {
-    const { plaintext, notes, hasFailed } = await own.ask({ task: "decode", ...task }, (share) => (progress.value = share / 2));
+    const { notes, hasFailed } = await own.ask({ task: "decode", ...task }, follow(0));
+    const plaintext = new Blob(portions, { type: "text/plain" });
     download.href = URL.createObjectURL(plaintext);
     download.download = `${file.name.replace(/(\.txt)?(\.gz)?$/i, "")}.plain.txt`;
     download.hidden = plaintext.size === 0;
     status.textContent = `Surveying ${file.name}…`;
-    const found = await own.ask({ task: "survey", ...task }, (share) => (progress.value = (1 + share) / 2));
+    const found = await own.ask({ task: "survey", ...task }, follow(1));
     showSurvey(found);
     const count = `${found.messages.toLocaleString("en")} message${found.messages === 1 ? "" : "s"}`;
     const narrowed = isNarrowed ? ["over 1 MB, only Caesar’s shifts are tried, unless you choose a cipher above"] : [];

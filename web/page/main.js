@@ -7,9 +7,9 @@ import * as settings from "./settings.js";
 
 const EXAMPLES = {
   "Caesar": "Wkh ihuub ohdyhv dw qrrq, dqg zdlwv iru qrergb.",
-  "A spoiler": "I loved the ending, where gur ohgyre oheaf gur jvyy and walks out.",
+  "Spoiler": "I loved the ending, where gur ohgyre oheaf gur jvyy and walks out.",
   "Vigenère": "Veri xyr wazi yeqpr gai jgliel yegtl gai wrcrl aej ypfg mlv ulrohyi.",
-  "XOR in Base64": "aFhDRE0KXkJPCkdLWlkKXkUKXkJPCkVGTgpHQ0ZGCkhPTEVYTwpOS11EBA==",
+  "XOR": "aFhDRE0KXkJPCkdLWlkKXkUKXkJPCkVGTgpHQ0ZGCkhPTEVYTwpOS11EBA==",
   "Russian": "нь гтусжуймйтэ ф тубспдп нптуб й рпщмй епнпк",
 };
 

@@ -63,6 +63,9 @@ export function verdict(answer, isTold) {
   const rest = `${where}${what}. ${LANGUAGES[lang]}, ${percent(confidence)} confidence.`;
   if (isTold) return { tone: "", lead: "As chosen.", rest: `${what}.` };
   if (confidence === 1) return { tone: "", lead: "Nothing to crack.", rest: "No key changes this." };
+  if (answer.text !== "" && answer.letters.every(({ seen }) => seen === 0) && confidence > 0 && confidence < 0.9) {
+    return { tone: "unsure", lead: "Unsure.", rest: "None of the page’s languages is written in this script." };
+  }
   if (confidence >= 0.9) return { tone: "sure", lead: confidence >= 0.99 ? "Sure." : "Likely.", rest };
   if (confidence >= 0.05) return { tone: "unsure", lead: "Unsure.", rest: `${rest} See the other readings.` };
   return { tone: "unsure", lead: "Unsure.", rest: "No cipher explains this. More of the message, or a crib, may help." };

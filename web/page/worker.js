@@ -1,5 +1,6 @@
 // Runs the engine, and moves bytes to and from it. It takes one task at a time.
 
+import { unpacked } from "./unpacked.js";
 import { MOST_BYTES, TOO_LARGE } from "./words.js";
 
 /** As in engine/src/host.rs. */
@@ -7,8 +8,8 @@ const REQUEST = 0;
 /** A file is read, and a plaintext is handed to the browser, in portions of this size. */
 const PORTION = 4 << 20;
 
-/** @param {Reply} reply */
-const send = (reply) => postMessage(reply);
+/** @type {(reply: Reply, transfer?: Transferable[]) => void} */
+const send = (reply, transfer) => postMessage(reply, { transfer });
 
 /** Gives the bytes of a blob, a few at a time. */
 class Source {
@@ -34,10 +35,8 @@ class Source {
   }
 }
 
-/** Gathers bytes in blobs, which the browser may keep on disk. */
+/** Hands a plaintext to the page a portion at a time, which stores it while the engine goes on. */
 class Download {
-  /** @type {Blob[]} */
-  blobs = [];
   size = 0;
   portion = new Uint8Array(0);
   filled = 0;
@@ -46,8 +45,8 @@ class Download {
   write(bytes) {
     if (this.size > MOST_BYTES) throw new Error(TOO_LARGE);
     if (this.filled === this.portion.length) {
-      this.blobs.push(new Blob([this.portion]));
-      [this.portion, this.filled] = [new Uint8Array(PORTION), 0];
+      this.flush();
+      this.portion = new Uint8Array(PORTION);
     }
     const taken = bytes.subarray(0, PORTION - this.filled);
     this.portion.set(taken, this.filled);
@@ -56,20 +55,17 @@ class Download {
     return taken.length;
   }
 
-  blob() {
-    return new Blob([...this.blobs, this.portion.subarray(0, this.filled)], { type: "text/plain" });
+  flush() {
+    if (this.filled > 0) send({ plaintext: this.portion.subarray(0, this.filled) }, [this.portion.buffer]);
+    this.filled = 0;
   }
 }
 
-/** @param {string} name A file that web/build has compressed. */
-async function unpacked(name) {
-  const response = await fetch(new URL(name, import.meta.url));
-  if (!response.ok || !response.body) throw new Error(`${name} could not be loaded`);
-  return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
-
-/** Starts the engine, and returns the function that calls it. */
-async function start() {
+/**
+ * Starts the engine, and returns the function that calls it.
+ * @param {WebAssembly.Module} module
+ */
+async function start(module) {
   /** @type {{ sources: Source[], download: Download, answer: string, failure?: unknown }} */
   let call;
   /** @param {(channel: number, bytes: Uint8Array) => number} move */
@@ -90,7 +86,7 @@ async function start() {
       return bytes.length;
     }),
   };
-  const { instance } = await WebAssembly.instantiate(await unpacked("engine.bin"), { host });
+  const instance = await WebAssembly.instantiate(module, { host });
   const { memory, serve } = /** @type {{ memory: WebAssembly.Memory, serve: () => void }} */ (instance.exports);
 
   return (/** @type {object} */ request, /** @type {Blob | Uint8Array} */ bytes = new Uint8Array()) => {
@@ -99,16 +95,18 @@ async function start() {
     serve();
     const answer = JSON.parse(call.answer);
     if (call.failure || answer.error) throw call.failure ?? new Error(answer.error);
-    return bytes instanceof Blob ? { ...answer, plaintext: call.download.blob() } : answer;
+    call.download.flush();
+    return answer;
   };
 }
 
-const engine = start();
+/** @type {ReturnType<typeof start> | undefined} */
+let engine;
 const loaded = new Set(["en"]);
 
-onmessage = async (/** @type {MessageEvent<Task>} */ { data: { file, text, ...request } }) => {
+onmessage = async (/** @type {MessageEvent<Task & { module: WebAssembly.Module }>} */ { data: { module, file, text, ...request } }) => {
   try {
-    const call = await engine;
+    const call = await (engine ??= start(module));
     const fetching = request.settings.langs.filter((code) => !loaded.has(code)).map(async (code) => {
       call({ task: "model" }, new Uint8Array(await unpacked(`models/${code}.bin`)));
       loaded.add(code);

@@ -97,6 +97,7 @@ test("spans are marked, doubt is said, and text stays text", async () => {
   const markup = "<img src=x onerror=alert(1)> 🙂 I loved the ending, where ";
   assert.equal((await type(page, `${markup}gur ohgyre oheaf gur jvyy`))[0], `${markup}the butler burns the will`);
   assert.deepEqual(await page.locator("#result *").allTextContents(), ["the butler burns the will"]);
+  assert.equal((await type(page, "Wkh ihuub ohdyhv\nXrrc gur ynzc yvg\n%96 76CCJ =62G6D 2E ?@@?"))[0], `The ferry leaves\nKeep the lamp lit\n${FERRY}`);
   assert.match((await type(page, "uv"))[1], /^Unsure/);
   assert.match((await type(page, "a".repeat(100_001)))[1], /decaesar FILE/);
   await page.close();

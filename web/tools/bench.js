@@ -57,7 +57,8 @@ for (let round = 0; round < ROUNDS; round++) {
     ours[step] = Math.min(ours[step], times[step]);
   }
 }
-for (const [step, name] of ["the plaintext", "the survey"].entries()) {
+for (const times of [ours, theirs]) times.push(times[0] + times[1]);
+for (const [step, name] of ["the plaintext", "the survey", "both"].entries()) {
   rows.push([`100 MB, ${name}: the time, and that over the command's`, `${ours[step].toFixed(2)} s, ${(ours[step] / theirs[step]).toFixed(1)}`]);
 }
 await site.close();

@@ -4,7 +4,7 @@ import { repository, serve, settled } from "./visit.js";
 
 const site = await serve();
 const page = await site.visit("", { viewport: { width: 1060, height: 640 } });
-await page.getByRole("button", { name: "A spoiler" }).click();
+await page.getByRole("button", { name: "Spoiler" }).click();
 await page.click("#why summary");
 await page.waitForSelector("#readings li");
 await settled(page);

@@ -146,16 +146,28 @@ impl<'a> Filter<'a> {
     }
 }
 
+/// Whether `text` is words of dots and dashes. It is not cracked, but neither is it plain.
+fn looks_like_morse(text: &[u8]) -> bool {
+    let has_all = b".- ".iter().all(|mark| text.trim_ascii().contains(mark));
+    has_all && text.len() >= SHORTEST && text.iter().all(|byte| b".- /|".contains(byte))
+}
+
 /// The answer for `parts`, whose `own` verdict is that on Caesar's cipher, or blank if it has none.
 pub fn conclude(search: &mut Search, parts: Parts, own: Verdict) -> Answer {
     let setup = search.setup;
     let shift = search.ciphers.contains(&Cipher::Caesar).then_some(own.key);
     let has_letters =
         |part: &Vec<u8>| setup.languages.families.iter().any(|family| family.occurs_in(part));
-    let is_blank =
-        own.standing == Standing::Blank && search.told.is_empty() && !parts.iter().any(has_letters);
+    let is_morse = parts.iter().all(|part| looks_like_morse(part));
+    let is_blank = own.standing == Standing::Blank
+        && search.told.is_empty()
+        && !is_morse
+        && !parts.iter().any(has_letters);
+    let unexplained =
+        Verdict { key: Key::default(), standing: Standing::Withheld, confidence: 0, ..own };
     match search.run(parts, shift).as_ref().map(Reading::answer) {
         Some(Answer { plan: None, .. }) | None if is_blank => own.into(),
+        Some(Answer { plan: None, .. }) if is_morse => unexplained.into(),
         // The judge has seen only the best shift, and the cascade has weighed that against the rest.
         Some(Answer { verdict, plan: None })
             if shift
@@ -166,7 +178,6 @@ pub fn conclude(search: &mut Search, parts: Parts, own: Verdict) -> Answer {
             Verdict { confidence: own.confidence.min(verdict.confidence), standing, ..own }.into()
         }
         Some(answer) => answer,
-        None => Verdict { key: Key::default(), standing: Standing::Withheld, confidence: 0, ..own }
-            .into(),
+        None => unexplained.into(),
     }
 }

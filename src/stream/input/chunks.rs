@@ -8,7 +8,7 @@ use super::encoding::Malformed;
 use super::feed::{Bytes, Feed, Spare};
 use super::origin::{Input, ReadOptions};
 use super::readers::CUT_SHORT;
-use crate::base::limits::MAX_RECORD;
+use crate::base::limits::{IS_PAGE, MAX_RECORD};
 use crate::base::terminal::{self, LONGEST_SEQUENCE};
 use crate::base::text::safe_cut;
 use crate::base::{Note, Severity, describe};
@@ -182,7 +182,7 @@ impl<'a> Chunker<'a> {
             State::Preamble(len, note) => {
                 Chunk { note, ..self.cut(len, Part::Preamble, false, spare) }
             }
-            State::Records if self.skimmer.is_some() => self.document(spare),
+            State::Records if self.skimmer.is_some() && !IS_PAGE => self.document(spare),
             State::Records => self.records(spare),
             State::Overlong { decoded } => self.piece(None, decoded, spare),
         }

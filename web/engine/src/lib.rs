@@ -32,7 +32,7 @@ fn answer(crackers: &mut Crackers) -> Outcome {
     match request["task"].as_str().unwrap_or_default() {
         "model" => crackers.add_model(all_of(Channel::Bytes)?).map(|()| json!({})),
         "crack" => Ok(message::crack(crackers.get(settings, Search::Spans)?, text)),
-        "readings" => Ok(message::readings(crackers.get(settings, Search::Whole)?, text)),
+        "readings" => Ok(message::readings(crackers.get(settings, Search::Spans)?, text)),
         "encrypt" => message::encrypt(crackers.get(settings, Search::Whole)?, text),
         task @ ("decode" | "survey") => {
             file::run(crackers.get(settings, Search::Whole)?, task == "survey")

@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use crate::Outcome;
 
 const READINGS: usize = 6;
+/// The most lines that are also tried one by one.
+const MOST_LINES: usize = 100;
 
 fn reading(engine: &Engine, found: &Cracked) -> Value {
     // The page's strings count other units than bytes, so it gets the text in pieces.
@@ -36,8 +38,33 @@ fn reading(engine: &Engine, found: &Cracked) -> Value {
     })
 }
 
+/// The answer for all of `text`, or for each line alone if those are likelier to be right.
 pub fn crack(cracker: &Cracker, text: &str) -> Value {
-    reading(engine(cracker), &cracker.crack(text))
+    let (whole, engine) = (cracker.crack(text), engine(cracker));
+    let lines = text.split('\n');
+    if whole.confidence >= 0.9 || !(2..=MOST_LINES).contains(&lines.clone().count()) {
+        return reading(engine, &whole);
+    }
+    let each: Vec<_> = lines.map(|line| cracker.crack(line)).collect();
+    let confidence: f64 = each.iter().map(|found| found.confidence).product();
+    let Some(mut all) = each
+        .iter()
+        .max_by_key(|found| found.text.len())
+        .filter(|_| confidence > whole.confidence)
+        .cloned()
+    else {
+        return reading(engine, &whole);
+    };
+    (all.text, all.spans, all.confidence) = (String::new(), Vec::new(), confidence);
+    for (found, number) in each.into_iter().zip(0..) {
+        all.text += if number > 0 { "\n" } else { "" };
+        for mut span in found.spans {
+            (span.start, span.end) = (span.start + all.text.len(), span.end + all.text.len());
+            all.spans.push(span);
+        }
+        all.text += &found.text;
+    }
+    reading(engine, &all)
 }
 
 pub fn readings(cracker: &Cracker, text: &str) -> Value {
