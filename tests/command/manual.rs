@@ -10,6 +10,7 @@ use crate::support::repository;
 #[test]
 fn every_console_example_prints_what_it_shows() {
     let docs = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     let pages = docs.chain([repository("README.md")]).map(|page| fs::read_to_string(page).unwrap());
     let path = format!(
         "{}:{}",
