@@ -286,7 +286,7 @@ impl Skimmer {
                     }));
                 }
                 Ok(None) if at == 0 && is_too_long => {
-                    fault = Some((start, 0, "the record is longer than 16 MiB".into()))
+                    fault = Some((start, 0, "the record is longer than 16 MiB; a path such as messages[].text reads it in parts".into()))
                 }
                 Ok(None) => break,
                 Err((lines, cause)) => fault = Some((start, lines, cause)),

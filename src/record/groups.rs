@@ -4,11 +4,23 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::base::text::safe_cut;
 
 /// Names are told apart by this many bytes.
 const LONGEST_NAME: usize = 256;
+
+/// The same for any letter case, and any way to write an accent.
+fn hash(name: &[u8]) -> u64 {
+    match name.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        true => FixedState::default().hash_one(name),
+        false => {
+            let small: String = String::from_utf8_lossy(name).to_lowercase().nfc().collect();
+            FixedState::default().hash_one(small.as_bytes())
+        }
+    }
+}
 
 /// A name for each message, or none at all if the input has no senders.
 #[derive(Default)]
@@ -34,7 +46,7 @@ impl Groups {
             if name.len() > LONGEST_NAME { &name[..safe_cut(name, LONGEST_NAME)] } else { name };
         self.names.extend_from_slice(name);
         self.places.resize(end, start..self.names.len() as u32);
-        self.hashes.resize(end, (!name.is_empty()).then(|| FixedState::default().hash_one(name)));
+        self.hashes.resize(end, (!name.is_empty()).then(|| hash(name)));
     }
 
     /// The sender of message `index`.

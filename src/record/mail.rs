@@ -70,6 +70,14 @@ impl Mail {
         if !name.is_some_and(|name| !name.is_empty() && name.iter().all(u8::is_ascii_graphic)) {
             return Err("this is no mail, since it opens with no header".into());
         }
+        let mut header =
+            raw.split(|&byte| byte == b'\n').take_while(|line| !matches!(line, [] | [b'\r']));
+        if header.any(|line| line.trim_ascii().is_empty() || line.trim_ascii_end().contains(&b'\r'))
+        {
+            return Err(
+                "the mail's header has a line that is only blanks, or that ends in CR alone".into(),
+            );
+        }
         let (mail, mut parts) =
             (parse_mail(raw).map_err(|error| format!("bad mail: {error}"))?, Vec::new());
         text_parts(&mail, 0, &mut parts)?;

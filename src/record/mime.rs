@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 use mailparse::body::Body;
-use mailparse::{ParsedMail, parse_mail};
+use mailparse::{MailHeaderMap, ParsedMail, parse_mail};
 
 use super::html;
 use crate::base::Buffer;
@@ -30,7 +30,14 @@ fn decoded(part: &ParsedMail) -> Result<(Vec<u8>, Option<&'static Encoding>), St
 
 /// Why the text of `part` cannot be read.
 pub fn fault(part: &ParsedMail) -> Option<String> {
-    decoded(part).err()
+    let coding = part.headers.get_first_value("Content-Transfer-Encoding").unwrap_or_default();
+    let is_known = ["", "7bit", "8bit", "binary"].contains(&coding.trim().to_lowercase().as_str());
+    match part.get_body_encoded() {
+        Body::SevenBit(_) if !is_known => {
+            Some(format!("its transfer encoding, '{coding}', is unknown"))
+        }
+        _ => decoded(part).err(),
+    }
 }
 
 /// `text` with one `>` more or less before each line that a mailbox could take for an envelope.

@@ -76,7 +76,7 @@ fn a_message_leans_on_its_sender_on_both_sides_and_across_files() {
         "a.csv",
         ["By,t\n", &row("gull", "hm", 5), &row("tern", LAMP, 9), &row("tern", "ok", 9)].concat(),
     );
-    desk.put("b.jsonl", json!({"by": "gull", "t": encrypt(FERRY, 5)}).to_string());
+    desk.put("b.jsonl", json!({"by": "Gull", "t": encrypt(FERRY, 5)}).to_string());
     let texts = |flags: &str| {
         let out = desk
             .run(&format!("a.csv b.jsonl --field t --key-by by --format jsonl {flags}"), "")
@@ -153,6 +153,8 @@ fn a_mailbox_stays_one_and_broken_mail_passes_through() {
         + &boxed(&encrypt(FERRY, 9));
     let plain = boxed(&format!("{LAMP}\n\n>From the bridge")) + broken + &boxed(FERRY);
     assert_eq!(run("--split mail", &hidden).saying(1, ":9: this is no mail"), plain);
+    run("--split mail", "Subject: Qzx\r\rQzx\r").saying(1, "CR alone");
+    run("--split mail", "Content-Transfer-Encoding: x-uue\n\nQzx").saying(1, "'x-uue'");
     let bad = mail(&[("Content-Transfer-Encoding: base64", "Qzx?!")]);
     assert_eq!(run("--split mail", &bad).saying(1, ":1: a part of the mail cannot be read"), bad);
 }
