@@ -152,13 +152,26 @@ impl Cracker {
     }
 
     #[pyo3(signature = (messages, threads, groups = None))]
-fn crack_many(&self, py: Python<'_>, messages: &Bound<'_, PyAny>, threads: Option<NonZeroUsize>, groups: Option<&Bound<'_, PyAny>>) -> PyResult<Table> {
- let read = |object| match capsule::import(object)? { Some((data_type, arrays)) => Ok(Column::from_arrow(&data_type, &arrays)), None => Column::from_objects(object) };
- let (column, groups) = (read(messages)?, groups.map(read).transpose()?);
- if let Some(groups) = groups.as_ref().filter(|groups| groups.len != column.len) {
-    return Err(bad_value(format!("there are {} groups for {} messages", groups.len, column.len)));
- }
- py.detach(|| Table::crack(&self.0, (&column, groups.as_ref()), threads)).map_err(bad_value) }
+    fn crack_many(
+        &self,
+        py: Python<'_>,
+        messages: &Bound<'_, PyAny>,
+        threads: Option<NonZeroUsize>,
+        groups: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Table> {
+        let read = |object| match capsule::import(object)? {
+            Some((data_type, arrays)) => Ok(Column::from_arrow(&data_type, &arrays)),
+            None => Column::from_objects(object),
+        };
+        let (column, groups) = (read(messages)?, groups.map(read).transpose()?);
+        if let Some(groups) = groups.as_ref().filter(|groups| groups.len != column.len) {
+            return Err(bad_value(format!(
+                "there are {} groups for {} messages",
+                groups.len, column.len
+            )));
+        }
+        py.detach(|| Table::crack(&self.0, (&column, groups.as_ref()), threads)).map_err(bad_value)
+    }
 }
 
 #[pymodule]

@@ -33,7 +33,8 @@ pub struct Table {
 impl Table {
     pub fn crack(
         cracker: &Cracker,
-        (column, groups): (&Column, Option<&Column>), threads: Option<NonZeroUsize>,
+        (column, groups): (&Column, Option<&Column>),
+        threads: Option<NonZeroUsize>,
     ) -> Result<Self, ArrowError> {
         let text = if column.is_binary { DataType::LargeBinary } else { DataType::LargeUtf8 };
         let fields = [
@@ -49,8 +50,8 @@ impl Table {
 
         let row = |row| column.get(row).unwrap_or_default();
         let group = groups.map(|groups| |row| groups.get(row).unwrap_or_default());
- let rows = (row, group.as_ref().map(|group| group as _));
- let batches = crack_rows(engine(cracker), column.len, rows, threads, |rows| {
+        let rows = (row, group.as_ref().map(|group| group as _));
+        let batches = crack_rows(engine(cracker), column.len, rows, threads, |rows| {
             let nulls = has_nulls.then(|| {
                 rows.range.clone().map(|row| column.get(row).is_some()).collect::<NullBuffer>()
             });

@@ -148,6 +148,9 @@ fn a_crib_gives_a_long_key_and_makes_nothing_of_noise() {
 fn what_is_not_cracked_gets_a_low_confidence() {
     let in_columns: String =
         (0..7).flat_map(|column| STORY.chars().skip(column * 3 % 7).step_by(7)).collect();
+    for text in ["900 16 21 26", "841 12 0 27 14 0"] {
+        assert_eq!(auto(|_| {}).crack(text).text, text);
+    }
     for text in
         ["... --- ... / .... . .-.. .--.", &in_columns, "<+ohcAo(mpH#R>5@<6dNF!+m6+Du+>+Du*?"]
     {

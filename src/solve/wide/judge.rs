@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut, text::stray_bytes};
-use crate::cipher::{Direction, Plan, Recipe, Rule};
+use crate::cipher::{Direction, Layer, Plan, Recipe, Rule};
 use crate::options::Cipher;
 use crate::score::noise;
 use crate::score::{Pricer, crib};
@@ -124,7 +124,10 @@ impl<'a> Judge<'a> {
         let (setup, most) = (self.setup, self.bound() + i64::from(self.margin));
         let mut new = Reading { recipe, total: prior.into(), ..Reading::default() };
         // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
-        let must_pay = recipe.rule.cipher != Cipher::Caesar && !setup.ciphers.is_known();
+        // So must those of a list, since any numbers are some characters.
+        let is_list = recipe.layers().any(|layer| Layer::LISTS.contains(&layer));
+        let must_pay =
+            is_list || (recipe.rule.cipher != Cipher::Caesar && !setup.ciphers.is_known());
         let (mut longest, mut as_letters) = (0, i64::from(RANDOM_LETTERS));
         for part in parts {
             let (read, stretched) = opening(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST));
