@@ -179,7 +179,7 @@ def awkward(folder: Path) -> str:
     }
 
     def measure(name: str, paths: list[Path], sizes: list[int]) -> list[str]:
-        small, large = race([f"{OURS} {path}" for path in paths], folder / "out", rounds=3)
+        small, large = race([f"{OURS} --quiet {path}" for path in paths], folder / "out", rounds=3)
         rate, growth = sizes[1] / large.seconds / 1e6, large.seconds / small.seconds
         return [name, f"{rate:.0f}", f"{growth:.1f}", f"{large.cores:.1f}"]
 
