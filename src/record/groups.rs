@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
+use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::text::safe_cut;
@@ -13,13 +14,12 @@ const LONGEST_NAME: usize = 256;
 
 /// The same for any letter case, and any way to write an accent.
 fn hash(name: &[u8]) -> u64 {
-    match name.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
-        true => FixedState::default().hash_one(name),
-        false => {
-            let small: String = String::from_utf8_lossy(name).to_lowercase().nfc().collect();
-            FixedState::default().hash_one(small.as_bytes())
-        }
+    if !name.is_ascii() {
+        let small: String = String::from_utf8_lossy(name).to_lowercase().nfc().collect();
+        return FixedState::default().hash_one(small.as_bytes());
     }
+    let small: SmallVec<[u8; 32]> = name.iter().map(u8::to_ascii_lowercase).collect();
+    FixedState::default().hash_one(&small[..])
 }
 
 /// A name for each message, or none at all if the input has no senders.

@@ -245,8 +245,10 @@ impl<'a> Search<'a> {
         let (set, is_data) = (&self.setup.ciphers, |text: &Peeled| {
             text.parts.iter().all(|part| noise::is_data(part))
         });
+        // No coding of a text is one symbol over and over.
+        let is_rule = || text.parts.iter().all(|part| part.iter().all(|byte| *byte == part[0]));
         is_data(text)
-            && (!set.unwrap || {
+            && (!set.unwrap || is_rule() || {
                 let mut texts = vec![text.clone()];
                 layers::unfold(&mut texts, false);
                 let is_list = text
