@@ -25,6 +25,8 @@
 //!
 //! [`crack_stream`] goes from a reader to a writer, in memory that does not grow with the input.
 #![deny(missing_docs)]
+// Without its vectors, WebAssembly runs only the plain twin of each kernel.
+#![cfg_attr(all(target_family = "wasm", not(target_feature = "simd128")), allow(unused))]
 
 // Each module imports only those above it.
 mod base;
