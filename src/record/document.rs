@@ -88,15 +88,11 @@ impl Skimmed {
         Self { paths: Arc::new(Paths { fields, sender }), records: Vec::new() }
     }
 
-    fn rest(&self, (field, left): (u8, u16)) -> &str {
-        rest(&self.paths, (field, left))
-    }
-
     /// What is left of the path of `field` in the record that starts at `start`.
     pub fn path_within(&self, start: usize, field: u8) -> &str {
         let record =
             &self.records[self.records.partition_point(|record| record.bytes.start < start)];
-        record.ways.iter().find(|way| way.0 == field).map_or("", |&way| self.rest(way))
+        record.ways.iter().find(|way| way.0 == field).map_or("", |&way| rest(&self.paths, way))
     }
 
     pub fn split(&self, bytes: &[u8], found: &mut Found) {
@@ -121,8 +117,10 @@ impl Skimmed {
             let record = Hit { value, element: is_element.then_some(value) };
             for &way in ways {
                 hits.clear();
-                let (rest, name) =
-                    (self.rest(way), self.paths.fields[usize::from(way.0)].trim_start_matches('.'));
+                let (rest, name) = (
+                    rest(&self.paths, way),
+                    self.paths.fields[usize::from(way.0)].trim_start_matches('.'),
+                );
                 let is_there = path::follow(record, rest, 0, &mut hits)
                     || *is_element
                     || path::is_optional(name);

@@ -108,7 +108,7 @@ pub fn close_record(bytes: &[u8], first: usize, senders: Option<&[Hit]>, found: 
 }
 
 /// What is wrong with a record that gave this `error`.
-pub fn fault(error: &serde_json::Error) -> String {
+fn fault(error: &serde_json::Error) -> String {
     match error.is_data() {
         true => "the record is not a JSON object".to_owned(),
         false => format!("bad JSON: {}", error.to_string().replace("line 1 column", "column")),

@@ -6,25 +6,18 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
+use super::neighbours::Position;
 use super::verdict::{Link, Standing, Verdicts};
 use crate::cipher::{Key, Plan, Recipe};
 
 /// A later message counts if it is at most this many messages and bytes ahead.
-const AHEAD: Place = Place { message: 8192, byte: 4 << 20 };
+const AHEAD: Position = Position { message: 8192, byte: 4 << 20 };
 /// At least the last so many senders are remembered, and at most twice as many.
 const REMEMBERED: usize = 1 << 16;
 
-/// A place among the messages of all inputs.
-#[derive(Clone, Copy, Default)]
-pub struct Place {
-    pub message: u64,
-    pub byte: u64,
-}
-
-impl Place {
-    fn reaches(self, later: Self) -> bool {
-        later.message - self.message <= AHEAD.message && later.byte - self.byte <= AHEAD.byte
-    }
+/// Whether `later` is within `AHEAD` of `place`. Both count from the start of the first input.
+fn reaches(place: Position, later: Position) -> bool {
+    later.message - place.message <= AHEAD.message && later.byte - place.byte <= AHEAD.byte
 }
 
 #[derive(Clone, Copy, Default)]
@@ -39,7 +32,7 @@ struct Sender {
 /// A link that later messages may add to.
 struct Open {
     link: Link,
-    place: Place,
+    place: Position,
     /// The number of the same sender's link before it.
     earlier: Option<u64>,
 }
@@ -52,7 +45,7 @@ pub struct Senders {
     /// How many links have been taken.
     taken: u64,
     /// Where the next batch starts.
-    pub next: Place,
+    pub next: Position,
 }
 
 impl Senders {
@@ -74,8 +67,10 @@ impl Senders {
             }
             let sender =
                 recent.entry(name).or_insert_with(|| older.get(&name).copied().unwrap_or_default());
-            let place =
-                Place { message: next.message + index as u64, byte: next.byte + u64::from(start) };
+            let place = Position {
+                message: next.message + index as u64,
+                byte: next.byte + u64::from(start),
+            };
             if verdict.standing != Standing::Sure {
                 let link = Link {
                     message: index,
@@ -94,7 +89,7 @@ impl Senders {
             let (mut number, mut is_waiting) = (sender.last, false);
             while let Some(own) =
                 number.and_then(|number| open.get_mut(number.checked_sub(*taken)? as usize))
-                && own.place.reaches(place)
+                && reaches(own.place, place)
                 && let Some(free) = own.link.keys[1].iter().position(Option::is_none)
             {
                 own.link.keys[1][free] = Some(verdict.key);
@@ -103,13 +98,14 @@ impl Senders {
             }
             sender.last = sender.last.filter(|_| is_waiting);
         }
-        *next = Place { message: next.message + verdicts.list.len() as u64, byte: next.byte + len };
+        *next =
+            Position { message: next.message + verdicts.list.len() as u64, byte: next.byte + len };
         open.len() - before
     }
 
     /// Whether a later message could still add to the first `count` links.
     pub fn awaits(&self, count: usize) -> bool {
-        count > 0 && self.open[count - 1].place.reaches(self.next)
+        count > 0 && reaches(self.open[count - 1].place, self.next)
     }
 
     /// The first `count` links, which are those of the oldest batch.
