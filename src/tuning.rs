@@ -197,6 +197,21 @@ pub mod long_keys {
     pub const DEAREST_TRANSPOSED: Eighths = 6 * BIT;
 }
 
+/// The most that the words of a plaintext could gain on random letters.
+pub mod gain {
+    use super::*;
+
+    /// No words gain more than this.
+    pub const MOST_FOR_A_LETTER: Eighths = 4 * BIT;
+    /// What longer sequences may save on pairs for each letter, and what a word pays for being new.
+    pub const BEYOND_PAIRS: Eighths = BIT;
+    pub const UNKNOWN_WORD: Eighths = 6 * BIT;
+    /// Junk loses more than this, unless it is a repeat or a part of a code.
+    pub const WORST_WORD: Eighths = -2 * BIT;
+    /// What a word may gain besides by its role, as a name or alone.
+    pub const UNSEEN_GAIN: Eighths = 4 * BIT;
+}
+
 /// When the search for a recipe stops.
 pub mod search {
     use super::*;
@@ -207,8 +222,6 @@ pub mod search {
     /// with one word in four wrong, less than the second; and in prose, over two bits.
     pub const WORDY: Eighths = 3 * BIT / 4;
     pub const FLUENT: Eighths = 14 * BIT / 8;
-    /// Nor does any gain more than this.
-    pub const MOST_FOR_A_LETTER: Eighths = 4 * BIT;
     /// Under a long key, the words of the best shift lose more than this each.
     pub const JUNK_WORD: Eighths = -3 * BIT;
     /// A text whose words gain this much as it came is under no other cipher of letters. A shift
@@ -227,6 +240,8 @@ pub mod search {
     pub const SHORTEST: usize = 8;
     /// A shorter text cannot pay for a reversal and another cipher too.
     pub const SHORTEST_REVERSED: usize = 24;
+    /// A text is not reversed, unless its bytes are moved too, if that makes its shape this much dearer.
+    pub const WORSE_REVERSED: Eighths = 4 * BIT;
     /// With this many small letters on each side of where a shift wraps, it is one of letters.
     pub const WRAPPED_LETTERS: u8 = 3;
     /// Pairs may vouch for a text with this many letters among its figures, or for one word this long.

@@ -60,7 +60,8 @@ fn sequence_len(kind: u8, rest: &[u8]) -> usize {
 
 /// Where the sequences of `text` lie, in order.
 pub fn sequences(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut done = 0;
+    let has_none = text.is_ascii() && memchr::memchr(ESC, text).is_none();
+    let mut done = if has_none { text.len() } else { 0 };
     std::iter::from_fn(move || {
         let blocks = (done..text.len()).step_by(64).map(|start| start..text.len().min(start + 64));
         let mut near = blocks.filter(|block| starts_in(text, block.clone())).flatten();

@@ -97,6 +97,12 @@ impl Model {
             [layout.pairs.start + usize::from(before) * layout.symbols + usize::from(symbol)]
     }
 
+    /// All those costs, and how many there are for each symbol before.
+    #[inline]
+    pub(crate) fn pairs(&self) -> (&[u8], usize) {
+        (&self.0.bytes[self.0.layout.pairs.clone()], self.0.layout.symbols)
+    }
+
     /// The table for ordinary words.
     #[inline]
     pub(crate) fn spaced(&self) -> Grams<'_> {

@@ -20,7 +20,11 @@ const LONGEST: usize = 256 << 10;
 const JUDGED_LINES: usize = 8;
 
 fn is_full(line: &[u8]) -> bool {
-    line.len() >= NARROWEST && line.iter().all(|&byte| is_coded(byte))
+    let are_coded = |part: &[u8]| part.iter().fold(true, |all, &byte| all & is_coded(byte));
+    // Whole vectors, of which the last overlaps the others.
+    let mut parts = line.as_chunks::<NARROWEST>().0.iter();
+    parts.all(|part| are_coded(part))
+        && line.last_chunk::<NARROWEST>().is_some_and(|last| are_coded(last))
 }
 
 /// A place to cut `bytes`, which start at such a place: the line that starts at `from`, or a later one.
@@ -65,7 +69,8 @@ pub fn join(
 ) {
     let (mut blocks, mut first) = (Vec::<Range<usize>>::new(), 0);
     for run in lines.split_inclusive(|line| !is_full(&bytes[line.range()])) {
-        let (last_full, mut at) = (run.iter().rfind(|line| is_full(&bytes[line.range()])), 0);
+        let is_last_full = |line: &&Message| run.len() > 1 && is_full(&bytes[line.range()]);
+        let (last_full, mut at) = (run.iter().rfind(is_last_full), 0);
         while at < run.len()
             && last_full.is_some_and(|last| (last.end - run[0].start) as usize <= LONGEST)
         {

@@ -5,7 +5,7 @@ mod cache;
 pub mod crib;
 mod excerpt;
 mod family;
-
+mod gain;
 mod lanes;
 pub mod letters;
 mod lexicon;
@@ -23,6 +23,7 @@ mod words;
 
 pub use excerpt::Excerpt;
 pub use family::{Family, Languages};
+pub use gain::may_gain;
 pub use odd::{Oddness, first_odd_pairs};
 pub use pairs::{Leaders, Tally};
 pub use price::Pricer;

@@ -70,7 +70,7 @@ pub fn add_up<'r>(rows: impl Iterator<Item = &'r [u8; 32]>) -> [u16; 32] {
     sums
 }
 
-/// Rows of `2 * count` costs, with room after the last for a whole vector to be read.
+/// Rows of `2 * count` costs, with room on both sides for a whole vector to be read.
 pub struct Rows {
     costs: Vec<u8>,
     stride: usize,
@@ -78,7 +78,8 @@ pub struct Rows {
 
 impl Rows {
     fn new<F: Fn(usize) -> u8>(count: usize, rows: usize, row_of: impl Fn(usize) -> F) -> Self {
-        let mut costs = Vec::with_capacity(rows * 2 * count + MOST_LETTERS);
+        let mut costs = Vec::with_capacity(rows * 2 * count + 2 * MOST_LETTERS);
+        costs.extend([0; MOST_LETTERS]);
         for row in 0..rows {
             costs.extend((0..count).map(row_of(row)));
             costs.extend_from_within(costs.len() - count..);
@@ -90,13 +91,21 @@ impl Rows {
     /// The cost in `row` of one letter.
     #[inline(always)]
     pub fn get(&self, row: usize, letter: usize) -> u8 {
-        self.costs[row * self.stride + letter]
+        self.costs[MOST_LETTERS + row * self.stride + letter]
     }
 
     /// The costs in `row` of the 32 letters from `first` on.
     #[inline(always)]
     pub fn lanes(&self, row: usize, first: usize) -> &[u8; 32] {
-        self.costs[row * self.stride + first..].first_chunk().unwrap_or(&[0; 32])
+        self.costs[MOST_LETTERS + row * self.stride + first..].first_chunk().unwrap_or(&[0; 32])
+    }
+
+    /// Those of the 32 letters backwards from the one that is `skipped` before `last`.
+    #[inline(always)]
+    pub fn mirrored(&self, row: usize, last: usize, skipped: usize) -> [u8; 32] {
+        let upto = &self.costs[..=MOST_LETTERS + row * self.stride + last - skipped];
+        let lanes = upto.last_chunk().unwrap_or(&[0; 32]);
+        std::array::from_fn(|lane| lanes[31 - lane])
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::Simd;
 
-use super::kind::{Clues, Context, Keyed, Kind, Stage, keep_best, number};
+use super::kind::{Clues, Context, Keyed, Kind, Shortlist, Stage, number};
 use crate::base::{Alphabet, BIT, Buffer, Eighths};
 use crate::cipher::{Direction, Rule};
 use crate::kernel::{Kernel, dispatch};
@@ -89,11 +89,11 @@ impl Kind for Bytewise {
         let least = Eighths::from(totals.iter().copied().fold(u16::MAX, u16::min));
         let is_text = clues.is_known || least < clues.sample.len() as Eighths * DEAREST_BYTE;
         if is_text && clues.allows(least, PRICE_OVER_BYTES) {
-            let keys =
-                totals.iter().zip(1..=u8::MAX).map(|(&total, key)| (Eighths::from(total), key));
-            let close = keys.filter(|key| key.0 < least + CLOSE_KEY);
-            let rule = |(total, key)| (total, Rule::new(self.cipher, 0, &[key]));
-            keep_best(close.map(rule).collect(), clues, rules);
+            let mut best = Shortlist::new(clues, least + CLOSE_KEY);
+            for (key, &total) in totals.iter().enumerate() {
+                best.offer(total.into(), || Some(Rule::new(self.cipher, 0, &[key as u8 + 1])));
+            }
+            rules.extend(best.rules());
         }
     }
 }

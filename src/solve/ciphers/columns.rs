@@ -38,17 +38,13 @@ fn add<const N: usize>(
     row: usize,
     letter: Letter,
 ) {
-    if letter.is_mirrored {
-        let mirrored =
-            (0..count).map(|lane| rows.get(row, usize::from(letter.place) + count - lane));
-        return costs
-            .iter_mut()
-            .zip(mirrored)
-            .for_each(|(sum, cost)| *sum = sum.saturating_add(cost.into()));
-    }
+    let place = usize::from(letter.place);
     for (costs, first) in costs.as_chunks_mut::<32>().0.iter_mut().zip((0..).step_by(32)) {
-        let lanes = rows.lanes(row, usize::from(letter.place) + first);
-        costs.iter_mut().zip(lanes).for_each(|(sum, &cost)| *sum = sum.saturating_add(cost.into()));
+        let lanes = match letter.is_mirrored {
+            true => rows.mirrored(row, place + count, first),
+            false => *rows.lanes(row, place + first),
+        };
+        costs.iter_mut().zip(lanes).for_each(|(sum, cost)| *sum = sum.saturating_add(cost.into()));
     }
 }
 

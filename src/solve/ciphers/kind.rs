@@ -3,6 +3,8 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::base::{Alphabet, Buffer, Eighths, terminal, text};
 use crate::cipher::{Direction, LONGEST_KEY, Rule, Spec};
 use crate::kernel::Kernel;
@@ -167,15 +169,39 @@ pub fn number(word: &str) -> Option<i64> {
     word.strip_prefix("0x").map_or_else(|| word.parse(), |hex| i64::from_str_radix(hex, 16)).ok()
 }
 
-/// Adds the cheapest few of `keys`, which come with rough costs, to `rules`.
-pub fn keep_best(keys: Vec<(Eighths, Rule)>, clues: &Clues, rules: &mut Vec<Rule>) {
-    let most = if clues.sample.len() < SHORT_TEXT { 2 * MOST_KEYS } else { MOST_KEYS };
-    let least = keys.iter().map(|key| key.0).min().unwrap_or(0);
-    let close = keys.iter().zip(0..).filter(|entry| entry.0.0 < least + CLOSE_KEY);
-    let mut order: Vec<u32> =
-        close.map(|(key, place)| ((key.0 - least) as u32) << 16 | place).collect();
-    order.sort_unstable();
-    rules.extend(order.iter().take(most).map(|&entry| keys[entry as u16 as usize].1));
+/// The cheapest few of the keys that are offered with rough costs, in order.
+pub struct Shortlist {
+    keys: SmallVec<[(Eighths, Rule); 2 * MOST_KEYS]>,
+    most: usize,
+    /// No key is taken that costs this much.
+    pub limit: Eighths,
+}
+
+impl Shortlist {
+    pub fn new(clues: &Clues, limit: Eighths) -> Self {
+        let most = if clues.sample.len() < SHORT_TEXT { 2 * MOST_KEYS } else { MOST_KEYS };
+        Self {
+            keys: SmallVec::new(),
+            most,
+            limit: if clues.is_known { Eighths::MAX } else { limit },
+        }
+    }
+
+    #[inline]
+    pub fn offer(&mut self, cost: Eighths, rule: impl FnOnce() -> Option<Rule>) {
+        if cost < self.limit
+            && let Some(rule) = rule()
+        {
+            self.keys.truncate(self.most - 1);
+            self.keys.insert(self.keys.partition_point(|key| key.0 <= cost), (cost, rule));
+            let last = self.keys.get(self.most - 1).map_or(self.limit, |last| last.0);
+            self.limit = last.min(cost + CLOSE_KEY);
+        }
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        self.keys.iter().take_while(|key| key.0 < self.keys[0].0 + CLOSE_KEY).map(|key| key.1)
+    }
 }
 
 /// Appends `text` with each letter's place `x` made `times * x + plus[i]`, where `i` counts the
@@ -238,13 +264,17 @@ impl Clues<'_> {
         let has_gaps = |text: &[u8]| {
             text.trim_ascii().iter().any(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic())
         };
-        for (number, family) in scripts.filter(|_| self.allows(least, 8)) {
-            let (mut list, is_joined) =
-                (Vec::new(), openings().all(|text| is_in_groups(text) || !has_gaps(text)));
+        let fewest = if self.is_known { 1 } else { FEWEST_LETTERS };
+        let len = openings().map(<[u8]>::len).sum::<usize>();
+        for (number, family) in scripts.filter(|_| len >= fewest && self.allows(least, 8)) {
+            let (mut list, is_joined) = (
+                Vec::with_capacity(len.min(most)),
+                openings().all(|text| is_in_groups(text) || !has_gaps(text)),
+            );
             for text in openings() {
                 read_letters(&family.alphabet, text, (most - list.len(), is_joined), &mut list);
             }
-            if list.len() >= if self.is_known { 1 } else { FEWEST_LETTERS } {
+            if list.len() >= fewest {
                 let own =
                     |spelling| Letters { family: number, spelling, list: list.clone(), is_joined };
                 all.extend(family.spellings().iter().map(own));

@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::kind::{Clues, Keyed, Kind, Stage, keep_best, number};
+use smallvec::{SmallVec, smallvec};
+
+use super::kind::{Clues, Keyed, Kind, Shortlist, Stage, number};
 use crate::base::{Alphabet, BIT, Buffer, Eighths, text};
 use crate::cipher::{Direction, Rule};
 use crate::options::Cipher;
@@ -21,21 +23,43 @@ pub struct Railfence(OnceLock<Vec<[u8; 256]>>);
 /// The characters of `text`, but for its last line ends, which stay where they are.
 fn units(text: &[u8]) -> Vec<&[u8]> {
     let end = text.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
-    text::char_ranges(&text[..end]).map(|(_, range)| &text[range]).collect()
+    let mut units = Vec::with_capacity(end);
+    units.extend(text::char_ranges(&text[..end]).map(|(_, range)| &text[range]));
+    units
 }
 
 /// For each of `len` places of the plaintext: its place in the ciphertext.
 fn places(rails: usize, len: usize) -> impl Iterator<Item = usize> {
     let cycle = 2 * rails - 2;
     let rail_at = move |at: usize| at.min(cycle - at);
-    let mut starts = vec![0; rails + 1];
-    (0..cycle)
-        .for_each(|at| starts[rail_at(at) + 1] += len / cycle + usize::from(at < len % cycle));
+    let mut starts: SmallVec<[usize; MOST_RAILS + 1]> = smallvec![0; rails + 1];
+    let (whole, rest) = (len / cycle, len % cycle);
+    (0..cycle).for_each(|at| starts[rail_at(at) + 1] += whole + usize::from(at < rest));
     (1..rails).for_each(|rail| starts[rail] += starts[rail - 1]);
     (0..cycle).cycle().take(len).map(move |at| {
         starts[rail_at(at)] += 1;
         starts[rail_at(at)] - 1
     })
+}
+
+/// What the `units` at these `places` cost by `pairs`, as far as `most`.
+fn cost(
+    pairs: &[[u8; 256]],
+    units: &[&[u8]],
+    places: impl Iterator<Item = usize>,
+    most: Eighths,
+) -> Eighths {
+    let (mut before, mut sum) = (b' ', 0);
+    for place in places.take(SAMPLE) {
+        for &byte in units[place] {
+            sum += Eighths::from(pairs[usize::from(before)][usize::from(byte)]);
+            before = byte;
+        }
+        if sum >= most {
+            break;
+        }
+    }
+    sum
 }
 
 impl Kind for Railfence {
@@ -73,34 +97,18 @@ impl Kind for Railfence {
         let is_worth = clues.is_known || clues.shape.letters >= FEWEST_TRANSPOSED;
         let Some(units) = longest.filter(|_| is_worth).map(|text| units(text)) else { return };
         let pairs = self.0.get_or_init(|| bytes::pairs(&clues.context.languages));
-        let cost = |places: &mut dyn Iterator<Item = usize>| {
-            let mut before = b' ';
-            let bytes = places.take(SAMPLE).flat_map(|place| units[place]);
-            bytes
-                .map(|&byte| {
-                    Eighths::from(
-                        pairs[usize::from(std::mem::replace(&mut before, byte))][usize::from(byte)],
-                    )
-                })
-                .sum::<Eighths>()
-        };
-        let (as_it_came, most) =
-            (cost(&mut (0..units.len())), (units.len() / 2).clamp(2, MOST_RAILS));
-        let key = |rails: usize| {
-            (cost(&mut places(rails, units.len())), Rule::new(Cipher::Railfence, 0, &[rails as u8]))
-        };
+        let (len, rule) =
+            (units.len(), |rails: usize| Rule::new(Cipher::Railfence, 0, &[rails as u8]));
+        let all = 2..=(len / 2).clamp(2, MOST_RAILS);
         // Pairs of bytes know little of the letters beyond ASCII.
-        if units.iter().filter(|unit| unit.len() > 1).count() > units.len() / 2 {
-            return rules.extend((2..=most).map(|rails| key(rails).1));
+        if units.iter().filter(|unit| unit.len() > 1).count() > len / 2 {
+            return rules.extend(all.map(rule));
         }
-        let usual = units.len().min(SAMPLE) as Eighths * DEAREST_TRANSPOSED;
-        keep_best(
-            (2..=most)
-                .map(key)
-                .filter(|key| clues.is_known || key.0 < as_it_came.min(usual))
-                .collect(),
-            clues,
-            rules,
-        );
+        let usual = len.min(SAMPLE) as Eighths * DEAREST_TRANSPOSED;
+        let mut best = Shortlist::new(clues, cost(pairs, &units, 0..len, usual).min(usual));
+        for rails in all {
+            best.offer(cost(pairs, &units, places(rails, len), best.limit), || Some(rule(rails)));
+        }
+        rules.extend(best.rules());
     }
 }

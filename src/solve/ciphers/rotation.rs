@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use super::kind::{Clues, Context, Keyed, Kind, Stage, keep_best, number};
+use super::kind::{Clues, Context, Keyed, Kind, Shortlist, Stage, number};
 use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among, terminal::outside_sequences};
 use crate::cipher::{Caesar, Rule, Spec};
 use crate::options::{Cipher, Digits};
@@ -80,7 +80,8 @@ impl Kind for Rotation {
     }
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
-        let (mut keys, mut tally, sample) = (Vec::new(), Tally::default(), clues.sample);
+        let (mut tally, sample) = (Tally::default(), clues.sample);
+        let (mut keys, mut rot47) = (Shortlist::new(clues, Eighths::MAX), None);
         let is_letters = self.cipher == Cipher::Caesar;
         let (inside, spaces) = sample.iter().fold((0, 0), |(inside, spaces), &byte| {
             (inside + Eighths::from(byte.is_ascii_graphic()), spaces + Eighths::from(byte == b' '))
@@ -103,9 +104,14 @@ impl Kind for Rotation {
                 let behind = (total as Eighths - tally.others[0] as Eighths) * BIT / 2;
                 let is_near = behind < PAIRS_BEHIND_NOISE
                     && (is_letters || clues.allows(noise + behind, PRICE_OVER_PAIRS));
-                let rough = behind + self.key_cost(&[shift], family.alphabet.len());
+                let rule = || Some(Rule::new(self.cipher, number, &[shift]));
                 if is_near || clues.is_known {
-                    keys.push((rough, Rule::new(self.cipher, number, &[shift])));
+                    if behind < keys.limit {
+                        keys.offer(behind + self.key_cost(&[shift], family.alphabet.len()), rule);
+                    }
+                    if (self.cipher, shift) == (Cipher::Ascii94, 47) {
+                        rot47 = rule();
+                    }
                 }
             }
         }
@@ -113,8 +119,6 @@ impl Kind for Rotation {
         let best = (0..tally.totals.len()).min_by_key(|&shift| tally.totals[shift]);
         let in_capitals = best.filter(|_| !is_letters).map(|best| (best + 32) % self.count(0));
         rules.extend(in_capitals.map(|shift| Rule::new(self.cipher, 0, &[shift.max(1) as u8])));
-        let rot47 = Rule::new(Cipher::Ascii94, 0, &[47]);
-        rules.extend(keys.iter().map(|key| key.1).find(|&rule| rule == rot47));
-        keep_best(keys, clues, rules);
+        rules.extend(rot47.into_iter().chain(keys.rules()));
     }
 }

@@ -24,7 +24,7 @@ fn kind(cipher: Cipher) -> Box<dyn Kind> {
             Box::new(Rotation::new(cipher))
         }
         Cipher::Bytes | Cipher::Xor => Box::new(Bytewise::new(cipher)),
-        Cipher::Affine | Cipher::Atbash | Cipher::Progressive => Box::new(Linear(cipher)),
+        Cipher::Affine | Cipher::Atbash | Cipher::Progressive => Box::new(Linear::new(cipher)),
         Cipher::Vigenere | Cipher::VigenereChars | Cipher::Beaufort => Box::new(Keyword(cipher)),
         Cipher::Autokey => Box::new(Autokey),
         Cipher::RepeatingXor => Box::<RepeatingXor>::default(),

@@ -5,18 +5,18 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut, text::stray_bytes};
+use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
 use crate::cipher::{Direction, Layer, Plan, Recipe, Rule};
 use crate::options::Cipher;
 use crate::score::noise;
-use crate::score::{Pricer, crib};
+use crate::score::{Pricer, crib, may_gain};
 use crate::solve::ciphers::Parts;
 use crate::solve::odds;
 use crate::solve::setup::Setup;
 use crate::solve::verdict::{Answer, Standing, Verdict, confidence};
 use crate::tuning::doubt::HOPELESS;
 use crate::tuning::priors::*;
-use crate::tuning::search::{JUNK_WORD, MOST_FOR_A_LETTER, PLAIN_WORDS, STRONG, SURE};
+use crate::tuning::search::{JUNK_WORD, PLAIN_WORDS, STRONG, SURE};
 
 /// A cost that no text has, and that still leaves room to add to it.
 const NEVER: i64 = i64::MAX / 4;
@@ -70,16 +70,6 @@ pub struct Judge<'a> {
 fn opening(part: &[u8], most: usize) -> (&[u8], impl Fn(Eighths) -> i64) {
     let read = &part[..cut_at_a_gap(part, most)];
     (read, |cost| i64::from(cost) * part.len().max(1) as i64 / read.len().max(1) as i64)
-}
-
-/// The most that the words of `plain` could gain on random letters.
-fn most_gain(plain: &[u8]) -> Eighths {
-    // An opening may end inside a character.
-    let is_utf8 = stray_bytes(plain) <= 3;
-    let count = plain
-        .iter()
-        .map(|byte| Eighths::from(byte.is_ascii_alphabetic() | (is_utf8 & !byte.is_ascii())));
-    count.sum::<Eighths>() * MOST_FOR_A_LETTER
 }
 
 /// What the cribs in `plain` earn it.
@@ -144,7 +134,8 @@ impl<'a> Judge<'a> {
                 self.plain.truncate(safe_cut(&self.plain, read.len()));
             }
             let bonus = crib_bonus(setup, &self.plain);
-            if must_pay && parts.len() == 1 && bonus == 0 && most_gain(&self.plain) < prior {
+            let is_alone = parts.len() == 1 && bonus == 0 && rule == recipe.rule;
+            if must_pay && is_alone && !may_gain(&setup.languages, &self.plain, prior) {
                 return;
             }
             let left = if bonus > 0 { NEVER } else { most - new.total };

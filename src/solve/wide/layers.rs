@@ -1,11 +1,12 @@
 //! Finding layers. Those outside a cipher show in its text. One inside shows only under the right key.
 
-use crate::base::Buffer;
+use crate::base::{Buffer, Eighths};
 use crate::cipher::{Direction, LONGEST_KEY, Layer, Recipe, Rule};
+use crate::model::shape::Shape;
 use crate::options::Cipher;
-use crate::score::noise::is_coded;
+use crate::score::noise::{self, is_coded, is_data};
 use crate::solve::ciphers::{CipherSet, Parts};
-use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST};
+use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
 
 /// A longer text is not unwrapped.
 const LONGEST: usize = 1 << 20;
@@ -21,12 +22,18 @@ pub struct Peeled {
     pub recipe: Recipe,
     pub parts: Parts,
     pub frame: usize,
+    /// Whether a reversal has spoilt its shape, which no cipher of letters could mend.
+    pub is_backwards: bool,
 }
 
 impl Peeled {
     /// Whether the last layer that came off was a reversal.
     pub fn is_reversed(&self) -> bool {
         self.recipe.layers().last() == Some(Layer::Reverse)
+    }
+
+    pub fn is_data(&self) -> bool {
+        self.parts.iter().all(|part| is_data(part))
     }
 
     fn peel(&self, layer: Layer, is_inner: bool) -> Option<Self> {
@@ -36,8 +43,12 @@ impl Peeled {
             frame += usize::from(extent.start > 0) + usize::from(extent.end < part.len());
             layer.peel(&part[extent])
         };
-        let parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
-        Some(Self { recipe, parts, frame })
+        let parts: Parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
+        let cost = |parts: &Parts| parts.iter().map(|part| Shape::of(part).cost).sum::<Eighths>();
+        let is_backwards = layer == Layer::Reverse
+            && parts.iter().map(Vec::len).sum::<usize>() <= noise::LONGEST
+            && cost(&parts) > cost(&self.parts) + WORSE_REVERSED;
+        Some(Self { recipe, parts, frame, is_backwards })
     }
 
     fn opening(&self) -> impl Iterator<Item = &u8> + Clone {
@@ -195,8 +206,7 @@ pub fn inside<'a>(
     let rules = ciphers.small_keys().iter().filter(is_wanted).flatten();
     rules.filter(opens_coding).take(MOST_KEYS).map(move |rule| {
         let parts = outer.parts.iter().map(|part| ciphers.decrypt(rule, part)).collect();
-        let mut texts =
-            vec![Peeled { recipe: outer.recipe.with(*rule), parts, frame: outer.frame }];
+        let mut texts = vec![Peeled { recipe: outer.recipe.with(*rule), parts, ..*outer }];
         unfold(&mut texts, true);
         let known = outer.recipe.layers().count();
         texts.retain(|text| text.recipe.layers().skip(known).any(|own| own != Layer::Reverse));

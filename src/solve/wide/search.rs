@@ -66,16 +66,22 @@ fn may_be_reversed(cipher: Cipher, sample: &[u8]) -> bool {
 
 /// The sample of `parts`, and how many of their bytes it stands for.
 fn sample(parts: &Parts) -> (Vec<u8>, usize) {
-    let all: Vec<u8> = match &parts[..] {
+    let mut all: Vec<u8> = match &parts[..] {
         // Its only mark may be at its end.
         [text] if text.len() > SAMPLE[0] => {
             let [head, tail] = [SAMPLE[0] * 2 / 3, text.len() - SAMPLE[0] / 3];
             [&text[..safe_cut(text, head)], &text[safe_cut(text, tail)..]].concat()
         }
+        [text] => text.clone(),
         _ => parts.iter().flatten().copied().take(SAMPLE[1]).collect(),
     };
-    let is_new = |&at: &usize| at < 2 || all[at - 2..at] != [all[at]; 2];
-    ((0..all.len()).filter(is_new).map(|at| all[at]).collect(), all.len())
+    let (len, mut before) = (all.len(), [None; 2]);
+    all.retain(|&byte| {
+        let last_two = std::mem::replace(&mut before, [None; 2]);
+        before = [last_two[1], Some(byte)];
+        last_two != [Some(byte); 2]
+    });
+    (all, len)
 }
 
 impl<'a> Search<'a> {
@@ -142,6 +148,7 @@ impl<'a> Search<'a> {
             let keeps_spaces = is_prose || (spaces >= 3 && 5 * spaces >= sample.len());
 
             let is_ruled_out = match stage {
+                _ if text.is_backwards && !cipher.moves_bytes() => true,
                 _ if text.is_reversed() && !may_be_reversed(cipher, sample) => true,
                 Stage::Short => cipher.moves_bytes() && keeps_spaces && cipher != Cipher::Ascii94,
                 _ if self.judge.is_settled(FLUENT) => true,
@@ -160,7 +167,8 @@ impl<'a> Search<'a> {
             let (context, parts, is_known) = (&set.context, &text.parts, set.is_known());
             let clues = Clues { context, parts, shape: *shape, sample, budget, stage, is_known };
             set.kind(cipher).propose(&clues, &mut rules);
-            has_any |= !rules.is_empty();
+            // A keyword of one letter is a shift.
+            has_any |= rules.first().is_some_and(|rule| rule.numbers().len() > 1);
             let mut polished = None;
             for _ in 0..MOST_ROUNDS {
                 rules.drain(..).for_each(|rule| self.add(text, rule));
@@ -240,25 +248,14 @@ impl<'a> Search<'a> {
         self.setup.ciphers.is_known() || !self.told.is_empty() || self.setup.has_cribs()
     }
 
-    /// Whether `text` is data, and no coding of anything else. It then needs no price.
-    fn is_data(&self, text: &Peeled) -> bool {
-        let (set, is_data) = (&self.setup.ciphers, |text: &Peeled| {
-            text.parts.iter().all(|part| noise::is_data(part))
-        });
-        // No coding of a text is one symbol over and over.
-        let is_rule = || text.parts.iter().all(|part| part.iter().all(|byte| *byte == part[0]));
-        is_data(text)
-            && (!set.unwrap || is_rule() || {
-                let mut texts = vec![text.clone()];
-                layers::unfold(&mut texts, false);
-                let is_list = text
-                    .parts
-                    .iter()
-                    .any(|part| part.contains(&b' ') && !layers::is_in_pairs(part));
-                let hides = |text| !is_list && layers::inside(set, text).flatten().next().is_some();
-                let forward = |text: &&Peeled| !text.is_reversed();
-                texts.iter().all(is_data) && !texts.iter().filter(forward).any(hides)
-            })
+    /// Whether a message and the `texts` that it unfolds into are data, and hide no coding.
+    fn hides_nothing(&self, texts: &[Peeled]) -> bool {
+        let is_list = |part: &Vec<u8>| part.contains(&b' ') && !layers::is_in_pairs(part);
+        let hides = |text| layers::inside(&self.setup.ciphers, text).flatten().next().is_some();
+        let mut forward = texts.iter().filter(|text| !text.is_reversed());
+        // A reversal changes no counts.
+        forward.clone().skip(1).all(Peeled::is_data)
+            && (texts[0].parts.iter().any(is_list) || !forward.any(hides))
     }
 
     /// Weighs the recipes of `parts`, whose best `shift` is known if Caesar's cipher is among those
@@ -266,10 +263,17 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, parts: Parts, shift: Option<Key>) -> Option<Reading> {
         self.budget = FEWEST_READINGS * (1 + 2 * usize::from(self.is_thorough))
             + parts.iter().map(Vec::len).sum::<usize>();
-        let mut texts = vec![Peeled { recipe: Recipe::PLAIN, parts, frame: 0 }];
-        if !self.is_narrow() && !self.is_thorough && self.is_data(&texts[0]) {
-            self.judge.readings.clear();
-            return None;
+        let mut texts =
+            vec![Peeled { recipe: Recipe::PLAIN, parts, frame: 0, is_backwards: false }];
+        if !self.is_narrow() && !self.is_thorough && texts[0].is_data() {
+            // No coding of a text is one symbol over and over.
+            let is_rule = |part: &Vec<u8>| part.iter().all(|byte| *byte == part[0]);
+            let may_wrap = self.setup.ciphers.unwrap && !texts[0].parts.iter().all(is_rule);
+            may_wrap.then(|| layers::unfold(&mut texts, false));
+            if !may_wrap || self.hides_nothing(&texts) {
+                self.judge.readings.clear();
+                return None;
+            }
         }
         self.judge.begin(&texts[0].parts, self.is_thorough);
         shift.into_iter().for_each(|key| self.add(&texts[0], Recipe::of_shift(key).rule));
@@ -296,7 +300,7 @@ impl<'a> Search<'a> {
             self.propose(&texts[0], Stage::Short, |cipher| is_open && cipher == Cipher::Ascii94);
             return None;
         }
-        if set.unwrap {
+        if set.unwrap && texts.len() == 1 {
             layers::unfold(texts, false);
         }
 
@@ -306,8 +310,10 @@ impl<'a> Search<'a> {
         for wanted in [false, true] {
             for text in texts.iter().filter(|text| text.is_reversed() == wanted) {
                 let is_done = has_shift && text.recipe == Recipe::PLAIN && !is_thorough;
-                let known = [&self.told[..], &[Rule::PLAIN]].concat();
-                known.into_iter().for_each(|rule| self.add(text, rule));
+                (0..self.told.len()).for_each(|number| self.add(text, self.told[number]));
+                if !text.is_backwards || is_thorough {
+                    self.add(text, Rule::PLAIN);
+                }
                 self.propose(text, Stage::Short, |cipher| !is_done || cipher != Cipher::Caesar);
                 if !self.setup.crib_texts.is_empty() && !self.judge.has_words(WORDY) {
                     self.try_cribs(text);

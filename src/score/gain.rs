@@ -1,0 +1,47 @@
+//! How much the words of a plaintext could gain on random letters, at a fraction of the work of
+//! pricing it. Nearly all keys that ciphers propose give no words, and end here.
+
+use super::family::Languages;
+use crate::base::{Eighths, text::stray_bytes};
+use crate::model::dictionary::{Hash, Role};
+use crate::model::{BOUNDARY, Model};
+use crate::tuning::gain::*;
+use crate::tuning::noise::GAP_COST;
+
+/// A longer run of letters is read in pieces.
+const LONGEST_WORD: usize = 64;
+
+/// A word of the dictionary counts in full, and any other by its letter pairs, generously.
+fn in_language(model: &Model, letter_noise: Eighths, plain: &[u8]) -> Eighths {
+    let (dictionary, (costs, symbols)) = (model.dictionary(), model.pairs());
+    let pair = |a: u8, b: u8| Eighths::from(costs[usize::from(a) * symbols + usize::from(b)]);
+    let (mut word, mut at, mut sum) = ([0; LONGEST_WORD], 0, UNSEEN_GAIN);
+    while let Some(gap) = plain[at..].iter().position(u8::is_ascii_alphabetic) {
+        let role = if gap == 1 && at > 0 && plain[at] == b'\'' { Role::Clitic } else { Role::Any };
+        let (mut before, mut len, mut pairs) = (BOUNDARY, 0, 0);
+        let letters = plain[at + gap..].iter().take_while(|byte| byte.is_ascii_alphabetic());
+        for (symbol, byte) in word.iter_mut().zip(letters) {
+            (*symbol, len) = (byte & 31, len + 1);
+            pairs += pair(std::mem::replace(&mut before, *symbol), *symbol) - BEYOND_PAIRS;
+        }
+        let known = dictionary.get(Hash::of(&word[..len], 26), role);
+        let cost = known.unwrap_or(pairs + pair(before, BOUNDARY) + UNKNOWN_WORD);
+        sum += (len as Eighths * letter_noise + GAP_COST - cost).max(WORST_WORD);
+        at += gap + len;
+    }
+    sum
+}
+
+/// Whether the words of `plain` could gain `least`.
+pub fn may_gain(languages: &Languages, plain: &[u8], least: Eighths) -> bool {
+    let (family, lexicon) = (&languages.families[0], languages.families[0].lexicon());
+    if plain.is_ascii() && family.alphabet.is_latin() && lexicon.is_aligned() {
+        let gain = |(_, model): &(u8, Model)| in_language(model, lexicon.letter_noise, plain);
+        return family.models.iter().any(|model| gain(model) >= least);
+    }
+    // An opening may end inside a character.
+    let is_utf8 = stray_bytes(plain) <= 3;
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() | (is_utf8 & !byte.is_ascii());
+    let letters: Eighths = plain.iter().map(|byte| Eighths::from(is_letter(byte))).sum();
+    letters * MOST_FOR_A_LETTER >= least
+}
