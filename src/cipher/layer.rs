@@ -106,7 +106,12 @@ impl Layer {
     /// The same for the opening of a coded text, into `room`.
     #[inline]
     pub fn peek<'r>(self, opening: &[u8], room: &'r mut [u8]) -> Option<&'r [u8]> {
-        let coding = CODINGS.get(self as usize)?;
+        let fits = |&byte: &u8| match self {
+            Self::Hex => byte.is_ascii_hexdigit() | (byte == b' ') | (byte == b':'),
+            Self::Base32 => byte.is_ascii_alphabetic() | (b'2'..=b'7').contains(&byte),
+            _ => true,
+        };
+        let coding = CODINGS.get(self as usize).filter(|_| opening.iter().all(fits))?;
         let room = room.get_mut(..coding.decode_len(opening.len()).ok()?)?;
         coding.decode_mut(opening, room).ok().map(|len| &room[..len])
     }

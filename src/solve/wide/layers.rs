@@ -1,6 +1,9 @@
 //! Finding layers. Those outside a cipher show in its text. One inside shows only under the right key.
 
-use crate::base::{Buffer, Eighths};
+use std::borrow::Cow;
+use std::mem::replace;
+
+use crate::base::Buffer;
 use crate::cipher::{Direction, LONGEST_KEY, Layer, Recipe, Rule};
 use crate::model::shape::Shape;
 use crate::options::Cipher;
@@ -43,28 +46,37 @@ impl Peeled {
             frame += usize::from(extent.start > 0) + usize::from(extent.end < part.len());
             layer.peel(&part[extent])
         };
-        let parts: Parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
-        let cost = |parts: &Parts| parts.iter().map(|part| Shape::of(part).cost).sum::<Eighths>();
-        let is_backwards = layer == Layer::Reverse
-            && parts.iter().map(Vec::len).sum::<usize>() <= noise::LONGEST
-            && cost(&parts) > cost(&self.parts) + WORSE_REVERSED;
-        Some(Self { recipe, parts, frame, is_backwards })
+        let parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
+        Some(Self { recipe, parts, frame, is_backwards: false })
     }
 
-    fn opening(&self) -> impl Iterator<Item = &u8> + Clone {
-        self.parts.iter().flatten().take(4 * OPENING)
+    /// Sets `is_backwards`.
+    pub fn compare_shapes(&mut self) {
+        if let (true, [text]) = (self.is_reversed(), &self.parts[..]) {
+            let cost = |text: &[u8]| Shape::of(text).cost;
+            let forward = Layer::Reverse.peel(text).filter(|text| text.len() <= noise::LONGEST);
+            self.is_backwards = forward.is_some_and(|own| cost(text) > cost(&own) + WORSE_REVERSED);
+        }
+    }
+
+    /// Up to `most` bytes of its parts.
+    fn opening(&self, most: usize) -> Cow<'_, [u8]> {
+        match &self.parts[..] {
+            [text] => text[..text.len().min(most)].into(),
+            parts => parts.iter().flatten().copied().take(most).collect(),
+        }
     }
 
     /// Whether it could be text under some key: nearly all its bytes lie within one half of all
     /// values. Random bytes end here.
     fn may_be_text(&self) -> bool {
-        let mut counts = [0; 32];
-        self.opening().for_each(|byte| counts[usize::from(byte >> 4)] += 1);
+        let (mut counts, opening) = ([0; 32], self.opening(4 * OPENING));
+        opening.iter().for_each(|byte| counts[usize::from(byte >> 4)] += 1);
         counts.copy_within(..16, 16);
         let most = counts.windows(8).map(|half| half.iter().sum::<usize>()).max().unwrap_or(0);
         // The bytes of other scripts lie in a few places further apart.
         let places = counts[..16].iter().filter(|&&count| count > 0).count();
-        let len = self.opening().count();
+        let len = opening.len();
         let is_narrow =
             if len < OPENING { most + 1 >= len } else { 8 * most >= 7 * len || places <= 7 };
         let is_list =
@@ -74,9 +86,10 @@ impl Peeled {
 
     /// Whether some bytes are as common as a text's are. Small numbers of any other kind end here.
     fn has_common_bytes(&self) -> bool {
-        let (mut counts, len) = ([0; 256], self.opening().count());
-        let equal: usize = self
-            .opening()
+        let (mut counts, opening) = ([0; 256], self.opening(4 * OPENING));
+        let len = opening.len();
+        let equal: usize = opening
+            .iter()
             .map(|&byte| {
                 counts[usize::from(byte)] += 1;
                 counts[usize::from(byte)] - 1
@@ -88,8 +101,9 @@ impl Peeled {
 
     /// Whether the top bits of its bytes repeat, as they do where a text is under a repeating key.
     fn has_period(&self) -> bool {
-        let opening = self.parts.iter().flatten().take(128);
-        let (len, bits) = opening
+        let (len, bits) = self
+            .opening(128)
+            .iter()
             .fold((0, 0_u128), |(len, bits), byte| (len + 1, bits << 1 | u128::from(byte >> 7)));
         (2..=LONGEST_KEY.min(len / 3)).any(|period| {
             let pairs = (len - period) as i32;
@@ -100,6 +114,12 @@ impl Peeled {
     }
 }
 
+/// How many bytes of a short `text` are of some kind.
+#[inline(always)]
+fn count(text: &[u8], is_in: impl Fn(&u8) -> bool) -> usize {
+    text.iter().map(|byte| u8::from(is_in(byte))).sum::<u8>().into()
+}
+
 /// Adds to `texts` what up to three layers can wrap, the fewest layers first.
 pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
     let mut next = 0;
@@ -107,10 +127,14 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
         let len: usize = text.parts.iter().map(Vec::len).sum();
         let reverse = (!text.is_reversed()).then_some(Layer::Reverse);
         // Hex digits are symbols of the other codings too, but no text gives so many of them alone.
-        let is_hex = len >= OPENING && text.opening().all(u8::is_ascii_hexdigit);
-        let is_list = 5 * text.opening().filter(|byte| byte.is_ascii_digit()).count()
-            >= text.opening().count()
-            && !text.is_reversed();
+        let opening = text.opening(4 * OPENING);
+        let (is_hex, digits) = (
+            len >= OPENING && count(&opening, u8::is_ascii_hexdigit) == opening.len(),
+            count(&opening, u8::is_ascii_digit),
+        );
+        // The one letter of a list without separators is that of `0b`.
+        let fewest = if is_hex { opening.len() - 1 } else { opening.len().div_ceil(5) };
+        let is_list = digits >= fewest && !text.is_reversed();
         let is_likely = |layer: &Layer| match layer {
             _ if len < SHORTEST => false,
             Layer::Base64 | Layer::Base32 => !is_hex,
@@ -152,31 +176,46 @@ pub fn is_in_pairs(text: &[u8]) -> bool {
     text.iter().enumerate().all(is_in_place) && text.iter().any(u8::is_ascii_alphabetic)
 }
 
-/// Which rules could have made `text` of a coding, by what they leave as it is.
-fn could_hide(text: &[u8]) -> impl Fn(&Rule) -> bool + use<> {
+/// Whether the digits and signs of `text` stand where Base64 of ASCII, or hex, has them.
+fn is_aligned(text: &[u8]) -> bool {
+    let at = |first: usize| text.iter().skip(first).step_by(4);
+    // In Base64, every fourth character is a letter. In hex, every second is a digit.
+    let fourths = at(0).filter(|byte| byte.is_ascii_alphabetic()).count();
+    let misplaced = at(1).filter(|byte| b"456789+/-_".contains(byte)).count()
+        + at(2).filter(|byte| b"2367+/-_".contains(byte)).count();
+    count(text, u8::is_ascii_alphabetic) < text.len()
+        && (fourths == 0 || (fourths == text.len().div_ceil(4) && misplaced <= 1))
+}
+
+/// Whether `cipher` could have made `text` of a coding, by what it leaves as it is.
+fn could_hide(text: &[u8]) -> impl Fn(Cipher) -> bool + use<> {
     let text = &text[..text.len().min(4 * OPENING)];
-    let mut seen = [false; 256];
-    text.iter().for_each(|&byte| seen[usize::from(byte)] = true);
-    let kinds = seen.iter().filter(|&&is_seen| is_seen).count();
-    let count = |is_in: fn(&u8) -> bool| text.iter().filter(|byte| is_in(byte)).count();
-    let is_coded = count(|&byte| is_coded(byte) || b"\r\n".contains(&byte)) == text.len();
-    let is_varied = kinds >= 9 && count(u8::is_ascii_hexdigit) < text.len();
-    // In Base64 of ASCII, every fourth character is a letter. In hex, every second is a digit.
-    let fourths = text.iter().step_by(4).filter(|byte| byte.is_ascii_alphabetic()).count();
-    let is_aligned = count(u8::is_ascii_alphabetic) < text.len()
-        && [0, text.len().div_ceil(4)].contains(&fourths);
-    let (is_symbols, is_short) = (kinds >= 12 && !is_coded, text.len() < 2 * OPENING);
-    let has_both_cases = count(u8::is_ascii_lowercase).min(count(u8::is_ascii_uppercase)) > 0;
-    let is_base32 = !has_both_cases
-        && count(|byte| (b'2'..=b'7').contains(byte)) > 0
-        && count(|byte| b"0189".contains(byte)) == 0;
-    let is_mixed = has_both_cases && is_short && fourths * 4 >= kinds;
-    let is_spaced = is_in_pairs(text);
-    move |rule| match rule.cipher {
-        _ if !is_varied => false,
-        cipher if cipher.moves_bytes() => is_symbols,
+    let (mut kinds, mut seen) = (0, [false; 256]);
+    if count(text, u8::is_ascii_hexdigit) < text.len() {
+        text.iter()
+            .for_each(|&byte| kinds += usize::from(!replace(&mut seen[usize::from(byte)], true)));
+    }
+    let is_varied = kinds >= 9;
+    let is_coded = is_varied
+        && count(text, |&byte| is_coded(byte) | (byte == b'\r') | (byte == b'\n')) == text.len();
+    let has_pattern = is_coded && {
+        let fourths = text.iter().step_by(4).filter(|byte| byte.is_ascii_alphabetic()).count();
+        match count(text, u8::is_ascii_lowercase).min(count(text, u8::is_ascii_uppercase)) {
+            // Base32.
+            0 if count(text, |byte| b"0189".contains(byte)) == 0
+                && count(text, u8::is_ascii_digit) > 0 =>
+            {
+                true
+            }
+            1.. if text.len() < 2 * OPENING && fourths * 4 >= kinds => true,
+            _ => is_aligned(text),
+        }
+    };
+    let is_spaced = is_varied && is_in_pairs(text);
+    move |cipher| match cipher {
+        _ if cipher.moves_bytes() => kinds >= 12 && !is_coded,
         Cipher::Caesar => is_coded || is_spaced,
-        _ => is_coded && (is_aligned || is_base32 || is_mixed),
+        _ => has_pattern,
     }
 }
 
@@ -201,8 +240,9 @@ pub fn inside<'a>(
                 && Layer::CODINGS.iter().any(opens)
         })
     };
-    let is_wanted =
-        move |rules: &&Vec<Rule>| is_sized && (ciphers.told == **rules || could_hide(&rules[0]));
+    let is_wanted = move |rules: &&Vec<Rule>| {
+        is_sized && (ciphers.told == **rules || could_hide(rules[0].cipher))
+    };
     let rules = ciphers.small_keys().iter().filter(is_wanted).flatten();
     rules.filter(opens_coding).take(MOST_KEYS).map(move |rule| {
         let parts = outer.parts.iter().map(|part| ciphers.decrypt(rule, part)).collect();

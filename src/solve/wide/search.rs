@@ -303,7 +303,7 @@ impl<'a> Search<'a> {
         if set.unwrap && texts.len() == 1 {
             layers::unfold(texts, false);
         }
-
+        texts.iter_mut().for_each(Peeled::compare_shapes);
         for text in texts.iter().filter(|text| !text.is_reversed()) {
             self.judge.add_data(&text.parts, self.prior(text, text.recipe));
         }
