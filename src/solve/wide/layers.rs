@@ -1,8 +1,10 @@
 //! Finding layers. Those outside a cipher show in its text. One inside shows only under the right key.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::mem::replace;
 
+use super::sample::{Sample, is_indented};
 use crate::base::Buffer;
 use crate::cipher::{Direction, LONGEST_KEY, Layer, Recipe, Rule};
 use crate::model::shape::Shape;
@@ -20,16 +22,24 @@ const OPENING: usize = 24;
 const MOST_KEYS: usize = 16;
 
 /// What some layers leave of a message, and how many blanks and colour codes stood around them.
-#[derive(Clone)]
 pub struct Peeled {
     pub recipe: Recipe,
     pub parts: Parts,
     pub frame: usize,
     /// Whether a reversal has spoilt its shape, which no cipher of letters could mend.
     pub is_backwards: bool,
+    sample: OnceCell<Sample>,
 }
 
 impl Peeled {
+    pub fn new(recipe: Recipe, parts: Parts, frame: usize) -> Self {
+        Self { recipe, parts, frame, is_backwards: false, sample: OnceCell::new() }
+    }
+
+    pub fn sample(&self) -> &Sample {
+        self.sample.get_or_init(|| Sample::of(&self.parts))
+    }
+
     /// Whether the last layer that came off was a reversal.
     pub fn is_reversed(&self) -> bool {
         self.recipe.layers().last() == Some(Layer::Reverse)
@@ -47,7 +57,7 @@ impl Peeled {
             layer.peel(&part[extent])
         };
         let parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
-        Some(Self { recipe, parts, frame, is_backwards: false })
+        Some(Self::new(recipe, parts, frame))
     }
 
     /// Sets `is_backwards`.
@@ -188,7 +198,7 @@ fn is_aligned(text: &[u8]) -> bool {
 }
 
 /// Whether `cipher` could have made `text` of a coding, by what it leaves as it is.
-fn could_hide(text: &[u8]) -> impl Fn(Cipher) -> bool + use<> {
+fn could_hide(text: &[u8], is_indented: bool) -> impl Fn(Cipher) -> bool + use<> {
     let text = &text[..text.len().min(4 * OPENING)];
     let (mut kinds, mut seen) = (0, [false; 256]);
     if count(text, u8::is_ascii_hexdigit) < text.len() {
@@ -212,8 +222,10 @@ fn could_hide(text: &[u8]) -> impl Fn(Cipher) -> bool + use<> {
         }
     };
     let is_spaced = is_varied && is_in_pairs(text);
+    let has_words = text.iter().position(|&byte| byte == b' ').is_some_and(|first| first != 2);
     move |cipher| match cipher {
-        _ if cipher.moves_bytes() => kinds >= 12 && !is_coded,
+        Cipher::Ascii94 => kinds >= 12 && !is_coded && !has_words,
+        _ if cipher.moves_bytes() => kinds >= 12 && !is_coded && !is_indented,
         Cipher::Caesar => is_coded || is_spaced,
         _ => has_pattern,
     }
@@ -228,7 +240,8 @@ pub fn inside<'a>(
     let bare =
         &longest[Recipe::PLAIN.over(Layer::Hex, false).unwrap_or(Recipe::PLAIN).extent(longest)];
     let is_sized = (2 * SHORTEST..=LONGEST).contains(&bare.len());
-    let (could_hide, mut plain, mut room) = (could_hide(bare), Buffer::default(), [0; OPENING]);
+    let (could_hide, mut plain, mut room) =
+        (could_hide(bare, is_indented(longest)), Buffer::default(), [0; OPENING]);
     let opens_coding = move |rule: &&Rule| {
         let text = if Recipe::PLAIN.with(**rule).takes_blanks() { longest } else { bare };
         // Padding may take the last six bytes.
@@ -246,7 +259,7 @@ pub fn inside<'a>(
     let rules = ciphers.small_keys().iter().filter(is_wanted).flatten();
     rules.filter(opens_coding).take(MOST_KEYS).map(move |rule| {
         let parts = outer.parts.iter().map(|part| ciphers.decrypt(rule, part)).collect();
-        let mut texts = vec![Peeled { recipe: outer.recipe.with(*rule), parts, ..*outer }];
+        let mut texts = vec![Peeled::new(outer.recipe.with(*rule), parts, outer.frame)];
         unfold(&mut texts, true);
         let known = outer.recipe.layers().count();
         texts.retain(|text| text.recipe.layers().skip(known).any(|own| own != Layer::Reverse));

@@ -6,6 +6,7 @@ mod cribs;
 mod filter;
 mod judge;
 mod layers;
+mod sample;
 mod search;
 mod symbols;
 

@@ -6,13 +6,11 @@
 use super::cribs::CribFilter;
 use super::judge::{Judge, Reading, crib_bonus};
 use super::layers::{self, Peeled};
+use super::sample::{Sample, has_spaces};
 use super::symbols::may_be_symbol_shift;
 use crate::base::terminal::ESC;
-use crate::base::{
-    Buffer, Eighths, bits::among, text::cut_at_a_gap, text::safe_cut, text::stray_bytes,
-};
+use crate::base::{Buffer, Eighths, bits::among, text::cut_at_a_gap};
 use crate::cipher::{Direction, Key, Recipe, Rule};
-use crate::model::shape::Shape;
 use crate::options::Cipher;
 use crate::score::{crib::earning, noise};
 use crate::solve::ciphers::{Clues, Parts, Stage};
@@ -23,8 +21,6 @@ use crate::tuning::shape::COLOUR_CODE;
 
 /// The most matches of a pattern that are read.
 const MOST_PARTS: usize = 64;
-/// The bytes that keys are proposed from: of one message, and of several.
-const SAMPLE: [usize; 2] = [96, 256];
 /// The most keys that are weighed for giving a crib.
 const MOST_FOR_CRIBS: usize = 16;
 /// The most readings that are weighed: so many, and one more for each byte of the message.
@@ -43,45 +39,6 @@ pub struct Search<'a> {
     rules: Vec<Rule>,
     /// For each cipher with small keys. Made on first use.
     crib_filters: Option<Vec<CribFilter>>,
-}
-
-/// Whether `text` has spaces between its words.
-pub fn has_spaces(text: &[u8]) -> bool {
-    let opening = &text[..text.len().min(SAMPLE[0])];
-    14 * opening.iter().map(|&byte| usize::from(byte == b' ')).sum::<usize>() >= opening.len()
-}
-
-/// Whether `sample` has only bytes that people type.
-fn is_typed(sample: &[u8]) -> bool {
-    let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\n\r\x1b".contains(byte);
-    !sample.iter().any(is_control) && stray_bytes(sample) <= 3
-}
-
-/// Whether `cipher` is worth trying on the `sample` of a reversed text, which must pay for both.
-fn may_be_reversed(cipher: Cipher, sample: &[u8]) -> bool {
-    let is_short_key = cipher.moves_bytes() && cipher != Cipher::RepeatingXor;
-    let is_worded = cipher <= Cipher::Beaufort && has_spaces(sample);
-    cipher == Cipher::Caesar || (sample.len() >= SHORTEST_REVERSED && (is_short_key || is_worded))
-}
-
-/// The sample of `parts`, and how many of their bytes it stands for.
-fn sample(parts: &Parts) -> (Vec<u8>, usize) {
-    let mut all: Vec<u8> = match &parts[..] {
-        // Its only mark may be at its end.
-        [text] if text.len() > SAMPLE[0] => {
-            let [head, tail] = [SAMPLE[0] * 2 / 3, text.len() - SAMPLE[0] / 3];
-            [&text[..safe_cut(text, head)], &text[safe_cut(text, tail)..]].concat()
-        }
-        [text] => text.clone(),
-        _ => parts.iter().flatten().copied().take(SAMPLE[1]).collect(),
-    };
-    let (len, mut before) = (all.len(), [None; 2]);
-    all.retain(|&byte| {
-        let last_two = std::mem::replace(&mut before, [None; 2]);
-        before = [last_two[1], Some(byte)];
-        last_two != [Some(byte); 2]
-    });
-    (all, len)
 }
 
 impl<'a> Search<'a> {
@@ -123,38 +80,29 @@ impl<'a> Search<'a> {
     fn propose(&mut self, text: &Peeled, stage: Stage, wanted: impl Fn(Cipher) -> bool) -> bool {
         let (set, len) =
             (&self.setup.ciphers, text.parts.iter().map(Vec::len).sum::<usize>() as i64);
-        let (mut sampled, mut rules, mut has_any) = (None, std::mem::take(&mut self.rules), false);
+        let (mut rules, mut has_any) = (std::mem::take(&mut self.rules), false);
+        let paid = self.prior(text, text.recipe) - if self.is_thorough { STRONG } else { 0 };
         let is_due = |&cipher: &Cipher| {
             set.kind(cipher).stage() == if stage == Stage::Longer { Stage::Long } else { stage }
                 && wanted(cipher)
         };
         for cipher in self.ciphers.iter().copied().filter(is_due) {
-            let slack = if self.is_thorough { STRONG } else { 0 };
-            let left = self.judge.bound()
-                + i64::from(slack - self.prior(text, text.recipe) - set.prior(cipher));
+            let left = self.judge.bound() - i64::from(paid + set.prior(cipher));
             if !set.is_known()
                 && left < i64::from(LEAST_FOR_A_TEXT) + len * i64::from(LEAST_FOR_A_BYTE)
             {
                 continue;
             }
-            let ((sample, covered), shape) = sampled.get_or_insert_with(|| {
-                let sample = sample(&text.parts);
-                let shape = Shape::of(&sample.0);
-                (sample, shape)
-            });
-            // Only ascii94 of the ciphers of bytes leaves spaces, and no letter of a text is as common.
-            let spaces = sample.iter().filter(|&&byte| byte == b' ').count();
-            let is_prose = has_spaces(sample) && 3 * shape.letters as usize > 2 * sample.len();
-            let keeps_spaces = is_prose || (spaces >= 3 && 5 * spaces >= sample.len());
-
             let is_ruled_out = match stage {
                 _ if text.is_backwards && !cipher.moves_bytes() => true,
-                _ if text.is_reversed() && !may_be_reversed(cipher, sample) => true,
-                Stage::Short => cipher.moves_bytes() && keeps_spaces && cipher != Cipher::Ascii94,
+                _ if text.is_reversed() && !text.sample().may_be_reversed(cipher) => true,
+                Stage::Short => {
+                    cipher.moves_bytes() && cipher != Cipher::Ascii94 && text.sample().keeps_spaces
+                }
                 _ if self.judge.is_settled(FLUENT) => true,
                 Stage::Longer if cipher == Cipher::RepeatingXor => true,
                 _ if cipher == Cipher::RepeatingXor => {
-                    !text.recipe.has_coding() && is_typed(sample)
+                    !text.recipe.has_coding() && text.sample().is_typed()
                 }
                 _ if cipher == Cipher::Railfence || text.recipe.has_coding() => false,
                 Stage::Middling => self.judge.is_plain(),
@@ -163,9 +111,10 @@ impl<'a> Search<'a> {
             if is_ruled_out && !self.is_thorough && !set.is_known() {
                 continue;
             }
-            let budget = (left * *covered as i64 / len.max(1)).min(1 << 20) as Eighths;
+            let &Sample { bytes: ref sample, covered, shape, .. } = text.sample();
+            let budget = (left * covered as i64 / len.max(1)).min(1 << 20) as Eighths;
             let (context, parts, is_known) = (&set.context, &text.parts, set.is_known());
-            let clues = Clues { context, parts, shape: *shape, sample, budget, stage, is_known };
+            let clues = Clues { context, parts, shape, sample, budget, stage, is_known };
             set.kind(cipher).propose(&clues, &mut rules);
             // A keyword of one letter is a shift.
             has_any |= rules.first().is_some_and(|rule| rule.numbers().len() > 1);
@@ -263,8 +212,7 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, parts: Parts, shift: Option<Key>) -> Option<Reading> {
         self.budget = FEWEST_READINGS * (1 + 2 * usize::from(self.is_thorough))
             + parts.iter().map(Vec::len).sum::<usize>();
-        let mut texts =
-            vec![Peeled { recipe: Recipe::PLAIN, parts, frame: 0, is_backwards: false }];
+        let mut texts = vec![Peeled::new(Recipe::PLAIN, parts, 0)];
         if !self.is_narrow() && !self.is_thorough && texts[0].is_data() {
             // No coding of a text is one symbol over and over.
             let is_rule = |part: &Vec<u8>| part.iter().all(|byte| *byte == part[0]);

@@ -52,19 +52,22 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
     let text = &text[..text.len().min(noise::LONGEST)];
     let count = |is_in: fn(&u8) -> bool| text.iter().map(|byte| u8::from(is_in(byte))).sum::<u8>();
     let [small, capitals] = [count(u8::is_ascii_lowercase), count(u8::is_ascii_uppercase)];
-    let marks = count(|&byte| byte != b' ') - small - capitals;
-    let usual = count(|&byte| (byte == b'\'') | (b','..=b'.').contains(&byte));
-    let strays = count(|&byte| (b'@'..0x80).contains(&byte)) - small - capitals;
-    let wrapped: u8 =
-        text.iter().map(|byte| u8::from(byte.wrapping_sub(b'a') < shift.min(26))).sum();
+    let marks = || count(|&byte| byte != b' ') - small - capitals;
+    let usual = || count(|&byte| (byte == b'\'') | (b','..=b'.').contains(&byte));
+    let strays = || count(|&byte| (b'@'..0x80).contains(&byte)) - small - capitals;
+    let wraps = || {
+        let wrapped: u8 =
+            text.iter().map(|byte| u8::from(byte.wrapping_sub(b'a') < shift.min(26))).sum();
+        wrapped.min(small - wrapped) >= WRAPPED_LETTERS
+    };
     let is_hump = |&[a, b]: &[u8; 2]| a.is_ascii_lowercase() & b.is_ascii_uppercase();
     let has_humps = || text.array_windows().fold(false, |found, pair| found | is_hump(pair));
     match shift {
-        _ if small < capitals => small + marks > 0,
-        0 => count(|byte| (b'!'..=b'@').contains(byte)) == 0 && has_humps(),
+        _ if small < capitals => small + marks() > 0,
+        0 => !text.iter().any(|byte| (b'!'..=b'@').contains(byte)) && has_humps(),
         // Such a shift does not wrap at the end of the letters, but runs into the marks beside them.
-        _ if strays == 0 && wrapped.min(small - wrapped) >= WRAPPED_LETTERS => has_humps(),
-        3 | 4 | 8..19 | 22 | 23 => marks > usual || has_humps(),
-        _ => marks > 0 || has_humps(),
+        _ if wraps() && strays() == 0 => has_humps(),
+        3 | 4 | 8..19 | 22 | 23 => marks() > usual() || has_humps(),
+        _ => marks() > 0 || has_humps(),
     }
 }
