@@ -1,6 +1,7 @@
 //! Where readings meet. Each costs its plaintext's price and its recipe's prior, and one softmax
 //! over them and "no language" gives the confidence.
 
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
@@ -74,11 +75,17 @@ fn opening(part: &[u8], most: usize) -> (&[u8], impl Fn(Eighths) -> i64) {
 
 /// What the cribs in `plain` earn it.
 pub fn crib_bonus(setup: &Setup, plain: &[u8]) -> Eighths {
-    if setup.crib_texts.is_empty() {
-        return 0;
-    }
-    let plain = String::from_utf8_lossy(plain).to_lowercase();
-    let held = setup.crib_texts.iter().filter(|crib| plain.contains(*crib));
+    let lower = LazyCell::new(|| String::from_utf8_lossy(plain).to_lowercase());
+    let held = setup.crib_texts.iter().filter(|crib| match crib.as_bytes() {
+        [first, ..] if crib.is_ascii() => {
+            let opens = |own: &&[u8]| own[0] | 0x20 == first | 0x20;
+            plain
+                .windows(crib.len())
+                .filter(opens)
+                .any(|own| own.eq_ignore_ascii_case(crib.as_bytes()))
+        }
+        _ => lower.contains(*crib),
+    });
     held.map(|crib| crib::earning(crib.chars().count())).sum()
 }
 
@@ -134,8 +141,8 @@ impl<'a> Judge<'a> {
                 self.plain.truncate(safe_cut(&self.plain, read.len()));
             }
             let bonus = crib_bonus(setup, &self.plain);
-            let is_alone = parts.len() == 1 && bonus == 0 && rule == recipe.rule;
-            if must_pay && is_alone && !may_gain(&setup.languages, &self.plain, prior) {
+            let is_alone = parts.len() == 1 && bonus < prior && rule == recipe.rule;
+            if must_pay && is_alone && !may_gain(&setup.languages, &self.plain, prior - bonus) {
                 return;
             }
             let left = if bonus > 0 { NEVER } else { most - new.total };
