@@ -104,8 +104,9 @@ impl Rows {
     #[inline(always)]
     pub fn mirrored(&self, row: usize, last: usize, skipped: usize) -> [u8; 32] {
         let upto = &self.costs[..=MOST_LETTERS + row * self.stride + last - skipped];
-        let lanes = upto.last_chunk().unwrap_or(&[0; 32]);
-        std::array::from_fn(|lane| lanes[31 - lane])
+        let mut lanes = *upto.last_chunk().unwrap_or(&[0; 32]);
+        lanes.reverse();
+        lanes
     }
 }
 

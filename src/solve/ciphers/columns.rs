@@ -41,10 +41,13 @@ fn add<const N: usize>(
     let place = usize::from(letter.place);
     for (costs, first) in costs.as_chunks_mut::<32>().0.iter_mut().zip((0..).step_by(32)) {
         let lanes = match letter.is_mirrored {
-            true => rows.mirrored(row, place + count, first),
-            false => *rows.lanes(row, place + first),
+            true => &rows.mirrored(row, place + count, first),
+            false => rows.lanes(row, place + first),
         };
-        costs.iter_mut().zip(lanes).for_each(|(sum, cost)| *sum = sum.saturating_add(cost.into()));
+        // On a copy, which cannot overlap the row, this compiles to vector code.
+        let mut sums = *costs;
+        sums.iter_mut().zip(lanes).for_each(|(sum, &cost)| *sum = sum.saturating_add(cost.into()));
+        *costs = sums;
     }
 }
 
