@@ -241,7 +241,7 @@ pub mod search {
     /// A shorter text cannot pay for a reversal and another cipher too.
     pub const SHORTEST_REVERSED: usize = 24;
     /// A text is not reversed, unless its bytes are moved too, if that makes its shape this much dearer.
-    pub const WORSE_REVERSED: Eighths = 4 * BIT;
+    pub const WORSE_REVERSED: Eighths = BIT;
     /// With this many small letters on each side of where a shift wraps, it is one of letters.
     pub const WRAPPED_LETTERS: u8 = 3;
     /// Pairs may vouch for a text with this many letters among its figures, or for one word this long.

@@ -45,3 +45,32 @@ pub fn may_gain(languages: &Languages, plain: &[u8], least: Eighths) -> bool {
     let letters: Eighths = plain.iter().map(|byte| Eighths::from(is_letter(byte))).sum();
     letters * MOST_FOR_A_LETTER >= least
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::BIT;
+    use crate::score::Pricer;
+
+    /// About what the dearest short key costs.
+    const PRIOR: Eighths = 24 * BIT;
+
+    #[test]
+    fn it_passes_what_the_price_passes_and_stops_most_junk() {
+        let languages = Languages::new(&Default::default()).unwrap();
+        let (mut pricer, mut random) = (Pricer::new(&languages), fastrand::Rng::with_seed(7));
+        let (mut paying, mut lost, mut junk) = (0, Vec::new(), 0);
+        for sentence in include_str!("../../data/test/en-sentences.txt").lines() {
+            let words: Vec<_> = sentence.split(' ').take(random.usize(2..12)).collect();
+            let plain = words.join(" ");
+            if pricer.price(plain.as_bytes()).score >= PRIOR {
+                paying += 1;
+                let wrong = crate::encode(&plain, random.i64(1..26));
+                junk += usize::from(may_gain(&languages, wrong.as_bytes(), PRIOR));
+                lost.extend((!may_gain(&languages, plain.as_bytes(), PRIOR)).then_some(plain));
+            }
+        }
+        assert!(paying > 500 && lost.len() <= paying / 100, "{lost:?} of {paying}");
+        assert!(junk <= paying / 20, "{junk} of {paying}");
+    }
+}

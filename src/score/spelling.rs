@@ -186,3 +186,26 @@ impl Spelling {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vectors_of_a_row_hold_its_single_costs() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for count in 2..=MOST_LETTERS {
+            let costs: Vec<u8> = (0..3 * count).map(|_| random.u8(..)).collect();
+            let costs = &costs;
+            let rows = Rows::new(count, 3, |row| move |letter| costs[row * count + letter]);
+            for (at, lane) in (0..costs.len()).flat_map(|at| (0..count).map(move |lane| (at, lane)))
+            {
+                let (row, place, first) = (at / count, at % count, lane / 32 * 32);
+                let cost = |letter: usize| costs[row * count + letter % count];
+                assert_eq!(rows.lanes(row, place + first)[lane % 32], cost(place + lane));
+                let mirrored = rows.mirrored(row, place + count, first);
+                assert_eq!(mirrored[lane % 32], cost(place + count - lane));
+            }
+        }
+    }
+}

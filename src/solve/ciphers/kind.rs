@@ -283,3 +283,25 @@ impl Clues<'_> {
         all
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shortlist_keeps_what_sorting_all_keys_would() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..2000 {
+            let (most, limit) = (random.usize(1..=2 * MOST_KEYS), random.i32(0..4 * CLOSE_KEY));
+            let key = |number| (random.i32(0..3 * CLOSE_KEY), Rule::new(Cipher::Xor, 0, &[number]));
+            let mut keys: Vec<_> = (1..40).map(key).collect();
+            let mut list = Shortlist { keys: SmallVec::new(), most, limit };
+            keys.iter().for_each(|&(cost, rule)| list.offer(cost, || Some(rule)));
+
+            keys.sort_by_key(|key| key.0);
+            let close = keys.iter().take_while(|key| key.0 < limit.min(keys[0].0 + CLOSE_KEY));
+            let expected: Vec<_> = close.take(most).map(|key| key.1).collect();
+            assert_eq!(list.rules().collect::<Vec<_>>(), expected);
+        }
+    }
+}
