@@ -46,6 +46,19 @@ pub fn char_ranges(bytes: &[u8]) -> impl Iterator<Item = (char, Range<usize>)> {
     })
 }
 
+/// Whether `byte` is among the 26 from `first` on. The compiler may make branches of `u8`'s own tests,
+/// and then a loop gets no vectors.
+#[inline(always)]
+pub fn is_from(first: u8, byte: u8) -> bool {
+    byte.wrapping_sub(first) < 26
+}
+
+/// The same for A to Z in either case.
+#[inline(always)]
+pub fn is_letter(byte: u8) -> bool {
+    is_from(b'a', byte | 0x20)
+}
+
 /// The number of bytes that are not UTF-8.
 #[inline]
 pub fn stray_bytes(bytes: &[u8]) -> usize {

@@ -1,13 +1,20 @@
 //! Bytes and letters that are written down as lists of numbers.
 
+use data_encoding::HEXLOWER_PERMISSIVE;
+
+use crate::base::text::is_letter;
+
 /// The items of a list, which may be in brackets, and whose items may each follow a prefix.
 fn items<'a>(text: &'a [u8], separators: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + Clone {
     let inside = match text.trim_ascii() {
         [b'[', inside @ .., b']'] | [b'{', inside @ .., b'}'] | [b'(', inside @ .., b')'] => inside,
         bare => bare,
     };
+    let is_figure = |byte: u8| is_letter(byte) | byte.is_ascii_digit();
     inside
-        .split(|byte| byte.is_ascii_whitespace() || separators.contains(byte))
+        .split(move |byte| {
+            !is_figure(*byte) && (byte.is_ascii_whitespace() || separators.contains(byte))
+        })
         .filter(|item| !item.is_empty())
 }
 
@@ -25,9 +32,13 @@ pub fn hex(text: &[u8]) -> Option<Vec<u8>> {
         let digits = digits
             .filter(|own| !own.is_empty())
             .or(item.len().is_multiple_of(2).then_some(item))?;
-        for pair in digits.rchunks(2).rev() {
-            bytes.push(number(pair, 16)? as u8);
+        let (odd, pairs) = digits.split_at(digits.len() % 2);
+        if !odd.is_empty() {
+            bytes.push(number(odd, 16)? as u8);
         }
+        let start = bytes.len();
+        bytes.resize(start + pairs.len() / 2, 0);
+        HEXLOWER_PERMISSIVE.decode_mut(pairs, &mut bytes[start..]).ok()?;
     }
     Some(bytes)
 }

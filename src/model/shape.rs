@@ -6,6 +6,7 @@
 
 use std::sync::LazyLock;
 
+use crate::base::text::{is_from, is_letter};
 use crate::base::{BIT, Eighths, bits, text, weight};
 use crate::tuning::shape::*;
 
@@ -27,9 +28,12 @@ const FOREIGN: u8 = 10;
 /// Then ASCII's 32 marks, in order.
 const CONTROL: u8 = 11;
 
-static ASCII: [u8; 128] = {
-    let (mut symbols, mut byte, mut mark) = ([CONTROL; 128], 0_u8, CONTROL);
-    while byte < 128 {
+/// A byte past ASCII stands for the symbol that is this much less.
+const NAMED: u8 = 128;
+
+static OF_BYTE: [u8; 256] = {
+    let (mut symbols, mut byte, mut mark) = ([CONTROL; 256], 0_u8, CONTROL);
+    while byte < NAMED + SYMBOLS as u8 {
         mark += byte.is_ascii_punctuation() as u8;
         symbols[byte as usize] = match byte {
             b'a'..=b'z' => SMALL,
@@ -39,6 +43,7 @@ static ASCII: [u8; 128] = {
             b'\t' => SPACE + 1,
             b'\n' | b'\r' => SPACE + 2,
             b'!'..=b'~' => mark,
+            NAMED.. => byte - NAMED,
             _ => CONTROL,
         };
         byte += 1;
@@ -62,46 +67,58 @@ fn step(automaton: &[[[u8; 3]; SYMBOLS]], state: usize, symbol: u8) -> (Eighths,
     (Eighths::from(cost) + which, u16::from_le_bytes([low, high]).into())
 }
 
+/// The byte that stands for `c`.
 #[inline]
-fn symbol(c: char) -> u8 {
-    match ASCII.get(c as usize) {
-        Some(&symbol) => symbol,
-        None if c.is_uppercase() => CAPITAL,
-        None if c.is_alphabetic() => SMALL,
-        None if c.is_control() => CONTROL,
-        None => FOREIGN,
+fn stand_in(c: char) -> u8 {
+    match c {
+        _ if c.is_ascii() => c as u8,
+        _ if c.is_uppercase() => b'A',
+        _ if c.is_alphabetic() => b'a',
+        _ => NAMED + if c.is_control() { CONTROL } else { FOREIGN },
     }
+}
+
+fn symbol(c: char) -> u8 {
+    OF_BYTE[usize::from(stand_in(c))]
+}
+
+/// `byte`, unless it is a letter. A word is named by its last capital, or else by its first letter,
+/// and its other letters are [`NAMED`] alone.
+#[inline(always)]
+fn name(before: u8, byte: u8, after: u8) -> u8 {
+    let mask = |is_set: bool| u8::from(is_set).wrapping_neg();
+    let (is_small, is_capital) = (|byte| is_from(b'a', byte), |byte| is_from(b'A', byte));
+    let [one, several] = if is_small(after) { [TITLE, ODD_CASE] } else { [CAPITAL, CAPITALS] };
+    let capitals = if is_capital(before) { several } else { one };
+    let word = (mask(is_small(byte) & !is_letter(before)) & SMALL)
+        | (mask(is_capital(byte) & !is_capital(after)) & capitals);
+    (mask(is_letter(byte)) & (NAMED + word)) | (mask(!is_letter(byte)) & byte)
 }
 
 /// Calls `each` with the symbols of `text`, and last with [`EDGE`]. Returns the number of its letters.
 #[inline]
-pub fn each_symbol(text: &[u8], each: impl FnMut(u8)) -> usize {
-    match text.is_ascii() {
-        true => join_words(text.iter().map(|&byte| ASCII[usize::from(byte) % 128]), each),
-        false => join_words(text::chars(text).map(symbol), each),
+pub fn each_symbol(text: &[u8], mut each: impl FnMut(u8)) -> usize {
+    /// So many are named in vectors, with no branch on where words end.
+    const BLOCK: usize = 32;
+    let stand_ins = (!text.is_ascii()).then(|| Vec::from_iter(text::chars(text).map(stand_in)));
+    let (text, mut letters) = (stand_ins.as_deref().unwrap_or(text), 0);
+    for start in (0..text.len()).step_by(BLOCK) {
+        let (mut around, mut names) = ([0; BLOCK + 2], [0; BLOCK]);
+        let part = &text[start.saturating_sub(1)..text.len().min(start + BLOCK + 1)];
+        around[usize::from(start == 0)..][..part.len()].copy_from_slice(part);
+        let (mut own_letters, mut count) = (0_u8, 0);
+        for at in 0..BLOCK {
+            names[at] = name(around[at], around[at + 1], around[at + 2]);
+            own_letters += u8::from(is_letter(around[at + 1]));
+        }
+        letters += usize::from(own_letters);
+        let mut kept = [0; BLOCK];
+        for &name in names.iter().take(text.len() - start) {
+            kept[count % BLOCK] = name;
+            count += usize::from(name != NAMED);
+        }
+        kept[..count].iter().for_each(|&name| each(OF_BYTE[usize::from(name)]));
     }
-}
-
-/// The same for the symbols of its characters.
-#[inline]
-fn join_words(symbols: impl Iterator<Item = u8>, mut each: impl FnMut(u8)) -> usize {
-    let (mut word, mut letters) = (EDGE, 0);
-    for next in symbols {
-        let is_letter = next == SMALL || next == CAPITAL;
-        letters += usize::from(is_letter);
-        word = match (word, next) {
-            (SMALL..=ODD_CASE, SMALL) => word,
-            (CAPITAL, SMALL) => TITLE,
-            (CAPITALS, SMALL) => ODD_CASE,
-            (CAPITAL | CAPITALS, CAPITAL) => CAPITALS,
-            _ => {
-                (word != EDGE).then(|| each(word));
-                (!is_letter).then(|| each(next));
-                if is_letter { next } else { EDGE }
-            }
-        };
-    }
-    (word != EDGE).then(|| each(word));
     each(EDGE);
     letters
 }
@@ -159,5 +176,30 @@ fn every_state_leads_to_another_and_its_chances_add_up() {
         assert!((0.9..1.1).contains(&sum), "{sum}");
         let next = row.map(|entry| usize::from(u16::from_le_bytes([entry[1], entry[2]])));
         assert!(next.iter().all(|&state| state < AUTOMATON.len()));
+    }
+}
+
+#[test]
+fn symbols_are_those_that_a_pattern_finds() {
+    let pattern = regex::Regex::new(r"\p{Lu}*\p{Ll}+|\p{Lu}+|(?s:.)").unwrap();
+    let (mut random, chars) =
+        (fastrand::Rng::with_seed(4), Vec::from_iter("aabZZ 1.\n\0éЯ«".chars()));
+    for round in 0..2000 {
+        let chars = &chars[..if round % 2 == 0 { chars.len() } else { 10 }];
+        let text = String::from_iter((0..round % 101).map(|_| *random.choice(chars).unwrap()));
+        let of_match = |found: regex::Match| {
+            let count = |is_in| found.as_str().chars().filter(|&c| symbol(c) == is_in).count();
+            match (count(CAPITAL), count(SMALL)) {
+                (1, 1..) => TITLE,
+                (2.., 1..) => ODD_CASE,
+                (2.., 0) => CAPITALS,
+                _ => symbol(found.as_str().chars().next().unwrap()),
+            }
+        };
+        let expected: Vec<_> = pattern.find_iter(&text).map(of_match).chain([EDGE]).collect();
+        let mut symbols = Vec::new();
+        let letters = each_symbol(text.as_bytes(), |symbol| symbols.push(symbol));
+        assert_eq!(symbols, expected, "{text:?}");
+        assert_eq!(letters, text.chars().filter(|c| c.is_alphabetic()).count());
     }
 }

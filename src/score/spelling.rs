@@ -60,12 +60,20 @@ pub fn read_letters(
     letters[first..].last_mut().into_iter().for_each(|last| last.ends_word = true);
 }
 
-/// The compiler makes vector code of this.
+/// The compiler makes vector code of this, since `sums` is a copy that cannot overlap the row.
+#[inline(always)]
+pub fn add_row(mut sums: [u16; 32], row: &[u8; 32]) -> [u16; 32] {
+    for lane in 0..32 {
+        sums[lane] = sums[lane].saturating_add(row[lane].into());
+    }
+    sums
+}
+
 #[inline(always)]
 pub fn add_up<'r>(rows: impl Iterator<Item = &'r [u8; 32]>) -> [u16; 32] {
-    let mut sums = [0u16; 32];
+    let mut sums = [0; 32];
     for row in rows {
-        sums.iter_mut().zip(row).for_each(|(sum, &cost)| *sum = sum.wrapping_add(cost.into()));
+        sums = add_row(sums, row);
     }
     sums
 }

@@ -32,7 +32,7 @@ pub struct Brief {
 
 /// The best model and score so far of each shift that is still in the running.
 struct Best {
-    of_shift: [Option<(u8, Eighths)>; 128],
+    of_shift: [(u8, Eighths); 128],
     offered: ShiftSet,
     within: Option<Eighths>,
     /// A score that is no higher is out of the running.
@@ -43,8 +43,8 @@ impl Best {
     #[inline(always)]
     fn offer(&mut self, shift: u8, model: u8, score: Eighths) {
         let best = &mut self.of_shift[usize::from(shift) % 128];
-        if Some(score) > self.floor && best.is_none_or(|best| score > best.1) {
-            *best = Some((model, score));
+        if Some(score) > self.floor && score > best.1 {
+            *best = (model, score);
             self.offered.insert(shift);
             self.floor = self.floor.max(self.within.map(|within| score - within));
         }
@@ -156,8 +156,12 @@ impl Reader {
     ) {
         let lexicon = family.lexicon();
         let Brief { mut shifts, within, .. } = brief;
-        let mut best =
-            Best { of_shift: [None; 128], offered: ShiftSet::default(), within, floor: None };
+        let mut best = Best {
+            of_shift: [(0, Eighths::MIN); 128],
+            offered: ShiftSet::default(),
+            within,
+            floor: None,
+        };
         self.read(lexicon, bytes);
         if brief.may_add && self.grouped.is_some() {
             shifts = family.all_shifts();
@@ -174,9 +178,8 @@ impl Reader {
             }));
         }
         for shift in best.offered.iter() {
-            if let Some((lang, score)) =
-                best.of_shift[usize::from(shift)].filter(|found| Some(found.1) > best.floor)
-            {
+            let (lang, score) = best.of_shift[usize::from(shift)];
+            if Some(score) > best.floor {
                 each(shift, lang, score);
             }
         }

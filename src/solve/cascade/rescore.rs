@@ -159,18 +159,24 @@ fn reconcile(languages: &Languages, text: &[u8], odds: &mut Vec<Odds>) {
         text::chars(text)
             .map(move |c| alphabet.turn(c, alphabet.len() - usize::from(key.shift), false))
     };
-    let mut kept: Vec<Odds> = Vec::with_capacity(odds.len());
+    // Most differ in their first letter.
+    let first = text::chars(text).position(char::is_alphabetic).unwrap_or(0);
+    let mut kept: Vec<(Option<char>, Odds)> = Vec::with_capacity(odds.len());
     for &next in odds.iter() {
-        let is_twin = |other: &&mut Odds| {
-            other.key.family != next.key.family && plaintext(other.key).eq(plaintext(next.key))
+        let letter = plaintext(next.key).nth(first);
+        let is_twin = |(own, other): &&mut (_, Odds)| {
+            *own == letter
+                && other.key.family != next.key.family
+                && plaintext(other.key).eq(plaintext(next.key))
         };
-        match kept.iter_mut().find(is_twin) {
+        match kept.iter_mut().find(is_twin).map(|twin| &mut twin.1) {
             Some(twin) if script(twin) != script(&next) && next.score > twin.score => *twin = next,
             Some(_) => {}
-            None => kept.push(next),
+            None => kept.push((letter, next)),
         }
     }
-    *odds = kept;
+    odds.clear();
+    odds.extend(kept.iter().map(|entry| entry.1));
 }
 
 #[test]

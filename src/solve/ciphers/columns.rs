@@ -12,7 +12,7 @@ use crate::base::{BIT, Eighths, bits::among};
 use crate::cipher::{LONGEST_KEY, Rule};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
-use crate::score::spelling::{Letter, MOST_LETTERS, Rows};
+use crate::score::spelling::{Letter, MOST_LETTERS, Rows, add_row};
 use crate::tuning::keywords::*;
 use crate::tuning::noise::GAP_COST;
 
@@ -44,10 +44,7 @@ fn add<const N: usize>(
             true => &rows.mirrored(row, place + count, first),
             false => rows.lanes(row, place + first),
         };
-        // On a copy, which cannot overlap the row, this compiles to vector code.
-        let mut sums = *costs;
-        sums.iter_mut().zip(lanes).for_each(|(sum, &cost)| *sum = sum.saturating_add(cost.into()));
-        *costs = sums;
+        *costs = add_row(*costs, lanes);
     }
 }
 

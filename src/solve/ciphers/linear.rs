@@ -12,7 +12,7 @@ use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
 use crate::cipher::Rule;
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
-use crate::score::spelling::MOST_LETTERS;
+use crate::score::spelling::{MOST_LETTERS, add_row};
 use crate::tuning::priors::ATBASH;
 use crate::tuning::proposals::*;
 
@@ -52,13 +52,11 @@ fn totals(letters: &Letters, form: &Form) -> [u16; MOST_LETTERS] {
                 + form.moves[usize::from(letter.index) % MOST_LETTERS];
             let place = sum.min(sum.wrapping_sub(count));
             let step = place.wrapping_sub(std::mem::replace(&mut before, place));
-            let mut add = |row: u8| {
-                let costs = pairs.lanes(row.into(), usize::from(place) + first);
-                sums.iter_mut().zip(costs).for_each(|(sum, &cost)| *sum += u16::from(cost));
-            };
-            add(if letter.depth == 0 { count } else { step.min(step.wrapping_add(count)) });
+            let row = if letter.depth == 0 { count } else { step.min(step.wrapping_add(count)) };
+            sums = add_row(sums, pairs.lanes(row.into(), usize::from(place) + first));
             if letter.ends_word {
-                add(count + 1);
+                let ending = pairs.lanes(usize::from(count) + 1, usize::from(place) + first);
+                sums = add_row(sums, ending);
             }
         }
         *totals = sums;
