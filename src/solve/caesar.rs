@@ -31,7 +31,7 @@ struct Front<'a> {
 pub struct Cascade<'a> {
     setup: &'a Setup,
     /// Made for the first batch, since a cascade that only screens has no use for their tables.
-    front: Option<Front<'a>>,
+    front: Option<Box<Front<'a>>>,
     pub screen: Screen<'a>,
     pub rescorer: Rescorer<'a>,
 }
@@ -242,9 +242,9 @@ impl<'a> Cascade<'a> {
     ) {
         let setup = self.setup;
         let new = || Some(Front { sampler: Sampler::new(setup)?, readings: Readings::new(setup) });
-        if let Some(mut front) = self.front.take().or_else(new) {
+        if let Some(mut front) = self.front.take().or_else(|| new().map(Box::new)) {
             // Each has its own copy of the loop, which is much shorter for keys alone.
-            match ((&mut front, words.rows.as_mut()), detail) {
+            match ((&mut *front, words.rows.as_mut()), detail) {
                 (steps, Detail::Key) => self.solve_with(steps, texts, Detail::Key, all),
                 (steps, Detail::Full) => self.solve_with(steps, texts, Detail::Full, all),
             }

@@ -145,6 +145,29 @@ fn folders_are_walked_in_order_and_mirrored() {
 }
 
 #[test]
+fn a_wide_and_deep_tree_is_walked_depth_first_on_any_number_of_threads() {
+    let (desk, mut random) = (Desk::new(), fastrand::Rng::with_seed(6));
+    let path = |number: usize| {
+        let depth = if number < 600 { 0 } else { random.usize(..6) };
+        let mut names = Vec::from_iter((0..depth).map(|_| format!("{}", random.u8(..5))));
+        names.push(format!("{}-{number}", random.u8(..5)));
+        names
+    };
+    let mut paths: Vec<_> = (0..900).map(path).collect();
+    paths.sort();
+    let lines = Vec::from_iter(paths.iter().map(|names| names.join("/") + "\n"));
+    for line in &lines {
+        desk.put(&format!("in/{}", line.trim_end()), line);
+    }
+    for threads in [1, 3] {
+        assert_eq!(
+            desk.run(&format!("--shift 0 --threads {threads} in"), "").clean(),
+            lines.concat()
+        );
+    }
+}
+
+#[test]
 fn two_inputs_never_share_an_output() {
     let desk = Desk::new();
     desk.put("x/a", "b").put("y/a", "c");

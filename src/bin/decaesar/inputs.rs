@@ -7,14 +7,10 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use decaesar::internal::{Input, Note, Origin, Severity, describe, duplicate};
-use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use crate::identity::{FileId, Stamp};
 use crate::report::Reporter;
-
-/// Looking at this many files takes longer than starting threads for it.
-const MANY_FILES: usize = 500;
+use crate::walk::{Place, Walker, is_private};
 
 pub struct Entry {
     pub origin: Origin<'static>,
@@ -28,15 +24,6 @@ pub struct Entry {
     pub walked: bool,
     /// Whether it, or a folder that it was found in, is closed to some users.
     pub is_private: bool,
-}
-
-/// Whether a regular file or a folder is closed to its group or to others.
-pub fn is_private(metadata: &Metadata) -> bool {
-    #[cfg(unix)]
-    let mode = std::os::unix::fs::MetadataExt::mode(metadata);
-    #[cfg(not(unix))]
-    let mode = 0o777;
-    (metadata.is_file() && mode & 0o044 != 0o044) || (metadata.is_dir() && mode & 0o055 != 0o055)
 }
 
 impl Entry {
@@ -117,7 +104,7 @@ pub fn list(
 ) -> Listing {
     let stdin = [PathBuf::from("-")];
     let paths = if paths.is_empty() { &stdin } else { paths };
-    let mut entries = Vec::new();
+    let (mut entries, walker) = (Vec::new(), Walker::new(skip, threads));
     for path in paths {
         let own_name = || PathBuf::from(path.file_name().unwrap_or_default());
         if path.as_os_str() == "-" {
@@ -130,62 +117,20 @@ pub fn list(
             Some(metadata) if metadata.is_dir() => {
                 // Like `cp -r`, several folders keep their names.
                 let prefix = if paths.len() > 1 { own_name() } else { PathBuf::new() };
-                walk(path, &prefix, (skip, threads), &mut entries, reporter);
+                let entry = |found: Place, metadata| {
+                    let mirror = prefix.join(found.path.strip_prefix(path).unwrap_or(&found.path));
+                    let entry = Entry::new(Origin::Path(found.path), metadata, mirror);
+                    Entry { walked: true, is_private: found.is_closed || entry.is_private, ..entry }
+                };
+                walker.walk(path, entry, |found| match found {
+                    Ok(entry) => entries.push(entry),
+                    Err((folder, error)) => reporter
+                        .note(&folder.display().to_string(), &Note::failure(describe(&error))),
+                });
             }
             // One that cannot be opened is reported in its turn.
             metadata => entries.push(Entry::new(Origin::Path(path.clone()), metadata, own_name())),
         }
     }
     Listing { entries }
-}
-
-/// Adds the regular files under `root` and the links to them. Links to folders are not followed.
-fn walk(
-    root: &Path,
-    prefix: &Path,
-    (skip, threads): (Option<&Path>, usize),
-    entries: &mut Vec<Entry>,
-    reporter: &mut Reporter,
-) {
-    let skip = skip.and_then(|skip| skip.canonicalize().ok());
-    let is_skipped = |entry: &walkdir::DirEntry| {
-        skip.is_some()
-            && entry.depth() > 0
-            && entry.file_type().is_dir()
-            && entry.path().canonicalize().ok() == skip
-    };
-    // The depth of the outermost private folder that the walk is in.
-    let (mut closed, mut files) = (None, Vec::new());
-    // Names in one folder sort as their paths do, which need no parsing.
-    let walk = WalkDir::new(root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    for found in walk.into_iter().filter_entry(|entry| !is_skipped(entry)) {
-        match found {
-            Ok(found) => {
-                closed = closed.filter(|&depth| depth < found.depth());
-                if found.depth() > 0 && !found.file_type().is_dir() {
-                    files.push((found.into_path(), closed.is_some()));
-                } else if fs::metadata(found.path()).is_ok_and(|own| is_private(&own)) {
-                    closed = closed.or(Some(found.depth()));
-                }
-            }
-            Err(error) => {
-                let name = error.path().unwrap_or(root).display().to_string();
-                let cause = error.io_error().map_or_else(|| error.to_string(), describe);
-                reporter.note(&name, &Note::failure(cause));
-            }
-        }
-    }
-    let entry = |(path, is_closed): (PathBuf, bool)| {
-        let metadata = fs::metadata(&path).ok();
-        metadata.as_ref().is_none_or(Metadata::is_file).then(|| {
-            let mirror = prefix.join(path.strip_prefix(root).unwrap_or(&path));
-            let entry = Entry::new(Origin::Path(path), metadata, mirror);
-            Entry { walked: true, is_private: is_closed || entry.is_private, ..entry }
-        })
-    };
-    let start = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok();
-    match (threads > 1 && files.len() > MANY_FILES).then(start).flatten() {
-        Some(pool) => pool.install(|| entries.par_extend(files.into_par_iter().filter_map(entry))),
-        None => entries.extend(files.into_iter().filter_map(entry)),
-    }
 }

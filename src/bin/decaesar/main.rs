@@ -23,6 +23,7 @@ mod shapes;
 mod signals;
 mod survey;
 mod train;
+mod walk;
 
 use std::process::ExitCode;
 

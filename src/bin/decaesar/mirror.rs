@@ -10,10 +10,11 @@ use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::identity::FileId;
-use crate::inputs::{Entry, Listing, is_private};
+use crate::inputs::{Entry, Listing};
 use crate::outlet::Outlet;
 use crate::packing::Packing;
 use crate::report::Reporter;
+use crate::walk::is_private;
 
 pub fn taken_by_another(target: &Path) -> Note {
     Note::failure(format!(

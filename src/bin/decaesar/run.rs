@@ -1,6 +1,7 @@
 //! The main job: decoding, and encoding, from files to their destination.
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::time::Instant;
 
 use decaesar::internal::{
@@ -71,8 +72,10 @@ fn execute(
     let mut job = input.job(Job { case: output.case, ..job }, &output.running)?;
     let mut reporter = Reporter::new(output.running.quiet);
     reporter.hints(advice::idle_flags(options, Some(input)));
-    let mut listing =
+    let listing =
         inputs::list(&input.files, output.out_dir.as_deref(), job.thread_count(), &mut reporter);
+    // The process ends with this run, and many thousands of names take a while to free.
+    let (mut listing, mut inputs) = (ManuallyDrop::new(listing), ManuallyDrop::new(Vec::new()));
     input.check_names(&listing, &reporter)?;
     let ending = if input.split == Split::Nul && job.is_plain_text() && job.naming != Naming::Files
     {
@@ -83,7 +86,6 @@ fn execute(
     let shape = (job.is_whole(), ending, job.thread_count());
     let destination = Destination::open(output, shape, &mut listing, &mut reporter)?;
     job.highlight = Palette::of(destination.is_terminal()).has_colour();
-    let mut inputs = Vec::new();
     for entry in &listing.entries {
         let watched = matches!(entry.origin, Origin::Terminal)
             || (destination.is_terminal() && entry.size().is_none());

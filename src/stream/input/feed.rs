@@ -18,7 +18,7 @@ pub type Spare = Buffer;
 
 /// Bytes taken from a feed.
 pub enum Bytes {
-    Mapped(Arc<Window>, Range<usize>),
+    Mapped { window: Arc<Window>, range: Range<usize>, _retired: Option<Arc<Window>> },
     Read(Buffer, usize),
 }
 
@@ -33,7 +33,7 @@ impl Deref for Bytes {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Mapped(window, range) => &window.bytes()[range.clone()],
+            Self::Mapped { window, range, .. } => &window.bytes()[range.clone()],
             Self::Read(buffer, start) => &buffer[*start..],
         }
     }
@@ -42,7 +42,7 @@ impl Deref for Bytes {
 impl Bytes {
     /// Makes ready to read all of them.
     pub fn prepare(&self) {
-        if let Self::Mapped(window, range) = self {
+        if let Self::Mapped { window, range, .. } = self {
             window.populate(range);
         }
     }
@@ -50,7 +50,7 @@ impl Bytes {
     /// Whether what has been read of these bytes was really the input's.
     pub fn is_intact(&self) -> bool {
         match self {
-            Self::Mapped(window, range) => window.is_intact(range.end),
+            Self::Mapped { window, range, .. } => window.is_intact(range.end),
             Self::Read(..) => true,
         }
     }
@@ -139,7 +139,7 @@ impl<'a> Feed<'a> {
         match &mut self.source {
             Source::Mapped(map) => {
                 let (window, range) = map.take(len);
-                Bytes::Mapped(window, range)
+                Bytes::Mapped { window, range, _retired: map.retired.take() }
             }
             Source::Stream { buffer, start, .. } => {
                 // Whichever part is the shorter gets copied.

@@ -40,12 +40,22 @@ impl Window {
         &self.map
     }
 
-    /// Has the system map the pages of `range` in one call, which costs less than a fault for each
-    /// few. If it will not, they are mapped as they are read.
+    /// Has the system map the pages of the batch at `range` in one call, which costs less than a
+    /// fault for each few. If it will not, they are mapped as they are read. Those where the next batch
+    /// is likely to start and end come first, since it is cut under a lock.
     #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
     pub fn populate(&self, range: &Range<usize>) {
         #[cfg(target_os = "linux")]
-        let _ = self.map.advise_range(memmap2::Advice::PopulateRead, range.start, range.len());
+        {
+            const NEAR: usize = 1024;
+            let next_end = (range.end + range.len()).saturating_sub(NEAR);
+            for part in [next_end..next_end + 2 * NEAR, range.start..range.end + NEAR] {
+                let len = part.end.min(self.map.len()).saturating_sub(part.start);
+                if len > 0 {
+                    let _ = self.map.advise_range(memmap2::Advice::PopulateRead, part.start, len);
+                }
+            }
+        }
     }
 
     /// Whether what was read from before `end` was the file's. The last page of a cut file reads
@@ -58,6 +68,8 @@ impl Window {
 
 pub struct Map {
     window: Arc<Window>,
+    /// The one before. It leaves with the next batch, so that it is not unmapped under a lock.
+    pub retired: Option<Arc<Window>>,
     len: u64,
     position: u64,
     progress: Arc<AtomicU64>,
@@ -66,7 +78,7 @@ pub struct Map {
 impl Map {
     pub fn new(file: File, len: u64, progress: Arc<AtomicU64>) -> io::Result<Self> {
         let window = Arc::new(Window::new(Arc::new(file), 0, len.min(WINDOW as u64) as usize)?);
-        Ok(Self { window, len, position: 0, progress })
+        Ok(Self { window, retired: None, len, position: 0, progress })
     }
 
     /// Makes the next `want` bytes available, or as many as the file has.
@@ -77,7 +89,8 @@ impl Map {
         }
         if (self.available().len() as u64) < left.min(want as u64) {
             let len = left.min(want.max(WINDOW) as u64) as usize;
-            self.window = Arc::new(Window::new(self.window.file.clone(), self.position, len)?);
+            let next = Arc::new(Window::new(self.window.file.clone(), self.position, len)?);
+            self.retired.get_or_insert(std::mem::replace(&mut self.window, next));
         }
         Ok(())
     }
