@@ -230,6 +230,9 @@ impl Plans {
     }
 
     pub fn set(&mut self, index: usize, plan: Plan) {
+        if self.list.last().is_none_or(|last| last.0 < index as u32) {
+            return self.list.push((index as u32, plan));
+        }
         match self.list.binary_search_by_key(&(index as u32), |entry| entry.0) {
             Ok(at) => self.list[at].1 = plan,
             Err(at) => self.list.insert(at, (index as u32, plan)),

@@ -8,7 +8,7 @@ use super::cascade::{
 use super::evidence::Evidence;
 use super::odds;
 use super::setup::Setup;
-
+use super::trend::Outlier;
 use super::verdict::{Detail, Doubt, SUREST, Standing, Texts, Verdict, Verdicts};
 use crate::base::{Eighths, Message, fine};
 use crate::cipher::Key;
@@ -16,8 +16,9 @@ use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::score::crib::Finds;
 use crate::score::noise::is_data;
 use crate::score::{GROUP, LONGEST_TEXT, Scores, WordRows, WordScores, variety};
-use crate::tuning::doubt::DRAWN_OUT;
+use crate::tuning::doubt::{DRAWN_OUT, HOPELESS};
 use crate::tuning::noise::NOISE_SCORE;
+use crate::tuning::pairs::ENOUGH;
 
 /// No cribs.
 static NONE: Finds = Finds::new();
@@ -52,6 +53,12 @@ enum Way {
 impl<'a> Cascade<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         Self { setup, front: None, screen: Screen::new(setup), rescorer: Rescorer::new(setup) }
+    }
+
+    fn take_front(&mut self) -> Option<Box<Front<'a>>> {
+        let setup = self.setup;
+        let new = || Some(Front { sampler: Sampler::new(setup)?, readings: Readings::new(setup) });
+        self.front.take().or_else(|| new().map(Box::new))
     }
 
     /// The verdict on a message that gets no sample.
@@ -240,9 +247,7 @@ impl<'a> Cascade<'a> {
         detail: Detail,
         all: &mut Verdicts,
     ) {
-        let setup = self.setup;
-        let new = || Some(Front { sampler: Sampler::new(setup)?, readings: Readings::new(setup) });
-        if let Some(mut front) = self.front.take().or_else(|| new().map(Box::new)) {
+        if let Some(mut front) = self.take_front() {
             // Each has its own copy of the loop, which is much shorter for keys alone.
             match ((&mut *front, words.rows.as_mut()), detail) {
                 (steps, Detail::Key) => self.solve_with(steps, texts, Detail::Key, all),
@@ -250,11 +255,46 @@ impl<'a> Cascade<'a> {
             }
             return self.front = Some(front);
         }
-        all.fill(texts.messages.len(), setup.blank());
+        all.fill(texts.messages.len(), self.setup.blank());
         for (index, text) in texts.iter().enumerate() {
             let verdict = self.screened(text, detail);
             self.record(index, verdict, all);
         }
+    }
+
+    /// Drops the `outliers` whose word rows leave their trend no chance, which are most true ones.
+    pub fn drop_clear(
+        &mut self,
+        words: &mut WordScores,
+        texts: Texts,
+        outliers: &mut Vec<Outlier>,
+    ) {
+        let (setup, mut kept) = (self.setup, 0);
+        let is_worth_it = !outliers.is_empty() && !setup.has_cribs();
+        let Some(rows) = words.rows.as_mut().filter(|_| is_worth_it) else { return };
+        let Some(mut front) = self.take_front() else { return };
+        for first in (0..outliers.len()).step_by(GROUP) {
+            let (group, mut to_read) =
+                (first..outliers.len().min(first + GROUP), [Message::default(); GROUP]);
+            for (outlier, to_read) in outliers[group.clone()].iter().zip(&mut to_read) {
+                let message = texts.messages[outlier.message];
+                if outlier.trend.family == 0 && message.len() <= LONGEST_TEXT {
+                    *to_read = message;
+                }
+            }
+            front.readings.read(rows, texts.bytes, &to_read[..group.len()], Detail::Key);
+            for (number, scores) in group.zip(&front.readings.scores) {
+                let (text, trend) = (texts.get(outliers[number].message), outliers[number].trend);
+                let excess = variety::gain(&setup.languages.families[0].alphabet, text);
+                let is_clear = is_final(scores, text, None)
+                    && Eighths::from(scores.score) - excess >= ENOUGH
+                    && Eighths::from(scores.gaps[usize::from(trend.shift)]) >= HOPELESS;
+                outliers[kept] = outliers[number];
+                kept += usize::from(!is_clear);
+            }
+        }
+        outliers.truncate(kept);
+        self.front = Some(front);
     }
 }
 

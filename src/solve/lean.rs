@@ -1,15 +1,14 @@
 //! Keys come in runs: an unsure message leans on the two nearest sure ones on each side.
 
-use super::cascade::Rescorer;
+use super::caesar::Cascade;
 use super::neighbours::{Anchor, Place, REACH, REACH_BYTES, Run, Side, nearest};
 use super::odds;
 use super::setup::Setup;
 use super::trend::{self, Outlier, Sure};
 use super::verdict::{Detail, Doubt, Link, Standing, Texts, Verdict, Verdicts, confidence};
-use crate::tuning::priors::{AMONG_PLAIN, HABITS};
-
 use crate::cipher::{Key, Plan};
-use crate::score::Languages;
+use crate::score::{Languages, WordScores};
+use crate::tuning::priors::{AMONG_PLAIN, HABITS};
 
 /// Each habit's chance of keeping the key over a distance.
 static KEPT: [[f32; 3]; 2 * REACH + 1] = {
@@ -57,7 +56,6 @@ fn are_silent(anchors: [Option<Anchor>; 4]) -> bool {
 pub struct Leaner<'a> {
     setup: &'a Setup,
     detail: Detail,
-    rescorer: Rescorer<'a>,
     sure: Sure,
     outliers: Vec<Outlier>,
     /// They are made last, since only verdicts that stand alone may be leaned on.
@@ -67,43 +65,55 @@ pub struct Leaner<'a> {
 impl<'a> Leaner<'a> {
     pub fn new(setup: &'a Setup, detail: Detail) -> Self {
         let (sure, outliers, changes) = Default::default();
-        Self { setup, detail, rescorer: Rescorer::new(setup), sure, outliers, changes }
+        Self { setup, detail, sure, outliers, changes }
     }
 
     /// With `ahead` false, only earlier messages count.
-    pub fn lean(&mut self, place: Place, verdicts: &mut Verdicts, ahead: bool, texts: Texts) {
+    pub fn lean(
+        &mut self,
+        (cascade, words): (&mut Cascade, &mut WordScores),
+        place: Place,
+        verdicts: &mut Verdicts,
+        ahead: bool,
+        texts: Texts,
+    ) {
         let ((messages, setting), detail) = (place, self.detail);
         let (run, languages) = (Run { messages, verdicts, setting }, &self.setup.languages);
-        let doubts = verdicts.doubts().len();
         match &verdicts.links {
             Some(links) => self.by_senders(run, links, ahead),
             None => self.by_neighbours(run, ahead),
         }
-        for Outlier { message, trend, sides } in self.outliers.drain(..) {
+        let with_trend = |verdicts: &Verdicts, outlier: &Outlier, number, best| {
+            let run = Run { messages, verdicts, setting };
+            let new = leaned(languages, run, (number, best, true), outlier.sides, ahead, detail)?;
+            (new.key == outlier.trend).then_some((outlier.message, new))
+        };
+        // Those with neither a plan nor a doubt are kept, to be read again.
+        self.outliers.retain(|outlier @ &Outlier { message, trend, .. }| {
             let own = verdicts.list[message];
             if let Some(&Plan { lead, .. }) = verdicts.plan(message) {
                 let confidence = confidence(1.0 / (1.0 + odds::tempered(lead - AMONG_PLAIN)));
                 let plain = Verdict { key: trend, standing: Standing::Unsure, confidence, ..own };
                 self.changes
                     .extend((trend.shift == 0 && lead < AMONG_PLAIN).then_some((message, plain)));
+                return false;
+            }
+            let doubt = verdicts.doubts().binary_search_by_key(&message, |doubt| doubt.message);
+            self.changes.extend(doubt.ok().and_then(|n| with_trend(verdicts, outlier, n, own.key)));
+            doubt.is_err()
+        });
+        cascade.drop_clear(words, texts, &mut self.outliers);
+        for outlier @ Outlier { message, trend, .. } in self.outliers.drain(..) {
+            let (text, own) = (texts.get(message), verdicts.list[message].key);
+            if cascade.rescorer.rules_out(text, own, trend) {
                 continue;
             }
-            let known = verdicts.doubts()[..doubts].binary_search_by_key(&message, |d| d.message);
-            let doubt = match known {
-                Ok(number) => (number, own.key, true),
-                Err(_) => {
-                    let is_wanted = |number| [own.key.family, trend.family].contains(&number);
-                    let (keys, text) =
-                        (languages.shifts_where(|number, _| is_wanted(number)), texts.get(message));
-                    let odds = self.rescorer.weigh_each(text, &keys, &self.setup.find_cribs(text));
-                    let Some(best) = odds.first() else { continue };
-                    verdicts.doubt(languages, message, odds);
-                    (verdicts.doubts().len() - 1, best.key, true)
-                }
-            };
-            let run = Run { messages, verdicts, setting };
-            let leaned = leaned(languages, run, doubt, sides, ahead, detail);
-            self.changes.extend(leaned.filter(|new| new.key == trend).map(|new| (message, new)));
+            let keys = languages.shifts_where(|id, _| [own.family, trend.family].contains(&id));
+            let number = verdicts.doubts().len();
+            let odds = cascade.rescorer.weigh_each(text, &keys, &self.setup.find_cribs(text));
+            let Some(best) = odds.first() else { continue };
+            verdicts.doubt(languages, message, odds);
+            self.changes.extend(with_trend(verdicts, &outlier, number, best.key));
         }
         self.changes.drain(..).for_each(|(message, verdict)| verdicts.list[message] = verdict);
     }

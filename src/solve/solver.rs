@@ -2,7 +2,6 @@
 
 use super::audit::Auditor;
 use super::caesar::Cascade;
-
 use super::counting::Counting;
 use super::lean::Leaner;
 use super::neighbours::{Place, Run};
@@ -132,7 +131,7 @@ impl<'a> Solver<'a> {
                 unsure.filter_map(|i| Some((i, borrow(search, run, i, texts.get(i), ahead)?)));
             Vec::from_iter(new).into_iter().for_each(|(index, answer)| verdicts.set(index, answer));
         }
-        self.leaner.lean(place, verdicts, ahead, texts);
+        self.leaner.lean((&mut self.cascade, &mut self.words), place, verdicts, ahead, texts);
     }
 
     /// Lowers the confidence of `verdicts` by the chance of a flaw. Returns the likely flaws.

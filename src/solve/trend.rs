@@ -6,6 +6,7 @@ use super::verdict::{Standing, Verdict};
 use crate::cipher::Key;
 
 /// A message whose key is not that of the sure messages around it.
+#[derive(Clone, Copy)]
 pub struct Outlier {
     pub message: usize,
     pub trend: Key,

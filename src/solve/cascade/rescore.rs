@@ -8,7 +8,8 @@ use crate::score::{Brief, Excerpt, KeySet, Languages, Pricer, Reader, ShiftSet, 
 use crate::solve::odds;
 use crate::solve::setup::Setup;
 use crate::solve::verdict::{Detail, Odds, SUREST, Standing, Verdict};
-use crate::tuning::pairs::BEYOND_DOUBT;
+use crate::tuning::doubt::HOPELESS;
+use crate::tuning::pairs::{BEYOND_DOUBT, ENOUGH};
 
 /// The most bytes of one text that are read as words. Their scores then fit 16-bit lanes.
 pub const JUDGED_BYTES: usize = 512;
@@ -98,6 +99,15 @@ impl<'a> Rescorer<'a> {
         self.weigh_each(text, &only(key), &Finds::new()).first().map(|odds| odds.lang)
     }
 
+    /// Whether `text` reads so well under `key` that no neighbour could win it for `rival`.
+    pub fn rules_out(&mut self, text: &[u8], key: Key, rival: Key) -> bool {
+        let mut keys = only(key);
+        keys[usize::from(key.family)].insert(rival.shift);
+        key.family == rival.family
+            && matches!(self.weigh_each(text, &keys, &self.setup.find_cribs(text)), [own, other]
+                if own.key == key && own.score >= ENOUGH && own.score - other.score >= HOPELESS)
+    }
+
     /// The odds of exactly these `keys`, the best first.
     pub fn weigh_each(&mut self, text: &[u8], keys: &KeySet, finds: &Finds) -> &[Odds] {
         self.weigh(text, keys, finds, false)
@@ -107,7 +117,7 @@ impl<'a> Rescorer<'a> {
     fn weigh(&mut self, text: &[u8], keys: &KeySet, finds: &Finds, contest: bool) -> &[Odds] {
         let Self { setup, reader, pricer, excerpt, odds } = self;
         let text = excerpt.of(&setup.languages.families, text, JUDGED_BYTES);
-        let within = (contest && finds.is_empty()).then_some(crate::tuning::doubt::HOPELESS);
+        let within = (contest && finds.is_empty()).then_some(HOPELESS);
         let families =
             setup.languages.numbered().zip(keys).filter(|(_, shifts)| !shifts.is_empty());
         odds.clear();
@@ -190,4 +200,13 @@ fn the_rescorer_chooses_by_words_and_doubts_weak_support() {
     let key = Key::caesar(0, 3);
     let mut confidence = |by| rescorer.settled((key, by), b"xqzj", &finds, Detail::Full).confidence;
     assert!(confidence(Support::Pairs(0)) < SUREST / 2 && confidence(Support::Ample) == SUREST);
+}
+
+#[test]
+fn only_good_words_rule_a_rival_out() {
+    let setup = Setup::english();
+    let (mut rescorer, [plain, three]) = (Rescorer::new(&setup), [0, 3].map(|s| Key::caesar(0, s)));
+    assert!(rescorer.rules_out(b"Wkh ihuub ohdyhv dw qrrq", three, plain));
+    assert!(!rescorer.rules_out(b"Wkh ihuub ohdyhv dw qrrq", plain, three));
+    assert!(!rescorer.rules_out(b"dw", three, plain));
 }
