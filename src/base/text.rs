@@ -3,8 +3,24 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
 /// The UTF-8 byte order mark.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+/// The byte order of `head`, if it is UTF-16 of an alphabet: nearly every other byte is then one of
+/// the lowest control codes.
+pub fn bare_utf16(head: &[u8]) -> Option<&'static Encoding> {
+    if head.iter().fold(u8::MAX, |least, &byte| least.min(byte)) > 6 {
+        return None;
+    }
+    let units = head.as_chunks::<2>().0;
+    let is_text = |high: usize| {
+        let letters = units.iter().filter(|unit| unit[high] <= 6 && unit[1 - high] > 6).count();
+        units.len() >= 2 && letters * 4 >= units.len() * 3
+    };
+    is_text(1).then_some(UTF_16LE).or_else(|| is_text(0).then_some(UTF_16BE))
+}
 
 /// The character at the start of `bytes` and its length, or `None` if none starts there.
 #[inline]

@@ -4,10 +4,9 @@ use std::sync::LazyLock;
 
 use data_encoding::{BASE32_NOPAD, BASE64_NOPAD, Encoding, HEXLOWER};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
-
 use super::numbers;
 use crate::base::terminal;
+use crate::base::text::bare_utf16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
@@ -38,13 +37,9 @@ static CODINGS: LazyLock<[Encoding; 3]> = LazyLock::new(|| {
     ]
 });
 
-/// UTF-16 of an alphabet, in which nearly every other byte is one of the lowest.
 fn from_utf16(text: &[u8]) -> Option<Vec<u8>> {
-    let units = text.as_chunks::<2>().0;
-    let is_high = |high: usize| {
-        4 * units.iter().take(64).filter(|unit| unit[high] <= 6).count() >= 3 * units.len().min(64)
-    };
-    let encoding = is_high(1).then_some(UTF_16LE).or_else(|| is_high(0).then_some(UTF_16BE))?;
+    let head = &text[..text.len().min(128)];
+    let encoding = bare_utf16(head)?;
     let (plain, has_errors) = encoding.decode_with_bom_removal(text);
     (!has_errors).then(|| plain.into_owned().into_bytes())
 }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use fearless_simd::Simd;
 
-use super::kind::{Clues, Letters, Stage};
+use super::kind::{Clues, Letters, Stage, shortest};
 use crate::base::{BIT, Eighths, bits::among};
 use crate::cipher::{LONGEST_KEY, Rule};
 use crate::kernel::{Kernel, dispatch};
@@ -193,11 +193,8 @@ impl Letters<'_> {
         let read = self.list.len().min(ENOUGH_FOR_EACH * period);
         let (noise, key) = (self.noise(read), period as Eighths * among(count.into()));
         let weigh = |Guess { cost, lanes }: &Guess| {
-            // The shortest key that gives the same.
-            let repeats =
-                |&len: &usize| lanes[..period].chunks(len).all(|part| *part == lanes[..len]);
-            let shortest = (1..period).filter(|_| cipher != Cipher::Autokey).find(repeats);
-            let lanes = lanes[..shortest.unwrap_or(period)].iter();
+            let lanes = &lanes[..period];
+            let lanes = if cipher == Cipher::Autokey { lanes } else { shortest(lanes) }.iter();
             let is_mirrored = cipher == Cipher::Beaufort;
             let letters =
                 lanes.map(|&lane| if is_mirrored { lane } else { (count - lane) % count });

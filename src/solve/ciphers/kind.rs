@@ -116,6 +116,12 @@ pub struct CribKey {
     pub is_backed: bool,
 }
 
+/// The shortest part of `key` that it repeats whole.
+pub fn shortest(key: &[u8]) -> &[u8] {
+    let repeats = |&len: &usize| key.chunks(len).all(|part| *part == key[..len]);
+    &key[..(1..key.len()).find(repeats).unwrap_or(key.len())]
+}
+
 /// The shortest key that gives the numbers `stream` from its number `first` on.
 pub fn repeating(stream: &[u8], first: usize) -> Option<Vec<u8>> {
     let period = (1..=stream.len().min(LONGEST_KEY))

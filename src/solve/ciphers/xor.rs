@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use data_encoding::HEXLOWER_PERMISSIVE;
 use fearless_simd::Simd;
 
-use super::kind::{Clues, Context, CribKey, Keyed, Kind, Stage, repeating};
+use super::kind::{Clues, Context, CribKey, Keyed, Kind, Stage, repeating, shortest};
 use crate::base::{Alphabet, BIT, Buffer, Eighths};
 use crate::cipher::{LONGEST_KEY, Rule};
 use crate::kernel::{Kernel, dispatch};
@@ -127,8 +127,7 @@ impl RepeatingXor {
 
 /// The rule for `key`, or for the part of it that it repeats.
 fn rule(key: &[u8]) -> Rule {
-    let repeats = |&len: &usize| key.chunks(len).all(|part| *part == key[..len]);
-    match &key[..(1..key.len()).find(repeats).unwrap_or(key.len())] {
+    match shortest(key) {
         one @ [_] => Rule::new(Cipher::Xor, 0, one),
         key => Rule::new(Cipher::RepeatingXor, 0, key),
     }

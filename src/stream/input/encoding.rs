@@ -3,9 +3,10 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use super::readers::Stream;
+use crate::base::text::bare_utf16;
 
 /// Transcoded at a time, so that both forms stay in cache.
 const PORTION: usize = 32 << 10;
@@ -22,19 +23,6 @@ pub fn detect(
     let marked = Encoding::for_bom(head).map(|(encoding, _)| encoding);
     let found = marked.or(given).or_else(|| bare_utf16(head));
     Ok(found.filter(|&encoding| encoding != UTF_8 || given.is_some()))
-}
-
-/// In UTF-16 of an alphabet, nearly every other byte is one of the lowest control codes.
-fn bare_utf16(head: &[u8]) -> Option<&'static Encoding> {
-    if head.iter().fold(u8::MAX, |least, &byte| least.min(byte)) > 6 {
-        return None;
-    }
-    let units = head.as_chunks::<2>().0;
-    let is_text = |high: usize| {
-        let letters = units.iter().filter(|unit| unit[high] <= 6 && unit[1 - high] > 6).count();
-        units.len() >= 2 && letters * 4 >= units.len() * 3
-    };
-    is_text(1).then_some(UTF_16LE).or_else(|| is_text(0).then_some(UTF_16BE))
 }
 
 /// The error after an input that was read whole, but had bytes that its encoding lacks.
