@@ -1,4 +1,7 @@
-"""What release 8feba6f promised. These tests are never edited to follow the code."""
+"""These tests pin what the docs of the release (5cd2c45) show.
+
+A test here changes only with a break that users gain from, whose upgrade step is in CHANGELOG.md.
+"""
 
 import dataclasses
 import inspect
@@ -82,8 +85,6 @@ def test_the_kinds_of_error():
     with pytest.raises(ValueError):
         decaesar.crack(SHIFTED, lang="xx")
 
-
-# What release 360cadd added.
 
 PARTLY, WRAPPED = "Café note: gur ohgyre oheaf gur jvyy", "R3N2IHV2aWliIG92emV2aA=="
 

@@ -156,8 +156,6 @@ fn a_version_1_model_opens_whole() {
     }
 }
 
-// What release 360cadd added.
-
 const LONG: &str = "Keep the lamp under the stairs until the ferry has left the harbour.";
 
 #[test]

@@ -199,8 +199,6 @@ fn exit_statuses() {
     assert_eq!(shell("d --lang xx < /dev/null"), (2, String::new()));
 }
 
-// What release 360cadd added.
-
 #[test]
 fn the_wider_flags() {
     check(&[

@@ -1,7 +1,8 @@
-//! What releases 8feba6f and 360cadd promised, written as their users would have written it.
+//! These tests pin what the docs of the release (5cd2c45) show, as a user would write it.
 //!
-//! These tests are never edited to follow the code: if one fails, the code has broken a promise.
-//! So they share no helper with other tests, and use nothing of `decaesar::internal`.
+//! A test here changes only with a break that users gain from, whose upgrade step is in
+//! CHANGELOG.md. The tests share no helper with other tests, and use nothing of
+//! `decaesar::internal`, so that no change elsewhere can alter what they check.
 
 mod api;
 #[cfg(all(feature = "cli", unix))]
