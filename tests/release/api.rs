@@ -1,5 +1,8 @@
 //! The crate: every public name, with its type and its traits.
 
+mod ciphers;
+mod streams;
+
 use std::fmt::{Debug, Display};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::str::FromStr;
@@ -245,4 +248,22 @@ fn a_stream_goes_from_a_reader_to_a_writer() {
     let done: std::io::Result<()> =
         decaesar::crack_stream(&cracker(|_| {}), text.as_bytes(), &mut out);
     assert_eq!((done.unwrap(), out), ((), format!("{PLAIN}\r\n{PLAIN}").into_bytes()));
+}
+
+#[test]
+fn an_unsure_message_leans_on_its_own_sender() {
+    let cracker = cracker(|_| {});
+    let said = [("Al", SHIFTED), ("Jo", "Xrrc gur ynzc yvg"), ("Al", "rn"), ("", PLAIN)];
+    let found: Vec<Cracked> = cracker.crack_grouped(&said);
+    let texts: Vec<_> = found.iter().map(|one| &*one.text).collect();
+    assert_eq!(texts, [PLAIN, "Keep the lamp lit", "ok", PLAIN]);
+    let owned = said.map(|(sender, text)| (sender.to_owned(), text));
+    assert_eq!(cracker.crack_grouped::<String, &str>(&owned), found);
+}
+
+#[test]
+fn a_cracker_encodes_over_its_own_alphabet() {
+    let spanish = cracker(|o| o.alphabet = "abcdefghijklmnñopqrstuvwxyz".parse().ok());
+    assert_eq!(spanish.encode("Mañana por la mañana", 1), "Nbobñb qps mb nbobñb");
+    assert_eq!(decaesar::encode("Zebra!", 2), "Bgdtc!");
 }

@@ -1,5 +1,16 @@
 //! The command: every flag, every JSON field, and the exit statuses.
 
+mod ciphers;
+mod cracking;
+mod files;
+mod json_paths;
+mod mail;
+mod selecting;
+mod senders;
+mod subcommands;
+mod survey;
+mod tables;
+
 use std::process::Command;
 
 use serde_json::Value;
@@ -31,6 +42,48 @@ fn check(cases: &[(&str, &str)]) {
 fn json(script: &str) -> Value {
     serde_json::from_str(&shell(script).1).unwrap()
 }
+
+/// The objects that a script prints, one on each line. The script must succeed.
+#[track_caller]
+fn json_lines(script: &str) -> Vec<Value> {
+    let (status, output) = shell(script);
+    assert_eq!(status, 0, "{script}");
+    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Each field of `expected` must have the same value in `object`, which may have more fields.
+#[track_caller]
+fn check_fields(object: &Value, expected: Value) {
+    for (name, value) in expected.as_object().unwrap() {
+        assert_eq!(object.get(name), Some(value), "{name} in {object}");
+    }
+}
+
+/// This script makes the folder `intercepts` of the worked example in docs/corpora.md.
+const MAKE_INTERCEPTS: &str = r#"mkdir intercepts
+echo '{
+ "name": "Harbour",
+ "messages": [
+  {"from": "gull", "text": "Wkh ihuub ohdyhv dw qrrq"},
+  {"from": "tern", "action": "joined"},
+  {"from": "tern", "text": "Is the weather holding?"},
+  {"from": "gull", "text": "rn"}
+ ]
+}' > intercepts/chat.json
+echo 'Nothing to report from the bridge' > intercepts/notes.txt
+echo 'From: Heron <heron@example.org>
+Subject: Plans
+MIME-Version: 1.0
+Content-Type: text/plain; charset=utf-8
+Content-Transfer-Encoding: base64
+
+T2V2YXQgZ3VyIHpuY2YgZ2IgZ3VyIGJ5cSB6dnl5Cg==' > intercepts/post.eml
+echo 'from,text
+wren,Vppa esp wlxa wte ezytrse
+gull,qr' > intercepts/radio.csv"#;
+
+/// These arguments name the folder `intercepts` and the fields that hold its messages.
+const INTERCEPTS: &str = "intercepts --field 'messages[].text?' --field 'text?'";
 
 fn names(object: &Value) -> String {
     let mut names: Vec<_> = object.as_object().unwrap().keys().cloned().collect();
