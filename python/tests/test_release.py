@@ -5,10 +5,13 @@ A test here changes only with a break that users gain from, whose upgrade step i
 
 import dataclasses
 import inspect
+import pickle
 from pathlib import Path
 
 import decaesar
 import decaesar.spark
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -129,3 +132,83 @@ def test_the_wider_options_add_typed_columns():
     assert named.select([4, 5, 6]).to_pylist() == [
         {"cipher": "affine", "key": "25,25", "layers": ["base64"]}
     ]
+
+
+SAID = ["Wkh ihuub ohdyhv", "Xrrc gur ynzc yvg", "rn"]
+MEANT = ["The ferry leaves", "Keep the lamp lit", "ok"]
+
+
+@pytest.mark.parametrize("column", [list, pa.array, pd.Series, pl.Series])
+@pytest.mark.parametrize("senders", [[7, 8, 7], ["al", None, "al"]])
+def test_an_unsure_row_leans_on_its_own_group(column, senders):
+    result = decaesar.crack_many(column(SAID), groups=column(senders))
+    assert pa.table(result)["text"].to_pylist() == MEANT
+
+
+def test_spark_takes_a_column_of_groups():
+    signature = inspect.signature(decaesar.spark.crack)
+    assert signature.bind(None, "body", groups="sender").arguments["groups"] == "sender"
+
+
+def test_an_unsure_row_leans_on_its_neighbours_under_runs():
+    result = decaesar.crack_many([SHIFTED, SHIFTED, "rn", SHIFTED], keys="runs")
+    assert pa.table(result)["text"][2].as_py() == "ok"
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pa.array([SHIFTED, None], pa.large_string()),
+        pa.array([SHIFTED, None], pa.string_view()),
+        pa.array([SHIFTED, None]).dictionary_encode(),
+        pa.array(["", SHIFTED, None])[1:],
+        pa.chunked_array([[SHIFTED], [None]], pa.string()),
+        pd.Series([SHIFTED, None]),
+        pl.Series([SHIFTED, None]),
+    ],
+)
+def test_each_kind_of_column_keeps_its_nulls(column):
+    assert pa.table(decaesar.crack_many(column))["text"].to_pylist() == [PLAIN, None]
+
+
+def test_a_binary_column_keeps_every_byte():
+    result = decaesar.crack_many(pa.array([SHIFTED.encode() + b" \xff"]))
+    assert pa.table(result)["text"].to_pylist() == [PLAIN.encode() + b" \xff"]
+
+
+def test_a_column_of_nulls_may_have_any_type():
+    result = decaesar.crack_many(pa.array([None], pa.int64()))
+    assert pa.table(result)["text"].to_pylist() == [None]
+
+
+def test_a_table_can_be_pickled_and_read_by_polars():
+    result = pickle.loads(pickle.dumps(decaesar.crack_many([SHIFTED])))
+    assert pl.DataFrame(result).select("text", "shift", "lang").rows() == [(PLAIN, 3, "en")]
+
+
+@pytest.mark.parametrize(
+    ("options", "hidden"),
+    [
+        ({"cipher": "rot13"}, "Gur sreel"),
+        ({"cipher": "vigenere-chars", "key": "OAK"}, "Hho fofri"),
+        ({"cipher": "autokey", "key": "OAK"}, "Hho ylvwc"),
+        ({"cipher": "repeating-xor", "key": "0x0102"}, 'Ujd"ggspx'),
+        ({"cipher": "substitution", "key": "ZEBRAS"}, "Qda saoox"),
+        ({"cipher": "railfence", "key": 3}, "Tfyh erer"),
+    ],
+)
+def test_a_cipher_encodes_and_decodes_with_its_key(options, hidden):
+    assert decaesar.encode("The ferry", **options) == hidden
+    assert decaesar.crack(hidden, **options).text == "The ferry"
+
+
+def test_a_result_names_a_layer_of_numbers():
+    found = decaesar.crack(" ".join(str(byte) for byte in SHIFTED.encode()), unwrap=True)
+    assert (found.text, found.cipher, found.key) == (PLAIN, "caesar", "3")
+    assert found.layers == ("decimal",)
+
+
+@pytest.mark.parametrize("options", [{"shift": "3"}, {"spans": "yes"}, {"lang": 7}])
+def test_an_option_of_the_wrong_type_is_a_type_error(options):
+    with pytest.raises(TypeError):
+        decaesar.crack(SHIFTED, **options)
