@@ -5,7 +5,7 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use decaesar::internal::{Format, Input, Job, Kernel, Note, Origin, Sink, run, with_kernel};
+use decaesar::internal::{Input, Job, Kernel, Note, Origin, OutputFormat, Sink, run, with_kernel};
 use decaesar::{Method, Options};
 
 #[path = "../src/bin/decaesar/shapes.rs"]
@@ -28,11 +28,11 @@ impl Sink for Discard {
 fn stages(criterion: &mut Criterion) {
     let [lines, blocks] = [0, 1].map(|shape| SHAPES[shape].corpus(SIZE, 1));
     for (name, text, shift, method, format) in [
-        ("split lines, rotate", &lines, Some(3), Method::Model, Format::Text),
-        ("split blocks, rotate", &blocks, Some(3), Method::Model, Format::Text),
-        ("and solve", &lines, None, Method::Model, Format::Text),
-        ("and solve by frequency", &lines, None, Method::Frequency, Format::Text),
-        ("and report", &lines, None, Method::Model, Format::Jsonl),
+        ("split lines, rotate", &lines, Some(3), Method::Model, OutputFormat::Text),
+        ("split blocks, rotate", &blocks, Some(3), Method::Model, OutputFormat::Text),
+        ("and solve", &lines, None, Method::Model, OutputFormat::Text),
+        ("and solve by frequency", &lines, None, Method::Frequency, OutputFormat::Text),
+        ("and report", &lines, None, Method::Model, OutputFormat::Jsonl),
     ] {
         let mut options = Options::default();
         (options.shift, options.method) = (shift, method);

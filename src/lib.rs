@@ -45,7 +45,7 @@ mod score;
 
 mod solve;
 
-mod record;
+mod format;
 
 mod cracker;
 
@@ -64,12 +64,13 @@ pub use stream::crack_stream;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::base::limits::{MAX_FIELDS, MAX_RECORD, MAX_THREADS};
-    pub use crate::base::text::{BOM, is_unprintable, printable, safe_cut};
+    pub use crate::base::text::{BOM, encoding_for_label, is_unprintable, printable, safe_cut};
     pub use crate::base::{Flaw, Note, Severity, caution, describe};
     pub use crate::cracker::{
         Class, EncodeKey, Encoder, Engine, HIGHLIGHT, LetterShares, Rows, crack_rows, engine,
         with_kernel,
     };
+    pub use crate::format::{Header, Layout, Split};
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;
     pub use crate::model::dictionary::Role;
@@ -78,7 +79,6 @@ pub mod internal {
     pub use crate::model::train::{Counts, EDGE, Recipe};
     pub use crate::output::survey::{KeyRun, Survey};
     pub use crate::output::tallies::{Group, Holding, KeyMap};
-    pub use crate::record::{Header, Layout, Split};
     pub use crate::stream::input::{Input, Origin, Pull, ReadOptions, duplicate, read_all};
-    pub use crate::stream::{Format, Job, Naming, Sink, Totals, run};
+    pub use crate::stream::{Job, Naming, OutputFormat, Sink, Totals, run};
 }

@@ -5,7 +5,7 @@
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
-use decaesar::internal::{Format, Input, Job, Kernel, Layout, Origin, Split, run, with_kernel};
+use decaesar::internal::{OutputFormat, Input, Job, Kernel, Layout, Origin, Split, run, with_kernel};
 use decaesar::{Cipher, Cracker, Digits, Keys, Method, Model, Options};
 
 static CRACKERS: LazyLock<Vec<[Cracker; 2]>> = LazyLock::new(|| {
@@ -41,7 +41,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let split: Split = Split::NAMES[usize::from(*split) % Split::NAMES.len()].parse().unwrap();
     let inputs = [Input { live: flags & 1 == 1, ..Input::new("in", Origin::Memory(bytes)) }];
     let output = |cracker, batch_bytes| {
-        let format = if flags & 2 == 0 { Format::Text } else { Format::Jsonl };
+        let format = if flags & 2 == 0 { OutputFormat::Text } else { OutputFormat::Jsonl };
         let names: &[&str] =
             [&["k"][..], &["2"], &["k", "1"], &["k.k", "k"]][usize::from(flags >> 2 & 3)];
         let fields: Vec<String> = names.iter().map(|&name| name.into()).collect();

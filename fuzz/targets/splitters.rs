@@ -2,6 +2,7 @@
 //! and the size of a batch.
 #![no_main]
 
+#[allow(dead_code)]
 #[path = "../../tests/support/reference.rs"]
 mod reference;
 

@@ -2,26 +2,18 @@
 
 use std::ops::Range;
 
-/// How a message is written inside its record.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How much the source of a message differs from its text, from the least to the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quoting {
-    /// As itself.
+    /// The source is the text.
     #[default]
     None,
-    /// As lines that end in CR or CRLF, to be written with LF.
-    Returns,
-    /// As the inside of a JSON string.
-    Json,
-    /// The same, where only quotes and slashes are escaped.
-    SimpleJson,
-    /// As a cell without quotes.
-    BareCell,
-    /// As the inside of a quoted cell.
-    QuotedCell,
-    /// As a part of a mail, with its headers.
-    Mail,
-    /// The same in a mailbox, where no line may open with `From `.
-    Mailbox,
+    /// Only marks and line ends are escaped, so letters can be scored and shifted where they stand.
+    Marks,
+    /// Letters can be scored where they stand, but a change may need more than new letters.
+    Guarded,
+    /// The source has letters that are not those of the text, as in `\n` or `<b>`.
+    Letters,
 }
 
 /// A range of a batch's bytes that has one key. Batches are far smaller than 4 GiB.
@@ -33,10 +25,8 @@ pub struct Message {
     pub end: u32,
     /// The number of line ends before it in the batch.
     pub line: u32,
-    /// How to read and write it.
+    /// How much its source differs from its text.
     pub quoting: Quoting,
-    /// Which of the fields that were asked for it is.
-    pub field: u8,
 }
 
 impl Message {
@@ -44,7 +34,7 @@ impl Message {
     #[inline]
     pub fn new(range: Range<usize>, line: usize) -> Self {
         let (start, end) = (range.start as u32, range.end as u32);
-        Self { start, end, line: line as u32, quoting: Quoting::None, field: 0 }
+        Self { start, end, line: line as u32, quoting: Quoting::None }
     }
 
     /// The number of its bytes.

@@ -8,6 +8,18 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 /// The UTF-8 byte order mark.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
+/// The encoding that browsers know by `label`. Python and iconv spell many labels with another
+/// separator.
+pub fn encoding_for_label(label: &str) -> Option<&'static Encoding> {
+    let spellings = [
+        label.into(),
+        label.replace('_', "-"),
+        label.replace('-', "_"),
+        label.replace(['-', '_'], ""),
+    ];
+    spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+}
+
 /// The byte order of `head`, if it is UTF-16 of an alphabet: nearly every other byte is then one of
 /// the lowest control codes.
 pub fn bare_utf16(head: &[u8]) -> Option<&'static Encoding> {

@@ -221,14 +221,6 @@ impl Plans {
         at.ok().map(|at| &self.list[at].1).or(self.common.as_ref())
     }
 
-    /// Whether any could change more than printable characters.
-    pub fn moves_bytes(&self) -> bool {
-        let all = self.list.iter().map(|entry| &entry.1).chain(&self.common);
-        all.flat_map(|plan| &plan.spans).any(|Span { recipe, .. }| {
-            recipe.layers().next().is_some() || recipe.rule.cipher.makes_any_byte()
-        })
-    }
-
     pub fn set(&mut self, index: usize, plan: Plan) {
         if self.list.last().is_none_or(|last| last.0 < index as u32) {
             return self.list.push((index as u32, plan));

@@ -1,8 +1,7 @@
 //! What the public calls give back.
 
-use std::ops::Range;
-
 use crate::cipher::{Layer, Plan};
+use crate::format::Resize;
 use crate::options::Cipher;
 use crate::solve::ciphers::CipherSet;
 use crate::solve::verdict::{Verdict, probability};
@@ -65,16 +64,24 @@ impl Span {
         ciphers: &CipherSet,
         verdict: Verdict,
         plan: Option<&Plan>,
-        marks: &[Range<usize>],
+        marks: &[Resize],
     ) -> impl Iterator<Item = Self> {
-        marks.iter().enumerate().map(move |(number, &Range { start, end })| {
+        marks.iter().enumerate().map(move |(number, mark)| {
             let span = plan.filter(|plan| !plan.is_whole()).map(|plan| &plan.spans[number]);
             let (recipe, own) = span.map_or((verdict.recipe(plan), verdict.confidence), |span| {
                 (span.recipe, span.confidence)
             });
             let (rule, layers) = (recipe.rule, recipe.layers().map(Layer::name).collect());
             let (shift, confidence, key) = (rule.shift(), probability(own), ciphers.key(rule));
-            Self { start, end, shift, confidence, cipher: rule.cipher, key, layers }
+            Self {
+                start: mark.new.start,
+                end: mark.new.end,
+                shift,
+                confidence,
+                cipher: rule.cipher,
+                key,
+                layers,
+            }
         })
     }
 }

@@ -5,13 +5,20 @@ use std::ops::Deref;
 use super::engine::Class;
 use super::view::Scored;
 use crate::base::{Buffer, Message, limits::MAX_RECORD};
-use crate::record::{Found, Picks};
+use crate::format::{Format, Found, Picks, WholeFile};
 use crate::solve::neighbours::{Run, Setting};
 use crate::solve::verdict::{Answer, Verdicts};
 use crate::solve::{Pool, Texts};
 
-pub trait Bytes: Deref<Target = [u8]> {}
-impl<S: Deref<Target = [u8]>> Bytes for S {}
+/// The bytes of a batch.
+pub trait Bytes: Deref<Target = [u8]> {
+    /// How the messages are written in the bytes.
+    fn format(&self) -> &dyn Format {
+        &WholeFile
+    }
+}
+
+impl Bytes for Buffer {}
 
 /// Each stage fills in the next field. `S` holds the bytes.
 #[derive(Default)]

@@ -189,9 +189,12 @@ impl Cracker {
 
     /// `bytes` under an answer, with their plaintext as `convert` makes it.
     fn read_as<T>(&self, answer: &Answer, bytes: &[u8], convert: fn(Vec<u8>) -> T) -> Cracked<T> {
-        let ((mut marks, mut out), verdict, plan) =
-            (Default::default(), answer.verdict, answer.plan.as_ref());
+        let mut marks = Vec::new();
+        let mut out = Buffer::default();
+        let verdict = answer.verdict;
+        let plan = answer.plan.as_ref();
         engine(self).writer.write((bytes, None), verdict.treatment(plan), &mut marks, &mut out);
+        marks.retain(|_| engine(self).finds_spans());
         let spans = Span::all(&engine(self).setup.ciphers, verdict, plan, &marks).collect();
         self.result((verdict, verdict.recipe(plan)), convert(out.into()), spans)
     }

@@ -17,7 +17,7 @@ mod view;
 mod worker;
 
 pub use answer::{Cracked, Span};
-pub use batch::Batch;
+pub use batch::{Batch, Bytes};
 pub use calls::{Cracker, crack, encode, engine, with_kernel};
 
 pub use encoder::{EncodeKey, Encoder};

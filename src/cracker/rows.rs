@@ -15,8 +15,8 @@ use super::writer::{Passage, Room};
 use super::worker::Pass;
 use crate::base::{Buffer, limits::MAX_RECORD};
 use crate::cipher::{Layer, Plans, Recipe};
+use crate::format::{self, Place, WholeFile};
 use crate::options::{Cipher, Keys};
-use crate::record::Groups;
 use crate::solve::neighbours::{REACH, REACH_BYTES};
 use crate::solve::senders::Senders;
 use crate::solve::verdict::{Link, Verdict, probability};
@@ -81,9 +81,13 @@ fn link<'a>(
     let heard = crew.map(engine, |worker, batch, range| {
         batch.load(range.clone().map(&row));
         worker.solve(batch, Pass::Crack);
-        let mut groups = Groups::default();
+        let mut groups = format::Senders::default();
         range.clone().for_each(|i| groups.name_up_to(i + 1 - range.start, group(i)));
-        (range.start, batch.verdicts.without_doubts(), groups.hashes)
+        (
+            range.start,
+            batch.verdicts.without_doubts(),
+            Vec::from_iter((0..range.len()).map(|i| groups.hash(i))),
+        )
     });
     let mut senders = Senders::default();
     let mut hear = |verdicts, names: Vec<_>| {
@@ -163,8 +167,8 @@ pub fn crack_rows<'a, R: Send>(
         {
             let (index, start) = (before + i - range.start, text.len());
             let (plan, how) = (batch.verdicts.plan(index), batch.verdicts.treatment(index));
-            let (bytes, picks) = (&batch.source, batch.picks.of(index));
-            let passage = Passage { bytes, message, picks, lacks_escapes: false };
+            let place = Place { bytes: &batch.source, found: &batch.found, index };
+            let passage = Passage { format: &WholeFile, place, picks: batch.picks.of(index) };
             match message.range().len() {
                 MAX_RECORD => engine.writer.write((row(i), None), how, &mut room.marks, &mut text),
                 _ => engine.writer.write_text(passage, how, &mut room, &mut text),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::writer::MessageWriter;
 use crate::base::{Alphabet, Error};
 use crate::cipher::{Direction, Key, Spec};
+use crate::format::Lens;
 use crate::kernel::Kernel;
 use crate::options::{Case, Digits, Options};
-use crate::record::Lens;
 use crate::solve::ciphers::CipherSet;
 
 /// A run's alphabets, and what its keys may touch.

@@ -2,7 +2,7 @@
 
 use super::scheme::Scheme;
 use crate::base::{Buffer, Message, Quoting, limits::KEPT_BYTES, limits::MAX_RECORD};
-use crate::record::{Found, Lens, Picks, quoting};
+use crate::format::{Format, Found, Frame, Lens, Picks, Place};
 use crate::solve::Texts;
 
 /// In a batch of up to this many bytes the picks are kept. Each takes 16 bytes.
@@ -37,86 +37,73 @@ pub struct View {
     /// Whether places in a text matter, and not only its letters.
     is_exact: bool,
     unquoted: Buffer,
-    shifted: Buffer,
 }
 
 impl View {
     pub fn new(scheme: &Scheme) -> Self {
-        let (unquoted, shifted) = Default::default();
         Self {
             // Under a cipher of bytes, an escape is a letter like any other.
             lens: if scheme.ciphers.is_wide { scheme.lens.blind() } else { scheme.lens.clone() },
             has_only_letters: scheme.has_only_letters(),
             is_exact: scheme.needs_whole_messages().is_some(),
-            unquoted,
-            shifted,
+            unquoted: Buffer::default(),
         }
     }
 
     /// Gives back the memory that a huge message took.
     pub fn shrink(&mut self) {
-        [&mut self.unquoted, &mut self.shifted].into_iter().for_each(|room| room.reset(KEPT_BYTES));
+        self.unquoted.reset(KEPT_BYTES);
     }
 
-    /// The quoting that must come off. Marks that no key moves can stay, unless places matter.
-    fn to_remove(&self, quoting: Quoting) -> Quoting {
+    /// Whether a message with this `quoting` can be scored where it stands. Marks that no key moves
+    /// can stay, unless places matter.
+    fn reads_in_place(&self, quoting: Quoting) -> bool {
         match quoting {
-            _ if self.is_exact => quoting,
-            Quoting::SimpleJson | Quoting::QuotedCell if !self.has_only_letters => quoting,
-            Quoting::Json | Quoting::Mail | Quoting::Mailbox => quoting,
-            _ => Quoting::None,
+            Quoting::None => true,
+            Quoting::Marks | Quoting::Guarded => self.has_only_letters && !self.is_exact,
+            Quoting::Letters => false,
         }
     }
 
     /// Puts the texts of a batch into `scored`. A key comes from the first [`MAX_RECORD`] bytes at most.
-    pub fn make(&mut self, bytes: &[u8], found: &Found, picks: &mut Picks, scored: &mut Scored) {
+    pub fn make(
+        &mut self,
+        format: &dyn Format,
+        bytes: &[u8],
+        found: &Found,
+        picks: &mut Picks,
+        scored: &mut Scored,
+    ) {
         scored.reset();
-        let mut copy = scored.bytes.take().unwrap_or_default();
-        let (messages, is_covered) =
-            (&found.messages[..], self.lens.covers(bytes, found.lacks_escapes));
-        // A splitter quotes all of its messages or none.
-        let is_unquoted = |m: &Message| matches!(m.quoting, Quoting::None | Quoting::Returns);
-        let is_bare = !self.is_exact && messages.first().is_none_or(is_unquoted);
-        let is_quoted = |message: &Message| self.to_remove(message.quoting) != Quoting::None;
-        let are_in_place = is_covered && (is_bare || !messages.iter().any(is_quoted));
-        if are_in_place && bytes.len() <= MAX_RECORD {
+        let is_covered = self.lens.covers(bytes, found.lacks_escapes);
+        let may_be_quoted = format.frame() != Frame::LineEnds;
+        let quotings = found.messages.iter().map(|message| message.quoting);
+        let most = if may_be_quoted { quotings.max() } else { None };
+        if is_covered && most.is_none_or(|most| self.reads_in_place(most)) {
+            if bytes.len() > MAX_RECORD {
+                let cut =
+                    |m: &Message| Message { end: m.end.min(m.start + MAX_RECORD as u32), ..*m };
+                scored.messages.extend(found.messages.iter().map(cut));
+            }
             return;
         }
-        scored.messages.extend(
-            messages.iter().map(|m| Message { end: m.end.min(m.start + MAX_RECORD as u32), ..*m }),
-        );
-        if are_in_place {
-            return;
-        }
-        // No text but that of a mail is longer than it was written, so each can take its place in a
-        // copy of the batch. Those of mails go end to end.
-        let is_mail = messages
-            .first()
-            .is_some_and(|first| matches!(first.quoting, Quoting::Mail | Quoting::Mailbox));
-        copy.push(if is_mail { b"\n" } else { bytes });
+        // The texts go into a buffer of their own, each with a line end after it.
+        let copy = scored.bytes.get_or_insert_default();
         picks.clear();
-        for (index, written) in messages.iter().enumerate() {
-            let (message, quoting) = (scored.messages[index], self.to_remove(written.quoting));
-            if quoting == Quoting::None && is_covered {
-                continue;
+        for (index, message) in found.messages.iter().enumerate() {
+            let start = copy.len();
+            if is_covered && self.reads_in_place(message.quoting) {
+                copy.push_from(bytes, message.range());
+            } else {
+                let text = format.text(Place { bytes, found, index }, &mut self.unquoted);
+                if bytes.len() <= MOST_PICKED {
+                    self.lens.pick(text, picks);
+                }
+                self.lens.append_shifted(text, picks.of(index), copy);
             }
-            let text = quoting::unquote(&bytes[message.range()], quoting, &mut self.unquoted);
-            if bytes.len() <= MOST_PICKED {
-                self.lens.pick(text, picks);
-            }
-            self.shifted.truncate(0);
-            self.lens.append_shifted(text, picks.of(index), &mut self.shifted);
-            if is_mail {
-                self.shifted.truncate(MAX_RECORD);
-                scored.messages[index] =
-                    Message::new(copy.len()..copy.len() + self.shifted.len(), 0);
-                copy.push(&self.shifted);
-                copy.push(b"\n");
-                continue;
-            }
-            scored.messages[index].end = message.start + self.shifted.len() as u32;
-            copy[scored.messages[index].range()].copy_from_slice(&self.shifted);
+            copy.truncate(start + MAX_RECORD);
+            scored.messages.push(Message::new(start..copy.len(), 0));
+            copy.push(b"\n");
         }
-        scored.bytes = Some(copy);
     }
 }

@@ -5,7 +5,9 @@ use super::engine::Class;
 use super::engine::Engine;
 use super::flaws::{self, Flaws};
 use super::view::View;
+use crate::base::Buffer;
 use crate::cipher::Plan;
+use crate::format::Look;
 use crate::options::Keys;
 use crate::solve::verdict::{Answer, Standing, probability};
 use crate::solve::{Detail, Pool, Pooler, Ranker, Solver};
@@ -37,7 +39,8 @@ impl<'a> Worker<'a> {
     /// Judges each message alone, or does what else `pass` is for.
     pub fn solve(&mut self, batch: &mut Batch<impl Bytes>, pass: Pass) {
         let (Engine { options, setup, .. }, verdicts) = (self.engine, &mut batch.verdicts);
-        self.view.make(&batch.source, &batch.found, &mut batch.picks, &mut batch.scored);
+        let format = batch.source.format();
+        self.view.make(format, &batch.source, &batch.found, &mut batch.picks, &mut batch.scored);
         let texts = batch.scored.texts(&batch.source, &batch.found.messages);
         match pass {
             Pass::Crack => self.solver.solve(texts, verdicts),
@@ -58,6 +61,19 @@ impl<'a> Worker<'a> {
             verdicts.close();
         }
         self.view.shrink();
+    }
+
+    /// What `text` looks like on its own. The worker must not have been given the key.
+    pub fn look(&mut self, text: &[u8]) -> Look {
+        let mut batch = Batch::<Buffer>::default();
+        batch.load([text].into_iter());
+        self.solve(&mut batch, Pass::Crack);
+        let verdict = batch.verdicts.list[0];
+        match verdict.standing {
+            Standing::Sure if verdict.key.shift == 0 && !verdict.key.is_planned => Look::Plain,
+            Standing::Sure => Look::Encrypted,
+            _ => Look::Unclear,
+        }
     }
 
     /// Whether a folded `block`, which opens with `lines`, is one message.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::{Buffer, Message, Quoting, limits::KEPT_BYTES, terminal};
+use crate::base::{Buffer, Quoting, limits::KEPT_BYTES, terminal};
 use crate::cipher::{Caesar, Direction, Plan, Recipe, Span, Spec, Treatment};
+use crate::format::{Change, Fault, Format, Frame, Lens, Place, Resize, Stretch, align};
 use crate::options::{Case, Digits};
-use crate::record::{Lens, Stretch, quoting};
 use crate::solve::ciphers::CipherSet;
 
 /// What stands before and after a decoded stretch, for a terminal's writer to turn into colour. No
@@ -15,15 +15,17 @@ pub const HIGHLIGHT: [&[u8]; 2] = [b"\0\xFF\xFE[", b"\0\xFF\xFE]"];
 
 /// A text, and the matches of the pattern in it if those are known.
 type Picked<'a> = (&'a [u8], Option<&'a [Range<usize>]>);
-type Marks = Vec<Range<usize>>;
+/// Where each span of a message lies in its old text, and in what was written.
+type Marks = Vec<Resize>;
 
 /// Room for one message without its quoting, and for what a key makes of it.
 #[derive(Default)]
 pub struct Room {
     old: Buffer,
     new: Buffer,
-    /// Where the spans of the last message lie in what was written.
-    pub marks: Vec<Range<usize>>,
+    resizes: Vec<Resize>,
+    /// Those of the last message.
+    pub marks: Marks,
 }
 
 impl Room {
@@ -55,10 +57,9 @@ pub struct MessageWriter {
 /// One message of a batch, with what is known of it.
 #[derive(Clone, Copy)]
 pub struct Passage<'a> {
-    pub bytes: &'a [u8],
-    pub message: Message,
+    pub format: &'a dyn Format,
+    pub place: Place<'a>,
     pub picks: Option<&'a [Range<usize>]>,
-    pub lacks_escapes: bool,
 }
 
 impl MessageWriter {
@@ -78,6 +79,10 @@ impl MessageWriter {
         }
     }
 
+    pub fn direction(&self) -> Direction {
+        self.spec.direction
+    }
+
     /// The cipher of the usual keys, if it applies to the whole of every message in `bytes`.
     pub fn usual(&self, bytes: &[u8], lacks_escapes: bool) -> Option<&Caesar> {
         let is_simple = !self.has_spans || (self.spec.digits == Digits::Keep && !self.highlights);
@@ -91,7 +96,7 @@ impl MessageWriter {
         out.into()
     }
 
-    /// Appends `text`, which has no quoting. If only spans are shifted, `marks` gets their places.
+    /// Appends `text`, which has no quoting. `marks` gets the places of any spans.
     pub fn write(&self, text: Picked, how: Treatment, marks: &mut Marks, out: &mut Buffer) {
         marks.clear();
         match how {
@@ -107,7 +112,6 @@ impl MessageWriter {
             }
             Treatment::Plan(plan) => self.write_spans(text, &plan.spans, marks, out),
         }
-        marks.truncate(if self.has_spans { usize::MAX } else { 0 });
     }
 
     /// Copies what no key may touch, and calls `shift` with each other range of `text`, after its
@@ -177,11 +181,13 @@ impl MessageWriter {
                 done = place(span.bytes.end);
                 out.push(lit);
                 // A span that goes on past an escape sequence keeps its start.
-                marks.resize(next + 1, out.len()..out.len());
+                let old = place(span.bytes.start)..done;
+                marks.resize(next + 1, Resize { old, new: out.len()..out.len() });
                 let is_ended = !self.writes_files || done < text.len();
                 let hidden = &text[place(span.bytes.start)..done];
                 self.write_recipe(&span.recipe, hidden, is_ended, out);
-                marks[next].end = out.len();
+                marks[next].old.end = done;
+                marks[next].new.end = out.len();
                 out.push(unlit);
                 if span.bytes.end > scored + range.len() {
                     break;
@@ -192,43 +198,64 @@ impl MessageWriter {
         });
     }
 
-    /// Appends a message without its quoting.
+    /// Appends the text of a message, without its quoting.
     #[inline]
     pub fn write_text(&self, passage: Passage, how: Treatment, room: &mut Room, out: &mut Buffer) {
-        let Passage { bytes, message, picks, lacks_escapes } = passage;
-        let raw = &bytes[message.range()];
+        let Passage { format, place, picks } = passage;
+        let message = place.message();
         match how {
             Treatment::Shift(key)
                 if message.quoting == Quoting::None
                     && !self.has_spans
-                    && self.lens.covers(raw, lacks_escapes) =>
+                    && self.lens.covers(place.source(), place.found.lacks_escapes) =>
             {
-                self.caesars[usize::from(key.family)].apply(key.shift, bytes, message.range(), out);
+                let caesar = &self.caesars[usize::from(key.family)];
+                caesar.apply(key.shift, place.bytes, message.range(), out);
             }
-            _ => {
-                let text = quoting::unquote(raw, message.quoting, &mut room.old);
-                self.write((text, picks), how, &mut room.marks, out);
-            }
+            _ => self.write((format.text(place, &mut room.old), picks), how, &mut room.marks, out),
         }
     }
 
-    /// Appends a message as its record needs it to be quoted.
-    pub fn write_quoted(
+    /// Appends the source of a message, with the changes spliced in that `how` makes to its text. If
+    /// the format cannot hold the new text, the source is appended as it was.
+    pub fn write_source(
         &self,
         passage: Passage,
         how: Treatment,
         room: &mut Room,
         out: &mut Buffer,
-    ) {
-        let (raw, quoting) = (&passage.bytes[passage.message.range()], passage.message.quoting);
-        if matches!(quoting, Quoting::None | Quoting::Returns) {
-            let message = Message { quoting: Quoting::None, ..passage.message };
-            return self.write_text(Passage { message, ..passage }, how, room, out);
+    ) -> Result<(), Fault> {
+        let Passage { format, place, picks } = passage;
+        let is_shift = matches!(how, Treatment::Shift(_));
+        if is_shift && format.frame() == Frame::LineEnds {
+            self.write_text(passage, how, room, out);
+            return Ok(());
         }
-        let old = quoting::unquote(raw, quoting, &mut room.old);
+        let old = format.text(place, &mut room.old);
         room.new.truncate(0);
-        self.write((old, passage.picks), how, &mut room.marks, &mut room.new);
-        let is_aligned = !matches!(how, Treatment::Plan(_)) || !self.ciphers.is_wide;
-        quoting::requote([raw, old, &room.new], (quoting, is_aligned), self.spec.direction, out);
+        self.write((old, picks), how, &mut room.marks, &mut room.new);
+        let new = &*room.new;
+        if new == old {
+            out.push(place.source());
+            return Ok(());
+        }
+        room.resizes.clear();
+        let end = Resize { old: old.len()..old.len(), new: new.len()..new.len() };
+        let mut done = &Resize { old: 0..0, new: 0..0 };
+        for span in room.marks.iter().chain([&end]) {
+            let gap =
+                Resize { old: done.old.end..span.old.start, new: done.new.end..span.new.start };
+            align(old, new, gap, &mut room.resizes);
+            align(old, new, span.clone(), &mut room.resizes);
+            done = span;
+        }
+        let change = Change { old, new, resizes: &room.resizes, direction: self.spec.direction };
+        let start = out.len();
+        let outcome = format.splice(place, change, out);
+        if let Err(Fault::Unwritable(_)) = outcome {
+            out.truncate(start);
+            out.push(place.source());
+        }
+        outcome
     }
 }

@@ -38,27 +38,32 @@ macro_rules! dispatch {
         match $kernel {
             Kernel::Table => $plain,
             #[cfg(target_arch = "x86_64")]
-            Kernel::Sse2($simd) => $simd.vectorize(
+            Kernel::Sse2($simd) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $vector,
             ),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Sse42($simd) => $simd.vectorize(
+            Kernel::Sse42($simd) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $vector,
             ),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2($simd) => $simd.vectorize(
+            Kernel::Avx2($simd) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $vector,
             ),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Kernel::Simd128($simd) => $simd.vectorize(
+            Kernel::Simd128($simd) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $vector,
             ),
             #[cfg(target_arch = "aarch64")]
-            Kernel::Neon($simd) => $simd.vectorize(
+            Kernel::Neon($simd) => fearless_simd::Simd::vectorize(
+                $simd,
                 #[inline(always)]
                 || $vector,
             ),

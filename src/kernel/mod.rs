@@ -27,5 +27,7 @@ pub use sample::{
 
 pub use odd_pairs::{OddPairs, PairCounts, Shifted};
 pub use rotate::{Ring, Table, translate};
+pub(crate) use scan::with_string_search;
+pub use scan::{find_in_string, find_in_string_with};
 pub use tally::{LANES, MAX_ROW_COST, MOST_LETTER_COST, PairCosts, PairTable};
 pub use viterbi::{BARRED, Step};

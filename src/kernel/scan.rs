@@ -1,5 +1,5 @@
-//! Searches that memchr would restart for every short message: line ends, and bytes that JSON
-//! must escape.
+//! Searches that memchr would restart for every short message: line ends, the ends of JSON strings,
+//! and bytes that JSON must escape.
 
 use fearless_simd::{i8x32, prelude::*, u8x32, u8x64};
 
@@ -80,6 +80,57 @@ fn line_ends<S: Simd>(simd: S, bytes: &[u8], ends: &mut Vec<u32>) -> Seen {
     }
     plain_line_ends(bytes, whole, ends, seen)
 }
+
+/// The offset of the first quote, backslash or control character from `from` on, or the length of
+/// `bytes`. A byte outside ASCII counts too if the search `wants_ascii`.
+pub fn find_in_string(bytes: &[u8], from: usize, wants_ascii: bool) -> usize {
+    let stops = |&byte: &u8| matches!(byte, ..b' ' | b'"' | b'\\') || (wants_ascii && byte >= 0x80);
+    bytes[from..].iter().position(stops).map_or(bytes.len(), |len| from + len)
+}
+
+/// [`find_in_string`] in vectors.
+#[inline(always)]
+pub fn find_in_string_with<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    mut from: usize,
+    wants_ascii: bool,
+) -> usize {
+    while let Some(block) = bytes[from..].first_chunk() {
+        let block = u8x32::load_array_ref(simd, block);
+        // As signed numbers, the bytes outside ASCII are under any control character too.
+        let low = if wants_ascii {
+            block.bitcast::<i8x32<S>>().simd_lt(0x20)
+        } else {
+            block.simd_lt(0x20)
+        };
+        let stops = (block.simd_eq(b'"') | block.simd_eq(b'\\') | low).to_bitmask();
+        if stops != 0 {
+            return from + stops.trailing_zeros() as usize;
+        }
+        from += 32;
+    }
+    find_in_string(bytes, from, wants_ascii)
+}
+
+/// Runs `$body`, compiled for the kernel's instruction set, with `$search` as its [`find_in_string`].
+macro_rules! with_string_search {
+    ($kernel:expr, $search:ident => $body:expr) => {
+        $crate::kernel::dispatch!($kernel, simd => {
+            let $search = std::convert::identity(
+                #[inline(always)]
+                |bytes: &[u8], from: usize, wants_ascii: bool| {
+                    $crate::kernel::find_in_string_with(simd, bytes, from, wants_ascii)
+                },
+            );
+            $body
+        }, else {
+            let $search = $crate::kernel::find_in_string;
+            $body
+        })
+    };
+}
+pub(crate) use with_string_search;
 
 fn plain_copy_until_escape(bytes: &[u8], out: &mut [u8]) -> usize {
     let is_plain = |byte: &&u8| matches!(byte, 0x20..0x7F) && !matches!(byte, b'"' | b'\\');

@@ -84,13 +84,13 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
         if report.page.opens {
             out.push_from(opening.padded(), 0..opening.len());
             line.push(report.line(message), out);
-            if let Some(field) = report.field(message) {
+            if let Some(field) = report.field(index) {
                 out.push(b",\"field\":");
-                push_string(kernel, field, out);
+                push_string(kernel, &field, out);
             }
-            if let Some(groups) = report.groups {
+            if let Some(senders) = report.senders {
                 out.push(b",\"group\":");
-                match groups.name(index) {
+                match senders.name(index) {
                     Some(name) => push_string(kernel, &String::from_utf8_lossy(name), out),
                     None => out.push(b"null"),
                 }

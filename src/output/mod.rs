@@ -10,7 +10,7 @@ pub mod survey;
 pub mod tallies;
 pub mod text;
 
-pub use annotation::{Annotator, suffixes};
+pub use annotation::suffixes;
 pub use jsonl::write as write_jsonl;
 pub use ranked::write as write_ranked;
 pub use report::{Page, Report};

@@ -22,7 +22,7 @@ fn usual_shift(verdict: Verdict) -> Option<u8> {
 
 impl<'a> Plaintexts<'a> {
     pub fn new(Report { page, spans, .. }: &Report<'a>) -> Self {
-        let caesar = page.writer.usual(page.bytes, page.lacks_escapes);
+        let caesar = page.writer.usual(page.bytes, page.found.lacks_escapes);
         let caesar = caesar.filter(|caesar| !spans && caesar.alphabet().is_ascii());
         Self { caesar, texts: Buffer::default(), start: 0 }
     }

@@ -12,7 +12,7 @@ pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
         {
             continue;
         }
-        let field = report.field(message).map(|name| format!(" {name}")).unwrap_or_default();
+        let field = report.field(index).map(|name| format!(" {name}")).unwrap_or_default();
         let place = format!("{}:{}{field}", report.file, report.line(message));
         out.push(format!("{}\n", printable(place.as_bytes())).as_bytes());
         for (answer, rank) in ranked.iter().zip(1..) {

@@ -2,16 +2,11 @@
 
 use std::ops::Range;
 
-use super::annotation::Annotator;
+use super::annotation;
 use super::report::Report;
-use crate::base::{Buffer, Message, Note, text::printable};
+use crate::base::{Buffer, Note, Severity, text::printable};
 use crate::cracker::Room;
-use crate::record::{Splitter, line_at, lines_from};
-
-/// The record of a JSON document that `message` is in.
-fn record_at<'a>(report: &Report<'a>, message: Message) -> &'a Range<usize> {
-    &report.records[report.records.partition_point(|record| record.end <= message.start as usize)]
-}
+use crate::format::{Insertion, Record};
 
 /// Writes the name of the file, if it has a selected message.
 pub fn write_name(report: &Report, out: &mut Buffer) {
@@ -21,91 +16,106 @@ pub fn write_name(report: &Report, out: &mut Buffer) {
     }
 }
 
-/// Where the record of the messages `numbers` lies, with what ends it. `line` is the number and the
-/// start of a line that is not after it.
-fn extent(
-    report: &Report,
-    splitter: &Splitter,
-    numbers: &Range<usize>,
-    line: &mut (u32, usize),
-) -> Range<usize> {
-    let (bytes, first) = (report.page.bytes, report.page.messages[numbers.start]);
-    let (start, end) = (first.start as usize, first.end as usize);
-    let after_line = |at: usize| line_at(bytes, at, true).map_or(bytes.len(), |line| line.next);
-    if let Splitter::Jsonl(_) | Splitter::Csv(_) = splitter {
-        let passed = lines_from(bytes, line.1, true).take((first.line - line.0) as usize);
-        *line = (first.line, passed.last().map_or(line.1, |last| last.next));
-    }
-    match splitter {
-        Splitter::Lines | Splitter::Folded => start..after_line(end),
-        // With the blank line that parts it from the next.
-        Splitter::Paragraphs => start..after_line(after_line(end)),
-        Splitter::Nul => start..bytes.len().min(end + 1),
-        Splitter::Whole | Splitter::Blocks | Splitter::Mail(_) => start..end,
-        Splitter::Json(_) => record_at(report, first).clone(),
-        Splitter::Jsonl(_) => line.1..after_line(end),
-        Splitter::Csv(table) => {
-            let row = table.dialect.row(bytes, line.1, true, |_, _| {});
-            line.1..row.map_or(bytes.len(), |row| row.next)
-        }
+/// Writes the file and the line of message `index`, if the report has places.
+fn write_place(report: &Report, index: usize, out: &mut Buffer) {
+    if report.has_places && report.page.opens {
+        let line = report.line(report.page.messages[index]);
+        out.push(format!("{}:{line}:", printable(report.file.as_bytes())).as_bytes());
     }
 }
 
-/// Writes the records that have a selected message; with no selection, what is between them too.
-pub fn write(
+/// Writes the bare text of each selected message, on a line of its own.
+pub fn write_texts(report: &Report, room: &mut Room, out: &mut Buffer) {
+    let page = report.page;
+    for index in (0..page.messages.len()).filter(|&index| report.is_selected(index)) {
+        write_place(report, index, out);
+        let start = out.len();
+        page.writer.write_text(page.passage(index), report.treatment(index), room, out);
+        let is_ended = page.format.has_syntax() && out[start..].ends_with(b"\n");
+        out.push(&b"\n"[..usize::from(page.closes && !is_ended)]);
+    }
+}
+
+/// Writes `range` of the page's bytes, which hold these `messages`, with any `insertion`.
+fn write_range(
     report: &Report,
-    splitter: &Splitter,
-    annotator: Option<&Annotator>,
+    range: Range<usize>,
+    messages: Range<usize>,
+    mut insertion: Option<Insertion>,
     room: &mut Room,
     out: &mut Buffer,
 ) -> Vec<Note> {
-    let (page, mut notes) = (report.page, Vec::new());
-    let (mut numbers, mut line, mut done) = (0..0, (0, 0), 0);
+    let page = report.page;
+    let mut notes = Vec::new();
+    let mut copy = |range: Range<usize>, out: &mut Buffer| {
+        let due = insertion.take_if(|insertion| insertion.at <= range.end);
+        let at = due.as_ref().map_or(range.end, |insertion| insertion.at);
+        out.push(&page.bytes[range.start..at]);
+        out.push(due.as_ref().map_or(&[], |insertion| &insertion.bytes));
+        out.push(&page.bytes[at..range.end]);
+    };
+    let mut done = range.start;
+    for index in messages {
+        let message = page.messages[index];
+        if done < message.start as usize {
+            copy(done..message.start as usize, out);
+        }
+        page.write_source(index, report.treatment(index), room, out, &mut notes);
+        done = message.end as usize;
+    }
+    copy(done..range.end, out);
+    notes
+}
+
+/// Writes what stands before the first record, such as a table's header, whatever is selected.
+pub fn write_preamble(
+    report: &Report,
+    annotates: bool,
+    room: &mut Room,
+    out: &mut Buffer,
+) -> Vec<Note> {
+    let page = report.page;
+    let insertion = annotates.then(|| page.format.annotate_preamble(page.bytes)).flatten();
+    write_range(report, 0..page.bytes.len(), 0..page.messages.len(), insertion, room, out)
+}
+
+/// What to add to `record`, or a note on why nothing can be added.
+fn annotate(report: &Report, record: &Record, room: &mut Room) -> Result<Option<Insertion>, Note> {
+    let page = report.page;
+    let mut value = |index: usize, suffix: &str| annotation::value(report, index, suffix, room);
+    page.format.annotate(page.bytes, page.found, record, &mut value).map_err(|cause| {
+        let line = page.messages[record.messages.start].line as usize;
+        Note::at(Severity::Broken, line, cause + "; decoded, but not annotated")
+    })
+}
+
+/// Writes the records that have a selected message. With no selection, it writes what is between
+/// the records too. Returns the notes on what could not be written as it should be.
+pub fn write(report: &Report, annotates: bool, room: &mut Room, out: &mut Buffer) -> Vec<Note> {
+    let page = report.page;
     let keeps_all = report.selection.is_empty() && !report.has_places;
-    // Part of a mail is no mail, nor has a line for its place any room for a record of many lines.
-    let is_listed = match splitter {
-        Splitter::Blocks | Splitter::Mail(_) => true,
-        Splitter::Json(_) => report.has_places,
-        _ => false,
-    };
-    let are_together = |a: &Message, b: &Message| match splitter {
-        Splitter::Json(_) => !is_listed && record_at(report, *a) == record_at(report, *b),
-        _ => splitter.has_fields() && a.line == b.line,
-    };
-    let file = printable(report.file.as_bytes());
-    for group in page.messages.chunk_by(are_together) {
-        numbers = numbers.end..numbers.end + group.len();
-        if !numbers.clone().any(|index| report.is_selected(index)) {
+    let mut notes = Vec::new();
+    let mut done = 0;
+    for record in &page.found.records {
+        if keeps_all {
+            out.push(&page.bytes[done..record.bytes.start]);
+            done = record.bytes.end;
+        } else if record.messages.clone().any(|index| report.is_selected(index)) {
+            write_place(report, record.messages.start, out);
+        } else {
             continue;
         }
-        let record = extent(report, splitter, &numbers, &mut line);
-        if report.has_places && page.opens {
-            out.push(format!("{file}:{}:", report.line(group[0])).as_bytes());
-        }
-        if is_listed {
-            let (first, start) = (numbers.start, out.len());
-            page.writer.write_text(page.passage(first), report.treatment(first), room, out);
-            let is_ended = matches!(splitter, Splitter::Mail(_)) && out[start..].ends_with(b"\n");
-            out.push(&b"\n"[..usize::from(page.closes && !is_ended)]);
-            continue;
-        }
-        done = if keeps_all { done } else { record.start };
-        for (index, message) in numbers.clone().zip(group) {
-            out.push(&page.bytes[done..message.start as usize]);
-            page.writer.write_quoted(page.passage(index), report.treatment(index), room, out);
-            done = message.end as usize;
-        }
-        if let Some(annotator) = annotator {
-            match annotator.annotate(report, splitter, (record.clone(), numbers.clone()), room) {
-                Ok((at, added)) => {
-                    out.push(&page.bytes[std::mem::replace(&mut done, at)..at]);
-                    out.push(&added);
-                }
-                Err(note) => notes.push(note),
-            }
-        }
-        out.push(&page.bytes[std::mem::replace(&mut done, record.end)..record.end]);
-        if !keeps_all && matches!(splitter, Splitter::Json(_)) {
+        let outcome = if annotates { annotate(report, record, room) } else { Ok(None) };
+        let insertion = outcome.map_err(|note| notes.push(note)).unwrap_or_default();
+        notes.extend(write_range(
+            report,
+            record.bytes.clone(),
+            record.messages.clone(),
+            insertion,
+            room,
+            out,
+        ));
+        if !keeps_all && page.format.has_unended_records() {
             out.push(b"\n");
         }
     }

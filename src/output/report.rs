@@ -1,11 +1,11 @@
 //! What the formats are given.
 
-use std::ops::Range;
+use std::borrow::Cow;
 
-use crate::base::{Buffer, Message, text};
-use crate::cipher::{Plan, Plans, Treatment};
+use crate::base::{Buffer, Message, Note, Severity, text};
+use crate::cipher::{Direction, Plan, Plans, Treatment};
 use crate::cracker::{Class, MessageWriter, Passage, Room};
-use crate::record::{Groups, Picks};
+use crate::format::{Fault, Format, Found, Picks, Place, Senders};
 use crate::score::Languages;
 use crate::solve::ciphers::CipherSet;
 use crate::solve::verdict::{Answer, Verdict};
@@ -18,11 +18,12 @@ const LONGEST_CANDIDATE: usize = 64 << 10;
 #[derive(Clone, Copy)]
 pub struct Page<'a> {
     pub writer: &'a MessageWriter,
+    pub format: &'a dyn Format,
     pub bytes: &'a [u8],
+    pub found: &'a Found,
     pub messages: &'a [Message],
     pub picks: &'a Picks,
     pub plans: &'a Plans,
-    pub lacks_escapes: bool,
     /// False if the page's one message began on an earlier page, or goes on on a later one.
     pub opens: bool,
     pub closes: bool,
@@ -36,8 +37,43 @@ impl<'a> Page<'a> {
 
     #[inline]
     pub fn passage(&self, index: usize) -> Passage<'a> {
-        let Self { bytes, lacks_escapes, .. } = *self;
-        Passage { bytes, message: self.messages[index], picks: self.picks.of(index), lacks_escapes }
+        let place = Place { bytes: self.bytes, found: self.found, index };
+        Passage { format: self.format, place, picks: self.picks.of(index) }
+    }
+
+    /// Appends message `index` as its format writes it, and adds a note if that went wrong.
+    pub(super) fn write_source(
+        &self,
+        index: usize,
+        how: Treatment,
+        room: &mut Room,
+        out: &mut Buffer,
+        notes: &mut Vec<Note>,
+    ) {
+        let Err(fault) = self.writer.write_source(self.passage(index), how, room, out) else {
+            return;
+        };
+        let (severity, cause) = match (fault, self.writer.direction()) {
+            (Fault::Misread(what), Direction::Decrypt) => (
+                Severity::Remark,
+                format!(
+                    "the plaintext holds {what}, so it reads as several messages; --format jsonl keeps it one"
+                ),
+            ),
+            (Fault::Misread(what), Direction::Encrypt) => (
+                Severity::Broken,
+                format!(
+                    "this key gives {what}, so the message cannot be decoded again; choose another key, or --split whole"
+                ),
+            ),
+            (Fault::Unwritable(cause), Direction::Decrypt) => {
+                (Severity::Broken, format!("{cause}; passed through, not decoded"))
+            }
+            (Fault::Unwritable(cause), Direction::Encrypt) => {
+                (Severity::Broken, format!("{cause}; passed through, not encrypted"))
+            }
+        };
+        notes.push(Note::at(severity, self.messages[index].line as usize, cause));
     }
 }
 
@@ -54,11 +90,8 @@ pub struct Report<'a> {
     pub languages: &'a Languages,
     pub ciphers: &'a CipherSet,
     pub file: &'a str,
-    pub fields: &'a [String],
     /// If senders were asked for.
-    pub groups: Option<&'a Groups>,
-    /// Those of a JSON document.
-    pub records: &'a [Range<usize>],
+    pub senders: Option<&'a Senders>,
     /// Whether each message of plain text follows its file and line.
     pub has_places: bool,
     /// The number of the page's first line.
@@ -97,8 +130,9 @@ impl Report<'_> {
     }
 
     /// The name of a message's field, if there are several.
-    pub(super) fn field(&self, message: Message) -> Option<&str> {
-        (self.fields.len() > 1).then(|| &*self.fields[usize::from(message.field)])
+    pub(super) fn field(&self, index: usize) -> Option<Cow<'_, str>> {
+        let has_fields = !self.page.found.fields.is_empty();
+        has_fields.then(|| self.page.format.field_name(self.page.passage(index).place)).flatten()
     }
 
     /// The name of a verdict's alphabet, if its language is written in more than one.

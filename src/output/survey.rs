@@ -7,8 +7,8 @@ use super::tallies::{GroupKey, Groups, Holding, Holdings, KeyMap};
 use crate::base::{Buffer, text::safe_cut};
 use crate::cipher::Recipe;
 use crate::cracker::{Class, Room};
+use crate::format::count_line_ends;
 use crate::options::Cipher;
-use crate::record::count_line_ends;
 use crate::solve::verdict::Standing;
 
 /// The most runs that are listed.
@@ -156,7 +156,7 @@ impl Survey {
     #[inline]
     fn count_for_sender(&mut self, report: &Report, index: usize) {
         let Some((name, hash)) =
-            report.groups.and_then(|own| own.name(index).zip(*own.hashes.get(index)?))
+            report.senders.and_then(|own| own.name(index).zip(own.hash(index)))
         else {
             return;
         };

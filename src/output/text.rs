@@ -1,23 +1,13 @@
 //! Plain text: each message under its key, in its place or on a line of its own.
 
 use super::report::Page;
-use crate::base::{Buffer, Message, Quoting};
-use crate::cipher::{Key, Treatment};
+use crate::base::{Buffer, Message, Note, Quoting};
+use crate::cipher::{Direction, Key, Treatment};
 use crate::cracker::Room;
-use crate::record::quoting::shifts_in_place;
+use crate::format::Frame;
 
-/// What becomes of the bytes around the messages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Frame {
-    /// They are kept.
-    Kept,
-    /// They are kept, and known to be only line ends.
-    LineEnds,
-    /// They are dropped, and each message ends with a line feed.
-    Dropped,
-}
-
-/// `keyed` has an item for each message, and `key_of` gives its key.
+/// `keyed` has an item for each message, and `key_of` gives its key. Returns the notes on the messages
+/// that could not be written as they should be.
 pub fn write<T: Copy>(
     page: Page,
     frame: Frame,
@@ -25,12 +15,15 @@ pub fn write<T: Copy>(
     key_of: impl Fn(T) -> Option<Key>,
     room: &mut Room,
     out: &mut Buffer,
-) {
+) -> Vec<Note> {
     let Page { bytes, messages, writer, .. } = page;
     let listed = frame == Frame::Dropped;
+    // Ciphertext goes through its format, which checks that it can be read back.
+    let spares_frames = writer.spares_frames && writer.direction() == Direction::Decrypt;
     let caesar = writer
-        .usual(bytes, page.lacks_escapes)
-        .filter(|_| page.closes && (frame != Frame::Kept || writer.spares_frames));
+        .usual(bytes, page.found.lacks_escapes)
+        .filter(|_| page.closes && (frame != Frame::Kept || spares_frames));
+    let mut notes = Vec::new();
     let start_of = |i: usize| messages.get(i).map_or(bytes.len(), |message| message.start as usize);
     if !listed {
         out.push(&bytes[..start_of(0)]);
@@ -43,7 +36,7 @@ pub fn write<T: Copy>(
         let rest = messages[done..last].iter().zip(&keyed[done..]);
         let has_usual_key = |&item: &T| key_of(item).is_some_and(Key::is_usual);
         let is_bare = |m: &Message| m.quoting == Quoting::None;
-        let in_place = |m: &Message| shifts_in_place(&bytes[m.range()], m.quoting);
+        let in_place = |m: &Message| m.quoting <= Quoting::Marks;
         let end = done
             + match frame {
                 Frame::Kept => {
@@ -74,15 +67,15 @@ pub fn write<T: Copy>(
             done = end;
             continue;
         }
-        let (passage, how) =
-            (page.passage(done), Treatment::of(key_of(keyed[done]), page.plan(done)));
-        done += 1;
+        let how = Treatment::of(key_of(keyed[done]), page.plan(done));
         if listed {
-            writer.write_text(passage, how, room, out);
+            writer.write_text(page.passage(done), how, room, out);
             out.push(&b"\n"[..usize::from(page.closes)]);
         } else {
-            writer.write_quoted(passage, how, room, out);
-            out.push(&bytes[passage.message.end as usize..start_of(done)]);
+            page.write_source(done, how, room, out, &mut notes);
+            out.push(&bytes[messages[done].end as usize..start_of(done + 1)]);
         }
+        done += 1;
     }
+    notes
 }

@@ -7,7 +7,6 @@
 use std::collections::BTreeSet;
 
 use aho_corasick::AhoCorasick;
-use fearless_simd::Simd;
 
 use crate::base::{Alphabet, Eighths, Error, Message, limits::KEPT_BYTES, text};
 use crate::cipher::{Caesar, Key};

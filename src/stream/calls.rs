@@ -9,7 +9,7 @@ use super::lock::lock;
 use super::threads::run;
 use crate::base::{Note, Severity};
 use crate::cracker::Cracker;
-use crate::record::{Layout, Split};
+use crate::format::{Layout, Split};
 
 /// Cracks each line of `reader` as a message, on all cores, and writes the plaintexts in order.
 ///

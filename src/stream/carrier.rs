@@ -8,6 +8,7 @@ use super::source::Chunks;
 use super::stages::Stages;
 use crate::base::{Buffer, Note, describe, limits::KEPT_BYTES};
 use crate::cracker::Pass;
+use crate::format::Judge;
 use crate::solve::{Pool, Pooler};
 
 /// The most batches that a thread keeps for their memory.
@@ -27,10 +28,10 @@ impl<'a> Carrier<'a> {
         Self { job, stages: Stages::new(job), flights, inputs, outputs }
     }
 
-    /// Has `read` use spare memory.
-    pub fn reading<R>(&mut self, read: impl FnOnce(&mut Spare) -> R) -> R {
+    /// Has `read` use spare memory, and this thread's judge for the header of a table.
+    pub fn reading<R>(&mut self, read: impl FnOnce(&mut Spare, Judge) -> R) -> R {
         let mut spare = self.inputs.pop().unwrap_or_default();
-        let outcome = read(&mut spare);
+        let outcome = self.stages.with_judge(|judge| read(&mut spare, judge));
         self.inputs.extend(Some(spare).filter(|spare| spare.padded().len() > 1 << 10));
         outcome
     }
@@ -87,8 +88,8 @@ impl<'a> Carrier<'a> {
         let failure = in_passes(self.job, input, number, |input, pass| {
             let job = self.job;
             let (mut relay, mut ready) = (Relay::default(), Flights::new());
-            let mut chunks = self.reading(|spare| Chunks::open(job, input, spare));
-            while let Some(chunk) = self.reading(|spare| chunks.next(spare)) {
+            let mut chunks = self.reading(|spare, judge| Chunks::open(job, input, spare, judge));
+            while let Some(chunk) = self.reading(|spare, _| chunks.next(spare)) {
                 relay.hand_over(
                     self.solve(number, chunk, pass),
                     Holding { may_hold: true, has_senders: false },

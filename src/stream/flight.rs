@@ -45,14 +45,11 @@ impl Rendered {
 }
 
 impl InFlight {
-    pub fn begin(&mut self, input: usize, mut chunk: Chunk) {
-        let Batch { found, picks, verdicts, steps, .. } = &mut self.batch;
+    pub fn begin(&mut self, input: usize, chunk: Chunk) {
+        let Batch { picks, verdicts, steps, .. } = &mut self.batch;
         steps.clear();
         verdicts.fill(0, Default::default());
         picks.clear();
-        found.clear();
-        found.notes.clear();
-        found.notes.extend(chunk.note.take());
         (self.input, self.batch.source) = (input, chunk);
     }
 

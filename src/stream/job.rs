@@ -8,10 +8,10 @@ use std::time::Duration;
 use super::input::{Input, ReadOptions};
 use crate::base::{Note, choice, limits::MAX_THREADS};
 use crate::cracker::{Class, Cracker, Encoder, Engine, Flaws, Scheme, engine};
+use crate::format::{Layout, Split};
 use crate::options::{Case, Cipher, Keys};
 use crate::output::suffixes;
 use crate::output::survey::Survey;
-use crate::record::Layout;
 
 /// Half this doubles the writer's changes of core, which costs a tenth more time on long messages;
 /// twice this no longer fits a core's L2 cache with its output, and gains nothing.
@@ -19,7 +19,7 @@ const BATCH_BYTES: usize = 256 << 10;
 
 choice! {
     /// What the output looks like.
-    Format {
+    OutputFormat {
         /// The plaintext.
         #[default]
         Text = "text",
@@ -58,7 +58,7 @@ pub struct Job<'a> {
     /// The case of the output. If `None`, capitals for decoded blocks, and otherwise the options' own.
     pub case: Option<Case>,
     /// What the output looks like.
-    pub format: Format,
+    pub format: OutputFormat,
     /// How many candidates to show for each message.
     pub top: usize,
     /// The classes of message to write; if there are none, all.
@@ -105,7 +105,7 @@ impl<'a> Job<'a> {
             task,
             layout: Layout::default(),
             case: None,
-            format: Format::Text,
+            format: OutputFormat::Text,
             top: 0,
             selection: &[],
             survey: false,
@@ -144,12 +144,35 @@ impl<'a> Job<'a> {
 
     /// Whether the output is the input decoded, and not a report on its messages.
     pub fn is_plain_text(&self) -> bool {
-        self.format == Format::Text && self.top == 0 && !self.survey
+        self.format == OutputFormat::Text && self.top == 0 && !self.survey
     }
 
     /// Whether the output has all of the input's text.
     pub fn is_whole(&self) -> bool {
         self.is_plain_text() && self.selection.is_empty() && self.naming == Naming::None
+    }
+
+    /// How to split `input`.
+    pub(super) fn layout_for(&self, input: &Input) -> Layout<'a> {
+        let unwraps = |engine: &Engine| engine.options.unwrap && engine.options.only.is_none();
+        Layout {
+            has_folds: !input.live && self.engine().is_some_and(unwraps),
+            is_encrypting: self.engine().is_none(),
+            is_detailed: self.is_detailed(),
+            ..self.layout
+        }
+    }
+
+    /// How to read each input.
+    pub(super) fn reading(&self) -> ReadOptions {
+        let split = self.layout.split;
+        let takes_binary = split.is_raw() || self.scheme().ciphers.makes_any_byte();
+        ReadOptions { has_nuls: split == Split::Nul, takes_binary, ..self.read.clone() }
+    }
+
+    /// Whether the output is more than the input with its messages changed.
+    pub(super) fn is_detailed(&self) -> bool {
+        !self.is_whole() || !self.layout.suffixes.is_empty()
     }
 
     /// Whether each message's class is needed.

@@ -74,11 +74,11 @@ pub fn after_learning<R>(
                 Tape { rest: Some(stream), is_recording: true, ..Tape::default() };
             input.origin = Origin::Reader(Pull(&reads[number]));
         }
-        let mut chunks = Chunks::open(&reading, input, spare);
+        let mut chunks = stages.with_judge(|judge| Chunks::open(&reading, input, spare, judge));
         while left > 0
-            && let Some(chunk) = chunks.next(spare)
+            && let Some(mut chunk) = chunks.next(spare)
         {
-            stages.each_message(&chunk, left, |text| {
+            stages.each_message(&mut chunk, left, |text| {
                 texts.extend_from_slice(text);
                 ends.push(texts.len());
             });

@@ -7,13 +7,13 @@ pub mod input;
 mod job;
 mod learning;
 mod lock;
+mod pieces;
 mod relay;
-mod round_trip;
 mod source;
 mod stages;
 mod threads;
 mod writer;
 
 pub use calls::crack_stream;
-pub use job::{Format, Job, Naming, Sink, Totals};
+pub use job::{Job, Naming, OutputFormat, Sink, Totals};
 pub use threads::run;

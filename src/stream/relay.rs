@@ -4,8 +4,8 @@
 //! thread that brings the next one finishes both. So no thread ever waits for a later chunk.
 
 use super::flight::{Flights, InFlight};
+use crate::base::bits::split_mix;
 use crate::cipher::Recipe;
-use crate::record::Found;
 use crate::solve::neighbours::{Past, Position, Setting, Side};
 use crate::solve::senders::Senders;
 use crate::solve::verdict::Verdict;
@@ -80,20 +80,23 @@ impl Relay {
             batch.run().lend(&mut earlier.batch.setting);
         }
         let (next, last, input) = (progress.next, batch.source.last, flight.input);
-        if has_senders {
-            let Found { messages, groups, .. } = &batch.found;
-            let heard =
-                groups.hashes.iter().zip(messages).map(|(&name, message)| (name, message.start));
+        let found = &batch.found;
+        if has_senders || found.are_fields_apart {
+            // Only a sender's key carries over from one input to the next.
+            let salt = if found.senders.is_empty() { split_mix(0, input as u64) } else { 0 };
+            let grouped = if found.has_groups() { &found.messages[..] } else { &[] };
+            let group = |index| found.group(index).map(|group| group ^ salt);
+            let heard = grouped.iter().enumerate().map(|(index, own)| (group(index), own.start));
             let len = batch.source.len() as u64
                 + if last { LEAST_INPUT.saturating_sub(next.byte) } else { 0 };
             let links = self.senders.hear(&batch.verdicts, heard, len);
-            flight.links = (!groups.hashes.is_empty()).then_some(links);
+            flight.links = found.has_groups().then_some(links);
         }
         self.held.push_back(flight);
         while let Some(first) = self.held.front_mut() {
             let (run, is_ended) = (first.batch.run(), last || first.input != input);
             let waits = match first.links {
-                Some(count) => self.senders.awaits(count),
+                Some(count) => (has_senders || !is_ended) && self.senders.awaits(count),
                 None => !is_ended && (run.awaits(next) || trend::awaits(run, next)),
             };
             if waits && may_hold {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::input::{Chunk, Chunker, Input, Spare};
 use super::job::Job;
-use crate::record::Layout;
+use crate::format::Judge;
 
 /// Chunks are small unless their records are huge. A new one is taken only when those being
 /// worked on hold less than this, beyond the usual size.
@@ -41,14 +41,18 @@ pub fn is_small(input: &Input, largest_whole: Option<u64>) -> bool {
 pub struct Chunks<'a>(Option<Result<Chunker<'a>, String>>);
 
 impl<'a> Chunks<'a> {
-    pub fn open(job: &Job, input: &Input<'a>, spare: &mut Spare) -> Self {
-        let has_folds = !input.live
-            && job
-                .engine()
-                .is_some_and(|engine| engine.options.unwrap && engine.options.only.is_none());
-        let layout = Layout { has_folds, ..job.layout };
-        let sizes = (job.scheme().kernel, job.chunk_bytes(input));
-        Self(Some(Chunker::open(input, &job.read, layout, sizes, spare)))
+    pub fn open(job: &Job, input: &Input<'a>, spare: &mut Spare, judge: Judge) -> Self {
+        let layout = job.layout_for(input);
+        let size = job.chunk_bytes(input);
+        Self(Some(Chunker::open(
+            input,
+            &job.reading(),
+            &layout,
+            job.scheme().kernel,
+            size,
+            spare,
+            judge,
+        )))
     }
 
     pub fn next(&mut self, spare: &mut Spare) -> Option<Chunk> {
@@ -124,7 +128,7 @@ impl<'a> Source<'a> {
     }
 
     /// The next share, after its ticket.
-    pub fn next(&mut self, spare: &mut Spare) -> Option<(u64, Share)> {
+    pub fn next(&mut self, spare: &mut Spare, judge: Judge) -> Option<(u64, Share)> {
         let (job, first, input) = (self.job, self.current, self.inputs.first()?);
         let (mut bytes, most) = (0, job.chunk_bytes(input));
         let fits = |input: &&Input| {
@@ -134,7 +138,8 @@ impl<'a> Source<'a> {
         };
         let (ended, share) = match self.inputs.iter().take(MOST_GROUPED).take_while(fits).count() {
             0 => {
-                let chunks = self.chunks.get_or_insert_with(|| Chunks::open(job, input, spare));
+                let chunks =
+                    self.chunks.get_or_insert_with(|| Chunks::open(job, input, spare, judge));
                 let chunk = chunks.next(spare)?;
                 self.chunks.take_if(|_| chunk.last);
                 bytes = chunk.len();

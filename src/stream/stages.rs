@@ -2,16 +2,15 @@
 
 use super::flight::{InFlight, Rendered};
 use super::input::{Chunk, Input, Part};
-use super::job::{Format, Job, Naming, Task, Totals};
-use super::round_trip;
+use super::job::{Job, Naming, OutputFormat, Task, Totals};
+use super::pieces::count_pieces;
 use crate::base::{Buffer, Message, Note, Quoting, Severity, limits::IS_PAGE};
 use crate::cipher::{Direction, Key};
-use crate::cracker::{Batch, Flaws, MessageWriter, Pass, Room, Scheme, Worker};
+use crate::cracker::{Batch, Bytes, Flaws, MessageWriter, Pass, Room, Scheme, Worker};
+use crate::format::{Found, Frame, Judge, Place, count_line_ends, folds};
 use crate::options::Case;
 use crate::output::survey::Survey;
-use crate::output::text::{self, Frame};
-use crate::output::{self, Annotator, Page, Report, records};
-use crate::record::{Found, Layout, Splitter, count_line_ends, folds, quoting};
+use crate::output::{self, Page, Report, records, text};
 use crate::solve::Detail;
 use crate::solve::verdict::{Standing, Verdict};
 
@@ -23,17 +22,15 @@ pub struct Stages<'a> {
     worker: Option<Worker<'a>>,
     /// For what keeps its frame, and for blocks that shed theirs. Each is made on first use.
     writers: [Option<MessageWriter>; 2],
-    line_ends: Vec<u32>,
     room: Room,
 }
 
 impl<'a> Stages<'a> {
     pub fn new(job: &'a Job) -> Self {
-        let is_bare = job.is_whole() && job.layout.suffixes.is_empty();
-        let detail = if is_bare { Detail::Key } else { Detail::Full };
+        let detail = if job.is_detailed() { Detail::Full } else { Detail::Key };
         let worker = job.engine().map(|engine| Worker::new(engine, detail));
-        let (writers, line_ends, room) = Default::default();
-        Self { job, scheme: job.scheme(), worker, writers, line_ends, room }
+        let (writers, room) = Default::default();
+        Self { job, scheme: job.scheme(), worker, writers, room }
     }
 
     /// Whether `chunk` is part of a message that would have to be seen whole.
@@ -41,33 +38,53 @@ impl<'a> Stages<'a> {
         chunk.piece().is_some() && self.scheme.needs_whole_messages().is_some()
     }
 
-    fn split(&mut self, chunk: &Chunk, found: &mut Found) {
-        if let Part::Records = chunk.part {
-            chunk.splitter.split(self.scheme.kernel, chunk, &mut self.line_ends, found);
-            if let (Splitter::Folded, Some(worker)) = (&chunk.splitter, &mut self.worker) {
-                folds::join(chunk, &mut found.messages, |block, lines| {
-                    worker.reads_as_one(block, lines)
-                });
-            }
-            return;
+    /// Calls `open` with what judges a text on its own, unless the key is given.
+    pub fn with_judge<R>(&mut self, open: impl FnOnce(Judge) -> R) -> R {
+        let is_told = self.job.engine().is_none_or(|engine| engine.setup.is_told());
+        match self.worker.as_mut().filter(|_| !is_told) {
+            Some(worker) => open(Some(&mut |text| worker.look(text))),
+            None => open(None),
         }
-        found.line_ends = count_line_ends(chunk);
-        if let Some(piece) = chunk.piece() {
-            let has_returns = matches!(chunk.splitter, Splitter::Blocks) && chunk.contains(&b'\r');
-            let quoting = if has_returns { Quoting::Returns } else { Quoting::None };
-            let line = count_line_ends(&chunk[..piece.text.start]);
-            found.messages.push(Message { quoting, ..Message::new(piece.text.clone(), line) });
-            if let Some(flag) = self.scheme.needs_whole_messages().filter(|_| piece.opens) {
-                let cause =
-                    format!("{flag} cannot take a message longer than 16 MiB; passed through");
-                found.notes.push(Note::at(Severity::Broken, 0, cause));
+    }
+
+    fn split(&mut self, chunk: &mut Chunk, found: &mut Found) {
+        found.clear();
+        found.is_detailed = self.job.is_detailed();
+        let ready = chunk.found.take();
+        let note = chunk.note.take();
+        let format = chunk.format();
+        if !matches!(chunk.part, Part::Records) {
+            found.line_ends = count_line_ends(chunk);
+        }
+        match (&chunk.part, ready) {
+            (_, Some(ready)) => *found = *ready,
+            (Part::Records, None) => format.split(chunk, found),
+            (Part::Preamble, None) => format.split_preamble(chunk, found),
+            (Part::Frame, None) => {}
+            (Part::Piece(piece), None) => {
+                let has_returns = format.frame() == Frame::Dropped && chunk.contains(&b'\r');
+                let quoting = if has_returns { Quoting::Marks } else { Quoting::None };
+                let line = count_line_ends(&chunk[..piece.text.start]);
+                found.messages.push(Message { quoting, ..Message::new(piece.text.clone(), line) });
+                found.record_each(|_| chunk.len());
+                if let Some(flag) = self.scheme.needs_whole_messages().filter(|_| piece.opens) {
+                    let cause =
+                        format!("{flag} cannot take a message longer than 16 MiB; passed through");
+                    found.notes.push(Note::at(Severity::Broken, 0, cause));
+                }
             }
+        }
+        found.notes.splice(..0, note);
+        if let (Part::Records, Some(worker)) = (&chunk.part, &mut self.worker)
+            && format.may_have_folds()
+        {
+            folds::join(chunk, found, &mut |block, lines| worker.reads_as_one(block, lines));
         }
     }
 
     /// Finds the batch's messages, and judges each alone.
     pub fn solve(&mut self, batch: &mut Batch<Chunk>, pass: Pass) {
-        self.split(&batch.source, &mut batch.found);
+        self.split(&mut batch.source, &mut batch.found);
         let is_refused = self.is_refused(&batch.source);
         let (Some(worker), Task::Decode(engine)) = (&mut self.worker, self.job.task) else {
             return;
@@ -89,15 +106,14 @@ impl<'a> Stages<'a> {
     }
 
     /// Calls `each` with the messages of `chunk` that end within `bytes`, without their quoting.
-    pub fn each_message(&mut self, chunk: &Chunk, bytes: usize, mut each: impl FnMut(&[u8])) {
-        let (mut found, mut unquoted) = (Found::default(), Buffer::default());
+    pub fn each_message(&mut self, chunk: &mut Chunk, bytes: usize, mut each: impl FnMut(&[u8])) {
+        let mut found = Found::default();
+        let mut room = Buffer::default();
         self.split(chunk, &mut found);
-        for message in found
-            .messages
-            .iter()
-            .filter(|message| message.end as usize <= bytes && chunk.piece().is_none())
-        {
-            each(quoting::unquote(&chunk[message.range()], message.quoting, &mut unquoted));
+        for (index, message) in found.messages.iter().enumerate() {
+            if message.end as usize <= bytes && chunk.piece().is_none() {
+                each(chunk.format().text(Place { bytes: chunk, found: &found, index }, &mut room));
+            }
         }
     }
 
@@ -131,47 +147,37 @@ impl<'a> Stages<'a> {
             Task::Encode(encoder) => (Direction::Encrypt, &encoder.plans),
             Task::Decode(_) => (Direction::Decrypt, &batch.verdicts.plans),
         };
-        let frame = match chunk.splitter {
-            Splitter::Blocks if direction == Direction::Decrypt => Frame::Dropped,
-            Splitter::Lines | Splitter::Folded => Frame::LineEnds,
-            _ => Frame::Kept,
+        let format = chunk.format();
+        let frame = match format.frame() {
+            Frame::Dropped if direction == Direction::Encrypt => Frame::Kept,
+            frame => frame,
         };
         // The one place where case is decided: the judges want capitals.
         let case = job.case.or((frame == Frame::Dropped).then_some(Case::Upper));
         let writer = self.writers[usize::from(frame == Frame::Dropped)]
             .get_or_insert_with(|| self.scheme.writer(direction, case));
-        // A field's colours would be escaped along with its text.
-        let is_field = chunk.splitter.has_fields() || matches!(chunk.splitter, Splitter::Mail(_));
-        writer.highlights = job.highlight && job.is_plain_text() && !is_field;
-        writer.writes_files = matches!(chunk.splitter, Splitter::Whole | Splitter::Mail(_));
-        let Found { messages, lacks_escapes, groups, records, .. } = &batch.found;
-        let (picks, lacks_escapes) = (&batch.picks, *lacks_escapes);
+        let has_syntax = format.has_syntax();
+        writer.highlights = job.highlight && job.is_plain_text() && !has_syntax;
+        writer.writes_files = format.is_one_message();
+        let found = &batch.found;
+        let messages = &found.messages;
+        let picks = &batch.picks;
         let page =
-            Page { writer, bytes: chunk, messages, picks, plans, lacks_escapes, opens, closes };
+            Page { writer, format, bytes: chunk, found, messages, picks, plans, opens, closes };
         let (counted, bytes) = (if opens { messages.len() } else { 0 }, chunk.len() as u64);
-        let grouped = groups.hashes.iter().flatten().count() as u64;
+        let grouped = found.senders.count() as u64;
         let mut totals =
             Totals { grouped, messages: counted as u64, bytes, flaws, ..Totals::default() };
-        let writing = (page, &chunk.splitter, direction);
         match job.task {
             Task::Encode(encoder) => {
                 let serials = (flight.serial..).take(messages.len());
-                let mut keys: Vec<_> =
+                let keys: Vec<_> =
                     serials.map(|serial| (!is_refused).then(|| encoder.key(serial))).collect();
-                for index in round_trip::check(writing, keys.iter().copied(), room, &mut spoiled) {
-                    keys[index] = None;
-                }
-                text::write(page, frame, &keys, |key| key, room, out);
+                spoiled = text::write(page, frame, &keys, |key| key, room, out);
                 count_keys(job, keys[..counted].iter().flatten().copied(), &mut totals);
             }
             Task::Decode(engine) => {
-                let verdicts = &mut batch.verdicts.list;
-                if job.is_plain_text() {
-                    let keys = verdicts.iter().map(|verdict| verdict.applied());
-                    for index in round_trip::check(writing, keys, room, &mut spoiled) {
-                        verdicts[index].standing = Standing::Withheld;
-                    }
-                }
+                let verdicts = &batch.verdicts.list;
                 let report = Report {
                     page,
                     verdicts,
@@ -181,9 +187,7 @@ impl<'a> Stages<'a> {
                     languages: &engine.setup.languages,
                     ciphers: &engine.setup.ciphers,
                     file: &input.name,
-                    fields: if chunk.splitter.has_fields() { job.layout.fields } else { &[] },
-                    groups: job.layout.key_by.map(|_| groups),
-                    records,
+                    senders: job.layout.key_by.map(|_| &found.senders),
                     has_places: job.naming == Naming::Places,
                     first_line: flight.first_line,
                     spans: self.scheme.spans,
@@ -194,17 +198,17 @@ impl<'a> Stages<'a> {
                         totals.survey = Some(Box::new(Survey::of(&report, flight.input, room)))
                     }
                     true => {}
-                    false => spoiled.extend(write(job, &report, (chunk, frame), room, out)),
+                    false => spoiled = write(job, &report, &chunk.part, frame, room, out),
                 }
                 count_verdicts(job, &report, counted, &mut totals);
                 if job.seek_flaws && engine.setup.ciphers.is_wide && opens {
-                    totals.searched = round_trip::count_pieces(&report, frame == Frame::LineEnds);
+                    totals.searched = count_pieces(&report, frame == Frame::LineEnds);
                 }
             }
         }
         room.shrink();
         let (lost, last) = (chunk.check().err(), chunk.last);
-        if is_field {
+        if has_syntax {
             tell_fates(job, &mut batch.found);
         }
         let mut notes = std::mem::take(&mut batch.found.notes);
@@ -227,35 +231,32 @@ impl<'a> Stages<'a> {
     }
 }
 
-/// Writes `report` in the job's format. Returns the notes on what could not be annotated.
+/// Writes `report`, which is on this `part` of an input, as the job asks. Returns the notes on what
+/// could not be written as it should be.
 fn write(
     job: &Job,
     report: &Report,
-    (chunk, frame): (&Chunk, Frame),
+    part: &Part,
+    frame: Frame,
     room: &mut Room,
     out: &mut Buffer,
 ) -> Vec<Note> {
-    let Layout { fields, suffixes, .. } = job.layout;
-    let annotator = (!suffixes.is_empty() && chunk.splitter.has_fields())
-        .then_some(Annotator { fields, suffixes });
-    let is_by_record = annotator.is_some() || !job.is_whole();
-    match (&chunk.part, &chunk.splitter, &annotator) {
-        _ if IS_PAGE => {
-            text::write(report.page, frame, report.verdicts, Verdict::applied, room, out)
+    let annotates = !job.layout.suffixes.is_empty();
+    let lists_texts = report.page.format.lists_texts(report.has_places);
+    match part {
+        _ if IS_PAGE || !job.is_detailed() || (job.is_whole() && lists_texts) => {
+            return text::write(report.page, frame, report.verdicts, Verdict::applied, room, out);
         }
-        _ if job.format == Format::Jsonl => {
+        _ if job.format == OutputFormat::Jsonl => {
             output::write_jsonl(report, job.scheme().kernel, room, out)
         }
         _ if job.top > 0 => output::write_ranked(report, room, out),
         _ if job.naming == Naming::Files => records::write_name(report, out),
-        (Part::Preamble | Part::Frame, ..) if job.naming == Naming::Places => {}
-        (Part::Preamble, Splitter::Csv(table), Some(annotator)) => {
-            annotator.write_header(table, chunk, out)
-        }
-        (part, splitter, _) if is_by_record && !matches!(part, Part::Preamble | Part::Frame) => {
-            return records::write(report, splitter, annotator.as_ref(), room, out);
-        }
-        _ => text::write(report.page, frame, report.verdicts, Verdict::applied, room, out),
+        Part::Frame if job.is_whole() => out.push(report.page.bytes),
+        _ if lists_texts => records::write_texts(report, room, out),
+        Part::Preamble if report.has_places => records::write_texts(report, room, out),
+        Part::Preamble => return records::write_preamble(report, annotates, room, out),
+        _ => return records::write(report, annotates, room, out),
     }
     Vec::new()
 }

@@ -209,7 +209,8 @@ impl<'a> Shared<'a, '_> {
         if self.has_stopped() || (!is_idle && source.is_live()) {
             return false;
         }
-        let next = self.locked.time(|| held.carrier.reading(|spare| source.next(spare)));
+        let next =
+            self.locked.time(|| held.carrier.reading(|spare, judge| source.next(spare, judge)));
         drop(source);
         let Some((ticket, share)) = next else { return false };
         let taken = match share {

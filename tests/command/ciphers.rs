@@ -72,7 +72,7 @@ fn a_cipher_of_bytes_moves_escapes_and_says_when_it_makes_a_line_end() {
     );
 
     run("encode --cipher xor --key 0x2a", "ab\nc d\n")
-        .saying(1, "<stdin>:2: this key turns a byte into a line end");
+        .saying(1, "<stdin>:2: this key gives a line end");
     let whole = run("encode --cipher xor --key 0x2a --split whole", LAMP).clean();
     assert_eq!(run("--cipher xor --split whole", whole).clean(), LAMP);
     let record = "{\"k\":\"ab\"}\n";

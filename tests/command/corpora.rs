@@ -22,10 +22,7 @@ fn paths_enter_arrays_and_real_names_win() {
             "json --field a.b[].c[].t",
             r#"{"x":[[{"t":"Qzx"}]],"a":{"b":[{"c":[{"t":"@"},7,{}]},null]}}"#,
         ),
-        (
-            "json --field .[].t",
-            "\u{feff}[ {\"t\":\"@\"},\r\n {\"t\":[\"Qzx\"]} ]\r\n[{\"t\":\"@\"}]",
-        ),
+        ("json --field .[].t", "\u{feff}[ {\"t\":\"@\"},\r\n {\"t\":[\"@\"]} ]\r\n[{\"t\":\"@\"}]"),
         ("json --field t --field m[]", r#"{"t":"@","m":["@",1e9]}"#),
         ("json --field m[].t --field m[].t[]", r#"{"m":[{"t":"@"},{"t":["@",{}]}]}"#),
         ("json --field m[].t", r#"{"m":[]}"#),
@@ -45,11 +42,11 @@ fn a_broken_document_names_its_line_and_loses_nothing() {
         ("{\"m\":[{\"t\":\"@\"}\n\n{\"t\":\"Qzx\"}]}", ":3: bad JSON"),
         ("{\"m\":[{\"t\":\"@\"},\n{}", ":2: bad JSON: the document is cut short"),
         ("{\"n\":[{\"t\":\"Qzx\"}]}", ":1: the document has no field 'm[].t'"),
-        (&"[".repeat(5000), "nested more than"),
     ] {
         let [hidden, plain] = both(text);
         assert_eq!(run("--split json --field m[].t", hidden).saying(1, said), plain);
     }
+    run("--split json", "[".repeat(5000)).saying(1, "nested more than");
 }
 
 #[test]
@@ -153,7 +150,7 @@ fn a_mailbox_stays_one_and_broken_mail_passes_through() {
         + &boxed(&encrypt(FERRY, 9));
     let plain = boxed(&format!("{LAMP}\n\n>From the bridge")) + broken + &boxed(FERRY);
     assert_eq!(run("--split mail", &hidden).saying(1, ":9: this is no mail"), plain);
-    run("--split mail", "Subject: Qzx\r\rQzx\r").saying(1, "CR alone");
+    assert_eq!(run("--split mail --shift 1", "Subject: b\r\rb\r").clean(), "Subject: b\r\ra\r");
     run("--split mail", "Content-Transfer-Encoding: x-uue\n\nQzx").saying(1, "'x-uue'");
     let bad = mail(&[("Content-Transfer-Encoding: base64", "Qzx?!")]);
     assert_eq!(run("--split mail", &bad).saying(1, ":1: a part of the mail cannot be read"), bad);

@@ -35,7 +35,7 @@ fn blocks_are_recognised_however_they_were_saved() {
     assert_eq!(run("--case keep", &blocks).clean(), two_lines().1);
     assert_eq!(
         run("", format!("Week 3\n{blocks}Week 4\n{blocks}")).saying(0, "<stdin>:1: skipped"),
-        plain.repeat(2)
+        format!("{plain}WEEK 4\n{plain}")
     );
     assert_eq!(run("--quiet", format!("Week 3\n{blocks}")).clean(), plain);
     assert_eq!(run("", "ENDOFINPUT\n").clean(), "");
@@ -162,8 +162,7 @@ fn stats_name_the_messages_keys_and_kernel() {
 #[test]
 fn bad_usage_is_status_2_and_names_the_cause() {
     for (args, cause) in [
-        ("--split csv", "--field"),
-        ("--field a", "--split"),
+        ("--field a --split lines", "--split"),
         ("--lang xx", "'xx'"),
         ("--alphabet abca", "'a'"),
         ("--only '('", "unclosed group"),

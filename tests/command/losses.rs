@@ -27,7 +27,7 @@ fn a_json_field_that_would_not_be_utf_8_is_reported_and_left() {
     let field = base64([b"Caf\xe9 shut, so ", FERRY.as_bytes()].concat());
     let (desk, record) = (Desk::new(), format!("{{\"k\":\"{field}\"}}\n"));
     let ran = desk.put("a", &record).run("a -o a --unwrap --split jsonl --field k", "");
-    ran.saying(1, "a:1: the plaintext is not UTF-8");
+    ran.saying(1, "a:1: the new text is not UTF-8");
     assert_eq!(desk.get("a"), record);
 }
 
@@ -58,7 +58,10 @@ fn markers_in_small_letters_mean_blocks_only_with_no_text_outside() {
         run("", format!("{block}\n{block}EndOfInput\n")).clean(),
         "BUY THE MILK\n".repeat(2)
     );
-    assert_eq!(run("-q", "START\nBuy the milk\nEND\nThen go home\n").clean(), "BUY THE MILK\n");
+    assert_eq!(
+        run("-q", "START\nBuy the milk\nEND\nThen go home\n").clean(),
+        "BUY THE MILK\nTHEN GO HOME\n"
+    );
 }
 
 #[test]
@@ -193,7 +196,9 @@ fn a_surveys_advice_runs_and_comes_to_an_end() {
 
 #[test]
 fn a_flag_that_can_do_nothing_gets_one_note() {
-    for flag in ["--crib noon", "--learn", "--method top-e", "--keys one", "--header yes"] {
+    for flag in
+        ["--crib noon", "--learn", "--method top-e", "--keys one", "--header yes --split lines"]
+    {
         let said = format!("{} has no effect", flag.split(' ').next().unwrap());
         assert_eq!(run(&format!("--shift 1 {flag}"), "b").saying(0, &said), "a");
     }

@@ -6,6 +6,7 @@ mod corpora;
 mod decoding;
 mod faults;
 mod fields;
+mod formats;
 mod inputs;
 mod judge;
 mod losses;

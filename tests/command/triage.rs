@@ -182,12 +182,11 @@ fn likely_slips_get_a_hint() {
     run("explain notes.txt", "").saying(0, "no file is named 'notes.txt'");
     assert!(run("explain 'Wkh ihuub'", "").clean().ends_with("reads    The ferry\n"));
     let desk = Desk::new();
-    desk.put("a.CSV", fill("by,k\nJo,S\n")).put("b.jsonl", fill("{\"k\":\"S\"}\n")).put("c", "");
-    assert!(desk.run("a.CSV", "").err.contains("--field"));
+    desk.put("a.CSV", fill("by,k\nJo,S\n")).put("b.jsonl", fill("{\"k\":\"S\"}\n")).put("c", "x");
     assert_eq!(
         desk.run("--field k a.CSV b.jsonl", "").clean(),
         fill("by,k\nJo,D\n{\"k\":\"D\"}\n")
     );
-    desk.run("--field k c", "").saying(2, "the name c");
+    desk.run("--field k c", "").saying(1, "c: no column");
     desk.run("--field k a.CSV c", "").saying(0, "c: read as plain text");
 }

@@ -3,6 +3,7 @@
 mod accuracy;
 mod alphabets;
 mod ciphers;
+mod formats;
 mod honesty;
 mod layers;
 mod long_keys;

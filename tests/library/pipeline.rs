@@ -4,8 +4,8 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use decaesar::internal::{
-    EncodeKey, Encoder, Format, Input, Job, Kernel, Layout, MAX_RECORD, Note, Origin, Severity,
-    Sink, Split, run, with_kernel,
+    EncodeKey, Encoder, Input, Job, Kernel, Layout, MAX_RECORD, Note, Origin, OutputFormat,
+    Severity, Sink, Split, run, with_kernel,
 };
 use decaesar::{Cipher, Cracker, Keys, Options};
 use fastrand::Rng;
@@ -116,7 +116,7 @@ fn senders_documents_and_mailboxes_do_not_depend_on_batches() {
                 threads: NonZeroUsize::new(threads),
                 ..Job::new(&cracker)
             };
-            output(&Job { format: Format::Jsonl, ..job }, &memory(text))
+            output(&Job { format: OutputFormat::Jsonl, ..job }, &memory(text))
         });
         assert!(
             all[0].0.lines().count() == said.len() && all.iter().all(|own| *own == all[0]),
@@ -143,7 +143,7 @@ fn check_every_way(text: &str, adjust: impl FnOnce(&mut Options)) {
     assert!(text.len() > 256 << 10, "too small to be mapped");
     let inputs = [memory(text), Input { origin: Origin::Path(file.path().into()), ..memory("") }];
     let plain = with_kernel(&options, Kernel::Table).unwrap();
-    for format in [Format::Text, Format::Jsonl] {
+    for format in [OutputFormat::Text, OutputFormat::Jsonl] {
         let whole =
             Job { format, threads: NonZeroUsize::new(1), batch_bytes: 8 << 20, ..Job::new(&plain) };
         let expected = output(&whole, &inputs[0]);
@@ -252,7 +252,7 @@ fn any_two_flags_on_mixed_scripts_give_one_output() {
             run(&job, &[memory(&text)], &mut sink).unwrap();
             sink
         };
-        for format in [Format::Text, Format::Jsonl] {
+        for format in [OutputFormat::Text, OutputFormat::Jsonl] {
             let expected = way(format, 1, 1 << 20);
             assert!(
                 way(format, 3, 1) == expected && way(format, 2, 900) == expected,
@@ -303,7 +303,7 @@ fn a_list_in_memory_gives_what_a_file_gives() {
     for keys in [Keys::Runs, Keys::Each, Keys::One] {
         let cracker = cracker(|o| o.keys = keys);
         let (json, _) = output(
-            &Job { format: Format::Jsonl, ..Job::new(&cracker) },
+            &Job { format: OutputFormat::Jsonl, ..Job::new(&cracker) },
             &memory(&(messages.join("\n") + "\n")),
         );
         let results = cracker.crack_many(&messages);
@@ -372,7 +372,7 @@ fn a_message_too_long_to_hold_is_streamed_under_one_key() {
         );
     }
     let (json, _) = output(
-        &Job { format: Format::Jsonl, ..Job::new(&cracker) },
+        &Job { format: OutputFormat::Jsonl, ..Job::new(&cracker) },
         &memory(&format!("{cipher}\n{after}")),
     );
     let records: Vec<Value> =
@@ -406,7 +406,11 @@ fn one_key_does_not_depend_on_where_batches_end() {
     let lines = (0..4000).map(|i| encrypt(["no", "hi", "of", "a"][i * i / 7 % 4], i / 3 % 2 * 6));
     let (cracker, text) = (cracker(|o| o.keys = Keys::One), Vec::from_iter(lines).join("\n"));
     let by_batches = |batch_bytes| {
-        output(&Job { format: Format::Jsonl, batch_bytes, ..Job::new(&cracker) }, &memory(&text)).0
+        output(
+            &Job { format: OutputFormat::Jsonl, batch_bytes, ..Job::new(&cracker) },
+            &memory(&text),
+        )
+        .0
     };
     let whole = by_batches(1 << 20);
     assert!([1, 700, 3000, 4000].into_iter().all(|bytes| by_batches(bytes) == whole));

@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 
-use crate::reference::{check_csv_fields, check_json_fields, check_splitters};
+use crate::reference::{
+    check_csv_fields, check_html, check_json_document, check_json_fields, check_mail,
+    check_splitters,
+};
 
 fn on_random_inputs(pieces: &[&[u8]], check: fn(&[u8], usize)) {
     for seed in 0..1500 {
@@ -100,4 +103,104 @@ fn csv_cells_agree_with_a_plain_reader() {
         b"\na,plain row,c\n",
     ];
     on_random_inputs(&pieces, check_csv_fields);
+}
+
+#[test]
+fn broken_documents_do_not_depend_on_batches() {
+    let pieces: [&[u8]; 14] = [
+        b"{\"k\":",
+        b"[",
+        b"[{\"a\":",
+        b"\"words\"",
+        b"\"a\\nb\\u0041\"",
+        b",",
+        b",\"k\":",
+        b"]",
+        b"}",
+        b"}]",
+        b"\r\n",
+        b" ",
+        b"-1.5e3",
+        b"null",
+    ];
+    on_random_inputs(&pieces, check_json_document);
+}
+
+#[test]
+fn whole_documents_agree_with_serde_json() {
+    fn value(random: &mut Rng, depth: usize) -> serde_json::Value {
+        let most = if random.u8(..8) == 0 { 40 } else { 4 };
+        let count = random.usize(..most);
+        match random.usize(..if depth < 3 { 5 } else { 3 }) {
+            0 => random.choice(["Some words", "", "caf\u{e9}\n\"q\"\\", "\u{1F642} x"]).into(),
+            1 => "ok".into(),
+            2 => random.i32(..).into(),
+            3 => (0..count).map(|_| value(random, depth + 1)).collect(),
+            _ => (0..count).map(|key| (format!("k{key}"), value(random, depth + 1))).collect(),
+        }
+    }
+    for seed in 0..300 {
+        let mut random = Rng::with_seed(seed);
+        let document = value(&mut random, 0);
+        let text = if random.bool() { format!("{document:#}") } else { document.to_string() };
+        check_json_document(text.as_bytes(), random.usize(1..200));
+    }
+}
+
+#[test]
+fn broken_pages_keep_their_markup() {
+    let pieces: [&[u8]; 22] = [
+        b"<p>",
+        b"</p>",
+        b"<b>",
+        b"<td>",
+        b"<tr>",
+        b"<pre>",
+        b"</pre>",
+        b"<br>",
+        b"<a href=\"",
+        b"\">",
+        b"<style>",
+        b"</style>",
+        b"<title>",
+        b"<!--",
+        b"-->",
+        b"<",
+        b"&nbsp",
+        b"&#97;",
+        b"&",
+        b"some words",
+        b"\r\n",
+        b"\xC3\xA9",
+    ];
+    on_random_inputs(&pieces, check_html);
+}
+
+#[test]
+fn broken_mailboxes_keep_their_mails() {
+    let pieces: [&[u8]; 20] = [
+        b"\n\nFrom x\nTo: b\n",
+        b"Content-Transfer-Encoding: quoted-printable\n",
+        b"Content-Transfer-Encoding: base64\n",
+        b"Content-Type: text/html\n",
+        b"Content-Type: text/plain; charset=euc-jp\n",
+        b"Content-Type: text/plain; charset=iso-2022-jp\n",
+        b"Content-Type: multipart/mixed; boundary=b\n",
+        b"Content-Type: message/global\n",
+        b"\n--b\n",
+        b"\n--o",
+        b"\n",
+        b"\r\n",
+        b"=",
+        b"=41",
+        b"d29yZHMg",
+        b"Sebz ",
+        b">From ",
+        b"<b>",
+        b"\x8F\xB0\xA1",
+        b"\x1B$B",
+    ];
+    on_random_inputs(&pieces, |bytes, batch| {
+        check_mail(&[b"From x\nTo: b\n", bytes].concat(), batch)
+    });
 }

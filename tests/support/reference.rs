@@ -4,7 +4,7 @@
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
-use decaesar::internal::{Format, Input, Job, Layout, Note, Origin, Severity, Split, run};
+use decaesar::internal::{Input, Job, Layout, Note, Origin, OutputFormat, Severity, Split, run};
 use decaesar::{Cracker, Options};
 use regex::bytes::Regex;
 use serde_json::Value;
@@ -95,22 +95,31 @@ fn blocks(bytes: &[u8]) -> (Messages, Vec<u64>) {
         let text = String::from_utf8_lossy(line).to_ascii_uppercase();
         if line.is_ascii() || line.len() >= 64 { text } else { text.trim().to_owned() }
     };
-    let (mut messages, mut unclosed, mut i) = (Vec::new(), Vec::new(), 0);
+    let mut messages = Vec::new();
+    let mut unclosed = Vec::new();
+    let text = |i: usize| lines[i].strip_prefix(BOM).unwrap_or(lines[i]);
+    let mut filled = (0..lines.len()).filter(|&i| !is_blank(text(i)));
+    let title = filled.by_ref().take(21).find(|&i| word(i) == "START");
+    let mut i = title.unwrap_or(0);
     while i < lines.len() {
         i += 1;
         if word(i - 1) != "START" {
+            let is_marker = ["END", "ENDOFINPUT"].contains(&word(i - 1).as_str());
+            messages
+                .extend((!is_marker && !is_blank(text(i - 1))).then(|| (i, text(i - 1).to_vec())));
             continue;
         }
         let is_next = |&j: &usize| {
             ["START", "ENDOFINPUT"].contains(&word(j).as_str()) && !(j == i && word(j + 1) == "END")
         };
         let next = (i..lines.len()).find(is_next).unwrap_or(lines.len());
-        let end = (i..next).rfind(|&j| word(j) == "END").unwrap_or_else(|| {
+        let closing = (i..next).rfind(|&j| word(j) == "END");
+        let end = closing.unwrap_or_else(|| {
             unclosed.push(i as u64);
             (i..next).rfind(|&j| !is_blank(lines[j])).map_or(i, |last| last + 1)
         });
         messages.push((i + 1, lines[i..end].join(&b'\n')));
-        i = next;
+        i = closing.map_or(next, |end| end + 1);
     }
     (messages, unclosed)
 }
@@ -121,7 +130,7 @@ fn decode(
     bytes: &[u8],
     split: Split,
     field: &str,
-    format: Format,
+    format: OutputFormat,
     batch_bytes: usize,
 ) -> Option<(Vec<u8>, Vec<u64>)> {
     let head = &bytes[..bytes.len().min(1024)];
@@ -133,17 +142,31 @@ fn decode(
     {
         return None;
     }
+    decode_with(13, bytes, split, field, format, batch_bytes)
+}
+
+fn decode_with(
+    shift: i64,
+    bytes: &[u8],
+    split: Split,
+    field: &str,
+    format: OutputFormat,
+    batch_bytes: usize,
+) -> Option<(Vec<u8>, Vec<u64>)> {
+    let head = &bytes[..bytes.len().min(1024)];
+    let fields = Vec::from_iter((!field.is_empty()).then(|| field.to_owned()));
     let mut options = Options::default();
-    options.shift = Some(13);
+    options.shift = Some(shift);
     let cracker = Cracker::new(&options).unwrap();
-    let layout = Layout { split, fields: &[field.to_owned()], ..Layout::default() };
+    let layout = Layout { split, fields: &fields, ..Layout::default() };
     let job =
         Job { layout, format, batch_bytes, threads: NonZeroUsize::new(1), ..Job::new(&cracker) };
     let mut sink = (Vec::new(), Vec::<Note>::new());
     run(&job, &[Input::new("in", Origin::Memory(bytes))], &mut sink).unwrap();
     if let Some(failure) = sink.1.iter().find(|note| note.severity == Severity::Failed) {
-        let is_text =
-            !head.contains(&0) && str::from_utf8(head).is_ok() && !head.starts_with(b"%PDF");
+        let is_text = head.iter().all(|&byte| byte >= 0x1B || (7..14).contains(&byte))
+            && str::from_utf8(head).is_ok()
+            && !head.starts_with(b"%PDF");
         assert!(failure.cause.contains("not text") && !is_text, "{failure:?}");
         return None;
     }
@@ -168,12 +191,13 @@ pub fn check_splitters(bytes: &[u8], batch_bytes: usize) {
         (Split::Nul, up_to_nuls(body), rot13(bytes), Vec::new()),
         (Split::Blocks, in_capitals, capitals(&listed), unclosed),
     ] {
-        let Some(got) = decode(bytes, split, "", Format::Text, batch_bytes) else { return };
+        let Some(got) = decode(bytes, split, "", OutputFormat::Text, batch_bytes) else { return };
         assert_eq!(got, (text, broken), "{split}: {}", bytes.escape_ascii());
 
-        let json =
-            String::from_utf8(decode(bytes, split, "", Format::Jsonl, batch_bytes).unwrap().0)
-                .unwrap();
+        let json = String::from_utf8(
+            decode(bytes, split, "", OutputFormat::Jsonl, batch_bytes).unwrap().0,
+        )
+        .unwrap();
         let record = |line: &str| {
             let record: Value = serde_json::from_str(line).unwrap();
             (record["line"].as_u64().unwrap() as usize, record["text"].as_str().unwrap().to_owned())
@@ -187,9 +211,82 @@ pub fn check_splitters(bytes: &[u8], batch_bytes: usize) {
     }
 }
 
+/// Shifts a string, or the strings of a list and the `k` of each object in the list.
+fn rot13_texts(value: &mut Value) {
+    let in_list = |element: &mut Value| match element {
+        Value::Object(object) => object.get_mut("k").into_iter().for_each(rot13_texts),
+        other => rot13_texts(other),
+    };
+    match value {
+        Value::String(text) => *text = String::from_utf8(rot13(text.as_bytes())).unwrap(),
+        Value::Array(elements) => elements.iter_mut().for_each(in_list),
+        _ => {}
+    }
+}
+
+fn rot13_all(value: &mut Value) {
+    match value {
+        Value::Array(elements) => elements.iter_mut().for_each(rot13_all),
+        Value::Object(members) => members.values_mut().for_each(rot13_all),
+        other => rot13_texts(other),
+    }
+}
+
+/// Checks what holds of any `bytes` in any format: shift 0 changes nothing, and neither the text nor
+/// the report depends on batches. Returns the text under key 13, and the lines reported as broken.
+fn check_any(bytes: &[u8], split: Split, batch_bytes: usize) -> Option<(Vec<u8>, Vec<u64>)> {
+    let shown = bytes.escape_ascii();
+    let whole = decode(bytes, split, "", OutputFormat::Text, 1 << 20)?;
+    let unshifted = decode_with(0, bytes, split, "", OutputFormat::Text, batch_bytes)?;
+    assert!(unshifted.0 == bytes, "{shown}");
+    for format in [OutputFormat::Text, OutputFormat::Jsonl] {
+        let [small, large] =
+            [batch_bytes, 1 << 20].map(|size| decode(bytes, split, "", format, size));
+        assert!(small == large, "{format}: {shown}");
+    }
+    Some(whole)
+}
+
+/// Checks every string of a JSON document against serde_json's reading of the document.
+pub fn check_json_document(bytes: &[u8], batch_bytes: usize) {
+    let Some((output, broken)) = check_any(bytes, Split::Json, batch_bytes) else { return };
+    let shown = bytes.escape_ascii();
+    assert_eq!(output.len(), bytes.len(), "{shown}");
+    if let Ok(mut expected) = serde_json::from_slice::<Value>(bytes) {
+        rot13_all(&mut expected);
+        assert!(broken.is_empty(), "{shown}");
+        assert_eq!(serde_json::from_slice::<Value>(&output).unwrap(), expected, "{shown}");
+    }
+}
+
+/// Checks that only letters and numeric references change in a web page, and nothing inside a tag
+/// of the plainest form.
+pub fn check_html(bytes: &[u8], batch_bytes: usize) {
+    let Some((output, _)) = check_any(bytes, Split::Html, batch_bytes) else { return };
+    let marks = |text: &[u8]| {
+        text.iter().copied().filter(|byte| b"<>\"=/".contains(byte)).collect::<Vec<_>>()
+    };
+    assert_eq!(marks(&output), marks(bytes), "{}", bytes.escape_ascii());
+    if !bytes.contains(&b'&') {
+        let is_turned = |(&a, &b): (&u8, &u8)| a == b || rot13(&[a]) == [b];
+        assert!(bytes.iter().zip(&output).all(is_turned), "{}", bytes.escape_ascii());
+    }
+}
+
+/// Checks that a mail keeps its header, and that a mailbox keeps the number of its mails.
+pub fn check_mail(bytes: &[u8], batch_bytes: usize) {
+    let Some((output, _)) = check_any(bytes, Split::Mail, batch_bytes) else { return };
+    let shown = bytes.escape_ascii();
+    let first_line = |text| lines(text).first().map(|line| line.0.to_vec());
+    assert_eq!(first_line(&output), first_line(bytes), "{shown}");
+    let count = |text: &[u8]| text.windows(7).filter(|window| window == b"\n\nFrom ").count();
+    assert!(!bytes.starts_with(b"From x") || count(&output) == count(bytes), "{shown}");
+}
+
 /// Checks the field `k` of JSON Lines against serde_json's reading of each record.
 pub fn check_json_fields(bytes: &[u8], batch_bytes: usize) {
-    let Some((output, broken)) = decode(bytes, Split::Jsonl, "k", Format::Text, batch_bytes) else {
+    let Some((output, broken)) = decode(bytes, Split::Jsonl, "k", OutputFormat::Text, batch_bytes)
+    else {
         return;
     };
     assert_eq!(output.len(), bytes.len());
@@ -205,14 +302,17 @@ pub fn check_json_fields(bytes: &[u8], batch_bytes: usize) {
         let Ok(mut expected) = serde_json::from_slice::<Value>(record) else {
             // What only a reader of values refuses, such as a huge number, may be let through.
             let is_json = serde_json::from_slice::<serde::de::IgnoredAny>(record).is_ok();
-            assert!(is_json || is_blank(record) || broken.contains(&number), "{shown}");
+            let is_python = ["NaN", "Infinity"].iter().any(|word| shown.to_string().contains(word));
+            assert!(
+                is_json || is_python || is_blank(record) || broken.contains(&number),
+                "{shown}"
+            );
             continue;
         };
-        let is_usable = matches!(expected.get("k"), Some(Value::String(_) | Value::Null));
+        let is_usable =
+            matches!(expected.get("k"), Some(Value::String(_) | Value::Null | Value::Array(_)));
         assert_eq!(broken.contains(&number), !is_usable, "{shown}");
-        if let Some(Value::String(text)) = expected.get_mut("k") {
-            *text = String::from_utf8(rot13(text.as_bytes())).unwrap();
-        }
+        expected.get_mut("k").into_iter().for_each(rot13_texts);
         let after = &after.0[before.0.len() - record.len()..];
         assert_eq!(serde_json::from_slice::<Value>(after).unwrap(), expected, "{shown}");
     }
@@ -279,7 +379,7 @@ pub fn check_csv_fields(rows: &[u8], batch_bytes: usize) {
         rest = &rest[len..];
     }
     if let Some(got) =
-        decode(&[HEADER, &rows].concat(), Split::Csv, "zq9", Format::Text, batch_bytes)
+        decode(&[HEADER, &rows].concat(), Split::Csv, "zq9", OutputFormat::Text, batch_bytes)
     {
         assert_eq!(got, (expected, broken), "{}", rows.escape_ascii());
     }

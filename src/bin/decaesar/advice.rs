@@ -71,9 +71,8 @@ pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
             [Cipher::Vigenere | Cipher::Beaufort | Cipher::VigenereChars]
         );
     let has_header = input.is_some_and(|input| input.header != Header::Auto);
-    let has_table = input.is_some_and(|input| {
-        !input.field.is_empty() && matches!(input.split, Split::Auto | Split::Csv)
-    });
+    let has_table =
+        input.is_some_and(|input| matches!(input.split, Split::Auto | Split::Csv | Split::Tsv));
     let given = "when the key is given";
     [
         ("--crib", is_known && !options.crib.is_empty(), given),
@@ -84,10 +83,12 @@ pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
         ("--digits", lacks_caesar && options.digits != Digits::Keep, "without Caesar's cipher"),
         (
             "--field",
-            input.is_some_and(|input| input.split == Split::Mail && !input.field.is_empty()),
-            "on mail",
+            input.is_some_and(|input| {
+                matches!(input.split, Split::Mail | Split::Html) && !input.field.is_empty()
+            }),
+            "on mail or HTML",
         ),
-        ("--header", has_header && !has_table, "without a column of a table"),
+        ("--header", has_header && !has_table, "without a table"),
     ]
     .iter()
     .filter(|entry| entry.1)

@@ -7,7 +7,9 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
-use decaesar::internal::{Class, Format, Header, Kernel, MAX_THREADS, Split};
+use decaesar::internal::{
+    Class, Header, Kernel, MAX_THREADS, OutputFormat, Split, encoding_for_label,
+};
 use decaesar::{Alphabet, Case, Digits, Error, Keys, Method};
 use encoding_rs::Encoding;
 
@@ -18,9 +20,9 @@ pub const EXAMPLES: &str = "\
   decaesar --spans thread.txt                 shifted stretches inside plain text
   decaesar --cipher auto --unwrap found.txt   XOR, Vigenere, Base64 and more
   decaesar --format jsonl --top 3 notes.txt   shift, confidence and rivals
-  decaesar --field body mail.csv              one column of a table
+  decaesar chat.json mail.csv page.html       only their text changes
   decaesar -H --select decoded intercepts/    which files hide something, and where
-    decaesar --lang auto logs/ --out-dir plain  a folder, in any language
+  decaesar --lang auto logs/ --out-dir plain  a folder, in any language
   tail -f feed.log | decaesar --line-buffered a live feed
   decaesar explain 'Wkh ihuub ohdyhv'         why one message reads as it does
   decaesar encode --shift 3 plain.txt         encrypt";
@@ -69,16 +71,8 @@ where
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    // Python and iconv spell many labels with another separator.
-    [
-        label.to_owned(),
-        label.replace('_', "-"),
-        label.replace('-', "_"),
-        label.replace(['-', '_'], ""),
-    ]
-    .iter()
-    .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
-    .ok_or("unknown encoding; try a label such as utf-16le, shift_jis, gbk or windows-1251")
+    encoding_for_label(label)
+        .ok_or("unknown encoding; try a label such as utf-16le, shift_jis, gbk or windows-1251")
 }
 
 #[derive(Args)]
@@ -88,8 +82,8 @@ pub struct DecodeArgs {
     #[command(flatten)]
     pub cracking: CrackingArgs,
     /// Write plaintext, or a JSON object for each message with its shift and confidence
-    #[arg(long, default_value_t, value_parser = one_of::<Format>(Format::NAMES), help_heading = OUTPUT)]
-    pub format: Format,
+    #[arg(long, default_value_t, value_parser = one_of::<OutputFormat>(OutputFormat::NAMES), help_heading = OUTPUT)]
+    pub format: OutputFormat,
     /// Show the N likeliest shifts of each message
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = OUTPUT)]
     pub top: Option<u16>,
@@ -97,7 +91,7 @@ pub struct DecodeArgs {
     #[arg(long, value_name = "CLASSES", value_delimiter = ',', value_parser = one_of::<Class>(Class::NAMES), help_heading = OUTPUT)]
     pub select: Vec<Class>,
     /// Add FIELD_shift, FIELD_confidence and FIELD_lang to each CSV row or JSON record
-    #[arg(long, requires = "field", help_heading = OUTPUT)]
+    #[arg(long, help_heading = OUTPUT)]
     pub annotate: bool,
     /// Put FILE:LINE: before each message
     #[arg(short = 'H', long, help_heading = OUTPUT)]
@@ -151,16 +145,16 @@ pub struct InputArgs {
     /// Files or folders; gzip, zstd and UTF-16 are recognised. None, or -, is standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     pub files: Vec<PathBuf>,
-    /// What a message is; auto picks START/END blocks if the input opens with one, or else lines
+    /// The format; auto goes by each file's extension and first bytes, and otherwise takes lines
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Split>(Split::NAMES))]
     pub split: Split,
-    /// The field to decode in JSON or CSV, as --split or the file's name says: a name, a path such as messages[].text, or a column's number from 1; NAME? may be missing; repeatable
+    /// Decode only this field of JSON or CSV: a name, a path such as messages[].text, or a column's number from 1; NAME? may be missing; repeatable
     #[arg(long, value_name = "NAME")]
     pub field: Vec<String>,
     /// Let unsure messages lean on their own sender's: the column, JSON path or mail header that names it
     #[arg(long, value_name = "FIELD")]
     pub key_by: Option<String>,
-    /// Whether a table has a header row, when --field is a number
+    /// Whether a table has a header row, unless --field names a column
     #[arg(long, value_name = "HAS", default_value_t, value_parser = one_of::<Header>(Header::NAMES))]
     pub header: Header,
     /// Read this encoding, such as shift_jis or windows-1251, and write UTF-8

@@ -8,6 +8,7 @@ mod bench;
 mod destination;
 mod explain;
 mod failure;
+mod gzip;
 mod identity;
 mod inputs;
 mod manual;

@@ -115,22 +115,22 @@ impl Outlet {
         let links = links(path);
         let outlet = Self::through(&links, is_private)?;
         let names = if outlet.replacement.is_some() { &links } else { &links[..1] };
-        Ok(outlet.packed(names.iter().find_map(|name| Packing::of(name)), threads))
+        outlet.packed(names.iter().find_map(|name| Packing::of(name)), threads)
     }
 
     /// The same where it is known that nothing has that name.
     pub fn new_file(path: &Path, is_private: bool, threads: usize) -> io::Result<Self> {
-        Ok(Self::replacing(path.to_owned(), None, is_private)?.packed(Packing::of(path), threads))
+        Self::replacing(path.to_owned(), None, is_private)?.packed(Packing::of(path), threads)
     }
 
-    fn packed(mut self, packing: Option<Packing>, threads: usize) -> Self {
+    fn packed(mut self, packing: Option<Packing>, threads: usize) -> io::Result<Self> {
         self.writer = match (self.writer, packing) {
             (Writer::Plain(file), Some(how)) => {
-                Writer::Packed(Packer::new(file.into_parts().0, how, threads))
+                Writer::Packed(Packer::new(file.into_parts().0, how, threads)?)
             }
             (writer, _) => writer,
         };
-        self
+        Ok(self)
     }
 
     pub fn is_terminal(&self) -> bool {

@@ -15,7 +15,7 @@ use crate::failure::{Failure, Outcome, say};
 /// rest are called.
 const LIMITS: [(u64, &str); 4] = [
     (5, "notes"),
-    (5, "files with text outside their blocks"),
+    (5, "files with a title above their blocks"),
     (10, "broken records"),
     (50, "inputs that failed"),
 ];

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::time::Instant;
 
 use decaesar::internal::{
-    Class, EncodeKey, Encoder, Format, Job, Naming, Note, Origin, Sink, Split, with_kernel,
+    Class, EncodeKey, Encoder, Job, Naming, Note, Origin, OutputFormat, Sink, Split, with_kernel,
 };
 use decaesar::{Cracker, Options};
 
@@ -19,7 +19,7 @@ use crate::report::Reporter;
 
 pub fn decode(args: DecodeArgs) -> Outcome {
     let started = Instant::now();
-    if args.annotate && (args.format != Format::Text || args.top.is_some()) {
+    if args.annotate && (args.format != OutputFormat::Text || args.top.is_some()) {
         return Err(Failure::Usage(
             "--annotate adds to the input's own records, so it cannot go with a report".into(),
         ));
@@ -76,7 +76,7 @@ fn execute(
         inputs::list(&input.files, output.out_dir.as_deref(), job.thread_count(), &mut reporter);
     // The process ends with this run, and many thousands of names take a while to free.
     let (mut listing, mut inputs) = (ManuallyDrop::new(listing), ManuallyDrop::new(Vec::new()));
-    input.check_names(&listing, &reporter)?;
+    job.layout.expects_table = input.expects_table(&listing);
     let ending = if input.split == Split::Nul && job.is_plain_text() && job.naming != Naming::Files
     {
         0

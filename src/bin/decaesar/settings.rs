@@ -66,18 +66,12 @@ impl InputArgs {
             _ if self.key_by.is_some() && job.pools() => {
                 "--keys one gives an input one key, so it cannot go with --key-by".into()
             }
-            (Split::Jsonl | Split::Json | Split::Csv, 0) => {
-                format!("--split {} needs --field NAME", self.split)
-            }
             (_, count) if count > most => format!("at most {most} fields can be decoded at once"),
-            (Split::Jsonl | Split::Json | Split::Csv | Split::Mail | Split::Auto, _) => {
-                String::new()
+            (split, 1..) if split.is_raw() => {
+                "--field goes with --split csv, tsv, jsonl or json".into()
             }
-            (_, 1..) => {
-                "--field goes with --split jsonl or --split csv, or with --split json".into()
-            }
-            _ if self.key_by.is_some() => {
-                "--key-by goes with --split jsonl, json, csv or mail".into()
+            (split, _) if split.is_raw() && self.key_by.is_some() => {
+                "--key-by goes with --split csv, tsv, jsonl, json or mail".into()
             }
             _ => String::new(),
         };
@@ -104,43 +98,10 @@ impl InputArgs {
         })
     }
 
-    /// With no `--split`, each input goes by its name. Says which of them do not fit the flags.
-    pub fn check_names(&self, listing: &Listing, reporter: &Reporter) -> Outcome {
-        let entries = listing.entries.iter().filter(|_| self.split == Split::Auto);
-        let (named, others): (Vec<_>, Vec<_>) =
-            entries.partition(|entry| Split::of_name(entry.name()).is_some());
-        let flag = if self.field.is_empty() {
-            self.key_by.as_ref().map(|_| "--key-by")
-        } else {
-            Some("--field")
-        };
-        match (flag, named.first(), others.first().map(|entry| entry.label())) {
-            (None, Some(first), _) => {
-                let is_mail = Split::of_name(first.name()) == Some(Split::Mail);
-                let advice = if is_mail {
-                    "headers too; --split mail decodes just the text"
-                } else {
-                    "names and other fields too; --field NAME decodes just one"
-                };
-                reporter.hint(&format!("{}: each whole line is shifted, {advice}", first.label()));
-            }
-            (Some(flag), None, Some(name)) => {
-                return Err(Failure::Usage(format!(
-                    "{flag} goes with --split jsonl or --split csv, json or mail, since the name {name} does not say which"
-                )));
-            }
-            (Some(_), Some(_), Some(name)) => {
-                let more = if others.len() > 1 {
-                    format!(" and {} more", others.len() - 1)
-                } else {
-                    String::new()
-                };
-                reporter.hint(&format!(
-                    "{name}{more}: read as plain text, since the name says no other format"
-                ));
-            }
-            _ => {}
-        }
-        Ok(())
+    /// Whether an input that is neither JSON nor mail must be a table. That is so if the flags name a
+    /// field, and no input's name shows a format that could have the field.
+    pub fn expects_table(&self, listing: &Listing) -> bool {
+        let names_field = !self.field.is_empty() || self.key_by.is_some();
+        names_field && listing.entries.iter().all(|entry| Split::of_name(entry.name()).is_none())
     }
 }

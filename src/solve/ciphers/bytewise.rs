@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::Simd;
-
 use super::kind::{Clues, Context, Keyed, Kind, Shortlist, Stage, number};
 use crate::base::{Alphabet, BIT, Buffer, Eighths};
 use crate::cipher::{Direction, Rule};

@@ -5,8 +5,6 @@
 
 use std::borrow::Cow;
 
-use fearless_simd::Simd;
-
 use super::kind::{Clues, Letters, Stage, shortest};
 use crate::base::{BIT, Eighths, bits::among};
 use crate::cipher::{LONGEST_KEY, Rule};

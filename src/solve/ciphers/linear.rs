@@ -3,8 +3,6 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::Simd;
-
 use super::kind::{
     Clues, Context, Keyed, Kind, Letters, Shortlist, Stage, inverse, map_letters, number,
 };

@@ -101,6 +101,12 @@ impl CipherSet {
         self.is_wide && self.searched.len() <= 1 && !self.unwrap
     }
 
+    /// Whether ciphertext may hold any byte, and so look like binary data.
+    pub fn makes_any_byte(&self) -> bool {
+        let told = self.told.iter().map(|rule| rule.cipher);
+        self.searched.iter().copied().chain(told).any(Cipher::makes_any_byte)
+    }
+
     /// The key of `rule`, as people write it.
     pub fn key(&self, rule: Rule) -> String {
         self.kind(rule.cipher).show(self.alphabet(&rule), rule.numbers())

@@ -6,7 +6,6 @@
 use std::sync::OnceLock;
 
 use data_encoding::HEXLOWER_PERMISSIVE;
-use fearless_simd::Simd;
 
 use super::kind::{Clues, Context, CribKey, Keyed, Kind, Stage, repeating, shortest};
 use crate::base::{Alphabet, BIT, Buffer, Eighths};

@@ -304,19 +304,17 @@ impl<'a> Search<'a> {
 
     /// Whether `lines`, the first of a folded `block`, cost less as one message than each alone.
     pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
-        let mut cost = |text: Vec<u8>| {
-            let found = self.run(vec![text.clone()], None).filter(|best| best.recipe.has_coding());
-            (
-                found,
-                if found.is_some() {
-                    self.judge.bound()
-                } else {
-                    (DATA + noise::flat(&text)).into()
-                },
-            )
+        let Some(Reading { recipe, .. }) =
+            self.run(vec![lines.concat()], None).filter(|best| best.recipe.has_coding())
+        else {
+            return false;
         };
-        let (Some(Reading { recipe, .. }), whole) = cost(lines.concat()) else { return false };
-        whole < lines.iter().map(|line| cost(line.to_vec()).1).sum()
+        let whole = self.judge.bound();
+        let cost = |line: &&[u8]| match self.run(vec![line.to_vec()], None) {
+            Some(_) => self.judge.bound(),
+            None => (DATA + noise::flat(line)).into(),
+        };
+        whole < lines.iter().map(cost).sum()
             && self.setup.ciphers.undo(&recipe, block, true).is_some()
     }
 

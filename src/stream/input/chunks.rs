@@ -8,12 +8,16 @@ use super::encoding::Malformed;
 use super::feed::{Bytes, Feed, Spare};
 use super::origin::{Input, ReadOptions};
 use super::readers::CUT_SHORT;
-use crate::base::limits::{IS_PAGE, MAX_RECORD};
+use crate::base::limits::MAX_RECORD;
 use crate::base::terminal::{self, LONGEST_SEQUENCE};
 use crate::base::text::safe_cut;
 use crate::base::{Note, Severity, describe};
+use crate::cracker;
+use crate::format::{
+    self, Cut, Ending, Format, Found, Judge, Layout, Overlong, Sight, UNCLOSED, WholeFile,
+    count_line_ends,
+};
 use crate::kernel::Kernel;
-use crate::record::{Layout, Overlong, Sight, Skimmer, Split, Splitter, UNCLOSED, count_line_ends};
 
 /// How far past a batch's size a boundary is looked for at first. It is also how much of an
 /// overlong message is held back, so that an `END` or an escape sequence across the edge of a
@@ -46,8 +50,11 @@ pub enum Part {
 #[derive(Default)]
 pub struct Chunk {
     pub bytes: Bytes,
-    pub splitter: Splitter,
+    /// An input that could not be opened has none.
+    format: Option<Arc<dyn Format>>,
     pub part: Part,
+    /// The chunk's messages, if they were found while it was cut.
+    pub found: Option<Box<Found>>,
     /// Whether the input ends with it.
     pub last: bool,
     /// Lines count from the chunk's start.
@@ -61,6 +68,12 @@ impl Deref for Chunk {
 
     fn deref(&self) -> &[u8] {
         &self.bytes
+    }
+}
+
+impl cracker::Bytes for Chunk {
+    fn format(&self) -> &dyn Format {
+        self.format.as_deref().unwrap_or(&WholeFile)
     }
 }
 
@@ -91,12 +104,9 @@ enum State {
 
 pub struct Chunker<'a> {
     feed: Feed<'a>,
-    splitter: Splitter,
-    /// For a JSON document, whose chunks can only be found from its start.
-    skimmer: Option<Skimmer>,
+    format: Arc<dyn Format>,
     state: State,
     live: bool,
-    kernel: Kernel,
     size: usize,
 }
 
@@ -122,12 +132,13 @@ impl<'a> Chunker<'a> {
     pub fn open(
         input: &Input<'a>,
         options: &ReadOptions,
-        layout: Layout,
-        (kernel, size): (Kernel, usize),
+        layout: &Layout,
+        kernel: Kernel,
+        size: usize,
         spare: &mut Spare,
+        mut judge: Judge,
     ) -> Result<Self, String> {
-        let options = ReadOptions { has_nuls: layout.split == Split::Nul, ..options.clone() };
-        let mut feed = input.open(&options).map_err(|error| describe(&error))?;
+        let mut feed = input.open(options).map_err(|error| describe(&error))?;
         feed.adopt(spare);
         let mut seen = 0;
         let opening = loop {
@@ -147,7 +158,8 @@ impl<'a> Chunker<'a> {
                 () if input.live => Sight::Live,
                 () => Sight::Some,
             };
-            match Splitter::open(layout.for_name(&input.name), head, sight) {
+            let judge = judge.as_mut().map(|judge| &mut **judge as _);
+            match format::open(layout, &input.name, head, sight, kernel, judge) {
                 Ok(Some(opening)) => break opening,
                 Ok(None) => {}
                 // A table that could not be read has no header; the first is the real cause.
@@ -156,24 +168,11 @@ impl<'a> Chunker<'a> {
                 }
             }
         };
-        let state = match opening.preamble {
-            0 => State::Records,
-            len => State::Preamble(len, opening.note),
+        let state = match (opening.preamble, opening.note) {
+            (0, None) => State::Records,
+            (len, note) => State::Preamble(len, note),
         };
-        let skimmer = if let Splitter::Json(own) = &opening.splitter {
-            Some(Skimmer::new(own))
-        } else {
-            None
-        };
-        Ok(Self {
-            feed,
-            skimmer,
-            splitter: opening.splitter,
-            state,
-            live: input.live,
-            kernel,
-            size,
-        })
+        Ok(Self { feed, format: opening.format, state, live: input.live, size })
     }
 
     /// The next chunk. There is none after one that is `last`.
@@ -182,7 +181,6 @@ impl<'a> Chunker<'a> {
             State::Preamble(len, note) => {
                 Chunk { note, ..self.cut(len, Part::Preamble, false, spare) }
             }
-            State::Records if self.skimmer.is_some() && !IS_PAGE => self.document(spare),
             State::Records => self.records(spare),
             State::Overlong { decoded } => self.piece(None, decoded, spare),
         }
@@ -190,61 +188,54 @@ impl<'a> Chunker<'a> {
 
     fn cut(&mut self, len: usize, part: Part, last: bool, spare: &mut Spare) -> Chunk {
         let failure = last.then(|| self.feed.finish().err()).flatten().as_ref().map(failure);
-        let (bytes, splitter) = (self.feed.take(len, spare), self.splitter.clone());
-        Chunk { bytes, splitter, part, last, note: None, failure }
-    }
-
-    fn document(&mut self, spare: &mut Spare) -> Chunk {
-        let (mut seen, mut want) = (0, self.size + LOOK_AHEAD);
-        while let Some(skimmer) = &mut self.skimmer {
-            let (bytes, at_end) =
-                if self.live { self.feed.arrived(seen) } else { self.feed.peek(want) };
-            let (len, skimmed, note) =
-                skimmer.skim(bytes, self.size, at_end, bytes.len() > MAX_RECORD);
-            (seen, want) = (bytes.len(), (4 * want).min(MAX_RECORD + 1));
-            if len > 0 || at_end {
-                self.splitter = Splitter::Json(Arc::new(skimmed));
-                return Chunk {
-                    note,
-                    ..self.cut(len, Part::Records, at_end && len == seen, spare)
-                };
-            }
+        let bytes = self.feed.take(len, spare);
+        Chunk {
+            bytes,
+            format: Some(self.format.clone()),
+            part,
+            found: None,
+            last,
+            note: None,
+            failure,
         }
-        self.records(spare)
     }
 
     fn records(&mut self, spare: &mut Spare) -> Chunk {
-        let (splitter, live, kernel) = (&self.splitter, self.live, self.kernel);
-        let last_boundary = |bytes: &[u8], from: usize, sight: Sight| {
-            let next =
-                |&at: &usize| splitter.boundary(kernel, &bytes[at..], 0, sight).map(|len| at + len);
-            std::iter::successors(splitter.boundary(kernel, bytes, from, sight), next).last()
-        };
-        let (mut seen, mut ahead, mut searched) = (0, LOOK_AHEAD, 0);
+        let mut seen = 0;
+        let mut ahead = LOOK_AHEAD;
+        let mut searched = 0;
         let overlong = loop {
-            let (bytes, at_end) = if live {
+            let (bytes, at_end) = if self.live {
                 self.feed.arrived(seen)
             } else {
                 self.feed.peek(self.size + ahead.min(MAX_RECORD))
             };
             let is_full = bytes.len() >= self.size + MAX_RECORD;
-            let boundary = if !live {
-                let sight = if at_end { Sight::All } else { Sight::Some };
-                let full = || is_full.then(|| last_boundary(bytes, 0, sight)).flatten();
-                let from = self.size.min(room_for_most_lines(bytes));
-                splitter.boundary(kernel, bytes, from, sight).or_else(full)
-            } else if has_new_line(bytes, seen) {
-                // A boundary depends on the two lines before it at most.
-                let third_last = memchr::memrchr_iter(b'\n', bytes).nth(2).unwrap_or(0);
-                last_boundary(bytes, std::mem::replace(&mut searched, third_last), Sight::Live)
-            } else {
-                None
+            let from = self.size.min(room_for_most_lines(bytes));
+            let cut = match () {
+                () if at_end => self.format.cut(bytes, from, Sight::All),
+                () if is_full => self.format.cut(bytes, from, Sight::Most),
+                () if !self.live => self.format.cut(bytes, from, Sight::Some),
+                () if has_new_line(bytes, seen) => {
+                    // A boundary depends on the two lines before it at most.
+                    let third_last = memchr::memrchr_iter(b'\n', bytes).nth(2).unwrap_or(0);
+                    self.format.cut(
+                        bytes,
+                        std::mem::replace(&mut searched, third_last),
+                        Sight::Live,
+                    )
+                }
+                () => None,
             };
-            (seen, ahead) = (bytes.len(), ahead.saturating_mul(4));
-            match boundary {
-                Some(len) => return self.cut(len, Part::Records, false, spare),
+            seen = bytes.len();
+            ahead = ahead.saturating_mul(4);
+            match cut {
+                Some(Cut { len, found }) => {
+                    let last = at_end && len == seen;
+                    return Chunk { found, ..self.cut(len, Part::Records, last, spare) };
+                }
                 None if at_end => return self.cut(seen, Part::Records, true, spare),
-                None if is_full => break splitter.overlong(bytes),
+                None if is_full => break self.format.overlong(bytes),
                 None => {}
             }
         };
@@ -263,7 +254,9 @@ impl<'a> Chunker<'a> {
         let start = opens_at.unwrap_or(0);
         let want = self.size + LOOK_AHEAD + opens_at.map_or(0, |start| start + MAX_RECORD);
         let (bytes, at_end) = self.feed.peek(want);
-        let ending = self.splitter.ending(&bytes[start..], at_end);
+        let rest = bytes.len() - start;
+        let ending = self.format.ending(&bytes[start..], at_end);
+        let ending = ending.or(at_end.then(|| Ending::at(rest..rest)));
         let (end, len) = match &ending {
             Some(ending) => (start + ending.text, start + ending.next),
             None => {

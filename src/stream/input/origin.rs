@@ -57,13 +57,21 @@ pub struct ReadOptions {
     pub encoding: Option<&'static Encoding>,
     /// Whether NULs are expected, and so are no sign of UTF-16 or of a binary format.
     pub has_nuls: bool,
+    /// Whether binary data of an unknown kind is read, as it is under a cipher of bytes.
+    pub takes_binary: bool,
     /// Counts the bytes taken from inputs, as they are stored.
     pub progress: Arc<AtomicU64>,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { mmap: true, encoding: None, has_nuls: false, progress: Arc::default() }
+        Self {
+            mmap: true,
+            encoding: None,
+            has_nuls: false,
+            takes_binary: true,
+            progress: Arc::default(),
+        }
     }
 }
 
@@ -218,8 +226,30 @@ fn text_encoding(head: &[u8], options: &ReadOptions) -> io::Result<Option<&'stat
             kind.extension(),
             kind.mime_type()
         ))),
+        None if encoding.is_none() && !options.takes_binary && is_binary_data(head) => {
+            Err(io::Error::other(
+                "this holds binary data, which is not text; convert it first, or read its raw bytes \
+                 with --split whole",
+            ))
+        }
         None => Ok(encoding),
     }
+}
+
+/// Whether `head` has more kinds of control code than text has. A log may have a few kinds for its
+/// colours, and a list of names may have NULs between them.
+fn is_binary_data(head: &[u8]) -> bool {
+    const KINDS_BESIDE_NUL: u32 = 2;
+    const KINDS_WITHOUT_NUL: u32 = 8;
+    let is_odd = |&byte: &u8| (byte < b' ') & !matches!(byte, b'\x07'..=b'\r' | b'\x1B');
+    if !head.iter().fold(false, |found, byte| found | is_odd(byte)) {
+        return false;
+    }
+    let kinds = head.iter().filter(|byte| is_odd(byte)).fold(0_u32, |set, &byte| set | 1 << byte);
+    let nuls = memchr::memchr_iter(0, head).count();
+    let has_many_nuls = nuls >= 16 && 2 * nuls > head.len();
+    has_many_nuls
+        || kinds.count_ones() > if nuls > 0 { KINDS_BESIDE_NUL } else { KINDS_WITHOUT_NUL }
 }
 
 /// Calls `each` with the text of `input`, decompressed and in UTF-8, some whole lines at a time.

@@ -146,7 +146,7 @@ impl Read for Terminal {
             let mut line = Vec::new();
             io::stdin().lock().read_until(b'\n', &mut line)?;
             self.ended = !line.ends_with(b"\n");
-            if crate::record::is_end_of_input(&line) {
+            if crate::format::is_end_of_input(&line) {
                 self.ended = true;
                 line.clear();
             }

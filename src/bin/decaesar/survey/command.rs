@@ -51,9 +51,10 @@ pub fn run(args: SurveyArgs) -> Outcome {
     let cracker = with_kernel(&options, kernel)?;
     Reporter::new(args.running.quiet).hints(advice::idle_flags(&options, Some(&args.input)));
     let job = args.input.job(Job { survey: true, ..Job::new(&cracker) }, &args.running)?;
-    let (job, mut reporter) = (Job { seek_flaws: true, ..job }, Reporter::new(args.running.quiet));
+    let (mut job, mut reporter) =
+        (Job { seek_flaws: true, ..job }, Reporter::new(args.running.quiet));
     let listing = inputs::list(&args.input.files, None, job.thread_count(), &mut reporter);
-    args.input.check_names(&listing, &reporter)?;
+    job.layout.expects_table = args.input.expects_table(&listing);
     let page = args.html.as_deref().map(|path| open_page(path, &listing)).transpose()?;
     let inputs: Vec<_> = listing.entries.iter().map(|entry| entry.input(false)).collect();
     if io::stderr().is_terminal() {

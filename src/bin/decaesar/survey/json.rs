@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use decaesar::internal::{Group, Holding, KeyRun};
+use decaesar::internal::{Group, Holding, KeyRun, is_unprintable};
 use serde_json::json;
 
 use super::findings::Findings;
@@ -64,5 +64,10 @@ pub fn object(findings: &Findings, has_groups: bool) -> String {
         (object["groups"], object["groups_cut"]) =
             (findings.groups().into_iter().map(group).collect(), survey.groups.is_cut.into());
     }
-    format!("{object}\n")
+    // serde_json leaves the control characters outside ASCII, which a terminal would obey.
+    let escaped = |c: char| match is_unprintable(c) {
+        true => format!("\\u{:04x}", u32::from(c)),
+        false => c.into(),
+    };
+    object.to_string().chars().map(escaped).chain(["\n".into()]).collect()
 }

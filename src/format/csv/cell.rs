@@ -1,0 +1,118 @@
+//! Which cells hold text, and writing a changed cell so that it stays one cell and stays text.
+
+use crate::base::Buffer;
+
+/// What databases, spreadsheets, R and pandas write for a value that is missing.
+#[inline]
+pub fn is_null(cell: &[u8]) -> bool {
+    cell.len() <= 7
+        && matches!(
+            cell,
+            br"\N"
+                | b"NULL"
+                | b"null"
+                | b"None"
+                | b"NaN"
+                | b"nan"
+                | b"NaT"
+                | b"NA"
+                | b"<NA>"
+                | b"N/A"
+                | b"n/a"
+                | b"#N/A"
+                | b"#NULL!"
+                | b"#NUM!"
+                | b"#REF!"
+                | b"#NAME?"
+                | b"#VALUE!"
+                | b"#DIV/0!"
+        )
+}
+
+/// A longer cell of digits and marks is more likely a coding, such as a list of bytes.
+const LONGEST_FIGURE: usize = 32;
+
+/// Whether `cell` is blank, or is a number, a date, a time or an amount.
+#[inline]
+pub fn is_figure(cell: &[u8]) -> bool {
+    let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b' ' | b'$' | b'%' | b'+'..=b'/' | b':');
+    // The letters of `1.5e-3` and of `2026-03-02T10:00Z` follow a digit.
+    let is_sign = |at: usize| {
+        matches!(cell[..at], [.., b'0'..=b'9'])
+            && matches!(cell[at..], [b'e' | b'E' | b'T', b'0'..=b'9' | b'+' | b'-', ..] | [b'Z'])
+    };
+    cell.len() <= LONGEST_FIGURE
+        && cell.iter().enumerate().all(|(at, byte)| is_part(byte) || is_sign(at))
+}
+
+/// Whether `cell` is a message where no column has been named.
+#[inline]
+pub fn is_text(cell: &[u8]) -> bool {
+    !is_figure(cell) && !is_null(cell)
+}
+
+/// Whether `word` names a spreadsheet's cell, as `B7` and `$AA$10` do.
+fn is_reference(word: &[u8]) -> bool {
+    let letters = word.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    let first_digit = word.iter().position(u8::is_ascii_digit);
+    (1..=3).contains(&letters)
+        && first_digit.is_some_and(|at| word[at..].iter().all(u8::is_ascii_digit))
+}
+
+/// Whether a change of letters could make a formula of `cell`.
+#[inline]
+pub fn may_be_formula(cell: &[u8]) -> bool {
+    let opens = |&first: &u8| matches!(first, b'=' | b'+' | b'-' | b'@') | (first <= b' ');
+    cell.first().is_some_and(opens)
+}
+
+/// Whether a spreadsheet would work something out from `cell`. After `+`, `-` or `@` that takes a
+/// call, a reference or an operator: `- buy milk`, `-5` and `@sam hello` are left alone.
+pub fn is_formula(cell: &[u8]) -> bool {
+    let rest = match cell.trim_ascii_start() {
+        [b'=', ..] => return true,
+        [b'+' | b'-' | b'@', rest @ ..] => rest,
+        _ => return false,
+    };
+    let is_operand = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || *byte == b'$';
+    let is_after_operand = |at: usize| rest[..at].trim_ascii_end().last().is_some_and(is_operand);
+    let acts = |(at, byte): (usize, &u8)| match byte {
+        b'|' | b'&' => true,
+        b'(' | b'[' => is_after_operand(at),
+        b'+' | b'*' | b'^' | b'=' | b'<' | b'>' | b'!' => {
+            at > 0 && rest[at - 1] != b' ' && rest.get(at + 1).is_some_and(is_operand)
+        }
+        _ => false,
+    };
+    rest.iter().enumerate().any(acts) || rest.split(|byte| !is_operand(byte)).any(is_reference)
+}
+
+/// Appends `new` in place of `old`; both are without their quoting. With `guard`, it gets the `'`
+/// that makes a spreadsheet take it for text.
+pub fn append(old: &[u8], new: &[u8], is_quoted: bool, guard: bool, out: &mut Buffer) {
+    let opens_with_quote = |cell: &[u8]| cell.trim_ascii_start().starts_with(b"\"");
+    let is_blank = |cell: &[u8]| cell.trim_ascii().is_empty();
+    let is_added = |&byte: &u8| new.contains(&byte) && !old.contains(&byte);
+    let add_quotes = !is_quoted
+        && (b",;|\"\t\r\n".iter().any(is_added)
+            || (opens_with_quote(new) && !opens_with_quote(old))
+            || (is_blank(new) && !is_blank(old)));
+    let quote = &b"\""[..usize::from(add_quotes)];
+    out.push(quote);
+    out.push(&b"'"[..usize::from(guard)]);
+    if add_quotes || is_quoted {
+        out.push_prefixing(new, [b'"'; 2], b'"');
+    } else {
+        out.push(new);
+    }
+    out.push(quote);
+}
+
+/// Appends the text of the inside of a quoted cell.
+pub fn unquote(mut inside: &[u8], text: &mut Buffer) {
+    while let Some(at) = memchr::memchr(b'"', inside) {
+        text.push(&inside[..=at]);
+        inside = inside[at..].strip_prefix(b"\"\"").unwrap_or(&inside[at + 1..]);
+    }
+    text.push(inside);
+}

@@ -1,0 +1,70 @@
+//! What the top of a table says of its columns.
+
+use super::row::{Cell, Dialect};
+
+/// The most columns whose labels are kept. A spreadsheet has no more.
+pub const MOST_LABELS: usize = 1 << 14;
+
+/// A column that holds messages.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// From 0.
+    pub number: usize,
+    /// The column as `--field` gave it, if it did.
+    pub given: Option<String>,
+}
+
+/// The columns of one table.
+#[derive(Clone, Debug)]
+pub struct Columns {
+    pub dialect: Dialect,
+    /// From left to right: the columns that were asked for, or else those with text in the top rows.
+    pub listed: Vec<Column>,
+    /// Whether every text cell is a message, since no column was asked for.
+    pub are_all_read: bool,
+    /// The column that names each row's sender.
+    pub sender: Option<usize>,
+    /// Where the header starts in the input, if the table has one.
+    pub header: Option<usize>,
+    pub labels: Vec<String>,
+    /// Whether the header is a message like any other row.
+    pub is_header_read: bool,
+}
+
+/// The first cells of the row at `start`.
+pub fn cells(dialect: Dialect, head: &[u8], start: usize) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    dialect.row(head, start, true, |column, cell| {
+        cells.extend((column < MOST_LABELS).then_some(cell))
+    });
+    cells
+}
+
+impl Columns {
+    /// The columns of a table that has no row.
+    pub fn none(are_all_read: bool) -> Self {
+        Self {
+            dialect: Dialect { delimiter: b',', width: Some(1) },
+            listed: Vec::new(),
+            are_all_read,
+            sender: None,
+            header: None,
+            labels: Vec::new(),
+            is_header_read: false,
+        }
+    }
+
+    /// The label of a column, or else its number from 1.
+    pub fn label(&self, column: usize) -> String {
+        let label = self.labels.get(column).filter(|label| !label.is_empty());
+        label.cloned().unwrap_or_else(|| (column + 1).to_string())
+    }
+
+    /// What the names of the columns that annotate `column` start with.
+    pub fn stem(&self, column: &Column) -> String {
+        let label = self.label(column.number);
+        let Some(given) = column.given.as_deref().map(str::trim) else { return label };
+        let given = given.strip_suffix('?').filter(|_| !label.ends_with('?')).unwrap_or(given);
+        if given.parse() == Ok(column.number + 1) { label } else { given.into() }
+    }
+}

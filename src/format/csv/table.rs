@@ -1,0 +1,290 @@
+//! The format of a table: its messages are cells.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::annotate;
+use super::cell;
+use super::columns::Columns;
+use super::row::Cell;
+use crate::base::{Buffer, Message, Note, Quoting, Severity, text::BOM};
+use crate::cipher::Direction;
+use crate::format::contract::{Format, Insertion, Overlong, Place, Sight, Values};
+use crate::format::found::{Found, MOST_MESSAGES, Record, TOO_MANY_MESSAGES};
+use crate::format::layout::Layout;
+use crate::format::lines::{Lines, is_blank};
+use crate::format::splice::{Change, Fault};
+use crate::kernel::Kernel;
+
+/// The most bytes whose delimiters are listed at a time.
+const MOST_LISTED: usize = 64 << 10;
+
+const TWO_ROWS: &str =
+    "read as one row with a quoted line break, though each of its lines could be a row";
+
+pub struct Table {
+    columns: Columns,
+    suffixes: Vec<String>,
+    /// Whether senders were asked for, which a table may lack.
+    has_senders: bool,
+    /// Whether the column of each message is noted, because there may be several.
+    has_several_columns: bool,
+    kernel: Kernel,
+}
+
+/// Where the cell in `column` of a `row` lies. `delimiters` are those of the row, from `origin`.
+#[inline(always)]
+fn cell_in(
+    bytes: &[u8],
+    row: &Range<usize>,
+    origin: usize,
+    delimiters: &[u32],
+    column: usize,
+) -> Cell {
+    let delimiter = |number: usize| delimiters.get(number).map(|&at| origin + at as usize);
+    let start = delimiter(column.wrapping_sub(1)).map_or(row.start, |at| at + 1);
+    let end = delimiter(column).unwrap_or(row.end);
+    let quoted = bytes[start] == b'"';
+    Cell { text: start + usize::from(quoted)..end - usize::from(quoted), quoted }
+}
+
+impl Table {
+    /// # Errors
+    /// If the table has a column by one of the names that annotating it would add.
+    pub(super) fn new(columns: Columns, layout: &Layout, kernel: Kernel) -> Result<Self, String> {
+        let suffixes: Vec<_> = layout.suffixes.iter().map(|&suffix| suffix.into()).collect();
+        annotate::check_names(&columns, &suffixes)?;
+        let has_several_columns = layout.fields.len() != 1;
+        Ok(Self {
+            columns,
+            suffixes,
+            has_senders: layout.key_by.is_some(),
+            has_several_columns,
+            kernel,
+        })
+    }
+
+    /// Makes a message of `cell`. In a column that was asked for, a null is an empty message.
+    #[inline(always)]
+    fn add(&self, bytes: &[u8], mut cell: Cell, column: usize, line: usize, found: &mut Found) {
+        let text = &bytes[cell.text.clone()];
+        if self.columns.are_all_read && !cell::is_text(text) {
+            return;
+        } else if cell::is_null(text) && !(cell.quoted && text == br"\N") {
+            cell.text.end = cell.text.start;
+        }
+        let quoting = match cell::may_be_formula(text) {
+            true => Quoting::Guarded,
+            false if cell.quoted => Quoting::Marks,
+            false => Quoting::None,
+        };
+        found.messages.push(Message { quoting, ..Message::new(cell.text, line) });
+        if self.has_several_columns {
+            found.fields.push(column as u32);
+        }
+    }
+
+    /// Ends a `row`, whose messages are those from number `first` on.
+    #[inline(always)]
+    fn end_row(
+        &self,
+        bytes: &[u8],
+        row: Range<usize>,
+        first: usize,
+        sender: Option<Cell>,
+        found: &mut Found,
+    ) {
+        if self.has_senders {
+            let name = sender.map_or(&[][..], |cell| &bytes[cell.text]);
+            let mut unquoted = Buffer::default();
+            if name.contains(&b'"') {
+                cell::unquote(name, &mut unquoted);
+            }
+            let name = if unquoted.is_empty() { name } else { &unquoted };
+            found.senders.name_up_to(found.messages.len(), name);
+        }
+        // A row with no text gets empty annotations, so that the table keeps its width.
+        if found.is_detailed && !is_blank(&bytes[row.clone()]) {
+            found.records.push(Record { bytes: row, messages: first..found.messages.len() });
+        }
+    }
+
+    /// Reads the rows of a batch. Most are found from a list of their delimiters, which a vector
+    /// search makes as far as the quotes are tidy.
+    fn split_rows(&self, lines: &Lines, found: &mut Found) {
+        let Columns { dialect, listed, are_all_read, sender, .. } = &self.columns;
+        let bytes = lines.bytes;
+        let last_wanted = listed.last().filter(|_| !are_all_read).map_or(0, |last| last.number);
+        let mut delimiters = Vec::new();
+        let mut line = 0;
+        while line < lines.len() {
+            let origin = lines.range(line).start;
+            // A row of millions of cells is read without listing them.
+            let ahead = &bytes[origin..bytes.len().min(origin + MOST_LISTED)];
+            delimiters.clear();
+            let untidy = self.kernel.tidy_rows(ahead, dialect.delimiter, Some(&mut delimiters));
+            let tidy_end = origin + untidy.unwrap_or(ahead.len());
+            let mut rest = &delimiters[..];
+            while line < lines.len() && lines.range(line).end < tidy_end {
+                let row = lines.range(line);
+                let count = rest.iter().take_while(|&&at| origin + (at as usize) < row.end).count();
+                let own = rest.split_off(..count).unwrap_or_default();
+                if last_wanted > count || bytes[row.start].is_ascii_whitespace() {
+                    line = self.read_row(lines, line, found);
+                    continue;
+                }
+                let first = found.messages.len();
+                let cell = |column: usize| cell_in(bytes, &row, origin, own, column);
+                if *are_all_read {
+                    (0..=count)
+                        .for_each(|column| self.add(bytes, cell(column), column, line, found));
+                } else {
+                    for column in listed.iter().map(|column| column.number) {
+                        self.add(bytes, cell(column), column, line, found);
+                    }
+                }
+                let sender = sender.filter(|&column| column <= count).map(cell);
+                self.end_row(bytes, row.start..lines.next(line), first, sender, found);
+                line += 1;
+            }
+            if line < lines.len() {
+                line = self.read_row(lines, line, found);
+            }
+        }
+    }
+
+    /// Reads any row, which starts on `line`. Returns the line after the row.
+    fn read_row(&self, lines: &Lines, line: usize, found: &mut Found) -> usize {
+        let Columns { dialect, listed, are_all_read, .. } = &self.columns;
+        let bytes = lines.bytes;
+        let start = lines.range(line).start;
+        let first = found.messages.len();
+        let mut wanted =
+            listed.iter().map(|column| column.number).filter(|_| !are_all_read).peekable();
+        let mut sender = None;
+        let take = |column: usize, cell: Cell| {
+            if Some(column) == self.columns.sender {
+                sender = Some(cell.clone());
+            }
+            let has_room = found.messages.len() - first <= MOST_MESSAGES;
+            if has_room && (*are_all_read || wanted.next_if_eq(&column).is_some()) {
+                self.add(bytes, cell, column, line, found);
+            }
+        };
+        let Some(row) = dialect.row(bytes, start, true, take) else { return lines.len() };
+        let is_crowded = found.messages.len() - first > MOST_MESSAGES;
+        let cells = if is_crowded { Err(TOO_MANY_MESSAGES) } else { row.cells };
+        let is_empty = is_blank(&bytes[start..row.next]);
+        if is_empty || cells.is_err() {
+            found.messages.truncate(first);
+            found.fields.truncate(first);
+        }
+        match (cells, wanted.next()) {
+            _ if is_empty => {}
+            (Ok(_), None) => {}
+            (Ok(cells), Some(column)) => {
+                let cause = format!("the row ends at column {cells}, before column {}", column + 1);
+                found.notes.push(Note::at(Severity::Broken, line, cause));
+            }
+            (Err(cause), _) => found.notes.push(Note::at(Severity::Broken, line, cause)),
+        }
+        if found.messages.len() > first || (cells.is_ok() && *are_all_read) {
+            self.end_row(bytes, start..row.next, first, sender, found);
+        }
+        let next = (line + 1..lines.len()).find(|&later| lines.range(later).start >= row.next);
+        let next = next.unwrap_or(lines.len());
+        let are_rows = || (line..next).all(|line| dialect.is_full(lines.text(line)));
+        if next > line + 1 && dialect.delimiter == b'\t' && dialect.width > Some(1) && are_rows() {
+            found.notes.push(Note::at(Severity::Remark, line, TWO_ROWS));
+        }
+        next
+    }
+
+    fn is_quoted(place: Place) -> bool {
+        place.bytes[..place.message().start as usize].ends_with(b"\"")
+    }
+}
+
+impl Format for Table {
+    fn boundary(&self, bytes: &[u8], from: usize, sight: Sight) -> Option<usize> {
+        self.columns.dialect.boundary(self.kernel, bytes, from, sight == Sight::All)
+    }
+
+    fn overlong(&self, _: &[u8]) -> Overlong {
+        Overlong::Refused("a quote is not closed, or the row is longer than 16 MiB")
+    }
+
+    fn split(&self, bytes: &[u8], found: &mut Found) {
+        // A table that was shifted whole has no plain column, and its cells can lean on each other.
+        let Columns { are_all_read, is_header_read, .. } = self.columns;
+        found.are_fields_apart = if are_all_read { !is_header_read } else { !self.has_senders };
+        found.in_lines(self.kernel, bytes, |lines, found| self.split_rows(lines, found));
+    }
+
+    fn split_preamble(&self, bytes: &[u8], found: &mut Found) {
+        let Some(header) = self.columns.header else { return };
+        let mark = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
+        if self.columns.are_all_read {
+            let end = if self.columns.is_header_read { bytes.len() } else { header };
+            let line_ends = found.line_ends;
+            self.split(&bytes[mark..end], found);
+            for message in &mut found.messages {
+                message.start += mark as u32;
+                message.end += mark as u32;
+            }
+            // A title is free text, in which a quote may well be left open.
+            found.notes.retain(|note| note.severity != Severity::Broken);
+            found.line_ends = line_ends;
+        }
+        // The title and the header are one record, which a selection always keeps.
+        found.records.clear();
+        found.records.push(Record { bytes: 0..bytes.len(), messages: 0..found.messages.len() });
+    }
+
+    fn read(&self, place: Place, text: &mut Buffer) {
+        if Self::is_quoted(place) {
+            cell::unquote(place.source(), text)
+        } else {
+            text.push(place.source())
+        }
+    }
+
+    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+        // A guard in ciphertext would be decoded as part of the message.
+        let is_decoding = change.direction == Direction::Decrypt;
+        let guard = is_decoding && cell::is_formula(change.new);
+        cell::append(change.old, change.new, Self::is_quoted(place), guard, out);
+        let is_lost =
+            cell::is_null(change.new) || (self.columns.are_all_read && !cell::is_text(change.new));
+        if is_lost && !is_decoding {
+            Err(Fault::Misread("only a number or a null"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn has_syntax(&self) -> bool {
+        true
+    }
+
+    fn field_name<'a>(&'a self, place: Place<'a>) -> Option<Cow<'a, str>> {
+        let number = *place.found.fields.get(place.index)? as usize;
+        let listed = self.columns.listed.iter().find(|column| column.number == number);
+        let given = listed.and_then(|column| column.given.as_deref());
+        Some(given.map_or_else(|| self.columns.label(number).into(), Cow::from))
+    }
+
+    fn annotate_preamble(&self, bytes: &[u8]) -> Option<Insertion> {
+        annotate::header(&self.columns, &self.suffixes, bytes)
+    }
+
+    fn annotate(
+        &self,
+        bytes: &[u8],
+        found: &Found,
+        record: &Record,
+        values: Values,
+    ) -> Result<Option<Insertion>, String> {
+        Ok(Some(annotate::row(&self.columns, &self.suffixes, bytes, found, record, values)))
+    }
+}

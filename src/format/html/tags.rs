@@ -1,0 +1,108 @@
+//! Where the markup of HTML lies, by the tokenizer of the HTML standard.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+use html5gum::emitters::callback::{Callback, CallbackEmitter, CallbackEvent};
+use html5gum::{Error, Span, Tokenizer};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    Start,
+    End,
+    /// A comment, a doctype or the like.
+    #[default]
+    Other,
+    /// A tag that the input ends inside.
+    Unfinished,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tag {
+    pub bytes: Range<usize>,
+    pub kind: Kind,
+    /// In small letters.
+    pub name: SmallVec<[u8; 16]>,
+    /// A hash of the first name in the `class` attribute, or 0.
+    pub class: u32,
+}
+
+/// Puts the tokenizer's events together into tags.
+#[derive(Default)]
+struct Collector {
+    /// The start tag that is being read.
+    tag: Tag,
+    is_in_class: bool,
+    /// Where the last whole token ended.
+    done: usize,
+}
+
+impl Callback<Tag, usize> for Collector {
+    fn handle_event(&mut self, event: CallbackEvent, span: Span<usize>) -> Option<Tag> {
+        let bytes = span.start..span.end;
+        match event {
+            CallbackEvent::OpenStartTag { name } => {
+                self.tag = Tag { bytes, kind: Kind::Start, name: name.into(), class: 0 };
+                None
+            }
+            CallbackEvent::AttributeName { name } => {
+                self.is_in_class = name == b"class";
+                None
+            }
+            CallbackEvent::AttributeValue { value } => {
+                if self.is_in_class {
+                    let first = value.trim_ascii().split(u8::is_ascii_whitespace).next();
+                    self.tag.class = FixedState::default().hash_one(first) as u32;
+                }
+                None
+            }
+            CallbackEvent::CloseStartTag { .. } => {
+                self.done = span.end;
+                self.tag.bytes.end = span.end;
+                Some(std::mem::take(&mut self.tag))
+            }
+            CallbackEvent::EndTag { name } => {
+                self.done = span.end;
+                Some(Tag { bytes, kind: Kind::End, name: name.into(), class: 0 })
+            }
+            CallbackEvent::Error(Error::EofInTag) => {
+                Some(Tag { bytes: self.done..span.end, kind: Kind::Unfinished, ..Tag::default() })
+            }
+            CallbackEvent::String { .. } | CallbackEvent::Error(_) => None,
+            _ => {
+                self.done = span.end;
+                Some(Tag { bytes, ..Tag::default() })
+            }
+        }
+    }
+}
+
+/// The tags and comments of `html`, in order. The content of a script or a style has none.
+pub fn tags(html: &[u8]) -> impl Iterator<Item = Tag> {
+    let mut emitter = CallbackEmitter::new(Collector::default());
+    emitter.naively_switch_states(true);
+    let mut done = 0;
+    Tokenizer::new_with_emitter(html, emitter).flatten().map(move |mut tag: Tag| {
+        let end = tag.bytes.end.clamp(done, html.len());
+        let mut start = tag.bytes.start.clamp(done, end);
+        if tag.kind == Kind::Unfinished {
+            let opens =
+                |pair: &[u8]| pair[0] == b'<' && (pair[1] == b'/' || pair[1].is_ascii_alphabetic());
+            start += html[start..end].windows(2).position(opens).unwrap_or(0);
+        }
+        tag.bytes = start..end;
+        done = end;
+        tag
+    })
+}
+
+/// What a character reference such as `&eacute;`, and any text after it, stand for.
+pub fn resolve(reference: &[u8]) -> Vec<u8> {
+    let text = |event: CallbackEvent, _: Span<()>| match event {
+        CallbackEvent::String { value } => Some(value.to_vec()),
+        _ => None,
+    };
+    Tokenizer::new_with_emitter(reference, CallbackEmitter::new(text)).flatten().flatten().collect()
+}

@@ -1,0 +1,400 @@
+//! The walk through JSON that finds its messages, their senders and their records.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+
+use super::path::{self, Paths, Step, Trail};
+use super::scanner::{Inside, Scanner, Stop, StringSearch};
+use super::string;
+use crate::base::{Buffer, Message, Quoting};
+use crate::format::found::{Found, MOST_MESSAGES, TOO_MANY_MESSAGES};
+use crate::format::names::LONGEST_NAME;
+
+/// The deepest that messages are looked for.
+const DEEPEST: usize = 1024;
+const TOO_DEEP: &str = "the JSON is nested more than 1,024 deep";
+
+/// An escape has at most this many bytes for each byte of its text.
+const LONGEST_ESCAPE: usize = 6;
+
+/// A string that is a message.
+pub struct Hit {
+    pub inside: Inside,
+    /// The number of the path that was asked for, or else a hash of the string's own path.
+    field: u32,
+    /// Whether a later key of the same name has overruled the key that led here.
+    is_dropped: bool,
+    sender: Option<Inside>,
+}
+
+/// What a record has at the end of a path that was asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Missing,
+    Present,
+    NotAString,
+}
+
+/// An array or an object that is open.
+pub struct Container {
+    /// The offset of the bracket or brace that opens the container.
+    pub start: usize,
+    pub is_array: bool,
+    /// Whether the container is an element of an array, or the top of a record or document.
+    pub is_scope: bool,
+    /// Whether an array is open around the container.
+    is_in_array: bool,
+    /// How many members have been begun.
+    pub members: usize,
+    /// Where the trails that lead to the container start in the walker's list.
+    pub first_trail: usize,
+    /// How many strings had been found when the container was opened.
+    pub first_hit: usize,
+    path_hash: u32,
+    path_len: usize,
+    /// The sender of the messages inside, if the container is a scope and one has been seen.
+    sender: Option<Inside>,
+}
+
+/// What one step of a walk has read.
+pub enum Event {
+    /// The start of a container, which is now the last of the open ones.
+    Opened,
+    /// A string, a number or a literal.
+    Value,
+    /// The end of a container.
+    Closed(Container),
+}
+
+#[derive(Default)]
+pub struct Walker {
+    /// From the outermost.
+    pub open: Vec<Container>,
+    /// The trails of each open container, and then those of the value that is being read.
+    pub trails: Vec<Trail>,
+    pub hits: Vec<Hit>,
+    /// For each field.
+    outcomes: Vec<Outcome>,
+    /// Whether the JSON is a document. Any element of an array may then be a record with a sender.
+    pub is_document: bool,
+    /// Whether no record of a document is open.
+    pub is_between_records: bool,
+    /// Whether the paths of the hits are spelled out. They are in `hit_paths` then.
+    pub spells_paths: bool,
+    pub hit_paths: Vec<Box<[u8]>>,
+    /// The path of the value that is being read, if paths are spelled out.
+    path: Vec<u8>,
+    /// Working memory for a key or a name without its escapes.
+    unescaped: Buffer,
+}
+
+/// The hash of a path after one more `key`. Keys that are numbers count as one key, since such an
+/// object is a list.
+#[inline(always)]
+fn extend_hash(hash: u32, key: &[u8]) -> u32 {
+    let key = if key.iter().all(u8::is_ascii_digit) { &[] } else { key };
+    FixedState::with_seed(hash.into()).hash_one(key) as u32
+}
+
+impl Walker {
+    /// Forgets the containers that are open beyond the first `depth`, and all that was found in them.
+    #[inline(always)]
+    pub fn back_to(&mut self, depth: usize) {
+        if let Some(first) = self.open.get(depth) {
+            self.trails.truncate(first.first_trail);
+            self.hits.truncate(first.first_hit);
+            self.hit_paths.truncate(first.first_hit);
+            self.open.truncate(depth);
+        }
+    }
+
+    /// Forgets all that is open, and all that was found.
+    pub fn reset(&mut self) {
+        self.open.clear();
+        self.trails.clear();
+        self.hits.clear();
+        self.hit_paths.clear();
+    }
+
+    /// Forgets the offsets and counts of a batch that ends while containers are open.
+    pub fn forget_batch(&mut self) {
+        for container in &mut self.open {
+            container.first_hit = 0;
+            container.sender = None;
+        }
+    }
+
+    /// Reads one value, which must be all that the scanner has.
+    #[inline(always)]
+    pub fn record(
+        &mut self,
+        paths: &Paths,
+        scanner: &mut Scanner<impl StringSearch>,
+    ) -> Result<(), Stop> {
+        loop {
+            if let Event::Closed(container) = self.step(paths, scanner)? {
+                self.apply_sender(&container);
+            }
+            if self.hits.len() > MOST_MESSAGES {
+                return Err(Stop::Refused(TOO_MANY_MESSAGES));
+            } else if self.open.is_empty() {
+                let more = scanner.peek();
+                return more.map_or(Ok(()), |_| Err(Stop::Invalid("more follows the record")));
+            }
+        }
+    }
+
+    /// Reads the next member of the innermost container, or its end, or else the top of a record.
+    /// After an error, `trails` may have entries left over from that member.
+    #[inline(always)]
+    pub fn step(
+        &mut self,
+        paths: &Paths,
+        scanner: &mut Scanner<impl StringSearch>,
+    ) -> Result<Event, Stop> {
+        let first_trail = self.trails.len();
+        let Some(parent) = self.open.last() else {
+            self.trails.extend_from_slice(&paths.starts);
+            self.outcomes.clear();
+            self.outcomes.resize(paths.field_count, Outcome::Missing);
+            self.path.clear();
+            return self.value(paths, scanner, first_trail, 0);
+        };
+        if scanner.peek()? == if parent.is_array { b']' } else { b'}' } {
+            scanner.at += 1;
+            return self.close().map(Event::Closed).ok_or(Stop::CutShort);
+        } else if parent.members > 0 {
+            scanner.expect(b',', "expected `,` or the end of the list")?;
+        }
+        let path_hash = if parent.is_array {
+            self.enter_element(paths)
+        } else {
+            scanner.expect(b'"', "expected a key")?;
+            let key = scanner.string()?;
+            scanner.expect(b':', "expected `:`")?;
+            self.enter_key(paths, scanner.bytes, key)
+        };
+        self.value(paths, scanner, first_trail, path_hash)
+    }
+
+    /// Follows the trails into the next element of the innermost array. Returns the element's hash.
+    #[inline(always)]
+    fn enter_element(&mut self, paths: &Paths) -> u32 {
+        let Some(array) = self.open.last() else { return 0 };
+        for number in array.first_trail..self.trails.len() {
+            self.trails.extend(paths.in_element(self.trails[number]));
+        }
+        if self.is_document {
+            self.trails.extend(paths.starts.iter().filter(|trail| paths.is_sender(trail)));
+        }
+        if self.spells_paths {
+            self.path.truncate(array.path_len);
+            self.path.extend(b"[]");
+        }
+        // An array in an array is a row of a table, and so is one that is a line of JSON Lines.
+        // Each of its places is a column. The strings of any other array are of one kind.
+        let is_row = array.is_scope && (array.is_in_array || !self.is_document);
+        array.path_hash.wrapping_add(if is_row { array.members as u32 } else { 0 })
+    }
+
+    /// Follows the trails under `key` of the innermost object. Returns the hash of the value's path.
+    #[inline(always)]
+    fn enter_key(&mut self, paths: &Paths, bytes: &[u8], key: Inside) -> u32 {
+        let Some(object) = self.open.last() else { return 0 };
+        let mut text = &bytes[key.range];
+        if key.quoting != Quoting::None {
+            self.unescaped.truncate(0);
+            string::unescape(text, &mut self.unescaped);
+            text = &self.unescaped;
+        }
+        for number in object.first_trail..self.trails.len() {
+            let trail = &mut self.trails[number];
+            let length = text.len() as u32 + 1;
+            let onward = paths.under_key(*trail, text).filter(|_| length >= trail.taken_key);
+            let Some(onward) = onward else { continue };
+            // Of two keys that fit the path, the longer counts, and of two equal keys the last.
+            // What lies outside a record may have left with an earlier batch, and so stays.
+            if trail.taken_key > 0 && !paths.is_sender(trail) && !self.is_between_records {
+                let earlier = self.hits.iter_mut().skip(trail.hits_before as usize);
+                earlier.for_each(|hit| hit.is_dropped |= hit.field == u32::from(trail.path));
+                if !object.is_in_array {
+                    self.outcomes[usize::from(trail.path)] = Outcome::Missing;
+                }
+            }
+            trail.taken_key = length;
+            trail.hits_before = self.hits.len() as u32;
+            self.trails.push(onward);
+        }
+        if self.spells_paths {
+            self.path.truncate(object.path_len);
+            self.path.extend(if self.path.is_empty() { None } else { Some(b'.') });
+            self.path.extend(text);
+        }
+        if paths.field_count == 0 { extend_hash(object.path_hash, text) } else { 0 }
+    }
+
+    /// Reads a value or opens it. The trails from `first_trail` on lead to the value.
+    #[inline(always)]
+    fn value(
+        &mut self,
+        paths: &Paths,
+        scanner: &mut Scanner<impl StringSearch>,
+        first_trail: usize,
+        path_hash: u32,
+    ) -> Result<Event, Stop> {
+        let first = scanner.peek()?;
+        let start = scanner.at;
+        let parent = self.open.last();
+        let is_scope = parent.is_none_or(|parent| parent.is_array);
+        let is_in_array = parent.is_some_and(|parent| parent.is_array | parent.is_in_array);
+        let has_trails = self.trails.len() > first_trail;
+        let inside = match first {
+            b'"' => {
+                scanner.at += 1;
+                Some(scanner.string()?)
+            }
+            b'[' | b'{' if self.open.len() < DEEPEST => {
+                scanner.at += 1;
+                None
+            }
+            b'[' | b'{' if has_trails || paths.field_count == 0 => {
+                return Err(Stop::Refused(TOO_DEEP));
+            }
+            b'[' | b'{' => scanner.skip_value().map(|()| None)?,
+            _ => scanner.scalar().map(|()| None)?,
+        };
+        let mut field = (paths.field_count == 0).then_some(path_hash);
+        for number in first_trail..self.trails.len() {
+            let trail = self.trails[number];
+            if paths.is_sender(&trail) {
+                if trail.step == Step::End && !b"[{".contains(&first) {
+                    self.set_sender(first, inside.clone(), start..scanner.at);
+                }
+                continue;
+            }
+            let outcome = &mut self.outcomes[usize::from(trail.path)];
+            match (trail.step, first) {
+                (Step::End | Step::InList, b'"') => field = field.or(Some(trail.path.into())),
+                (Step::End | Step::Elements, b'[' | b'n') => {}
+                (Step::End, _) if !is_in_array => {
+                    *outcome = Outcome::NotAString;
+                    continue;
+                }
+                _ => continue,
+            }
+            *outcome = Outcome::Present;
+        }
+        if let Some(parent) = self.open.last_mut() {
+            parent.members += 1;
+        }
+        if let (Some(inside), Some(field)) = (inside, field) {
+            self.hits.push(Hit { inside, field, is_dropped: false, sender: None });
+            if self.spells_paths {
+                self.hit_paths.push(self.path[..self.path.len().min(2 * LONGEST_NAME)].into());
+            }
+        } else if matches!(first, b'[' | b'{') && self.open.len() < DEEPEST {
+            self.open.push(Container {
+                start,
+                is_array: first == b'[',
+                is_scope,
+                is_in_array,
+                members: 0,
+                first_trail,
+                first_hit: self.hits.len(),
+                path_hash,
+                path_len: self.path.len(),
+                sender: None,
+            });
+            return Ok(Event::Opened);
+        }
+        self.trails.truncate(first_trail);
+        Ok(Event::Value)
+    }
+
+    /// Makes a value, whose `first` byte shows its type, the sender in the innermost scope.
+    fn set_sender(&mut self, first: u8, string: Option<Inside>, value: Range<usize>) {
+        let literal = (first != b'n').then_some(Inside { range: value, quoting: Quoting::None });
+        if let Some(scope) = self.open.iter_mut().rfind(|container| container.is_scope) {
+            scope.sender = string.or(literal);
+        }
+    }
+
+    #[inline(always)]
+    fn close(&mut self) -> Option<Container> {
+        let container = self.open.pop()?;
+        self.trails.truncate(container.first_trail);
+        Some(container)
+    }
+
+    /// Gives the sender of a closed `container` to the messages in it that have none of their own.
+    #[inline(always)]
+    pub fn apply_sender(&mut self, container: &Container) {
+        if let Some(sender) = &container.sender {
+            for hit in &mut self.hits[container.first_hit..] {
+                hit.sender.get_or_insert_with(|| sender.clone());
+            }
+        }
+    }
+
+    /// Whether the last record had what each path leads to.
+    #[inline(always)]
+    pub fn has_all_fields(&self) -> bool {
+        self.outcomes.iter().all(|&outcome| outcome == Outcome::Present)
+    }
+
+    /// What is wrong with the fields of the last record, which messages call `whole`.
+    pub fn field_faults(&self, paths: &Paths, whole: &str) -> impl Iterator<Item = String> {
+        let fault = move |(name, outcome): (&String, &Outcome)| match outcome {
+            Outcome::NotAString => Some(format!("the field '{name}' is not a string")),
+            Outcome::Missing if !path::is_optional(name) => {
+                Some(format!("the {whole} has no field '{name}'"))
+            }
+            _ => None,
+        };
+        paths.fields().iter().zip(&self.outcomes).filter_map(fault)
+    }
+
+    /// Moves the hits into `found`. `line_of` gives the line of an offset in `bytes`.
+    #[inline(always)]
+    pub fn flush(
+        &mut self,
+        paths: &Paths,
+        bytes: &[u8],
+        mut line_of: impl FnMut(usize) -> usize,
+        found: &mut Found,
+    ) {
+        for (number, hit) in self.hits.iter().enumerate().filter(|(_, hit)| !hit.is_dropped) {
+            let Inside { range, quoting } = hit.inside.clone();
+            let line = line_of(range.start);
+            found.messages.push(Message { quoting, ..Message::new(range, line) });
+            if paths.field_count != 1 {
+                found.fields.push(hit.field);
+            }
+            if let Some(path) = self.hit_paths.get(number) {
+                let name = if path.is_empty() { b"." } else { &path[..] };
+                found.paths.name_up_to(found.messages.len(), name);
+            }
+            if paths.has_sender() {
+                let name = sender_name(bytes, hit.sender.as_ref(), &mut self.unescaped);
+                found.senders.name_up_to(found.messages.len(), name);
+            }
+        }
+        self.hits.clear();
+        self.hit_paths.clear();
+    }
+}
+
+/// The part of a sender's name that counts, without its escapes.
+#[inline(always)]
+fn sender_name<'a>(bytes: &'a [u8], sender: Option<&Inside>, room: &'a mut Buffer) -> &'a [u8] {
+    let Some(Inside { range, quoting }) = sender else { return b"" };
+    let written = &bytes[range.start..range.end.min(range.start + LONGEST_ESCAPE * LONGEST_NAME)];
+    if *quoting == Quoting::None {
+        return written;
+    }
+    room.truncate(0);
+    string::unescape(written, room);
+    room
+}

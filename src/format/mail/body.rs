@@ -1,0 +1,206 @@
+//! The layers between the bytes of a text part and its text, and writing a change back through them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::charset::Charset;
+use super::plain::Prose;
+use super::transfer::{self, QuotedPrintable};
+use crate::base::Buffer;
+use crate::cipher::Direction;
+use crate::format::html::HtmlText;
+use crate::format::lines::{first_line_end, lines_from};
+use crate::format::splice::{self, Change, Fault, Piece, Resize, Syntax, Wrapped, align};
+
+/// One way in which a body has been wrapped.
+pub enum Layer {
+    /// A mailbox's `>From`.
+    FromLines,
+    Base64,
+    QuotedPrintable,
+    Charset(Charset),
+    Prose,
+    Html,
+    /// A mail that was forwarded under a transfer encoding, with its own text parts.
+    Forwarded(Vec<Part>),
+}
+
+/// A part of a mail that holds text.
+pub struct Part {
+    /// Where the part lies, with its header.
+    pub bytes: Range<usize>,
+    /// Where its body starts.
+    pub body: usize,
+    /// From the outermost.
+    pub layers: Vec<Layer>,
+    /// The boundaries of the multiparts around the part, each with its two dashes.
+    pub boundaries: Arc<[Vec<u8>]>,
+    /// How the mail ends its lines.
+    pub line_end: &'static [u8],
+}
+
+/// A forwarded mail as one text: that of each of its text parts, with line ends between.
+struct Forwarded<'a> {
+    source: &'a [u8],
+    parts: &'a [Part],
+    direction: Direction,
+}
+
+impl Syntax for Forwarded<'_> {
+    fn pieces(&self, source: &[u8], mut each: impl FnMut(Piece)) {
+        let mut done = 0;
+        for part in self.parts {
+            let text: &[u8] = if done == 0 { b"" } else { b"\n" };
+            each(Piece::Markup { source: &source[done..part.bytes.start], text });
+            each(Piece::Escape { source: &source[part.bytes.clone()], text: &part.read(source) });
+            done = part.bytes.end;
+        }
+        each(Piece::hidden(&source[done..]));
+    }
+
+    fn is_literal(&self, _: u8) -> bool {
+        false
+    }
+
+    fn escape(&self, new: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+        let start = replaced.as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
+        let number = self.parts.binary_search_by_key(&start, |part| part.bytes.start);
+        let part = &self.parts[number.map_err(|_| Fault::Unwritable(SPOILS_FORWARDED.into()))?];
+        let old = &part.read(self.source);
+        let mut resizes = Vec::new();
+        align(old, new, Resize { old: 0..old.len(), new: 0..new.len() }, &mut resizes);
+        part.splice(
+            self.source,
+            Change { old, new, resizes: &resizes, direction: self.direction },
+            out,
+        )
+    }
+}
+
+const SPOILS_FORWARDED: &str = "the new text runs across the parts of a forwarded mail";
+const MAKES_BOUNDARY: &str = "a line of the new text would be a boundary between the mail's parts";
+
+impl Layer {
+    /// What `source` is without this layer.
+    pub fn read(&self, source: &[u8]) -> Buffer {
+        let mut text = Buffer::default();
+        match self {
+            Self::FromLines => transfer::read_from_lines(source, &mut text),
+            Self::Base64 => text.push(&transfer::read_base64(source).unwrap_or_default()),
+            Self::QuotedPrintable => {
+                splice::read(&QuotedPrintable { line_end: b"" }, source, &mut text)
+            }
+            Self::Charset(charset) => splice::read(charset, source, &mut text),
+            Self::Prose => splice::read(&Prose::new(b""), source, &mut text),
+            Self::Html => splice::read(&HtmlText, source, &mut text),
+            Self::Forwarded(parts) => {
+                let syntax = Forwarded { source, parts, direction: Direction::Decrypt };
+                splice::read(&syntax, source, &mut text);
+            }
+        }
+        text
+    }
+}
+
+impl Part {
+    fn opens_with_boundary(&self, line: &[u8]) -> bool {
+        line.starts_with(b"--") && self.boundaries.iter().any(|own| line.starts_with(own))
+    }
+
+    fn count_boundaries(&self, body: &[u8]) -> usize {
+        lines_from(body, 0, true)
+            .filter(|line| self.opens_with_boundary(&body[line.text.clone()]))
+            .count()
+    }
+
+    /// Appends `source` with `change` made inside `layer`, and lists the `resizes` of the source.
+    fn write_layer(
+        &self,
+        layer: &Layer,
+        source: &[u8],
+        change: Change,
+        out: &mut Buffer,
+        resizes: &mut Vec<Resize>,
+    ) -> Result<(), Fault> {
+        let resized = |resize| resizes.push(resize);
+        match layer {
+            Layer::FromLines => transfer::write_from_lines(change.new, out),
+            Layer::Base64 => transfer::write_base64(source, change.new, self.line_end, out),
+            Layer::QuotedPrintable => {
+                let syntax = QuotedPrintable { line_end: self.line_end };
+                let mut written = Buffer::default();
+                splice::write(&syntax, source, change, &mut written, |_| {})?;
+                syntax.tidy(source, &written, |line| self.opens_with_boundary(line), out);
+            }
+            Layer::Charset(charset) => {
+                splice::write(charset, source, change, out, resized)?;
+                // In a charset that switches between scripts, a new character can spoil the next.
+                if !splice::reads_as(charset, out, change.new) {
+                    return Err(charset.cannot_hold());
+                }
+            }
+            Layer::Prose => {
+                let line_end =
+                    if source.contains(&b'\n') { first_line_end(source) } else { self.line_end };
+                splice::write(&Prose::new(line_end), source, change, out, resized)?;
+            }
+            Layer::Html => splice::write(&HtmlText, source, change, out, resized)?,
+            Layer::Forwarded(parts) => {
+                let syntax = Forwarded { source, parts, direction: change.direction };
+                splice::write(&syntax, source, change, out, resized)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `source` with `change` made inside all of `layers`, and the resizes of the source.
+    fn write_layers(
+        &self,
+        layers: &[Layer],
+        source: &[u8],
+        change: Change,
+    ) -> Result<(Buffer, Vec<Resize>), Fault> {
+        let mut out = Buffer::default();
+        let mut resizes = Vec::new();
+        match layers {
+            [] => {
+                out.push(change.new);
+                resizes.extend_from_slice(change.resizes);
+            }
+            [outer, inner @ ..] => {
+                let old = &outer.read(source);
+                let (new, inner_resizes) = &self.write_layers(inner, old, change)?;
+                let change = Change { old, new, resizes: inner_resizes, ..change };
+                self.write_layer(outer, source, change, &mut out, &mut resizes)?;
+            }
+        }
+        Ok((out, resizes))
+    }
+}
+
+impl Wrapped for Part {
+    fn read(&self, bytes: &[u8]) -> Buffer {
+        let mut text = Buffer::default();
+        text.push(&bytes[self.body..self.bytes.end]);
+        self.layers.iter().fold(text, |text, layer| layer.read(&text))
+    }
+
+    fn splice(&self, bytes: &[u8], change: Change, out: &mut Buffer) -> Result<(), Fault> {
+        let old_body = &bytes[self.body..self.bytes.end];
+        let (body, _) = self.write_layers(&self.layers, old_body, change)?;
+        if self.count_boundaries(&body) > self.count_boundaries(old_body) {
+            return Err(Fault::Unwritable(MAKES_BOUNDARY.into()));
+        }
+        out.push(&bytes[self.bytes.start..self.body]);
+        out.push(&body);
+        let is_nested = matches!(self.layers.last(), Some(Layer::Forwarded(_)));
+        if change.direction == Direction::Encrypt && !is_nested {
+            let is_cut = body.ends_with(b"\r");
+            let text = self.layers.iter().fold(body, |text, layer| layer.read(&text));
+            if is_cut || *text != *change.new {
+                return Err(Fault::Misread("line ends or marks that mail reads otherwise"));
+            }
+        }
+        Ok(())
+    }
+}

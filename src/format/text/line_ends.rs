@@ -1,0 +1,48 @@
+//! Text in which a line end is one line feed, however the source writes it.
+
+use crate::base::Buffer;
+use crate::format::splice::{Fault, Piece, Syntax};
+
+pub struct LineEnds<'a> {
+    /// How a new line end is written.
+    pub usual: &'a [u8],
+    /// Whether a CR with no LF after it ends a line.
+    pub has_lone_returns: bool,
+}
+
+impl<'a> LineEnds<'a> {
+    /// The syntax in which LF, CRLF and CR each end a line.
+    pub fn any(usual: &'a [u8]) -> Self {
+        Self { usual, has_lone_returns: true }
+    }
+}
+
+impl Syntax for LineEnds<'_> {
+    fn pieces(&self, source: &[u8], mut each: impl FnMut(Piece)) {
+        let mut done = 0;
+        for at in memchr::memchr2_iter(b'\n', b'\r', source) {
+            let len = match source[at..] {
+                _ if at < done => continue,
+                [b'\r', b'\n', ..] => 2,
+                [b'\r', ..] if !self.has_lone_returns => continue,
+                _ => 1,
+            };
+            each(Piece::Literal(&source[done..at]));
+            done = at + len;
+            each(Piece::Escape { source: &source[at..done], text: b"\n" });
+        }
+        each(Piece::Literal(&source[done..]));
+    }
+
+    fn is_literal(&self, byte: u8) -> bool {
+        byte != b'\n'
+    }
+
+    fn escape(&self, text: &[u8], _: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+        for (number, line) in text.split(|&byte| byte == b'\n').enumerate() {
+            out.push(if number > 0 { self.usual } else { b"" });
+            out.push(line);
+        }
+        Ok(())
+    }
+}
