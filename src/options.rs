@@ -134,11 +134,13 @@ impl Cipher {
 }
 
 /// The settings of a [`Cracker`](crate::Cracker). Start from `Options::default()`, which cracks
-/// English over A to Z, and set the fields that differ.
+/// any Caesar shift in any built-in language, and set the fields that differ.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The languages that a message may be in. If empty: English, or Russian for its alphabets.
+    /// The languages that a message may be in. If empty: every built-in one, of which English is
+    /// expected. With a known key, an alphabet or a method that counts letters, only English is then
+    /// taken, or Russian for its alphabets.
     pub lang: Vec<Model>,
     /// The symbols that were shifted. If `None`: those that each language is written in.
     pub alphabet: Option<Alphabet>,
@@ -158,8 +160,11 @@ pub struct Options {
     pub min_confidence: f64,
     /// The letter case of the result.
     pub case: Case,
-    /// Finds the shifted stretches of each message, each with its own key, and leaves the rest alone.
+    /// Searches every message for shifted stretches, each with its own key. Without this, a message is
+    /// searched if it stands alone, or if it or a sample of its input looks partly shifted.
     pub spans: bool,
+    /// Gives every message one key as a whole.
+    pub no_spans: bool,
     /// Learns the words of the sure answers in the first 4 MiB of a list or a stream, before
     /// cracking all of it.
     pub learn: bool,
@@ -169,17 +174,51 @@ pub struct Options {
     pub key: Option<String>,
     /// Peels up to three layers, such as Base64, hex, decimals and reversal, inside or outside the cipher.
     pub unwrap: bool,
+    /// Tries everything: every cipher, every layer, spans in every message, and every built-in
+    /// language. `cipher`, `lang` and `no_spans` still narrow that if they are set.
+    pub all: bool,
+    /// Whether only the first of `lang` is expected, as when the languages are left open.
+    pub(crate) expects_first_language: bool,
 }
 
 impl Options {
-    /// The same, with ROT13 as the shift that it is.
-    pub(crate) fn spelled_out(&self) -> Self {
-        let is_alone = self.cipher == [Cipher::Rot13] && self.key.is_none();
-        let own = |&cipher: &Cipher| if cipher == Cipher::Rot13 { Cipher::Caesar } else { cipher };
-        let mut cipher: Vec<_> = self.cipher.iter().map(own).collect();
-        cipher.sort_unstable();
-        cipher.dedup();
-        Self { cipher, shift: self.shift.or(is_alone.then_some(13)), ..self.clone() }
+    /// These options with `all` as what it stands for, and with ROT13 as the shift that it is.
+    pub(crate) fn spelled_out(&self) -> Result<Self, Error> {
+        let mut options = Self { all: false, ..self.clone() };
+        let has_key = self.shift.is_some() || self.key.is_some();
+        if self.spans && self.no_spans {
+            return Err(Error::new("spans cannot be both searched for and ruled out"));
+        } else if self.all {
+            options.unwrap = true;
+            options.spans = !self.no_spans;
+            if self.cipher.is_empty() && !has_key {
+                options.cipher = Cipher::list("auto")?;
+            }
+            if self.lang.is_empty() {
+                options.lang = Model::builtin("auto")?;
+            }
+        }
+        if self.cipher == [Cipher::Rot13] {
+            let key = self.key.as_ref().map(|key| key.trim().parse().unwrap_or(0));
+            if self.shift.or(key).is_some_and(|shift| shift.rem_euclid(26) != 13) {
+                return Err(Error::new(
+                    "rot13 has the key 13; for another shift, name the cipher caesar",
+                ));
+            }
+            options.shift = self.shift.or((!has_key).then_some(13));
+        }
+        for cipher in options.cipher.iter_mut().filter(|cipher| **cipher == Cipher::Rot13) {
+            *cipher = Cipher::Caesar;
+        }
+        options.cipher.sort_unstable();
+        options.cipher.dedup();
+        Ok(options)
+    }
+
+    /// Whether the languages are left open, so that any built-in one may be found.
+    pub(crate) fn leaves_languages_open(&self) -> bool {
+        let has_key = self.shift.is_some() || self.key.is_some() || self.cipher == [Cipher::Atbash];
+        self.lang.is_empty() && self.alphabet.is_none() && self.method == Method::Model && !has_key
     }
 
     /// Whether they ask for more than Caesar's cipher.

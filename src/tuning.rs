@@ -27,20 +27,97 @@ pub mod priors {
     /// Data that is no language, and random letters in the shape of text.
     pub const DATA: Eighths = 12 * BIT; // fitted, by 4
     pub const RANDOM_LETTERS: Eighths = 9 * BIT; // fitted, by 3
-    /// A bare shift is taken even if it is this far behind random letters, as a rare name is.
-    /// A code, which has digits, is not.
-    pub const BENEFIT_OF_DOUBT: Eighths = 10 * BIT;
-    /// The recipe of a sure neighbour, and what is added if that on the other side is another.
-    pub const BORROWED: Eighths = 0;
-    pub const DISPUTED: Eighths = 4 * BIT;
-    /// The lead that a plan needs where the messages around it are all plain.
-    pub const AMONG_PLAIN: Eighths = 6 * BIT;
-    /// The habits that a sender may have: how likely each is, and the chance that the next message
-    /// keeps the key. Neighbours that disagree point to the first, and then count for nothing.
-    pub const HABITS: [(f32, f32); 3] = [(0.1, 0.0), (0.15, 0.8), (0.75, 0.985)];
     /// What a crib earns its key for each symbol. One symbol is soon found by chance, and earns less.
     pub const CRIB_SYMBOL: Eighths = 12 * BIT;
     pub const CRIB_DISCOUNT: Eighths = 6 * BIT;
+}
+
+/// What the messages nearby, and a sample of the input, make likely.
+pub mod context {
+    use super::*;
+
+    pub struct SourceKind {
+        /// How likely a source is to be of this kind, and a column or a path.
+        pub chance: f32,
+        pub among_fields: f32,
+        /// The share of the source's messages that are hidden.
+        pub hidden: f32,
+    }
+
+    /// A source that is nearly all plain, a mixed one, and one that gives every message a key.
+    pub const SOURCES: [SourceKind; 3] = [
+        SourceKind { chance: 0.45, among_fields: 0.6, hidden: 1.0 / 16384.0 },
+        SourceKind { chance: 0.1, among_fields: 0.01, hidden: 0.3 },
+        SourceKind { chance: 0.45, among_fields: 0.39, hidden: 25.0 / 26.0 },
+    ];
+
+    #[derive(Clone, Copy)]
+    pub struct Habit {
+        /// How likely a source is to have this habit.
+        pub chance: f32,
+        /// The chance that the next message keeps the key.
+        pub keeps_key: f32,
+    }
+
+    /// Neighbours that disagree point to the first habit, and then count for nothing.
+    pub const HABITS: [Habit; 3] = [
+        Habit { chance: 0.1, keeps_key: 0.0 },
+        Habit { chance: 0.15, keeps_key: 0.8 },
+        Habit { chance: 0.75, keeps_key: 0.985 },
+    ];
+
+    /// The share of hidden messages whose key was chosen for its fame, and how those divide between
+    /// ROT13 and Caesar's own key.
+    pub const FAMOUS_SHARE: f32 = 0.25;
+    pub const FAMOUS_SHIFTS: [(u8, f32); 2] = [(13, 0.65), (3, 0.35)];
+    /// What the chance of another cipher is multiplied by, among shifted and among plain messages.
+    pub const RECIPE_AMONG_SHIFTS: f32 = 1.0 / 256.0;
+    pub const RECIPE_AMONG_PLAIN: f32 = 1.0 / 1024.0;
+    /// What the chance of a bare shift is multiplied by, among messages under other ciphers.
+    pub const SHIFT_AMONG_RECIPES: f32 = 1.0 / 8.0;
+    /// The chance that a message is plain although the user has given its key.
+    pub const PLAIN_BESIDE_A_KEY: f32 = 1.0 / 32.0;
+    /// The share of plain messages that are no language, such as codes and unknown tongues, and the
+    /// share of hidden messages that are.
+    pub const NOISE_IN_PLAIN: f32 = 1.0 / 32.0;
+    pub const NOISE_IN_HIDDEN: f32 = 1.0 / 200.0;
+    /// A language that the user has not named, before the sample has shown it.
+    pub const UNEXPECTED_LANGUAGE: Eighths = 7 * BIT;
+    /// Messages are read in every language that costs no more than this.
+    pub const DEAREST_LANGUAGE: Eighths = 8 * BIT;
+    /// Supposing a span where spans are known to be common, and where nothing suggests any.
+    pub const EXPECTED_SPAN: Eighths = 10 * BIT;
+    pub const UNEXPECTED_SPAN: Eighths = 16 * BIT;
+    /// The most that the sample says for or against names and markup having been left plain.
+    pub const MOST_FOR_MARKUP: Eighths = 12 * BIT;
+    /// The most that one sampled message says of that, and the odds from which every message is
+    /// searched for names and markup.
+    pub const MOST_FOR_ONE_NAME: Eighths = 6 * BIT;
+    pub const PLAIN_MARKUP: Eighths = 4 * BIT;
+    /// Supposing the recipe of a sure neighbour, if that of the other side agrees and if it does not.
+    pub const BORROWED: Eighths = 0;
+    pub const DISPUTED: Eighths = 4 * BIT;
+    /// A swap in a borrowed alphabet. The neighbour may have lacked the two letters.
+    pub const BORROWED_SWAP: Eighths = 6 * BIT;
+    /// Every message in this many first bytes of an input is searched for spans.
+    pub const OPENING_BYTES: u64 = 16 << 10;
+    /// The sample thins out to one message in this many bytes, and reads only this much of each.
+    pub const WIDEST_STRIDE: u64 = 256 << 10;
+    pub const SAMPLED_BYTES: usize = 512;
+    /// Shifts are in doubt unless one sampled message in this many has one.
+    pub const RAREST_SHIFTS: u32 = 8;
+    /// A sampled message is read in every language unless it scores this much for each byte, beyond
+    /// what is enough for any message.
+    pub const EXPECTED_BYTE: Eighths = 2;
+    /// The chance from which the sample believes what a message seems to be.
+    pub const OBSERVED: f64 = 0.99;
+    /// Odds up to these say nothing of a source hiding messages.
+    pub const CHANCE_ODDS: Eighths = 3 * BIT;
+    /// The most that one message says for its source hiding messages, and against, in half bits.
+    pub const MOST_HIDDENNESS: Eighths = 26;
+    pub const LEAST_HIDDENNESS: Eighths = -9;
+    /// What a shift says that letter pairs alone have settled.
+    pub const SETTLED_HIDDENNESS: Eighths = 16;
 }
 
 /// The price of a plaintext, beyond its words and the automaton of shapes.
@@ -86,10 +163,14 @@ pub mod noise {
     /// camelCase may have the humps, and pairs as bad as noise, but not the digits too.
     pub const BYTES_FOR_A_SURE_HUMP: usize = 10;
     pub const BYTES_FOR_A_DIGIT: usize = 20;
-    /// Noise is taken to be at least this far behind "not language", as its words would be.
-    pub const NOISE_SCORE: Eighths = -20 * BIT;
-    /// The most distinct symbols that count as few: the letters among the hex digits.
-    pub const FEW: u32 = 6;
+    /// The score of every shift of encoded data, whose words are not read.
+    pub const ENCODED: Eighths = -40 * BIT;
+    /// The score of noise for a text that is mostly in a script which no language has.
+    pub const FOREIGN_SCRIPT: Eighths = 20 * BIT;
+    /// The score of noise for a text that has digits to shift and no letters.
+    pub const DIGITS_ALONE: Eighths = 9 * BIT;
+    /// The most distinct symbols that count as few: the letters among the hex digits, and `x`.
+    pub const FEW: u32 = 7;
     /// Real words shorter than this often have no more.
     pub const FEWEST_SYMBOLS: u32 = 8;
     /// What this kind of noise pays at the start, and for naming each of its symbols.
@@ -234,10 +315,12 @@ pub mod search {
     /// No plaintext is cheaper than this for each byte, and this in all.
     pub const LEAST_FOR_A_BYTE: Eighths = 7 * BIT / 4;
     pub const LEAST_FOR_A_TEXT: Eighths = 8 * BIT;
-    /// The confidence, in ten-thousandths, from which an answer may be leaned on.
-    pub const SURE: u16 = 9990;
+    /// The prior of noise, as a cost, where recipes are measured against the message as it came.
+    pub const NOISE_PRIOR: Eighths = 6 * BIT;
     /// With fewer bytes, a text is some coding by chance, and only a shift can be told from chance.
     pub const SHORTEST: usize = 8;
+    /// In a shorter text, a recipe must give better words than the text has as it came.
+    pub const SHORTEST_BY_SHAPE: usize = 12;
     /// A shorter text cannot pay for a reversal and another cipher too.
     pub const SHORTEST_REVERSED: usize = 24;
     /// A text is not reversed, unless its bytes are moved too, if that makes its shape this much dearer.
@@ -263,19 +346,25 @@ pub mod search {
 pub mod spans {
     use super::*;
 
-    /// Taking up a key, at the best of seams. With two spaces and the end of the span, it is just
-    /// under what a word of six letters gains, so that such a word is found and a shorter one seldom.
-    pub const OPEN: Eighths = 16 * BIT;
-    /// What a stretch must gain to be as likely as not, if the path has passed it over.
-    pub const MISSED: Eighths = 26 * BIT; // fitted, by 4
-    /// What the words of a span must gain on random letters, as one common word of four letters does.
-    pub const LEAST_SPAN: Eighths = 11 * BIT;
-    /// Leaving one.
+    /// A message of this many words is looked into if it scores less than this for each byte.
+    pub const FEWEST_UNEVEN_WORDS: u16 = 4;
+    pub const FLUENT_BYTE: Eighths = 5;
+    /// That message is then searched for spans if a stretch gains this much under another shift.
+    pub const UNEVEN: Eighths = 30 * BIT;
+    /// What each letter of valid markup gains on random letters.
+    pub const MARKUP_LETTER: Eighths = 7 * BIT / 2;
+    /// The odds that a name stayed plain when its message was shifted: a speaker in angle brackets,
+    /// a chat program's reference, a mention after `@`, and any other label at the start.
+    pub const PLAIN_SPEAKER: Eighths = -2 * BIT;
+    pub const PLAIN_REFERENCE: Eighths = 12 * BIT;
+    pub const PLAIN_MENTION: Eighths = BIT;
+    pub const PLAIN_LABEL: Eighths = -9 * BIT;
+    /// Supposing that a stretch of a plain message is no words, however many it has.
+    pub const JUNK_STRETCH: Eighths = 16 * BIT;
+    /// Leaving a key.
     pub const CLOSE: Eighths = BIT;
     /// The most that a crib takes off the cost of its key.
     pub const MOST_FOR_A_CRIB: Eighths = 12 * BIT;
-    /// What a path must gain over one shift for the whole message.
-    pub const OVER_WHOLE: Eighths = 10 * BIT; // fitted, by 4
     /// Scores are capped at about that of a word of this many letters. Each further one adds this.
     pub const CAPPED_LETTERS: usize = 6;
     pub const BEYOND_THE_CAP: Eighths = 4 * BIT;
@@ -296,8 +385,6 @@ pub mod spans {
     pub const AT_A_STOP: Eighths = 2 * BIT;
     pub const AT_A_COMMA: Eighths = 3 * BIT;
     pub const AT_A_SPACE: Eighths = 4 * BIT;
-    /// Just inside the `<` that opens a line, which holds a name.
-    pub const AT_A_NAME: Eighths = 6 * BIT;
     /// As at a hyphen, or between the parts of a path.
     pub const IN_A_TOKEN: Eighths = 12 * BIT;
     /// At a hump, an apostrophe or a drive's colon.
@@ -310,29 +397,29 @@ pub mod doubt {
 
     /// The sixteenths of a lead that count, since text is never quite like the training text.
     pub const TEMPER: i64 = 14; // fitted, by 1
-    /// The score of "not language". Every key starts at zero, so this is a prior of about one in 200.
-    pub const NOISE: Eighths = -3 * BIT;
-    /// A lead this large is clear evidence, which no neighbour overrules.
+    /// A lead this large is clear evidence for a key.
     pub const CLEAR: Eighths = 10 * BIT;
-    /// A key further behind than this is beyond a neighbour's help.
+    /// How far ahead of noise a key must also be for its message to count as sure.
+    pub const SURE_OVER_NOISE: Eighths = 7 * BIT;
+    /// From this lead on, no usual prior could lower the highest confidence.
+    pub const BEYOND_DOUBT: Eighths = 26 * BIT;
+    /// The choice among the 25 shifts that change a text.
+    pub const AMONG_SHIFTS: Eighths = 37;
+    /// A recipe further behind than this is dropped.
     pub const HOPELESS: Eighths = 20 * BIT;
-    /// A stretch that gains this much under another key is as likely as not to have that key.
-    pub const RIVAL: Eighths = 26 * BIT;
-    /// Noise has chance words under several keys, so a flaw is reported only at these odds.
-    pub const PLAINLY_MIXED: f32 = 8.0;
-    /// In a short message, a letter that is drawn out like this sways both pairs and sequences to the
-    /// shift that makes it `l`, so the answer is worth no more than this.
+    /// Spans that are this far from winning cannot move a confidence.
+    pub const NEGLIGIBLE: Eighths = 10 * BIT;
+    /// A letter that is drawn out to this length sways both pairs and sequences to the shift that
+    /// makes it `l`. These are the odds that another shift is right, in a message of up to so many bytes.
     pub const DRAWN_OUT: usize = 6;
-    pub const SWAYED: f32 = 0.8;
+    pub const SWAYED: f32 = 0.25;
+    pub const LONGEST_SWAYED: usize = 96;
+    /// With fewer letters, a message cannot show a language that the sample has not.
+    pub const FEWEST_FOREIGN: usize = 20;
+    /// Repeats can fool the pairs of a message this short, so its words give its confidence.
+    pub const LONGEST_RESCORED: usize = 64;
     /// With fewer letters than this, a lack of odd pairs says too little.
     pub const FEWEST_LETTERS: u32 = 12;
-    /// What it costs to suppose that a message's opening was left plain: a `<name>`, or any other label.
-    /// It lies within this many bytes.
-    pub const PLAIN_NAME: Eighths = BIT;
-    pub const PLAIN_LABEL: Eighths = 14 * BIT;
-    pub const LABEL_BYTES: usize = 48;
-    /// The most confidence for a text in an unknown script. It may well be plain, but nothing says so.
-    pub const FOREIGN: f32 = 0.25;
     /// The confidence under which a message is unsure, unless the options name another.
     pub const USUAL_LEAST: f64 = 0.9;
 }
@@ -341,7 +428,7 @@ pub mod doubt {
 pub mod learning {
 
     /// The confidence that an answer needs to be learned from.
-    pub const TRUSTED: u16 = 9900;
+    pub const TRUSTED: u16 = 9750;
     /// What the first round learns makes more answers sure, and the second learns from those too.
     pub const ROUNDS: usize = 2;
     /// Counts are taken as if this many more words had been new, so that a few say little.
@@ -435,6 +522,9 @@ pub mod words {
     /// this is what calling it junk costs.
     pub const LONGEST_TOKEN: usize = 32;
     pub const JUNK_TOKEN: Eighths = 16 * BIT;
+    /// The sixteenths of a name's score that count, and the least that the name then scores.
+    pub const NAME_SIXTEENTHS: Eighths = 10;
+    pub const WORST_NAME: Eighths = -5 * BIT;
     /// What a word pays for lying in a span of another script.
     pub const OTHER_SCRIPT: u8 = 6 * BIT as u8;
 }

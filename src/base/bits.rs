@@ -39,8 +39,23 @@ pub fn among(count: usize) -> Eighths {
 }
 
 /// The cost of an event of this probability.
+#[inline]
 pub fn cost(probability: f64) -> Eighths {
-    (-libm::log2(probability) * f64::from(BIT) + 0.5) as i32
+    // The mantissas from which the logarithm is rounded to the next eighth: 2 to the 1/16, 3/16 and so on.
+    const STEPS: [f64; 8] = [
+        1.044_273_782_427_413_8,
+        1.138_788_634_756_691_6,
+        1.241_857_812_073_484,
+        1.354_255_546_936_892_7,
+        1.476_826_145_939_499_3,
+        1.610_490_331_949_254_3,
+        1.756_252_160_373_299_5,
+        1.915_206_561_397_147_4,
+    ];
+    let bits = probability.to_bits();
+    let exponent = (bits >> 52 & 0x7FF) as Eighths - 1023;
+    let mantissa = f64::from_bits(bits & ((1 << 52) - 1) | 1.0_f64.to_bits());
+    -BIT * exponent - STEPS.iter().map(|&step| Eighths::from(mantissa > step)).sum::<Eighths>()
 }
 
 /// Random number `serial` of those that `seed` gives: SplitMix64, the same on every machine.
@@ -49,4 +64,16 @@ pub fn split_mix(seed: u64, serial: u64) -> u64 {
     z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
     z ^ z >> 31
+}
+
+#[test]
+fn a_cost_is_the_rounded_logarithm() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for probability in (0..10_000).map(|_| 4.0 * random.f64().powi(9)) {
+        assert_eq!(
+            cost(probability),
+            (-8.0 * probability.log2()).round() as Eighths,
+            "{probability}"
+        );
+    }
 }

@@ -11,7 +11,6 @@ mod note;
 pub mod terminal;
 pub mod text;
 
-pub(crate) use alphabet::Place;
 pub use alphabet::{Alphabet, caution};
 pub use bits::{BIT, Eighths, FINE_BIT, Fine, HalfBits, fine, weight};
 pub use buffer::Buffer;

@@ -69,16 +69,10 @@ impl std::error::Error for Error {}
 pub enum Flaw {
     /// Part of the message has another key, or none.
     Mixed,
-    /// Digits and punctuation were shifted along with the letters.
-    Symbols,
-    /// So were the spaces.
-    SymbolsAndSpaces,
-    /// No chosen language is written in its script, which is Latin.
-    Latin,
-    /// Likewise, and it is Cyrillic.
-    Cyrillic,
-    /// Likewise, and no built-in language is.
+    /// No shift makes language of the message, or its punctuation was shifted too.
+    OtherCipher,
+    /// The message's script is that of a built-in language which was not chosen.
+    Language,
+    /// No built-in language is written in the message's script.
     Script,
-    /// No shift makes language of it.
-    Junk,
 }

@@ -24,12 +24,6 @@ impl Key {
         Self { is_planned: false, family, shift }
     }
 
-    /// A number that no other key has.
-    #[inline]
-    pub fn number(self) -> u32 {
-        u32::from_le_bytes([self.is_planned.into(), self.family, self.shift, 0])
-    }
-
     /// Whether it is Caesar's over the first alphabet, as nearly all keys of most runs are.
     #[inline]
     pub fn is_usual(self) -> bool {

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::caesar::Key;
 use super::layer::Layer;
-use crate::base::{Eighths, terminal};
+use crate::base::terminal;
 use crate::options::Cipher;
 
 /// The most numbers of a key.
@@ -157,20 +157,18 @@ pub type Spans = SmallVec<[Span; 1]>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub spans: Spans,
-    /// How far it is ahead of leaving the message as it came.
-    pub lead: Eighths,
     /// For all of an input: whether the key goes on in each message where it stopped in the last.
     pub runs_on: bool,
 }
 
 impl Plan {
     /// For all of a message, however long.
-    pub fn whole(recipe: Recipe, lead: Eighths) -> Self {
-        Self {
-            spans: smallvec![Span { bytes: 0..usize::MAX, recipe, confidence: 0 }],
-            lead,
-            runs_on: false,
-        }
+    pub fn whole(recipe: Recipe) -> Self {
+        Self::of(smallvec![Span { bytes: 0..usize::MAX, recipe, confidence: 0 }])
+    }
+
+    pub fn of(spans: Spans) -> Self {
+        Self { spans, runs_on: false }
     }
 
     pub fn is_whole(&self) -> bool {

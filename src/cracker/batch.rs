@@ -6,9 +6,8 @@ use super::engine::Class;
 use super::view::Scored;
 use crate::base::{Buffer, Message, limits::MAX_RECORD};
 use crate::format::{Format, Found, Picks, WholeFile};
-use crate::solve::neighbours::{Run, Setting};
-use crate::solve::verdict::{Answer, Verdicts};
-use crate::solve::{Pool, Texts};
+use crate::solve::verdict::Answer;
+use crate::solve::{Pool, Solution, Texts};
 
 /// The bytes of a batch.
 pub trait Bytes: Deref<Target = [u8]> {
@@ -27,13 +26,13 @@ pub struct Batch<S> {
     pub found: Found,
     pub picks: Picks,
     pub scored: Scored,
-    pub verdicts: Verdicts,
+    pub solution: Solution,
     /// In place of verdicts, on the first pass for one key.
     pub pool: Option<Pool>,
     /// For each message, if one key runs on through all: how far it moves that key.
     pub steps: Vec<u64>,
-    /// Where it stands among the batches of its input.
-    pub setting: Setting,
+    /// How far the earlier batches of the input have moved that key.
+    pub earlier_steps: u64,
     /// For each message, if it was asked for.
     pub classes: Vec<Class>,
     /// Whether its one message is a piece of a longer one, all of whose pieces must fare alike.
@@ -48,11 +47,7 @@ impl<S: Deref<Target = [u8]>> Batch<S> {
     }
 
     pub fn texts(&self) -> Texts<'_> {
-        self.scored.texts(&self.source, self.messages())
-    }
-
-    pub fn run(&self) -> Run<'_> {
-        Run { messages: self.messages(), verdicts: &self.verdicts, setting: &self.setting }
+        self.scored.texts(&self.source, &self.found)
     }
 }
 

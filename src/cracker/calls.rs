@@ -17,6 +17,7 @@ use crate::cipher::{Direction, Layer, Plan, Recipe, Treatment};
 use crate::kernel::Kernel;
 use crate::options::Options;
 use crate::solve::Detail;
+use crate::solve::context::Linker;
 use crate::solve::verdict::{Answer, Verdict, probability};
 
 /// After a longer message, the memory that it took is given back.
@@ -50,12 +51,12 @@ pub fn engine(cracker: &Cracker) -> &Engine {
     cracker.0.borrow_owner()
 }
 
-static ENGLISH: LazyLock<Cracker> =
+static DEFAULT: LazyLock<Cracker> =
     LazyLock::new(|| Cracker::new(&Options::default()).expect("the default options are valid"));
 
-/// Cracks one English message over A to Z.
+/// Cracks one message, in any built-in language.
 pub fn crack(text: &str) -> Cracked {
-    ENGLISH.crack(text)
+    DEFAULT.crack(text)
 }
 
 /// Moves each letter A to Z `shift` places on, keeping its case. A negative shift moves it back.
@@ -64,7 +65,7 @@ pub fn crack(text: &str) -> Cracked {
 /// assert_eq!(decaesar::encode("Zebra!", 2), "Bgdtc!");
 /// ```
 pub fn encode(text: &str, shift: i64) -> String {
-    ENGLISH.encode(text, shift)
+    DEFAULT.encode(text, shift)
 }
 
 impl Cracker {
@@ -158,7 +159,7 @@ impl Cracker {
     /// # Errors
     /// If the options have no key.
     pub fn encrypt(&self, bytes: &[u8]) -> Result<Vec<u8>, Error> {
-        let plan = Plan::whole(encoder::recipe(&engine(self).setup.ciphers)?, 0);
+        let plan = Plan::whole(encoder::recipe(&engine(self).setup.ciphers)?);
         let how = Treatment::of(Some(plan.recipe().key()), Some(&plan));
         Ok(engine(self).scheme.writer(Direction::Encrypt, None).whole(bytes, how))
     }
@@ -172,6 +173,7 @@ impl Cracker {
             let (worker, batch) = &mut *kept;
             batch.load([bytes].into_iter());
             worker.solve(batch, Pass::Crack);
+            Linker::default().link(&mut batch.solution.context, &batch.found.messages, bytes.len());
             worker.finish(batch, true, top);
             let outcome = read(batch);
             *place = Some(kept).filter(|_| bytes.len() <= LONGEST_KEPT);
@@ -180,7 +182,7 @@ impl Cracker {
     }
 
     fn answer(&self, bytes: &[u8]) -> Answer {
-        self.alone(bytes, 0, |batch| batch.verdicts.answer(0))
+        self.alone(bytes, 0, |batch| batch.solution.verdicts.answer(0))
     }
 
     fn ranked(&self, bytes: &[u8]) -> Vec<Answer> {
@@ -194,7 +196,7 @@ impl Cracker {
         let verdict = answer.verdict;
         let plan = answer.plan.as_ref();
         engine(self).writer.write((bytes, None), verdict.treatment(plan), &mut marks, &mut out);
-        marks.retain(|_| engine(self).finds_spans());
+        marks.retain(|_| engine(self).finds_spans() || plan.is_some_and(|plan| !plan.is_whole()));
         let spans = Span::all(&engine(self).setup.ciphers, verdict, plan, &marks).collect();
         self.result((verdict, verdict.recipe(plan)), convert(out.into()), spans)
     }

@@ -35,7 +35,7 @@ pub(super) fn recipe(ciphers: &CipherSet) -> Result<Recipe, Error> {
 impl Encoder {
     /// Encrypts over the first alphabet of `options`, which needs no model.
     pub fn new(options: &Options, kernel: Kernel, key: EncodeKey) -> Result<Self, Error> {
-        let options = &options.spelled_out();
+        let options = &options.spelled_out()?;
         let shift = if let EncodeKey::Shift(shift) = key { Some(shift) } else { options.shift };
         let ciphers = CipherSet::new(&Options { shift, ..options.clone() }, kernel)?;
         let common = match key {
@@ -43,7 +43,7 @@ impl Encoder {
                 return Err(Error::new("random keys are for Caesar's cipher; give this one a key"));
             }
             EncodeKey::Random(_) => None,
-            _ => Some(Plan::whole(recipe(&ciphers)?, 0)),
+            _ => Some(Plan::whole(recipe(&ciphers)?)),
         };
         let plans = Plans { list: Vec::new(), common };
         Ok(Self { scheme: Scheme::new(options, ciphers)?, key, plans })

@@ -7,7 +7,7 @@ use crate::cipher::Direction;
 use crate::kernel::Kernel;
 use crate::options::Digits;
 use crate::options::{Cipher, Keys, Options};
-use crate::score::{Pricer, letters};
+use crate::score::{Scorer, letters};
 use crate::solve::Setup;
 use crate::solve::ciphers::CipherSet;
 use crate::solve::verdict::{Standing, Verdict, probability};
@@ -53,7 +53,7 @@ impl Engine {
             let given = options.min_confidence;
             return Err(Error::new(format!("the least confidence is from 0 to 1, not {given}")));
         }
-        let mut options = options.spelled_out();
+        let mut options = options.spelled_out()?;
         let ciphers = CipherSet::new(&options, kernel)?;
         // Caesar's key is a shift, and takes the path of one.
         if let Some(key) = options.key.take_if(|_| !ciphers.is_wide) {
@@ -108,8 +108,8 @@ impl Engine {
 
     /// Whether `plaintext` has enough letters to tell, and reads badly in every language of the run.
     pub fn is_foreign(&self, plaintext: &[u8]) -> bool {
-        let price =
-            Pricer::new(&self.setup.languages).price(&plaintext[..plaintext.len().min(1000)]);
+        let price = Scorer::new(&self.setup.languages, self.setup.kernel)
+            .price(&plaintext[..plaintext.len().min(1000)]);
         price.shape.letters >= 2 * ENOUGH_LETTERS as Eighths
             && price.score < SHIFTED_LETTER * price.shape.letters
     }
@@ -123,9 +123,7 @@ impl Engine {
     #[inline]
     pub(crate) fn class(&self, verdict: Verdict, text: Option<&[u8]>) -> Class {
         let key = verdict.key;
-        if verdict.standing == Standing::Withheld
-            || probability(verdict.confidence) < self.least_confidence()
-        {
+        if !verdict.is_explained() || probability(verdict.confidence) < self.least_confidence() {
             return Class::Unsure;
         }
         let has_letters = || {

@@ -1,104 +1,75 @@
-//! Auditing a few messages of every run, so that it can say which other options would do better.
+//! What the sample of a run says is wrong with it, so that the run can name options that would do better.
 
 use std::collections::BTreeMap;
 
-use crate::base::{Flaw, Message, text::cut_at_a_gap};
-use crate::score::noise::is_data;
-use crate::solve::verdict::{Standing, Verdict};
-use crate::solve::{Solver, Texts};
+use super::batch::{Batch, Bytes};
+use crate::base::{Eighths, Flaw, text::cut_at_a_gap};
+use crate::score::noise::{foreign_script, is_data};
+use crate::solve::context::{Extent, Observation, stride};
+use crate::solve::verdict::Standing;
+use crate::solve::{Setup, is_wrapped};
+use crate::tuning::context::PLAIN_MARKUP;
 
-/// The sample thins out along an input, down to one message in this many.
-const WIDEST_STRIDE: u64 = 1024;
-/// This much of each is read.
-const SAMPLED_BYTES: usize = 1024;
+/// This much of a message is looked at.
+const READ_BYTES: usize = 1024;
 /// Any text this long is sure of its shift, if it is language.
 const SHORTEST_JUNK: usize = 24;
-/// A flaw is worth a note if one message in this many has it.
+/// A flaw is worth a note if one byte in this many has it.
 const RAREST: u64 = 12;
 
-/// How many messages one with this `number` stands for.
-fn stride(number: u64) -> u64 {
-    (number / 8 + 1).next_power_of_two().min(WIDEST_STRIDE)
-}
-
-/// The number of the first message of an input. After a few, the sample thins out along a folder too,
-/// and the odd step spreads it over the lines of files that are alike.
-pub fn first_number(input: usize) -> u64 {
-    37 * input.saturating_sub(16) as u64
-}
-
-/// The numbers in the sample among `count` messages from `first` on, wherever batches end.
-pub fn numbers(first: u64, count: usize) -> impl Iterator<Item = u64> {
-    let from = |number: u64| Some(number.next_multiple_of(stride(number)));
-    std::iter::successors(from(first), move |last| from(last + 1))
-        .take_while(move |&number| number < first + count as u64)
-}
-
-/// Estimates from a sample: how many messages have letters, and how many have each flaw.
+/// Estimates from a sample: how many bytes the messages with letters have, and those with each flaw.
 #[derive(Clone, Debug, Default)]
 pub struct Flaws {
-    messages: u64,
+    bytes: u64,
     flawed: BTreeMap<Flaw, u64>,
 }
 
-impl Flaws {
-    /// For a batch whose first message has the number `first`.
-    pub(super) fn of(
-        (solver, may_be_junk): (&mut Solver, bool),
-        first: u64,
-        texts: Texts,
-        verdicts: &[Verdict],
-    ) -> Self {
-        let (mut flaws, mut messages, mut sampled, mut weights) =
-            (Self::default(), vec![], vec![], vec![]);
-        for number in numbers(first, verdicts.len()) {
-            let index = (number - first) as usize;
-            let (message, len) =
-                (texts.messages[index], cut_at_a_gap(texts.get(index), SAMPLED_BYTES));
-            messages.push(Message { end: message.start + len as u32, ..message });
-            // No confidence is wanted, so none is worked out again.
-            let mut verdict = Verdict { confidence: 0, ..verdicts[index] };
-            solver.name_language(&texts.get(index)[..len], &mut verdict);
-            sampled.push(verdict);
-            weights.push(stride(number));
-            flaws.messages +=
-                if verdicts[index].standing == Standing::Blank { 0 } else { stride(number) };
+/// The flaw of a sampled message, which has this `text` and has come to this `standing`.
+fn flaw(setup: &Setup, observation: &Observation, text: &[u8], standing: Standing) -> Option<Flaw> {
+    let opening = &text[..cut_at_a_gap(text, READ_BYTES)];
+    let is_junk = || opening.trim_ascii().len() >= SHORTEST_JUNK && !is_data(opening);
+    match observation.extent {
+        Extent::Partial if !setup.may_take_spans => Some(Flaw::Mixed),
+        _ if !setup.may_take_spans && Eighths::from(observation.markup) >= PLAIN_MARKUP => {
+            Some(Flaw::Mixed)
         }
-        let texts = Texts { messages: &messages, ..texts };
-        let is_junk = |&number: &usize| {
-            may_be_junk
-                && sampled[number].standing == Standing::Unsure
-                && texts.get(number).trim_ascii().len() >= SHORTEST_JUNK
-                && !is_data(texts.get(number))
-        };
-        let mut found: BTreeMap<_, _> =
-            (0..sampled.len()).filter(is_junk).map(|number| (number, Flaw::Junk)).collect();
-        found.extend(solver.audit(texts, &mut sampled).iter().copied());
-        for (number, flaw) in found {
-            *flaws.flawed.entry(flaw).or_default() += weights[number];
+        Extent::Other => Some(Flaw::OtherCipher),
+        _ if !matches!(standing, Standing::Left | Standing::Blank | Standing::Withheld) => None,
+        _ => foreign_script(&setup.languages, opening).or_else(|| {
+            let is_hidden = standing == Standing::Left && (is_junk() || is_wrapped(text));
+            (is_hidden && !setup.ciphers.is_wide).then_some(Flaw::OtherCipher)
+        }),
+    }
+}
+
+impl Flaws {
+    /// The flaws of a batch whose verdicts are final.
+    pub(crate) fn of(setup: &Setup, batch: &Batch<impl Bytes>) -> Self {
+        let context = &batch.solution.context;
+        let mut flaws = Self::default();
+        for observation in &context.observations {
+            let message = batch.messages()[observation.message];
+            let bytes = stride(context.offset + u64::from(message.start)).max(message.len() as u64);
+            let text = batch.texts().get(observation.message);
+            let standing = batch.solution.verdicts.list[observation.message].standing;
+            flaws.bytes += bytes;
+            if let Some(flaw) = flaw(setup, observation, text, standing) {
+                *flaws.flawed.entry(flaw).or_default() += bytes;
+            }
         }
         flaws
     }
 
     pub(crate) fn add(&mut self, more: &Self) {
-        self.messages += more.messages;
-        more.flawed.iter().for_each(|(&flaw, n)| *self.flawed.entry(flaw).or_default() += n);
+        self.bytes += more.bytes;
+        more.flawed
+            .iter()
+            .for_each(|(&flaw, bytes)| *self.flawed.entry(flaw).or_default() += bytes);
     }
 
-    /// The flaw that most messages have, if a good share do.
+    /// The flaw that most of the text has, if a good share does.
     pub fn commonest(&self) -> Option<Flaw> {
-        let (&flaw, count) = self.flawed.iter().max_by_key(|entry| entry.1)?;
-        (RAREST * count >= self.messages).then_some(flaw)
+        let (&flaw, bytes) = self.flawed.iter().max_by_key(|entry| entry.1)?;
+        (RAREST * bytes >= self.bytes).then_some(flaw)
     }
-}
-
-#[test]
-fn the_sample_does_not_depend_on_where_batches_end() {
-    let whole: Vec<_> = numbers(0, 20_000).collect();
-    for size in [1, 7, 1000] {
-        let parts = (0..20_000).step_by(size).flat_map(|first| numbers(first, size));
-        assert_eq!(parts.take_while(|&number| number < 20_000).collect::<Vec<_>>(), whole);
-    }
-    let stood_for: u64 = whole.iter().map(|&number| stride(number)).sum();
-    assert!(whole.len() < 100 && stood_for.abs_diff(20_000) < 2000, "{whole:?}");
 }

@@ -27,7 +27,7 @@ fn count_words(
     jargons.resize_with(engine.setup.languages.models.len(), Jargon::default);
     worker.solve(batch, Pass::Crack);
     worker.finish(batch, false, 0);
-    let (writer, verdicts) = (engine.scheme.bare_writer(), &batch.verdicts);
+    let (writer, verdicts) = (engine.scheme.bare_writer(), &batch.solution.verdicts);
     let (mut marks, mut plain) = (Vec::new(), Buffer::default());
     for (index, (text, verdict)) in batch.texts().iter().zip(&verdicts.list).enumerate() {
         if verdict.confidence >= TRUSTED && verdict.standing != Standing::Blank {
@@ -52,7 +52,11 @@ pub fn learn<'a>(
     };
     let crew = Crew::new((0..count).take_while(fits).count(), &row, BATCH_BYTES, threads);
     let (models, kernel) = (&engine.setup.languages.models, engine.setup.kernel);
-    let mut options = Options { learn: false, ..engine.options.clone() };
+    let mut options = Options {
+        learn: false,
+        expects_first_language: engine.options.leaves_languages_open(),
+        ..engine.options.clone()
+    };
     for _ in 0..ROUNDS {
         // Each message is judged alone, so the counts do not depend on where batches end.
         let alone = Engine::new(

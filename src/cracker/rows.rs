@@ -2,24 +2,23 @@
 //!
 //! The result equals that of a file with one message on each line.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::Range;
+use std::sync::Mutex;
 
 use super::answer::Span;
+use super::batch::Batch;
 use super::crew::Crew;
 use super::engine::Engine;
 use super::learning::learn;
-use super::writer::{Passage, Room};
-
 use super::worker::Pass;
+use super::writer::{Passage, Room};
 use crate::base::{Buffer, limits::MAX_RECORD};
 use crate::cipher::{Layer, Plans, Recipe};
-use crate::format::{self, Place, WholeFile};
-use crate::options::{Cipher, Keys};
-use crate::solve::neighbours::{REACH, REACH_BYTES};
-use crate::solve::senders::Senders;
-use crate::solve::verdict::{Link, Verdict, probability};
+use crate::format::{Place, WholeFile};
+use crate::options::Cipher;
+use crate::solve::context::Linker;
+use crate::solve::verdict::{Verdict, probability};
 use crate::solve::{Pool, Pooler};
 
 /// A batch stays in a core's cache, and is long enough to be a worthwhile chunk of a table.
@@ -37,15 +36,13 @@ pub struct Rows<'a> {
     /// The spans of all rows, and where those of each row end. Both are empty unless asked for.
     spans: Vec<Span>,
     span_ends: Vec<usize>,
-    /// The plans of the batch, in which the first row is message `first`.
     plans: &'a Plans,
-    first: usize,
     engine: &'a Engine,
 }
 
 impl<'a> Rows<'a> {
     pub(crate) fn recipe(&self, row: usize) -> Recipe {
-        self.verdicts[row].recipe(self.plans.of(self.first + row))
+        self.verdicts[row].recipe(self.plans.of(row))
     }
 
     /// The cipher, key and layers of row `row` of these.
@@ -71,33 +68,6 @@ impl<'a> Rows<'a> {
 /// Gives the name of a row's sender, which is empty if it has none.
 pub type Group<'a> = &'a (dyn Fn(usize) -> &'a [u8] + Sync);
 
-/// For each batch, by its first row: the links of its unsure rows to their senders' sure ones.
-fn link<'a>(
-    engine: &Engine,
-    crew: &Crew,
-    row: impl Fn(usize) -> &'a [u8] + Sync,
-    group: Group,
-) -> BTreeMap<usize, Vec<Link>> {
-    let heard = crew.map(engine, |worker, batch, range| {
-        batch.load(range.clone().map(&row));
-        worker.solve(batch, Pass::Crack);
-        let mut groups = format::Senders::default();
-        range.clone().for_each(|i| groups.name_up_to(i + 1 - range.start, group(i)));
-        (
-            range.start,
-            batch.verdicts.without_doubts(),
-            Vec::from_iter((0..range.len()).map(|i| groups.hash(i))),
-        )
-    });
-    let mut senders = Senders::default();
-    let mut hear = |verdicts, names: Vec<_>| {
-        senders.hear(&verdicts, names.into_iter().map(|name| (name, 0)), 0)
-    };
-    let counts: Vec<_> =
-        heard.into_iter().map(|(first, verdicts, names)| (first, hear(verdicts, names))).collect();
-    counts.into_iter().map(|(first, count)| (first, senders.take(count))).collect()
-}
-
 /// Cracks `count` rows on `threads` threads, or else on all cores. Each batch of results goes
 /// through `finish` on the thread that made it, and the outcomes come back in order.
 pub fn crack_rows<'a, R: Send>(
@@ -121,52 +91,50 @@ pub fn crack_rows<'a, R: Send>(
         Pooler::new(&engine.setup).conclude(&all)
     });
     let pass = pooled.as_ref().map_or(Pass::Crack, Pass::Apply);
-    // For each batch, by its first row: how far those before it move a key that runs on.
-    let mut steps = BTreeMap::new();
-    if let Some(rule) = pooled
-        .iter()
-        .flat_map(|answer| &answer.plan)
-        .find(|plan| plan.runs_on)
-        .map(|plan| plan.recipe().rule)
-    {
-        let own = crew.map(engine, |_, _, range| {
-            (range.end, range.map(|i| engine.setup.ciphers.steps(&rule, row(i))).sum::<u64>())
-        });
-        own.into_iter().fold(0, |done, (end, own)| *steps.entry(end).or_insert(done + own));
+    let offsets: Vec<u64> = (0..count)
+        .scan(0, |done, i| Some(std::mem::replace(done, *done + row(i).len() as u64 + 1)))
+        .collect();
+    let mut batches = crew.map(engine, |worker, _, range| {
+        let mut batch = Batch::<Buffer>::default();
+        batch.load(range.clone().map(&row));
+        batch.solution.context.offset = offsets[range.start];
+        for (group, i) in group.iter().flat_map(|group| range.clone().map(move |i| (group, i))) {
+            batch.found.senders.name_up_to(i + 1 - range.start, group(i));
+        }
+        worker.solve(&mut batch, pass);
+        (range.start, batch)
+    });
+    let mut linker = Linker::default();
+    let mut steps = 0;
+    let mut first_waiting = 0;
+    for number in 0..batches.len() {
+        let (earlier, [(_, batch), ..]) = batches.split_at_mut(number) else { break };
+        linker.link(&mut batch.solution.context, &batch.found.messages, batch.source.len());
+        batch.earlier_steps = steps;
+        steps += batch.steps.iter().sum::<u64>();
+        for (_, waiting) in &mut earlier[first_waiting..] {
+            batch.solution.context.lend(&batch.found.messages, &mut waiting.solution.context);
+        }
+        first_waiting += earlier[first_waiting..]
+            .iter()
+            .take_while(|own| !linker.is_awaited_by(&own.1.solution.context))
+            .count();
     }
-    let links = group
-        .filter(|_| engine.options.keys == Keys::Runs)
-        .map(|group| link(engine, &crew, &row, group));
-    // How many rows beyond an edge a message inside could lean on.
-    let margin = |outwards: &mut dyn Iterator<Item = usize>| {
-        let mut between = 0;
-        let in_reach = |&i: &usize| {
-            let before = between;
-            between += row(i).len() as u64 + 1;
-            before <= REACH_BYTES
-        };
-        outwards
-            .take_while(|_| engine.options.keys == Keys::Runs && links.is_none())
-            .take_while(in_reach)
-            .count()
-    };
-    crew.map(engine, |worker, batch, range| {
-        let (before, after) =
-            (margin(&mut (0..range.start).rev()), margin(&mut (range.end..count).take(REACH)));
-        batch.load((range.start - before..range.end + after).map(&row));
-        worker.solve(batch, pass);
-        batch.setting.steps = steps.get(&range.start).copied().unwrap_or(0);
-        batch.verdicts.links = links.as_ref().map(|links| links[&range.start].clone());
+    let batches = Mutex::new(std::collections::BTreeMap::from_iter(batches));
+    crew.map(engine, |worker, _, range| {
+        let batch = &mut batches
+            .lock()
+            .ok()
+            .and_then(|mut all| all.remove(&range.start))
+            .unwrap_or_default();
         worker.finish(batch, true, 0);
-
-        let verdicts = &batch.verdicts.list[before..before + range.len()];
+        let verdicts = &batch.solution.verdicts;
         let (mut text, mut offsets, mut room) = (Buffer::default(), vec![0], Room::default());
         let (mut spans, mut span_ends) = (Vec::new(), Vec::new());
         text.room(batch.source.len());
-        for ((i, &message), verdict) in range.clone().zip(&batch.messages()[before..]).zip(verdicts)
-        {
-            let (index, start) = (before + i - range.start, text.len());
-            let (plan, how) = (batch.verdicts.plan(index), batch.verdicts.treatment(index));
+        for (index, (i, message)) in range.clone().zip(batch.messages()).enumerate() {
+            let start = text.len();
+            let (plan, how) = (verdicts.plan(index), verdicts.treatment(index));
             let place = Place { bytes: &batch.source, found: &batch.found, index };
             let passage = Passage { format: &WholeFile, place, picks: batch.picks.of(index) };
             match message.range().len() {
@@ -174,15 +142,25 @@ pub fn crack_rows<'a, R: Send>(
                 _ => engine.writer.write_text(passage, how, &mut room, &mut text),
             }
             offsets.push(text.len());
-            if engine.options.spans {
+            if engine.options.spans || plan.is_some_and(|plan| !plan.is_whole()) {
                 let own =
                     |span: Span| Span { start: span.start - start, end: span.end - start, ..span };
-                spans
-                    .extend(Span::all(&engine.setup.ciphers, *verdict, plan, &room.marks).map(own));
-                span_ends.push(spans.len());
+                spans.extend(
+                    Span::all(&engine.setup.ciphers, verdicts.list[index], plan, &room.marks)
+                        .map(own),
+                );
             }
+            span_ends.push(spans.len());
         }
-        let (text, plans, first) = (text.into(), &batch.verdicts.plans, before);
-        finish(Rows { range, text, offsets, verdicts, spans, span_ends, plans, first, engine })
+        finish(Rows {
+            range,
+            text: text.into(),
+            offsets,
+            verdicts: &verdicts.list,
+            spans,
+            span_ends,
+            plans: &verdicts.plans,
+            engine,
+        })
     })
 }

@@ -2,6 +2,7 @@
 
 use super::scheme::Scheme;
 use crate::base::{Buffer, Message, Quoting, limits::KEPT_BYTES, limits::MAX_RECORD};
+use crate::cipher::Plans;
 use crate::format::{Format, Found, Frame, Lens, Picks, Place};
 use crate::solve::Texts;
 
@@ -13,14 +14,15 @@ const MOST_PICKED: usize = 512 << 10;
 pub struct Scored {
     bytes: Option<Buffer>,
     messages: Vec<Message>,
+    is_ascii: bool,
 }
 
 impl Scored {
     /// The texts of the batch that it was made of.
-    pub fn texts<'a>(&'a self, bytes: &'a [u8], messages: &'a [Message]) -> Texts<'a> {
-        let messages = if self.messages.is_empty() { messages } else { &self.messages };
+    pub fn texts<'a>(&'a self, bytes: &'a [u8], found: &'a Found) -> Texts<'a> {
+        let messages = if self.messages.is_empty() { &found.messages } else { &self.messages };
         let bytes = self.bytes.as_deref().filter(|copy| !copy.is_empty()).unwrap_or(bytes);
-        Texts { bytes, messages }
+        Texts { bytes, messages, is_ascii: self.is_ascii }
     }
 
     /// Forgets them, and gives back the memory that a huge message took.
@@ -85,14 +87,16 @@ impl View {
                     |m: &Message| Message { end: m.end.min(m.start + MAX_RECORD as u32), ..*m };
                 scored.messages.extend(found.messages.iter().map(cut));
             }
-            return;
+            return scored.is_ascii = found.is_ascii.unwrap_or_else(|| bytes.is_ascii());
         }
         // The texts go into a buffer of their own, each with a line end after it.
         let copy = scored.bytes.get_or_insert_default();
         picks.clear();
         for (index, message) in found.messages.iter().enumerate() {
             let start = copy.len();
-            if is_covered && self.reads_in_place(message.quoting) {
+            if self.reads_in_place(message.quoting)
+                && (is_covered || self.lens.covers(&bytes[message.range()], false))
+            {
                 copy.push_from(bytes, message.range());
             } else {
                 let text = format.text(Place { bytes, found, index }, &mut self.unquoted);
@@ -104,6 +108,39 @@ impl View {
             copy.truncate(start + MAX_RECORD);
             scored.messages.push(Message::new(start..copy.len(), 0));
             copy.push(b"\n");
+        }
+        scored.is_ascii = copy.is_ascii();
+    }
+
+    /// Moves the spans of the messages that were scored with their quoting to their places without it.
+    pub fn unquote_plans(
+        &mut self,
+        format: &dyn Format,
+        bytes: &[u8],
+        found: &Found,
+        plans: &mut Plans,
+    ) {
+        let is_content = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+        for (index, plan) in plans.list.iter_mut().filter(|entry| !entry.1.is_whole()) {
+            let place = Place { bytes, found, index: *index as usize };
+            let quoting = place.message().quoting;
+            if quoting == Quoting::None
+                || !self.reads_in_place(quoting)
+                || !self.lens.covers(place.source(), false)
+            {
+                continue;
+            }
+            // Such quoting adds only marks, and a span starts and ends with a letter or a digit.
+            let contents =
+                |text: &[u8]| Vec::from_iter((0..text.len()).filter(|&at| is_content(&text[at])));
+            let quoted = contents(place.source());
+            let unquoted = contents(format.text(place, &mut self.unquoted));
+            let moved = |at: usize| {
+                unquoted.get(quoted.partition_point(|&own| own < at)).copied().unwrap_or(0)
+            };
+            for span in &mut plan.spans {
+                span.bytes = moved(span.bytes.start)..moved(span.bytes.end - 1) + 1;
+            }
         }
     }
 }

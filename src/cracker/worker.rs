@@ -3,14 +3,14 @@
 use super::batch::{Batch, Bytes};
 use super::engine::Class;
 use super::engine::Engine;
-use super::flaws::{self, Flaws};
 use super::view::View;
 use crate::base::Buffer;
 use crate::cipher::Plan;
-use crate::format::Look;
+use crate::format::{Frame, Look, WholeFile};
 use crate::options::Keys;
+use crate::solve::context::Grouping;
 use crate::solve::verdict::{Answer, Standing, probability};
-use crate::solve::{Detail, Pool, Pooler, Ranker, Solver};
+use crate::solve::{Detail, Pool, Pooler, Reliance, Solver};
 
 /// What one pass over the messages is for.
 #[derive(Clone, Copy)]
@@ -36,39 +36,63 @@ impl<'a> Worker<'a> {
         Self { engine, solver: Solver::new(&engine.setup, detail), view: View::new(&engine.scheme) }
     }
 
-    /// Judges each message alone, or does what else `pass` is for.
+    /// Gives each message its first verdict, or does what else `pass` is for.
     pub fn solve(&mut self, batch: &mut Batch<impl Bytes>, pass: Pass) {
-        let (Engine { options, setup, .. }, verdicts) = (self.engine, &mut batch.verdicts);
-        let format = batch.source.format();
-        self.view.make(format, &batch.source, &batch.found, &mut batch.picks, &mut batch.scored);
-        let texts = batch.scored.texts(&batch.source, &batch.found.messages);
-        match pass {
-            Pass::Crack => self.solver.solve(texts, verdicts),
-            Pass::Pool if setup.spans => {
-                self.solver.solve(texts, verdicts);
-                batch.pool = Some(Pool::of_spans(texts, verdicts));
-            }
-            Pass::Pool => batch.pool = Some(Pooler::new(setup).gather(texts)),
-            Pass::Apply(verdict) => self.solver.impose(verdict, texts, verdicts),
-        }
+        let Engine { options, setup, .. } = self.engine;
+        let Batch { source, found, picks, scored, solution, .. } = batch;
+        self.view.make(source.format(), source, found, picks, scored);
+        self.view.shrink();
+        let texts = scored.texts(source, found);
         batch.steps.clear();
-        if let Some(plan) = verdicts.plans.common.as_ref().filter(|plan| plan.runs_on) {
+        if matches!(pass, Pass::Pool) && !setup.spans {
+            return batch.pool = Some(Pooler::new(setup).gather(texts));
+        }
+        solution.keeps_whole = batch.is_piece || source.format().frame() == Frame::Dropped;
+        let pooled = if let Pass::Apply(answer) = pass { Some(answer) } else { None };
+        self.solver.settle(texts, pooled, solution);
+        if let Some(plan) = solution.verdicts.plans.common.as_ref().filter(|plan| plan.runs_on) {
             batch
                 .steps
                 .extend(texts.iter().map(|text| setup.ciphers.steps(&plan.recipe().rule, text)));
         }
-        if options.keys != Keys::Runs {
-            verdicts.close();
+        if solution.verdicts.is_final {
+            return;
         }
-        self.view.shrink();
+        // The later pieces of a message get the verdict of the first, so that cannot wait for neighbours.
+        let is_alone = options.keys != Keys::Runs || batch.is_piece;
+        let grouping = match () {
+            () if is_alone || !found.has_groups() => Grouping::Input,
+            () if found.senders.is_empty() => Grouping::Fields,
+            () => Grouping::Senders,
+        };
+        solution.context.gather(&solution.verdicts, grouping, |index| found.group(index));
+        if is_alone {
+            self.solver.conclude(texts, &found.messages, Reliance::Alone, solution);
+            solution.context.clear();
+        }
+        self.solver.sample(texts, &found.messages, solution);
+        if matches!(pass, Pass::Pool) {
+            batch.pool = Some(Pool::of_spans(texts, &solution.verdicts));
+        }
     }
 
     /// What `text` looks like on its own. The worker must not have been given the key.
     pub fn look(&mut self, text: &[u8]) -> Look {
         let mut batch = Batch::<Buffer>::default();
         batch.load([text].into_iter());
-        self.solve(&mut batch, Pass::Crack);
-        let verdict = batch.verdicts.list[0];
+        self.view.make(
+            &WholeFile,
+            &batch.source,
+            &batch.found,
+            &mut batch.picks,
+            &mut batch.scored,
+        );
+        self.solver.settle(
+            batch.scored.texts(&batch.source, &batch.found),
+            None,
+            &mut batch.solution,
+        );
+        let verdict = batch.solution.verdicts.list[0];
         match verdict.standing {
             Standing::Sure if verdict.key.shift == 0 && !verdict.key.is_planned => Look::Plain,
             Standing::Sure => Look::Encrypted,
@@ -81,17 +105,11 @@ impl<'a> Worker<'a> {
         self.solver.reads_as_one(block, lines)
     }
 
-    /// A key that is given or pooled is no answer about any one message.
-    fn is_audited(&self) -> bool {
-        let setup = &self.engine.setup;
-        setup.spans || (!setup.is_told() && !self.engine.pools())
-    }
-
     /// Gives each message of a finished batch its class, and withholds the unsure.
     pub fn classify(&self, batch: &mut Batch<impl Bytes>) {
-        let texts = batch.scored.texts(&batch.source, &batch.found.messages);
+        let texts = batch.scored.texts(&batch.source, &batch.found);
         batch.classes.clear();
-        for (text, verdict) in texts.iter().zip(&mut batch.verdicts.list) {
+        for (text, verdict) in texts.iter().zip(&mut batch.solution.verdicts.list) {
             let class = self.engine.class(*verdict, (!batch.is_piece).then_some(text));
             verdict.standing =
                 if class == Class::Unsure { Standing::Withheld } else { verdict.standing };
@@ -99,55 +117,33 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The flaws of a sample of a finished batch of the input with this `number`.
-    pub fn sample(&mut self, batch: &Batch<impl Bytes>, number: usize) -> Flaws {
-        let first = flaws::first_number(number) + batch.setting.origin.message;
-        if !self.is_audited() || flaws::numbers(first, batch.messages().len()).next().is_none() {
-            return Flaws::default();
-        }
-        Flaws::of(
-            (&mut self.solver, !self.engine.setup.ciphers.is_wide && !self.engine.setup.spans),
-            first,
-            batch.texts(),
-            &batch.verdicts.list,
-        )
-    }
-
-    /// Makes verdicts final: the unsure lean on their neighbours, later ones too if `ahead`, all are
-    /// audited, and the doubtful are withheld. Then ranks the `top` keys of each message.
+    /// Makes the verdicts final, with the help of later messages too if it may look `ahead`, and
+    /// withholds the doubtful. Then ranks the `top` keys of each message.
     pub fn finish(&mut self, batch: &mut Batch<impl Bytes>, ahead: bool, top: usize) {
-        let (Engine { options, setup, .. }, messages) = (self.engine, &batch.found.messages);
-        let texts = batch.scored.texts(&batch.source, messages);
-        if let Some(recipe) = batch.verdicts.plans.common.as_ref().map(Plan::recipe) {
-            let mut done = batch.setting.steps;
+        let Batch { source, found, scored, solution, .. } = batch;
+        let texts = scored.texts(source, found);
+        let reliance = if ahead { Reliance::BothSides } else { Reliance::Earlier };
+        self.solver.conclude(texts, &found.messages, reliance, solution);
+        let verdicts = &mut solution.verdicts;
+        if let Some(recipe) = verdicts.plans.common.as_ref().map(Plan::recipe) {
+            let mut done = batch.earlier_steps;
             for (index, steps) in batch.steps.iter().enumerate() {
-                batch
-                    .verdicts
-                    .plans
-                    .set(index, Plan::whole(recipe.with(recipe.rule.moved_on(done)), 0));
+                verdicts.plans.set(index, Plan::whole(recipe.with(recipe.rule.moved_on(done))));
                 done += steps;
             }
         }
-        if !batch.verdicts.is_closed() {
-            self.solver.lean((messages, &batch.setting), texts, ahead, &mut batch.verdicts);
-        }
-        if self.solver.detail == Detail::Full && self.is_audited() && !batch.is_piece {
-            self.solver.audit(texts, &mut batch.verdicts.list);
-        }
-        if options.min_confidence > 0.0 {
-            for verdict in &mut batch.verdicts.list {
-                if probability(verdict.confidence) < options.min_confidence {
-                    verdict.standing = Standing::Withheld;
-                }
-            }
-        }
+        self.view.unquote_plans(source.format(), source, found, &mut verdicts.plans);
         batch.ranked.clear();
-        if top > 0 {
-            let mut ranker = Ranker::new(setup);
-            let best = |(index, text)| {
-                ranker.rank(text, batch.verdicts.answer(index)).into_iter().take(top).collect()
-            };
-            batch.ranked.extend(texts.iter().enumerate().map(best));
+        for (index, text) in texts.iter().enumerate().filter(|_| top > 0) {
+            let mut answers = self.solver.rank(text, verdicts.answer(index));
+            answers.truncate(top);
+            batch.ranked.push(answers);
+        }
+        let least = self.engine.options.min_confidence;
+        for verdict in verdicts.list.iter_mut().take_while(|_| least > 0.0) {
+            if probability(verdict.confidence) < least {
+                verdict.standing = Standing::Withheld;
+            }
         }
     }
 }

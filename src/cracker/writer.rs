@@ -107,7 +107,7 @@ impl MessageWriter {
                 })
             }
             Treatment::Shift(key) => {
-                let whole = Plan::whole(Recipe::of_shift(key), 0);
+                let whole = Plan::whole(Recipe::of_shift(key));
                 self.write_spans(text, &whole.spans[..usize::from(key.shift != 0)], marks, out);
             }
             Treatment::Plan(plan) => self.write_spans(text, &plan.spans, marks, out),

@@ -30,6 +30,8 @@ pub struct Found {
     pub line_ends: usize,
     /// Set if the batch is known to hold no escape sequence of a terminal.
     pub lacks_escapes: bool,
+    /// Whether the batch is ASCII, if its lines have been searched.
+    pub is_ascii: Option<bool>,
     /// For each message, if the input may have several columns or paths: a number for its own.
     pub fields: Vec<u32>,
     /// Whether each of those columns or paths has keys of its own.
@@ -58,6 +60,7 @@ impl Found {
         self.paths.clear();
         self.parts.clear();
         self.lacks_escapes = false;
+        self.is_ascii = None;
         self.are_fields_apart = false;
     }
 
@@ -73,6 +76,7 @@ impl Found {
         let lines = Lines::new(kernel, bytes, &mut offsets);
         self.line_ends = lines.ended();
         self.lacks_escapes = !lines.any_escape;
+        self.is_ascii = Some(lines.is_ascii);
         split(&lines, self);
         self.line_end_offsets = offsets;
     }

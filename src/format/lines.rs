@@ -67,6 +67,7 @@ pub struct Lines<'a> {
     ends: &'a [u32],
     pub any_cr: bool,
     pub any_escape: bool,
+    pub is_ascii: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -76,7 +77,13 @@ impl<'a> Lines<'a> {
         if bytes.last().is_some_and(|last| !b"\r\n".contains(last)) {
             ends.push(bytes.len() as u32);
         }
-        Self { bytes, ends, any_cr: seen.carriage_return, any_escape: seen.escape }
+        Self {
+            bytes,
+            ends,
+            any_cr: seen.carriage_return,
+            any_escape: seen.escape,
+            is_ascii: !seen.beyond_ascii,
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -17,6 +17,7 @@ const EAGER: usize = 4;
 pub struct Seen {
     pub carriage_return: bool,
     pub escape: bool,
+    pub beyond_ascii: bool,
 }
 
 impl Kernel {
@@ -41,6 +42,7 @@ impl Kernel {
 
 fn plain_line_ends(bytes: &[u8], from: usize, ends: &mut Vec<u32>, mut seen: Seen) -> Seen {
     seen.escape |= terminal::starts_in(bytes, from..bytes.len());
+    seen.beyond_ascii |= !bytes[from..].is_ascii();
     for at in memchr::memchr2_iter(b'\n', b'\r', &bytes[from..]).map(|at| from + at) {
         seen.carriage_return |= bytes[at] == b'\r';
         if !bytes[at..].starts_with(b"\r\n") {
@@ -75,6 +77,7 @@ fn line_ends<S: Simd>(simd: S, bytes: &[u8], ends: &mut Vec<u32>) -> Seen {
         }
         ends.extend_from_slice(&found[..count]);
         if bits.simd_gt(0x7F).any_true() {
+            seen.beyond_ascii = true;
             seen.escape |= terminal::starts_in(bytes, start..start + section.len());
         }
     }

@@ -26,7 +26,8 @@ impl Usual {
         let fields = first.all_shifts().iter().filter(|_| pays).map(|shift| {
             let (key, mut out) = (Key::caesar(0, shift), Buffer::default());
             out.push(b",");
-            let sure = Verdict { key, lang, standing: Standing::Sure, confidence: SUREST };
+            let sure =
+                Verdict { key, lang, standing: Standing::Sure, hiddenness: 0, confidence: SUREST };
             push_verdict(report, sure, None, &mut out);
             out.push(b",\"text\":\"");
             out
@@ -117,7 +118,7 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
             (plain.padded(), plain.len())
         });
         push_escaped(kernel, bytes, len, out);
-        if report.page.closes && report.spans {
+        if report.page.closes && (report.spans || plan.is_some_and(|plan| !plan.is_whole())) {
             push_spans(report, &plain, Span::all(report.ciphers, verdict, plan, &room.marks), out);
         } else if report.page.closes {
             out.push(b"\"}\n");
@@ -140,7 +141,7 @@ fn push_verdict(report: &Report, verdict: Verdict, plan: Option<&Plan>, out: &mu
         let (key, layers) = (report.ciphers.key(recipe.rule), recipe.layers().map(Layer::name));
         push_recipe(kernel, (recipe.rule.cipher, &key), &Vec::from_iter(layers), out);
     }
-    if verdict.standing == Standing::Withheld {
+    if !verdict.is_explained() {
         out.push(b",\"decoded\":false");
     }
 }

@@ -24,7 +24,8 @@ pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
                 false => format!("{rank:>3}. shift {:>2} {percent:>6.2}%", verdict.key.shift),
             };
             recipe.layers().for_each(|layer| line = format!("{line} +{}", layer.name()));
-            let lang = (languages.models.len() > 1).then(|| languages.name(verdict.lang));
+            let lang = (languages.expected_models().len() > 1 || verdict.lang > 0)
+                .then(|| languages.name(verdict.lang));
             for label in lang.into_iter().chain(report.alphabet(verdict)) {
                 line = line + " " + label;
             }

@@ -12,7 +12,7 @@ pub fn singles(languages: &Languages) -> [u8; 256] {
         c if c.is_ascii() && !c.is_ascii_alphabetic() => weight(-shape::cost(None, c) - BIT / 2),
         _ => weight(-15 * BIT),
     });
-    for model in &languages.models {
+    for model in languages.expected_models() {
         let mut own = [0.0; 256];
         for letter in model.letters() {
             let share = weight(-i32::from(model.single(letter.symbol)) - i32::from(letter.extra));
@@ -31,7 +31,7 @@ pub fn singles(languages: &Languages) -> [u8; 256] {
 /// The cost of each byte after each other.
 pub fn pairs(languages: &Languages) -> Vec<[u8; 256]> {
     let singles = singles(languages);
-    let latin = languages.models.iter().filter(|model| model.letter('e').is_some());
+    let latin = languages.expected_models().iter().filter(|model| model.letter('e').is_some());
     let symbols = |model: &Model| {
         std::array::from_fn(|byte| {
             model

@@ -1,34 +1,82 @@
 //! A family is one alphabet with the languages that may be written in it.
 
-use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::lexicon::Lexicon;
 use super::pairs::PairRows;
 use super::shifts::{KeySet, ShiftSet};
 use super::spelling::Spelling;
-use crate::base::{Alphabet, Error, text};
+use crate::base::{Alphabet, Eighths, Error, text};
 use crate::cipher::Key;
 use crate::kernel::LANES;
 use crate::model::Model;
 use crate::options::Options;
+use crate::tuning::context::UNEXPECTED_LANGUAGE;
 
 /// The most languages that one run weighs. With four alphabets each, a byte still numbers those.
-const MAX_MODELS: usize = 32;
+pub const MAX_MODELS: usize = 32;
 
 /// The models of a run, and their families.
 pub struct Languages {
     pub models: Vec<Model>,
     pub families: Vec<Family>,
+    /// How many of the first models are expected. The others are tried only where those fail.
+    expected: usize,
+    /// What each language costs before anything is known of the input.
+    pub costs: LanguageCosts,
     slots: usize,
+}
+
+/// What it costs to suppose each of a run's languages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LanguageCosts(pub [u8; MAX_MODELS]);
+
+impl LanguageCosts {
+    /// The cost of a language that no text is read in.
+    pub const UNREAD: u8 = u8::MAX;
+
+    /// The cost of language number `lang`, if texts are read in it.
+    #[inline]
+    pub fn get(&self, lang: u8) -> Option<Eighths> {
+        let cost = self.0[usize::from(lang) % MAX_MODELS];
+        (cost != Self::UNREAD).then_some(cost.into())
+    }
+
+    /// These costs, where a language after the `expected` first ones is unread if it costs more than `most`.
+    pub fn up_to(mut self, most: Eighths, expected: usize) -> Self {
+        self.0[expected..]
+            .iter_mut()
+            .filter(|cost| Eighths::from(**cost) > most)
+            .for_each(|cost| *cost = Self::UNREAD);
+        self
+    }
+
+    /// The number of languages that texts are read in.
+    pub fn count(&self) -> usize {
+        self.0.iter().filter(|&&cost| cost != Self::UNREAD).count()
+    }
 }
 
 impl Languages {
     pub fn new(options: &Options) -> Result<Self, Error> {
         let models = models(options)?;
-        let families = families(&models, options.alphabet.as_ref());
+        let expected = if options.leaves_languages_open() || options.expects_first_language {
+            1
+        } else {
+            models.len()
+        };
+        let families = families(&models, expected, options.alphabet.as_ref());
+        let costs = LanguageCosts(std::array::from_fn(|lang| match lang {
+            _ if lang < expected => 0,
+            _ if lang < models.len() => UNEXPECTED_LANGUAGE as u8,
+            _ => LanguageCosts::UNREAD,
+        }));
         let slots = families.iter().map(|family| slots(&family.alphabet)).sum();
-        Ok(Self { models, families, slots })
+        Ok(Self { models, families, expected, costs, slots })
+    }
+
+    pub fn expected_models(&self) -> &[Model] {
+        &self.models[..self.expected]
     }
 
     pub fn family(&self, key: Key) -> &Family {
@@ -51,18 +99,7 @@ impl Languages {
         (0..).zip(&self.families)
     }
 
-    /// The number of the family whose symbols open most of the bytes of `text`; of equals, the first.
-    pub fn home_of(&self, text: &[u8]) -> u8 {
-        let count =
-            |family: &Family| text.iter().filter(|&&byte| family.opens[usize::from(byte)]).count();
-        let several = self.numbered().filter(|_| self.families.len() > 1);
-        several
-            .map(|(number, family)| (Reverse(count(family)), number))
-            .min()
-            .map_or(0, |most| most.1)
-    }
-
-    /// The same with only the first of kindred alphabets.
+    /// Each family with its number, but only the first of kindred alphabets.
     pub fn scripts(&self) -> impl Iterator<Item = (u8, &Family)> + Clone {
         self.numbered().filter(|(number, family)| family.script == usize::from(*number))
     }
@@ -75,7 +112,7 @@ impl Languages {
 
     /// Its languages over another `alphabet`.
     pub fn over(&self, alphabet: &Alphabet) -> Family {
-        families(&self.models, Some(alphabet)).swap_remove(0)
+        families(self.expected_models(), self.expected, Some(alphabet)).swap_remove(0)
     }
 
     /// The name of the model that a verdict calls `lang`.
@@ -89,6 +126,8 @@ pub struct Family {
     pub alphabet: Alphabet,
     /// Each with its place among the run's models.
     pub models: Vec<(u8, Model)>,
+    /// How many of the first models are expected: at least one, if there is any.
+    expected: usize,
     /// Families whose alphabets share letters, as the two Russian ones do, have the same number.
     pub script: usize,
     /// Which bytes can start one of its symbols.
@@ -105,18 +144,30 @@ pub struct Family {
 }
 
 impl Family {
+    /// The models that letter pairs, prices and the search for other ciphers go by.
+    pub fn expected_models(&self) -> &[(u8, Model)] {
+        &self.models[..self.expected]
+    }
+
+    /// The place of language number `lang` among the models, or 0 if it is not written so.
+    pub fn model_of(&self, lang: u8) -> usize {
+        self.models.iter().position(|model| model.0 == lang).unwrap_or(0)
+    }
+
     pub fn pairs(&self) -> &PairRows {
-        self.pairs.get_or_init(|| PairRows::new(&self.alphabet, self.strays.clone(), &self.models))
+        self.pairs.get_or_init(|| {
+            PairRows::new(&self.alphabet, self.strays.clone(), self.expected_models())
+        })
     }
 
     pub fn lexicon(&self) -> &Lexicon {
         self.lexicon.get_or_init(|| Lexicon::new(&self.alphabet, &self.models))
     }
 
-    /// For each model.
+    /// For each expected model.
     pub fn spellings(&self) -> &[Spelling] {
         let spelling = |(_, model): &(u8, Model)| Spelling::new(&self.alphabet, model);
-        self.spellings.get_or_init(|| self.models.iter().map(spelling).collect())
+        self.spellings.get_or_init(|| self.expected_models().iter().map(spelling).collect())
     }
 
     pub fn all_shifts(&self) -> ShiftSet {
@@ -156,6 +207,8 @@ fn models(options: &Options) -> Result<Vec<Model>, Error> {
     }
     if !options.lang.is_empty() {
         return Ok(options.lang.clone());
+    } else if options.leaves_languages_open() {
+        return Model::builtin("auto");
     }
     let english = Model::builtin("en")?;
     match &options.alphabet {
@@ -168,7 +221,7 @@ fn models(options: &Options) -> Result<Vec<Model>, Error> {
 }
 
 /// Groups `models` by alphabet. With `alphabet` given there is one family, which may lack models.
-fn families(models: &[Model], alphabet: Option<&Alphabet>) -> Vec<Family> {
+fn families(models: &[Model], expected: usize, alphabet: Option<&Alphabet>) -> Vec<Family> {
     let mut alphabets: Vec<&Alphabet> = alphabet.into_iter().collect();
     for own in models.iter().flat_map(Model::alphabets) {
         if alphabet.is_none() && !alphabets.contains(&own) {
@@ -187,9 +240,13 @@ fn families(models: &[Model], alphabet: Option<&Alphabet>) -> Vec<Family> {
         }
         let earlier = alphabets.iter().take_while(|&&other| other != own);
         let kindred = alphabets.iter().copied().filter(overlaps).flat_map(Alphabet::characters);
+        let numbered = (0..).zip(models.iter().cloned());
+        let models: Vec<(u8, Model)> = numbered.filter(|(_, model)| belongs(model)).collect();
+        let is_expected = |model: &&(u8, Model)| usize::from(model.0) < expected;
         Family {
             alphabet: own.clone(),
-            models: (0..).zip(models.iter().cloned()).filter(|(_, model)| belongs(model)).collect(),
+            expected: models.iter().filter(is_expected).count().max(1).min(models.len()),
+            models,
             script: alphabets.iter().position(overlaps).unwrap_or(0),
             opens,
             leads: (0..=u8::MAX).filter(|&byte| opens[usize::from(byte)]).collect(),

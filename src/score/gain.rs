@@ -37,7 +37,7 @@ pub fn may_gain(languages: &Languages, plain: &[u8], least: Eighths) -> bool {
     let (family, lexicon) = (&languages.families[0], languages.families[0].lexicon());
     if plain.is_ascii() && family.alphabet.is_latin() && lexicon.is_aligned() {
         let gain = |(_, model): &(u8, Model)| in_language(model, lexicon.letter_noise, plain);
-        return family.models.iter().any(|model| gain(model) >= least);
+        return family.expected_models().iter().any(|model| gain(model) >= least);
     }
     // An opening may end inside a character.
     let is_utf8 = stray_bytes(plain) <= 3;
@@ -50,7 +50,7 @@ pub fn may_gain(languages: &Languages, plain: &[u8], least: Eighths) -> bool {
 mod tests {
     use super::*;
     use crate::base::BIT;
-    use crate::score::Pricer;
+    use crate::score::Scorer;
 
     /// About what the dearest short key costs.
     const PRIOR: Eighths = 24 * BIT;
@@ -58,7 +58,8 @@ mod tests {
     #[test]
     fn it_passes_what_the_price_passes_and_stops_most_junk() {
         let languages = Languages::new(&Default::default()).unwrap();
-        let (mut pricer, mut random) = (Pricer::new(&languages), fastrand::Rng::with_seed(7));
+        let (mut pricer, mut random) =
+            (Scorer::new(&languages, Default::default()), fastrand::Rng::with_seed(7));
         let (mut paying, mut lost, mut junk) = (0, Vec::new(), 0);
         for sentence in include_str!("../../data/test/en-sentences.txt").lines() {
             let words: Vec<_> = sentence.split(' ').take(random.usize(2..12)).collect();

@@ -31,7 +31,7 @@ pub fn first_odd_pairs(languages: &Languages, oddness: Oddness) -> Vec<OddPairs>
     let own = |((lang, model), place): (&(u8, Model), u8)| {
         (is_latin && *lang == place).then(|| odd_pairs(model, oddness))
     };
-    family.models.iter().zip(0..).map_while(own).collect()
+    family.expected_models().iter().zip(0..).map_while(own).collect()
 }
 
 /// For a model whose letters are A to Z.

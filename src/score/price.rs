@@ -3,10 +3,9 @@
 //! That is the cost of its shape, and of each word in the language that suits the text best. A
 //! shift over letters changes only the words, so its short cuts look at nothing else.
 
-use super::family::Languages;
-use super::noise::{Adaptive, LONGEST};
+use super::noise::LONGEST;
 use super::rows::is_shouted;
-use super::words::Reader;
+use super::scorer::Scorer;
 use crate::base::{Alphabet, Eighths, terminal, terminal::ESC, text};
 use crate::model::shape::Shape;
 use crate::tuning::noise::{GAP_COST, LENGTH, noise_cost};
@@ -21,17 +20,7 @@ pub struct Price {
     pub lang: u8,
 }
 
-pub struct Pricer<'a> {
-    languages: &'a Languages,
-    reader: Reader,
-    pub adaptive: Adaptive,
-}
-
-impl<'a> Pricer<'a> {
-    pub fn new(languages: &'a Languages) -> Self {
-        Self { languages, reader: Reader::default(), adaptive: Adaptive::default() }
-    }
-
+impl Scorer<'_> {
     pub fn price(&mut self, text: &[u8]) -> Price {
         self.within(text, Eighths::MAX).unwrap_or_default()
     }
@@ -103,13 +92,14 @@ impl<'a> Pricer<'a> {
 
 #[test]
 fn every_byte_is_paid_for() {
-    let languages = Languages::new(&Default::default()).unwrap();
-    let price = |text: &str| Pricer::new(&languages).price(text.as_bytes()).total;
+    let languages = super::Languages::new(&Default::default()).unwrap();
+    let price =
+        |text: &str| Scorer::new(&languages, Default::default()).price(text.as_bytes()).total;
     let plain = price("Keep the lamp lit, Jo.");
     for spoiled in ["Keep the lamp lit- Jo/", "kEEP THE LAMP LIT, jO.", "Keep\0the lamp lit, Jo."] {
         assert!(price(spoiled) > plain + 40, "{spoiled}");
     }
-    for spoiled in ["Keep the lamp lit, Jo.7", "Keep the lamp lit, Jo.я"] {
+    for spoiled in ["Keep the lamp lit, Jo.7", "Keep the lamp lit, Jo.λ"] {
         assert!(price(spoiled) > plain + 40, "{spoiled}");
     }
     assert!(price("KEEP THE LAMP LIT, JO.") < plain + 100);

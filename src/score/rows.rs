@@ -270,31 +270,33 @@ impl<'a> WordRows<'a> {
     }
 
     /// Calls `each` with every word of message `number`, which is ASCII: its place, its row under
-    /// the first model, and how it is written. It takes vectors.
+    /// model number `model`, and how it is written. It takes vectors.
     #[inline(always)]
     pub(super) fn each_row(
         &mut self,
+        model: usize,
         number: usize,
         mut each: impl FnMut(Range<usize>, [u8; LANES], Word),
     ) {
         let (first, end) = (self.ends[number].word as usize, self.ends[number + 1].word as usize);
-        let (offset, cache) = (self.text(number).start, &mut self.caches[0]);
+        let (offset, cache) = (self.text(number).start, &mut self.caches[model]);
         let (named, prints) = (&self.named[first..end], &self.prints[first..]);
         dispatch!(self.kernel, simd => for ((place, word), &start) in named.iter().enumerate().zip(&self.words.starts[first..]) {
             let (start, form) = (start as usize, FORMS[usize::from(word.form) % 1024].word);
             let named_len = 1 + usize::from(word.steps);
             let len = named_len + self.words.steps[start + named_len..].iter().take_while(|&&step| step != 0).count();
-            let row = cache.row(simd, (self.family, 0), word.name, word.hash, || form).lanes(simd, word.first);
+            let row = cache.row(simd, (self.family, model), word.name, word.hash, || form).lanes(simd, word.first);
             each(start - offset..start - offset + len, row.to_array(), Word { is_repeat: is_repeat(simd, named, prints, place), ..form });
         }, else ())
     }
 
     /// The most that any stretch of message `number` gains, up to 255, under another shift than
-    /// `shift`. There is no answer without vectors, or if the message has no words.
+    /// `shift`. There is no answer if the message has no words.
     pub fn rival(&mut self, model: usize, number: usize, shift: u8) -> Option<u8> {
-        let words = self.ends[number].word as usize..self.ends[number + 1].word as usize;
-        let (words, cache, family) = (&self.named[words], &mut self.caches[model], self.family);
+        let family = self.family;
         dispatch!(self.kernel, simd => {
+            let words = &self.named[self.ends[number].word as usize..self.ends[number + 1].word as usize];
+            let cache = &mut self.caches[model];
             let (mut run, mut peak) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
             for word in words {
                 let entry = cache.row(simd, (family, model), word.name, word.hash, || FORMS[usize::from(word.form)].word);
@@ -304,7 +306,7 @@ impl<'a> WordRows<'a> {
             }
             let shifts = u8x32::from_fn(simd, |lane| if lane < 26 { u8::MAX } else { 0 });
             (!words.is_empty()).then_some((peak & shifts).reduce_max())
-        }, else None)
+        }, else plain_rival(family, model, &self.group[self.text(number)], shift))
     }
 }
 
@@ -370,6 +372,26 @@ static BY_STEPS: [([u64; 2], u16, u32); LONGEST_WORD + 1] = {
 pub fn is_shouted(text: &[u8]) -> bool {
     !text.iter().any(u8::is_ascii_lowercase)
         && text.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= FEWEST_SHOUTED
+}
+
+/// What [`WordRows::rival`] computes, one shift and one word at a time.
+fn plain_rival(family: &Family, model: usize, text: &[u8], shift: u8) -> Option<u8> {
+    let tables = Tables::new(&family.models[model].1, family.lexicon(), model);
+    let mut reading = Reading::default();
+    family.lexicon().read(text, Style::Plain, &mut reading);
+    let mut runs = [0; 26];
+    let mut peak = None;
+    for (word, len) in reading.words.iter().zip(reading.lens()) {
+        let letters = &reading.letters[word.end - len..][..len.min(LONGEST_WORD)];
+        let score = |shift| {
+            tables.score(letters, *word, shift, &mut [0; LONGEST_WORD]).min(HIGHEST - word.junk)
+        };
+        for (run, other) in runs.iter_mut().zip(0..) {
+            *run = (*run + score(other) - score(shift.into())).clamp(0, HIGHEST);
+            peak = peak.max(Some(*run as u8));
+        }
+    }
+    peak
 }
 
 /// What word rows compute, one shift and one word at a time.

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use fearless_simd::{i16x16, prelude::*};
 
 use super::cache::LONGEST_WORD;
-use super::family::Family;
+use super::family::{Family, LanguageCosts};
 use super::lanes;
 use super::lexicon::{Lexicon, Tables};
 use super::memo::Memo;
@@ -28,6 +28,8 @@ pub struct Brief {
     pub may_add: bool,
     /// Shifts at least this far behind the best are not reported.
     pub within: Option<Eighths>,
+    /// Which languages to read the text in. Their costs choose among them, and are not in the scores.
+    pub languages: LanguageCosts,
 }
 
 /// The best model and score so far of each shift that is still in the running.
@@ -67,7 +69,7 @@ pub struct Reader {
     /// What it costs to drop the gaps, if they look arbitrary.
     grouped: Option<Eighths>,
     symbols: Vec<u8>,
-    memo: Memo,
+    pub memo: Memo,
 }
 
 impl Reader {
@@ -166,21 +168,25 @@ impl Reader {
         if brief.may_add && self.grouped.is_some() {
             shifts = family.all_shifts();
         }
+        // A family is read in its first language even if that is not asked for.
+        let cost =
+            |lang: u8| brief.languages.get(lang).or((lang == family.models[0].0).then_some(0));
         for (index, (lang, model)) in family.models.iter().enumerate() {
+            let Some(cost) = cost(*lang) else { continue };
             let tables = Tables::new(model, lexicon, index);
             let kernel = if tables.aligned { kernel } else { Kernel::Table };
             dispatch!(kernel, simd => {
                 let all = self.score_lanes(simd, &tables, shifts);
                 let of_shift = |shift| all[tables.rotation(shift) % LANES];
-                shifts.iter().for_each(|shift| best.offer(shift, *lang, of_shift(shift)));
+                shifts.iter().for_each(|shift| best.offer(shift, *lang, of_shift(shift) - cost));
             }, else shifts.iter().for_each(|shift| {
-                best.offer(shift, *lang, self.score(&tables, shift));
+                best.offer(shift, *lang, self.score(&tables, shift) - cost);
             }));
         }
         for shift in best.offered.iter() {
             let (lang, score) = best.of_shift[usize::from(shift)];
             if Some(score) > best.floor {
-                each(shift, lang, score);
+                each(shift, lang, score + cost(lang).unwrap_or(0));
             }
         }
     }
@@ -189,7 +195,7 @@ impl Reader {
     pub fn words(&mut self, family: &Family, text: &[u8]) -> WordCosts {
         let lexicon = family.lexicon();
         self.read(lexicon, text);
-        let scores = family.models.iter().enumerate().map(|(index, (lang, model))| {
+        let scores = family.expected_models().iter().enumerate().map(|(index, (lang, model))| {
             (self.score(&Tables::new(model, lexicon, index), 0), Reverse(*lang))
         });
         let ((score, Reverse(lang)), plain) = (scores.max().unwrap_or_default(), &self.readings[0]);

@@ -1,31 +1,37 @@
 //! Finding each message's recipe, and how sure that is.
 //!
-//! The recipe never depends on whether confidence was asked for.
+//! A first pass (`solver`) settles most messages by their letter pairs or their words. For the rest,
+//! a second pass (`conclude`) has shifts, spans and other ciphers propose candidates (`proposer`),
+//! takes a `prior` from the `context`, and lets `decide` choose. The recipe never depends on whether
+//! confidence was asked for.
 
-mod audit;
-mod caesar;
+mod candidate;
 mod cascade;
 pub mod ciphers;
+mod conclude;
+pub mod context;
 mod counting;
+mod decide;
 mod evidence;
-mod lean;
-pub mod neighbours;
+mod findings;
 mod odds;
 mod pool;
+mod prior;
+mod proposer;
 mod rank;
-pub mod senders;
 mod setup;
 mod solver;
 mod spans;
-
+mod suspects;
 #[cfg(test)]
 mod tests;
-pub mod trend;
+mod triage;
 pub mod verdict;
 mod wide;
 
+pub use conclude::Reliance;
 pub use pool::{Pool, Pooler};
-pub use rank::Ranker;
 pub use setup::Setup;
-pub use solver::Solver;
+pub use solver::{Solution, Solver};
 pub use verdict::{Detail, Texts};
+pub use wide::is_wrapped;

@@ -5,14 +5,17 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use super::caesar::Cascade;
-use super::cascade::JUDGED_BYTES;
+use super::candidate::Candidate;
+use super::cascade::{Finding, JUDGED_BYTES, Request, narrow, only};
 use super::counting::Counting;
+use super::decide::decide;
 use super::evidence::Evidence;
+use super::prior::Prior;
+use super::proposer::Proposer;
 use super::setup::Setup;
 use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
-use super::wide::{self, Search};
-use crate::base::Message;
+use super::wide::Search;
+use crate::base::{BIT, Eighths, FINE_BIT, Fine, Message};
 use crate::cipher::{Plan, Recipe, Rule};
 use crate::options::Cipher;
 use crate::score::Excerpt;
@@ -66,7 +69,7 @@ impl Pool {
     pub fn of_spans(texts: Texts, verdicts: &Verdicts) -> Self {
         let mut pool = Self::default();
         for (index, (message, verdict)) in texts.messages.iter().zip(&verdicts.list).enumerate() {
-            let whole = Plan::whole(Recipe::of_shift(verdict.key), 0);
+            let whole = Plan::whole(Recipe::of_shift(verdict.key));
             for span in &verdicts.plan(index).unwrap_or(&whole).spans {
                 let (rule, bytes) = (span.recipe.rule, span.bytes.len().min(message.len()));
                 let is_key = rule.cipher != Cipher::Caesar || rule.shift() != 0;
@@ -79,13 +82,13 @@ impl Pool {
 
 pub struct Pooler<'a> {
     setup: &'a Setup,
-    cascade: Cascade<'a>,
+    proposer: Proposer<'a>,
     counting: Option<Counting<'a>>,
 }
 
 impl<'a> Pooler<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        Self { setup, cascade: Cascade::new(setup), counting: Counting::new(setup) }
+        Self { setup, proposer: Proposer::new(setup), counting: Counting::new(setup) }
     }
 
     /// The texts, with those that only a line end parts taken as one. That gives the same sums, since
@@ -106,7 +109,7 @@ impl<'a> Pooler<'a> {
         for text in self.joined(texts) {
             pool.evidence.add(match &mut self.counting {
                 Some(counting) => counting.gather(text),
-                None => self.cascade.screen.gather(text),
+                None => self.proposer.cascade.screen.gather(text),
             });
             pool.has_digits |= self.setup.has_digits(text);
         }
@@ -137,38 +140,89 @@ impl<'a> Pooler<'a> {
             let most = pool.spans.iter().max_by_key(|entry| entry.1);
             let recipe = Recipe::PLAIN.with(most.map_or(Rule::PLAIN, |entry| *entry.0));
             let verdict = Verdict { key: recipe.key(), ..self.setup.blank() };
-            return Answer { verdict, plan: Some(Plan::whole(recipe, 0)) };
+            return Answer { verdict, plan: Some(Plan::whole(recipe)) };
         }
-        let (shift, parts) = (self.shift(pool), Vec::from_iter(pool.openings.values().cloned()));
-        if parts.is_empty() {
-            return shift.into();
+        let setup = self.setup;
+        if let Some(counting) = &self.counting {
+            let key = pool.evidence.best().filter(|_| !pool.sample.is_empty());
+            let text =
+                if pool.sample.is_empty() && pool.has_digits { b"0" } else { &pool.sample[..] };
+            return counting.conclude(&mut self.proposer, key, text, Detail::Full).into();
         }
-        let mut search = Search::new(self.setup);
-        let afresh = wide::conclude(&mut search, parts, shift);
-        self.running_on(&mut search, &pool.head, &afresh).unwrap_or(afresh)
+        let prior = Prior::alone(setup.outlook(&setup.given));
+        self.proposer.candidates.clear();
+        if setup.has_shifts(&setup.given) {
+            self.propose_shifts(pool, &prior);
+        }
+        let Proposer { scorer, candidates, .. } = &mut self.proposer;
+        let mut search = Search::new(setup, scorer, &setup.given);
+        if !pool.openings.is_empty() {
+            search.propose_recipes(pool.openings.values().cloned().collect(), candidates);
+        }
+        let decision = decide(candidates, &prior);
+        let afresh = decision.answer(candidates, decision.choice);
+        if afresh.plan.is_none() && pool.sample.is_empty() && !pool.has_digits {
+            return setup.blank().into();
+        }
+        running_on(&mut search, &pool.head, &afresh).unwrap_or(afresh)
     }
 
-    /// The answer under which a keyword runs on through the messages of `head`, if that makes them
-    /// cheaper than the one that starts `afresh` in each.
-    fn running_on(&self, search: &mut Search, head: &[u8], afresh: &Answer) -> Option<Answer> {
-        let (set, own) = (&self.setup.ciphers, afresh.verdict.recipe(afresh.plan.as_ref()));
-        let found = search.run(vec![head.to_vec()], None).filter(|_| !self.setup.has_picks)?;
-        let recipe = Some(found.recipe)
-            .filter(|new| new.rule.cipher.may_run_on() && new.layers().next().is_none())?;
-        let line = |line: &[u8]| set.undo(&own, line, true).unwrap_or_else(|| line.to_vec());
-        let lines = head.split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join(&b'\n');
-        let mut cost =
-            |plain: &[u8], recipe| search.judge.pricer.price(plain).total + set.price(recipe);
-        let is_better = cost(&set.decrypt(&recipe.rule, head), recipe) < cost(&lines, own);
-        let Answer { verdict, plan } = found.answer();
-        is_better.then(|| Answer { verdict, plan: plan.map(|plan| Plan { runs_on: true, ..plan }) })
-    }
-
-    fn shift(&mut self, pool: &Pool) -> Verdict {
-        match &mut self.counting {
-            _ if pool.sample.is_empty() => self.cascade.rescorer.letterless(pool.has_digits),
-            Some(counting) => counting.conclude(pool.evidence.best(), &pool.sample, Detail::Full),
-            None => self.cascade.conclude(&pool.evidence, &pool.sample),
+    /// Proposes the shifts that the letter pairs of all messages leave in the running.
+    fn propose_shifts(&mut self, pool: &Pool, prior: &Prior) {
+        let Proposer { scorer, cascade, candidates, .. } = &mut self.proposer;
+        let finding = narrow(self.setup, &pool.evidence);
+        let mut keys = match finding.clone() {
+            Finding::Open => return cascade.propose_letterless(pool.has_digits, candidates),
+            Finding::Settled(key, _) => only(key, self.setup.languages.families.len()),
+            Finding::Contenders(keys) => keys,
+        };
+        keys.iter_mut().filter(|shifts| !shifts.is_empty()).for_each(|shifts| shifts.insert(0));
+        let request = Request {
+            keys: &keys,
+            finds: &pool.evidence.cribs,
+            languages: prior.outlook.languages,
+            is_contest: true,
+        };
+        cascade.rescorer.propose(scorer, &pool.sample, request, candidates);
+        // The sample is only the start of the input, and the pairs have seen all of it.
+        if let Finding::Settled(key, margin) = finding
+            && candidates.noise <= 0
+        {
+            let by_pairs = Candidate::shift(
+                key,
+                0,
+                (margin * Fine::from(BIT) / FINE_BIT).min(1 << 16) as Eighths,
+            );
+            let by_words =
+                candidates.position(key, None).map_or(by_pairs, |number| candidates.list[number]);
+            candidates.list =
+                vec![Candidate { score: by_words.score.max(by_pairs.score), ..by_words }];
         }
+        self.setup.keep_allowed(prior, candidates);
     }
+}
+
+/// The answer under which a keyword runs on through the messages of `head`, if that makes them
+/// cheaper than the one that starts `afresh` in each.
+fn running_on(search: &mut Search, head: &[u8], afresh: &Answer) -> Option<Answer> {
+    let setup = search.setup;
+    if head.is_empty() || setup.has_picks {
+        return None;
+    }
+    let best = search.best(vec![head.to_vec()])?;
+    let recipe = Some(best.recipe)
+        .filter(|new| new.rule.cipher.may_run_on() && new.layers().next().is_none())?;
+    let own = afresh.verdict.recipe(afresh.plan.as_ref());
+    let line = |line: &[u8]| setup.ciphers.undo(&own, line, true).unwrap_or_else(|| line.to_vec());
+    let lines = head.split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join(&b'\n');
+    let mut cost =
+        |plain: &[u8], recipe| search.judge.scorer.price(plain).total + setup.ciphers.price(recipe);
+    let is_better = cost(&setup.ciphers.decrypt(&recipe.rule, head), recipe) < cost(&lines, own);
+    let verdict = Verdict {
+        key: recipe.key(),
+        lang: best.lang,
+        confidence: best.confidence,
+        ..setup.told(0)
+    };
+    is_better.then(|| Answer { verdict, plan: Some(Plan { runs_on: true, ..Plan::whole(recipe) }) })
 }

@@ -1,75 +1,60 @@
 //! Every key of one message in order, for those who ask for its rivals.
 
-use std::cmp::Reverse;
-
-use super::cascade::Rescorer;
-use super::counting::Counting;
-use super::odds;
-use super::setup::Setup;
-use super::verdict::{Answer, CERTAIN, Standing, Verdict};
+use super::candidate::Candidate;
+use super::decide::decide;
+use super::prior::Prior;
+use super::solver::Solver;
+use super::verdict::{Answer, Standing};
 use super::wide::Search;
 use crate::cipher::Key;
-use crate::options::Cipher;
 
-pub struct Ranker<'a> {
-    setup: &'a Setup,
-    rescorer: Rescorer<'a>,
-    counting: Option<Counting<'a>>,
-    search: Option<Search<'a>>,
-}
-
-impl<'a> Ranker<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let search = setup.ciphers.is_wide.then(|| Search::new(setup));
-        Self { setup, search, rescorer: Rescorer::new(setup), counting: Counting::new(setup) }
-    }
-
-    /// The answers for `text`, the likeliest first, starting with `chosen`: every shift, and the best
-    /// keys of any other ciphers.
+impl Solver<'_> {
+    /// The answers for `text`: every shift, and the best keys of any other ciphers. The `chosen` one
+    /// comes first unless it leaves the message, and then the likeliest.
     pub fn rank(&mut self, text: &[u8], mut chosen: Answer) -> Vec<Answer> {
-        chosen.verdict.standing = Standing::Unsure;
-        let has_shifts =
-            self.search.as_ref().is_none_or(|search| search.ciphers.contains(&Cipher::Caesar));
-        let shifts = if has_shifts { self.shifts(text, chosen.verdict) } else { Vec::new() };
-        let mut others: Vec<Answer> = shifts.iter().map(|&verdict| verdict.into()).collect();
-        if let Some(search) = &mut self.search {
+        let setup = self.setup;
+        let prior = Prior::alone(setup.outlook(&[]));
+        let has_shifts = setup.has_shifts(&setup.given);
+        self.proposer.candidates.clear();
+        if has_shifts {
+            self.proposer.every_shift(text, &prior);
+        }
+        let candidates = &mut self.proposer.candidates;
+        if has_shifts && candidates.list.is_empty() {
+            let shifts = setup.languages.family(chosen.verdict.key).all_shifts().iter();
+            let key = |shift| Key::caesar(chosen.verdict.key.family, shift);
+            candidates
+                .list
+                .extend(shifts.map(|shift| Candidate::shift(key(shift), chosen.verdict.lang, 0)));
+        }
+        if setup.ciphers.is_wide {
+            let mut search = Search::new(setup, &mut self.proposer.scorer, &setup.given);
             search.is_thorough = true;
-            search.run(search.parts(text), shifts.first().map(|best| best.key));
-            let found = search.judge.readings.iter().map(|found| found.answer());
-            others.splice(..0, found.filter(|answer| answer.plan.is_some()));
-            others.sort_by_key(|other| Reverse(other.verdict.confidence));
+            search.propose_recipes(search.parts(text), candidates);
         }
-        others
-            .retain(|other| (other.verdict.key, &other.plan) != (chosen.verdict.key, &chosen.plan));
-
-        // Neighbours may have lifted the chosen key, and the others share what it leaves.
-        let claimed: u32 = others.iter().map(|other| u32::from(other.verdict.confidence)).sum();
-        let left = u32::from(CERTAIN - chosen.verdict.confidence).min(claimed);
-        let most = if self.counting.is_none() { chosen.verdict.confidence } else { CERTAIN };
-        for Answer { verdict, .. } in &mut others {
-            verdict.confidence =
-                ((u32::from(verdict.confidence) * left / claimed.max(1)) as u16).min(most);
-        }
-        others.insert(0, chosen);
-        others
-    }
-
-    fn shifts(&mut self, text: &[u8], chosen: Verdict) -> Vec<Verdict> {
-        let languages = &self.setup.languages;
-        let keys = languages.shifts_where(|_, f| !f.models.is_empty() && f.occurs_in(text));
-        let odds = self.rescorer.weigh_each(text, &keys, &self.setup.find_cribs(text));
-        let mut others: Vec<Verdict> = odds::verdicts(odds).collect();
-        if others.is_empty() {
-            let key = |shift| Key::caesar(chosen.key.family, shift);
-            let hopeless = |shift| Verdict { key: key(shift), confidence: 0, ..chosen };
-            others.extend(languages.family(chosen.key).all_shifts().iter().map(hopeless));
-        } else if let Some(counting) = &mut self.counting {
+        let decision = decide(candidates, &prior);
+        let mut numbers = decision.ranking(candidates);
+        if let Some(counting) = &mut self.counting {
             let evidence = counting.gather(text).with_cribs();
             let gain = |key: Key| {
-                evidence.families[usize::from(key.family)].shifts.get(usize::from(key.shift))
+                evidence.families[usize::from(key.family)]
+                    .shifts
+                    .get(usize::from(key.shift))
+                    .copied()
             };
-            others.sort_by_key(|other| gain(other.key).map(|gain| -gain));
+            numbers.sort_by_key(|&number| gain(candidates.list[number].key).map(|gain| -gain));
         }
-        others
+        if chosen.verdict.standing == Standing::Left && !numbers.is_empty() {
+            return numbers
+                .into_iter()
+                .map(|number| decision.answer(candidates, Some(number)))
+                .collect();
+        }
+        let own = candidates.position(chosen.verdict.key, chosen.plan.as_ref());
+        numbers.retain(|&number| Some(number) != own);
+        chosen.verdict.standing = Standing::Unsure;
+        let most = self.counting.is_none().then_some(chosen.verdict.confidence);
+        let others = decision.runners_up(candidates, &numbers, chosen.verdict.confidence, most);
+        std::iter::once(chosen).chain(others).collect()
     }
 }

@@ -1,14 +1,16 @@
 //! What the solvers of all threads share.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::ciphers::CipherSet;
+use super::candidate::Candidates;
+use super::ciphers::{CipherSet, CribFilter};
+use super::prior::{Outlook, Prior};
 use super::verdict::{CERTAIN, Standing, Verdict};
 use crate::base::{Alphabet, Error};
-use crate::cipher::{Caesar, Direction, Key};
+use crate::cipher::{Caesar, Direction, Key, Recipe, Rule};
 use crate::kernel::Kernel;
-use crate::options::{Digits, Method, Options};
+use crate::options::{Cipher, Digits, Method, Options};
 use crate::score::crib::{Cribs, Finds};
 use crate::score::letters::LetterRows;
 use crate::score::spelling::MOST_LETTERS;
@@ -28,8 +30,16 @@ pub struct Setup {
     pub crib_texts: Vec<String>,
     /// And as they were given.
     pub given_cribs: Vec<String>,
-    /// Whether each stretch of a message may have its own key.
+    /// For each cipher with small keys. They are made on first use.
+    pub crib_filters: OnceLock<Vec<CribFilter>>,
+    /// The rules that the user has given, over each alphabet that can have them.
+    pub given: Vec<Rule>,
+    /// Whether every message is searched for spans.
     pub spans: bool,
+    /// Whether the words of a message can show that only part of it is shifted.
+    pub can_see_spans: bool,
+    /// Whether a message may be given spans without that having been asked for.
+    pub may_take_spans: bool,
     /// Whether a text is the matches of a pattern, with line ends between.
     pub has_picks: bool,
 }
@@ -79,7 +89,25 @@ impl Setup {
         }
         let crib_texts = options.crib.iter().map(|crib| crib.to_lowercase()).collect();
         let has_picks = options.only.is_some();
+        let of_shift = |(number, family): (u8, &Family)| {
+            Some(Recipe::of_shift(Key::caesar(number, family.alphabet.reduce(shift?))).rule)
+        };
+        let given = match &ciphers.told[..] {
+            [Rule { cipher: Cipher::Caesar, .. }, ..] if shift.is_some() => {
+                languages.numbered().filter_map(of_shift).collect()
+            }
+            told => told.to_vec(),
+        };
+        let has_words = |family: &Family| !family.models.is_empty() && family.alphabet.keeps_case();
+        let can_see_spans = spans
+            || (languages.families.iter().all(has_words)
+                && ciphers.searched.contains(&Cipher::Caesar));
+        let is_all_shifted = options.no_spans || has_picks || options.digits != Digits::Keep;
         Ok(Self {
+            crib_filters: OnceLock::new(),
+            given,
+            can_see_spans,
+            may_take_spans: spans || (can_see_spans && !is_all_shifted),
             ciphers,
             crib_texts,
             given_cribs: options.crib.clone(),
@@ -98,12 +126,46 @@ impl Setup {
         let first = &self.languages.families[0];
         let key = Key::caesar(0, first.alphabet.reduce(shift));
         let lang = first.models.first().map_or(0, |model| model.0);
-        Verdict { key, lang, standing: Standing::Unsure, confidence: CERTAIN }
+        Verdict { key, lang, standing: Standing::Unsure, hiddenness: 0, confidence: CERTAIN }
     }
 
     /// The verdict on a message that no key changes: whatever the key, the text is right.
     pub fn blank(&self) -> Verdict {
         Verdict { standing: Standing::Blank, ..self.told(0) }
+    }
+
+    /// The outlook of a message that stands alone, whose key is among those `given` if there are any.
+    pub fn outlook<'a>(&self, given: &'a [Rule]) -> Outlook<'a> {
+        Outlook {
+            languages: self.languages.costs,
+            plain: 0,
+            partial: 0,
+            whole: 0,
+            other: 0,
+            sampled: 0,
+            expects_spans: self.spans,
+            markup: Some(0),
+            given,
+            is_cipher_known: self.ciphers.is_known(),
+        }
+    }
+
+    /// Whether a message may be under Caesar's cipher, if its key is among those `given`.
+    pub fn has_shifts(&self, given: &[Rule]) -> bool {
+        given.first().map_or(self.ciphers.searched.contains(&Cipher::Caesar), |rule| {
+            rule.cipher == Cipher::Caesar
+        })
+    }
+
+    /// Drops the shifts among `candidates` that the user has ruled out.
+    #[inline]
+    pub fn keep_allowed(&self, prior: &Prior, candidates: &mut Candidates) {
+        let given = prior.outlook.given;
+        if !given.is_empty() || !self.has_shifts(given) {
+            candidates
+                .list
+                .retain(|own| own.is_plain() || given.contains(&Recipe::of_shift(own.key).rule));
+        }
     }
 
     /// Whether `text` has digits that a key moves.

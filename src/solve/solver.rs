@@ -1,150 +1,269 @@
-//! The steps that give each message of a batch its verdict, for one thread.
+//! The first pass over a batch, on one thread. It gives each message a verdict on its own evidence,
+//! and takes the sample of the input. The second pass is in `conclude`.
 
-use super::audit::Auditor;
-use super::caesar::Cascade;
+use super::candidate::{Candidate, Candidates, Kind};
+use super::cascade::{FirstPass, Request, first_verdict, is_prose};
+use super::context::{Context, Extent, Observation, Sequence, is_in_opening, sampled};
 use super::counting::Counting;
-use super::lean::Leaner;
-use super::neighbours::{Place, Run};
+use super::decide::decide;
+use super::findings::{Findings, Known};
+use super::odds::lead;
+use super::prior::{Outlook, Prior};
+use super::proposer::{Proposer, Scope};
 use super::setup::Setup;
-use super::spans::Spanner;
-use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
-use super::wide::{Filter, Search, borrow};
-use crate::base::Flaw;
-use crate::cipher::{Key, Plan, Recipe};
-use crate::options::Cipher;
-use crate::score::{Family, KeySet, WordScores};
+use super::spans::has_markup;
+use super::triage::Triage;
+use super::verdict::{Answer, Detail, Standing, Texts, Verdict, Verdicts};
+use super::wide::{Filter, Search, looks_like_morse};
+use crate::base::{Eighths, Message, text::cut_at_a_gap};
+use crate::cipher::{Plan, Recipe, Rule};
+use crate::score::{Family, KeySet};
+use crate::tuning::context::{
+    EXPECTED_BYTE, MOST_FOR_ONE_NAME, OBSERVED, SAMPLED_BYTES, UNEXPECTED_SPAN,
+};
+use crate::tuning::noise::ENCODED;
+use crate::tuning::pairs::ENOUGH;
+
+/// All that is known of the messages of a batch.
+#[derive(Default)]
+pub struct Solution {
+    pub verdicts: Verdicts,
+    pub context: Context,
+    pub(super) findings: Findings,
+    /// The rule that was found for all of the input, if only the spans of messages may have it.
+    pub(super) pooled: Option<Rule>,
+    /// Whether each message has one key as a whole, as a judge's block has.
+    pub keeps_whole: bool,
+}
 
 pub struct Solver<'a> {
-    setup: &'a Setup,
-    pub detail: Detail,
-    /// The scores of words, which all steps share.
-    words: WordScores<'a>,
-    cascade: Cascade<'a>,
-    counting: Option<Counting<'a>>,
-    wide: Option<(Filter<'a>, Search<'a>)>,
-    spanner: Option<Spanner<'a>>,
-    leaner: Leaner<'a>,
-    /// Made on first use.
-    auditor: Option<Auditor<'a>>,
+    pub(super) setup: &'a Setup,
+    pub(super) detail: Detail,
+    pub(super) proposer: Proposer<'a>,
+    pub(super) triage: Triage<'a>,
+    pub(super) sequence: Sequence,
+    pub(super) counting: Option<Counting<'a>>,
+    /// There is none unless other ciphers or layers are searched for.
+    filter: Option<Filter<'a>>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(setup: &'a Setup, detail: Detail) -> Self {
-        let is_allowed = |key: Key| match setup.shift {
-            Some(shift) => key.shift == setup.languages.family(key).alphabet.reduce(shift),
-            None => {
-                setup.ciphers.searched.contains(&Cipher::Caesar)
-                    || setup.ciphers.told.contains(&Recipe::of_shift(key).rule)
-            }
-        };
         Self {
             setup,
             detail,
-            words: WordScores::new(&setup.languages, setup.kernel),
-            cascade: Cascade::new(setup),
+            proposer: Proposer::new(setup),
+            triage: Triage::new(setup, detail),
+            sequence: Sequence::default(),
             counting: Counting::new(setup),
-            wide: setup.ciphers.is_wide.then(|| (Filter::new(setup), Search::new(setup))),
-            spanner: setup.spans.then(|| Spanner::new(setup, detail, is_allowed)),
-            leaner: Leaner::new(setup, detail),
-            auditor: None,
+            filter: setup.ciphers.is_wide.then(|| Filter::new(setup)),
         }
     }
 
     /// For a shift that was given, finds only each message's alphabet and language.
     fn take_shift(&mut self, shift: i64, texts: Texts, verdicts: &mut Verdicts) {
-        let (told, families) = (self.setup.told(shift), &self.setup.languages.families);
+        let told = self.setup.told(shift);
+        let families = &self.setup.languages.families;
         verdicts.fill(texts.messages.len(), told);
         if families.len() == 1 && (self.detail == Detail::Key || families[0].models.len() <= 1) {
             return;
         }
+        let Proposer { scorer, cascade, candidates, .. } = &mut self.proposer;
         for (verdict, text) in verdicts.list.iter_mut().zip(texts.iter()) {
             let given = |family: &Family| {
                 family.occurs_in(text).then(|| family.alphabet.reduce(shift)).into_iter().collect()
             };
-            let (keys, finds): (KeySet, _) =
-                (families.iter().map(given).collect(), self.setup.find_cribs(text));
-            if let Some(best) = self.cascade.rescorer.weigh_each(text, &keys, &finds).first() {
-                *verdict = Verdict { key: best.key, lang: best.lang, ..told };
+            let keys: &KeySet = &families.iter().map(given).collect();
+            let finds = &self.setup.find_cribs(text);
+            let request =
+                Request { keys, finds, languages: self.setup.languages.costs, is_contest: false };
+            cascade.rescorer.propose(scorer, text, request, candidates);
+            if let Some(Candidate { key, lang, .. }) = candidates.best_shift() {
+                *verdict = Verdict { key, lang, ..told };
             }
         }
     }
 
-    /// Judges each text alone: under one shift, then under other recipes, then in spans.
-    pub fn solve(&mut self, texts: Texts, verdicts: &mut Verdicts) {
-        let (setup, set, detail) = (self.setup, &self.setup.ciphers, self.detail);
-        let searched = self.wide.as_ref().map_or(&[Cipher::Caesar][..], |wide| wide.1.ciphers);
-        match (&set.told[..], setup.shift, &mut self.counting) {
-            (&[rule], ..) if set.is_known() && !setup.spans => {
-                let recipe = Recipe::PLAIN.with(rule);
-                let verdict = Verdict { key: recipe.key(), ..setup.told(0) };
-                let plan = Some(Plan::whole(recipe, 0));
-                return self.impose(&Answer { verdict, plan }, texts, verdicts);
+    /// Searches the messages whose shift does not stand for other ciphers and layers.
+    fn search(
+        &mut self,
+        texts: Texts,
+        given: &[Rule],
+        verdicts: &mut Verdicts,
+        findings: &mut Findings,
+    ) {
+        let Some(filter) = &mut self.filter else { return };
+        let Proposer { scorer, cascade, .. } = &mut self.proposer;
+        let has_shifts = self.setup.has_shifts(given);
+        let prior =
+            Prior::alone(Outlook { languages: cascade.expected, ..self.setup.outlook(given) });
+        let is_narrow = Search::new(self.setup, scorer, given).is_narrow();
+        let rows = scorer.rows.as_mut().filter(|_| has_shifts && given.is_empty());
+        for &index in filter.open(rows, is_narrow, texts, &verdicts.list) {
+            let text = texts.get(index);
+            let mut candidates = Candidates::default();
+            if has_shifts {
+                match findings.known(index, &mut 0) {
+                    Known { lanes: Some(lanes), .. } => {
+                        cascade.propose_lanes(lanes, &cascade.expected, text, None, &mut candidates)
+                    }
+                    Known { shifts: Some(shifts), .. } => candidates.clone_from(shifts),
+                    _ => cascade.propose(scorer, text, &prior, &mut candidates),
+                }
+                self.setup.keep_allowed(&prior, &mut candidates);
             }
-            (_, Some(shift), _) if !set.is_wide && !setup.spans => {
+            let mut search = Search::new(self.setup, scorer, given);
+            search.propose_recipes(search.parts(text), &mut candidates);
+            let has_letters =
+                self.setup.languages.families.iter().any(|family| family.occurs_in(text));
+            if !candidates.list.iter().any(|own| matches!(own.kind, Kind::Recipe(_))) {
+                if looks_like_morse(text) {
+                    verdicts.list[index] =
+                        Verdict { standing: Standing::Left, confidence: 0, ..self.setup.blank() };
+                }
+                if has_shifts || !has_letters {
+                    continue;
+                }
+            }
+            if candidates.list.is_empty() {
+                let Verdict { key, lang, .. } = self.setup.blank();
+                candidates.list.push(Candidate::shift(key, lang, ENCODED));
+            }
+            if let Some((verdict, best)) = first_verdict(&candidates) {
+                verdicts.set(index, Answer { verdict, plan: candidates.plan(&best) });
+            }
+            findings.recipes.push((index as u32, candidates));
+        }
+    }
+
+    /// Gives each text its first verdict. With a `pooled` answer, that is the key of all of the input.
+    pub fn settle(&mut self, texts: Texts, pooled: Option<&Answer>, solution: &mut Solution) {
+        let setup = self.setup;
+        let Solution { verdicts, findings, context, .. } = solution;
+        let count = texts.messages.len();
+        findings.clear();
+        context.clear();
+        solution.pooled = pooled.map(|answer| answer.verdict.recipe(answer.plan.as_ref()).rule);
+        let given = solution.pooled.as_ref().map_or(&setup.given[..], std::slice::from_ref);
+        match (pooled, given, setup.shift, &mut self.counting) {
+            (Some(pooled), ..) if !setup.spans => {
+                verdicts.fill(count, pooled.verdict);
+                verdicts.plans.common.clone_from(&pooled.plan);
+            }
+            (_, &[rule], ..) if setup.ciphers.is_known() && !setup.spans => {
+                let recipe = Recipe::PLAIN.with(rule);
+                verdicts.fill(count, Verdict { key: recipe.key(), ..setup.told(0) });
+                verdicts.plans.common = Some(Plan::whole(recipe));
+            }
+            (.., Some(shift), _) if !setup.ciphers.is_wide && !setup.spans => {
                 self.take_shift(shift, texts, verdicts)
             }
-            (.., Some(counting)) => counting.solve(texts, detail, verdicts),
-            _ if searched.contains(&Cipher::Caesar) => {
-                self.cascade.solve(&mut self.words, texts, detail, verdicts)
+            (.., Some(counting)) => {
+                counting.solve(&mut self.proposer, texts, self.detail, verdicts)
             }
-            _ => verdicts.fill(texts.messages.len(), setup.blank()),
+            _ => {
+                if setup.has_shifts(given) {
+                    let pass = FirstPass { verdicts, findings, detail: self.detail };
+                    self.proposer.cascade.settle(&mut self.proposer.scorer, texts, pass);
+                } else {
+                    verdicts.fill(count, setup.blank());
+                }
+                return self.search(texts, given, verdicts, findings);
+            }
         }
-        if let Some((filter, search)) = &mut self.wide {
-            filter.widen((&mut self.words, search), texts, verdicts);
-        }
-        if let Some(spanner) = &mut self.spanner {
-            let search = self.wide.as_mut().map(|wide| &mut wide.1);
-            spanner.refine((&mut self.words, search), texts, verdicts);
-        }
+        verdicts.is_final = true;
     }
 
-    /// Gives each text the recipe of `pooled`, the answer for all of its input. Under `spans`, that
-    /// is the only recipe that they may have.
-    pub fn impose(&mut self, pooled: &Answer, texts: Texts, verdicts: &mut Verdicts) {
-        if !self.setup.spans {
-            verdicts.fill(texts.messages.len(), pooled.verdict);
-            return verdicts.plans.common.clone_from(&pooled.plan);
-        }
-        let rule = pooled.verdict.recipe(pooled.plan.as_ref()).rule;
-        self.spanner =
-            Some(Spanner::new(self.setup, self.detail, |key| Recipe::of_shift(key).rule == rule));
-        if let Some((_, search)) = &mut self.wide {
-            (search.ciphers, search.told) = (&[], vec![rule]);
-        }
-        self.solve(texts, verdicts);
-    }
-
-    pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
-        self.wide.as_mut().is_some_and(|wide| wide.1.reads_as_one(block, lines))
-    }
-
-    /// Lets the unsure lean on their neighbours, later ones too if `ahead`.
-    pub fn lean(&mut self, place: Place, texts: Texts, ahead: bool, verdicts: &mut Verdicts) {
-        let run = Run { messages: place.0, verdicts, setting: place.1 };
-        let has_recipes = !verdicts.plans.list.is_empty()
-            || run.setting.recipes != [None; 2]
-            || verdicts.links.iter().flatten().any(|link| link.recipes != [None; 2]);
-        if let Some((_, search)) = self.wide.as_mut().filter(|_| verdicts.may_borrow && has_recipes)
+    /// What the sample learns from `text`, which is message `index`, by its own evidence.
+    fn observe(&mut self, index: usize, text: &[u8], solution: &Solution) -> Observation {
+        let verdict = solution.verdicts.list[index];
+        let known = solution.findings.known(index, &mut 0);
+        let outlook =
+            Outlook { expects_spans: false, markup: None, ..self.setup.outlook(&self.setup.given) };
+        let mut observation = Observation {
+            message: index,
+            is_in_opening: false,
+            extent: Extent::Unsure,
+            lang: None,
+            markup: 0,
+        };
+        if verdict.key.is_planned && verdict.standing == Standing::Sure {
+            return Observation { extent: Extent::Whole, ..observation };
+        } else if verdict.key.is_planned
+            || known.is_encoded()
+            || !self.setup.has_shifts(outlook.given)
         {
-            let unsure = (0..verdicts.list.len()).filter(|&i| verdicts.list[i].may_borrow());
-            let new =
-                unsure.filter_map(|i| Some((i, borrow(search, run, i, texts.get(i), ahead)?)));
-            Vec::from_iter(new).into_iter().for_each(|(index, answer)| verdicts.set(index, answer));
+            return observation;
         }
-        self.leaner.lean((&mut self.cascade, &mut self.words), place, verdicts, ahead, texts);
+        let mut prior =
+            Prior::alone(Outlook { languages: self.proposer.cascade.expected, ..outlook });
+        self.proposer.shifts(text, &Known::default(), &prior);
+        let enough = ENOUGH + EXPECTED_BYTE * text.len() as Eighths;
+        if self.proposer.candidates.best_shift().is_some_and(|best| best.score < enough)
+            && is_prose(text)
+        {
+            prior.outlook.languages = outlook.languages;
+            self.proposer.shifts(text, &Known::default(), &prior);
+        }
+        let Some(best) = self.proposer.candidates.best_shift() else { return observation };
+        let mut may_be_partial = || {
+            let gain = self.triage.suspects.gain(
+                &mut self.proposer.scorer,
+                text,
+                Verdict { key: best.key, lang: best.lang, ..verdict },
+            );
+            Eighths::from(gain) >= UNEXPECTED_SPAN * 3 / 4
+                || (best.key.shift != 0 && has_markup(text))
+        };
+        let scope = Scope {
+            spans: self.setup.can_see_spans && !solution.keeps_whole && may_be_partial(),
+            symbols: true,
+        };
+        self.proposer.others(text, &Known::default(), &[], scope, &prior, Detail::Key);
+        let candidates = &self.proposer.candidates;
+        let decision = decide(candidates, &prior);
+        let extent_of = |own: &Candidate| match own.kind {
+            Kind::Shift if own.is_plain() => Extent::Plain,
+            Kind::Shift | Kind::AroundMarkup(_) => Extent::Whole,
+            Kind::Spans(_) => Extent::Partial,
+            Kind::Recipe(_) => Extent::Other,
+        };
+        let is_sure = |extent: &Extent| {
+            decision.chance(candidates, |own| extent_of(own) == *extent) >= OBSERVED
+        };
+        observation.extent = [Extent::Plain, Extent::Whole, Extent::Partial, Extent::Other]
+            .into_iter()
+            .find(is_sure)
+            .unwrap_or(Extent::Unsure);
+        let around = decision.chance(candidates, |own| matches!(own.kind, Kind::AroundMarkup(_)));
+        let whole = decision.chance(candidates, |own| own.kind == Kind::Shift && !own.is_plain());
+        if around > 0.0 && around + whole > 0.5 {
+            observation.markup =
+                lead(around / whole.max(1e-9)).clamp(-MOST_FOR_ONE_NAME, MOST_FOR_ONE_NAME) as i8;
+        }
+        let chosen = decision.choice.map(|number| candidates.list[number]);
+        observation.lang = chosen.filter(|own| own.score >= ENOUGH).map(|own| own.lang);
+        observation
     }
 
-    /// Lowers the confidence of `verdicts` by the chance of a flaw. Returns the likely flaws.
-    pub fn audit(&mut self, texts: Texts, verdicts: &mut [Verdict]) -> &[(usize, Flaw)] {
-        let auditor = self.auditor.get_or_insert_with(|| Auditor::new(self.setup));
-        auditor.audit(&mut self.words, texts, verdicts)
+    /// Takes the sample of a batch that has its first verdicts. `messages` say where its texts lie in it.
+    pub fn sample(&mut self, texts: Texts, messages: &[Message], solution: &mut Solution) {
+        for index in sampled(messages, solution.context.offset) {
+            let text = texts.get(index);
+            let is_blank = solution.verdicts.list[index].standing == Standing::Blank;
+            if !is_blank || text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()) {
+                let observation =
+                    self.observe(index, &text[..cut_at_a_gap(text, SAMPLED_BYTES)], solution);
+                let is_in_opening =
+                    is_in_opening(solution.context.offset + u64::from(messages[index].start));
+                solution.context.observations.push(Observation { is_in_opening, ..observation });
+            }
+        }
     }
 
-    /// Gives `verdict` the language that fits `text`, which a verdict on a key alone may lack.
-    pub fn name_language(&mut self, text: &[u8], verdict: &mut Verdict) {
-        if self.setup.languages.models.len() > 1 && !verdict.key.is_planned {
-            verdict.lang =
-                self.cascade.rescorer.language(text, verdict.key).unwrap_or(verdict.lang);
-        }
+    /// Whether a folded `block`, which opens with `lines`, is one message.
+    pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
+        Search::new(self.setup, &mut self.proposer.scorer, &self.setup.given)
+            .reads_as_one(block, lines)
     }
 }

@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 
-use super::caesar::Cascade;
-use super::cascade::Rescorer;
-use super::verdict::{Standing, Verdict, Verdicts};
+use super::context::Grouping;
+use super::prior::Prior;
+use super::proposer::Proposer;
+use super::verdict::{Standing, Verdict};
 use super::*;
 use crate::base::Message;
 use crate::cipher::Key;
 use crate::kernel::Kernel;
-use crate::score::Family;
 
 const TEXT: &str = include_str!("../../data/test/en-sentences.txt");
 
@@ -34,42 +34,59 @@ fn ciphertexts(count: usize, spoiled: bool) -> Vec<String> {
     (0..count).map(message).collect()
 }
 
-fn crack(setup: &Setup, text: &str, detail: Detail) -> Verdict {
-    let (messages, mut verdicts) = (&[Message::new(0..text.len(), 0)], Verdicts::default());
-    let words = &mut crate::score::WordScores::new(&setup.languages, setup.kernel);
-    let texts = Texts { bytes: text.as_bytes(), messages };
-    Cascade::new(setup).solve(words, texts, detail, &mut verdicts);
-    verdicts.list[0]
+/// The first verdict on `text`, and the final one.
+fn crack(solver: &mut Solver, text: &str) -> [Verdict; 2] {
+    let messages = &[Message::new(0..text.len(), 0)];
+    let texts = Texts::new(text.as_bytes(), messages);
+    let mut solution = Solution::default();
+    solver.settle(texts, None, &mut solution);
+    let first = solution.verdicts.list[0];
+    solution.context.gather(&solution.verdicts, Grouping::Input, |_| None);
+    solver.conclude(texts, messages, Reliance::Alone, &mut solution);
+    [first, solution.verdicts.list[0]]
 }
 
 /// The reference cracker: every shift is read as words, and the best score wins.
-fn every_score(setup: &Setup, text: &str) -> Vec<(Key, u8, i32)> {
-    let (keys, mut rescorer) =
-        (setup.languages.families.iter().map(Family::all_shifts).collect(), Rescorer::new(setup));
-    let odds = rescorer.weigh_each(text.as_bytes(), &keys, &Default::default());
-    odds.iter().map(|odds| (odds.key, odds.lang, odds.score)).collect()
+fn every_score(setup: &Setup, proposer: &mut Proposer, text: &str) -> Vec<(Key, u8, i32)> {
+    proposer.every_shift(text.as_bytes(), &Prior::alone(setup.outlook(&[])));
+    let mut scores: Vec<_> =
+        proposer.candidates.list.iter().map(|own| (own.key, own.lang, own.score)).collect();
+    scores.sort_by_key(|own| -own.2);
+    scores
 }
 
 #[test]
 fn every_kernel_gives_the_same_scores_and_verdicts() {
+    let texts = ciphertexts(150, true);
     for lang in ["en", "de,fr,ru"] {
-        let setups: Vec<_> = Kernel::available().map(|kernel| Setup::of(lang, kernel)).collect();
-        let (plain, vectors) = setups.split_last().unwrap();
-        for text in ciphertexts(150, true) {
-            let all = |setup| (every_score(setup, &text), crack(setup, &text, Detail::Full));
-            let expected = all(plain);
-            vectors.iter().for_each(|own| assert_eq!(all(own), expected, "{} {text}", own.kernel));
+        let results =
+            |kernel| {
+                let setup = &Setup::of(lang, kernel);
+                let mut solver = Solver::new(setup, Detail::Full);
+                let mut proposer = Proposer::new(setup);
+                Vec::from_iter(texts.iter().map(|text| {
+                    (every_score(setup, &mut proposer, text), crack(&mut solver, text))
+                }))
+            };
+        let expected = results(Kernel::Table);
+        for kernel in Kernel::available() {
+            for ((own, expected), text) in results(kernel).iter().zip(&expected).zip(&texts) {
+                assert_eq!(own, expected, "{kernel} {text}");
+            }
         }
     }
 }
 
 #[test]
 fn the_cascade_finds_the_key_that_the_reference_finds() {
-    let setup = Setup::english();
+    let setup = &Setup::english();
+    let mut solver = Solver::new(setup, Detail::Key);
+    let mut proposer = Proposer::new(setup);
     let texts = ciphertexts(4000, false);
     let differs = |text: &&String| {
-        let (verdict, scores) = (crack(&setup, text, Detail::Key), every_score(&setup, text));
-        verdict.standing != Standing::Blank && verdict.key != scores[0].0
+        let [verdict, _] = crack(&mut solver, text);
+        verdict.standing != Standing::Blank
+            && verdict.key != every_score(setup, &mut proposer, text)[0].0
     };
     // Pairs and words may disagree on the odd name or abbreviation.
     let different: Vec<_> = texts.iter().filter(differs).collect();
@@ -77,13 +94,17 @@ fn the_cascade_finds_the_key_that_the_reference_finds() {
 }
 
 #[test]
-fn asking_for_confidence_changes_no_key() {
+fn asking_for_confidence_changes_no_key_and_nothing_that_neighbours_see() {
     for lang in ["en", "auto"] {
-        let setup = Setup::of(lang, Kernel::default());
+        let setup = &Setup::of(lang, Kernel::default());
+        let mut solvers = [Detail::Key, Detail::Full].map(|detail| Solver::new(setup, detail));
         for text in ciphertexts(1000, true) {
-            let [key, full] =
-                [Detail::Key, Detail::Full].map(|detail| crack(&setup, &text, detail));
-            assert_eq!((key.key, key.standing), (full.key, full.standing), "{text}");
+            let seen = |verdict: Verdict| (verdict.key, verdict.standing, verdict.hiddenness);
+            let [key, full] = solvers.each_mut().map(|solver| {
+                let [first, last] = crack(solver, &text);
+                (seen(first), last.key)
+            });
+            assert_eq!(key, full, "{text}");
         }
     }
 }

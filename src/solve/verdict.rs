@@ -1,9 +1,7 @@
 //! The texts that are cracked, and what is concluded about them.
 
-use crate::base::{Eighths, Message};
+use crate::base::Message;
 use crate::cipher::{Key, Plan, Plans, Recipe, Treatment};
-use crate::kernel::LANES;
-use crate::score::Languages;
 
 /// A confidence of one, in the ten-thousandths that confidences are kept in.
 pub const CERTAIN: u16 = 10_000;
@@ -24,9 +22,16 @@ pub enum Detail {
 pub struct Texts<'a> {
     pub bytes: &'a [u8],
     pub messages: &'a [Message],
+    /// Set if the bytes are known to be ASCII.
+    pub is_ascii: bool,
 }
 
 impl<'a> Texts<'a> {
+    #[cfg(test)]
+    pub fn new(bytes: &'a [u8], messages: &'a [Message]) -> Self {
+        Self { bytes, messages, is_ascii: false }
+    }
+
     #[inline]
     pub fn get(self, index: usize) -> &'a [u8] {
         &self.bytes[self.messages[index].range()]
@@ -47,7 +52,9 @@ pub enum Standing {
     /// No key changes it.
     #[default]
     Blank,
-    /// Nothing explains it, or not with the confidence asked for. It is written as it came.
+    /// Nothing explains it well enough to change it, so it has the key 0.
+    Left,
+    /// It lacks the confidence that was asked for, and is written as it came whatever its key.
     Withheld,
 }
 
@@ -60,6 +67,8 @@ pub struct Verdict {
     pub lang: u8,
     /// How it stands towards its neighbours.
     pub standing: Standing,
+    /// What the message's own words say for its being hidden rather than plain, in half bits.
+    pub hiddenness: i8,
     /// The chance that the plaintext is right, in ten-thousandths.
     pub confidence: u16,
 }
@@ -71,9 +80,10 @@ impl Verdict {
         (self.standing != Standing::Withheld).then_some(self.key)
     }
 
-    /// Whether a neighbour's recipe could take its place.
-    pub fn may_borrow(self) -> bool {
-        matches!(self.standing, Standing::Unsure | Standing::Withheld)
+    /// Whether the message is known to be plain, or has been decoded.
+    #[inline]
+    pub fn is_explained(self) -> bool {
+        !matches!(self.standing, Standing::Left | Standing::Withheld)
     }
 
     /// How its message was made, if that has this `plan`. For spans, the longest stands for all.
@@ -101,57 +111,14 @@ impl From<Verdict> for Answer {
     }
 }
 
-/// How well one key reads, against the other keys of the same message.
-#[derive(Clone, Copy, Debug)]
-pub struct Odds {
-    pub key: Key,
-    pub lang: u8,
-    /// The log of the odds against "not language".
-    pub score: Eighths,
-}
-
-/// An unsure message, which its neighbours may give another key.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Doubt {
-    pub message: usize,
-    /// The score of its best key.
-    pub score: Eighths,
-    /// How much of that its few kinds of letter explain, if that was asked and is not yet taken off.
-    pub excess: Eighths,
-}
-
-/// What the sure messages of its own sender say of an unsure one.
-#[derive(Clone, Copy, Debug)]
-pub struct Link {
-    pub message: usize,
-    /// Before it and after it: the keys of two, the nearer first.
-    pub keys: [[Option<Key>; 2]; 2],
-    /// Those of the nearest on each side, unless they are bare shifts.
-    pub recipes: [Option<Recipe>; 2],
-}
-
 /// The verdicts on a batch of messages.
 #[derive(Debug, Default)]
 pub struct Verdicts {
     pub list: Vec<Verdict>,
     /// For the messages whose key is planned.
     pub plans: Plans,
-    /// In the order of their messages. Those past the count mean nothing.
-    doubts: Vec<Doubt>,
-    doubt_count: usize,
-    is_closed: bool,
-    /// Whether an unsure message may take the recipe of a neighbour.
-    pub may_borrow: bool,
-    /// If messages lean on their senders in place of their neighbours: in their order.
-    pub links: Option<Vec<Link>>,
-    /// For each doubt and each key's slot: how far that key is behind the best, up to 255.
-    gaps: Vec<[u8; LANES]>,
-    /// Likewise, if there are several languages: the one that fits that key best.
-    langs: Vec<[u8; LANES]>,
-    /// For each slot: the first language of its family, which a key has until it is scored.
-    first_langs: Vec<[u8; LANES]>,
-    /// The vectors that one doubt has in each of those.
-    width: usize,
+    /// Whether the verdicts are final, because the key was given or there is one for all.
+    pub is_final: bool,
 }
 
 impl Verdicts {
@@ -160,8 +127,8 @@ impl Verdicts {
         self.list.clear();
         self.list.resize(count, verdict);
         self.plans.list.clear();
-        (self.plans.common, self.links, self.may_borrow) = (None, None, false);
-        (self.doubt_count, self.is_closed) = (0, false);
+        self.plans.common = None;
+        self.is_final = false;
     }
 
     /// The plan of message `index`, if it has one.
@@ -183,82 +150,6 @@ impl Verdicts {
     pub fn treatment(&self, index: usize) -> Treatment<'_> {
         self.list[index].treatment(self.plan(index))
     }
-
-    /// A copy of the verdicts and plans alone.
-    pub fn without_doubts(&self) -> Self {
-        Self { list: self.list.clone(), plans: self.plans.clone(), ..Self::default() }
-    }
-
-    /// Lets no neighbour change them.
-    pub fn close(&mut self) {
-        (self.doubt_count, self.is_closed) = (0, true);
-    }
-
-    pub fn is_closed(&self) -> bool {
-        self.is_closed
-    }
-
-    pub fn doubts(&self) -> &[Doubt] {
-        &self.doubts[..self.doubt_count]
-    }
-
-    /// The gaps of doubt `number`, and its languages if there are several.
-    pub fn slots(&self, number: usize) -> (&[u8], Option<&[u8]>) {
-        let own = number * self.width..(number + 1) * self.width;
-        (self.gaps[own.clone()].as_flattened(), self.langs.get(own).map(<[_]>::as_flattened))
-    }
-
-    /// Makes room for `more` doubts.
-    pub fn expect_doubts(&mut self, languages: &Languages, more: usize) {
-        let count = self.doubts.len().max(self.doubt_count + more + 1);
-        self.width = languages.slots() / LANES;
-        if self.first_langs.is_empty() {
-            for family in &languages.families {
-                let langs = [family.models.first().map_or(0, |model| model.0); LANES];
-                self.first_langs.extend(vec![langs; family.alphabet.len().div_ceil(LANES)]);
-            }
-        }
-        self.doubts.resize(count, Doubt::default());
-        self.gaps.resize(count * self.width, [0; LANES]);
-        self.langs
-            .resize(if languages.models.len() > 1 { count * self.width } else { 0 }, [0; LANES]);
-    }
-
-    /// Notes that neighbours could still make another of `odds`, the best first, the key of `message`.
-    pub fn doubt(&mut self, languages: &Languages, message: usize, odds: &[Odds]) {
-        self.expect_doubts(languages, 1);
-        let (start, score) = (self.doubt_count * self.width * LANES, odds[0].score);
-        let langs = self.first_langs[0];
-        self.doubt_lanes(Some(Doubt { message, score, excess: 0 }), &[u8::MAX; LANES], &langs);
-        for odds in odds {
-            let slot = start + languages.slot(odds.key);
-            self.gaps.as_flattened_mut()[slot] = (score - odds.score).min(255) as u8;
-            if let Some(lang) = self.langs.as_flattened_mut().get_mut(slot) {
-                *lang = odds.lang;
-            }
-        }
-    }
-
-    /// The same for the keys that have the first slots, if there is a `doubt`. There must be room.
-    /// Whether there is one is hard to predict, so it is written either way.
-    #[inline(always)]
-    pub fn doubt_lanes(&mut self, doubt: Option<Doubt>, gaps: &[u8; LANES], langs: &[u8; LANES]) {
-        let start = self.doubt_count * self.width;
-        (self.doubts[self.doubt_count], self.gaps[start]) = (doubt.unwrap_or_default(), *gaps);
-        if self.width > 1 {
-            self.gaps[start + 1..start + self.width].fill([u8::MAX; LANES]);
-        }
-        if let Some(own) = self.langs.get_mut(start..start + self.width) {
-            own.copy_from_slice(&self.first_langs);
-            own[0] = *langs;
-        }
-        self.doubt_count += usize::from(doubt.is_some());
-    }
-}
-
-/// A probability as a confidence.
-pub fn confidence(probability: f32) -> u16 {
-    ((probability * f32::from(CERTAIN) + 0.5) as u16).min(SUREST)
 }
 
 /// A confidence as a probability.

@@ -17,8 +17,6 @@ pub struct InFlight {
     pub first_line: u64,
     /// The number of its first message among those of all inputs.
     pub serial: u64,
-    /// If its messages have senders: how many of the relay's links are theirs.
-    pub links: Option<usize>,
 }
 
 /// What is left of a batch when only the writing remains.
@@ -46,9 +44,11 @@ impl Rendered {
 
 impl InFlight {
     pub fn begin(&mut self, input: usize, chunk: Chunk) {
-        let Batch { picks, verdicts, steps, .. } = &mut self.batch;
+        let Batch { picks, solution, steps, .. } = &mut self.batch;
         steps.clear();
-        verdicts.fill(0, Default::default());
+        solution.verdicts.fill(0, Default::default());
+        solution.context.clear();
+        solution.context.offset = chunk.offset;
         picks.clear();
         (self.input, self.batch.source) = (input, chunk);
     }

@@ -16,7 +16,7 @@ pub fn count_pieces(report: &Report, are_lines: bool) -> [u64; 3] {
             &page.bytes[page.messages[index].range()],
             verdict.recipe(verdict.key.is_planned.then(|| page.plans.of(index)).flatten()),
         );
-        let is_unexplained = verdict.standing == Standing::Withheld && verdict.confidence == 0;
+        let is_unexplained = !verdict.is_explained() && verdict.confidence == 0;
         let is_piece = match recipe.rule.cipher {
             _ if is_unexplained => {
                 text.iter()

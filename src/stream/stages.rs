@@ -89,19 +89,16 @@ impl<'a> Stages<'a> {
         let (Some(worker), Task::Decode(engine)) = (&mut self.worker, self.job.task) else {
             return;
         };
+        batch.is_piece = batch.source.piece().is_some();
         match batch.source.piece().map(|piece| piece.opens) {
             None => worker.solve(batch, pass),
             Some(true) if !is_refused => worker.solve(batch, pass),
             Some(_) => {
                 let told = engine.setup.told(engine.options.shift.unwrap_or(0));
                 let withheld = Verdict { standing: Standing::Withheld, confidence: 0, ..told };
-                batch.verdicts.fill(1, withheld);
+                batch.solution.verdicts.fill(1, withheld);
+                batch.solution.verdicts.is_final = true;
             }
-        }
-        // Later pieces get the first one's verdict from the relay, so no neighbour may change it.
-        batch.is_piece = batch.source.piece().is_some();
-        if batch.is_piece {
-            batch.verdicts.close();
         }
     }
 
@@ -118,15 +115,15 @@ impl<'a> Stages<'a> {
     }
 
     /// Makes the keys of a batch that is being decoded final. Returns the flaws of a sample.
-    fn finish(&mut self, batch: &mut Batch<Chunk>, input: &Input, number: usize) -> Flaws {
+    fn finish(&mut self, batch: &mut Batch<Chunk>, input: &Input) -> Flaws {
         let (job, is_refused, mut flaws) =
             (self.job, self.is_refused(&batch.source), Flaws::default());
         let Some(worker) = &mut self.worker else { return flaws };
         let opens = batch.source.piece().is_none_or(|piece| piece.opens);
         if !is_refused || job.top > 0 {
             worker.finish(batch, !input.live, if opens { job.top } else { 0 });
-            if job.seek_flaws && opens {
-                flaws = worker.sample(batch, number);
+            if let Some(engine) = job.engine().filter(|_| job.seek_flaws) {
+                flaws = Flaws::of(&engine.setup, batch);
             }
         }
         if job.has_classes() {
@@ -138,14 +135,13 @@ impl<'a> Stages<'a> {
     /// Makes the batch's keys final, and renders its output.
     pub fn render(&mut self, flight: &mut InFlight, input: &Input, mut output: Buffer) -> Rendered {
         let (job, batch, out) = (self.job, &mut flight.batch, &mut output);
-        let (flaws, is_refused) =
-            (self.finish(batch, input, flight.input), self.is_refused(&batch.source));
+        let (flaws, is_refused) = (self.finish(batch, input), self.is_refused(&batch.source));
         let (chunk, room, mut spoiled) = (&batch.source, &mut self.room, Vec::new());
         let (opens, closes) =
             chunk.piece().map_or((true, true), |piece| (piece.opens, piece.closes));
         let (direction, plans) = match job.task {
             Task::Encode(encoder) => (Direction::Encrypt, &encoder.plans),
-            Task::Decode(_) => (Direction::Decrypt, &batch.verdicts.plans),
+            Task::Decode(_) => (Direction::Decrypt, &batch.solution.verdicts.plans),
         };
         let format = chunk.format();
         let frame = match format.frame() {
@@ -177,7 +173,7 @@ impl<'a> Stages<'a> {
                 count_keys(job, keys[..counted].iter().flatten().copied(), &mut totals);
             }
             Task::Decode(engine) => {
-                let verdicts = &batch.verdicts.list;
+                let verdicts = &batch.solution.verdicts.list;
                 let report = Report {
                     page,
                     verdicts,

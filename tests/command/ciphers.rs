@@ -126,7 +126,7 @@ fn a_run_says_what_else_to_try() {
     let raw: Vec<u8> = FERRY.bytes().map(|byte| byte ^ 42).collect();
     run("--cipher xor --key 42", raw).saying(0, "--split whole");
     let hidden = run("encode --cipher vigenere --key OAK", format!("{FERRY}. {LAMP}")).clean();
-    run("", &hidden).saying(0, "--cipher auto");
+    run("", &hidden).saying(0, "--all");
     run("--cipher xor,affine", &hidden).saying(0, "no cipher explains the message");
     assert_eq!(run("--cipher ROT13", "Uv").clean(), "Hi");
     assert_eq!(run("encode --cipher rot13", "Hi").clean(), "Uv");

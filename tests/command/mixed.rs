@@ -85,16 +85,17 @@ fn spans_are_coloured_on_a_terminal_unless_that_is_turned_off() {
 #[test]
 fn one_note_names_the_flag_that_would_help() {
     let ascii94 = String::from_iter('!'..='~');
-    for (line, flag) in [
-        (SPOILER[0].to_owned(), "--spans"),
-        (encrypt_over(&ascii94, LAMP, 47), "--alphabet ascii94"),
-        ("pqfo!uif!dpouspm!diboofm".into(), "--alphabet ascii95"),
-        ("Поезд уходит с площади".into(), "--lang ru"),
+    for (line, args, advice) in [
+        (encrypt_over(&ascii94, LAMP, 47), "", "another cipher; try --all"),
+        ("pqfo!uif!dpouspm!diboofm".into(), "", "another cipher; try --all"),
+        ("S2VlcCB0aGUgbGFtcCBsaXQgdW50aWwgSSBzZW5kIHdvcmQ=".into(), "", "try --all"),
+        (SPOILER[0].trim_end().to_owned(), "--no-spans", "only partly shifted"),
+        ("Поезд уходит с площади".into(), "--lang en", "try --lang auto"),
     ] {
         let text = format!("{line}\n{FERRY}\n{FERRY}\n").repeat(300);
-        run("", &text).saying(0, flag);
+        run(args, &text).saying(0, advice);
         run("-q", &text).clean();
-        run("", format!("{line}\n") + &format!("{FERRY}\n").repeat(300)).clean();
+        run(args, format!("{line}\n") + &format!("{FERRY}\n").repeat(300)).clean();
     }
     run("--lang ru", FERRY).saying(0, "--lang auto");
     run("--lang auto", held_out("de-sentences").join("\n")).clean();

@@ -172,7 +172,11 @@ fn a_survey_fits_a_screen_and_its_page_keeps_text_as_text() {
     );
     assert!(["<script", "<i>", "src=", "href=", "url("].iter().all(|part| !page.contains(part)));
     desk.run("survey page --html page", "").saying(1, "not replaced");
-    assert!(run("survey", "Поезд уходит\n").clean().ends_with("next: decaesar survey --lang ru\n"));
+    assert!(
+        run("survey --lang en", "Поезд уходит\n")
+            .clean()
+            .ends_with("next: decaesar survey --lang auto\n")
+    );
     assert!(run("survey", "").clean().starts_with("0 messages"));
 }
 

@@ -9,11 +9,8 @@ use crate::args::InputArgs;
 pub fn look(flaw: Flaw) -> &'static str {
     match flaw {
         Flaw::Mixed => "only partly shifted",
-        Flaw::Symbols => "shifted over all symbols, as by ROT47",
-        Flaw::SymbolsAndSpaces => "shifted over all symbols and the space",
-        Flaw::Latin => "written in Latin letters",
-        Flaw::Cyrillic => "written in Cyrillic",
-        Flaw::Junk => "like no language under any shift",
+        Flaw::OtherCipher => "encoded, or under another cipher",
+        Flaw::Language => "written in the script of a language that was not chosen",
         Flaw::Script => "written in a script that no --lang has",
     }
 }
@@ -21,33 +18,25 @@ pub fn look(flaw: Flaw) -> &'static str {
 /// The flags to add for messages with `flaw`, or for ones that nothing explains. They go with the
 /// options `given`, and only ever widen them, so that following advice comes to an end.
 pub fn flags(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
-    let (mut wider, all) = (given.clone(), Model::builtin("auto").ok()?);
+    let mut wider = given.clone();
+    let all = Model::builtin("auto").ok()?;
     let lacks = |own: &Model| given.lang.iter().all(|model| model.name() != own.name());
+    let has_all_ciphers =
+        given.all || (given.unwrap && given.cipher.len() >= Cipher::list("auto").ok()?.len());
     let flags = match flaw {
-        Some(Flaw::Mixed) if !given.spans => {
+        Some(Flaw::Mixed) if !given.spans && !given.no_spans && !given.all => {
             wider.spans = true;
             "--spans"
         }
         _ if given.alphabet.is_some() => return None,
-        Some(flaw @ (Flaw::Symbols | Flaw::SymbolsAndSpaces)) => {
-            let flags =
-                if flaw == Flaw::Symbols { "--alphabet ascii94" } else { "--alphabet ascii95" };
-            wider.alphabet = flags.rsplit(' ').next()?.parse().ok();
-            flags
-        }
-        Some(Flaw::Latin | Flaw::Cyrillic) if all.iter().any(lacks) => {
+        Some(Flaw::Language) if all.iter().any(lacks) => {
             wider.lang.extend(all);
-            if flaw == Some(Flaw::Cyrillic) && given.lang.is_empty() {
-                "--lang ru"
-            } else {
-                "--lang auto"
-            }
+            "--lang auto"
         }
-        None | Some(Flaw::Junk)
-            if !given.unwrap || given.cipher.len() < Cipher::list("auto").ok()?.len() =>
-        {
-            (wider.cipher, wider.unwrap) = (Cipher::list("auto").ok()?, true);
-            "--cipher auto --unwrap"
+        None | Some(Flaw::OtherCipher) if !has_all_ciphers => {
+            wider.all = true;
+            wider.cipher.clear();
+            "--all"
         }
         _ => return None,
     };

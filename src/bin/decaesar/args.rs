@@ -171,7 +171,7 @@ pub struct InputArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Language and cipher")]
 pub struct CipherArgs {
-    /// en (the default), de, es, fr, it, la, nl, pt or ru; several with commas; or auto for all
+    /// Only en, de, es, fr, it, la, nl, pt or ru, or several with commas; by default any, with English expected; auto expects none
     #[arg(long, value_name = "CODES")]
     pub lang: Option<String>,
     /// Use a model from `decaesar train`, beside any languages in --lang; repeatable
@@ -206,9 +206,15 @@ pub struct KeyArgs {
     /// Favour shifts whose plaintext holds TEXT; repeatable
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub crib: Vec<String>,
-    /// Find the shifted stretches of each message, each with its own key, and leave the rest alone
+    /// Try everything: --cipher auto --unwrap --spans, in every language unless --lang names some
+    #[arg(short, long)]
+    pub all: bool,
+    /// Search every message for shifted stretches, even where the input shows no sign of any
     #[arg(long)]
     pub spans: bool,
+    /// Give every message one key as a whole
+    #[arg(long, conflicts_with = "spans")]
+    pub no_spans: bool,
     /// Peel up to three layers, such as Base64, hex, decimals and reversal, inside or outside the cipher
     #[arg(long)]
     pub unwrap: bool,

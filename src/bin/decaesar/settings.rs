@@ -38,7 +38,10 @@ impl CipherArgs {
 impl KeyArgs {
     pub fn apply(self, options: &mut Options) {
         (options.shift, options.method, options.crib) = (self.shift, self.method, self.crib);
-        (options.spans, options.unwrap) = (self.spans, self.unwrap);
+        options.all = self.all;
+        options.spans = self.spans;
+        options.no_spans = self.no_spans;
+        options.unwrap = self.unwrap;
     }
 }
 

@@ -38,8 +38,10 @@ pub fn differing_words(
 #[test]
 fn only_the_words_that_differ_are_left() {
     let setup = crate::solve::Setup::of("ru", Default::default());
-    let (mut screen, text) =
-        (super::Screen::new(&setup), "нь гтусжуймйтэ ф тубспдп нптуб й рпщмй епнпк".as_bytes());
+    let (mut screen, text) = (
+        super::screen::Screen::new(&setup),
+        "нь гтусжуймйтэ ф тубспдп нптуб й рпщмй епнпк".as_bytes(),
+    );
     let keys = [[1], [1]].map(FromIterator::from_iter).into_iter().collect();
     let (words, lead) =
         differing_words(&setup.languages, screen.gather(text), &keys, text).unwrap();

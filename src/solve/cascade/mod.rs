@@ -1,17 +1,15 @@
-//! The steps of Caesar's solver, from the cheapest.
+//! Scoring the shifts of whole messages. Each step sees only what the one before left open, so that a
+//! message costs no more than it needs. A step settles a key or proposes candidates, and none decides.
 
-mod finding;
 mod kin;
-mod noise;
 mod read;
 mod rescore;
 mod sample;
 mod screen;
+mod standing;
+mod steps;
 
-pub use finding::{Finding, Support};
-pub use kin::differing_words;
-pub use noise::{Noisy, is_noise, looks_coded, looks_noisy};
-pub use read::{Readings, is_clear, is_final};
-pub use rescore::{JUDGED_BYTES, Rescorer};
-pub use sample::{Need, Sampler};
-pub use screen::{Screen, narrow};
+pub use rescore::{JUDGED_BYTES, Request, Rescorer};
+pub use screen::{Finding, narrow};
+pub use standing::{first_verdict, is_prose};
+pub use steps::{Cascade, FirstPass, only};

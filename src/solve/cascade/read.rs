@@ -3,11 +3,12 @@
 use crate::base::{Eighths, Message};
 use crate::kernel::{LANES, PairSample};
 use crate::model::reading::is_in_groups;
-use crate::score::{Family, GROUP, Scores, WordRows};
+use crate::score::{Family, GROUP, LanguageCosts, Scores, WordRows};
+use crate::solve::findings::Lanes;
 use crate::solve::setup::Setup;
-use crate::solve::verdict::Detail;
 use crate::tuning::doubt::CLEAR;
 use crate::tuning::pairs::*;
+use crate::tuning::spans::FLUENT_BYTE;
 
 /// Whether the best shift has a clear lead.
 #[inline]
@@ -40,51 +41,79 @@ pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<PairSample>) -> bool
     let is_plain = (scores.words > 0)
         & (is_allowed | is_clear(scores))
         & ((scores.odd_words == 0) | is_agreed);
-    is_strong(scores, text.len()) | (is_plain & (scores.words == 1))
-        || (is_plain && !is_in_groups(text))
+    let is_strong = is_strong(scores, text.len());
+    (is_strong & (Eighths::from(scores.score) >= ENOUGH)) | (is_plain & (scores.words == 1))
+        || ((is_strong | is_plain) && !is_in_groups(text))
 }
 
+/// Whether `scores`, which give the right key, are also fit to be weighed against noise. The rescorer
+/// may find far better ones for odd words.
+#[inline(always)]
+pub fn is_exact(scores: &Scores) -> bool {
+    (scores.odd_words == 0) | (Eighths::from(scores.score) >= ENOUGH)
+}
+
+/// The scores of a group of messages.
 pub struct Readings<'a> {
     family: &'a Family,
-    /// For each message of the last group: each shift's score in the language that suits it best,
-    /// which that is, and the shift if the first language was enough for it.
+    /// For each message: each shift's score in the language that suits it best, less the cost of
+    /// that language, and which language that is.
     pub scores: [Scores; GROUP],
     pub langs: [[u8; LANES]; GROUP],
-    pub settled: [Option<u8>; GROUP],
     numbers: Vec<usize>,
 }
 
 impl<'a> Readings<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        let (family, scores) = (&setup.languages.families[0], [Scores::default(); GROUP]);
+        let family = &setup.languages.families[0];
         let langs = [[setup.blank().lang; LANES]; GROUP];
-        Self { family, scores, langs, settled: [None; GROUP], numbers: Vec::new() }
+        Self { family, scores: [Scores::default(); GROUP], langs, numbers: Vec::new() }
     }
 
-    /// Reads a group: `texts` of `bytes`.
-    pub fn read(&mut self, rows: &mut WordRows, bytes: &[u8], texts: &[Message], detail: Detail) {
-        let Self { family, scores, langs, settled, numbers } = self;
+    /// Reads `texts` of `bytes` in the first language, and then in the other `languages`. A text
+    /// that the first language explains is not read in the others. It takes more to `name` a language.
+    pub fn read(
+        &mut self,
+        rows: &mut WordRows,
+        bytes: &[u8],
+        texts: &[Message],
+        languages: &LanguageCosts,
+        name: bool,
+    ) {
+        let Self { family, scores, langs, numbers } = self;
         numbers.clear();
         numbers.extend(0..texts.len());
         rows.load(bytes, texts);
         rows.score(0, numbers, scores);
-        if family.models.len() == 1 {
+        let first = family.models[0].0;
+        langs[..texts.len()].fill([first; LANES]);
+        if family.models[1..].iter().all(|model| languages.get(model.0).is_none()) {
             return;
         }
+        let cost = languages.get(first).unwrap_or(0) as i16;
         numbers.retain(|&number| {
-            let first = &scores[number];
-            langs[number] = [family.models[0].0; LANES];
-            settled[number] =
-                (is_clear(first) && Eighths::from(first.score) >= ENOUGH).then_some(first.best);
-            first.words > 0 && (settled[number].is_none() || detail == Detail::Full)
+            let own = &mut scores[number];
+            own.score -= cost;
+            let enough =
+                ENOUGH + if name { FLUENT_BYTE * texts[number].len() as Eighths } else { 0 };
+            own.words > 0 && !(is_clear(own) && Eighths::from(own.score) >= enough)
         });
         let mut others = [Scores::default(); GROUP];
         for (model, &(lang, _)) in family.models.iter().enumerate().skip(1) {
+            let Some(cost) = languages.get(lang) else { continue };
             rows.score(model, numbers, &mut others);
-            numbers.iter().for_each(|&number| {
-                merge(&mut scores[number], &mut langs[number], &others[number], lang)
-            });
+            for &number in &*numbers {
+                others[number].score -= cost as i16;
+                merge(&mut scores[number], &mut langs[number], &others[number], lang);
+            }
         }
+    }
+
+    /// The scores of message `number` of the group, which is `message` of its batch.
+    #[inline(always)]
+    pub fn lanes(&self, number: usize, message: usize) -> Lanes {
+        let Scores { score, gaps, .. } = self.scores[number];
+        Lanes { message: message as u32, score, gaps, langs: self.langs[number] }
     }
 }
 
@@ -108,7 +137,7 @@ fn each_shift_is_read_in_the_language_that_suits_it() {
     let (mut readings, text) = (Readings::new(&setup), b"wkh ihuub|vfkqhoo|uv|k3oo0|12|PHHWP HDW");
     let texts = [0..9, 10..17, 18..20, 21..26, 27..29, 30..39].map(|range| Message::new(range, 0));
     let mut rows = WordRows::new(setup.kernel, &setup.languages.families[0]).unwrap();
-    readings.read(&mut rows, text, &texts, Detail::Full);
+    readings.read(&mut rows, text, &texts, &setup.languages.costs, true);
     let found =
         |i: usize| (readings.scores[i].best, readings.langs[i][3], is_clear(&readings.scores[i]));
     assert_eq!([found(0), found(1)], [(3, 0, true), (3, 1, true)]);

@@ -7,6 +7,7 @@ use crate::base::{Fine, HalfBits, Message, fine};
 use crate::kernel::{
     Kernel, LONGEST_REPEATING, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, WHOLE_SAMPLE,
 };
+use crate::score::Family;
 use crate::solve::setup::Setup;
 use crate::solve::verdict::Texts;
 use crate::tuning::pairs::*;
@@ -19,7 +20,7 @@ const FEWEST_FOR_TWO: usize = LONGEST_REPEATING + 1;
 pub enum Need {
     Key,
     Confidence,
-    /// More than a sample can tell, such as the language.
+    /// More than any sample can tell.
     More,
 }
 
@@ -70,7 +71,7 @@ impl<'a> Sampler<'a> {
         Some(Self { kernel, rows, shifts, open, longer, ends, seconds, repeats, unseen, steps })
     }
 
-    pub fn look(&mut self, Texts { bytes, messages }: Texts, need: Need) {
+    pub fn look(&mut self, Texts { bytes, messages, .. }: Texts, need: Need) {
         if bytes.len() >= 2 * SHORTEST * messages.len() {
             return self.look_at(bytes, messages, need);
         }
@@ -152,19 +153,29 @@ impl<'a> Sampler<'a> {
     /// Lists the unseen messages, and opens them. Searches of the whole batch find them, so that the
     /// others pay next to nothing.
     pub fn find_unseen(&mut self, setup: &Setup, texts: Texts) {
-        let (Texts { bytes, messages }, Self { unseen, open, steps, .. }) = (texts, self);
+        let (Texts { bytes, messages, is_ascii }, Self { unseen, open, steps, .. }) = (texts, self);
         unseen.clear();
         for cribs in &setup.cribs {
             cribs.suspects(setup.kernel, (bytes, messages), steps, unseen);
         }
         unseen.retain(|&number| !setup.find_cribs(texts.get(number as usize)).is_empty());
-        for family in &setup.languages.families[1..] {
+        let families = &setup.languages.families;
+        for (number, family) in families.iter().enumerate().skip(1) {
+            let opens_alike = |other: &&Family| other.opens == family.opens;
+            let is_absent = is_ascii && !family.opens[..128].contains(&true);
+            if is_absent || families[1..number].iter().any(|other| opens_alike(&other)) {
+                continue;
+            }
             let mut next = 0;
             while let Some(from) = messages.get(next).map(|message| message.start as usize)
                 && let Some(at) = family.next_opening(&bytes[from..])
             {
                 next += messages[next..].iter().take_while(|m| m.end as usize <= from + at).count();
-                let has_symbols = next < messages.len() && family.occurs_in(texts.get(next));
+                let has_symbols = next < messages.len()
+                    && families[number..]
+                        .iter()
+                        .filter(opens_alike)
+                        .any(|own| own.occurs_in(texts.get(next)));
                 unseen.extend(has_symbols.then_some(next as u32));
                 next += 1;
             }
@@ -226,13 +237,13 @@ fn a_sample_settles_sentences_and_quarters_settle_what_three_agree_on() {
     let shifted = "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ";
     let plain = "and then we shall all be on the boat together ";
     let messages = [Message::new(0..shifted.len(), 0), Message::new(0..3, 0)];
-    sampler.look(Texts { bytes: shifted.as_bytes(), messages: &messages }, Need::Key);
+    sampler.look(Texts::new(shifted.as_bytes(), &messages), Need::Key);
     let [(1, open)] = sampler.open[..] else { panic!("{:?}", sampler.open) };
     assert_eq!((sampler.shifts[0], Sampler::settled(open, 3)), (3, None));
 
     let line = " ".repeat(90) + shifted;
     let messages = &[Message::new(0..line.len(), 0)];
-    sampler.look(Texts { bytes: line.as_bytes(), messages }, Need::Key);
+    sampler.look(Texts::new(line.as_bytes(), messages), Need::Key);
     assert_eq!((sampler.shifts[0], sampler.open.len()), (3, 0));
 
     let quarters = |plains: usize| {

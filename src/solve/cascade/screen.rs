@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::finding::{Finding, Support};
 use crate::base::{Fine, HalfBits, fine, text::safe_cut};
 use crate::cipher::Key;
 use crate::kernel::CLOSE;
@@ -10,6 +9,25 @@ use crate::score::{Excerpt, Family, KeySet, Leaders, ShiftSet, Tally};
 use crate::solve::evidence::Evidence;
 use crate::solve::setup::Setup;
 use crate::tuning::pairs::*;
+
+/// What the letter pairs of a message say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// No other key is in the running, and this one is ahead of noise by this margin.
+    Settled(Key, Fine),
+    /// Words must choose among these keys, of which there is at least one.
+    Contenders(KeySet),
+    /// This step cannot say.
+    Open,
+}
+
+impl Finding {
+    /// This finding or, if it leaves the message open, that of the `next` step.
+    #[inline]
+    pub fn or_else(self, next: impl FnOnce() -> Self) -> Self {
+        if matches!(self, Self::Open) { next() } else { self }
+    }
+}
 
 pub struct Screen<'a> {
     setup: &'a Setup,
@@ -81,7 +99,7 @@ impl<'a> Screen<'a> {
                 if gain >= fine(least)
                     && rival.max(Some(spaced)) <= Some(floor(gain, keeps_case, 1)) =>
             {
-                Finding::Settled(key, Support::Pairs(gain))
+                Finding::Settled(key, gain)
             }
             _ => Finding::Open,
         }
@@ -89,9 +107,13 @@ impl<'a> Screen<'a> {
 
     /// Settles a sentence by its middle, which belongs to the greater part if it has two keys.
     pub fn middle(&mut self, text: &[u8]) -> Finding {
-        let first = &self.setup.languages.families[0].alphabet;
+        let mut present =
+            self.setup.languages.families.iter().filter(|family| family.occurs_in(text));
+        let Some(Family { alphabet: first, script, .. }) = present.next() else {
+            return Finding::Open;
+        };
         let len = MIDDLE_SYMBOLS * first.symbols()[0].len_utf8();
-        let is_one_script = self.setup.languages.families.iter().all(|family| family.script == 0);
+        let is_one_script = present.all(|family| family.script == *script);
         if first.is_latin()
             || !is_one_script
             || self.setup.has_cribs()
@@ -121,9 +143,7 @@ impl<'a> Screen<'a> {
         self.gather(excerpt.of(&languages.families, text, EXCERPT_BYTES));
         self.excerpt = excerpt;
         match narrow_within(self.setup, &self.evidence, EXCERPT_CAUTION) {
-            clear @ Finding::Settled(_, Support::Pairs(margin)) if margin >= fine(EXCERPT_FITS) => {
-                clear
-            }
+            clear @ Finding::Settled(_, margin) if margin >= fine(EXCERPT_FITS) => clear,
             _ => Finding::Open,
         }
     }
@@ -174,7 +194,7 @@ fn narrow_within(setup: &Setup, evidence: &Evidence, caution: Fine) -> Finding {
     }
     match (keys.iter().map(|shifts| shifts.len()).sum(), last) {
         (0_u32, _) => Finding::Open,
-        (1, Some((key, gain))) => Finding::Settled(key, Support::Pairs(gain)),
+        (1, Some((key, gain))) => Finding::Settled(key, gain),
         _ => Finding::Contenders(keys),
     }
 }

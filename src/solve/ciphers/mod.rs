@@ -3,6 +3,7 @@
 mod autokey;
 mod bytewise;
 mod columns;
+mod cribs;
 mod keyword;
 mod kind;
 mod linear;
@@ -12,5 +13,6 @@ mod set;
 mod substitution;
 mod xor;
 
+pub use cribs::CribFilter;
 pub use kind::{Clues, Parts, Stage};
 pub use set::CipherSet;

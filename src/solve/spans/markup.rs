@@ -1,4 +1,4 @@
-//! Markup and escapes that are valid as they stand. They were added after the shift, and stay.
+//! The parts of a message that are often added after it was shifted: markup, escapes, labels and names.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -6,25 +6,58 @@ use std::sync::LazyLock;
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
-const PATTERNS: [&str; 5] = [
+use crate::base::Eighths;
+use crate::tuning::spans::{PLAIN_LABEL, PLAIN_MENTION, PLAIN_REFERENCE, PLAIN_SPEAKER};
+
+/// What is valid as it stands, and would seldom be if it had been shifted.
+const SYNTAX: [&str; 6] = [
     r"&(amp|[lg]t|quot|apos|nbsp|shy|copy|reg|trade|[mn]dash|hellip|[lr][sda]quo|bull|middot|euro|pound|deg|times|szlig|[A-Za-z](acute|grave|uml|circ|tilde|cedil|ring|slash)|\#[xX][[:xdigit:]]+);",
     r#"(?i)</?([abipsu]|[bh]r|li|[uo]l|em|t[dhrt]|h[1-6]|div|span|img|pre|code|su[bp]|strong|small|font|blockquote|table|tbody|html|head|title|body|script|style|meta|link)(\ +[\w:-]+=("[^"]*"|'[^']*'|[^\s>]+))*\ */?>"#,
     r"(?i)\[/?([bisu]|br|url|img|quote|spoiler|code|color|size|list)(=[^\]\s]*)?\]",
+    r"\[(?i:en|de|fr|es|it|nl|pt|ru|pl|cz|se|eng|ger|deu|fra)\]",
     // Quoted-printable: a character of UTF-8, an accent of Latin-1, or a common sign.
     r"=[C-F][0-9A-F](=[89AB][0-9A-F])+|=([C-F][0-9]|3D|0[AD]|A0)|%[0-9A-F]{2}",
-    r"\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|[nrt])",
+    r"\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|u\{[[:xdigit:]]+\}|[nrt])",
 ];
 
-static MARKUP: LazyLock<Option<Regex>> = LazyLock::new(|| {
+/// The longest name, and how far into a message a name that opens it may start.
+const LONGEST_NAME: usize = 40;
+
+static PATTERNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let syntax = syntax::Config::new().unicode(false).utf8(false).ignore_whitespace(true);
     let config = Regex::config().utf8_empty(false);
-    Regex::builder().syntax(syntax).configure(config).build_many(&PATTERNS).ok()
+    Regex::builder().syntax(syntax).configure(config).build_many(&SYNTAX).ok()
 });
 
-/// Where the markup of `text` lies, in order.
-pub fn find(text: &[u8]) -> Vec<Range<usize>> {
-    let may_open = |pair: &[u8; 2]| b"&<[=%\\".contains(&pair[0]) & (pair[1] > b' ');
-    let Some(regex) = text.array_windows().any(may_open).then(|| MARKUP.as_ref()).flatten() else {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Syntax,
+    /// A name or a label, with the odds by custom that it was left plain.
+    Name(Eighths),
+    /// A stretch that another cipher or a coding explains.
+    Coded,
+}
+
+/// A part of a message that a shift may have passed over.
+#[derive(Clone, Debug)]
+pub struct Hole {
+    pub bytes: Range<usize>,
+    pub kind: Kind,
+}
+
+fn is_letter(byte: &u8) -> bool {
+    byte.is_ascii_alphabetic() || !byte.is_ascii()
+}
+
+/// Where the syntax of `text` lies, in order.
+pub fn syntax(text: &[u8]) -> Vec<Range<usize>> {
+    let mut marks = memchr::memchr3_iter(b'&', b'<', b'[', text)
+        .chain(memchr::memchr3_iter(b'=', b'%', b'\\', text));
+    let may_open = marks.any(|at| {
+        text.get(at + 1)
+            .is_some_and(|&next| next > b' ' && (text[at] != b'[' || !next.is_ascii_digit()))
+    });
+    let Some(regex) = may_open.then(|| PATTERNS.as_ref()).flatten() else {
         return Vec::new();
     };
     // A shift makes these of many an index and a path, so they need more of their kind.
@@ -33,20 +66,99 @@ pub fn find(text: &[u8]) -> Vec<Range<usize>> {
     let has_only_escapes = memchr::memchr_iter(b'\\', text).all(is_escape);
     let is_valid = |range: &Range<usize>| match text[range.clone()] {
         [b'[', _, b']'] => has_closing_tag,
+        [b'[', first, _, b']'] if first | 0x20 != b'b' => {
+            has_closing_tag
+                || text[..range.start].last().is_none_or(|byte| !byte.is_ascii_alphanumeric())
+        }
         [b'\\', _] => has_only_escapes,
         _ => true,
     };
     regex.find_iter(text).map(|found| found.range()).filter(is_valid).collect()
 }
 
-#[test]
-fn what_a_shift_often_makes_by_chance_is_no_markup() {
-    let found = |text: &'static str| {
-        Vec::from_iter(find(text.as_bytes()).into_iter().map(|range| &text[range]))
+/// The speaker or the label that opens `text`, as in `<jo> hi`, `[info] hi` and `10:02 Jo: hi`.
+fn opening(text: &[u8]) -> Option<Hole> {
+    let start = text.iter().take(LONGEST_NAME).position(is_letter)?;
+    let lead = text[..start].rsplit(|byte| b"]>)".contains(byte)).next()?;
+    let (end_mark, odds) = match lead.iter().rfind(|byte| b"<[".contains(byte)) {
+        Some(b'<') => (b'>', PLAIN_SPEAKER),
+        Some(_) => (b']', PLAIN_LABEL),
+        None => (b':', PLAIN_LABEL),
     };
-    assert_eq!(
-        found(r#"<a href="x">a&amp;b</A>[i]=C3=A9[/i]\n"#),
-        [r#"<a href="x">"#, "&amp;", "</A>", "[i]", "=C3=A9", "[/i]", r"\n"]
-    );
-    assert!(found(r"x[i] <bob> a&b; C:\nccf\qz LEVEL=EFCVH").is_empty());
+    let len = text[start..].iter().take(LONGEST_NAME).position(|&byte| byte == end_mark)?;
+    let (name, rest) = text[start..].split_at(len);
+    let is_name = name.split(|&byte| byte == b' ').count() <= 2
+        && !name.iter().any(|byte| b"=\"(,".contains(byte));
+    let is_followed = matches!(rest, [_, b' ' | b'\t', ..] | [b'>' | b']', b':', b' ', ..]);
+    (is_name && is_followed).then_some(Hole { bytes: start..start + len, kind: Kind::Name(odds) })
+}
+
+/// The mentions in `text`, such as `@jo` and a chat program's `<@U02XYZ>`.
+fn mentions(text: &[u8]) -> impl Iterator<Item = Hole> {
+    memchr::memchr2_iter(b'@', b'#', text).filter_map(|at| {
+        let is_part =
+            |byte: &&u8| is_letter(byte) || byte.is_ascii_digit() || b"_-|".contains(byte);
+        let end = at + 1 + text[at + 1..].iter().take(LONGEST_NAME).take_while(is_part).count();
+        let odds = match (text[..at].last(), text[at], text.get(end)) {
+            (Some(b'<'), _, Some(b'>')) => PLAIN_REFERENCE,
+            (None | Some(b' ' | b'('), b'@', _) => PLAIN_MENTION,
+            _ => return None,
+        };
+        text[at..end]
+            .iter()
+            .any(is_letter)
+            .then_some(Hole { bytes: at + 1..end, kind: Kind::Name(odds) })
+    })
+}
+
+/// The markup and the names of `text`, in no order. A name may lie within other markup.
+pub fn find(text: &[u8]) -> Vec<Hole> {
+    let syntax = syntax(text).into_iter().map(|bytes| Hole { bytes, kind: Kind::Syntax });
+    syntax.chain(mentions(text)).chain(opening(text)).collect()
+}
+
+/// Whether `text` has a byte that syntax or a mention opens with.
+#[inline]
+fn has_opener(text: &[u8]) -> bool {
+    memchr::memchr3(b'&', b'<', b'[', text)
+        .or_else(|| memchr::memchr3(b'=', b'%', b'\\', text))
+        .is_some()
+        || text.contains(&b'@')
+}
+
+#[inline]
+pub fn opens_with_name(text: &[u8]) -> bool {
+    memchr::memchr3(b'>', b']', b':', &text[..text.len().min(2 * LONGEST_NAME)]).is_some()
+        && opening(text).is_some()
+}
+
+pub fn has_markup(text: &[u8]) -> bool {
+    opens_with_name(text)
+        || (has_opener(text) && (mentions(text).next().is_some() || !syntax(text).is_empty()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(text: &str) -> Vec<&str> {
+        find(text.as_bytes()).into_iter().map(|hole| &text[hole.bytes]).collect()
+    }
+
+    #[test]
+    fn what_a_shift_often_makes_by_chance_is_no_markup() {
+        assert_eq!(
+            found(r#"<a href="x">a&amp;b</A>[i]=C3=A9[/i]\n"#),
+            [r#"<a href="x">"#, "&amp;", "</A>", "[i]", "=C3=A9", "[/i]", r"\n"]
+        );
+        assert!(found(r"x[i] <bob> a&b; y[de] C:\nccf\qz LEVEL=EFCVH jo@home").is_empty());
+    }
+
+    #[test]
+    fn speakers_labels_and_mentions_are_found() {
+        assert_eq!(found("[10:02] <jo_7> hi @al and <@U02XYZ>"), ["al", "U02XYZ", "jo_7"]);
+        assert_eq!(found("1/2/24, 10:02 - Jo Marsh: hi"), ["Jo Marsh"]);
+        assert_eq!(found("[info] hi"), ["info"]);
+        assert!(found("We said it twice: hi").is_empty());
+    }
 }

@@ -1,9 +1,11 @@
-//! Finding the stretches of a message that have their own recipe.
+//! Proposing the stretches of a message that have their own recipe.
 
-mod found;
 mod markup;
 mod path;
+mod propose;
 mod recipes;
-mod solver;
+mod stretches;
 
-pub use solver::Spanner;
+pub use markup::{has_markup, opens_with_name};
+pub use propose::{Spanner, Tools};
+pub use recipes::{CodedSpan, find as find_coded};

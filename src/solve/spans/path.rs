@@ -3,10 +3,12 @@
 //! A state is a key's slot, and slot 0 is plain text. A path earns each word's score under its
 //! state, and pays for each change of state: for the seam, for leaving a key, and for taking one up.
 
+use std::ops::Range;
+
 use crate::base::Eighths;
 use crate::kernel::{BARRED, Kernel, Step};
-use crate::score::WordScores;
-use crate::solve::odds::tempered;
+use crate::score::WordTable;
+use crate::solve::odds::odds;
 use crate::tuning::spans::*;
 
 pub const PLAIN: usize = 0;
@@ -14,22 +16,14 @@ pub const PLAIN: usize = 0;
 #[derive(Default)]
 pub struct Path {
     /// For each slot: what taking up its key costs. That of plain text is [`BARRED`].
-    pub tolls: Vec<i16>,
+    pub key_costs: Vec<i16>,
     /// For each word.
     pub states: Vec<usize>,
-    pub seams: Vec<i16>,
+    seams: Vec<i16>,
     /// For each word and state: its score there, less its score as plain text.
     gains: Vec<i16>,
     /// For the start, and after each word: the best path to each state, less the best of all.
     standings: Vec<i16>,
-}
-
-/// Where a window starts.
-#[derive(Clone, Copy)]
-pub enum Start {
-    Message,
-    /// After a word in this state.
-    After(usize),
 }
 
 /// What it costs to change the key across what stands between two words.
@@ -43,6 +37,7 @@ fn seam(gap: &[u8]) -> Eighths {
     };
     match gap {
         [b' '] => AT_A_SPACE,
+        b": " => AT_A_MARK,
         [] | [b'\''] | b"\xE2\x80\x99" | br":\" => IN_A_WORD,
         [b'.'] | b"://" => IN_A_TOKEN,
         _ => match gap.iter().map(of_byte).min() {
@@ -54,57 +49,47 @@ fn seam(gap: &[u8]) -> Eighths {
 
 impl Path {
     fn gains(&self, word: usize) -> &[i16] {
-        &self.gains[word * self.tolls.len()..][..self.tolls.len()]
+        &self.gains[word * self.key_costs.len()..][..self.key_costs.len()]
     }
 
     /// What the path pays before `word`, to go between two states.
-    fn price(&self, word: usize, from: usize, to: usize) -> Eighths {
+    pub fn price(&self, word: usize, from: usize, to: usize) -> Eighths {
         let close = if from == PLAIN { 0 } else { CLOSE };
-        let open = if to == PLAIN { 0 } else { self.tolls[to].into() };
+        let open = if to == PLAIN { 0 } else { self.key_costs[to].into() };
         if from == to { 0 } else { Eighths::from(self.seams[word]) + close + open }
     }
 
-    /// Finds the best path through `scored`, which was read from `text`. Returns what it gains over
-    /// plain text.
-    pub fn find(
-        &mut self,
-        kernel: Kernel,
-        scored: &WordScores,
-        text: &[u8],
-        start: Start,
-    ) -> Eighths {
-        let (width, count) = (self.tolls.len(), scored.words.len());
+    /// Finds the best path through `table`, which was read from `text`. Unless `text` opens its
+    /// message, the word `before` it has this state.
+    pub fn find(&mut self, kernel: Kernel, table: &WordTable, text: &[u8], before: Option<usize>) {
+        let (width, count) = (self.key_costs.len(), table.words.len());
         self.seams.clear();
         self.gains.resize(count * width, 0);
         self.standings.resize((count + 1) * width, 0);
         self.standings[..width].fill(-BARRED);
-        self.standings[if let Start::After(state) = start { state } else { PLAIN }] = 0;
-        let (mut end, mut total) = (0, 0);
+        self.standings[before.unwrap_or(PLAIN)] = 0;
+        let opens_message = before.is_none();
+        let mut end = 0;
         for (number, (word, gains)) in
-            scored.words.iter().zip(self.gains.chunks_mut(width)).enumerate()
+            table.words.iter().zip(self.gains.chunks_mut(width)).enumerate()
         {
             let gap = text.get(end..word.bytes.start).unwrap_or_default();
-            let is_first = number == 0 && matches!(start, Start::Message);
-            let opening = if is_first && gap.contains(&b'<') { AT_A_NAME } else { AT_A_MARK };
-            let seam = if is_first { opening } else { seam(gap) } as i16;
+            let seam = if opens_message && number == 0 { AT_A_MARK } else { seam(gap) } as i16;
             self.seams.push(seam);
             end = word.bytes.end;
 
             // A repeat is no new evidence for a key, but must still fall on the right side of an edge.
-            let (row, weaken) = (scored.row(word), 2 * u32::from(word.is_repeat));
+            let (row, weaken) = (table.row(word), 2 * u32::from(word.is_repeat));
             let (before, after) = self.standings[number * width..][..2 * width].split_at_mut(width);
             // The best state stands at zero.
             let free = before[PLAIN].max(-CLOSE as i16) - seam;
-            let best =
-                kernel.step(Step { row, weaken, tolls: &self.tolls, before, free }, gains, after);
-            total += Eighths::from(best);
+            kernel.step(Step { row, weaken, tolls: &self.key_costs, before, free }, gains, after);
         }
         self.trace_back(count);
-        total
     }
 
     fn trace_back(&mut self, count: usize) {
-        let (width, mut states) = (self.tolls.len(), std::mem::take(&mut self.states));
+        let (width, mut states) = (self.key_costs.len(), std::mem::take(&mut self.states));
         let standings = |words: usize| &self.standings[words * width..][..width];
         let leader = |words: usize| {
             standings(words).iter().position(|&standing| standing == 0).unwrap_or(PLAIN)
@@ -125,14 +110,10 @@ impl Path {
         self.states = states;
     }
 
-    /// What the key in `slot` gains over plain text if it holds for all words.
-    pub fn total(&self, slot: usize) -> Eighths {
-        self.gains.chunks(self.tolls.len()).map(|gains| Eighths::from(gains[slot])).sum()
-    }
-
-    /// The chance that the path is right from word `first` up to `end`, given that it is right
-    /// around them. `before` is its state before its first word.
-    pub fn certainty(&self, first: usize, end: usize, before: usize) -> f32 {
+    /// The odds of all paths that differ from the best one within `words`, against the best one.
+    /// `before` is the state before the path's first word.
+    pub fn rivals(&self, words: Range<usize>, before: usize) -> f64 {
+        let Range { start: first, end } = words;
         // Kindred alphabets often have two keys that give the same text.
         let shifted = || (first..end).filter(|&word| self.states[word] != PLAIN);
         let is_twin = |slot: usize| {
@@ -143,31 +124,30 @@ impl Path {
                 })
         };
         let is_live =
-            |&slot: &usize| slot == PLAIN || (self.tolls[slot] != BARRED && !is_twin(slot));
-        let weight = |eighths: Eighths| f64::from(tempered(eighths));
+            |&slot: &usize| slot == PLAIN || (self.key_costs[slot] != BARRED && !is_twin(slot));
         // The weights of all paths to each state, where that of the best path is one.
         let mut from = first.checked_sub(1).map_or(before, |word| self.states[word]);
-        let mut weights: Vec<_> = (0..self.tolls.len())
+        let mut weights: Vec<_> = (0..self.key_costs.len())
             .filter(is_live)
-            .map(|slot| (slot, f64::from(slot == from), weight(-Eighths::from(self.tolls[slot]))))
+            .map(|slot| (slot, f64::from(slot == from), odds(-Eighths::from(self.key_costs[slot]))))
             .collect();
         for word in first..self.states.len().min(end + 1) {
             let (to, gains) = (self.states[word], self.gains(word));
             let plain = weights[PLAIN].1;
-            let closed = weights[1..].iter().map(|state| state.1).sum::<f64>() * weight(-CLOSE);
-            let seam = weight(-Eighths::from(self.seams[word]));
-            let paid = weight(-self.price(word, from, to));
-            for (slot, sum, toll) in &mut weights {
+            let closed = weights[1..].iter().map(|state| state.1).sum::<f64>() * odds(-CLOSE);
+            let seam = odds(-Eighths::from(self.seams[word]));
+            let paid = odds(-self.price(word, from, to));
+            for (slot, sum, entry) in &mut weights {
                 let entering =
-                    seam * if *slot == PLAIN { closed } else { (plain + closed) * *toll };
+                    seam * if *slot == PLAIN { closed } else { (plain + closed) * *entry };
                 let is_allowed = word < end || *slot == to;
                 *sum = f64::from(is_allowed)
                     * (*sum + entering)
-                    * weight((gains[*slot] - gains[to]).into())
+                    * odds((gains[*slot] - gains[to]).into())
                     / paid;
             }
             from = to;
         }
-        (1.0 / weights.iter().map(|state| state.1).sum::<f64>().max(1.0)) as f32
+        (weights.iter().map(|state| state.1).sum::<f64>() - 1.0).max(0.0)
     }
 }

@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 
 use crate::base::Eighths;
 use crate::cipher::{Recipe, Span};
-use crate::solve::odds;
-
-use crate::solve::verdict::{confidence, probability};
-use crate::solve::wide::{Reading, Search};
+use crate::solve::decide::span_confidence;
+use crate::solve::odds::odds;
+use crate::solve::wide::{Best, Search};
 use crate::tuning::spans::*;
 
 /// How far an edge may lie from that of the tokens that were searched.
@@ -16,8 +15,15 @@ const REACH: usize = 40;
 
 type Bytes = std::ops::Range<usize>;
 
-/// A span, and how far it is ahead of leaving its stretch as it came.
-pub type Candidate = (Span, Eighths);
+/// A stretch that no bare shift explains.
+pub struct CodedSpan {
+    pub span: Span,
+    pub lang: u8,
+    /// How far the recipe is ahead of leaving the stretch as it came.
+    pub lead: Eighths,
+    /// The odds of other keys and other edges.
+    pub variants: f64,
+}
 
 /// The runs of bytes in `within` that are all `inside`.
 fn runs(text: &[u8], within: Bytes, inside: impl Fn(&u8) -> bool) -> impl Iterator<Item = Bytes> {
@@ -29,14 +35,16 @@ fn runs(text: &[u8], within: Bytes, inside: impl Fn(&u8) -> bool) -> impl Iterat
     })
 }
 
-fn found(bytes: Bytes, reading: Reading, lead: Eighths, edges: f32) -> Option<Candidate> {
-    let chance = probability(reading.confidence) as f32 * edges / (1.0 + odds::tempered(-lead));
-    (lead > 0)
-        .then_some((Span { bytes, recipe: reading.recipe, confidence: confidence(chance) }, lead))
+/// The span that `best` makes of `bytes`, if that has a `lead`. Other edges have the odds `edges`.
+fn found(bytes: Bytes, best: Best, lead: Eighths, edges: f64) -> Option<CodedSpan> {
+    let variants = best.variants + edges;
+    let span =
+        Span { bytes, recipe: best.recipe, confidence: span_confidence(variants + odds(-lead)) };
+    (lead > 0).then_some(CodedSpan { span, lang: best.lang, lead, variants })
 }
 
 /// The tokens of `text` that wrap some text.
-fn codings(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
+fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
     let mut tokens = Vec::new();
     for signs in [&b"+/"[..], b"-_", b""] {
         let all =
@@ -47,12 +55,12 @@ fn codings(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
     }
     tokens.sort_by_key(|token| (token.start, Reverse(token.end)));
     tokens.dedup();
-    let mut spans = Vec::<Candidate>::new();
+    let mut spans = Vec::<CodedSpan>::new();
     for token in tokens {
-        if spans.last().is_none_or(|last| last.0.bytes.end <= token.start) {
-            let reading = search.run(vec![text[token.clone()].to_vec()], None);
+        if spans.last().is_none_or(|last| last.span.bytes.end <= token.start) {
+            let reading = search.best(vec![text[token.clone()].to_vec()]);
             let reading = reading.filter(|reading| reading.recipe.has_coding());
-            spans.extend(reading.and_then(|best| found(token, best, best.lead - OPEN_RECIPE, 1.0)));
+            spans.extend(reading.and_then(|best| found(token, best, best.lead - OPEN_RECIPE, 0.0)));
         }
     }
     spans
@@ -64,7 +72,7 @@ fn suspects(search: &mut Search, text: &[u8], within: Bytes, parted: Eighths) ->
     for token in runs(text, within, |byte| !byte.is_ascii_whitespace()) {
         let opening = &text[token.start..token.end.min(token.start + 256)];
         open.start = if sum == 0 { token.start } else { open.start };
-        sum += search.judge.pricer.price(opening).total
+        sum += search.judge.scorer.price(opening).total
             - LONE_TOKEN
             - DEAREST_BYTE * opening.len() as Eighths;
         (peak, open.end) = if sum > peak { (sum, token.end) } else { (peak, open.end) };
@@ -79,12 +87,7 @@ fn suspects(search: &mut Search, text: &[u8], within: Bytes, parted: Eighths) ->
 
 /// The span that `reading` of the stretch `first` leads to, with the edges inside `within` that
 /// make the text around it cheapest.
-fn fit(
-    search: &mut Search,
-    text: &[u8],
-    ranges: [Bytes; 2],
-    reading: Reading,
-) -> Option<Candidate> {
+fn fit(search: &mut Search, text: &[u8], ranges: [Bytes; 2], reading: Best) -> Option<CodedSpan> {
     let ([first, within], setup) = (ranges, search.setup);
     let around =
         within.start.max(first.start.saturating_sub(REACH))..within.end.min(first.end + REACH);
@@ -92,9 +95,9 @@ fn fit(
         let plain = setup.ciphers.undo(recipe, &text[span.clone()], true)?;
         let plain = [&text[around.start..span.start], &plain, &text[span.end..around.end]].concat();
         let seams = Eighths::from(span.start > within.start) + Eighths::from(span.end < within.end);
-        Some((search.judge.pricer.price(&plain).total + seams * AT_A_STOP, plain))
+        Some((search.judge.scorer.price(&plain).total + seams * AT_A_STOP, plain))
     };
-    let (mut best, mut edges) = (first.clone(), 1.0);
+    let (mut best, mut edges) = (first.clone(), 0.0);
     for moves_start in [true, false] {
         let is_edge = |&at: &usize| match moves_start {
             true => at == within.start || b" \t\n\"'([{<>=:".contains(&text[at - 1]),
@@ -109,10 +112,10 @@ fn fit(
         let mut tried: Vec<_> =
             spans.filter_map(|span| Some((price(&reading.recipe, &span)?, span))).collect();
         tried.sort_by_key(|entry| (entry.0.0, entry.1.len()));
-        let shares = odds::softmax(tried.iter().map(|entry| entry.0.0.into())).zip(&tried);
-        edges *=
-            shares.filter(|entry| entry.1.0.1 == tried[0].0.1).map(|entry| entry.0).sum::<f32>();
-        best = tried.first()?.1.clone();
+        let ((least, plain), span) = tried.first()?;
+        let others = tried.iter().filter(|entry| entry.0.1 != *plain);
+        edges += others.map(|entry| odds(least - entry.0.0)).sum::<f64>();
+        best = span.clone();
     }
     let came = price(&Recipe::PLAIN, &around)?.0;
     let (before, after) = (price(&reading.recipe, &first)?.0, price(&reading.recipe, &best)?.0);
@@ -123,11 +126,12 @@ fn fit(
 }
 
 /// The spans of `text` that no bare shift explains, in order.
-pub fn find(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
+pub fn find(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
     let setup = search.setup;
     let mut spans = if setup.ciphers.unwrap { codings(search, text) } else { Vec::new() };
-    let edges =
-        Vec::from_iter(spans.iter().flat_map(|found| [found.0.bytes.start, found.0.bytes.end]));
+    let edges = Vec::from_iter(
+        spans.iter().flat_map(|found| [found.span.bytes.start, found.span.bytes.end]),
+    );
     for &[start, end] in [&[0], &edges[..], &[text.len()]].concat().as_chunks().0 {
         for mut within in runs(text, start..end, |&byte| !setup.has_picks || byte != b'\n') {
             let mut open = suspects(search, text, within.clone(), PARTED);
@@ -141,12 +145,12 @@ pub fn find(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
                 {
                     first = first.start + 1..first.start + 1 + len;
                 }
-                let reading = (!first.is_empty())
-                    .then(|| search.run(vec![text[first.clone()].to_vec()], None));
+                let reading =
+                    (!first.is_empty()).then(|| search.best(vec![text[first.clone()].to_vec()]));
                 let reading = reading.flatten().filter(|reading| reading.recipe.key().is_planned);
                 let ranges = [first.clone(), within.clone()];
                 if let Some(found) = reading.and_then(|best| fit(search, text, ranges, best)) {
-                    within.start = found.0.bytes.end;
+                    within.start = found.span.bytes.end;
                     spans.push(found);
                 } else if !first.is_empty() {
                     // It may be two stretches, with a word or two between.
@@ -156,24 +160,6 @@ pub fn find(search: &mut Search, text: &[u8]) -> Vec<Candidate> {
             }
         }
     }
-    spans.sort_by_key(|found| found.0.bytes.start);
+    spans.sort_by_key(|found| found.span.bytes.start);
     spans
-}
-
-/// How far `spans` of `text` are ahead of one `whole` recipe.
-pub fn lead_over(
-    search: &mut Search,
-    text: &[u8],
-    spans: &[Candidate],
-    whole: Recipe,
-) -> Option<i32> {
-    let (set, mut plain, mut done, mut prior) = (&search.setup.ciphers, Vec::new(), 0, 0);
-    for (Span { bytes, recipe, .. }, _) in spans {
-        plain.extend(&text[std::mem::replace(&mut done, bytes.end)..bytes.start]);
-        plain.extend(set.undo(recipe, &text[bytes.clone()], true)?);
-        prior += set.price(*recipe) + OPEN_RECIPE;
-    }
-    plain.extend(&text[done..]);
-    let mut price = |text: &[u8]| search.judge.pricer.price(text).total;
-    Some(price(&set.undo(&whole, text, true)?) + set.price(whole) - price(&plain) - prior)
 }

@@ -1,19 +1,15 @@
 //! Which messages of a batch need the search. A shift stands without it if its letter pairs are those
 //! of tidy prose, or else if its words are as good as no other cipher leaves them.
 
-use super::judge::Reading;
-use super::search::Search;
 use super::symbols::{has_odd_marks, may_be_symbol_shift};
 use crate::base::{Eighths, Message};
-use crate::cipher::Key;
 use crate::kernel::{LANES, OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
 
 use crate::score::noise::may_be_hex;
-use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordRows, WordScores, first_odd_pairs};
-use crate::solve::ciphers::Parts;
+use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordRows, first_odd_pairs};
 use crate::solve::setup::Setup;
-use crate::solve::verdict::{Answer, CERTAIN, Standing, Texts, Verdict, Verdicts};
+use crate::solve::verdict::{Standing, Texts, Verdict};
 use crate::tuning::search::*;
 
 /// A sure shift is checked on this many of its last bytes.
@@ -101,7 +97,7 @@ impl<'a> Filter<'a> {
             rows.load(texts.bytes, &group[..indexes.len()]);
             numbers.clear();
             numbers.extend(0..indexes.len());
-            for model in 0..self.setup.languages.families[0].models.len() {
+            for model in 0..self.setup.languages.families[0].expected_models().len() {
                 rows.score(model, &numbers, &mut scores);
                 numbers.retain(|&number| {
                     let index = indexes[number];
@@ -116,68 +112,34 @@ impl<'a> Filter<'a> {
         self.open = open;
     }
 
-    /// Searches the messages whose verdict on Caesar's cipher does not stand.
-    pub fn widen(
+    /// The numbers of the messages whose verdict on Caesar's cipher does not stand. There are word
+    /// `rows` if that cipher is searched. If the search `is_narrow`, even short messages may have a key.
+    pub fn open(
         &mut self,
-        (words, search): (&mut WordScores, &mut Search),
+        rows: Option<&mut WordRows>,
+        is_narrow: bool,
         texts: Texts,
-        verdicts: &mut Verdicts,
-    ) {
-        verdicts.may_borrow = true;
-        self.scan(texts, &verdicts.list);
+        verdicts: &[Verdict],
+    ) -> &[usize] {
+        self.scan(texts, verdicts);
         self.open.clear();
         for (index, text) in texts.iter().enumerate().filter(|entry| !entry.1.is_empty()) {
-            let stands = |strays| self.stands(text, verdicts.list[index].key.shift, strays);
+            let stands = |strays| self.stands(text, verdicts[index].key.shift, strays);
             // In a word or two, no other key can pay for itself.
-            let is_short =
-                || text.len() < SHORTEST && !search.is_narrow() && !has_odd_marks(text, 1);
+            let is_short = || text.len() < SHORTEST && !is_narrow && !has_odd_marks(text, 1);
             if !self.strays[0][index].is_some_and(stands) && !is_short() {
                 self.open.push(index);
             }
         }
-        if let Some(rows) = words.rows.as_mut().filter(|_| search.ciphers.contains(&Cipher::Caesar))
-        {
-            self.read(rows, texts, &verdicts.list);
+        if let Some(rows) = rows {
+            self.read(rows, texts, verdicts);
         }
-        for &index in &self.open {
-            let parts = search.parts(texts.get(index));
-            verdicts.set(index, conclude(search, parts, verdicts.list[index]));
-        }
+        &self.open
     }
 }
 
 /// Whether `text` is words of dots and dashes. It is not cracked, but neither is it plain.
-fn looks_like_morse(text: &[u8]) -> bool {
+pub fn looks_like_morse(text: &[u8]) -> bool {
     let has_all = b".- ".iter().all(|mark| text.trim_ascii().contains(mark));
     has_all && text.len() >= SHORTEST && text.iter().all(|byte| b".- /|".contains(byte))
-}
-
-/// The answer for `parts`, whose `own` verdict is that on Caesar's cipher, or blank if it has none.
-pub fn conclude(search: &mut Search, parts: Parts, own: Verdict) -> Answer {
-    let setup = search.setup;
-    let shift = search.ciphers.contains(&Cipher::Caesar).then_some(own.key);
-    let has_letters =
-        |part: &Vec<u8>| setup.languages.families.iter().any(|family| family.occurs_in(part));
-    let is_morse = parts.iter().all(|part| looks_like_morse(part));
-    let is_blank = own.standing == Standing::Blank
-        && search.told.is_empty()
-        && !is_morse
-        && !parts.iter().any(has_letters);
-    let unexplained =
-        Verdict { key: Key::default(), standing: Standing::Withheld, confidence: 0, ..own };
-    match search.run(parts, shift).as_ref().map(Reading::answer) {
-        Some(Answer { plan: None, .. }) | None if is_blank => own.into(),
-        Some(Answer { plan: None, .. }) if is_morse => unexplained.into(),
-        // The judge has seen only the best shift, and the cascade has weighed that against the rest.
-        Some(Answer { verdict, plan: None })
-            if shift
-                .is_some_and(|key| key == verdict.key || (key.shift | verdict.key.shift) == 0) =>
-        {
-            let is_sure = own.standing == Standing::Sure && verdict.confidence > CERTAIN / 2;
-            let standing = if is_sure { Standing::Sure } else { Standing::Unsure };
-            Verdict { confidence: own.confidence.min(verdict.confidence), standing, ..own }.into()
-        }
-        Some(answer) => answer,
-        None => unexplained.into(),
-    }
 }

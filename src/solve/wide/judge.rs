@@ -1,5 +1,5 @@
-//! Where readings meet. Each costs its plaintext's price and its recipe's prior, and one softmax
-//! over them and "no language" gives the confidence.
+//! The price of each recipe of a message: that of its plaintext, and its own. The prices steer the
+//! search, and then become the scores of candidates.
 
 use std::cell::LazyCell;
 use std::hash::BuildHasher;
@@ -7,17 +7,15 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
-use crate::cipher::{Direction, Layer, Plan, Recipe, Rule};
+use crate::cipher::{Direction, Layer, Recipe, Rule};
 use crate::options::Cipher;
-use crate::score::noise;
-use crate::score::{Pricer, crib, may_gain};
+use crate::score::{Scorer, crib, may_gain, noise};
+use crate::solve::candidate::{Candidate, Candidates};
 use crate::solve::ciphers::Parts;
-use crate::solve::odds;
 use crate::solve::setup::Setup;
-use crate::solve::verdict::{Answer, Standing, Verdict, confidence};
 use crate::tuning::doubt::HOPELESS;
 use crate::tuning::priors::*;
-use crate::tuning::search::{JUNK_WORD, PLAIN_WORDS, STRONG, SURE};
+use crate::tuning::search::{JUNK_WORD, NOISE_PRIOR, PLAIN_WORDS, SHORTEST_BY_SHAPE, STRONG};
 
 /// A cost that no text has, and that still leaves room to add to it.
 const NEVER: i64 = i64::MAX / 4;
@@ -30,11 +28,9 @@ const JUDGED_BYTES: usize = 1000;
 pub struct Reading {
     pub recipe: Recipe,
     pub lang: u8,
-    /// Once the judge has concluded: the chance that its plaintext is right, and how far it is ahead
-    /// of leaving the message as it came.
-    pub confidence: u16,
-    pub lead: Eighths,
+    /// The price of the plaintext and the recipe, and that of the recipe alone.
     total: i64,
+    prior: Eighths,
     /// A hash of the plaintext.
     print: u64,
     /// The odds of its words against random letters, and how many letters they have. A lone letter
@@ -44,26 +40,15 @@ pub struct Reading {
     words: Eighths,
 }
 
-impl Reading {
-    pub fn answer(&self) -> Answer {
-        let (key, Self { lang, confidence, .. }) = (self.recipe.key(), *self);
-        let standing = if confidence >= SURE { Standing::Sure } else { Standing::Unsure };
-        let plan = key.is_planned.then(|| Plan::whole(self.recipe, self.lead));
-        Answer { verdict: Verdict { key, lang, standing, confidence }, plan }
-    }
-}
-
-pub struct Judge<'a> {
+pub struct Judge<'s, 'a> {
     setup: &'a Setup,
-    pub pricer: Pricer<'a>,
+    pub scorer: &'s mut Scorer<'a>,
     pub readings: Vec<Reading>,
     /// The least cost of the message as data, and as random letters in the shape of text.
     data: i64,
     letters: i64,
     /// How far behind the best a reading may be and still be kept.
     margin: Eighths,
-    /// How far behind random letters a bare shift may be.
-    benefit: Eighths,
     plain: Buffer,
 }
 
@@ -89,19 +74,23 @@ pub fn crib_bonus(setup: &Setup, plain: &[u8]) -> Eighths {
     held.map(|crib| crib::earning(crib.chars().count())).sum()
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let (pricer, (readings, plain)) = (Pricer::new(&setup.languages), Default::default());
-        Self { setup, pricer, readings, data: NEVER, letters: NEVER, margin: 0, benefit: 0, plain }
+impl<'s, 'a> Judge<'s, 'a> {
+    pub fn new(setup: &'a Setup, scorer: &'s mut Scorer<'a>) -> Self {
+        Self {
+            setup,
+            scorer,
+            readings: Vec::new(),
+            data: NEVER,
+            letters: NEVER,
+            margin: 0,
+            plain: Buffer::default(),
+        }
     }
 
     /// Starts on the message `parts`, as it came. A `thorough` judge keeps hopeless readings too.
     pub fn begin(&mut self, parts: &Parts, thorough: bool) {
         self.readings.clear();
         (self.data, self.letters) = (NEVER, NEVER);
-        let digits =
-            parts.iter().flatten().take(noise::LONGEST).filter(|byte| byte.is_ascii_digit());
-        self.benefit = if digits.count() < 3 { BENEFIT_OF_DOUBT } else { 0 };
         self.margin = if thorough { Eighths::MAX / 2 } else { HOPELESS };
         self.add(Recipe::PLAIN, Rule::PLAIN, parts, self.setup.ciphers.price(Recipe::PLAIN));
     }
@@ -110,7 +99,7 @@ impl<'a> Judge<'a> {
     pub fn add_data(&mut self, parts: &Parts, prior: Eighths) {
         let of_part = |(read, stretched): (&[u8], _)| -> i64 {
             let stretched: &dyn Fn(Eighths) -> i64 = &stretched;
-            stretched(noise::flat(read).min(self.pricer.adaptive.cost(read)))
+            stretched(self.scorer.as_data(read))
         };
         let cost: i64 = parts.iter().map(|part| opening(part, noise::LONGEST)).map(of_part).sum();
         self.data = self.data.min(cost + i64::from(prior + DATA * parts.len() as Eighths));
@@ -119,7 +108,7 @@ impl<'a> Judge<'a> {
     /// Weighs `recipe` at this `prior`. Of it, only `rule` is left to be taken off `parts`.
     pub fn add(&mut self, recipe: Recipe, rule: Rule, parts: &Parts, prior: Eighths) {
         let (setup, most) = (self.setup, self.bound() + i64::from(self.margin));
-        let mut new = Reading { recipe, total: prior.into(), ..Reading::default() };
+        let mut new = Reading { recipe, total: prior.into(), prior, ..Reading::default() };
         // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
         // So must those of a list, since any numbers are some characters.
         let is_list = recipe.layers().any(|layer| Layer::LISTS.contains(&layer));
@@ -147,7 +136,7 @@ impl<'a> Judge<'a> {
             }
             let left = if bonus > 0 { NEVER } else { most - new.total };
             let left = left.clamp(0, Eighths::MAX.into()) as Eighths;
-            let Some(price) = self.pricer.within(&self.plain, left) else { return };
+            let Some(price) = self.scorer.within(&self.plain, left) else { return };
             // What stands around a crib, as in a flag, need be no language.
             let total =
                 if bonus > 0 { price.total.min(noise::flat(&self.plain)) } else { price.total };
@@ -162,7 +151,18 @@ impl<'a> Judge<'a> {
         if recipe.rule == Rule::PLAIN {
             self.letters = self.letters.min(as_letters + i64::from(prior));
         }
-        if !must_pay || new.score >= prior {
+        // Another order of the same characters can improve the shape by chance, and so can any key in a
+        // short text. The words must then be better than those of the text as it came.
+        let came = self.readings.first().map_or(0, |came| came.score);
+        let is_reordered =
+            recipe.rule.cipher == Cipher::Railfence || recipe.layers().eq([Layer::Reverse]);
+        let is_short = parts.iter().map(Vec::len).sum::<usize>() < SHORTEST_BY_SHAPE;
+        let has_gained = match () {
+            () if setup.ciphers.is_known() || !recipe.key().is_planned => true,
+            () if is_short && came > 0 => new.score >= came + 2 * prior,
+            () => !is_reordered || new.score >= came + prior / 2,
+        };
+        if has_gained && (!must_pay || new.score >= prior) {
             self.readings.push(new);
         }
     }
@@ -205,53 +205,66 @@ impl<'a> Judge<'a> {
         self.has_words(rate) && self.best().is_some_and(|best| best.score >= STRONG)
     }
 
-    /// Puts the likeliest reading first, with one for each plaintext: the simplest. Returns the one
-    /// to write, unless the message is likeliest no language and its cipher is not known.
-    pub fn conclude(&mut self) -> Option<Reading> {
-        let known = self.setup.ciphers.is_known();
-        let Self { readings, data, letters, benefit, .. } = self;
-        let came = *readings.first()?;
-        readings.sort_by_key(|reading| (reading.total, reading.recipe));
-        readings.dedup_by_key(|reading| reading.recipe);
-        // A rare letter is often in a name, of which the dictionary knows less than it claims.
-        let (best, is_alphabet) =
-            (readings[0], |own: &Reading| own.recipe.rule.cipher == Cipher::Substitution);
-        let cost = move |own: &Reading| {
-            if is_alphabet(&best) && is_alphabet(own) {
+    fn bare_shifts(&self) -> impl Iterator<Item = &Reading> {
+        self.readings.iter().filter(|own| !own.recipe.key().is_planned)
+    }
+
+    /// The least cost of the message without a recipe: under a bare shift, as data or as letters.
+    fn bare_cost(&self) -> i64 {
+        self.bare_shifts().map(|own| own.total).fold(self.data.min(self.letters), i64::min)
+    }
+
+    /// How far `recipe` is ahead of every reading that needs none.
+    pub fn lead(&self, recipe: Recipe) -> Eighths {
+        let own =
+            self.readings.iter().filter(|own| own.recipe == recipe).map(|own| own.total).min();
+        narrowed(self.bare_cost() - own.unwrap_or(NEVER))
+    }
+
+    /// Adds the recipes to `candidates`, which has the message's shifts. If it has none, it gets the
+    /// shifts that were weighed here.
+    pub fn propose(&mut self, candidates: &mut Candidates) {
+        if candidates.list.is_empty() {
+            let shifts = self
+                .bare_shifts()
+                .map(|own| Candidate::shift(own.recipe.key(), own.lang, own.score));
+            candidates.list.extend(shifts);
+        }
+        self.readings.sort_by_key(|reading| (reading.total, reading.recipe));
+        let Some((bare, shift)) = self.bare_shifts().next().zip(candidates.best_shift()) else {
+            return;
+        };
+        // A recipe is as far ahead of the best candidate so far as its price is below that one's. What
+        // a shift gains in a language or a reading that prices lack is no gain for a recipe.
+        let bare_score =
+            (shift.score.min(bare.score) - bare.prior).max(candidates.noise - NOISE_PRIOR);
+        let best = self.readings[0];
+        let is_alphabet = |own: &Reading| own.recipe.rule.cipher == Cipher::Substitution;
+        let is_told = |own: &Reading| {
+            self.setup.ciphers.told.contains(&own.recipe.rule)
+                && own.recipe.layers().next().is_none()
+        };
+        for own in self.readings.iter().filter(|own| own.recipe.key().is_planned) {
+            // A recipe that gives the text of a bare shift is no other answer.
+            if self.bare_shifts().any(|bare| bare.print == own.print) && !is_told(own) {
+                continue;
+            }
+            // A rare letter is often in a name, of which the dictionary knows less than it claims.
+            let total = if is_alphabet(&best) && is_alphabet(own) {
                 best.total.midpoint(own.total)
             } else {
                 own.total
-            }
-        };
-        let costs = readings.iter().map(cost).chain([*data, *letters]);
-        let (mut shares, mut kept) =
-            (odds::softmax(costs.clone()).collect::<Vec<_>>(), Vec::<(f32, Reading)>::new());
-        let [as_data, as_letters] = shares.split_off(readings.len())[..] else { return None };
-        for (reading, share) in readings.iter().zip(shares) {
-            match kept.iter_mut().find(|other| other.1.print == reading.print) {
-                Some(same) => same.0 += share,
-                None => kept.push((share, *reading)),
-            }
+            };
+            candidates.add_recipe(
+                own.recipe,
+                own.print,
+                own.lang,
+                bare_score + narrowed(self.bare_cost() - total),
+            );
         }
-        kept.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let unchanged = kept.iter().position(|entry| entry.1.print == came.print)?;
-        let noise = |reading: &Reading| match reading.recipe.key().is_planned {
-            _ if known => 0.0,
-            true => as_data + as_letters,
-            false => as_data + as_letters * odds::tempered(-*benefit),
-        };
-        let is_changed = kept[0].0 > kept[unchanged].0 + noise(&kept[0].1);
-        let is_text = is_changed || kept[unchanged].0 >= noise(&came);
-        let left = came.total.min(*data).min(*letters);
-        let lead = |reading: &Reading| (left - reading.total).clamp(-1 << 20, 1 << 20) as Eighths;
-        readings.clear();
-        for &(share, own) in &kept {
-            readings.push(Reading { confidence: confidence(share), lead: lead(&own), ..own });
-        }
-        // A key that changes nothing is not a cipher.
-        if !self.setup.ciphers.told.contains(&readings[unchanged].recipe.rule) {
-            readings[unchanged].recipe = Recipe::PLAIN;
-        }
-        is_text.then(|| readings[if is_changed { 0 } else { unchanged }])
     }
+}
+
+fn narrowed(lead: i64) -> Eighths {
+    lead.clamp(-1 << 24, 1 << 24) as Eighths
 }

@@ -266,3 +266,10 @@ pub fn inside<'a>(
         texts
     })
 }
+
+/// Whether `text` is a coding, such as Base64, of something that may be a text under some key.
+pub fn is_wrapped(text: &[u8]) -> bool {
+    let mut texts = vec![Peeled::new(Recipe::PLAIN, vec![text.to_vec()], 0)];
+    unfold(&mut texts, false);
+    texts.iter().any(|own| own.recipe.has_coding() && !own.is_data())
+}

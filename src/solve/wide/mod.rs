@@ -1,8 +1,6 @@
-//! More than one shift: other ciphers and layers propose recipes, and one judge weighs them all by
-//! the bits that each takes to describe the message.
+//! More than one shift: other ciphers and layers propose recipes, each at the bits that it takes to
+//! describe the message.
 
-mod borrow;
-mod cribs;
 mod filter;
 mod judge;
 mod layers;
@@ -10,7 +8,7 @@ mod sample;
 mod search;
 mod symbols;
 
-pub use borrow::borrow;
-pub use filter::{Filter, conclude};
-pub use judge::Reading;
-pub use search::Search;
+pub use filter::{Filter, looks_like_morse};
+pub use layers::is_wrapped;
+pub use search::{Best, Search};
+pub use symbols::{ends_in_shifted_stop, looks_symbol_shifted};

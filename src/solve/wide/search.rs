@@ -3,8 +3,7 @@
 //! Its work has a bound. A message unfolds into a few texts, each cipher proposes a few keys from a
 //! sample of each, and the judge reads only their openings.
 
-use super::cribs::CribFilter;
-use super::judge::{Judge, Reading, crib_bonus};
+use super::judge::{Judge, crib_bonus};
 use super::layers::{self, Peeled};
 use super::sample::{Sample, has_spaces};
 use super::symbols::may_be_symbol_shift;
@@ -12,9 +11,13 @@ use crate::base::terminal::ESC;
 use crate::base::{Buffer, Eighths, bits::among, text::cut_at_a_gap};
 use crate::cipher::{Direction, Key, Recipe, Rule};
 use crate::options::Cipher;
-use crate::score::{crib::earning, noise};
-use crate::solve::ciphers::{Clues, Parts, Stage};
+use crate::score::{Scorer, crib::earning, noise};
+use crate::solve::candidate::{Candidates, Kind};
+use crate::solve::ciphers::{Clues, CribFilter, Parts, Stage};
+use crate::solve::decide::decide;
+use crate::solve::prior::Prior;
 use crate::solve::setup::Setup;
+use crate::tuning::context::BORROWED_SWAP;
 use crate::tuning::priors::{CRIB_SYMBOL, DATA, KEYWORD};
 use crate::tuning::search::*;
 use crate::tuning::shape::COLOUR_CODE;
@@ -26,34 +29,43 @@ const MOST_FOR_CRIBS: usize = 16;
 /// The most readings that are weighed: so many, and one more for each byte of the message.
 const FEWEST_READINGS: usize = 128;
 
-pub struct Search<'a> {
+pub struct Search<'s, 'a> {
     pub setup: &'a Setup,
-    pub judge: Judge<'a>,
+    pub judge: Judge<'s, 'a>,
     /// The ciphers whose keys are searched for, or else the rules that are known.
     pub ciphers: &'a [Cipher],
-    pub told: Vec<Rule>,
+    told: &'s [Rule],
     /// Whether to go on after a good plaintext, for the sake of its rivals.
     pub is_thorough: bool,
     /// How many readings the message may have.
     budget: usize,
     rules: Vec<Rule>,
-    /// For each cipher with small keys. Made on first use.
-    crib_filters: Option<Vec<CribFilter>>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let (judge, ciphers, told) =
-            (Judge::new(setup), &setup.ciphers.searched, setup.ciphers.told.clone());
+/// The likeliest recipe of a text that stands alone.
+#[derive(Clone, Copy)]
+pub struct Best {
+    pub recipe: Recipe,
+    pub lang: u8,
+    pub confidence: u16,
+    /// How far the recipe is ahead of leaving the text as it came.
+    pub lead: Eighths,
+    /// The odds of all other recipes against this one.
+    pub variants: f64,
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    /// A search among the run's ciphers, or among the `given` rules if there are any.
+    pub fn new(setup: &'a Setup, scorer: &'s mut Scorer<'a>, given: &'s [Rule]) -> Self {
+        let ciphers = if given.is_empty() { &setup.ciphers.searched[..] } else { &[] };
         Self {
             setup,
-            judge,
+            judge: Judge::new(setup, scorer),
             ciphers,
-            told,
+            told: given,
             is_thorough: false,
             budget: 0,
             rules: Vec::new(),
-            crib_filters: None,
         }
     }
 
@@ -149,8 +161,8 @@ impl<'a> Search<'a> {
             })
         };
         let all = setup.ciphers.small_keys();
-        let filter = |rules: &Vec<Rule>| CribFilter::new(setup, rules);
-        let filters = self.crib_filters.get_or_insert_with(|| all.iter().map(filter).collect());
+        let filter = |rules: &Vec<Rule>| CribFilter::new(&setup.ciphers, &setup.crib_texts, rules);
+        let filters = setup.crib_filters.get_or_init(|| all.iter().map(filter).collect());
         let likely =
             all.iter().zip(filters).filter(|pair| openings().any(|text| pair.1.passes(text)));
         let rules = likely.flat_map(|pair| pair.0).filter(gives_crib).take(MOST_FOR_CRIBS);
@@ -208,8 +220,8 @@ impl<'a> Search<'a> {
     }
 
     /// Weighs the recipes of `parts`, whose best `shift` is known if Caesar's cipher is among those
-    /// searched. Returns the one to write, if any explains them.
-    pub fn run(&mut self, parts: Parts, shift: Option<Key>) -> Option<Reading> {
+    /// searched.
+    fn run(&mut self, parts: Parts, shift: Option<Key>) {
         self.budget = FEWEST_READINGS * (1 + 2 * usize::from(self.is_thorough))
             + parts.iter().map(Vec::len).sum::<usize>();
         let mut texts = vec![Peeled::new(Recipe::PLAIN, parts, 0)];
@@ -219,14 +231,40 @@ impl<'a> Search<'a> {
             let may_wrap = self.setup.ciphers.unwrap && !texts[0].parts.iter().all(is_rule);
             may_wrap.then(|| layers::unfold(&mut texts, false));
             if !may_wrap || self.hides_nothing(&texts) {
-                self.judge.readings.clear();
-                return None;
+                return self.judge.readings.clear();
             }
         }
         self.judge.begin(&texts[0].parts, self.is_thorough);
         shift.into_iter().for_each(|key| self.add(&texts[0], Recipe::of_shift(key).rule));
         self.explore(&mut texts, shift.is_some());
-        self.judge.conclude()
+    }
+
+    /// Adds the recipes of `parts` to `candidates`, which has their shifts if Caesar's cipher is among
+    /// those searched.
+    pub fn propose_recipes(&mut self, parts: Parts, candidates: &mut Candidates) {
+        let shift = candidates.best_shift().filter(|_| self.told.is_empty()).map(|best| best.key);
+        self.run(parts, shift);
+        self.judge.propose(candidates);
+    }
+
+    /// The recipe of `parts` on their own, if one explains them that is no bare shift.
+    pub fn best(&mut self, parts: Parts) -> Option<Best> {
+        let mut candidates = Candidates::default();
+        self.propose_recipes(parts, &mut candidates);
+        let decision = decide(&candidates, &Prior::alone(self.setup.outlook(self.told)));
+        let chosen = candidates.list[decision.choice?];
+        let recipe = Some(candidates.recipe(&chosen)).filter(|_| chosen.key.is_planned)?;
+        let own = decision.chance(&candidates, |own| own.kind == chosen.kind);
+        let others = decision.chance(&candidates, |own| {
+            own.kind != chosen.kind && matches!(own.kind, Kind::Recipe(_))
+        });
+        Some(Best {
+            recipe,
+            lang: chosen.lang,
+            confidence: decision.confidence(&candidates, decision.choice),
+            lead: self.judge.lead(recipe),
+            variants: others / own,
+        })
     }
 
     /// Goes through the stages until a plaintext reads well enough. The best shift of the message
@@ -304,30 +342,69 @@ impl<'a> Search<'a> {
 
     /// Whether `lines`, the first of a folded `block`, cost less as one message than each alone.
     pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
-        let Some(Reading { recipe, .. }) =
-            self.run(vec![lines.concat()], None).filter(|best| best.recipe.has_coding())
+        let Some(Best { recipe, .. }) =
+            self.best(vec![lines.concat()]).filter(|best| best.recipe.has_coding())
         else {
             return false;
         };
         let whole = self.judge.bound();
-        let cost = |line: &&[u8]| match self.run(vec![line.to_vec()], None) {
-            Some(_) => self.judge.bound(),
-            None => (DATA + noise::flat(line)).into(),
+        let cost = |line: &&[u8]| {
+            self.run(vec![line.to_vec()], None);
+            let as_data = (DATA + noise::flat(line)).into();
+            if self.judge.readings.is_empty() { as_data } else { self.judge.bound().min(as_data) }
         };
         whole < lines.iter().map(cost).sum()
             && self.setup.ciphers.undo(&recipe, block, true).is_some()
     }
 
-    /// Weighs `recipes` of `text`, each at its prior. Returns the one to write, if any explains it.
-    pub fn compare(&mut self, text: &[u8], recipes: [(Recipe, Eighths); 2]) -> Option<Reading> {
-        let (parts, set) = (self.parts(text), &self.setup.ciphers);
-        self.judge.begin(&parts, false);
-        self.judge.add_data(&parts, 0);
-        for (recipe, prior) in recipes {
-            let plain: Parts =
-                parts.iter().map(|part| set.undo(&recipe, part, true)).collect::<Option<_>>()?;
-            self.judge.add(recipe, Rule::PLAIN, &plain, prior);
+    /// Adds `recipe`, which a neighbour has, to the `candidates` for `text`, at this `cost`.
+    pub fn borrow(
+        &mut self,
+        text: &[u8],
+        recipe: Recipe,
+        cost: Eighths,
+        candidates: &mut Candidates,
+    ) {
+        let set = &self.setup.ciphers;
+        let came = Peeled::new(Recipe::PLAIN, self.parts(text), 0);
+        self.budget = usize::MAX;
+        self.judge.begin(&came.parts, false);
+        self.judge.add_data(&came.parts, 0);
+        candidates
+            .best_shift()
+            .into_iter()
+            .for_each(|best| self.add(&came, Recipe::of_shift(best.key).rule));
+        let weigh = |judge: &mut Judge, recipe: Recipe, cost: Eighths| {
+            let plain: Option<Parts> =
+                came.parts.iter().map(|part| set.undo(&recipe, part, true)).collect();
+            plain.into_iter().for_each(|plain| judge.add(recipe, Rule::PLAIN, &plain, cost));
+        };
+        // What the layers hold may be noise, as in a search.
+        let layers = recipe.with(Rule::PLAIN);
+        let inside: Option<Parts> =
+            came.parts.iter().map(|part| set.undo(&layers, part, true)).collect();
+        if let Some(inside) = inside.filter(|_| layers != Recipe::PLAIN && layers != recipe) {
+            self.judge.add_data(&inside, set.price(layers));
+            self.judge.add(layers, Rule::PLAIN, &inside, set.price(layers));
         }
-        self.judge.conclude()
+        weigh(&mut self.judge, recipe, cost);
+        // A borrowed alphabet is only as sure as each letter that it is used for.
+        if recipe.rule.cipher == Cipher::Substitution && recipe.layers().next().is_none() {
+            let Sample { bytes: sample, shape, .. } = came.sample();
+            let clues = Clues {
+                context: &set.context,
+                parts: &came.parts,
+                shape: *shape,
+                sample,
+                budget: 1 << 20,
+                stage: Stage::Alphabet,
+                is_known: true,
+            };
+            set.kind(Cipher::Substitution).rivals(&clues, &recipe.rule, &mut self.rules);
+            for rule in self.rules.drain(..) {
+                weigh(&mut self.judge, recipe.with(rule), cost + BORROWED_SWAP);
+            }
+        }
+        self.judge.propose(candidates);
     }
 }

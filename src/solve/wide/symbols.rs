@@ -89,3 +89,29 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
         _ => marks() > 0 || has_humps(),
     }
 }
+
+/// Whether the last byte is what `shift` makes of a full stop, and is no usual ending itself.
+#[inline]
+pub fn ends_in_shifted_stop(text: &[u8], shift: u8) -> bool {
+    (1..17).contains(&shift) & (text.last() == Some(&b'.'.wrapping_add(shift)))
+}
+
+/// Whether `text`, whose best shift of letters is `shift`, shows at a glance that all its symbols may
+/// have been shifted.
+#[inline]
+pub fn looks_symbol_shifted(text: &[u8], shift: u8) -> bool {
+    let opening = &text[..text.len().min(96)];
+    // ROT47 turns the small letters into these.
+    let start = &text[..text.len().min(32)];
+    let turned: u8 = start.iter().map(|byte| u8::from((b'2'..=b'K').contains(byte))).sum();
+    let printed: u8 = start.iter().map(|&byte| u8::from(byte != b' ')).sum();
+    let lacks_spaces = || {
+        opening.len() >= ENOUGH_LETTERS as usize
+            && !opening.contains(&b' ')
+            && [shift, shift.wrapping_add(95 - 26)]
+                .iter()
+                .any(|&far| opening.contains(&far.wrapping_add(b' ')))
+    };
+    3 * turned > 2 * printed
+        || (shift != 0 && (ends_in_shifted_stop(text, shift) || lacks_spaces()))
+}

@@ -53,6 +53,8 @@ pub struct Chunk {
     /// An input that could not be opened has none.
     format: Option<Arc<dyn Format>>,
     pub part: Part,
+    /// The number of bytes before the chunk in its input.
+    pub offset: u64,
     /// The chunk's messages, if they were found while it was cut.
     pub found: Option<Box<Found>>,
     /// Whether the input ends with it.
@@ -108,6 +110,8 @@ pub struct Chunker<'a> {
     state: State,
     live: bool,
     size: usize,
+    /// The number of bytes that have been handed out.
+    offset: u64,
 }
 
 fn failure(error: &io::Error) -> Note {
@@ -172,7 +176,7 @@ impl<'a> Chunker<'a> {
             (0, None) => State::Records,
             (len, note) => State::Preamble(len, note),
         };
-        Ok(Self { feed, format: opening.format, state, live: input.live, size })
+        Ok(Self { feed, format: opening.format, state, live: input.live, size, offset: 0 })
     }
 
     /// The next chunk. There is none after one that is `last`.
@@ -189,8 +193,10 @@ impl<'a> Chunker<'a> {
     fn cut(&mut self, len: usize, part: Part, last: bool, spare: &mut Spare) -> Chunk {
         let failure = last.then(|| self.feed.finish().err()).flatten().as_ref().map(failure);
         let bytes = self.feed.take(len, spare);
+        self.offset += len as u64;
         Chunk {
             bytes,
+            offset: self.offset - len as u64,
             format: Some(self.format.clone()),
             part,
             found: None,

@@ -204,8 +204,11 @@ impl<'a> Findings<'a> {
             ["decaesar"].into_iter().chain(added.split_whitespace()).map(str::to_owned),
         );
         let is_dropped = |flag: &str| {
-            flag.starts_with("--")
-                && added.split(' ').chain(["--json", "--html"]).any(|own| own == flag)
+            let is_covered =
+                added.ends_with("--all") && ["--cipher", "--unwrap", "--spans"].contains(&flag);
+            is_covered
+                || (flag.starts_with("--")
+                    && added.split(' ').chain(["--json", "--html"]).any(|own| own == flag))
         };
         let mut given = std::env::args_os().skip(2).map(|word| quoted(&word));
         while let Some(word) = given.next() {

@@ -1,10 +1,8 @@
-//! The early exit for encoded data, such as Base64. Reading it as words would cost as much as
+//! Telling encoded data, such as Base64, at sight. Reading such data as words would cost as much as
 //! hundreds of sentences, and find nothing.
 
-use super::screen::Screen;
-use crate::base::{BIT, Eighths, FINE_BIT};
+use super::data::is_coded;
 use crate::kernel::{LONGEST_SAMPLED, PairSample, WHOLE_SAMPLE};
-use crate::score::noise::is_coded;
 use crate::tuning::noise::*;
 use crate::tuning::pairs::FITS;
 use crate::tuning::spans::SHORTEST_CODING;
@@ -31,7 +29,7 @@ pub fn looks_noisy(text: &[u8], sample: PairSample) -> Option<Noisy> {
         .then_some(if is_sure { Noisy::Surely } else { Noisy::Maybe })
 }
 
-/// The same for a text of any length that is known to give no words under any shift.
+/// Whether a `text` of any length, which gives no words under any shift, looks like Base64.
 pub fn looks_coded(text: &[u8]) -> bool {
     let is_hump = |[a, b]: &&[u8; 2]| a.is_ascii_lowercase() && b.is_ascii_uppercase();
     text.len() >= SHORTEST_CODING
@@ -61,29 +59,4 @@ fn humps(text: &[u8]) -> Option<[usize; 3]> {
         seen += 32;
     }
     Some([humps, digits, seen])
-}
-
-/// The score of the best shift, if all pairs of `text` put "not language" ahead of it.
-pub fn is_noise(screen: &mut Screen, text: &[u8]) -> Option<Eighths> {
-    let best = screen.margin(text)?;
-    (best < 0).then(|| (best / FINE_BIT).max(-100) as Eighths * BIT + NOISE_SCORE)
-}
-
-#[test]
-fn base64_is_noise_and_long_names_are_not() {
-    let setup = crate::solve::Setup::english();
-    let mut screen = Screen::new(&setup);
-    let mut check = |text: &str| {
-        looks_noisy(text.as_bytes(), PairSample::default()).is_some_and(|noisy| {
-            noisy == Noisy::Surely || is_noise(&mut screen, text.as_bytes()).is_some()
-        })
-    };
-    assert!(check("q83vEjRWeJq83vEjRWeJCrze8SNFZ4mrzvEjRWeJq83vEjRWkZxQ+/Pw=="));
-    for text in [
-        "AbstractSingletonProxyFactoryBeanLocator",
-        "tHeFeRrYlEaVeSaTnOoNaNdWeShAlLbEoNiT",
-        "the key is q83vEjRWeJq83vEjRWeJCrze8SNFZ4mrzv",
-    ] {
-        assert!(!check(text), "{text}");
-    }
 }

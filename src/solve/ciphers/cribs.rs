@@ -1,8 +1,8 @@
 //! Ruling out all keys of a cipher at once, as giving none of the cribs.
 
+use super::set::CipherSet;
 use crate::base::Buffer;
 use crate::cipher::{Direction, Rule};
-use crate::solve::setup::Setup;
 
 /// The bytes of each crib that are compared.
 const COMPARED: usize = 8;
@@ -15,8 +15,8 @@ const MOST_CRIBS: usize = 64;
 pub struct CribFilter(Vec<[Vec<u64>; 256]>);
 
 impl CribFilter {
-    pub fn new(setup: &Setup, rules: &[Rule]) -> Self {
-        let cribs = if setup.crib_texts.len() <= MOST_CRIBS { &setup.crib_texts[..] } else { &[] };
+    pub fn new(ciphers: &CipherSet, cribs: &[String], rules: &[Rule]) -> Self {
+        let cribs = if cribs.len() <= MOST_CRIBS { cribs } else { &[] };
         let forms: Vec<_> =
             cribs.iter().flat_map(|crib| [crib.clone(), crib.to_uppercase()]).collect();
         let len = forms.iter().map(String::len).min().unwrap_or(0).min(COMPARED);
@@ -25,7 +25,7 @@ impl CribFilter {
         for (number, rule) in rules.iter().enumerate() {
             for form in &forms {
                 hidden.truncate(0);
-                setup.ciphers.apply(
+                ciphers.apply(
                     rule,
                     Direction::Encrypt,
                     &form.as_bytes()[..form.ceil_char_boundary(len)],

@@ -1,0 +1,50 @@
+//! How well noise explains the letters of a text.
+
+use super::variety;
+use crate::base::{Eighths, Flaw, text};
+use crate::score::family::Languages;
+use crate::tuning::noise::FOREIGN_SCRIPT;
+
+/// A text's script is told from this many of its first bytes.
+const TELLING_BYTES: usize = 1024;
+
+/// The script of `text`, if most of its letters are unknown to every language.
+pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
+    let families = &languages.families;
+    let text = &text[..text::safe_cut(text, text.len().min(TELLING_BYTES))];
+    if text.is_ascii() && families[0].opens[usize::from(b'e')] {
+        return None;
+    }
+    // Latin-1 has a few bytes that are not UTF-8. Raw data and other encodings are mostly those.
+    if 3 * text::stray_bytes(text) > text.len() + 2 {
+        return Some(Flaw::Script);
+    }
+    let mut known = 0;
+    let mut unknown = 0;
+    let mut last_unknown = ' ';
+    for c in text::chars(text).filter(|c| c.is_alphabetic()) {
+        if families.iter().any(|family| family.lexicon().is_letter(c)) {
+            known += 1;
+        } else {
+            unknown += 1;
+            last_unknown = c;
+        }
+    }
+    (unknown > known).then_some(match last_unknown {
+        'A'..='z' | 'А'..='я' | 'Ё' | 'ё' => Flaw::Language,
+        _ => Flaw::Script,
+    })
+}
+
+/// The odds of noise for `text`, against random letters. `family` is that of the text's best key.
+#[inline]
+pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
+    let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
+    let may_be_foreign = !(text.is_ascii() && languages.families[0].alphabet.is_latin());
+    few_symbols
+        + if may_be_foreign && foreign_script(languages, text).is_some() {
+            FOREIGN_SCRIPT
+        } else {
+            0
+        }
+}

@@ -1,0 +1,14 @@
+//! The model of noise: what a text costs if it is no language that the run knows.
+//!
+//! Every score is measured against random letters, so noise scores 0 unless the text has some
+//! pattern that no key removes. [`score`] gives that for a shift, which leaves all but the letters
+//! alone. A cipher that moves any byte is measured against the codes in `data` too.
+
+mod data;
+mod encoded;
+mod letters;
+mod variety;
+
+pub use data::{Adaptive, LONGEST, flat, is_coded, is_data, may_be_hex};
+pub use encoded::{Noisy, looks_coded, looks_noisy};
+pub use letters::{foreign_script, score};

@@ -1,0 +1,63 @@
+//! Text that is made of a few symbols, such as hex digits, DNA or `xxxxxx`.
+//!
+//! Some shift turns those few into common letters, which beats noise that uses the whole alphabet,
+//! and by more the longer the text. It does not beat noise that uses just those few.
+
+use crate::base::{Alphabet, Eighths, bits::among, bits::cost, text};
+use crate::tuning::noise::*;
+
+/// For each letter of A to Z, its bit.
+static BITS: [u32; 256] = {
+    let mut bits = [0; 256];
+    let mut letter = 0;
+    while letter < 26 {
+        bits[b'a' as usize + letter] = 1 << letter;
+        bits[b'A' as usize + letter] = 1 << letter;
+        letter += 1;
+    }
+    bits
+};
+
+/// Whether `text` has at most a few kinds of the symbols of `alphabet`.
+#[inline]
+fn has_few_kinds(alphabet: &Alphabet, text: &[u8]) -> bool {
+    let few = |kinds: u128| Some(kinds).filter(|kinds| kinds.count_ones() <= FEW);
+    if alphabet.is_latin() {
+        let add = |seen: u128, part: &[u8]| {
+            few(seen
+                | u128::from(part.iter().fold(0, |seen, &byte| seen | BITS[usize::from(byte)])))
+        };
+        return text.chunks(16).try_fold(0, add).is_some();
+    }
+    let mut places = text::chars(text).filter_map(|c| alphabet.place(c));
+    alphabet.len() > 2 * FEW as usize
+        && places.try_fold(0, |seen, place| few(seen | 1 << place.index)).is_some()
+}
+
+/// By how much a few symbols explain `text` better than random symbols of the whole `alphabet` do.
+#[inline]
+pub fn gain(alphabet: &Alphabet, text: &[u8]) -> Eighths {
+    if text.len() < FEWEST_SYMBOLS as usize || !has_few_kinds(alphabet, text) {
+        return 0;
+    }
+    let after_digits =
+        text.array_windows().filter(|[a, b]| a.is_ascii_digit() & b.is_ascii_alphabetic()).count()
+            as u32;
+    let most_letters =
+        text.iter().filter(|byte| byte.is_ascii_alphabetic() | !alphabet.is_latin()).count() as u32;
+    if most_letters + after_digits < FEWEST_SYMBOLS {
+        return 0;
+    }
+    let counts = &crate::score::letters::count(alphabet, text)[..alphabet.len()];
+    let total: u32 = counts.iter().sum();
+    let saved = |&count: &u32| {
+        count as Eighths * (among(alphabet.len()) - cost(f64::from(count) / f64::from(total)))
+            - EACH_KIND
+    };
+    let letters: Eighths = counts.iter().filter(|&&count| count > 0).map(saved).sum();
+    if total + after_digits < FEWEST_SYMBOLS {
+        0
+    } else {
+        (letters + after_digits as Eighths * AFTER_A_DIGIT - FEW_KINDS).max(0)
+    }
+}

@@ -1,0 +1,229 @@
+//! A text as a list of words, each with its place and its scores under every key.
+//!
+//! This serves every language and alphabet. Over A to Z its rows are those that `rows` adds up.
+
+use std::ops::Range;
+
+use super::cache::{HIGHEST, LONGEST_WORD};
+use super::family::Family;
+use super::lexicon::Tables;
+use super::rows::LONGEST_TEXT;
+use super::scorer::Scorer;
+use crate::base::{Eighths, Message, text};
+use crate::cipher::Key;
+use crate::kernel::LANES;
+use crate::model::reading::{Reading, Style, Word};
+use crate::tuning::words::*;
+
+#[derive(Clone, Debug)]
+pub struct ScoredWord {
+    pub bytes: Range<usize>,
+    /// What the scores in the word's row stand too high by.
+    pub junk: Eighths,
+    pub is_repeat: bool,
+    /// Where the word's row starts.
+    row: usize,
+}
+
+#[derive(Default)]
+pub struct WordTable {
+    pub words: Vec<ScoredWord>,
+    /// The number of slots in a row. Alphabets after the last that the text has are left out.
+    pub width: usize,
+    /// A score for each word and each slot of a key. Slots that stand for no key mean nothing.
+    scores: Vec<u8>,
+    reading: Reading,
+    /// Where each letter of `reading` lies.
+    letters: Vec<Range<usize>>,
+}
+
+impl WordTable {
+    #[inline]
+    pub fn row(&self, word: &ScoredWord) -> &[u8] {
+        &self.scores[word.row..word.row + self.width]
+    }
+
+    /// Reads the words within `bytes` as a name, whose first word is likelier plain by the odds `stays`.
+    /// A name is often random letters, and a shift often makes some word of it, so its scores count less.
+    pub fn read_as_name(&mut self, bytes: Range<usize>, mut stays: Eighths) {
+        let first = self.words.partition_point(|word| word.bytes.start < bytes.start);
+        for word in self.words[first..].iter_mut().take_while(|word| word.bytes.end <= bytes.end) {
+            for (slot, own) in self.scores[word.row..word.row + self.width].iter_mut().enumerate() {
+                let score =
+                    ((Eighths::from(*own) - word.junk) * NAME_SIXTEENTHS / 16).max(WORST_NAME);
+                *own = (score - if slot == 0 { 0 } else { stays } + JUNK).clamp(0, HIGHEST) as u8;
+            }
+            word.junk = JUNK;
+            stays = 0;
+        }
+    }
+
+    /// For each slot: the score of all words, each of which counts once.
+    pub fn sums(&self) -> Vec<Eighths> {
+        let mut sums = vec![0; self.width];
+        for word in self.words.iter().filter(|word| !word.is_repeat) {
+            for (sum, &score) in sums.iter_mut().zip(self.row(word)) {
+                *sum += Eighths::from(score) - word.junk;
+            }
+        }
+        sums
+    }
+
+    /// The most that any stretch of the words gains, up to 255, under another key than that in `slot`.
+    pub fn rival(&self, slot: usize, shifts: Range<usize>) -> u8 {
+        let mut runs = [0_u8; 128];
+        let mut peak = 0;
+        for row in self.words.iter().map(|word| self.row(word)) {
+            for (run, &score) in runs.iter_mut().zip(&row[shifts.clone()]) {
+                *run =
+                    (i16::from(*run) + i16::from(score) - i16::from(row[slot])).clamp(0, 255) as u8;
+                peak = peak.max(*run);
+            }
+        }
+        peak
+    }
+}
+
+impl Scorer<'_> {
+    /// The number of slots that the keys take which could change `text`.
+    pub fn slots_for(&self, text: &[u8]) -> usize {
+        let mut later = self.languages.families[1..].iter();
+        match later.any(|family| family.occurs_in(text)) {
+            true => self.languages.slots(),
+            false => self.languages.families[0].alphabet.len().next_multiple_of(LANES),
+        }
+    }
+
+    /// Reads `text` into `table`, with rows of `width` slots. Each alphabet is read in the language
+    /// `lang`, or else in its first. This replaces any group that the word rows had loaded.
+    pub fn read_words(&mut self, text: &[u8], lang: u8, width: usize, table: &mut WordTable) {
+        table.words.clear();
+        table.scores.clear();
+        table.width = width;
+        let is_simple = width == LANES && text.len() <= LONGEST_TEXT && text.is_ascii();
+        if let Some(rows) = self.rows.as_mut().filter(|_| is_simple) {
+            rows.load(text, &[Message::new(0..text.len(), 0)]);
+            let model = self.languages.families[0].model_of(lang);
+            rows.each_row(model, 0, |bytes, row, Word { junk, is_repeat, .. }| {
+                table.words.push(ScoredWord { bytes, junk, is_repeat, row: table.scores.len() });
+                table.scores.extend(row);
+            });
+            if !table.words.is_empty() {
+                return;
+            }
+        }
+        for (number, family) in self.languages.numbered() {
+            if !family.alphabet.keeps_case() {
+                self.add_tokens(family, text, table);
+            } else if !family.models.is_empty() && family.occurs_in(text) {
+                self.add_words(number, family.model_of(lang), text, table);
+            }
+        }
+    }
+
+    /// The most that any stretch of `text` gains, up to 255, under another shift than that of `key`.
+    pub fn rival(&mut self, text: &[u8], key: Key, lang: u8, table: &mut WordTable) -> u8 {
+        let width = if key.family == 0 { self.slots_for(text) } else { self.languages.slots() };
+        self.read_words(text, lang, width, table);
+        let shifts_of = |(number, family): (u8, &Family)| {
+            let first = self.languages.slot(Key::caesar(number, 0));
+            first..first + family.alphabet.len()
+        };
+        let present = self.languages.numbered().map(shifts_of).filter(|shifts| shifts.end <= width);
+        present.map(|shifts| table.rival(self.languages.slot(key), shifts)).max().unwrap_or(0)
+    }
+
+    /// Adds the words of one family, or its scores to words that a kindred family has added.
+    fn add_words(&mut self, number: u8, model: usize, text: &[u8], table: &mut WordTable) {
+        let WordTable { words, width, scores, reading, letters: places } = table;
+        let family = &self.languages.families[usize::from(number)];
+        let lexicon = family.lexicon();
+        lexicon.read(text, Style::Plain, reading);
+        reading.mark_repeats();
+        places.clear();
+        places.extend(
+            text::char_ranges(text).filter(|&(c, _)| lexicon.is_letter(c)).map(|(_, range)| range),
+        );
+        let tables = Tables::new(&family.models[model].1, lexicon, model);
+        let first = self.languages.slot(Key::caesar(number, 0));
+        let earlier = words.len();
+        let mut start = 0;
+        for &word in &reading.words {
+            let bytes = places[start].start..places[word.end - 1].end;
+            let letters = &reading.letters[start..word.end.min(start + LONGEST_WORD)];
+            let own = self.reader.memo.row(self.kernel, &tables, letters, word);
+            let above_junk =
+                |score: i16| (Eighths::from(score) + word.junk).clamp(0, HIGHEST) as u8;
+            let twin = words[..earlier].binary_search_by_key(&bytes.start, |twin| twin.bytes.start);
+            let row = twin.map_or(scores.len(), |twin| words[twin].row);
+            if twin.is_err() {
+                // The keys of other scripts leave the word as it is, but a span is better without it.
+                scores.resize(row + *width, above_junk(own[0]).saturating_sub(OTHER_SCRIPT));
+                scores[row] = above_junk(own[0]);
+                words.push(ScoredWord { bytes, junk: word.junk, is_repeat: word.is_repeat, row });
+            }
+            for (slot, &score) in scores[row + first..].iter_mut().zip(own) {
+                *slot = above_junk(score);
+            }
+            start = word.end;
+        }
+        if earlier > 0 {
+            words.sort_by_key(|word| word.bytes.start);
+        }
+    }
+
+    /// Adds what stands between spaces, for the one family of an alphabet of symbols.
+    fn add_tokens(&mut self, family: &Family, text: &[u8], table: &mut WordTable) {
+        let mut start = 0;
+        for token in text.split(u8::is_ascii_whitespace) {
+            let bytes = start..start + token.len();
+            let row = table.scores.len();
+            start = bytes.end + 1;
+            if family.occurs_in(token) {
+                table.scores.resize(row + table.width, 0);
+                let opening = &token[..text::safe_cut(token, token.len().min(LONGEST_TOKEN))];
+                for shift in family.all_shifts().iter() {
+                    let score = self.under(&family.alphabet, opening, shift).score;
+                    table.scores[row + usize::from(shift)] =
+                        (score + JUNK_TOKEN).clamp(0, HIGHEST) as u8;
+                }
+                table.words.push(ScoredWord { bytes, junk: JUNK_TOKEN, is_repeat: false, row });
+            }
+        }
+    }
+}
+
+#[test]
+fn word_rows_and_plain_words_find_the_same_rivals() {
+    use crate::kernel::Kernel;
+
+    let languages = super::Languages::new(&Default::default()).unwrap();
+    let mut random = fastrand::Rng::with_seed(3);
+    let words: Vec<_> =
+        include_str!("../../data/test/en-sentences.txt").split_whitespace().collect();
+    let alphabet = &languages.families[0].alphabet;
+    let hidden =
+        |word: &str, shift| String::from_iter(word.chars().map(|c| alphabet.turn(c, shift, false)));
+    let mut plain = Scorer::new(&languages, Kernel::Table);
+    let table = &mut WordTable::default();
+    for kernel in Kernel::available() {
+        let mut quick = Scorer::new(&languages, kernel);
+        for _ in 0..300 {
+            let some = &words[random.usize(..words.len() - 9)..][..random.usize(1..9)];
+            let hide = |word: &&str| {
+                hidden(word, random.usize(0..9) / 8) + [" ", "", "3"][random.usize(..3)]
+            };
+            let text = String::from_iter(some.iter().map(hide));
+            let key = Key::caesar(0, random.u8(0..2));
+            let expected = plain.rival(text.as_bytes(), key, 0, table);
+            assert_eq!(quick.rival(text.as_bytes(), key, 0, table), expected, "{kernel} {text}");
+            let rows = quick.rows.as_mut().unwrap();
+            rows.load(text.as_bytes(), &[Message::new(0..text.len(), 0)]);
+            assert_eq!(
+                rows.rival(0, 0, key.shift).unwrap_or(expected),
+                expected,
+                "{kernel} {text}"
+            );
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What the first pass over a batch keeps for the decisions of the second.
+
+use super::candidate::{Candidate, Candidates};
+use super::odds::odds;
+use super::prior::Prior;
+use crate::base::Eighths;
+use crate::cipher::{Key, Recipe};
+use crate::kernel::LANES;
+use crate::score::LanguageCosts;
+use crate::tuning::noise::ENCODED;
+
+/// The odds of a shift by how far it is behind. One that is 255 behind is hopeless.
+static BEHIND: [f32; 256] = {
+    let mut all = [0.0; 256];
+    let mut gap = 0;
+    while gap < 255 {
+        all[gap] = odds(-(gap as Eighths)) as f32;
+        gap += 1;
+    }
+    all
+};
+
+/// The scores of one message under every shift of A to Z.
+#[derive(Clone, Copy, Default)]
+pub struct Lanes {
+    /// The number of the message in its batch.
+    pub message: u32,
+    /// The score of the best shift, less the cost of its language.
+    pub score: i16,
+    /// How far each shift is behind the best, up to 255.
+    pub gaps: [u8; LANES],
+    /// The language that suits each shift best.
+    pub langs: [u8; LANES],
+}
+
+impl Lanes {
+    /// Adds the candidate for `shift`, unless that is hopeless. The lanes were scored at `costs`.
+    #[inline]
+    pub fn propose(
+        &self,
+        shift: u8,
+        costs: &LanguageCosts,
+        variants: f32,
+        candidates: &mut Candidates,
+    ) {
+        let lane = usize::from(shift) % LANES;
+        let lang = self.langs[lane];
+        if self.gaps[lane] < u8::MAX {
+            let score = Eighths::from(self.score) - Eighths::from(self.gaps[lane])
+                + costs.get(lang).unwrap_or(0);
+            candidates.list.push(Candidate {
+                variants,
+                ..Candidate::shift(Key::caesar(0, shift), lang, score)
+            });
+        }
+    }
+
+    /// Adds plain text, the shifts that `prior` favours, and the best other shift. The rest have the
+    /// same prior as that one, so they are its variants.
+    #[inline]
+    pub fn propose_likeliest(
+        &self,
+        prior: &Prior,
+        costs: &LanguageCosts,
+        candidates: &mut Candidates,
+    ) {
+        let mut gaps = self.gaps;
+        let mut take = |shift: u8| {
+            if std::mem::replace(&mut gaps[usize::from(shift) % LANES], u8::MAX) < u8::MAX {
+                self.propose(shift, costs, 0.0, candidates);
+            }
+        };
+        take(0);
+        prior.favoured_keys().filter(|key| key.family == 0).for_each(|key| take(key.shift));
+        let tagged = gaps.iter().zip(0..).map(|(&gap, shift)| u16::from_be_bytes([gap, shift]));
+        let [least, best] = tagged.fold(u16::MAX, u16::min).to_be_bytes();
+        if least < u8::MAX {
+            let mut sums = [0.0; 4];
+            for four in gaps[..28].as_chunks::<4>().0 {
+                sums = std::array::from_fn(|place| sums[place] + BEHIND[usize::from(four[place])]);
+            }
+            let all: f32 = sums.iter().sum();
+            self.propose(
+                best,
+                costs,
+                (all / BEHIND[usize::from(least)] - 1.0).max(0.0),
+                candidates,
+            );
+        }
+    }
+}
+
+/// What the first pass has kept of one message, and what its neighbours lend it.
+#[derive(Clone, Copy, Default)]
+pub struct Known<'a> {
+    pub lanes: Option<&'a Lanes>,
+    pub shifts: Option<&'a Candidates>,
+    pub recipes: Option<&'a Candidates>,
+    /// The recipes of the nearest sure messages before and after, unless those are bare shifts.
+    pub borrowed: [Option<Recipe>; 2],
+}
+
+impl Known<'_> {
+    /// Whether the message is data whose words are not read.
+    pub fn is_encoded(&self) -> bool {
+        self.lanes.is_some_and(|lanes| Eighths::from(lanes.score) == ENCODED)
+    }
+}
+
+/// Each list is in the order of the messages.
+#[derive(Default)]
+pub struct Findings {
+    /// Entries past `lane_count` mean nothing.
+    lanes: Vec<Lanes>,
+    lane_count: usize,
+    /// The shifts of the messages that have no lanes.
+    pub shifts: Vec<(u32, Candidates)>,
+    /// The other ciphers and layers of the messages that were searched for those.
+    pub recipes: Vec<(u32, Candidates)>,
+    /// The messages of which a stretch reads far better under another shift than the rest.
+    pub uneven: Vec<u32>,
+    /// The messages that look like prose, and whose key the expected languages leave in doubt.
+    pub unexplained: Vec<u32>,
+}
+
+/// The entry for `message` in a list that is in the order of the messages.
+fn entry(list: &[(u32, Candidates)], message: usize) -> Option<&Candidates> {
+    list.binary_search_by_key(&(message as u32), |entry| entry.0).ok().map(|at| &list[at].1)
+}
+
+impl Findings {
+    pub fn clear(&mut self) {
+        self.lane_count = 0;
+        self.shifts.clear();
+        self.recipes.clear();
+        self.uneven.clear();
+        self.unexplained.clear();
+    }
+
+    /// Makes room for the lanes of `more` messages.
+    pub fn reserve(&mut self, more: usize) {
+        self.lanes.resize(self.lanes.len().max(self.lane_count + more + 2), Lanes::default());
+    }
+
+    /// Keeps `lanes` if they are `wanted`. There must be room. Whether they are wanted is hard to
+    /// predict, so they are written either way.
+    #[inline(always)]
+    pub fn keep(&mut self, lanes: Lanes, wanted: bool) {
+        self.lanes[self.lane_count] = lanes;
+        self.lane_count += usize::from(wanted);
+    }
+
+    /// What has been kept of `message`. `hint` is where the last search ended.
+    #[inline]
+    pub fn known(&self, message: usize, hint: &mut usize) -> Known<'_> {
+        let lanes = self.lanes(message, hint);
+        Known {
+            lanes,
+            shifts: entry(&self.shifts, message),
+            recipes: entry(&self.recipes, message),
+            borrowed: [None; 2],
+        }
+    }
+
+    /// The lanes of `message`. `hint` is where the last search ended, and spares most searches.
+    #[inline]
+    fn lanes(&self, message: usize, hint: &mut usize) -> Option<&Lanes> {
+        let lanes = &self.lanes[..self.lane_count];
+        if lanes.get(*hint).is_none_or(|next| next.message as usize != message) {
+            *hint = lanes.binary_search_by_key(&(message as u32), |own| own.message).ok()?;
+        }
+        *hint += 1;
+        Some(&lanes[*hint - 1])
+    }
+}
