@@ -116,6 +116,8 @@ pub mod context {
     /// The most that one message says for its source hiding messages, and against, in half bits.
     pub const MOST_HIDDENNESS: Eighths = 26;
     pub const LEAST_HIDDENNESS: Eighths = -9;
+    /// The most that 32 messages may say in all, to count as a plain stretch.
+    pub const PLAIN_STRETCH: Eighths = -48;
     /// What a shift says that letter pairs alone have settled.
     pub const SETTLED_HIDDENNESS: Eighths = 16;
 }
@@ -465,6 +467,8 @@ pub mod pairs {
     pub const SAMPLE_FITS: HalfBits = 24;
     /// A shorter message is seldom settled by its pairs, and its words are read as quickly.
     pub const SHORTEST: usize = 12;
+    /// A message of up to this many bytes is read in its odd readings only when it is decided.
+    pub const LONGEST_DEFERRED: usize = 14;
     /// From this length on the two overlap little. It is then enough that they agree, rule out all other
     /// shifts between them, and have this margin together.
     pub const FEWEST_TO_AGREE: usize = 80;

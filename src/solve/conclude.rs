@@ -228,7 +228,20 @@ impl Solver<'_> {
                 open = &open[usize::from(breaks_trend)..];
                 needy = &needy[usize::from(number == next_needy)..];
                 let index = context.message(group.members.start + number);
-                let needs = self.triage.needs[index];
+                let mut needs = self.triage.needs[index];
+                needs.is_open |= breaks_trend;
+                if !is_alone
+                    && sequence.is_among_plain(number)
+                    && !needs.is_searched
+                    && !setup.ciphers.is_wide
+                    && !is_prose(texts.get(index))
+                {
+                    needs.is_open = false;
+                    verdicts.list[index] = Verdict { key: Key::default(), ..verdicts.list[index] };
+                    if self.detail == Detail::Key {
+                        continue;
+                    }
+                }
                 place += outlooks[place..].iter().take_while(|own| own.0.end <= index).count();
                 let member = Member { context, group, messages, number };
                 // A batch waits for later neighbours only on behalf of these messages.
@@ -240,7 +253,6 @@ impl Solver<'_> {
                     sequence.neighbourhood(member, looks_ahead)
                 };
                 let prior = Prior::new(&neighbourhood, outlooks[place].1);
-                let needs = Needs { is_open: needs.is_open | breaks_trend, ..needs };
                 let mut known = findings.known(index, &mut hint);
                 if setup.ciphers.is_wide && needs.is_open {
                     known.borrowed = sequence.recipes(member, &neighbourhood);

@@ -119,7 +119,7 @@ pub struct Findings {
     pub recipes: Vec<(u32, Candidates)>,
     /// The messages of which a stretch reads far better under another shift than the rest.
     pub uneven: Vec<u32>,
-    /// The messages that look like prose, and whose key the expected languages leave in doubt.
+    /// The messages whose key may be another in a reading or a language that has not been tried.
     pub unexplained: Vec<u32>,
 }
 

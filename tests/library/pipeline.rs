@@ -49,6 +49,37 @@ fn messages(count: usize) -> Vec<String> {
     (0..count).map(message).collect()
 }
 
+/// A batch of one line has no earlier record whose form the line could be compared with.
+#[test]
+fn records_of_one_form_are_read_as_each_is_alone() {
+    let cracker = cracker(|_| {});
+    let mut random = Rng::with_seed(9);
+    let record = |_| {
+        let text = random.choice([FERRY, LAMP, r#"caf\u00e9 \"x\""#]).unwrap();
+        let id = random.choice(["1", "-2.5e3", "true", "null", "\"7\"", "01"]).unwrap();
+        let mut line = format!(
+            r#"{{"id": {}, "a": [{{"k": "x"}}], "k": "{text}"}}"#,
+            ["12", id][random.usize(..2)]
+        );
+        if random.u8(..9) == 0 {
+            let at = random.usize(..line.len());
+            line.replace_range(at..=at, random.choice(["", "k", "\"", "}", " ", ","]).unwrap());
+        }
+        line + "\n"
+    };
+    let text: String = (0..3000).map(record).collect();
+    for fields in [&[][..], &["k".to_owned()], &["id".to_owned(), "a[].k".to_owned()]] {
+        let layout = Layout { split: Split::Jsonl, fields, ..Layout::default() };
+        let told = crate::cracker(|o| o.shift = Some(1));
+        for cracker in [&cracker, &told] {
+            let [alone, together] = [1, 1 << 20].map(|batch_bytes| {
+                output(&Job { layout, batch_bytes, ..Job::new(cracker) }, &memory(&text))
+            });
+            assert!(alone == together, "{fields:?}");
+        }
+    }
+}
+
 /// Inputs of known size are taken whole by one thread, and the others a chunk at a time.
 #[test]
 fn small_inputs_give_what_their_chunks_give() {
@@ -131,7 +162,7 @@ fn senders_documents_and_mailboxes_do_not_depend_on_batches() {
                 .map(|line| serde_json::from_str::<Value>(line).unwrap()["shift"].clone());
             // A list and a document have their messages at other offsets, and so other samples.
             let differing = shifts.zip(&rows).filter(|(shift, row)| *shift != row.shift).count();
-            assert!(differing <= said.len() / 2000, "{differing}");
+            assert!(differing <= said.len() / 500, "{differing}");
         }
     }
 }

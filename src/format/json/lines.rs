@@ -6,6 +6,7 @@ use super::annotate::annotate;
 use super::path::Paths;
 use super::scanner::{Scanner, Stop, StringSearch};
 use super::string;
+use super::template::Template;
 use super::walk::Walker;
 use crate::base::{Buffer, Message, Note, Severity, text::BOM};
 use crate::format::contract::{Format, Insertion, Overlong, Place, Sight, Values};
@@ -44,14 +45,27 @@ impl JsonLines {
         let mut walker = Walker::default();
         walker.spells_paths = found.is_detailed && self.paths.field_count == 0;
         let mut scanner = Scanner { bytes, at: 0, end: 0, is_complete: true, search };
+        let mut template = Template::default();
+        let has_templates = !walker.spells_paths && !self.paths.has_sender();
         for line in 0..lines.len() {
             let range = lines.range(line);
             let first = found.messages.len();
+            scanner.at = range.start;
+            scanner.end = range.end;
+            if has_templates && template.read(&mut scanner, &mut walker.hits).is_some() {
+                walker.flush(&self.paths, bytes, |_| line, found);
+                found.end_record(range.start..lines.next(line), first);
+                continue;
+            }
+            walker.reset();
+            walker.notes_values = has_templates && template.wants_record();
             let mark = if bytes[range.clone()].starts_with(BOM) { BOM.len() } else { 0 };
             scanner.at = range.start + mark;
-            scanner.end = range.end;
             match walker.record(&self.paths, &mut scanner) {
                 Ok(()) => {
+                    if walker.notes_values && walker.has_all_fields() {
+                        template.learn(range.clone(), &walker);
+                    }
                     walker.flush(&self.paths, bytes, |_| line, found);
                     if !walker.has_all_fields() {
                         self.report_fields(&walker, &lines.text(line)[mark..], line, found);

@@ -7,6 +7,7 @@ mod path;
 mod recognise;
 mod scanner;
 mod string;
+mod template;
 mod walk;
 
 pub use document::Document;

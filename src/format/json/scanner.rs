@@ -109,6 +109,20 @@ impl<F: StringSearch> Scanner<'_, F> {
         Ok(quoting)
     }
 
+    /// Moves past the bytes that equal the `earlier` ones of the batch, if they all do.
+    #[inline(always)]
+    pub fn skip_same(&mut self, earlier: Range<usize>) -> Option<()> {
+        let len = earlier.len();
+        let sixteen =
+            |at: usize| self.bytes[at..].first_chunk().map(|bytes| u128::from_le_bytes(*bytes));
+        let is_same = match sixteen(self.at).zip(sixteen(earlier.start)) {
+            Some((own, other)) if len <= 16 => (own ^ other).trailing_zeros() as usize >= 8 * len,
+            _ => self.bytes[self.at..].starts_with(&self.bytes[earlier]),
+        };
+        self.at += len;
+        (is_same && self.at <= self.end).then_some(())
+    }
+
     /// Moves past the current byte if it is one of `marks`.
     #[inline(always)]
     fn skip_one_of(&mut self, marks: &[u8]) -> bool {

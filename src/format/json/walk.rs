@@ -23,10 +23,24 @@ const LONGEST_ESCAPE: usize = 6;
 pub struct Hit {
     pub inside: Inside,
     /// The number of the path that was asked for, or else a hash of the string's own path.
-    field: u32,
+    pub field: u32,
     /// Whether a later key of the same name has overruled the key that led here.
-    is_dropped: bool,
+    pub is_dropped: bool,
     sender: Option<Inside>,
+}
+
+impl Hit {
+    #[inline(always)]
+    pub fn new(inside: Inside, field: u32) -> Self {
+        Self { inside, field, is_dropped: false, sender: None }
+    }
+}
+
+/// A value that another record of the same form could have another of.
+pub struct Value {
+    /// A string's quotes are among these.
+    pub bytes: Range<usize>,
+    pub is_string: bool,
 }
 
 /// What a record has at the end of a path that was asked for.
@@ -84,6 +98,9 @@ pub struct Walker {
     /// Whether the paths of the hits are spelled out. They are in `hit_paths` then.
     pub spells_paths: bool,
     pub hit_paths: Vec<Box<[u8]>>,
+    /// Whether values are noted. They are in `values` then.
+    pub notes_values: bool,
+    pub values: Vec<Value>,
     /// The path of the value that is being read, if paths are spelled out.
     path: Vec<u8>,
     /// Working memory for a key or a name without its escapes.
@@ -116,6 +133,7 @@ impl Walker {
         self.trails.clear();
         self.hits.clear();
         self.hit_paths.clear();
+        self.values.clear();
     }
 
     /// Forgets the offsets and counts of a batch that ends while containers are open.
@@ -265,6 +283,10 @@ impl Walker {
             b'[' | b'{' => scanner.skip_value().map(|()| None)?,
             _ => scanner.scalar().map(|()| None)?,
         };
+        // On a path that was asked for, `null` and a number have different outcomes.
+        if self.notes_values && (first == b'"' || !(has_trails || matches!(first, b'[' | b'{'))) {
+            self.values.push(Value { bytes: start..scanner.at, is_string: first == b'"' });
+        }
         let mut field = (paths.field_count == 0).then_some(path_hash);
         for number in first_trail..self.trails.len() {
             let trail = self.trails[number];
@@ -290,7 +312,7 @@ impl Walker {
             parent.members += 1;
         }
         if let (Some(inside), Some(field)) = (inside, field) {
-            self.hits.push(Hit { inside, field, is_dropped: false, sender: None });
+            self.hits.push(Hit::new(inside, field));
             if self.spells_paths {
                 self.hit_paths.push(self.path[..self.path.len().min(2 * LONGEST_NAME)].into());
             }

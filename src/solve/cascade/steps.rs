@@ -18,7 +18,7 @@ use crate::solve::setup::Setup;
 use crate::solve::verdict::{Detail, SUREST, Standing, Texts, Verdict, Verdicts};
 use crate::tuning::doubt::{CLEAR, DRAWN_OUT};
 use crate::tuning::noise::{DIGITS_ALONE, ENCODED};
-use crate::tuning::pairs::BEYOND_DOUBT;
+use crate::tuning::pairs::{BEYOND_DOUBT, LONGEST_DEFERRED};
 use crate::tuning::spans::{FEWEST_UNEVEN_WORDS, FLUENT_BYTE, UNEVEN};
 
 /// The steps that take a whole batch over A to Z at a time.
@@ -401,6 +401,13 @@ impl<'a> Cascade<'a> {
                         pass.findings
                             .keep(readings.lanes(number, index), !is_wanted & is_exact(scores));
                     }
+                } else if (scores.words > 0) & (text.len() <= LONGEST_DEFERRED) {
+                    // Among plain names, say, nobody will ask for the other readings of an odd one.
+                    let lang = readings.langs[number][usize::from(scores.best) % LANES];
+                    let verdict = Self::read(scores, lang);
+                    pass.verdicts.list[index] =
+                        Verdict { standing: Standing::Unsure, confidence: 0, ..verdict };
+                    pass.findings.unexplained.push(index as u32);
                 } else if text.is_empty() {
                     pass.verdicts.list[index] = self.setup.blank();
                 } else {

@@ -5,7 +5,7 @@ use super::trend::Trends;
 use crate::base::{BIT, Eighths, Message, bits};
 use crate::cipher::Recipe;
 use crate::solve::prior::{Neighbour, Neighbourhood, REACH};
-use crate::tuning::context::{MOST_HIDDENNESS, SOURCES};
+use crate::tuning::context::{MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES};
 
 /// This is added to each entry of [`EVIDENCE`], so that none is negative.
 const EVIDENCE_BIAS: Eighths = 8 * BIT;
@@ -80,6 +80,20 @@ impl Sequence {
     #[inline]
     pub fn is_early(&self, number: usize) -> bool {
         self.first + number < REACH
+    }
+
+    /// Whether the message's words say nothing for any shift, and it follows a long plain stretch.
+    /// No decision would change such a message.
+    #[inline]
+    pub fn is_among_plain(&self, number: usize) -> bool {
+        let place = self.first + number;
+        let Some(earlier) = self.traces[..place].last_chunk::<REACH>() else { return false };
+        let is_hidden = |trace: &Trace| Eighths::from(trace.hiddenness) >= SETTLED_HIDDENNESS;
+        let sum: Eighths = earlier.iter().map(|trace| Eighths::from(trace.hiddenness)).sum();
+        let hidden: u32 = earlier.iter().map(|trace| u32::from(is_hidden(trace))).sum();
+        let is_plain_stretch =
+            sum <= PLAIN_STRETCH && hidden <= 1 && !earlier[REACH - 4..].iter().any(is_hidden);
+        self.traces[place].is_unsure() && self.traces[place].hiddenness <= 0 && is_plain_stretch
     }
 
     /// How many of the places after `member`, up to `most`, are near enough to count.
