@@ -5,7 +5,9 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use decaesar::internal::{Input, Job, Kernel, Note, Origin, OutputFormat, Sink, run, with_kernel};
+use decaesar::internal::{
+    Input, Job, Kernel, Note, Origin, OutputFormat, Sink, config, run, with_kernel,
+};
 use decaesar::{Method, Options};
 
 #[path = "../src/bin/decaesar/shapes.rs"]
@@ -41,7 +43,7 @@ fn stages(criterion: &mut Criterion) {
         group.throughput(Throughput::Bytes(text.len() as u64));
         for kernel in Kernel::available() {
             let cracker = with_kernel(&options, kernel).unwrap();
-            let job = Job { format, threads: NonZeroUsize::new(1), ..Job::new(&cracker) };
+            let job = Job { format, threads: NonZeroUsize::new(1), ..Job::new(config(&cracker)) };
             group.bench_function(kernel.name(), |b| {
                 b.iter(|| run(&job, &inputs, &mut Discard).unwrap())
             });
@@ -52,7 +54,7 @@ fn stages(criterion: &mut Criterion) {
 /// Each run starts with empty word tables, so they are cold throughout a small corpus.
 fn kinds(criterion: &mut Criterion) {
     let cracker = with_kernel(&Options::default(), Kernel::default()).unwrap();
-    let job = Job { threads: NonZeroUsize::new(1), ..Job::new(&cracker) };
+    let job = Job { threads: NonZeroUsize::new(1), ..Job::new(config(&cracker)) };
     for shape in &SHAPES {
         let mut group = criterion.benchmark_group(shape.name);
         group.sample_size(20);

@@ -28,7 +28,7 @@
 // Without its vectors, WebAssembly runs only the plain twin of each kernel.
 #![cfg_attr(all(target_family = "wasm", not(target_feature = "simd128")), allow(unused))]
 
-// Each module imports only those above it.
+// Each module imports only those above it. The blank lines keep rustfmt from sorting them.
 mod base;
 
 mod tuning;
@@ -39,38 +39,45 @@ mod model;
 
 mod options;
 
-mod cipher;
+mod recipe;
 
 mod score;
+
+mod ciphers;
+
+mod selection;
+
+mod config;
 
 mod solve;
 
 mod format;
 
-mod cracker;
+mod input;
 
 mod output;
 
-mod stream;
+mod pipeline;
 
-pub use base::{Alphabet, Error};
-pub use cracker::{Cracked, Cracker, Span, crack, encode};
+mod api;
+
+pub use api::{Cracker, crack, crack_stream, encode};
+pub use base::{Alphabet, Error, ErrorKind};
 pub use model::Model;
 pub use options::{Case, Cipher, Digits, Keys, Method, Options};
-pub use stream::crack_stream;
+pub use output::{Cracked, Span};
 
 /// What this repository's command, bindings and trainer build on. It is not part of the public API,
 /// and changes in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::api::{KeyTable, LetterShares, config, key_table, letter_shares, with_kernel};
     pub use crate::base::limits::{MAX_FIELDS, MAX_RECORD, MAX_THREADS};
     pub use crate::base::text::{BOM, encoding_for_label, is_unprintable, printable, safe_cut};
     pub use crate::base::{Flaw, Note, Severity, caution, describe};
-    pub use crate::cracker::{
-        Class, EncodeKey, Encoder, Engine, HIGHLIGHT, LetterShares, Rows, crack_rows, engine,
-        with_kernel,
-    };
+    pub use crate::config::Config;
     pub use crate::format::{Header, Layout, Split};
+    pub use crate::input::{Input, List, Origin, Pull, ReadOptions, duplicate, read_all};
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;
     pub use crate::model::dictionary::Role;
@@ -79,6 +86,6 @@ pub mod internal {
     pub use crate::model::train::{Counts, EDGE, Recipe};
     pub use crate::output::survey::{KeyRun, Survey};
     pub use crate::output::tallies::{Group, Holding, KeyMap};
-    pub use crate::stream::input::{Input, Origin, Pull, ReadOptions, duplicate, read_all};
-    pub use crate::stream::{Job, Naming, OutputFormat, Sink, Totals, run};
+    pub use crate::output::{Class, Rows};
+    pub use crate::pipeline::{Job, Naming, OutputFormat, Sink, Totals, run, run_list};
 }

@@ -104,12 +104,15 @@ impl Cipher {
     /// # Errors
     /// If a name is unknown.
     pub fn list(names: &str) -> Result<Vec<Self>, Error> {
-        let (names, mut list) =
-            (names.to_lowercase().replace('è', "e").replace("rot47", "ascii94"), Vec::new());
+        let names = names.to_lowercase().replace('è', "e").replace("rot47", "ascii94");
+        let mut list = Vec::new();
         for name in names.split(',').map(str::trim) {
-            let names = if name == "auto" { &Self::NAMES[..Self::Rot13 as usize] } else { &[name] };
-            for name in names {
-                list.push(name.parse().map_err(|error| Error::new(format!("{error} or auto")))?);
+            match name {
+                // ROT13 is one of Caesar's keys, and no cipher to search for.
+                "auto" => list.extend(Self::ALL.iter().filter(|&&cipher| cipher != Self::Rot13)),
+                _ => list.push(
+                    name.parse().map_err(|error| Error::bad_value(format!("{error} or auto")))?,
+                ),
             }
         }
         list.sort_unstable();
@@ -120,6 +123,11 @@ impl Cipher {
     /// Whether it moves single bytes, and not only letters.
     pub(crate) fn moves_bytes(self) -> bool {
         matches!(self, Self::Ascii94 | Self::Ascii95) || self.makes_any_byte()
+    }
+
+    /// Whether the cipher's key is one over an alphabet of letters.
+    pub(crate) fn has_alphabet(self) -> bool {
+        !self.moves_bytes() && self != Self::Railfence
     }
 
     /// Whether it can make a line end, or bytes that are no text.
@@ -187,7 +195,7 @@ impl Options {
         let mut options = Self { all: false, ..self.clone() };
         let has_key = self.shift.is_some() || self.key.is_some();
         if self.spans && self.no_spans {
-            return Err(Error::new("spans cannot be both searched for and ruled out"));
+            return Err(Error::conflict("spans cannot be both searched for and ruled out"));
         } else if self.all {
             options.unwrap = true;
             options.spans = !self.no_spans;
@@ -201,7 +209,7 @@ impl Options {
         if self.cipher == [Cipher::Rot13] {
             let key = self.key.as_ref().map(|key| key.trim().parse().unwrap_or(0));
             if self.shift.or(key).is_some_and(|shift| shift.rem_euclid(26) != 13) {
-                return Err(Error::new(
+                return Err(Error::conflict(
                     "rot13 has the key 13; for another shift, name the cipher caesar",
                 ));
             }
@@ -226,8 +234,14 @@ impl Options {
         self.unwrap || self.cipher.iter().any(|&cipher| cipher != Cipher::Caesar)
     }
 
-    /// Whether reports name each message's cipher, key and layers.
-    pub(crate) fn names_ciphers(&self) -> bool {
-        self.unwrap || !self.cipher.is_empty() || self.key.is_some()
+    /// The shift of symbols that is the only cipher, if nothing else stands in the way of running it
+    /// as Caesar's cipher over those symbols.
+    pub(crate) fn lone_symbol_cipher(&self) -> Option<Cipher> {
+        let is_bare =
+            !self.unwrap && !self.spans && self.alphabet.is_none() && self.digits == Digits::Keep;
+        match self.cipher[..] {
+            [cipher @ (Cipher::Ascii94 | Cipher::Ascii95)] if is_bare => Some(cipher),
+            _ => None,
+        }
     }
 }

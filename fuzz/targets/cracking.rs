@@ -5,7 +5,7 @@
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
-use decaesar::internal::{OutputFormat, Input, Job, Kernel, Layout, Origin, Split, run, with_kernel};
+use decaesar::internal::{config, OutputFormat, Input, Job, Kernel, Layout, Origin, Split, run, with_kernel};
 use decaesar::{Cipher, Cracker, Digits, Keys, Method, Model, Options};
 
 static CRACKERS: LazyLock<Vec<[Cracker; 2]>> = LazyLock::new(|| {
@@ -55,7 +55,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 top,
                 batch_bytes,
                 threads: NonZeroUsize::new(1),
-                ..Job::new(cracker)
+                ..Job::new(config(cracker))
             },
             &inputs,
             &mut sink,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::note::Error;
+use super::error::Error;
 use super::text;
 
 const LATIN: &str = "abcdefghijklmnopqrstuvwxyz";
@@ -188,20 +188,24 @@ impl FromStr for Alphabet {
             return Ok(named);
         }
         if matches!(spec.trim_end_matches(char::is_numeric), "latin" | "ru" | "ascii") {
-            return Err(Error::new(format!("unknown alphabet '{spec}'; the names are {NAMES}")));
+            return Err(Error::bad_value(format!(
+                "unknown alphabet '{spec}'; the names are {NAMES}"
+            )));
         }
         let symbols: Vec<char> = spec.chars().collect();
         if !(2..=LONGEST).contains(&symbols.len()) {
-            return Err(Error::new(format!(
+            return Err(Error::bad_value(format!(
                 "an alphabet is one of {NAMES}, or 2 to {LONGEST} symbols; this has {}",
                 symbols.len()
             )));
         }
         if let Some(c) = symbols.iter().find(|c| c.is_control()) {
-            return Err(Error::new(format!("the alphabet holds the control character {c:?}")));
+            return Err(Error::bad_value(format!(
+                "the alphabet holds the control character {c:?}"
+            )));
         }
         if let Some(c) = repeated(&symbols) {
-            return Err(Error::new(format!(
+            return Err(Error::bad_value(format!(
                 "the alphabet repeats the letter '{c}', and is none of the names {NAMES}"
             )));
         }

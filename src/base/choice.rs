@@ -10,6 +10,8 @@ macro_rules! choice {
         }
 
         impl $name {
+            /// Every value, in the order of [`NAMES`](Self::NAMES).
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
             /// The words that parse to this type.
             pub const NAMES: &[&str] = &[$($word),+];
         }
@@ -20,7 +22,7 @@ macro_rules! choice {
             fn from_str(word: &str) -> Result<Self, Self::Err> {
                 match word {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err($crate::Error::new(format!(
+                    _ => Err($crate::Error::bad_value(format!(
                         "unknown {} '{word}'; choose from {}",
                         stringify!($name).to_lowercase(),
                         Self::NAMES.join(", "),

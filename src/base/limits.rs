@@ -12,8 +12,3 @@ pub const MAX_THREADS: usize = 256;
 
 /// A buffer that a huge record has grown past this is not kept for the next batch.
 pub const KEPT_BYTES: usize = 2 << 20;
-
-/// Whether this is the page's build, whose every byte a first visit waits for. It embeds only the
-/// English model, and leaves out patterns, records, reports, learning and one key for all,
-/// which the page never asks for.
-pub const IS_PAGE: bool = cfg!(decaesar_page);

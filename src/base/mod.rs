@@ -4,7 +4,7 @@ mod alphabet;
 pub mod bits;
 mod buffer;
 mod choice;
-
+mod error;
 pub mod limits;
 mod message;
 mod note;
@@ -16,5 +16,6 @@ pub use bits::{BIT, Eighths, FINE_BIT, Fine, HalfBits, fine, weight};
 pub use buffer::Buffer;
 pub(crate) use choice::choice;
 
+pub use error::{Error, ErrorKind};
 pub use message::{Message, Quoting};
-pub use note::{Error, Flaw, Note, Severity, describe};
+pub use note::{Flaw, Note, Severity, describe};

@@ -1,7 +1,6 @@
-//! What goes wrong: with options, with an input, and with an answer.
+//! What goes wrong: with an input, and with an answer.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io;
 
 /// How much a note matters.
@@ -45,24 +44,6 @@ pub fn describe(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or_default().to_owned()
 }
-
-/// An option or a model file that cannot be used. Its text says which, and why.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
-
-impl Error {
-    pub(crate) fn new(cause: impl Into<String>) -> Self {
-        Self(cause.into())
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// A reason to try other options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,7 +9,7 @@ use super::json::{self, Document, JsonLines};
 use super::layout::{Judge, Layout, Split};
 use super::mail::{self, Mailbox};
 use super::text::{Blocks, EachLine, Paragraphs, UpToNul, WholeFile, blocks};
-use crate::base::{Note, Severity, limits::IS_PAGE, text::BOM};
+use crate::base::{Note, Severity, text::BOM};
 use crate::kernel::Kernel;
 
 /// A format is told from at most this many of an input's first bytes.
@@ -30,14 +30,12 @@ fn by_content(layout: &Layout, head: &[u8], sight: Sight) -> Option<Split> {
         None => (head, sight),
     };
     let telling = telling.strip_prefix(BOM).unwrap_or(telling);
-    if !IS_PAGE {
-        if let Some(split) = json::recognise(telling, telling_sight)? {
-            return Some(split);
-        } else if mail::recognise(telling, telling_sight)? {
-            return Some(Split::Mail);
-        } else if layout.expects_table {
-            return Some(Split::Csv);
-        }
+    if let Some(split) = json::recognise(telling, telling_sight)? {
+        return Some(split);
+    } else if mail::recognise(telling, telling_sight)? {
+        return Some(Split::Mail);
+    } else if layout.expects_table {
+        return Some(Split::Csv);
     }
     Some(if blocks::opens(head, sight)? { Split::Blocks } else { Split::Lines })
 }
@@ -45,7 +43,7 @@ fn by_content(layout: &Layout, head: &[u8], sight: Sight) -> Option<Split> {
 /// The format that the extension of `name` stands for. Markup that was shifted along with its text
 /// is not markup until it has been decoded, so such a file is read as lines.
 fn by_name(name: &str, head: &[u8], sight: Sight) -> Option<Option<Split>> {
-    let split = Split::of_name(name).filter(|_| !IS_PAGE);
+    let split = Split::of_name(name);
     let telling = &head[..head.len().min(TELLING_BYTES)];
     let is_shifted_whole = match split {
         Some(Split::Html | Split::Mail) if sight == Sight::Some && head.len() < TELLING_BYTES => {
@@ -78,7 +76,6 @@ pub fn open(
     let mut preamble = if head.starts_with(BOM) { BOM.len() } else { 0 };
     let mut note = None;
     let format: Arc<dyn Format> = match split {
-        _ if IS_PAGE && !split.is_raw() => return Err("records are not read here".into()),
         Split::Auto | Split::Lines => {
             if is_auto && !layout.fields.is_empty() {
                 let cause = "read as plain text, which has no fields";

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::base::{Buffer, text::char_ranges};
-use crate::cipher::Direction;
+use crate::recipe::Direction;
 
 /// A stretch of a source, with the text that the stretch stands for.
 #[derive(Clone, Copy)]

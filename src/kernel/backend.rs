@@ -123,7 +123,7 @@ impl FromStr for Kernel {
     fn from_str(name: &str) -> Result<Self, Error> {
         Self::available().find(|kernel| kernel.name() == name).ok_or_else(|| {
             let names: Vec<_> = Self::available().map(Self::name).collect();
-            Error::new(format!("this processor runs {}", names.join(", ")))
+            Error::bad_value(format!("this processor runs {}", names.join(", ")))
         })
     }
 }

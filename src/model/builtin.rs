@@ -15,9 +15,9 @@ macro_rules! embed {
     };
 }
 
-#[cfg(decaesar_page)]
+#[cfg(feature = "english-only")]
 static MODELS: [(&str, &Aligned<[u8]>); 1] = embed!("en");
-#[cfg(not(decaesar_page))]
+#[cfg(not(feature = "english-only"))]
 static MODELS: [(&str, &Aligned<[u8]>); 9] =
     embed!("en", "de", "es", "fr", "it", "la", "nl", "pt", "ru");
 
@@ -28,7 +28,9 @@ pub fn select(names: &str) -> Result<Vec<&'static [u8]>, Error> {
     if let Some(name) = names.iter().find(|name| *name != "auto" && !codes.contains(&name.as_str()))
     {
         let codes = codes.join(", ");
-        return Err(Error::new(format!("unknown language '{name}'; choose from {codes} or auto")));
+        return Err(Error::bad_value(format!(
+            "unknown language '{name}'; choose from {codes} or auto"
+        )));
     }
     let is_named = |code: &str| names.iter().any(|name| name == code || name == "auto");
     Ok(MODELS.iter().filter(|model| is_named(model.0)).map(|model| &model.1.0).collect())

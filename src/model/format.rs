@@ -55,7 +55,10 @@ pub struct Contents<'a> {
 }
 
 fn damaged(how: &str) -> Error {
-    Error::new(format!("the model is damaged ({how}); restore it or train it again"))
+    Error::new(
+        crate::base::ErrorKind::BadModel,
+        format!("the model is damaged ({how}); restore it or train it again"),
+    )
 }
 
 /// A little-endian number.
@@ -70,17 +73,23 @@ pub fn is_valid_name(name: &str) -> bool {
 /// Checks the magic number, the version and the checksum.
 pub fn verify(bytes: &[u8]) -> Result<(), Error> {
     if !bytes.starts_with(MAGIC) {
-        return Err(Error::new("not a decaesar model; `decaesar train` makes one"));
+        return Err(Error::new(
+            crate::base::ErrorKind::BadModel,
+            "not a decaesar model; `decaesar train` makes one",
+        ));
     }
     let preamble = bytes.get(..PREAMBLE).ok_or_else(|| damaged("cut short"))?;
     match number(&preamble[8..12]) {
         VERSION => {}
         0 => return Err(damaged("version 0")),
         newer => {
-            return Err(Error::new(format!(
-                "the model has format version {newer}, newer than the version {VERSION} that \
+            return Err(Error::new(
+                crate::base::ErrorKind::BadModel,
+                format!(
+                    "the model has format version {newer}, newer than the version {VERSION} that \
                  this release reads; upgrade decaesar"
-            )));
+                ),
+            ));
         }
     }
     if crc32fast::hash(&bytes[PREAMBLE..]) != number(&preamble[12..]) {

@@ -83,7 +83,7 @@ impl Counts {
     /// If there is too little text, or the name cannot be stored.
     pub fn finish(&self, recipe: &Recipe) -> Result<Vec<u8>, Error> {
         if !format::is_valid_name(recipe.name) {
-            return Err(Error::new(format!(
+            return Err(Error::bad_value(format!(
                 "a model's name is 1 to {MAX_NAME} bytes of plain text"
             )));
         }
@@ -95,7 +95,7 @@ impl Counts {
         let total: f64 = seen.values().sum();
         let bases = base_letters(&seen, total, recipe.alphabet);
         if total < FEWEST_LETTERS || bases.len() < 2 {
-            return Err(Error::new(format!(
+            return Err(Error::bad_value(format!(
                 "too little text to train on: {total:.0} letters of {} kinds, where at least \
                  {FEWEST_LETTERS} of 2 kinds are needed",
                 seen.len()

@@ -1,12 +1,13 @@
 //! JSON Lines, written by hand: serde_json would take most of the run's time.
 
+use super::cracked::Span;
+use super::message::Scratch;
 use super::plaintexts::Plaintexts;
 use super::report::Report;
 use crate::base::{Buffer, text::first_char, text::is_unprintable};
-use crate::cipher::{Key, Layer, Plan};
-use crate::cracker::{Room, Span};
 use crate::kernel::Kernel;
 use crate::options::Cipher;
+use crate::recipe::{Key, Layer, Plan};
 use crate::solve::verdict::{CERTAIN, SUREST, Standing, Verdict};
 
 /// With fewer messages than this, writing out the usual fields costs more than it saves.
@@ -20,7 +21,7 @@ struct Usual {
 
 impl Usual {
     fn new(report: &Report) -> Self {
-        let first = &report.languages.families[0];
+        let first = &report.config.languages.families[0];
         let lang = first.models.first().map_or(0, |model| model.0);
         let pays = report.verdicts.len() > MANY_MESSAGES && report.ranked.is_empty();
         let fields = first.all_shifts().iter().filter(|_| pays).map(|shift| {
@@ -66,7 +67,8 @@ impl Counter {
     }
 }
 
-pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer) {
+pub fn write(report: &Report, scratch: &mut Scratch, out: &mut Buffer) {
+    let kernel = report.config.kernel;
     let (mut opening, mut plain) = (Buffer::default(), Buffer::default());
     opening.push(b"{\"file\":");
     push_string(kernel, report.file, &mut opening);
@@ -75,14 +77,14 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
     let mut plaintexts = Plaintexts::new(report);
 
     for (index, (&message, &verdict)) in
-        report.page.messages.iter().zip(report.verdicts).enumerate()
+        report.batch.messages.iter().zip(report.verdicts).enumerate()
     {
         let ready = plaintexts.next(report, index);
         if !report.is_selected(index) {
             continue;
         }
-        let plan = verdict.key.is_planned.then(|| report.page.plan(index)).flatten();
-        if report.page.opens {
+        let plan = report.plan(index);
+        if report.batch.opens {
             out.push_from(opening.padded(), 0..opening.len());
             line.push(report.line(message), out);
             if let Some(field) = report.field(index) {
@@ -106,7 +108,7 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
                     out.push(if rank == 0 { b",\"candidates\":[{" } else { b",{" });
                     push_verdict(report, candidate.verdict, candidate.plan.as_ref(), out);
                     out.push(b",\"text\":\"");
-                    report.candidate(index, candidate, room, &mut plain);
+                    report.candidate(index, candidate, scratch, &mut plain);
                     push_escaped(kernel, plain.padded(), plain.len(), out);
                     out.push(b"\"}");
                 }
@@ -114,31 +116,36 @@ pub fn write(report: &Report, kernel: Kernel, room: &mut Room, out: &mut Buffer)
             }
         }
         let (bytes, len) = ready.unwrap_or_else(|| {
-            report.plaintext(index, verdict.treatment(plan), room, &mut plain);
+            report.plaintext(index, verdict.treatment(plan), scratch, &mut plain);
             (plain.padded(), plain.len())
         });
         push_escaped(kernel, bytes, len, out);
-        if report.page.closes && (report.spans || plan.is_some_and(|plan| !plan.is_whole())) {
-            push_spans(report, &plain, Span::all(report.ciphers, verdict, plan, &room.marks), out);
-        } else if report.page.closes {
+        if report.batch.closes && Span::are_listed(report.config, plan) {
+            push_spans(
+                report,
+                &plain,
+                Span::all(report.config, verdict, plan, &scratch.marks),
+                out,
+            );
+        } else if report.batch.closes {
             out.push(b"\"}\n");
         }
     }
 }
 
 fn push_verdict(report: &Report, verdict: Verdict, plan: Option<&Plan>, out: &mut Buffer) {
-    let (kernel, recipe) = (report.ciphers.context.kernel, verdict.recipe(plan));
+    let (kernel, recipe) = (report.config.kernel, report.config.as_named(verdict.recipe(plan)));
     out.push(b"\"shift\":");
     out.push(itoa::Buffer::new().format(verdict.key.shift).as_bytes());
     push_confidence(verdict.confidence, out);
     out.push(b",\"lang\":");
-    push_string(kernel, report.languages.name(verdict.lang), out);
+    push_string(kernel, report.config.languages.name(verdict.lang), out);
     if let Some(alphabet) = report.alphabet(verdict) {
         out.push(b",\"alphabet\":");
         push_string(kernel, alphabet, out);
     }
-    if report.names_ciphers {
-        let (key, layers) = (report.ciphers.key(recipe.rule), recipe.layers().map(Layer::name));
+    if report.config.names_ciphers() {
+        let (key, layers) = (report.config.show_key(recipe.rule), recipe.layers().map(Layer::name));
         push_recipe(kernel, (recipe.rule.cipher, &key), &Vec::from_iter(layers), out);
     }
     if !verdict.is_explained() {
@@ -180,8 +187,8 @@ fn push_spans(report: &Report, plain: &[u8], spans: impl Iterator<Item = Span>, 
         out.push(b",\"shift\":");
         out.push(itoa::Buffer::new().format(span.shift).as_bytes());
         push_confidence((span.confidence * f64::from(CERTAIN)).round() as u16, out);
-        if report.ciphers.is_wide {
-            push_recipe(report.ciphers.context.kernel, (span.cipher, &span.key), &span.layers, out);
+        if report.config.is_wide {
+            push_recipe(report.config.kernel, (span.cipher, &span.key), &span.layers, out);
         }
         out.push(b"}");
     }

@@ -1,8 +1,8 @@
-//! The plaintexts of a page's usual messages, made a group at a time in one call of the kernel.
+//! The plaintexts of a batch's usual messages, made a group at a time in one call of the kernel.
 
 use super::report::Report;
 use crate::base::{Buffer, Quoting};
-use crate::cipher::{Caesar, Key};
+use crate::recipe::{Caesar, Key};
 use crate::solve::verdict::Verdict;
 
 /// Few enough messages that their text stays in the first cache.
@@ -21,9 +21,9 @@ fn usual_shift(verdict: Verdict) -> Option<u8> {
 }
 
 impl<'a> Plaintexts<'a> {
-    pub fn new(Report { page, spans, .. }: &Report<'a>) -> Self {
-        let caesar = page.writer.usual(page.bytes, page.found.lacks_escapes);
-        let caesar = caesar.filter(|caesar| !spans && caesar.alphabet().is_ascii());
+    pub fn new(Report { batch, config, .. }: &Report<'a>) -> Self {
+        let caesar = batch.writer.usual(batch.bytes, batch.found.lacks_escapes);
+        let caesar = caesar.filter(|caesar| !config.lists_spans() && caesar.alphabet().is_ascii());
         Self { caesar, texts: Buffer::default(), start: 0 }
     }
 
@@ -31,7 +31,7 @@ impl<'a> Plaintexts<'a> {
     /// must be asked for, in order.
     #[inline(always)]
     pub fn next(&mut self, report: &Report, index: usize) -> Option<(&[u8], usize)> {
-        let (caesar, message) = (self.caesar?, report.page.messages[index]);
+        let (caesar, message) = (self.caesar?, report.batch.messages[index]);
         if index.is_multiple_of(GROUP) {
             self.make(caesar, report, index);
         }
@@ -41,13 +41,13 @@ impl<'a> Plaintexts<'a> {
             .then(|| (&self.texts.padded()[start..], message.len()))
     }
 
-    fn make(&mut self, caesar: &Caesar, Report { page, verdicts, .. }: &Report, first: usize) {
-        let group = page.messages[first..].iter().zip(&verdicts[first..]).take(GROUP);
+    fn make(&mut self, caesar: &Caesar, Report { batch, verdicts, .. }: &Report, first: usize) {
+        let group = batch.messages[first..].iter().zip(&verdicts[first..]).take(GROUP);
         let total = group.clone().map(|(message, _)| message.len()).sum();
         let pieces =
             group.map(|(message, &verdict)| (message.range(), usual_shift(verdict).unwrap_or(0)));
         self.texts.truncate(0);
         self.start = 0;
-        caesar.apply_each::<false>(page.bytes, pieces, total, &mut self.texts);
+        caesar.apply_each::<false>(batch.bytes, pieces, total, &mut self.texts);
     }
 }

@@ -1,14 +1,14 @@
 //! The best few keys of each message, for a person to read.
 
+use super::message::Scratch;
 use super::report::Report;
 use crate::base::{Buffer, text::printable};
-use crate::cracker::Room;
 use crate::solve::verdict::probability;
 
-pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
-    let (languages, mut plain) = (report.languages, Buffer::default());
-    for (index, (&message, ranked)) in report.page.messages.iter().zip(report.ranked).enumerate() {
-        if report.page.bytes[message.range()].trim_ascii().is_empty() || !report.is_selected(index)
+pub fn write(report: &Report, scratch: &mut Scratch, out: &mut Buffer) {
+    let (languages, mut plain) = (&report.config.languages, Buffer::default());
+    for (index, (&message, ranked)) in report.batch.messages.iter().zip(report.ranked).enumerate() {
+        if report.batch.bytes[message.range()].trim_ascii().is_empty() || !report.is_selected(index)
         {
             continue;
         }
@@ -16,10 +16,13 @@ pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
         let place = format!("{}:{}{field}", report.file, report.line(message));
         out.push(format!("{}\n", printable(place.as_bytes())).as_bytes());
         for (answer, rank) in ranked.iter().zip(1..) {
-            let (verdict, recipe) = (answer.verdict, answer.verdict.recipe(answer.plan.as_ref()));
+            let (verdict, recipe) = (
+                answer.verdict,
+                report.config.as_named(answer.verdict.recipe(answer.plan.as_ref())),
+            );
             let percent = 100.0 * probability(verdict.confidence);
-            let (cipher, key) = (recipe.rule.cipher, report.ciphers.key(recipe.rule));
-            let mut line = match report.names_ciphers {
+            let (cipher, key) = (recipe.rule.cipher, report.config.show_key(recipe.rule));
+            let mut line = match report.config.names_ciphers() {
                 true => format!("{rank:>3}. {percent:>6.2}% {cipher} {key}"),
                 false => format!("{rank:>3}. shift {:>2} {percent:>6.2}%", verdict.key.shift),
             };
@@ -29,7 +32,7 @@ pub fn write(report: &Report, room: &mut Room, out: &mut Buffer) {
             for label in lang.into_iter().chain(report.alphabet(verdict)) {
                 line = line + " " + label;
             }
-            report.candidate(index, answer, room, &mut plain);
+            report.candidate(index, answer, scratch, &mut plain);
             out.push(format!("{line}  {}\n", printable(&plain)).as_bytes());
         }
     }

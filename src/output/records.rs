@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::annotation;
+use super::message::Scratch;
 use super::report::Report;
 use crate::base::{Buffer, Note, Severity, text::printable};
-use crate::cracker::Room;
 use crate::format::{Insertion, Record};
 
 /// Writes the name of the file, if it has a selected message.
 pub fn write_name(report: &Report, out: &mut Buffer) {
-    if (0..report.page.messages.len()).any(|index| report.is_selected(index)) {
+    if (0..report.batch.messages.len()).any(|index| report.is_selected(index)) {
         out.push(printable(report.file.as_bytes()).as_bytes());
         out.push(b"\n");
     }
@@ -18,49 +18,49 @@ pub fn write_name(report: &Report, out: &mut Buffer) {
 
 /// Writes the file and the line of message `index`, if the report has places.
 fn write_place(report: &Report, index: usize, out: &mut Buffer) {
-    if report.has_places && report.page.opens {
-        let line = report.line(report.page.messages[index]);
+    if report.has_places && report.batch.opens {
+        let line = report.line(report.batch.messages[index]);
         out.push(format!("{}:{line}:", printable(report.file.as_bytes())).as_bytes());
     }
 }
 
 /// Writes the bare text of each selected message, on a line of its own.
-pub fn write_texts(report: &Report, room: &mut Room, out: &mut Buffer) {
-    let page = report.page;
-    for index in (0..page.messages.len()).filter(|&index| report.is_selected(index)) {
+pub fn write_texts(report: &Report, scratch: &mut Scratch, out: &mut Buffer) {
+    let batch = report.batch;
+    for index in (0..batch.messages.len()).filter(|&index| report.is_selected(index)) {
         write_place(report, index, out);
         let start = out.len();
-        page.writer.write_text(page.passage(index), report.treatment(index), room, out);
-        let is_ended = page.format.has_syntax() && out[start..].ends_with(b"\n");
-        out.push(&b"\n"[..usize::from(page.closes && !is_ended)]);
+        batch.writer.write_text(batch.passage(index), report.treatment(index), scratch, out);
+        let is_ended = batch.format.has_syntax() && out[start..].ends_with(b"\n");
+        out.push(&b"\n"[..usize::from(batch.closes && !is_ended)]);
     }
 }
 
-/// Writes `range` of the page's bytes, which hold these `messages`, with any `insertion`.
+/// Writes `range` of the batch's bytes, which hold these `messages`, with any `insertion`.
 fn write_range(
     report: &Report,
     range: Range<usize>,
     messages: Range<usize>,
     mut insertion: Option<Insertion>,
-    room: &mut Room,
+    scratch: &mut Scratch,
     out: &mut Buffer,
 ) -> Vec<Note> {
-    let page = report.page;
+    let batch = report.batch;
     let mut notes = Vec::new();
     let mut copy = |range: Range<usize>, out: &mut Buffer| {
         let due = insertion.take_if(|insertion| insertion.at <= range.end);
         let at = due.as_ref().map_or(range.end, |insertion| insertion.at);
-        out.push(&page.bytes[range.start..at]);
+        out.push(&batch.bytes[range.start..at]);
         out.push(due.as_ref().map_or(&[], |insertion| &insertion.bytes));
-        out.push(&page.bytes[at..range.end]);
+        out.push(&batch.bytes[at..range.end]);
     };
     let mut done = range.start;
     for index in messages {
-        let message = page.messages[index];
+        let message = batch.messages[index];
         if done < message.start as usize {
             copy(done..message.start as usize, out);
         }
-        page.write_source(index, report.treatment(index), room, out, &mut notes);
+        batch.write_source(index, report.treatment(index), scratch, out, &mut notes);
         done = message.end as usize;
     }
     copy(done..range.end, out);
@@ -71,56 +71,65 @@ fn write_range(
 pub fn write_preamble(
     report: &Report,
     annotates: bool,
-    room: &mut Room,
+    scratch: &mut Scratch,
     out: &mut Buffer,
 ) -> Vec<Note> {
-    let page = report.page;
-    let insertion = annotates.then(|| page.format.annotate_preamble(page.bytes)).flatten();
-    write_range(report, 0..page.bytes.len(), 0..page.messages.len(), insertion, room, out)
+    let batch = report.batch;
+    let insertion = annotates.then(|| batch.format.annotate_preamble(batch.bytes)).flatten();
+    write_range(report, 0..batch.bytes.len(), 0..batch.messages.len(), insertion, scratch, out)
 }
 
 /// What to add to `record`, or a note on why nothing can be added.
-fn annotate(report: &Report, record: &Record, room: &mut Room) -> Result<Option<Insertion>, Note> {
-    let page = report.page;
-    let mut value = |index: usize, suffix: &str| annotation::value(report, index, suffix, room);
-    page.format.annotate(page.bytes, page.found, record, &mut value).map_err(|cause| {
-        let line = page.messages[record.messages.start].line as usize;
+fn annotate(
+    report: &Report,
+    record: &Record,
+    scratch: &mut Scratch,
+) -> Result<Option<Insertion>, Note> {
+    let batch = report.batch;
+    let mut value = |index: usize, suffix: &str| annotation::value(report, index, suffix, scratch);
+    batch.format.annotate(batch.bytes, batch.found, record, &mut value).map_err(|cause| {
+        let line = batch.messages[record.messages.start].line as usize;
         Note::at(Severity::Broken, line, cause + "; decoded, but not annotated")
     })
 }
 
 /// Writes the records that have a selected message. With no selection, it writes what is between
 /// the records too. Returns the notes on what could not be written as it should be.
-pub fn write(report: &Report, annotates: bool, room: &mut Room, out: &mut Buffer) -> Vec<Note> {
-    let page = report.page;
-    let keeps_all = report.selection.is_empty() && !report.has_places;
+pub fn write(
+    report: &Report,
+    annotates: bool,
+    scratch: &mut Scratch,
+    out: &mut Buffer,
+) -> Vec<Note> {
+    let batch = report.batch;
+    let keeps_all = report.selected.is_empty() && !report.has_places;
     let mut notes = Vec::new();
     let mut done = 0;
-    for record in &page.found.records {
+    for record in &batch.found.records {
         if keeps_all {
-            out.push(&page.bytes[done..record.bytes.start]);
+            out.push(&batch.bytes[done..record.bytes.start]);
             done = record.bytes.end;
         } else if record.messages.clone().any(|index| report.is_selected(index)) {
             write_place(report, record.messages.start, out);
         } else {
             continue;
         }
-        let outcome = if annotates { annotate(report, record, room) } else { Ok(None) };
+        let outcome = if annotates { annotate(report, record, scratch) } else { Ok(None) };
         let insertion = outcome.map_err(|note| notes.push(note)).unwrap_or_default();
         notes.extend(write_range(
             report,
             record.bytes.clone(),
             record.messages.clone(),
             insertion,
-            room,
+            scratch,
             out,
         ));
-        if !keeps_all && page.format.has_unended_records() {
+        if !keeps_all && batch.format.has_unended_records() {
             out.push(b"\n");
         }
     }
     if keeps_all {
-        out.push(&page.bytes[done..]);
+        out.push(&batch.bytes[done..]);
     }
     notes
 }

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::class::Class;
+use super::message::{MessageWriter, Passage, Scratch};
 use crate::base::{Buffer, Message, Note, Severity, text};
-use crate::cipher::{Direction, Plan, Plans, Treatment};
-use crate::cracker::{Class, MessageWriter, Passage, Room};
-use crate::format::{Fault, Format, Found, Picks, Place, Senders};
-use crate::score::Languages;
-use crate::solve::ciphers::CipherSet;
+use crate::config::Config;
+use crate::format::{Fault, Format, Found, Place, Senders};
+use crate::recipe::{Direction, Plan, Plans, Recipe, Treatment};
+use crate::selection::Picks;
 use crate::solve::verdict::{Answer, Verdict};
 
 /// A candidate shows at most this much of its plaintext, so that `--top` cannot multiply a huge
@@ -16,20 +17,20 @@ const LONGEST_CANDIDATE: usize = 64 << 10;
 
 /// Messages that are ready to be written.
 #[derive(Clone, Copy)]
-pub struct Page<'a> {
-    pub writer: &'a MessageWriter,
+pub struct BatchView<'a> {
+    pub writer: &'a MessageWriter<'a>,
     pub format: &'a dyn Format,
     pub bytes: &'a [u8],
     pub found: &'a Found,
     pub messages: &'a [Message],
     pub picks: &'a Picks,
     pub plans: &'a Plans,
-    /// False if the page's one message began on an earlier page, or goes on on a later one.
+    /// False if the batch's one message began on an earlier batch, or goes on on a later one.
     pub opens: bool,
     pub closes: bool,
 }
 
-impl<'a> Page<'a> {
+impl<'a> BatchView<'a> {
     #[inline]
     pub(super) fn plan(&self, index: usize) -> Option<&'a Plan> {
         self.plans.of(index)
@@ -46,11 +47,11 @@ impl<'a> Page<'a> {
         &self,
         index: usize,
         how: Treatment,
-        room: &mut Room,
+        scratch: &mut Scratch,
         out: &mut Buffer,
         notes: &mut Vec<Note>,
     ) {
-        let Err(fault) = self.writer.write_source(self.passage(index), how, room, out) else {
+        let Err(fault) = self.writer.write_source(self.passage(index), how, scratch, out) else {
             return;
         };
         let (severity, cause) = match (fault, self.writer.direction()) {
@@ -77,39 +78,45 @@ impl<'a> Page<'a> {
     }
 }
 
-/// A page with all that is known of its messages.
+/// A batch with all that is known of its messages.
 pub struct Report<'a> {
-    pub page: Page<'a>,
+    pub config: &'a Config,
+    pub batch: BatchView<'a>,
     pub verdicts: &'a [Verdict],
     /// Empty unless there is a selection or a survey.
     pub classes: &'a [Class],
     /// The classes to write; if there are none, all.
-    pub selection: &'a [Class],
+    pub selected: &'a [Class],
     /// Empty unless candidates were asked for.
     pub ranked: &'a [Vec<Answer>],
-    pub languages: &'a Languages,
-    pub ciphers: &'a CipherSet,
     pub file: &'a str,
     /// If senders were asked for.
     pub senders: Option<&'a Senders>,
     /// Whether each message of plain text follows its file and line.
     pub has_places: bool,
-    /// The number of the page's first line.
+    /// The number of the batch's first line.
     pub first_line: u64,
-    /// Whether to list the spans of each message.
-    pub spans: bool,
-    /// Whether to name its cipher, key and layers.
-    pub names_ciphers: bool,
 }
 
 impl Report<'_> {
     #[inline]
     pub(super) fn is_selected(&self, index: usize) -> bool {
-        self.selection.is_empty() || self.selection.contains(&self.classes[index])
+        self.selected.is_empty() || self.selected.contains(&self.classes[index])
+    }
+
+    /// The plan of message `index`, if it has one.
+    #[inline]
+    pub(super) fn plan(&self, index: usize) -> Option<&Plan> {
+        self.verdicts[index].key.is_planned.then(|| self.batch.plan(index)).flatten()
+    }
+
+    /// How message `index` was made, by the names that the user knows.
+    pub fn recipe(&self, index: usize) -> Recipe {
+        self.config.as_named(self.verdicts[index].recipe(self.plan(index)))
     }
 
     pub(super) fn treatment(&self, index: usize) -> Treatment<'_> {
-        self.verdicts[index].treatment(self.page.plan(index))
+        self.verdicts[index].treatment(self.batch.plan(index))
     }
 
     pub(super) fn line(&self, message: Message) -> u64 {
@@ -118,27 +125,43 @@ impl Report<'_> {
 
     /// Puts the plaintext of message `index` into `plain`.
     #[inline]
-    pub fn plaintext(&self, index: usize, how: Treatment, room: &mut Room, plain: &mut Buffer) {
+    pub fn plaintext(
+        &self,
+        index: usize,
+        how: Treatment,
+        scratch: &mut Scratch,
+        plain: &mut Buffer,
+    ) {
         plain.truncate(0);
-        self.page.writer.write_text(self.page.passage(index), how, room, plain);
+        self.batch.writer.write_text(self.batch.passage(index), how, scratch, plain);
     }
 
     /// The same, but only as much as a candidate shows.
-    pub fn candidate(&self, index: usize, answer: &Answer, room: &mut Room, plain: &mut Buffer) {
-        self.plaintext(index, answer.verdict.treatment(answer.plan.as_ref()), room, plain);
+    pub fn candidate(
+        &self,
+        index: usize,
+        answer: &Answer,
+        scratch: &mut Scratch,
+        plain: &mut Buffer,
+    ) {
+        self.plaintext(index, answer.verdict.treatment(answer.plan.as_ref()), scratch, plain);
         plain.truncate(text::safe_cut(plain, LONGEST_CANDIDATE.min(plain.len())));
     }
 
     /// The name of a message's field, if there are several.
     pub(super) fn field(&self, index: usize) -> Option<Cow<'_, str>> {
-        let has_fields = !self.page.found.fields.is_empty();
-        has_fields.then(|| self.page.format.field_name(self.page.passage(index).place)).flatten()
+        let has_fields = !self.batch.found.fields.is_empty();
+        has_fields.then(|| self.batch.format.field_name(self.batch.passage(index).place)).flatten()
     }
 
     /// The name of a verdict's alphabet, if its language is written in more than one.
     pub(super) fn alphabet(&self, verdict: Verdict) -> Option<&str> {
-        let families =
-            self.languages.families.iter().filter(|f| f.models.iter().any(|m| m.0 == verdict.lang));
-        (families.count() > 1).then(|| self.languages.family(verdict.key).alphabet.name())
+        let families = self
+            .config
+            .languages
+            .families
+            .iter()
+            .filter(|f| f.models.iter().any(|m| m.0 == verdict.lang));
+        (families.count() > 1).then(|| self.config.languages.family(verdict.key).alphabet.name())
     }
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::class::Class;
+use super::message::Scratch;
 use super::report::Report;
 use super::tallies::{GroupKey, Groups, Holding, Holdings, KeyMap};
 use crate::base::{Buffer, text::safe_cut};
-use crate::cipher::Recipe;
-use crate::cracker::{Class, Room};
 use crate::format::count_line_ends;
 use crate::options::Cipher;
+use crate::recipe::Recipe;
 use crate::solve::verdict::Standing;
 
 /// The most runs that are listed.
@@ -84,10 +85,10 @@ fn add_counts<K: Ord + Clone>(
 }
 
 impl Survey {
-    /// That of a page of input number `input`.
-    pub(crate) fn of(report: &Report, input: usize, room: &mut Room) -> Self {
-        let (mut survey, page) = (Self::default(), report.page);
-        let lines = page.messages.last().map_or(0, |&last| report.line(last));
+    /// That of a batch of input number `input`.
+    pub(crate) fn of(report: &Report, input: usize, scratch: &mut Scratch) -> Self {
+        let (mut survey, batch) = (Self::default(), report.batch);
+        let lines = batch.messages.last().map_or(0, |&last| report.line(last));
         let (mut map, mut column) = (
             KeyMap { scale: KeyMap::scale_for(lines), lines, ..KeyMap::default() },
             (0, Vec::new()),
@@ -101,7 +102,7 @@ impl Survey {
         let (scale, mut shifts, mut langs, mut ciphers) =
             (KeyMap::scale_for(lines), [0; 256], [0; 256], [0; Cipher::NAMES.len()]);
         for (index, ((&message, &verdict), &class)) in
-            page.messages.iter().zip(report.verdicts).zip(report.classes).enumerate()
+            batch.messages.iter().zip(report.verdicts).zip(report.classes).enumerate()
         {
             survey.classes[class as usize] += 1;
             survey.confidences
@@ -117,11 +118,11 @@ impl Survey {
             }
             if survey.samples[class as usize].len() < SAMPLES {
                 let mut plain = Buffer::default();
-                report.plaintext(index, report.treatment(index), room, &mut plain);
+                report.plaintext(index, report.treatment(index), scratch, &mut plain);
                 let text = plain[..safe_cut(&plain, plain.len().min(SAMPLE_BYTES))].to_vec();
                 survey.samples[class as usize].push(Sample { input, line, text });
             }
-            let recipe = verdict.recipe(verdict.key.is_planned.then(|| page.plan(index)).flatten());
+            let recipe = report.recipe(index);
             let is_shift = class != Class::Unsure && recipe.rule.cipher == Cipher::Caesar;
             let row = is_shift.then_some(verdict.key.shift);
             match column.1.iter_mut().find(|cell| cell.0 == row) {
@@ -139,12 +140,9 @@ impl Survey {
         add_counts(&mut survey.shifts, (0..=u8::MAX).zip(shifts));
         add_counts(
             &mut survey.languages,
-            report.languages.models.iter().map(|model| model.name().to_owned()).zip(langs),
+            report.config.languages.models.iter().map(|model| model.name().to_owned()).zip(langs),
         );
-        add_counts(
-            &mut survey.ciphers,
-            Cipher::NAMES.iter().flat_map(|name| name.parse()).zip(ciphers),
-        );
+        add_counts(&mut survey.ciphers, Cipher::ALL.iter().copied().zip(ciphers));
         survey.files.list.extend((lines > 0).then_some(Holding {
             input,
             classes: survey.classes,
@@ -163,7 +161,7 @@ impl Survey {
         let group = self.groups.entry(hash, || String::from_utf8_lossy(name).into_owned());
         let (verdict, class) = (report.verdicts[index], report.classes[index]);
         group.classes[class as usize] += 1;
-        let rule = verdict.recipe(report.page.plan(index)).rule;
+        let rule = report.recipe(index).rule;
         match group.keys.iter_mut().find(|key| key.rule == rule) {
             _ if class == Class::Unsure || verdict.standing == Standing::Blank => {}
             Some(key) => key.count += 1,
@@ -171,7 +169,7 @@ impl Survey {
                 rule,
                 shift: rule.shift(),
                 cipher: rule.cipher,
-                key: report.ciphers.key(rule),
+                key: report.config.show_key(rule),
                 count: 1,
             }),
         }
@@ -182,18 +180,19 @@ impl Survey {
         let is_new = self.ends.is_none_or(|ends| ends[1] != own);
         self.ends.get_or_insert([own; 2])[1] = own;
         self.run_count += u64::from(is_new);
-        // The first may turn out to go on from the page before, so one more is kept.
+        // The first may turn out to go on from the batch before, so one more is kept.
         if self.run_count > MOST_RUNS as u64 + 1 {
             return;
         }
-        let (message, rule) = (report.page.messages[index], own.1.rule);
-        let text = &report.page.bytes[message.range()];
+        let (message, rule) = (report.batch.messages[index], own.1.rule);
+        let text = &report.batch.bytes[message.range()];
         let first_line = report.line(message);
         let last_line = first_line + count_line_ends(text.trim_ascii_end()) as u64;
         match self.runs.last_mut().filter(|_| !is_new) {
             Some(run) => run.last_line = last_line,
             None => {
-                let (shift, cipher, key) = (rule.shift(), rule.cipher, report.ciphers.key(rule));
+                let (shift, cipher, key) =
+                    (rule.shift(), rule.cipher, report.config.show_key(rule));
                 self.runs.push(KeyRun { input: own.0, first_line, last_line, shift, cipher, key });
             }
         }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use crate::cipher::Rule;
 use crate::options::Cipher;
+use crate::recipe::Rule;
 
 /// This many inputs have the key along them mapped.
 const MOST_MAPPED: usize = 12;

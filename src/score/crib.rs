@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use aho_corasick::AhoCorasick;
 
 use crate::base::{Alphabet, Eighths, Error, Message, limits::KEPT_BYTES, text};
-use crate::cipher::{Caesar, Key};
 use crate::kernel::{Kernel, dispatch};
+use crate::recipe::{Caesar, Key};
 use crate::tuning::priors::*;
 
 /// The most bytes that all cribs together may have.
@@ -89,11 +89,11 @@ fn byte_steps(bytes: &[u8], steps: &mut [u8]) {
 impl Cribs {
     pub fn new(given: &[String], family: u8, caesar: Caesar) -> Result<Self, Error> {
         if given.iter().any(String::is_empty) {
-            return Err(Error::new("a crib cannot be empty"));
+            return Err(Error::bad_value("a crib cannot be empty"));
         }
         if given.iter().map(String::len).sum::<usize>() > MAX_BYTES {
             let most = MAX_BYTES >> 10;
-            return Err(Error::new(format!("the cribs are longer than {most} KiB in all")));
+            return Err(Error::bad_value(format!("the cribs are longer than {most} KiB in all")));
         }
         let alphabet = caesar.alphabet();
         let (mut cribs, mut patterns) = (Vec::new(), BTreeSet::new());
@@ -115,7 +115,7 @@ impl Cribs {
             cribs.push((small, earning(symbols as usize)));
         }
         let searcher = AhoCorasick::new(patterns.iter().map(|pattern| &pattern.0))
-            .map_err(|error| Error::new(format!("cannot search for the cribs: {error}")))?;
+            .map_err(|error| Error::bad_value(format!("cannot search for the cribs: {error}")))?;
         let owners = patterns.iter().map(|pattern| pattern.1).collect();
         let is_bytewise = alphabet.is_latin()
             && cribs.iter().all(|crib| crib.0.iter().take(SEARCHED).all(char::is_ascii));
@@ -195,8 +195,8 @@ impl Cribs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cipher::{Direction, Spec};
     use crate::options::{Case, Digits};
+    use crate::recipe::{Direction, Spec};
 
     #[test]
     fn a_crib_is_found_under_the_keys_whose_plaintext_holds_it() {

@@ -7,10 +7,10 @@ use super::pairs::PairRows;
 use super::shifts::{KeySet, ShiftSet};
 use super::spelling::Spelling;
 use crate::base::{Alphabet, Eighths, Error, text};
-use crate::cipher::Key;
 use crate::kernel::LANES;
 use crate::model::Model;
 use crate::options::Options;
+use crate::recipe::Key;
 use crate::tuning::context::UNEXPECTED_LANGUAGE;
 
 /// The most languages that one run weighs. With four alphabets each, a byte still numbers those.
@@ -203,7 +203,9 @@ fn knows(model: &Model, alphabet: &Alphabet) -> bool {
 /// The models that `options` asks for.
 fn models(options: &Options) -> Result<Vec<Model>, Error> {
     if options.lang.len() > MAX_MODELS {
-        return Err(Error::new(format!("at most {MAX_MODELS} languages can be weighed at once")));
+        return Err(Error::bad_value(format!(
+            "at most {MAX_MODELS} languages can be weighed at once"
+        )));
     }
     if !options.lang.is_empty() {
         return Ok(options.lang.clone());

@@ -10,9 +10,9 @@ use super::lexicon::Tables;
 use super::rows::LONGEST_TEXT;
 use super::scorer::Scorer;
 use crate::base::{Eighths, Message, text};
-use crate::cipher::Key;
 use crate::kernel::LANES;
 use crate::model::reading::{Reading, Style, Word};
+use crate::recipe::Key;
 use crate::tuning::words::*;
 
 #[derive(Clone, Debug)]

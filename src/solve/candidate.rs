@@ -3,7 +3,7 @@
 
 use super::odds::{lead, odds};
 use crate::base::Eighths;
-use crate::cipher::{Key, Plan, Recipe};
+use crate::recipe::{Key, Plan, Recipe};
 
 /// What a candidate does to its message, which says what its prior is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,15 +7,15 @@ use super::cascade::is_prose;
 use super::context::{Member, is_in_opening};
 use super::decide::{Decision, decide};
 use super::findings::Known;
-use super::prior::Prior;
+use super::prior::{Outlook, Prior};
 use super::proposer::Scope;
 use super::solver::{Solution, Solver};
 use super::spans::has_markup;
 use super::triage::{Needs, Subject};
-use super::verdict::{Answer, Detail, Standing, Texts, Verdict};
+use super::verdict::{Answer, Detail, Standing, Text, Texts, Verdict};
 use super::wide::looks_symbol_shifted;
 use crate::base::{Eighths, Message, bits};
-use crate::cipher::{Key, Plan};
+use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
 use crate::tuning::context::DEAREST_LANGUAGE;
 use crate::tuning::doubt::*;
@@ -33,7 +33,7 @@ pub enum Reliance {
 
 /// One message on its way to a decision.
 struct Case<'c> {
-    text: &'c [u8],
+    text: Text<'c>,
     first: Verdict,
     plan: Option<&'c Plan>,
     known: Known<'c>,
@@ -53,7 +53,7 @@ impl Solver<'_> {
     /// Whether spans could come within `margin` of the one key that `case` has at first.
     fn may_have_spans(&self, case: &Case, prior: &Prior, margin: Eighths) -> bool {
         let key = case.first.key;
-        let crib = if self.setup.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
+        let crib = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
         let whole_cost = bits::cost(prior.of_shift(key).max(f32::MIN_POSITIVE).into());
         let needed = prior.span_cost() + AMONG_SHIFTS - whole_cost - crib - margin;
         // A span in the middle of a message leaves two plain stretches, of which one was measured.
@@ -63,15 +63,16 @@ impl Solver<'_> {
         !case.known.is_encoded()
             && (gain >= needed.min(u8::MAX.into())
                 || key.is_planned
-                || (!is_plain && has_markup(case.text)))
+                || (!is_plain && has_markup(case.text.bytes)))
     }
 
     /// The final answer for `case`, unless that is its first verdict.
     fn decide_case(&mut self, case: &Case, mut prior: Prior) -> Option<Answer> {
-        let Case { text, first, known, .. } = *case;
+        let Case { first, known, .. } = *case;
+        let text = case.text.bytes;
         let detail = self.detail;
-        let coded = if self.setup.ciphers.is_wide {
-            self.proposer.coded_spans(text, &known, &prior)
+        let coded = if self.config.is_wide {
+            self.proposer.coded_spans(case.text, &known, &prior)
         } else {
             Vec::new()
         };
@@ -86,7 +87,7 @@ impl Solver<'_> {
         };
         let weigh = |solver: &mut Self, scope: Scope, prior: &Prior| -> Decision {
             solver.proposer.shifts(text, &known, prior);
-            solver.proposer.others(text, &known, &coded, scope, prior, detail);
+            solver.proposer.others(case.text, &known, &coded, scope, prior, detail);
             decide(&solver.proposer.candidates, prior)
         };
         // Prose that the usual languages do not explain is read in all of them.
@@ -120,7 +121,7 @@ impl Solver<'_> {
 
         let audited = Scope {
             spans: scope.spans
-                || (self.setup.can_see_spans && self.may_have_spans(case, &prior, NEGLIGIBLE)),
+                || (self.config.can_see_spans && self.may_have_spans(case, &prior, NEGLIGIBLE)),
             symbols: scope.symbols || looks_symbol_shifted(text, first.key.shift),
         };
         let is_swayed = is_drawn_out(text);
@@ -137,7 +138,7 @@ impl Solver<'_> {
             answer.unwrap_or_else(|| Answer { verdict: first, plan: case.plan.cloned() });
         if audited != scope || decision.is_none() {
             self.proposer.shifts(text, &known, &prior);
-            self.proposer.others(text, &known, &coded, audited, &prior, detail);
+            self.proposer.others(case.text, &known, &coded, audited, &prior, detail);
         }
         let candidates = &mut self.proposer.candidates;
         let number = candidates.position(answer.verdict.key, answer.plan.as_ref());
@@ -157,14 +158,14 @@ impl Solver<'_> {
 
     /// The verdict on a message that no key changes, if its letters are of an unknown script.
     fn decide_blank(&mut self, text: &[u8], prior: &Prior) -> Option<Answer> {
-        noise::foreign_script(&self.setup.languages, text)?;
+        noise::foreign_script(&self.config.languages, text)?;
         let candidates = &mut self.proposer.candidates;
         self.proposer.cascade.propose_letterless(false, candidates);
-        candidates.noise = noise::score(&self.setup.languages, 0, text);
+        candidates.noise = noise::score(&self.config.languages, 0, text);
         Some(
             Verdict {
                 confidence: decide(candidates, prior).confidence(candidates, None),
-                ..self.setup.blank()
+                ..Verdict::blank(self.config)
             }
             .into(),
         )
@@ -182,19 +183,20 @@ impl Solver<'_> {
         if std::mem::replace(&mut verdicts.is_final, true) {
             return;
         }
-        let setup = self.setup;
-        let given = pooled.as_ref().map_or(&setup.given[..], std::slice::from_ref);
+        let config = self.config;
+        let given = pooled.as_ref().map_or(&config.given[..], std::slice::from_ref);
         let opening = messages
             .partition_point(|message| is_in_opening(context.offset + u64::from(message.start)));
         let awaited = if reliance == Reliance::BothSides { opening } else { 0 };
-        let all_languages = context.outlooks(setup.outlook(given), awaited, messages.len());
+        let all_languages =
+            context.outlooks(Outlook::alone(config, given), awaited, messages.len());
         let mut outlooks = all_languages.clone();
         outlooks.iter_mut().for_each(|(_, own)| {
             own.languages =
-                own.languages.up_to(DEAREST_LANGUAGE, setup.languages.expected_models().len())
+                own.languages.up_to(DEAREST_LANGUAGE, config.languages.expected_models().len())
         });
         let outlooks = &outlooks;
-        let may_take_spans = setup.may_take_spans && (setup.spans || !*keeps_whole);
+        let may_take_spans = config.may_take_spans && (config.options.spans || !*keeps_whole);
         let is_alone = reliance == Reliance::Alone;
         let subject = Subject {
             texts,
@@ -231,9 +233,10 @@ impl Solver<'_> {
                 let mut needs = self.triage.needs[index];
                 needs.is_open |= breaks_trend;
                 if !is_alone
+                    && needs.is_open
                     && sequence.is_among_plain(number)
                     && !needs.is_searched
-                    && !setup.ciphers.is_wide
+                    && !config.is_wide
                     && !is_prose(texts.get(index))
                 {
                     needs.is_open = false;
@@ -254,13 +257,13 @@ impl Solver<'_> {
                 };
                 let prior = Prior::new(&neighbourhood, outlooks[place].1);
                 let mut known = findings.known(index, &mut hint);
-                if setup.ciphers.is_wide && needs.is_open {
+                if config.is_wide && needs.is_open {
                     known.borrowed = sequence.recipes(member, &neighbourhood);
                 }
                 let first = verdicts.list[index];
                 let languages = &all_languages[place].1.languages;
                 let case = Case {
-                    text: texts.get(index),
+                    text: texts.text(index),
                     first,
                     plan: verdicts.plan(index),
                     known,
@@ -281,10 +284,10 @@ impl Solver<'_> {
     /// The answer for a message that no shift changes, unless that is its first verdict.
     fn decide_case_of_blank(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
         let has_recipes =
-            self.setup.ciphers.is_wide && (self.setup.spans || case.known.borrowed != [None; 2]);
+            self.config.is_wide && (self.config.options.spans || case.known.borrowed != [None; 2]);
         let decoded = has_recipes.then(|| self.decide_case(case, prior.clone())).flatten();
         decoded
             .filter(|answer| answer.plan.is_some())
-            .or_else(|| self.decide_blank(case.text, &prior))
+            .or_else(|| self.decide_blank(case.text.bytes, &prior))
     }
 }

@@ -3,30 +3,30 @@
 use super::decide::decide;
 use super::evidence::Evidence;
 use super::findings::Known;
-use super::prior::Prior;
+use super::prior::{Outlook, Prior};
 use super::proposer::Proposer;
-use super::setup::Setup;
 use super::verdict::{Detail, Standing, Texts, Verdict, Verdicts};
-use crate::cipher::Key;
+use crate::config::Config;
+use crate::recipe::Key;
 use crate::score::letters::LetterRows;
 
 pub struct Counting<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     rows: &'a [LetterRows],
     evidence: Evidence,
 }
 
 impl<'a> Counting<'a> {
     /// `None` unless the chosen method counts letters.
-    pub fn new(setup: &'a Setup) -> Option<Self> {
-        Some(Self { setup, rows: setup.letter_rows.as_ref()?, evidence: Evidence::default() })
+    pub fn new(config: &'a Config) -> Option<Self> {
+        Some(Self { config, rows: config.letter_rows.as_ref()?, evidence: Evidence::default() })
     }
 
     pub fn gather(&mut self, text: &[u8]) -> &Evidence {
-        self.evidence.begin(self.setup, text);
-        let families = self.setup.languages.families.iter().zip(self.rows);
+        self.evidence.begin(self.config, text);
+        let families = self.config.languages.families.iter().zip(self.rows);
         for ((family, rows), gains) in families.zip(&mut self.evidence.families) {
-            rows.gains(self.setup.kernel, &family.alphabet, text, &mut gains.shifts);
+            rows.gains(self.config.kernel, &family.alphabet, text, &mut gains.shifts);
         }
         &self.evidence
     }
@@ -41,16 +41,17 @@ impl<'a> Counting<'a> {
         text: &[u8],
         detail: Detail,
     ) -> Verdict {
-        if key.is_none() && !self.setup.has_digits(text) {
-            return self.setup.blank();
+        if key.is_none() && !self.config.has_digits(text) {
+            return Verdict::blank(self.config);
         }
         let key = key.unwrap_or_default();
-        let lang = self.setup.languages.family(key).models[0].0;
-        let counted = Verdict { key, lang, standing: Standing::Unsure, ..self.setup.blank() };
+        let lang = self.config.languages.family(key).models[0].0;
+        let counted =
+            Verdict { key, lang, standing: Standing::Unsure, ..Verdict::blank(self.config) };
         if detail == Detail::Key {
             return counted;
         }
-        let prior = Prior::alone(self.setup.outlook(&[]));
+        let prior = Prior::alone(Outlook::alone(self.config, &[]));
         proposer.shifts(text, &Known::default(), &prior);
         let candidates = &proposer.candidates;
         match candidates.position(key, None) {
@@ -69,10 +70,10 @@ impl<'a> Counting<'a> {
         detail: Detail,
         verdicts: &mut Verdicts,
     ) {
-        verdicts.fill(texts.messages.len(), self.setup.blank());
-        let only = self.rows.first().filter(|_| self.rows.len() == 1 && !self.setup.has_cribs());
+        verdicts.fill(texts.messages.len(), Verdict::blank(self.config));
+        let only = self.rows.first().filter(|_| self.rows.len() == 1 && !self.config.has_cribs());
         for (verdict, text) in verdicts.list.iter_mut().zip(texts.iter()) {
-            let shift = only.and_then(|rows| rows.best(self.setup.kernel, text));
+            let shift = only.and_then(|rows| rows.best(self.config.kernel, text));
             let key = shift.map(|shift| Key::caesar(0, shift)).or_else(|| self.gather(text).best());
             *verdict = self.conclude(proposer, key, text, detail);
         }

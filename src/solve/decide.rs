@@ -6,7 +6,7 @@ use super::candidate::{Candidate, Candidates, Kind};
 use super::odds::odds;
 use super::prior::Prior;
 use super::verdict::{Answer, CERTAIN, SUREST, Standing, Verdict, probability};
-use crate::cipher::Key;
+use crate::recipe::Key;
 
 /// The confidence in what has `weight` out of a `total`.
 #[inline]

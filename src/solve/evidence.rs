@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use super::setup::Setup;
 use crate::base::{BIT, FINE_BIT, Fine};
-use crate::cipher::Key;
+use crate::config::Config;
+use crate::recipe::Key;
 use crate::score::crib::Finds;
 
 /// The evidence for one family's shifts, each against "not language".
@@ -24,14 +24,14 @@ pub struct Evidence {
 
 impl Evidence {
     /// Starts on `text`, with nothing but its cribs.
-    pub fn begin(&mut self, setup: &Setup, text: &[u8]) {
-        self.families.resize_with(setup.languages.families.len(), Gains::default);
+    pub fn begin(&mut self, config: &Config, text: &[u8]) {
+        self.families.resize_with(config.languages.families.len(), Gains::default);
         for gains in &mut self.families {
             gains.shifts.clear();
             gains.spaced_letters = 0;
         }
-        if setup.has_cribs() {
-            self.cribs = setup.find_cribs(text);
+        if config.has_cribs() {
+            self.cribs = config.find_cribs(text);
         }
     }
 

@@ -4,8 +4,8 @@ use super::candidate::{Candidate, Candidates};
 use super::odds::odds;
 use super::prior::Prior;
 use crate::base::Eighths;
-use crate::cipher::{Key, Recipe};
 use crate::kernel::LANES;
+use crate::recipe::{Key, Recipe};
 use crate::score::LanguageCosts;
 use crate::tuning::noise::ENCODED;
 

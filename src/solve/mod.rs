@@ -7,7 +7,6 @@
 
 mod candidate;
 mod cascade;
-pub mod ciphers;
 mod conclude;
 pub mod context;
 mod counting;
@@ -19,7 +18,6 @@ mod pool;
 mod prior;
 mod proposer;
 mod rank;
-mod setup;
 mod solver;
 mod spans;
 mod suspects;
@@ -31,7 +29,6 @@ mod wide;
 
 pub use conclude::Reliance;
 pub use pool::{Pool, Pooler};
-pub use setup::Setup;
 pub use solver::{Solution, Solver};
 pub use verdict::{Detail, Texts};
 pub use wide::is_wrapped;

@@ -10,14 +10,14 @@ use super::cascade::{Finding, JUDGED_BYTES, Request, narrow, only};
 use super::counting::Counting;
 use super::decide::decide;
 use super::evidence::Evidence;
-use super::prior::Prior;
+use super::prior::{Outlook, Prior};
 use super::proposer::Proposer;
-use super::setup::Setup;
 use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
 use super::wide::Search;
 use crate::base::{BIT, Eighths, FINE_BIT, Fine, Message};
-use crate::cipher::{Plan, Recipe, Rule};
+use crate::config::Config;
 use crate::options::Cipher;
+use crate::recipe::{Plan, Recipe, Rule};
 use crate::score::Excerpt;
 
 /// A pool keeps exactly this much of its first messages, wherever batches end. It is enough to
@@ -81,20 +81,20 @@ impl Pool {
 }
 
 pub struct Pooler<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     proposer: Proposer<'a>,
     counting: Option<Counting<'a>>,
 }
 
 impl<'a> Pooler<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        Self { setup, proposer: Proposer::new(setup), counting: Counting::new(setup) }
+    pub fn new(config: &'a Config) -> Self {
+        Self { config, proposer: Proposer::new(config), counting: Counting::new(config) }
     }
 
     /// The texts, with those that only a line end parts taken as one. That gives the same sums, since
     /// a text is scored as if it had a gap on each side; but a crib could be found across the end.
     fn joined<'t>(&self, texts: Texts<'t>) -> impl Iterator<Item = &'t [u8]> + use<'t> {
-        let may_join = !self.setup.has_cribs();
+        let may_join = !self.config.has_cribs();
         let between =
             move |a: &Message, b: &Message| &texts.bytes[a.end as usize..b.start as usize];
         let is_next_line = move |a: &Message, b: &Message| {
@@ -111,9 +111,9 @@ impl<'a> Pooler<'a> {
                 Some(counting) => counting.gather(text),
                 None => self.proposer.cascade.screen.gather(text),
             });
-            pool.has_digits |= self.setup.has_digits(text);
+            pool.has_digits |= self.config.has_digits(text);
         }
-        let families = &self.setup.languages.families;
+        let families = &self.config.languages.families;
         let mut with_letters =
             texts.iter().filter(|text| families.iter().any(|family| family.occurs_in(text)));
         while let (true, Some(text)) =
@@ -123,9 +123,10 @@ impl<'a> Pooler<'a> {
             pool.sample.push(b'\n');
         }
         pool.sample.truncate(SAMPLE_BYTES);
-        if self.setup.ciphers.is_wide {
-            let is_end = |&byte: &u8| self.setup.has_picks && byte == b'\n';
-            let parts = texts.iter().flat_map(|text| text.split(is_end));
+        if self.config.is_wide {
+            let parts_of =
+                |index: usize| texts.text(index).parts().map(move |part| &texts.get(index)[part]);
+            let parts = (0..texts.messages.len()).flat_map(parts_of);
             pool.head
                 .extend(texts.iter().flat_map(|text| text.iter().chain(b"\n")).take(HEAD_BYTES));
             let parts = parts.filter(|text| !text.trim_ascii().is_empty());
@@ -136,33 +137,33 @@ impl<'a> Pooler<'a> {
 
     /// The one answer for all the messages of `pool`.
     pub fn conclude(&mut self, pool: &Pool) -> Answer {
-        if self.setup.spans {
+        if self.config.options.spans {
             let most = pool.spans.iter().max_by_key(|entry| entry.1);
             let recipe = Recipe::PLAIN.with(most.map_or(Rule::PLAIN, |entry| *entry.0));
-            let verdict = Verdict { key: recipe.key(), ..self.setup.blank() };
+            let verdict = Verdict { key: recipe.key(), ..Verdict::blank(self.config) };
             return Answer { verdict, plan: Some(Plan::whole(recipe)) };
         }
-        let setup = self.setup;
+        let config = self.config;
         if let Some(counting) = &self.counting {
             let key = pool.evidence.best().filter(|_| !pool.sample.is_empty());
             let text =
                 if pool.sample.is_empty() && pool.has_digits { b"0" } else { &pool.sample[..] };
             return counting.conclude(&mut self.proposer, key, text, Detail::Full).into();
         }
-        let prior = Prior::alone(setup.outlook(&setup.given));
+        let prior = Prior::alone(Outlook::alone(config, &config.given));
         self.proposer.candidates.clear();
-        if setup.has_shifts(&setup.given) {
+        if config.has_shifts(&config.given) {
             self.propose_shifts(pool, &prior);
         }
         let Proposer { scorer, candidates, .. } = &mut self.proposer;
-        let mut search = Search::new(setup, scorer, &setup.given);
+        let mut search = Search::new(config, scorer, &config.given);
         if !pool.openings.is_empty() {
             search.propose_recipes(pool.openings.values().cloned().collect(), candidates);
         }
         let decision = decide(candidates, &prior);
         let afresh = decision.answer(candidates, decision.choice);
         if afresh.plan.is_none() && pool.sample.is_empty() && !pool.has_digits {
-            return setup.blank().into();
+            return Verdict::blank(config).into();
         }
         running_on(&mut search, &pool.head, &afresh).unwrap_or(afresh)
     }
@@ -170,10 +171,10 @@ impl<'a> Pooler<'a> {
     /// Proposes the shifts that the letter pairs of all messages leave in the running.
     fn propose_shifts(&mut self, pool: &Pool, prior: &Prior) {
         let Proposer { scorer, cascade, candidates, .. } = &mut self.proposer;
-        let finding = narrow(self.setup, &pool.evidence);
+        let finding = narrow(self.config, &pool.evidence);
         let mut keys = match finding.clone() {
             Finding::Open => return cascade.propose_letterless(pool.has_digits, candidates),
-            Finding::Settled(key, _) => only(key, self.setup.languages.families.len()),
+            Finding::Settled(key, _) => only(key, self.config.languages.families.len()),
             Finding::Contenders(keys) => keys,
         };
         keys.iter_mut().filter(|shifts| !shifts.is_empty()).for_each(|shifts| shifts.insert(0));
@@ -198,31 +199,31 @@ impl<'a> Pooler<'a> {
             candidates.list =
                 vec![Candidate { score: by_words.score.max(by_pairs.score), ..by_words }];
         }
-        self.setup.keep_allowed(prior, candidates);
+        prior.keep_allowed(self.config, candidates);
     }
 }
 
 /// The answer under which a keyword runs on through the messages of `head`, if that makes them
 /// cheaper than the one that starts `afresh` in each.
 fn running_on(search: &mut Search, head: &[u8], afresh: &Answer) -> Option<Answer> {
-    let setup = search.setup;
-    if head.is_empty() || setup.has_picks {
+    let config = search.config;
+    if head.is_empty() || config.selection.searches() {
         return None;
     }
     let best = search.best(vec![head.to_vec()])?;
     let recipe = Some(best.recipe)
         .filter(|new| new.rule.cipher.may_run_on() && new.layers().next().is_none())?;
     let own = afresh.verdict.recipe(afresh.plan.as_ref());
-    let line = |line: &[u8]| setup.ciphers.undo(&own, line, true).unwrap_or_else(|| line.to_vec());
+    let line = |line: &[u8]| config.undo(&own, line, true).unwrap_or_else(|| line.to_vec());
     let lines = head.split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join(&b'\n');
     let mut cost =
-        |plain: &[u8], recipe| search.judge.scorer.price(plain).total + setup.ciphers.price(recipe);
-    let is_better = cost(&setup.ciphers.decrypt(&recipe.rule, head), recipe) < cost(&lines, own);
+        |plain: &[u8], recipe| search.judge.scorer.price(plain).total + config.recipe_cost(recipe);
+    let is_better = cost(&config.decrypt(&recipe.rule, head), recipe) < cost(&lines, own);
     let verdict = Verdict {
         key: recipe.key(),
         lang: best.lang,
         confidence: best.confidence,
-        ..setup.told(0)
+        ..Verdict::given(config, 0)
     };
     is_better.then(|| Answer { verdict, plan: Some(Plan { runs_on: true, ..Plan::whole(recipe) }) })
 }

@@ -4,9 +4,10 @@
 //! that hides messages also has a habit, of changing its key for each message or of keeping it. The
 //! messages nearby say which kind and which habit this source has.
 
-use super::candidate::{Candidate, Kind};
+use super::candidate::{Candidate, Candidates, Kind};
 use crate::base::{BIT, Eighths, bits, weight};
-use crate::cipher::{Key, Recipe, Rule};
+use crate::config::Config;
+use crate::recipe::{Key, Recipe, Rule};
 use crate::score::LanguageCosts;
 use crate::tuning::context::*;
 
@@ -68,7 +69,23 @@ pub struct Outlook<'a> {
     pub is_cipher_known: bool,
 }
 
-impl Outlook<'_> {
+impl<'a> Outlook<'a> {
+    /// The outlook of a message that stands alone, whose key is among those `given` if there are any.
+    pub fn alone(config: &Config, given: &'a [Rule]) -> Self {
+        Self {
+            languages: config.languages.costs,
+            plain: 0,
+            partial: 0,
+            whole: 0,
+            other: 0,
+            sampled: 0,
+            expects_spans: config.options.spans,
+            markup: Some(0),
+            given,
+            is_cipher_known: config.is_cipher_known(),
+        }
+    }
+
     /// What the sample adds to the odds of a plain source. It has seen more than the neighbours, which
     /// may all lie in one table of codes.
     #[inline]
@@ -200,6 +217,17 @@ impl<'a> Prior<'a> {
     /// The prior of a message that stands alone.
     pub fn alone(outlook: Outlook<'a>) -> Self {
         Self::new(&Neighbourhood::default(), outlook)
+    }
+
+    /// Drops the shifts among `candidates` that the user has ruled out.
+    #[inline]
+    pub fn keep_allowed(&self, config: &Config, candidates: &mut Candidates) {
+        let given = self.outlook.given;
+        if !given.is_empty() || !config.has_shifts(given) {
+            candidates.list.retain(|shift| {
+                shift.is_plain() || given.contains(&Recipe::of_shift(shift.key).rule)
+            });
+        }
     }
 
     /// The shifts whose chance is above that of the rest.

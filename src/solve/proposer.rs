@@ -4,12 +4,12 @@ use super::candidate::{Candidates, Kind};
 use super::cascade::{Cascade, Request, Rescorer};
 use super::findings::Known;
 use super::prior::Prior;
-use super::setup::Setup;
 use super::spans::{self, CodedSpan, Spanner, Tools};
-use super::verdict::Detail;
+use super::verdict::{Detail, Text};
 use super::wide::{Search, looks_symbol_shifted};
-use crate::cipher::Key;
+use crate::config::Config;
 use crate::options::Cipher;
+use crate::recipe::Key;
 use crate::score::Scorer;
 
 /// Which candidates are wanted besides the shifts of the whole message and the known recipes.
@@ -21,7 +21,7 @@ pub struct Scope {
 }
 
 pub struct Proposer<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     pub scorer: Scorer<'a>,
     pub cascade: Cascade<'a>,
     spanner: Spanner<'a>,
@@ -32,12 +32,12 @@ pub struct Proposer<'a> {
 }
 
 impl<'a> Proposer<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
+    pub fn new(config: &'a Config) -> Self {
         Self {
-            setup,
-            scorer: Scorer::new(&setup.languages, setup.kernel),
-            cascade: Cascade::new(setup),
-            spanner: Spanner::new(setup),
+            config,
+            scorer: Scorer::new(&config.languages, config.kernel),
+            cascade: Cascade::new(config),
+            spanner: Spanner::new(config),
             candidates: Candidates::default(),
             recipes: Candidates::default(),
         }
@@ -46,12 +46,12 @@ impl<'a> Proposer<'a> {
     /// Replaces the candidates with the shifts of all of `text`.
     #[inline]
     pub fn shifts(&mut self, text: &[u8], known: &Known, prior: &Prior) {
-        let Self { setup, scorer, cascade, candidates, .. } = self;
+        let Self { config, scorer, cascade, candidates, .. } = self;
         let languages = prior.outlook.languages;
         let is_current =
-            languages == cascade.expected && setup.languages.expected_models().len() == 1;
+            languages == cascade.expected && config.languages.expected_models().len() == 1;
         match *known {
-            Known { recipes: Some(all), .. } if !setup.has_shifts(prior.outlook.given) => {
+            Known { recipes: Some(all), .. } if !config.has_shifts(prior.outlook.given) => {
                 all.copy_shifts_to(candidates)
             }
             Known { lanes: Some(lanes), .. } if is_current || known.is_encoded() => {
@@ -64,32 +64,33 @@ impl<'a> Proposer<'a> {
             }
             _ => cascade.propose(scorer, text, prior, candidates),
         }
-        setup.keep_allowed(prior, candidates);
+        prior.keep_allowed(config, candidates);
     }
 
     /// Replaces the candidates with every shift of `text`, however hopeless.
     pub fn every_shift(&mut self, text: &[u8], prior: &Prior) {
         let keys = self
-            .setup
+            .config
             .languages
             .shifts_where(|_, family| !family.models.is_empty() && family.occurs_in(text));
-        let finds = &self.setup.find_cribs(text);
+        let finds = &self.config.find_cribs(text);
         let request =
             Request { keys: &keys, finds, languages: prior.outlook.languages, is_contest: false };
         Rescorer::default().propose(&mut self.scorer, text, request, &mut self.candidates);
     }
 
     /// The stretches of `text` that are under other ciphers or codings, if those are searched for.
-    pub fn coded_spans(&mut self, text: &[u8], known: &Known, prior: &Prior) -> Vec<CodedSpan> {
-        if !(self.setup.spans && self.setup.ciphers.is_wide) {
+    pub fn coded_spans(&mut self, message: Text, known: &Known, prior: &Prior) -> Vec<CodedSpan> {
+        let text = message.bytes;
+        if !(self.config.options.spans && self.config.is_wide) {
             return Vec::new();
         }
         let mut coded = spans::find_coded(
-            &mut Search::new(self.setup, &mut self.scorer, prior.outlook.given),
-            text,
+            &mut Search::new(self.config, &mut self.scorer, prior.outlook.given),
+            message,
         );
         // A stretch that is as good as the whole message has been proposed as that.
-        let ciphers = &self.setup.ciphers;
+        let ciphers = self.config;
         if let ([CodedSpan { span, .. }], Some(whole)) = (&coded[..], known.recipes)
             && whole.list.iter().any(|own| whole.recipe(own) == span.recipe)
             && let Some(inside) = ciphers.undo(&span.recipe, &text[span.bytes.clone()], true)
@@ -102,17 +103,16 @@ impl<'a> Proposer<'a> {
     }
 
     /// Adds shifts of all symbols to the recipes, if `text` looks as if it had one. Returns whether it does.
-    fn symbol_shifts(&mut self, text: &[u8]) -> bool {
+    fn symbol_shifts(&mut self, text: Text) -> bool {
         let key = self.candidates.best_shift().map_or(Key::default(), |best| best.key);
-        let is_open =
-            !self.setup.ciphers.is_wide && self.setup.languages.family(key).alphabet.is_latin();
-        if !is_open || !looks_symbol_shifted(text, key.shift) {
+        let is_open = !self.config.is_wide && self.config.languages.family(key).alphabet.is_latin();
+        if !is_open || !looks_symbol_shifted(text.bytes, key.shift) {
             return false;
         }
-        let mut search = Search::new(self.setup, &mut self.scorer, &[]);
+        let mut search = Search::new(self.config, &mut self.scorer, &[]);
         search.ciphers = &[Cipher::Ascii94, Cipher::Ascii95];
         self.recipes.clone_from(&self.candidates);
-        search.propose_recipes(search.parts(text), &mut self.recipes);
+        search.propose_recipes(Search::parts(text), &mut self.recipes);
         true
     }
 
@@ -120,7 +120,7 @@ impl<'a> Proposer<'a> {
     #[inline]
     pub fn others(
         &mut self,
-        text: &[u8],
+        text: Text,
         known: &Known,
         coded: &[CodedSpan],
         scope: Scope,
@@ -132,7 +132,7 @@ impl<'a> Proposer<'a> {
         if borrows {
             let [before, after] = known.borrowed;
             let cost = prior.borrowing_cost(before.zip(after).is_some_and(|(a, b)| a != b));
-            let mut search = Search::new(self.setup, &mut self.scorer, prior.outlook.given);
+            let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
             self.recipes.clone_from(&self.candidates);
             for recipe in [before, after.filter(|_| after != before)].into_iter().flatten() {
                 search.borrow(text, recipe, cost, &mut self.recipes);
@@ -141,7 +141,7 @@ impl<'a> Proposer<'a> {
         if scope.spans {
             let tools =
                 Tools { scorer: &mut self.scorer, cascade: &mut self.cascade, prior, detail };
-            self.spanner.propose(tools, text, coded, &mut self.candidates);
+            self.spanner.propose(tools, text.bytes, coded, &mut self.candidates);
         }
         for recipes in
             known.recipes.into_iter().chain((has_symbols || borrows).then_some(&self.recipes))

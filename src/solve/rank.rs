@@ -2,35 +2,36 @@
 
 use super::candidate::Candidate;
 use super::decide::decide;
-use super::prior::Prior;
+use super::prior::{Outlook, Prior};
 use super::solver::Solver;
-use super::verdict::{Answer, Standing};
+use super::verdict::{Answer, Standing, Text};
 use super::wide::Search;
-use crate::cipher::Key;
+use crate::recipe::Key;
 
 impl Solver<'_> {
     /// The answers for `text`: every shift, and the best keys of any other ciphers. The `chosen` one
     /// comes first unless it leaves the message, and then the likeliest.
-    pub fn rank(&mut self, text: &[u8], mut chosen: Answer) -> Vec<Answer> {
-        let setup = self.setup;
-        let prior = Prior::alone(setup.outlook(&[]));
-        let has_shifts = setup.has_shifts(&setup.given);
+    pub fn rank(&mut self, message: Text, mut chosen: Answer) -> Vec<Answer> {
+        let text = message.bytes;
+        let config = self.config;
+        let prior = Prior::alone(Outlook::alone(config, &[]));
+        let has_shifts = config.has_shifts(&config.given);
         self.proposer.candidates.clear();
         if has_shifts {
             self.proposer.every_shift(text, &prior);
         }
         let candidates = &mut self.proposer.candidates;
         if has_shifts && candidates.list.is_empty() {
-            let shifts = setup.languages.family(chosen.verdict.key).all_shifts().iter();
+            let shifts = config.languages.family(chosen.verdict.key).all_shifts().iter();
             let key = |shift| Key::caesar(chosen.verdict.key.family, shift);
             candidates
                 .list
                 .extend(shifts.map(|shift| Candidate::shift(key(shift), chosen.verdict.lang, 0)));
         }
-        if setup.ciphers.is_wide {
-            let mut search = Search::new(setup, &mut self.proposer.scorer, &setup.given);
+        if config.is_wide {
+            let mut search = Search::new(config, &mut self.proposer.scorer, &config.given);
             search.is_thorough = true;
-            search.propose_recipes(search.parts(text), candidates);
+            search.propose_recipes(Search::parts(message), candidates);
         }
         let decision = decide(candidates, &prior);
         let mut numbers = decision.ranking(candidates);

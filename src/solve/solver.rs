@@ -10,13 +10,13 @@ use super::findings::{Findings, Known};
 use super::odds::lead;
 use super::prior::{Outlook, Prior};
 use super::proposer::{Proposer, Scope};
-use super::setup::Setup;
 use super::spans::has_markup;
 use super::triage::Triage;
-use super::verdict::{Answer, Detail, Standing, Texts, Verdict, Verdicts};
+use super::verdict::{Answer, Detail, Standing, Text, Texts, Verdict, Verdicts};
 use super::wide::{Filter, Search, looks_like_morse};
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
-use crate::cipher::{Plan, Recipe, Rule};
+use crate::config::Config;
+use crate::recipe::{Plan, Recipe, Rule};
 use crate::score::{Family, KeySet};
 use crate::tuning::context::{
     EXPECTED_BYTE, MOST_FOR_ONE_NAME, OBSERVED, SAMPLED_BYTES, UNEXPECTED_SPAN,
@@ -36,8 +36,16 @@ pub struct Solution {
     pub keeps_whole: bool,
 }
 
+impl Solution {
+    /// Forgets the last batch.
+    pub fn clear(&mut self) {
+        self.verdicts.fill(0, Verdict::default());
+        self.context.clear();
+    }
+}
+
 pub struct Solver<'a> {
-    pub(super) setup: &'a Setup,
+    pub(super) config: &'a Config,
     pub(super) detail: Detail,
     pub(super) proposer: Proposer<'a>,
     pub(super) triage: Triage<'a>,
@@ -48,22 +56,22 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(setup: &'a Setup, detail: Detail) -> Self {
+    pub fn new(config: &'a Config, detail: Detail) -> Self {
         Self {
-            setup,
+            config,
             detail,
-            proposer: Proposer::new(setup),
-            triage: Triage::new(setup, detail),
+            proposer: Proposer::new(config),
+            triage: Triage::new(config, detail),
             sequence: Sequence::default(),
-            counting: Counting::new(setup),
-            filter: setup.ciphers.is_wide.then(|| Filter::new(setup)),
+            counting: Counting::new(config),
+            filter: config.is_wide.then(|| Filter::new(config)),
         }
     }
 
     /// For a shift that was given, finds only each message's alphabet and language.
     fn take_shift(&mut self, shift: i64, texts: Texts, verdicts: &mut Verdicts) {
-        let told = self.setup.told(shift);
-        let families = &self.setup.languages.families;
+        let told = Verdict::given(self.config, shift);
+        let families = &self.config.languages.families;
         verdicts.fill(texts.messages.len(), told);
         if families.len() == 1 && (self.detail == Detail::Key || families[0].models.len() <= 1) {
             return;
@@ -74,9 +82,9 @@ impl<'a> Solver<'a> {
                 family.occurs_in(text).then(|| family.alphabet.reduce(shift)).into_iter().collect()
             };
             let keys: &KeySet = &families.iter().map(given).collect();
-            let finds = &self.setup.find_cribs(text);
+            let finds = &self.config.find_cribs(text);
             let request =
-                Request { keys, finds, languages: self.setup.languages.costs, is_contest: false };
+                Request { keys, finds, languages: self.config.languages.costs, is_contest: false };
             cascade.rescorer.propose(scorer, text, request, candidates);
             if let Some(Candidate { key, lang, .. }) = candidates.best_shift() {
                 *verdict = Verdict { key, lang, ..told };
@@ -94,10 +102,12 @@ impl<'a> Solver<'a> {
     ) {
         let Some(filter) = &mut self.filter else { return };
         let Proposer { scorer, cascade, .. } = &mut self.proposer;
-        let has_shifts = self.setup.has_shifts(given);
-        let prior =
-            Prior::alone(Outlook { languages: cascade.expected, ..self.setup.outlook(given) });
-        let is_narrow = Search::new(self.setup, scorer, given).is_narrow();
+        let has_shifts = self.config.has_shifts(given);
+        let prior = Prior::alone(Outlook {
+            languages: cascade.expected,
+            ..Outlook::alone(self.config, given)
+        });
+        let is_narrow = Search::new(self.config, scorer, given).is_narrow();
         let rows = scorer.rows.as_mut().filter(|_| has_shifts && given.is_empty());
         for &index in filter.open(rows, is_narrow, texts, &verdicts.list) {
             let text = texts.get(index);
@@ -110,23 +120,26 @@ impl<'a> Solver<'a> {
                     Known { shifts: Some(shifts), .. } => candidates.clone_from(shifts),
                     _ => cascade.propose(scorer, text, &prior, &mut candidates),
                 }
-                self.setup.keep_allowed(&prior, &mut candidates);
+                prior.keep_allowed(self.config, &mut candidates);
             }
-            let mut search = Search::new(self.setup, scorer, given);
-            search.propose_recipes(search.parts(text), &mut candidates);
+            let mut search = Search::new(self.config, scorer, given);
+            search.propose_recipes(Search::parts(texts.text(index)), &mut candidates);
             let has_letters =
-                self.setup.languages.families.iter().any(|family| family.occurs_in(text));
+                self.config.languages.families.iter().any(|family| family.occurs_in(text));
             if !candidates.list.iter().any(|own| matches!(own.kind, Kind::Recipe(_))) {
                 if looks_like_morse(text) {
-                    verdicts.list[index] =
-                        Verdict { standing: Standing::Left, confidence: 0, ..self.setup.blank() };
+                    verdicts.list[index] = Verdict {
+                        standing: Standing::Left,
+                        confidence: 0,
+                        ..Verdict::blank(self.config)
+                    };
                 }
                 if has_shifts || !has_letters {
                     continue;
                 }
             }
             if candidates.list.is_empty() {
-                let Verdict { key, lang, .. } = self.setup.blank();
+                let Verdict { key, lang, .. } = Verdict::blank(self.config);
                 candidates.list.push(Candidate::shift(key, lang, ENCODED));
             }
             if let Some((verdict, best)) = first_verdict(&candidates) {
@@ -138,35 +151,35 @@ impl<'a> Solver<'a> {
 
     /// Gives each text its first verdict. With a `pooled` answer, that is the key of all of the input.
     pub fn settle(&mut self, texts: Texts, pooled: Option<&Answer>, solution: &mut Solution) {
-        let setup = self.setup;
+        let config = self.config;
         let Solution { verdicts, findings, context, .. } = solution;
         let count = texts.messages.len();
         findings.clear();
         context.clear();
         solution.pooled = pooled.map(|answer| answer.verdict.recipe(answer.plan.as_ref()).rule);
-        let given = solution.pooled.as_ref().map_or(&setup.given[..], std::slice::from_ref);
-        match (pooled, given, setup.shift, &mut self.counting) {
-            (Some(pooled), ..) if !setup.spans => {
+        let given = solution.pooled.as_ref().map_or(&config.given[..], std::slice::from_ref);
+        match (pooled, given, config.options.shift, &mut self.counting) {
+            (Some(pooled), ..) if !config.options.spans => {
                 verdicts.fill(count, pooled.verdict);
                 verdicts.plans.common.clone_from(&pooled.plan);
             }
-            (_, &[rule], ..) if setup.ciphers.is_known() && !setup.spans => {
+            (_, &[rule], ..) if config.is_cipher_known() && !config.options.spans => {
                 let recipe = Recipe::PLAIN.with(rule);
-                verdicts.fill(count, Verdict { key: recipe.key(), ..setup.told(0) });
+                verdicts.fill(count, Verdict { key: recipe.key(), ..Verdict::given(config, 0) });
                 verdicts.plans.common = Some(Plan::whole(recipe));
             }
-            (.., Some(shift), _) if !setup.ciphers.is_wide && !setup.spans => {
+            (.., Some(shift), _) if !config.is_wide && !config.options.spans => {
                 self.take_shift(shift, texts, verdicts)
             }
             (.., Some(counting)) => {
                 counting.solve(&mut self.proposer, texts, self.detail, verdicts)
             }
             _ => {
-                if setup.has_shifts(given) {
+                if config.has_shifts(given) {
                     let pass = FirstPass { verdicts, findings, detail: self.detail };
                     self.proposer.cascade.settle(&mut self.proposer.scorer, texts, pass);
                 } else {
-                    verdicts.fill(count, setup.blank());
+                    verdicts.fill(count, Verdict::blank(config));
                 }
                 return self.search(texts, given, verdicts, findings);
             }
@@ -175,11 +188,15 @@ impl<'a> Solver<'a> {
     }
 
     /// What the sample learns from `text`, which is message `index`, by its own evidence.
-    fn observe(&mut self, index: usize, text: &[u8], solution: &Solution) -> Observation {
+    fn observe(&mut self, index: usize, message: Text, solution: &Solution) -> Observation {
+        let text = message.bytes;
         let verdict = solution.verdicts.list[index];
         let known = solution.findings.known(index, &mut 0);
-        let outlook =
-            Outlook { expects_spans: false, markup: None, ..self.setup.outlook(&self.setup.given) };
+        let outlook = Outlook {
+            expects_spans: false,
+            markup: None,
+            ..Outlook::alone(self.config, &self.config.given)
+        };
         let mut observation = Observation {
             message: index,
             is_in_opening: false,
@@ -191,7 +208,7 @@ impl<'a> Solver<'a> {
             return Observation { extent: Extent::Whole, ..observation };
         } else if verdict.key.is_planned
             || known.is_encoded()
-            || !self.setup.has_shifts(outlook.given)
+            || !self.config.has_shifts(outlook.given)
         {
             return observation;
         }
@@ -216,10 +233,10 @@ impl<'a> Solver<'a> {
                 || (best.key.shift != 0 && has_markup(text))
         };
         let scope = Scope {
-            spans: self.setup.can_see_spans && !solution.keeps_whole && may_be_partial(),
+            spans: self.config.can_see_spans && !solution.keeps_whole && may_be_partial(),
             symbols: true,
         };
-        self.proposer.others(text, &Known::default(), &[], scope, &prior, Detail::Key);
+        self.proposer.others(message, &Known::default(), &[], scope, &prior, Detail::Key);
         let candidates = &self.proposer.candidates;
         let decision = decide(candidates, &prior);
         let extent_of = |own: &Candidate| match own.kind {
@@ -252,8 +269,11 @@ impl<'a> Solver<'a> {
             let text = texts.get(index);
             let is_blank = solution.verdicts.list[index].standing == Standing::Blank;
             if !is_blank || text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()) {
-                let observation =
-                    self.observe(index, &text[..cut_at_a_gap(text, SAMPLED_BYTES)], solution);
+                let observation = self.observe(
+                    index,
+                    texts.text(index).opening(cut_at_a_gap(text, SAMPLED_BYTES)),
+                    solution,
+                );
                 let is_in_opening =
                     is_in_opening(solution.context.offset + u64::from(messages[index].start));
                 solution.context.observations.push(Observation { is_in_opening, ..observation });
@@ -263,7 +283,7 @@ impl<'a> Solver<'a> {
 
     /// Whether a folded `block`, which opens with `lines`, is one message.
     pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
-        Search::new(self.setup, &mut self.proposer.scorer, &self.setup.given)
+        Search::new(self.config, &mut self.proposer.scorer, &self.config.given)
             .reads_as_one(block, lines)
     }
 }

@@ -1,14 +1,14 @@
 //! A quick measure of which messages could be partly shifted, so that few need a search for spans.
 
-use super::setup::Setup;
 use super::verdict::{Texts, Verdict};
 use crate::base::{Message, text::cut_at_a_gap};
+use crate::config::Config;
 use crate::kernel::{OddPairs, PairCounts, Shifted};
 use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scorer, WordTable, first_odd_pairs};
 use crate::tuning::doubt::FEWEST_LETTERS;
 
 pub struct Suspects<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     /// For each of the first languages, if they are written in A to Z. They are made on first use.
     odd_pairs: Option<Vec<OddPairs>>,
     /// For each message of the last scan: whether all its letter pairs are usual under its key.
@@ -19,9 +19,9 @@ pub struct Suspects<'a> {
 }
 
 impl<'a> Suspects<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
+    pub fn new(config: &'a Config) -> Self {
         Self {
-            setup,
+            config,
             odd_pairs: None,
             is_smooth: Vec::new(),
             pieces: Vec::new(),
@@ -33,7 +33,7 @@ impl<'a> Suspects<'a> {
     pub fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
         let odd_pairs = self
             .odd_pairs
-            .get_or_insert_with(|| first_odd_pairs(&self.setup.languages, Oddness::TELLING));
+            .get_or_insert_with(|| first_odd_pairs(&self.config.languages, Oddness::TELLING));
         let wanted = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
             let pairs =
                 odd_pairs.get(usize::from(verdict.lang)).filter(|_| verdict.key.is_usual())?;
@@ -48,7 +48,7 @@ impl<'a> Suspects<'a> {
             (counts.odd == 0) & (counts.letters >= FEWEST_LETTERS) & counts.has_space
         };
         self.is_smooth.resize(texts.messages.len(), false);
-        self.setup.kernel.count_pairs(texts.bytes, wanted, is_smooth, &mut self.is_smooth);
+        self.config.kernel.count_pairs(texts.bytes, wanted, is_smooth, &mut self.is_smooth);
     }
 
     /// The gain of one `text` that has this `verdict`.
@@ -75,7 +75,7 @@ impl<'a> Suspects<'a> {
                 rest.start = end;
             }
         }
-        let first_family = &self.setup.languages.families[0];
+        let first_family = &self.config.languages.families[0];
         let mut last = (u32::MAX, 0_u8);
         for group in self.pieces.chunks(GROUP) {
             let mut gains = [None; GROUP];

@@ -3,13 +3,14 @@
 use fastrand::Rng;
 
 use super::context::Grouping;
-use super::prior::Prior;
+use super::prior::{Outlook, Prior};
 use super::proposer::Proposer;
 use super::verdict::{Standing, Verdict};
 use super::*;
 use crate::base::Message;
-use crate::cipher::Key;
+use crate::config::Config;
 use crate::kernel::Kernel;
+use crate::recipe::Key;
 
 const TEXT: &str = include_str!("../../data/test/en-sentences.txt");
 
@@ -47,8 +48,8 @@ fn crack(solver: &mut Solver, text: &str) -> [Verdict; 2] {
 }
 
 /// The reference cracker: every shift is read as words, and the best score wins.
-fn every_score(setup: &Setup, proposer: &mut Proposer, text: &str) -> Vec<(Key, u8, i32)> {
-    proposer.every_shift(text.as_bytes(), &Prior::alone(setup.outlook(&[])));
+fn every_score(config: &Config, proposer: &mut Proposer, text: &str) -> Vec<(Key, u8, i32)> {
+    proposer.every_shift(text.as_bytes(), &Prior::alone(Outlook::alone(config, &[])));
     let mut scores: Vec<_> =
         proposer.candidates.list.iter().map(|own| (own.key, own.lang, own.score)).collect();
     scores.sort_by_key(|own| -own.2);
@@ -61,11 +62,11 @@ fn every_kernel_gives_the_same_scores_and_verdicts() {
     for lang in ["en", "de,fr,ru"] {
         let results =
             |kernel| {
-                let setup = &Setup::of(lang, kernel);
-                let mut solver = Solver::new(setup, Detail::Full);
-                let mut proposer = Proposer::new(setup);
+                let config = &Config::of(lang, kernel);
+                let mut solver = Solver::new(config, Detail::Full);
+                let mut proposer = Proposer::new(config);
                 Vec::from_iter(texts.iter().map(|text| {
-                    (every_score(setup, &mut proposer, text), crack(&mut solver, text))
+                    (every_score(config, &mut proposer, text), crack(&mut solver, text))
                 }))
             };
         let expected = results(Kernel::Table);
@@ -79,14 +80,14 @@ fn every_kernel_gives_the_same_scores_and_verdicts() {
 
 #[test]
 fn the_cascade_finds_the_key_that_the_reference_finds() {
-    let setup = &Setup::english();
-    let mut solver = Solver::new(setup, Detail::Key);
-    let mut proposer = Proposer::new(setup);
+    let config = &Config::english();
+    let mut solver = Solver::new(config, Detail::Key);
+    let mut proposer = Proposer::new(config);
     let texts = ciphertexts(4000, false);
     let differs = |text: &&String| {
         let [verdict, _] = crack(&mut solver, text);
         verdict.standing != Standing::Blank
-            && verdict.key != every_score(setup, &mut proposer, text)[0].0
+            && verdict.key != every_score(config, &mut proposer, text)[0].0
     };
     // Pairs and words may disagree on the odd name or abbreviation.
     let different: Vec<_> = texts.iter().filter(differs).collect();
@@ -96,8 +97,8 @@ fn the_cascade_finds_the_key_that_the_reference_finds() {
 #[test]
 fn asking_for_confidence_changes_no_key_and_nothing_that_neighbours_see() {
     for lang in ["en", "auto"] {
-        let setup = &Setup::of(lang, Kernel::default());
-        let mut solvers = [Detail::Key, Detail::Full].map(|detail| Solver::new(setup, detail));
+        let config = &Config::of(lang, Kernel::default());
+        let mut solvers = [Detail::Key, Detail::Full].map(|detail| Solver::new(config, detail));
         for text in ciphertexts(1000, true) {
             let seen = |verdict: Verdict| (verdict.key, verdict.standing, verdict.hiddenness);
             let [key, full] = solvers.each_mut().map(|solver| {

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use super::findings::Findings;
 use super::prior::Outlook;
-use super::setup::Setup;
 use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
 use super::wide::{ends_in_shifted_stop, looks_symbol_shifted};
 use crate::base::Eighths;
-use crate::cipher::{Key, Recipe};
+use crate::config::Config;
+use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
 use crate::tuning::spans::MOST_FOR_A_CRIB;
@@ -46,7 +46,7 @@ pub struct Subject<'a> {
 }
 
 pub struct Triage<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     detail: Detail,
     pub suspects: Suspects<'a>,
     /// For each message of the last batch.
@@ -56,11 +56,11 @@ pub struct Triage<'a> {
 }
 
 impl<'a> Triage<'a> {
-    pub fn new(setup: &'a Setup, detail: Detail) -> Self {
+    pub fn new(config: &'a Config, detail: Detail) -> Self {
         Self {
-            setup,
+            config,
             detail,
-            suspects: Suspects::new(setup),
+            suspects: Suspects::new(config),
             needs: Vec::new(),
             measured: Vec::new(),
         }
@@ -79,7 +79,7 @@ impl<'a> Triage<'a> {
         let Key { shift, is_planned, .. } = verdict.key;
         let gain = Eighths::from(needs.gain);
         let least =
-            outlook.least_span_cost() - if self.setup.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
+            outlook.least_span_cost() - if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
         let is_uneven = gain >= if shift == 0 { least * 3 / 4 } else { least / 2 };
         let looks_odd = || match is_smooth {
             true => ends_in_shifted_stop(text, shift) || opens_with_name(text),
@@ -91,13 +91,13 @@ impl<'a> Triage<'a> {
                 || (gain >= CLEAR / 2 && text.len() <= LONGEST_RESCORED)
                 || outlook.languages.count() > 1
                     && (!is_smooth
-                        || self.setup.languages.expected_models().len() > 1
+                        || self.config.languages.expected_models().len() > 1
                         || outlook.sampled > 0)
                 || !is_smooth && !text.is_ascii()
         };
         match verdict.standing {
             Standing::Left => false,
-            _ if self.setup.spans && self.setup.ciphers.is_wide => !text.is_empty(),
+            _ if self.config.options.spans && self.config.is_wide => !text.is_empty(),
             Standing::Blank => is_full && !text.is_ascii(),
             _ => {
                 is_uneven
@@ -131,7 +131,7 @@ impl<'a> Triage<'a> {
     pub fn sort(&mut self, scorer: &mut Scorer, subject: Subject) {
         let Subject { texts, verdicts, findings, outlooks, opening, is_alone, may_take_spans } =
             subject;
-        let setup = self.setup;
+        let config = self.config;
         let is_full = self.detail == Detail::Full;
         let is_scanned = is_full || is_alone;
         if is_scanned {
@@ -155,7 +155,7 @@ impl<'a> Triage<'a> {
         for (range, outlook) in outlooks {
             let needs = &mut self.needs[range.clone()];
             let verdicts = &verdicts[range.clone()];
-            let searched = if setup.spans || is_alone || outlook.shows_parts() {
+            let searched = if config.options.spans || is_alone || outlook.shows_parts() {
                 needs.len()
             } else {
                 opening.saturating_sub(range.start)
@@ -197,7 +197,7 @@ impl<'a> Triage<'a> {
 
         let is_smooth = |suspects: &Suspects, index: usize| is_scanned && suspects.is_smooth[index];
         let is_measured = |&index: &usize| {
-            let is_audited = is_full && setup.can_see_spans && !is_smooth(&self.suspects, index);
+            let is_audited = is_full && config.can_see_spans && !is_smooth(&self.suspects, index);
             (is_audited || (self.needs[index].is_searched && may_take_spans))
                 && verdicts[index].standing != Standing::Blank
         };

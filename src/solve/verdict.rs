@@ -1,7 +1,10 @@
 //! The texts that are cracked, and what is concluded about them.
 
+use std::ops::Range;
+
 use crate::base::Message;
-use crate::cipher::{Key, Plan, Plans, Recipe, Treatment};
+use crate::config::Config;
+use crate::recipe::{Key, Plan, Plans, Recipe, Treatment};
 
 /// A confidence of one, in the ten-thousandths that confidences are kept in.
 pub const CERTAIN: u16 = 10_000;
@@ -24,12 +27,15 @@ pub struct Texts<'a> {
     pub messages: &'a [Message],
     /// Set if the bytes are known to be ASCII.
     pub is_ascii: bool,
+    /// Where one match of a pattern ends and another follows within a text, as offsets in `bytes`. The
+    /// byte at each offset parts the two matches, and belongs to neither.
+    pub joints: &'a [u32],
 }
 
 impl<'a> Texts<'a> {
     #[cfg(test)]
     pub fn new(bytes: &'a [u8], messages: &'a [Message]) -> Self {
-        Self { bytes, messages, is_ascii: false }
+        Self { bytes, messages, is_ascii: false, joints: &[] }
     }
 
     #[inline]
@@ -37,8 +43,54 @@ impl<'a> Texts<'a> {
         &self.bytes[self.messages[index].range()]
     }
 
+    /// Text number `index`, with the joints in it.
+    #[inline]
+    pub fn text(self, index: usize) -> Text<'a> {
+        let Message { start, end, .. } = self.messages[index];
+        let later = &self.joints[self.joints.partition_point(|&joint| joint < start)..];
+        Text {
+            bytes: self.get(index),
+            start,
+            joints: &later[..later.partition_point(|&joint| joint < end)],
+        }
+    }
+
     pub fn iter(self) -> impl Iterator<Item = &'a [u8]> {
         self.messages.iter().map(|message| &self.bytes[message.range()])
+    }
+}
+
+/// One text, which may be several matches of a pattern. A key starts again in each match.
+#[derive(Clone, Copy, Default)]
+pub struct Text<'a> {
+    pub bytes: &'a [u8],
+    /// Where the text starts among the offsets of `joints`.
+    start: u32,
+    joints: &'a [u32],
+}
+
+impl<'a> Text<'a> {
+    /// The first `len` bytes of the text.
+    pub fn opening(self, len: usize) -> Self {
+        let joints = &self.joints
+            [..self.joints.partition_point(|&joint| ((joint - self.start) as usize) < len)];
+        Self { bytes: &self.bytes[..len], joints, ..self }
+    }
+
+    /// Where each match lies in the text. A text without joints is one match.
+    pub fn parts(self) -> impl Iterator<Item = Range<usize>> + 'a {
+        let ends = self
+            .joints
+            .iter()
+            .map(move |&joint| (joint - self.start) as usize)
+            .chain([self.bytes.len()]);
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end))
+    }
+}
+
+impl<'a> From<&'a [u8]> for Text<'a> {
+    fn from(bytes: &'a [u8]) -> Self {
+        Self { bytes, ..Self::default() }
     }
 }
 
@@ -74,6 +126,23 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The verdict that takes a `shift` which the user has given on trust, over the first alphabet.
+    pub fn given(config: &Config, shift: i64) -> Self {
+        let lang = config.languages.families[0].models.first().map_or(0, |model| model.0);
+        Self {
+            key: config.key_of_shift(shift),
+            lang,
+            standing: Standing::Unsure,
+            hiddenness: 0,
+            confidence: CERTAIN,
+        }
+    }
+
+    /// The verdict on a message that no key changes: whatever the key, the text is right.
+    pub fn blank(config: &Config) -> Self {
+        Self { standing: Standing::Blank, ..Self::given(config, 0) }
+    }
+
     /// The key to write the message under, unless it is to stay as it came.
     #[inline]
     pub fn applied(self) -> Option<Key> {
@@ -143,12 +212,6 @@ impl Verdicts {
     pub fn set(&mut self, index: usize, Answer { verdict, plan }: Answer) {
         self.list[index] = verdict;
         plan.into_iter().for_each(|plan| self.plans.set(index, plan));
-    }
-
-    /// How to write message `index`.
-    #[inline]
-    pub fn treatment(&self, index: usize) -> Treatment<'_> {
-        self.list[index].treatment(self.plan(index))
     }
 }
 

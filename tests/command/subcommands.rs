@@ -26,7 +26,9 @@ fn explain_ranks_shifts_and_draws_the_histogram_without_escapes() {
         "{page}"
     );
     assert!(
-        page.lines().any(|line| line.starts_with("e   20.0% █") && line.contains(" 12.6% █")),
+        page.lines().any(|line| line.starts_with("e   10.0% █")
+            && line.contains(" 20.0% █")
+            && line.contains(" 12.6% █")),
         "{page}"
     );
     assert!(!page.contains('\x1b'));

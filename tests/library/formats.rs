@@ -3,7 +3,7 @@
 //! Each input is made at random with its messages marked, so the right output is known.
 
 use data_encoding::BASE64;
-use decaesar::internal::{Input, Job, Origin, run};
+use decaesar::internal::{Input, Job, Origin, config, run};
 use fastrand::Rng;
 
 use crate::cracker;
@@ -172,7 +172,7 @@ fn check(name: &str) {
         let plain = make(0);
         for key in [0, seed as usize % 25 + 1] {
             let input = make(key);
-            let job = Job { batch_bytes: 40 << (seed % 8), ..Job::new(&cracker) };
+            let job = Job { batch_bytes: 40 << (seed % 8), ..Job::new(config(&cracker)) };
             let mut sink = (Vec::new(), Vec::new());
             run(&job, &[Input::new(name, Origin::Memory(&input))], &mut sink).unwrap();
             assert_eq!(sink.1, [], "{}", input.escape_ascii());

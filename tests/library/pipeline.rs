@@ -4,8 +4,8 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use decaesar::internal::{
-    EncodeKey, Encoder, Input, Job, Kernel, Layout, MAX_RECORD, Note, Origin, OutputFormat,
-    Severity, Sink, Split, run, with_kernel,
+    Config, Input, Job, Kernel, Layout, MAX_RECORD, Note, Origin, OutputFormat, Severity, Sink,
+    Split, config, run, with_kernel,
 };
 use decaesar::{Cipher, Cracker, Keys, Options};
 use fastrand::Rng;
@@ -73,7 +73,7 @@ fn records_of_one_form_are_read_as_each_is_alone() {
         let told = crate::cracker(|o| o.shift = Some(1));
         for cracker in [&cracker, &told] {
             let [alone, together] = [1, 1 << 20].map(|batch_bytes| {
-                output(&Job { layout, batch_bytes, ..Job::new(cracker) }, &memory(&text))
+                output(&Job { layout, batch_bytes, ..Job::new(config(cracker)) }, &memory(&text))
             });
             assert!(alone == together, "{fields:?}");
         }
@@ -97,7 +97,7 @@ fn small_inputs_give_what_their_chunks_give() {
         let cracker = cracker(|options| options.keys = keys);
         let all = |inputs: &[Input], threads| {
             let mut sink = (Vec::new(), Vec::new());
-            let job = Job { threads: NonZeroUsize::new(threads), ..Job::new(&cracker) };
+            let job = Job { threads: NonZeroUsize::new(threads), ..Job::new(config(&cracker)) };
             (run(&job, inputs, &mut sink).unwrap().messages, sink.0)
         };
         let expected = all(&unsized_inputs, 1);
@@ -145,7 +145,7 @@ fn senders_documents_and_mailboxes_do_not_depend_on_batches() {
                 layout,
                 batch_bytes,
                 threads: NonZeroUsize::new(threads),
-                ..Job::new(&cracker)
+                ..Job::new(config(&cracker))
             };
             output(&Job { format: OutputFormat::Jsonl, ..job }, &memory(text))
         });
@@ -177,8 +177,12 @@ fn check_every_way(text: &str, adjust: impl FnOnce(&mut Options)) {
     let inputs = [memory(text), Input { origin: Origin::Path(file.path().into()), ..memory("") }];
     let plain = with_kernel(&options, Kernel::Table).unwrap();
     for format in [OutputFormat::Text, OutputFormat::Jsonl] {
-        let whole =
-            Job { format, threads: NonZeroUsize::new(1), batch_bytes: 8 << 20, ..Job::new(&plain) };
+        let whole = Job {
+            format,
+            threads: NonZeroUsize::new(1),
+            batch_bytes: 8 << 20,
+            ..Job::new(config(&plain))
+        };
         let expected = output(&whole, &inputs[0]);
         for kernel in Kernel::available() {
             let cracker = with_kernel(&options, kernel).unwrap();
@@ -187,8 +191,10 @@ fn check_every_way(text: &str, adjust: impl FnOnce(&mut Options)) {
             {
                 for (input, kind) in inputs.iter().zip(["read", "mapped"]) {
                     let threads = NonZeroUsize::new(threads);
-                    let got =
-                        output(&Job { format, threads, batch_bytes, ..Job::new(&cracker) }, input);
+                    let got = output(
+                        &Job { format, threads, batch_bytes, ..Job::new(config(&cracker)) },
+                        input,
+                    );
                     assert!(
                         got == expected,
                         "{format} {kernel} {threads:?} threads, {batch_bytes} bytes, {kind}"
@@ -281,7 +287,7 @@ fn any_two_flags_on_mixed_scripts_give_one_output() {
         };
         let way = |format, threads, batch_bytes| {
             let (threads, mut sink) = (NonZeroUsize::new(threads), (Vec::new(), Vec::new()));
-            let job = Job { format, top, threads, batch_bytes, ..Job::new(&cracker) };
+            let job = Job { format, top, threads, batch_bytes, ..Job::new(config(&cracker)) };
             run(&job, &[memory(&text)], &mut sink).unwrap();
             sink
         };
@@ -303,7 +309,11 @@ fn a_stream_gives_what_a_list_gives() {
             (cracker(|o| (o.keys, o.learn) = (keys, learn)), messages.join("\n"), Vec::new());
         decaesar::crack_stream(&cracker, text.as_bytes(), &mut out).unwrap();
         let texts: Vec<_> = cracker.crack_many(&messages).into_iter().map(|one| one.text).collect();
-        assert!(out == texts.join("\n").as_bytes(), "{keys}");
+        let streamed = String::from_utf8(out).unwrap();
+        for (number, (line, text)) in streamed.split('\n').zip(&texts).enumerate() {
+            assert_eq!(line, text, "message {number}, --keys {keys}");
+        }
+        assert_eq!(streamed.len(), texts.join("\n").len());
     }
 }
 
@@ -336,7 +346,7 @@ fn a_list_in_memory_gives_what_a_file_gives() {
     for keys in [Keys::Runs, Keys::Each, Keys::One] {
         let cracker = cracker(|o| o.keys = keys);
         let (json, _) = output(
-            &Job { format: OutputFormat::Jsonl, ..Job::new(&cracker) },
+            &Job { format: OutputFormat::Jsonl, ..Job::new(config(&cracker)) },
             &memory(&(messages.join("\n") + "\n")),
         );
         let results = cracker.crack_many(&messages);
@@ -355,22 +365,18 @@ fn a_list_in_memory_gives_what_a_file_gives() {
 fn a_live_feed_leans_only_on_earlier_messages() {
     let cracker = cracker(|_| {});
     let text = encrypt(&format!("Jo\n{FERRY}\n{LAMP}\nJo\n"), 9);
-    let (live, _) = output(&Job::new(&cracker), &Input { live: true, ..memory(&text) });
+    let (live, _) = output(&Job::new(config(&cracker)), &Input { live: true, ..memory(&text) });
     assert!(!live.starts_with("Jo\n") && live.ends_with("\nJo\n"), "{live}");
-    assert!(output(&Job::new(&cracker), &memory(&text)).0.starts_with("Jo\n"));
+    assert!(output(&Job::new(config(&cracker)), &memory(&text)).0.starts_with("Jo\n"));
 }
 
 #[test]
 fn random_keys_depend_on_the_seed_alone() {
     let text = format!("{FERRY}\n").repeat(500);
     let encode = |seed, threads, batch_bytes| {
-        let encoder =
-            Encoder::new(&Options::default(), Kernel::default(), EncodeKey::Random(seed)).unwrap();
-        output(
-            &Job { threads: NonZeroUsize::new(threads), batch_bytes, ..Job::encoding(&encoder) },
-            &memory(&text),
-        )
-        .0
+        let config = Config::for_encrypting(&Options::default(), Kernel::default()).unwrap();
+        let job = Job::encoding(&config, Some(seed)).unwrap();
+        output(&Job { threads: NonZeroUsize::new(threads), batch_bytes, ..job }, &memory(&text)).0
     };
     let cipher = encode(1, 1, 1 << 20);
     assert_eq!(cipher, encode(1, 3, 100));
@@ -399,13 +405,13 @@ fn a_message_too_long_to_hold_is_streamed_under_one_key() {
         ),
     ] {
         assert!(
-            output(&Job { layout: by(split), ..Job::new(&cracker) }, &memory(&input))
+            output(&Job { layout: by(split), ..Job::new(config(&cracker)) }, &memory(&input))
                 == (expected, Vec::new()),
             "{split}"
         );
     }
     let (json, _) = output(
-        &Job { format: OutputFormat::Jsonl, ..Job::new(&cracker) },
+        &Job { format: OutputFormat::Jsonl, ..Job::new(config(&cracker)) },
         &memory(&format!("{cipher}\n{after}")),
     );
     let records: Vec<Value> =
@@ -422,7 +428,7 @@ fn a_record_past_the_limit_is_passed_through_and_the_rest_decoded() {
         (Split::Csv, format!("id,k\n1,\"never closed\n{rows}"), ["2,b", "2,a"], 2),
     ] {
         let (got, notes) = output(
-            &Job { layout: by(split), ..Job::new(&told) },
+            &Job { layout: by(split), ..Job::new(config(&told)) },
             &memory(&(before.clone() + last[0])),
         );
         assert!(got == before + last[1], "{split}");
@@ -440,7 +446,7 @@ fn one_key_does_not_depend_on_where_batches_end() {
     let (cracker, text) = (cracker(|o| o.keys = Keys::One), Vec::from_iter(lines).join("\n"));
     let by_batches = |batch_bytes| {
         output(
-            &Job { format: OutputFormat::Jsonl, batch_bytes, ..Job::new(&cracker) },
+            &Job { format: OutputFormat::Jsonl, batch_bytes, ..Job::new(config(&cracker)) },
             &memory(&text),
         )
         .0
@@ -452,7 +458,7 @@ fn one_key_does_not_depend_on_where_batches_end() {
 #[test]
 fn an_escape_sequence_is_not_cut_in_a_message_too_long_to_hold() {
     let (told, times) = (cracker(|o| o.shift = Some(1)), MAX_RECORD / 14);
-    let job = Job { batch_bytes: 50_001, ..Job::new(&told) };
+    let job = Job { batch_bytes: 50_001, ..Job::new(config(&told)) };
     let (got, _) = output(&job, &memory(&"b\x1b]0;a title\x07\x1b[m".repeat(times)));
     assert!(got == "a\x1b]0;a title\x07\x1b[m".repeat(times));
 }
@@ -476,7 +482,7 @@ fn awkward_input_still_comes_in_small_batches() {
         (Split::Lines, 26, "a\n".repeat(1000)),
     ] {
         let mut largest = Largest(0);
-        let job = Job { layout: by(split), top, batch_bytes: 2000, ..Job::new(&told) };
+        let job = Job { layout: by(split), top, batch_bytes: 2000, ..Job::new(config(&told)) };
         run(&job, &[memory(&text)], &mut largest).unwrap();
         assert!((1..15_000).contains(&largest.0), "{split}: {}", largest.0);
     }
@@ -493,7 +499,7 @@ fn a_failed_write_ends_the_run() {
         fn note(&mut self, _: usize, _: Note) {}
     }
     let (cracker, mut sink) = (cracker(|_| {}), Full(0));
-    let job = Job { threads: NonZeroUsize::new(4), batch_bytes: 500, ..Job::new(&cracker) };
+    let job = Job { threads: NonZeroUsize::new(4), batch_bytes: 500, ..Job::new(config(&cracker)) };
     let error = run(&job, &[memory(&messages(2000).join("\n"))], &mut sink).unwrap_err();
     assert_eq!((error.kind(), sink.0), (io::ErrorKind::StorageFull, 5));
 }

@@ -4,7 +4,9 @@
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
-use decaesar::internal::{Input, Job, Layout, Note, Origin, OutputFormat, Severity, Split, run};
+use decaesar::internal::{
+    Input, Job, Layout, Note, Origin, OutputFormat, Severity, Split, config, run,
+};
 use decaesar::{Cracker, Options};
 use regex::bytes::Regex;
 use serde_json::Value;
@@ -159,8 +161,13 @@ fn decode_with(
     options.shift = Some(shift);
     let cracker = Cracker::new(&options).unwrap();
     let layout = Layout { split, fields: &fields, ..Layout::default() };
-    let job =
-        Job { layout, format, batch_bytes, threads: NonZeroUsize::new(1), ..Job::new(&cracker) };
+    let job = Job {
+        layout,
+        format,
+        batch_bytes,
+        threads: NonZeroUsize::new(1),
+        ..Job::new(config(&cracker))
+    };
     let mut sink = (Vec::new(), Vec::<Note>::new());
     run(&job, &[Input::new("in", Origin::Memory(bytes))], &mut sink).unwrap();
     if let Some(failure) = sink.1.iter().find(|note| note.severity == Severity::Failed) {

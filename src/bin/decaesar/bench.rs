@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use decaesar::Options;
-use decaesar::internal::{Input, Job, Note, Origin, Sink, printable, read_all, with_kernel};
+use decaesar::internal::{Config, Input, Job, Note, Origin, Sink, printable, read_all};
 use serde_json::json;
 
 use crate::args::BenchArgs;
@@ -60,8 +60,8 @@ fn opening(entry: &Entry, size: usize) -> Outcome<(String, Vec<u8>)> {
 
 pub fn run(args: &BenchArgs) -> Outcome {
     let (size, kernel) = (usize::from(args.size) << 20, args.kernel.unwrap_or_default());
-    let cracker = with_kernel(&Options::default(), kernel)?;
-    let job = Job { threads: args.threads, ..Job::new(&cracker) };
+    let config = Config::new(&Options::default(), kernel)?;
+    let job = Job { threads: args.threads, ..Job::new(&config) };
     let most = job.thread_count();
     let mut table = match args.files.len() {
         0 => format!("{} MiB of each shape ({} KiB if cold)", args.size, COLD_BYTES >> 10),

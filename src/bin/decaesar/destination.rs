@@ -12,7 +12,7 @@ use crate::failure::{Failure, Outcome};
 use crate::identity::{FileId, Stamp};
 use crate::inputs::{Entry, Listing};
 use crate::mirror::{self, Mirror};
-use crate::outlet::Outlet;
+use crate::output_file::{OutputFile, Style};
 use crate::report::Reporter;
 
 const IS_OUTPUT: &str = "this input is also the output, and was skipped; use -o to replace a file";
@@ -24,7 +24,7 @@ const HAS_CHANGED: &str = "not replaced, since it changed while it was being rea
 
 /// An output that is being written.
 struct Open {
-    outlet: Outlet,
+    output: OutputFile,
     path: PathBuf,
     /// The inputs that are the very file that it will replace.
     replaced: Vec<usize>,
@@ -39,12 +39,12 @@ struct Open {
 impl Open {
     /// Fails if the output would replace one of `inputs` without all of its text.
     fn new<'a>(
-        outlet: Outlet,
+        output: OutputFile,
         path: &Path,
         inputs: impl Iterator<Item = (usize, &'a Entry)>,
         (is_whole, ending): (bool, u8),
     ) -> io::Result<Self> {
-        let old = outlet.replaces().then(|| FileId::at(path)).flatten();
+        let old = output.replaces().then(|| FileId::at(path)).flatten();
         let mut replaced = Vec::new();
         for (input, entry) in inputs.filter(|(_, entry)| old.is_some() && entry.id == old) {
             let is_part_read = !matches!(entry.origin, Origin::Path(_))
@@ -54,7 +54,7 @@ impl Open {
             }
             replaced.push(input);
         }
-        Ok(Self { outlet, path: path.to_owned(), replaced, lacks_text: false, last: None, ending })
+        Ok(Self { output, path: path.to_owned(), replaced, lacks_text: false, last: None, ending })
     }
 
     fn mirroring(
@@ -63,33 +63,33 @@ impl Open {
         shape: (bool, u8),
         threads: usize,
     ) -> io::Result<Self> {
-        let (path, outlet) = mirror.open(entry, threads);
-        Self::new(outlet?, &path, [(input, entry)].into_iter(), shape)
+        let (path, output) = mirror.open(entry, threads);
+        Self::new(output?, &path, [(input, entry)].into_iter(), shape)
     }
 
     /// Writes the next `bytes` of `input`. Each input starts on a line of its own, and only the
     /// first keeps its byte order mark.
-    fn write(&mut self, input: usize, mut bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, input: usize, mut bytes: &[u8], style: Style) -> io::Result<()> {
         let earlier = self.last.filter(|last| last.0 != input);
         if earlier.is_some() {
             bytes = bytes.strip_prefix(BOM).unwrap_or(bytes);
         }
         let Some(end) = bytes.last() else { return Ok(()) };
         if earlier.is_some_and(|(_, is_unended)| is_unended) {
-            self.outlet.write(&[self.ending])?;
+            self.output.write(&[self.ending], Style::Plain)?;
         }
         self.last = Some((
             input,
             *end != self.ending && (*end != b'\r' || self.ending == 0) && bytes != BOM,
         ));
-        self.outlet.write(bytes)
+        self.output.write(bytes, style)
     }
 
     /// Ends it. Returns why the old file was kept, if it was.
     fn commit(self, listing: &Listing) -> io::Result<Option<&'static str>> {
-        let Self { outlet, path, replaced, lacks_text, .. } = self;
+        let Self { output, path, replaced, lacks_text, .. } = self;
         let is_as_read = |&input: &usize| listing.entries[input].stamp == Stamp::at(&path);
-        let is_replaced = outlet.finish(|| !lacks_text && replaced.iter().all(is_as_read))?;
+        let is_replaced = output.finish(|| !lacks_text && replaced.iter().all(is_as_read))?;
         Ok((!is_replaced).then_some(if lacks_text { LACKS_TEXT } else { HAS_CHANGED }))
     }
 
@@ -141,20 +141,20 @@ impl Destination {
             let stdout = duplicate(io::stdout()).ok().and_then(|stdout| FileId::of(&stdout));
             path.as_os_str() == "-" || (stdout.is_some() && FileId::at(path) == stdout)
         };
-        let (path, outlet) = match args.output.as_deref().filter(|path| !is_stdout(path)) {
-            Some(path) => (path, Outlet::named(path, listing.is_private(), threads)),
-            None => (Path::new("standard output"), Outlet::stdout()),
+        let (path, output) = match args.output.as_deref().filter(|path| !is_stdout(path)) {
+            Some(path) => (path, OutputFile::named(path, listing.is_private(), threads)),
+            None => (Path::new("standard output"), OutputFile::stdout()),
         };
-        let outlet = outlet.map_err(|error| Failure::on(path.display(), &error))?;
+        let output = output.map_err(|error| Failure::on(path.display(), &error))?;
         listing.entries.retain(|entry| {
-            let is_output = outlet.direct.is_some() && entry.id == outlet.direct;
+            let is_output = output.direct.is_some() && entry.id == output.direct;
             // The shell has just made the empty file in `decaesar logs > logs/out`.
             if is_output && !(entry.walked && entry.size() == Some(0)) {
                 reporter.note(entry.label(), &Note::failure(IS_OUTPUT));
             }
             !is_output
         });
-        let open = Open::new(outlet, path, listing.entries.iter().enumerate(), (is_whole, ending));
+        let open = Open::new(output, path, listing.entries.iter().enumerate(), (is_whole, ending));
         let open = Some(open.map_err(|error| Failure::on(path.display(), &error))?);
         Ok(Self { open, ..unopened })
     }
@@ -171,7 +171,7 @@ impl Destination {
         Some(move |input: usize, parts: &[&[u8]]| {
             let stored = Open::mirroring(&mirror, (input, &listing.entries[input]), shape, 1)
                 .and_then(|mut open| {
-                    parts.iter().try_for_each(|bytes| open.write(input, bytes))?;
+                    parts.iter().try_for_each(|bytes| open.write(input, bytes, Style::Plain))?;
                     open.commit(listing)
                 });
             matches!(stored, Ok(None))
@@ -180,11 +180,11 @@ impl Destination {
 
     pub fn flush(&mut self) -> Outcome {
         let Some(open) = &mut self.open else { return Ok(()) };
-        open.outlet.flush().map_err(|error| Failure::on(open.path.display(), &error))
+        open.output.flush().map_err(|error| Failure::on(open.path.display(), &error))
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.open.as_ref().is_some_and(|open| open.outlet.is_terminal())
+        self.open.as_ref().is_some_and(|open| open.output.is_terminal())
     }
 
     /// Under a tree, opens the output of `input`. If that fails, only this input goes without.
@@ -213,12 +213,13 @@ impl Destination {
         &mut self,
         input: usize,
         bytes: &[u8],
+        style: Style,
         listing: &Listing,
         reporter: &mut Reporter,
     ) -> Outcome {
         self.begin(input, &listing.entries[input], reporter);
         let Some(open) = &mut self.open else { return Ok(()) };
-        open.write(input, bytes).map_err(|error| Failure::on(open.path.display(), &error))
+        open.write(input, bytes, style).map_err(|error| Failure::on(open.path.display(), &error))
     }
 
     /// Learns of a note on the current input. A broken record passes through, so it loses nothing.

@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use decaesar::internal::{
-    LetterShares, MAX_RECORD, Origin, ReadOptions, engine, printable, read_all,
+    KeyTable, LetterShares, MAX_RECORD, Origin, ReadOptions, config, key_table, letter_shares,
+    printable, read_all,
 };
 use decaesar::{Cipher, Cracked, Cracker};
 
@@ -17,7 +18,7 @@ use crate::paint::{Palette, bar, excerpt};
 use crate::report::Reporter;
 
 const BAR: usize = 12;
-const HISTOGRAM_BAR: usize = 22;
+const HISTOGRAM_BAR: usize = 16;
 /// A large alphabet's histogram has rows only for the symbols that matter, up to this many.
 const MOST_ROWS: usize = 40;
 const MOST_SPANS: usize = 6;
@@ -73,12 +74,13 @@ pub fn run(args: ExplainArgs) -> Outcome {
 
     // The answer comes last, where a short terminal still shows it.
     let mut page = String::new();
-    let shares = engine(&cracker).letter_shares(&best.text, &best.alphabet, &best.lang);
-    histogram(shares, &best.lang, &palette, &mut page);
-    let names_ciphers = engine(&cracker).names_ciphers();
+    let config = config(&cracker);
+    let shares = |text: &[u8]| letter_shares(config, text, &best.alphabet, &best.lang);
+    histogram(&shares(&message), &shares(&best.text), &best.lang, &palette, &mut page);
+    let names_ciphers = config.names_ciphers();
     let name = |found: &Cracked<_>| recipe(found.cipher, &found.key, &found.layers);
-    let has_languages =
-        options.lang.len() > 1 || options.lang.iter().any(|model| model.name() == "ru");
+    let expected = options.lang.first().map_or("en", |model| model.name());
+    let has_languages = options.all || options.lang.len() > 1 || expected == "ru";
     let heading = format!("shift  {:1$}  plaintext", "confidence", BAR + 8);
     let _ = writeln!(page, "{}", palette.paint(Palette::BOLD, &heading));
     for (rank, candidate) in cracker.candidates_bytes(&message).take(args.top.into()).enumerate() {
@@ -87,8 +89,8 @@ pub fn run(args: ExplainArgs) -> Outcome {
             0.5.. => Palette::YELLOW,
             _ => Palette::RED,
         };
-        let language =
-            has_languages.then(|| format!("[{} {:.7}] ", candidate.lang, candidate.alphabet));
+        let language = (has_languages || candidate.lang != expected)
+            .then(|| format!("[{} {:.7}] ", candidate.lang, candidate.alphabet));
         let named = names_ciphers.then(|| format!("[{}] ", name(&candidate)));
         let label = String::from_iter(named.into_iter().chain(language));
         let text = excerpt(&[label.as_bytes(), &candidate.text].concat(), width - BAR - 17);
@@ -101,10 +103,13 @@ pub fn run(args: ExplainArgs) -> Outcome {
     if !best.spans.is_empty() {
         spans(&best, &palette, width, &mut page);
     }
+    if let Some(table) = key_table(config, &best) {
+        alphabets(&table, &palette, width, &mut page);
+    }
     let key = if names_ciphers { name(&best) } else { format!("shift {}", best.shift) };
     let lines = [
+        ("verdict", verdict(&key, &best, options.all)),
         ("message", excerpt(&message, width - 9)),
-        ("verdict", verdict(&key, &best)),
         ("reads", excerpt(&best.text, width - 9)),
     ];
     for (name, line) in lines {
@@ -145,33 +150,65 @@ fn spans(best: &Cracked<Vec<u8>>, palette: &Palette, width: usize, page: &mut St
     page.push('\n');
 }
 
-fn verdict(key: &str, best: &Cracked<Vec<u8>>) -> String {
+/// How sure the `best` answer is, in words. The run may be one that `tries_all` ciphers already.
+fn verdict(key: &str, best: &Cracked<Vec<u8>>, tries_all: bool) -> String {
     match best.confidence {
         1.0.. => format!("{key}: it was given, or no shift changes this message"),
         0.99.. => format!("{key}, language {}", best.lang),
         0.5.. => format!("probably {key}, language {}", best.lang),
-        _ => "unsure: too short to tell, or try --spans, --cipher auto or --lang auto".to_owned(),
+        _ if tries_all => "unsure: too short to tell, or no language that is built in".to_owned(),
+        _ => "unsure: too short to tell, or try --all".to_owned(),
     }
 }
 
-fn histogram(mut rows: Vec<LetterShares>, lang: &str, palette: &Palette, page: &mut String) {
-    let larger = |row: &LetterShares| row.seen.max(row.usual);
-    let mut shares: Vec<f64> = rows.iter().map(larger).collect();
-    shares.sort_by(|a, b| b.total_cmp(a));
-    let Some(&tallest) = shares.first() else { return };
-    rows.retain(|row| shares.get(MOST_ROWS).is_none_or(|&floor| larger(row) > floor));
+/// The plain alphabet above the cipher alphabet, as a textbook shows a key.
+fn alphabets(table: &KeyTable, palette: &Palette, width: usize, page: &mut String) {
+    let gap = if 2 * table.plain.chars().count() + 9 <= width.min(100) { " " } else { "" };
+    for (name, symbols) in [("plain", &table.plain), ("cipher", &table.cipher)] {
+        let spaced = symbols.chars().map(String::from).collect::<Vec<_>>().join(gap);
+        let name = palette.paint(Palette::BOLD, &format!("{name:7}"));
+        let _ = writeln!(page, "{name}  {}", excerpt(spaced.as_bytes(), width - 9));
+    }
+    page.push('\n');
+}
 
-    let own = "letters as decoded";
-    let heading = format!("   {own:0$}  letters in {lang}", HISTOGRAM_BAR + 7);
+/// The shares of each letter in the message as it `came`, as it was `decoded`, and in its language.
+fn histogram(
+    came: &[LetterShares],
+    decoded: &[LetterShares],
+    lang: &str,
+    palette: &Palette,
+    page: &mut String,
+) {
+    let shares = |row: usize| [came[row].seen, decoded[row].seen, decoded[row].usual];
+    let largest = |row: usize| shares(row).into_iter().fold(0.0, f64::max);
+    let mut heights: Vec<f64> = (0..decoded.len()).map(largest).collect();
+    heights.sort_by(|a, b| b.total_cmp(a));
+    let Some(&tallest) = heights.first() else { return };
+
+    let column = HISTOGRAM_BAR + 7;
+    let heading = format!(
+        "   {:column$}  {:column$}  letters in {lang}",
+        "letters as they came", "letters as decoded"
+    );
     let _ = writeln!(page, "{}", palette.paint(Palette::BOLD, &heading));
-    for row in rows {
-        let [seen, usual] =
-            [(row.seen, Palette::CYAN), (row.usual, Palette::DIM)].map(|(share, colour)| {
-                let bar = palette.paint(colour, &bar(share / tallest, HISTOGRAM_BAR));
-                format!("{:>5.1}% {bar}", 100.0 * share)
-            });
-        let symbol = if row.symbol == ' ' { '␣' } else { row.symbol };
-        let _ = writeln!(page, "{symbol}  {seen}  {}", usual.trim_end());
+    for row in (0..decoded.len())
+        .filter(|&row| heights.get(MOST_ROWS).is_none_or(|&floor| largest(row) > floor))
+    {
+        let cell = |(share, colour): (f64, u8)| {
+            format!(
+                "{:>5.1}% {}",
+                100.0 * share,
+                palette.paint(colour, &bar(share / tallest, HISTOGRAM_BAR))
+            )
+        };
+        let cells: Vec<_> = shares(row)
+            .into_iter()
+            .zip([Palette::YELLOW, Palette::CYAN, Palette::DIM])
+            .map(cell)
+            .collect();
+        let symbol = if decoded[row].symbol == ' ' { '␣' } else { decoded[row].symbol };
+        let _ = writeln!(page, "{symbol}  {}", cells.join("  ").trim_end());
     }
     page.push('\n');
 }

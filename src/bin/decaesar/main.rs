@@ -13,7 +13,7 @@ mod identity;
 mod inputs;
 mod manual;
 mod mirror;
-mod outlet;
+mod output_file;
 mod packing;
 mod paint;
 mod report;

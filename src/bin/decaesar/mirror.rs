@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::identity::FileId;
 use crate::inputs::{Entry, Listing};
-use crate::outlet::Outlet;
+use crate::output_file::OutputFile;
 use crate::packing::Packing;
 use crate::report::Reporter;
 use crate::walk::is_private;
@@ -64,13 +64,14 @@ impl Mirror {
     }
 
     /// Opens the output of `entry`, and returns its path too.
-    pub fn open(&self, entry: &Entry, threads: usize) -> (PathBuf, io::Result<Outlet>) {
+    pub fn open(&self, entry: &Entry, threads: usize) -> (PathBuf, io::Result<OutputFile>) {
         let path = self.folder.join(&entry.mirror);
-        let open = if self.was_empty && self.are_apart { Outlet::new_file } else { Outlet::named };
-        let outlet = open(&path, entry.is_private, threads).or_else(|_| {
+        let open =
+            if self.was_empty && self.are_apart { OutputFile::new_file } else { OutputFile::named };
+        let output = open(&path, entry.is_private, threads).or_else(|_| {
             make_folders(&self.folder, entry).and_then(|()| open(&path, entry.is_private, threads))
         });
-        (path, outlet)
+        (path, output)
     }
 
     fn name_outputs(&self, listing: &mut Listing, reporter: &mut Reporter) {

@@ -126,7 +126,9 @@ impl Reporter {
             let Totals { withheld, messages, .. } = totals;
             self.hint(&format!("{withheld} of {messages} messages were under confidence {least}, and left as they came"));
         }
-        let [searched, unexplained, pieces] = totals.searched;
+        let searched = totals.searched.messages;
+        let unexplained = totals.searched.unexplained;
+        let pieces = totals.searched.pieces;
         if pieces > 1 && 2 * pieces >= searched {
             self.hint("the lines look like pieces of one message, whose ciphertext holds line ends; try --split whole");
         } else if unexplained > 0 && unexplained == searched {

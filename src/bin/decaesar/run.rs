@@ -4,9 +4,7 @@ use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::time::Instant;
 
-use decaesar::internal::{
-    Class, EncodeKey, Encoder, Job, Naming, Note, Origin, OutputFormat, Sink, Split, with_kernel,
-};
+use decaesar::internal::{Class, Config, Job, Naming, Note, Origin, OutputFormat, Sink, Split};
 use decaesar::{Cracker, Options};
 
 use crate::advice;
@@ -14,6 +12,7 @@ use crate::args::{DecodeArgs, EncodeArgs, InputArgs, OutputArgs, ShiftArg};
 use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::{self, Listing};
+use crate::output_file::Style;
 use crate::paint::Palette;
 use crate::report::Reporter;
 
@@ -25,15 +24,15 @@ pub fn decode(args: DecodeArgs) -> Outcome {
         ));
     }
     let options = args.cracking.options(args.output.running.quiet)?;
-    let cracker = with_kernel(&options, args.output.running.kernel.unwrap_or_default())?;
-    let (format, top, selection) = (args.format, args.top.map_or(0, usize::from), &args.select[..]);
-    let (naming, selection) = match (args.files_with_matches, args.with_filename) {
-        (true, _) if selection.is_empty() => (Naming::Files, &[Class::Decoded][..]),
-        (true, _) => (Naming::Files, selection),
-        (_, true) => (Naming::Places, selection),
-        _ => (Naming::None, selection),
+    let config = Config::new(&options, args.output.running.kernel.unwrap_or_default())?;
+    let (format, top, classes) = (args.format, args.top.map_or(0, usize::from), &args.select[..]);
+    let (naming, classes) = match (args.files_with_matches, args.with_filename) {
+        (true, _) if classes.is_empty() => (Naming::Files, &[Class::Decoded][..]),
+        (true, _) => (Naming::Files, classes),
+        (_, true) => (Naming::Places, classes),
+        _ => (Naming::None, classes),
     };
-    let mut job = Job { format, top, selection, naming, ..Job::new(&cracker) };
+    let mut job = Job { format, top, classes, naming, ..Job::new(&config) };
     if args.annotate {
         job.annotate();
     }
@@ -43,23 +42,22 @@ pub fn decode(args: DecodeArgs) -> Outcome {
 pub fn encode(args: EncodeArgs) -> Outcome {
     let started = Instant::now();
     let mut options = args.cipher.options(args.output.running.quiet)?;
-    let key = match (args.shift, args.seed) {
-        (Some(ShiftArg::Shift(_)) | None, Some(_)) => {
-            return Err(Failure::Usage("--seed goes with --shift random".into()));
+    let seed = match (args.shift, args.seed) {
+        (Some(ShiftArg::Random), seed) => Some(seed.unwrap_or_else(|| fastrand::u64(..))),
+        (_, Some(_)) => return Err(Failure::Usage("--seed goes with --shift random".into())),
+        (Some(ShiftArg::Shift(shift)), None) => {
+            options.shift = Some(shift);
+            None
         }
-        (None, None) => EncodeKey::Told,
-        (Some(ShiftArg::Shift(shift)), None) => EncodeKey::Shift(shift),
-        (Some(ShiftArg::Random), seed) => {
-            EncodeKey::Random(seed.unwrap_or_else(|| fastrand::u64(..)))
-        }
+        (None, None) => None,
     };
-    let encoder = Encoder::new(&options, args.output.running.kernel.unwrap_or_default(), key)?;
-    options.shift = if let EncodeKey::Shift(shift) = key { Some(shift) } else { None };
+    let config = Config::for_encrypting(&options, args.output.running.kernel.unwrap_or_default())?;
+    let job = Job::encoding(&config, seed)?;
     if let Err(refusal) = Cracker::new(&options) {
         Reporter::new(args.output.running.quiet)
             .hint(&format!("decoding will refuse these settings: {refusal}"));
     }
-    execute(Job::encoding(&encoder), &args.input, &args.output, &options, started)
+    execute(job, &args.input, &args.output, &options, started)
 }
 
 fn execute(
@@ -161,7 +159,19 @@ impl Delivery<'_> {
 
 impl Sink for Delivery<'_> {
     fn write(&mut self, input: usize, bytes: &[u8]) -> io::Result<()> {
-        let outcome = self.destination.write(input, bytes, self.listing, &mut self.reporter);
+        let outcome =
+            self.destination.write(input, bytes, Style::Plain, self.listing, &mut self.reporter);
+        self.check(outcome)
+    }
+
+    fn write_highlighted(&mut self, input: usize, bytes: &[u8]) -> io::Result<()> {
+        let outcome = self.destination.write(
+            input,
+            bytes,
+            Style::Highlighted,
+            self.listing,
+            &mut self.reporter,
+        );
         self.check(outcome)
     }
 

@@ -6,7 +6,7 @@ use crate::args::TrainArgs;
 use crate::failure::{Failure, Outcome};
 use crate::identity::FileId;
 use crate::inputs;
-use crate::outlet::Outlet;
+use crate::output_file::{OutputFile, Style};
 use crate::report::Reporter;
 
 pub fn run(args: TrainArgs) -> Outcome {
@@ -40,8 +40,8 @@ pub fn run(args: TrainArgs) -> Outcome {
     let model = counts
         .finish(&Recipe { name, alphabet: args.alphabet.as_ref(), compact: false })
         .map_err(|error| Failure::Io(format!("{}: {error}", args.output.display())))?;
-    Outlet::plain(&args.output, listing.is_private())
-        .and_then(|mut file| file.write(&model).and_then(|()| file.finish(|| true)))
+    OutputFile::plain(&args.output, listing.is_private())
+        .and_then(|mut file| file.write(&model, Style::Plain).and_then(|()| file.finish(|| true)))
         .map_err(|error| Failure::on(args.output.display(), &error))?;
     reporter.hint(&format!(
         "trained '{name}' on {bytes} bytes; use it with --model {}",

@@ -8,13 +8,13 @@ use super::cell;
 use super::columns::Columns;
 use super::row::Cell;
 use crate::base::{Buffer, Message, Note, Quoting, Severity, text::BOM};
-use crate::cipher::Direction;
 use crate::format::contract::{Format, Insertion, Overlong, Place, Sight, Values};
 use crate::format::found::{Found, MOST_MESSAGES, Record, TOO_MANY_MESSAGES};
 use crate::format::layout::Layout;
 use crate::format::lines::{Lines, is_blank};
 use crate::format::splice::{Change, Fault};
 use crate::kernel::Kernel;
+use crate::recipe::Direction;
 
 /// The most bytes whose delimiters are listed at a time.
 const MOST_LISTED: usize = 64 << 10;

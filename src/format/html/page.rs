@@ -6,11 +6,11 @@ use std::ops::Range;
 use super::tags::{Kind, Tag, tags};
 use super::text::HtmlText;
 use crate::base::{Buffer, Message, Quoting};
-use crate::cipher::Direction;
 use crate::format::contract::{Ending, Format, Overlong, Place, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{LineCounter, lines_from};
 use crate::format::splice::{self, Change, Fault};
+use crate::recipe::Direction;
 
 pub struct WebPage;
 

@@ -7,10 +7,10 @@ use super::charset::Charset;
 use super::plain::Prose;
 use super::transfer::{self, QuotedPrintable};
 use crate::base::Buffer;
-use crate::cipher::Direction;
 use crate::format::html::HtmlText;
 use crate::format::lines::{first_line_end, lines_from};
 use crate::format::splice::{self, Change, Fault, Piece, Resize, Syntax, Wrapped, align};
+use crate::recipe::Direction;
 
 /// One way in which a body has been wrapped.
 pub enum Layer {

@@ -9,12 +9,12 @@ use smallvec::SmallVec;
 
 use super::line_ends::LineEnds;
 use crate::base::{Buffer, Message, Note, Quoting, Severity, text::BOM, text::safe_cut};
-use crate::cipher::Direction;
 use crate::format::contract::{Ending, Format, Frame, Overlong, Place, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{Line, Lines, first_line_end, is_blank, line_at, lines_from};
 use crate::format::splice::{self, Change, Fault};
 use crate::kernel::Kernel;
+use crate::recipe::Direction;
 
 /// How many lines of title, not counting blank ones, may stand above the first block.
 const TITLE_LINES: usize = 20;

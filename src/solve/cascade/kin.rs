@@ -37,13 +37,13 @@ pub fn differing_words(
 
 #[test]
 fn only_the_words_that_differ_are_left() {
-    let setup = crate::solve::Setup::of("ru", Default::default());
+    let config = crate::config::Config::of("ru", Default::default());
     let (mut screen, text) = (
-        super::screen::Screen::new(&setup),
+        super::screen::Screen::new(&config),
         "нь гтусжуймйтэ ф тубспдп нптуб й рпщмй епнпк".as_bytes(),
     );
     let keys = [[1], [1]].map(FromIterator::from_iter).into_iter().collect();
     let (words, lead) =
-        differing_words(&setup.languages, screen.gather(text), &keys, text).unwrap();
+        differing_words(&config.languages, screen.gather(text), &keys, text).unwrap();
     assert!(words == "гтусжуймйтэ нь".as_bytes() && lead > 36 * BIT, "{}", words.escape_ascii());
 }

@@ -1,11 +1,12 @@
 //! The second step: the short messages that a sample left open are read as words, under all shifts.
 
 use crate::base::{Eighths, Message};
+use crate::config::Config;
 use crate::kernel::{LANES, PairSample};
 use crate::model::reading::is_in_groups;
 use crate::score::{Family, GROUP, LanguageCosts, Scores, WordRows};
 use crate::solve::findings::Lanes;
-use crate::solve::setup::Setup;
+use crate::solve::verdict::Verdict;
 use crate::tuning::doubt::CLEAR;
 use crate::tuning::pairs::*;
 use crate::tuning::spans::FLUENT_BYTE;
@@ -64,9 +65,9 @@ pub struct Readings<'a> {
 }
 
 impl<'a> Readings<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let family = &setup.languages.families[0];
-        let langs = [[setup.blank().lang; LANES]; GROUP];
+    pub fn new(config: &'a Config) -> Self {
+        let family = &config.languages.families[0];
+        let langs = [[Verdict::blank(config).lang; LANES]; GROUP];
         Self { family, scores: [Scores::default(); GROUP], langs, numbers: Vec::new() }
     }
 
@@ -133,11 +134,11 @@ fn merge(all: &mut Scores, langs: &mut [u8; LANES], other: &Scores, lang: u8) {
 
 #[test]
 fn each_shift_is_read_in_the_language_that_suits_it() {
-    let setup = Setup::of("en,de", crate::kernel::Kernel::default());
-    let (mut readings, text) = (Readings::new(&setup), b"wkh ihuub|vfkqhoo|uv|k3oo0|12|PHHWP HDW");
+    let config = Config::of("en,de", crate::kernel::Kernel::default());
+    let (mut readings, text) = (Readings::new(&config), b"wkh ihuub|vfkqhoo|uv|k3oo0|12|PHHWP HDW");
     let texts = [0..9, 10..17, 18..20, 21..26, 27..29, 30..39].map(|range| Message::new(range, 0));
-    let mut rows = WordRows::new(setup.kernel, &setup.languages.families[0]).unwrap();
-    readings.read(&mut rows, text, &texts, &setup.languages.costs, true);
+    let mut rows = WordRows::new(config.kernel, &config.languages.families[0]).unwrap();
+    readings.read(&mut rows, text, &texts, &config.languages.costs, true);
     let found =
         |i: usize| (readings.scores[i].best, readings.langs[i][3], is_clear(&readings.scores[i]));
     assert_eq!([found(0), found(1)], [(3, 0, true), (3, 1, true)]);

@@ -1,7 +1,7 @@
 //! The last step: the keys that are left are read as words, and each becomes a candidate.
 
 use crate::base::{Eighths, text};
-use crate::cipher::Key;
+use crate::recipe::Key;
 use crate::score::crib::{self, Finds};
 use crate::score::{Brief, Excerpt, KeySet, LanguageCosts, Languages, Scorer, noise};
 use crate::solve::candidate::{Candidate, Candidates};

@@ -4,11 +4,11 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::base::{Fine, HalfBits, Message, fine};
+use crate::config::Config;
 use crate::kernel::{
     Kernel, LONGEST_REPEATING, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, WHOLE_SAMPLE,
 };
 use crate::score::Family;
-use crate::solve::setup::Setup;
 use crate::solve::verdict::Texts;
 use crate::tuning::pairs::*;
 
@@ -64,9 +64,9 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     /// `None` unless the first alphabet is A to Z.
-    pub fn new(setup: &'a Setup) -> Option<Self> {
-        let family = setup.languages.families.first().filter(|first| first.alphabet.is_latin())?;
-        let (rows, kernel) = (family.pairs().sample_rows()?, setup.kernel);
+    pub fn new(config: &'a Config) -> Option<Self> {
+        let family = config.languages.families.first().filter(|first| first.alphabet.is_latin())?;
+        let (rows, kernel) = (family.pairs().sample_rows()?, config.kernel);
         let (shifts, open, longer, ends, seconds, repeats, unseen, steps) = Default::default();
         Some(Self { kernel, rows, shifts, open, longer, ends, seconds, repeats, unseen, steps })
     }
@@ -152,14 +152,15 @@ impl<'a> Sampler<'a> {
 
     /// Lists the unseen messages, and opens them. Searches of the whole batch find them, so that the
     /// others pay next to nothing.
-    pub fn find_unseen(&mut self, setup: &Setup, texts: Texts) {
-        let (Texts { bytes, messages, is_ascii }, Self { unseen, open, steps, .. }) = (texts, self);
+    pub fn find_unseen(&mut self, config: &Config, texts: Texts) {
+        let (Texts { bytes, messages, is_ascii, .. }, Self { unseen, open, steps, .. }) =
+            (texts, self);
         unseen.clear();
-        for cribs in &setup.cribs {
-            cribs.suspects(setup.kernel, (bytes, messages), steps, unseen);
+        for cribs in &config.cribs {
+            cribs.suspects(config.kernel, (bytes, messages), steps, unseen);
         }
-        unseen.retain(|&number| !setup.find_cribs(texts.get(number as usize)).is_empty());
-        let families = &setup.languages.families;
+        unseen.retain(|&number| !config.find_cribs(texts.get(number as usize)).is_empty());
+        let families = &config.languages.families;
         for (number, family) in families.iter().enumerate().skip(1) {
             let opens_alike = |other: &&Family| other.opens == family.opens;
             let is_absent = is_ascii && !family.opens[..128].contains(&true);
@@ -232,8 +233,8 @@ impl<'a> Sampler<'a> {
 
 #[test]
 fn a_sample_settles_sentences_and_quarters_settle_what_three_agree_on() {
-    let setup = Setup::english();
-    let mut sampler = Sampler::new(&setup).unwrap();
+    let config = Config::english();
+    let mut sampler = Sampler::new(&config).unwrap();
     let shifted = "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ";
     let plain = "and then we shall all be on the boat together ";
     let messages = [Message::new(0..shifted.len(), 0), Message::new(0..3, 0)];

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::base::{Fine, HalfBits, fine, text::safe_cut};
-use crate::cipher::Key;
+use crate::config::Config;
 use crate::kernel::CLOSE;
+use crate::recipe::Key;
 use crate::score::{Excerpt, Family, KeySet, Leaders, ShiftSet, Tally};
 use crate::solve::evidence::Evidence;
-use crate::solve::setup::Setup;
 use crate::tuning::pairs::*;
 
 /// What the letter pairs of a message say.
@@ -30,7 +30,7 @@ impl Finding {
 }
 
 pub struct Screen<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     /// What the text last gathered says.
     pub evidence: Evidence,
     /// For each family.
@@ -39,23 +39,23 @@ pub struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let tallies = setup.languages.families.iter().map(|_| Tally::default()).collect();
-        Self { setup, evidence: Evidence::default(), tallies, excerpt: Excerpt::default() }
+    pub fn new(config: &'a Config) -> Self {
+        let tallies = config.languages.families.iter().map(|_| Tally::default()).collect();
+        Self { config, evidence: Evidence::default(), tallies, excerpt: Excerpt::default() }
     }
 
     fn tally(&mut self, text: &[u8]) {
-        for (family, tally) in self.setup.languages.families.iter().zip(&mut self.tallies) {
+        for (family, tally) in self.config.languages.families.iter().zip(&mut self.tallies) {
             tally.totals.clear();
             if family.occurs_in(text) {
-                family.pairs().tally(self.setup.kernel, &family.alphabet, text, tally);
+                family.pairs().tally(self.config.kernel, &family.alphabet, text, tally);
             }
         }
     }
 
     /// Turns the tallies, which are those of `text`, into evidence.
     fn collect(&mut self, text: &[u8]) -> &Evidence {
-        self.evidence.begin(self.setup, text);
+        self.evidence.begin(self.config, text);
         let all = self.tallies.iter().zip(&mut self.evidence.families);
         for (tally, gains) in all.filter(|(tally, _)| !tally.totals.is_empty()) {
             let [noise, spaced_letters] = tally.others.map(fine);
@@ -73,19 +73,19 @@ impl<'a> Screen<'a> {
     /// How far the best shift of the first family is ahead of "not language".
     pub fn margin(&mut self, text: &[u8]) -> Option<Fine> {
         self.tally(text);
-        self.tallies[0].leaders(self.setup.kernel).map(|leaders| leaders.gains[0])
+        self.tallies[0].leaders(self.config.kernel).map(|leaders| leaders.gains[0])
     }
 
     /// The key that the tallies settle, if it has the margin `least`, and no other is close once each
     /// family has paid its `handicap`. This is what [`narrow`] finds, in a fraction of the time.
     fn leader(&self, least: HalfBits, handicap: impl Fn(&Family) -> Fine) -> Finding {
         let (mut best, mut rival, mut script) = (None, None, None);
-        for ((number, family), tally) in self.setup.languages.numbered().zip(&self.tallies) {
-            let Some(Leaders { shift, gains, spaced_letters }) = tally.leaders(self.setup.kernel)
+        for ((number, family), tally) in self.config.languages.numbered().zip(&self.tallies) {
+            let Some(Leaders { shift, gains, spaced_letters }) = tally.leaders(self.config.kernel)
             else {
                 continue;
             };
-            if self.setup.has_cribs() || *script.get_or_insert(family.script) != family.script {
+            if self.config.has_cribs() || *script.get_or_insert(family.script) != family.script {
                 return Finding::Open;
             }
             let [first, second] = gains.map(|gain| gain - handicap(family));
@@ -108,7 +108,7 @@ impl<'a> Screen<'a> {
     /// Settles a sentence by its middle, which belongs to the greater part if it has two keys.
     pub fn middle(&mut self, text: &[u8]) -> Finding {
         let mut present =
-            self.setup.languages.families.iter().filter(|family| family.occurs_in(text));
+            self.config.languages.families.iter().filter(|family| family.occurs_in(text));
         let Some(Family { alphabet: first, script, .. }) = present.next() else {
             return Finding::Open;
         };
@@ -116,7 +116,7 @@ impl<'a> Screen<'a> {
         let is_one_script = present.all(|family| family.script == *script);
         if first.is_latin()
             || !is_one_script
-            || self.setup.has_cribs()
+            || self.config.has_cribs()
             || !(len * 4 / 3..=4 * EXCERPT_BYTES).contains(&text.len())
         {
             return Finding::Open;
@@ -136,13 +136,13 @@ impl<'a> Screen<'a> {
     /// Settles a long message if an excerpt of it is clear. A crib could lie anywhere, and cutting
     /// an excerpt costs as much as scoring three times its size.
     pub fn excerpt(&mut self, text: &[u8]) -> Finding {
-        if text.len() <= 4 * EXCERPT_BYTES || self.setup.has_cribs() {
+        if text.len() <= 4 * EXCERPT_BYTES || self.config.has_cribs() {
             return Finding::Open;
         }
-        let (languages, mut excerpt) = (&self.setup.languages, std::mem::take(&mut self.excerpt));
+        let (languages, mut excerpt) = (&self.config.languages, std::mem::take(&mut self.excerpt));
         self.gather(excerpt.of(&languages.families, text, EXCERPT_BYTES));
         self.excerpt = excerpt;
-        match narrow_within(self.setup, &self.evidence, EXCERPT_CAUTION) {
+        match narrow_within(self.config, &self.evidence, EXCERPT_CAUTION) {
             clear @ Finding::Settled(_, margin) if margin >= fine(EXCERPT_FITS) => clear,
             _ => Finding::Open,
         }
@@ -151,14 +151,14 @@ impl<'a> Screen<'a> {
     /// It leaves open only a message that has no letters.
     pub fn whole(&mut self, text: &[u8]) -> Finding {
         self.tally(text);
-        self.leader(FITS, |_| 0).or_else(|| narrow(self.setup, self.collect(text)))
+        self.leader(FITS, |_| 0).or_else(|| narrow(self.config, self.collect(text)))
     }
 }
 
 /// The keys that `evidence` leaves in the running: those close to the best of their script. A
 /// lone one is settled if it reads as language.
-pub fn narrow(setup: &Setup, evidence: &Evidence) -> Finding {
-    narrow_within(setup, &evidence.with_cribs(), 1)
+pub fn narrow(config: &Config, evidence: &Evidence) -> Finding {
+    narrow_within(config, &evidence.with_cribs(), 1)
 }
 
 /// The gain that a rival must pass to be close to the `best`.
@@ -168,8 +168,8 @@ fn floor(best: Fine, keeps_case: bool, caution: Fine) -> Fine {
     best - fine(CLOSE) * caution.max(if is_trusted { 1 } else { 2 })
 }
 
-fn narrow_within(setup: &Setup, evidence: &Evidence, caution: Fine) -> Finding {
-    let languages = &setup.languages;
+fn narrow_within(config: &Config, evidence: &Evidence, caution: Fine) -> Finding {
+    let languages = &config.languages;
     let bests: SmallVec<[_; 3]> =
         evidence.families.iter().map(|gains| gains.shifts.iter().copied().max()).collect();
     let (mut keys, mut last) = (KeySet::new(), None);
@@ -201,8 +201,8 @@ fn narrow_within(setup: &Setup, evidence: &Evidence, caution: Fine) -> Finding {
 
 #[test]
 fn the_screen_settles_prose_and_passes_on_the_rest() {
-    let (setup, sentence) = (Setup::english(), "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ");
-    let mut screen = Screen::new(&setup);
+    let (config, sentence) = (Config::english(), "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ");
+    let mut screen = Screen::new(&config);
     let settled =
         |finding| if let Finding::Settled(key, _) = finding { Some(key.shift) } else { None };
     assert_eq!(settled(screen.whole(sentence.as_bytes())), Some(3));
@@ -217,13 +217,13 @@ fn the_screen_settles_prose_and_passes_on_the_rest() {
 #[test]
 fn the_leader_of_the_tallies_is_what_narrowing_settles() {
     let text = include_str!("../../../data/test/ru-sentences.txt");
-    let (setup, mut settled) = (Setup::of("ru", Default::default()), 0);
-    let mut screen = Screen::new(&setup);
+    let (config, mut settled) = (Config::of("ru", Default::default()), 0);
+    let mut screen = Screen::new(&config);
     for (line, len) in text.lines().zip((0..120).cycle()) {
         let text = &line.as_bytes()[len % 7..line.len().min(len + 7)];
-        let hide = |c| setup.languages.families[len % 2].alphabet.turn(c, len % 31, false);
+        let hide = |c| config.languages.families[len % 2].alphabet.turn(c, len % 31, false);
         let text = String::from_iter(String::from_utf8_lossy(text).chars().map(hide)).into_bytes();
-        let narrowed = Some(narrow(&setup, screen.gather(&text)))
+        let narrowed = Some(narrow(&config, screen.gather(&text)))
             .filter(|found| matches!(found, Finding::Settled(..)));
         settled += usize::from(narrowed.is_some());
         assert_eq!(screen.leader(FITS, |_| 0), narrowed.unwrap_or(Finding::Open));

@@ -2,7 +2,7 @@
 //! the message itself keeps the verdict unless it is unsure or breaks with its neighbours.
 
 use crate::base::{BIT, Eighths};
-use crate::cipher::Key;
+use crate::recipe::Key;
 use crate::solve::candidate::{Candidate, Candidates};
 use crate::solve::verdict::{SUREST, Standing, Verdict};
 use crate::tuning::context::{CHANCE_ODDS, LEAST_HIDDENNESS, MOST_HIDDENNESS, SETTLED_HIDDENNESS};

@@ -7,14 +7,14 @@ use super::sample::{Need, Sampler};
 use super::screen::{Finding, Screen};
 use super::standing::{Leads, by_leads, by_pairs, first_verdict, is_prose};
 use crate::base::{Eighths, Fine, Message, fine};
-use crate::cipher::Key;
+use crate::config::Config;
 use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
+use crate::recipe::Key;
 use crate::score::noise::{self, Noisy};
 use crate::score::{GROUP, KeySet, LONGEST_TEXT, LanguageCosts, Scorer, Scores, ShiftSet};
 use crate::solve::candidate::{Candidate, Candidates};
 use crate::solve::findings::{Findings, Lanes};
 use crate::solve::prior::Prior;
-use crate::solve::setup::Setup;
 use crate::solve::verdict::{Detail, SUREST, Standing, Texts, Verdict, Verdicts};
 use crate::tuning::doubt::{CLEAR, DRAWN_OUT};
 use crate::tuning::noise::{DIGITS_ALONE, ENCODED};
@@ -28,7 +28,7 @@ struct Front<'a> {
 }
 
 pub struct Cascade<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     /// There is none unless the first alphabet is A to Z.
     front: Option<Box<Front<'a>>>,
     pub screen: Screen<'a>,
@@ -77,23 +77,23 @@ fn way_of_long(sampler: &Sampler, sample: PairSample, bytes: &[u8], message: Mes
 }
 
 impl<'a> Cascade<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let front = Sampler::new(setup)
-            .map(|sampler| Box::new(Front { sampler, readings: Readings::new(setup) }));
+    pub fn new(config: &'a Config) -> Self {
+        let front = Sampler::new(config)
+            .map(|sampler| Box::new(Front { sampler, readings: Readings::new(config) }));
         Self {
-            setup,
+            config,
             front,
-            screen: Screen::new(setup),
+            screen: Screen::new(config),
             rescorer: Rescorer::default(),
-            expected: setup.languages.costs.up_to(0, setup.languages.expected_models().len()),
+            expected: config.languages.costs.up_to(0, config.languages.expected_models().len()),
             candidates: Candidates::default(),
         }
     }
 
     /// Replaces `candidates` with every shift of the first alphabet, all at one `score`.
     fn propose_evenly(&self, score: Eighths, candidates: &mut Candidates) {
-        let lang = self.setup.blank().lang;
-        let shifts = self.setup.languages.families[0].all_shifts().iter();
+        let lang = Verdict::blank(self.config).lang;
+        let shifts = self.config.languages.families[0].all_shifts().iter();
         candidates.clear();
         candidates
             .list
@@ -130,7 +130,7 @@ impl<'a> Cascade<'a> {
         candidates: &mut Candidates,
     ) {
         keys.iter_mut().filter(|shifts| !shifts.is_empty()).for_each(|shifts| shifts.insert(0));
-        let finds = &self.setup.find_cribs(text);
+        let finds = &self.config.find_cribs(text);
         let request = Request { keys: &keys, finds, languages, is_contest: true };
         self.rescorer.propose(scorer, text, request, candidates);
         if candidates.best_shift().is_some_and(|best| best.score < 0) && noise::looks_coded(text) {
@@ -155,7 +155,7 @@ impl<'a> Cascade<'a> {
             None => (0..26).for_each(|shift| lanes.propose(shift, costs, 0.0, candidates)),
         }
         let is_read = Eighths::from(lanes.score) != ENCODED;
-        candidates.noise = if is_read { noise::score(&self.setup.languages, 0, text) } else { 0 };
+        candidates.noise = if is_read { noise::score(&self.config.languages, 0, text) } else { 0 };
     }
 
     /// Replaces `candidates` with the shifts of one `text`. All that letter pairs leave in the running
@@ -168,10 +168,10 @@ impl<'a> Cascade<'a> {
         candidates: &mut Candidates,
     ) {
         let languages = prior.outlook.languages;
-        let families = &self.setup.languages.families;
+        let families = &self.config.languages.families;
         let is_simple = text.len() <= LONGEST_TEXT
             && scorer.slots_for(text) == LANES
-            && self.setup.find_cribs(text).is_empty();
+            && self.config.find_cribs(text).is_empty();
         if let Some((front, rows)) =
             self.front.as_mut().zip(scorer.rows.as_mut()).filter(|_| is_simple)
         {
@@ -185,13 +185,13 @@ impl<'a> Cascade<'a> {
         }
         let mut keys = match self.screened(text) {
             Finding::Open => {
-                return self.propose_letterless(self.setup.has_digits(text), candidates);
+                return self.propose_letterless(self.config.has_digits(text), candidates);
             }
             Finding::Contenders(keys) => keys,
             Finding::Settled(key, _) => only(key, families.len()),
         };
         let is_possible = |key: &Key| {
-            let family = self.setup.languages.family(*key);
+            let family = self.config.languages.family(*key);
             usize::from(key.shift) < family.alphabet.len() && family.occurs_in(text)
         };
         for key in prior.favoured_keys().filter(is_possible) {
@@ -211,9 +211,9 @@ impl<'a> Cascade<'a> {
     /// The first verdict on `text`, whose pairs have settled `key` by this `margin`, unless noise of a
     /// few letters could have done that.
     fn settled(&self, text: &[u8], key: Key, margin: Fine) -> Option<Verdict> {
-        let lang = self.setup.languages.family(key).models[0].0;
+        let lang = self.config.languages.family(key).models[0].0;
         let confidence = if margin >= fine(BEYOND_DOUBT) { SUREST } else { 0 };
-        let is_noisy = key.shift != 0 && noise::score(&self.setup.languages, key.family, text) > 0;
+        let is_noisy = key.shift != 0 && noise::score(&self.config.languages, key.family, text) > 0;
         (!is_noisy).then_some(Verdict { confidence, ..by_pairs(key, lang) })
     }
 
@@ -227,7 +227,7 @@ impl<'a> Cascade<'a> {
         way: Way,
         pass: &mut FirstPass,
     ) {
-        let blank = self.setup.blank();
+        let blank = Verdict::blank(self.config);
         let is_encoded = match way {
             Way::Noise(Noisy::Surely) => true,
             Way::Noise(Noisy::Maybe) => self.screen.margin(text).is_some_and(|margin| margin < 0),
@@ -254,9 +254,9 @@ impl<'a> Cascade<'a> {
             _ => self.screened(text),
         };
         let mut candidates = std::mem::take(&mut self.candidates);
-        let families = self.setup.languages.families.len();
+        let families = self.config.languages.families.len();
         match finding {
-            Finding::Open if !self.setup.has_digits(text) => candidates.clear(),
+            Finding::Open if !self.config.has_digits(text) => candidates.clear(),
             Finding::Open => self.propose_letterless(true, &mut candidates),
             Finding::Settled(key, margin) => {
                 if let Some(verdict) = self.settled(text, key, margin) {
@@ -266,7 +266,7 @@ impl<'a> Cascade<'a> {
                 self.rescore(scorer, text, only(key, families), self.expected, &mut candidates);
             }
             Finding::Contenders(keys) => {
-                match differing_words(&self.setup.languages, &self.screen.evidence, &keys, text) {
+                match differing_words(&self.config.languages, &self.screen.evidence, &keys, text) {
                     Some((words, lead)) => {
                         let finds = &Default::default();
                         let request = Request {
@@ -317,14 +317,14 @@ impl<'a> Cascade<'a> {
     /// Gives each message the verdict of its sample, and lists those that need more.
     fn sample(&mut self, sampler: &mut Sampler, texts: Texts, pass: &mut FirstPass) {
         sampler.look(texts, if pass.detail == Detail::Full { Need::Confidence } else { Need::Key });
-        let lang = self.setup.blank().lang;
+        let lang = Verdict::blank(self.config).lang;
         pass.verdicts.fill(0, Verdict::default());
         let settled: [Verdict; LANES] =
             std::array::from_fn(|shift| by_pairs(Key::caesar(0, shift as u8), lang));
         pass.verdicts
             .list
             .extend(sampler.shifts.iter().map(|&shift| settled[usize::from(shift) % LANES]));
-        sampler.find_unseen(self.setup, texts);
+        sampler.find_unseen(self.config, texts);
         pass.findings.reserve(sampler.open.len());
     }
 
@@ -372,7 +372,7 @@ impl<'a> Cascade<'a> {
                 {
                     pass.verdicts.list[index] = Verdict {
                         confidence: 0,
-                        ..by_pairs(Key::caesar(0, sample.best), self.setup.blank().lang)
+                        ..by_pairs(Key::caesar(0, sample.best), Verdict::blank(self.config).lang)
                     };
                     pass.findings.keep(readings.lanes(number, index), is_read & is_exact(scores));
                 } else if is_read {
@@ -409,7 +409,7 @@ impl<'a> Cascade<'a> {
                         Verdict { standing: Standing::Unsure, confidence: 0, ..verdict };
                     pass.findings.unexplained.push(index as u32);
                 } else if text.is_empty() {
-                    pass.verdicts.list[index] = self.setup.blank();
+                    pass.verdicts.list[index] = Verdict::blank(self.config);
                 } else {
                     self.follow(scorer, index, text, way, pass);
                 }
@@ -423,7 +423,7 @@ impl<'a> Cascade<'a> {
             self.settle_with(&mut front, scorer, texts, &mut pass);
             return self.front = Some(front);
         }
-        pass.verdicts.fill(texts.messages.len(), self.setup.blank());
+        pass.verdicts.fill(texts.messages.len(), Verdict::blank(self.config));
         for (index, text) in texts.iter().enumerate() {
             self.follow(scorer, index, text, Way::Screen, &mut pass);
         }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::sample::{Counts, Observation, Sample};
 use crate::base::Message;
-use crate::cipher::{Key, Recipe};
+use crate::recipe::{Key, Recipe};
 use crate::solve::prior::{Outlook, REACH};
 use crate::solve::verdict::{Standing, Verdict, Verdicts};
 

@@ -3,7 +3,7 @@
 use super::batch::{Context, Group, Grouping, Position, Trace};
 use super::trend::Trends;
 use crate::base::{BIT, Eighths, Message, bits};
-use crate::cipher::Recipe;
+use crate::recipe::Recipe;
 use crate::solve::prior::{Neighbour, Neighbourhood, REACH};
 use crate::tuning::context::{MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES};
 

@@ -9,14 +9,14 @@ use super::path::{PLAIN, Path};
 use super::recipes::CodedSpan;
 use super::stretches::{Stretches, Window};
 use crate::base::{Eighths, bits, terminal, text::cut_at_a_gap};
-use crate::cipher::{Key, Plan, Recipe, Span, Spans};
+use crate::config::Config;
 use crate::kernel::BARRED;
+use crate::recipe::{Key, Plan, Recipe, Span, Spans};
 use crate::score::{Scorer, WordTable, crib};
 use crate::solve::candidate::{Candidate, Candidates, Kind};
 use crate::solve::cascade::{Cascade, JUDGED_BYTES};
 use crate::solve::odds::{lead, odds};
 use crate::solve::prior::Prior;
-use crate::solve::setup::Setup;
 use crate::solve::verdict::Detail;
 use crate::tuning::spans::*;
 
@@ -36,7 +36,7 @@ pub struct Tools<'t, 'a> {
 }
 
 pub struct Spanner<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     /// The key of each slot. A slot that stands for no key has shift 0.
     keys: Vec<Key>,
     path: Path,
@@ -99,15 +99,15 @@ fn places(text: &[u8], holes: impl Iterator<Item = Range<usize>>) -> Vec<Range<u
 }
 
 impl<'a> Spanner<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let languages = &setup.languages;
+    pub fn new(config: &'a Config) -> Self {
+        let languages = &config.languages;
         let mut keys = vec![Key::default(); languages.slots()];
         for (number, family) in languages.numbered() {
             for key in family.all_shifts().iter().map(|shift| Key::caesar(number, shift)) {
                 keys[languages.slot(key)] = key;
             }
         }
-        Self { setup, keys, path: Path::default(), table: WordTable::default() }
+        Self { config, keys, path: Path::default(), table: WordTable::default() }
     }
 
     /// The holes of `text` in order, with no overlap. `best` is the best shift of all of `text`.
@@ -116,7 +116,7 @@ impl<'a> Spanner<'a> {
         let is_syntax = |hole: &Hole| hole.kind == markup::Kind::Syntax;
         if best.shift != 0 && holes.iter().any(is_syntax) {
             // A shift of the whole may have turned markup into other markup.
-            let plain = self.setup.ciphers.decrypt(&Recipe::of_shift(best).rule, text);
+            let plain = self.config.decrypt(&Recipe::of_shift(best).rule, text);
             let revealed: Eighths =
                 markup::syntax(&plain).into_iter().map(|own| count_letters(&plain[own])).sum();
             let seen = holes
@@ -176,7 +176,7 @@ impl<'a> Spanner<'a> {
         best: Key,
         candidates: &mut Candidates,
     ) {
-        let slot = |key: Key| self.setup.languages.slot(key);
+        let slot = |key: Key| self.config.languages.slot(key);
         let margin = |hole: &WeighedHole| hole.value - hole.staying_cost - hole.shifted[slot(best)];
         // If all holes read better shifted, the whole message does, and all holes stay as its rival.
         let has_plain_hole = best.shift != 0 && holes.iter().any(|hole| margin(hole) > 0);
@@ -216,7 +216,7 @@ impl<'a> Spanner<'a> {
     fn set_costs(&mut self, prior: &Prior, text: &[u8], width: usize) {
         let span_cost = prior.span_cost();
         let cost = |key: Key| match prior.of_span_key(key) {
-            chance if chance > 0.0 && self.setup.has_shifts(prior.outlook.given) => {
+            chance if chance > 0.0 && self.config.has_shifts(prior.outlook.given) => {
                 (span_cost + bits::cost(chance.into())) as i16
             }
             _ => BARRED,
@@ -228,13 +228,13 @@ impl<'a> Spanner<'a> {
             self.keys[..width].iter().map(|key| if key.shift == 0 { BARRED } else { usual }),
         );
         for key in prior.favoured_keys().filter(|key| key.shift != 0) {
-            let slot = self.setup.languages.slot(key);
+            let slot = self.config.languages.slot(key);
             if slot < width && self.keys[slot] == key {
                 self.path.key_costs[slot] = cost(key);
             }
         }
-        for find in self.setup.find_cribs(text).iter().filter(|_| prior.outlook.expects_spans) {
-            let cost = self.path.key_costs.get_mut(self.setup.languages.slot(find.key));
+        for find in self.config.find_cribs(text).iter().filter(|_| prior.outlook.expects_spans) {
+            let cost = self.path.key_costs.get_mut(self.config.languages.slot(find.key));
             if let Some(cost) = cost.filter(|cost| **cost != BARRED) {
                 *cost = (*cost - find.bonus.min(MOST_FOR_A_CRIB) as i16).max(0);
             }
@@ -251,10 +251,10 @@ impl<'a> Spanner<'a> {
         width: usize,
     ) -> Stretches {
         self.set_costs(tools.prior, text, width);
-        let finds = self.setup.find_cribs(text);
+        let finds = self.config.find_cribs(text);
         let is_expected =
             |key| !tools.prior.outlook.given.is_empty() || finds.iter().any(|find| find.key == key);
-        let whole_slot = self.setup.languages.slot(whole.key);
+        let whole_slot = self.config.languages.slot(whole.key);
         let mut found = Stretches::default();
         let mut offset = 0;
         while offset < text.len() {
@@ -271,7 +271,7 @@ impl<'a> Spanner<'a> {
                     tools.prior.markup_odds(custom).max(0),
                 );
             }
-            self.path.find(self.setup.kernel, table, window, found.last_state);
+            self.path.find(self.config.kernel, table, window, found.last_state);
             let goes_on = offset + window.len() < text.len() && table.words.len() > 2 * OVERLAP;
             let count = table.words.len() - if goes_on { OVERLAP } else { 0 };
             if count > 0 {
@@ -282,7 +282,7 @@ impl<'a> Spanner<'a> {
         }
         let mut done = 0;
         for span in &mut found.spans {
-            self.setup.take_in_digits(text, &mut span.bytes);
+            self.config.take_in_digits(text, &mut span.bytes);
             span.bytes.start = span.bytes.start.max(std::mem::replace(&mut done, span.bytes.end));
         }
         found
@@ -328,12 +328,12 @@ impl<'a> Spanner<'a> {
         let all_places = places(text, holes.iter().map(|hole| hole.bytes.clone()));
         let rest = masked(text, &all_places);
         let has_letters =
-            self.setup.languages.families.iter().any(|family| family.occurs_in(&rest));
+            self.config.languages.families.iter().any(|family| family.occurs_in(&rest));
         if !has_letters && coded.is_empty() {
             return;
         } else if !holes.is_empty() {
             tools.cascade.propose(tools.scorer, &rest, tools.prior, candidates);
-            self.setup.keep_allowed(tools.prior, candidates);
+            tools.prior.keep_allowed(self.config, candidates);
         }
         let Some(whole) = candidates.best_shift() else { return };
         let width =
@@ -343,7 +343,7 @@ impl<'a> Spanner<'a> {
             .map(|hole| self.weigh(&mut tools, text, hole, whole.lang, width))
             .collect();
         if !holes.is_empty() {
-            candidates.list.retain(|own| self.setup.languages.slot(own.key) < width);
+            candidates.list.retain(|own| self.config.languages.slot(own.key) < width);
             self.add_holes(text, &weighed, whole.key, candidates);
         }
 
@@ -356,17 +356,17 @@ impl<'a> Spanner<'a> {
         for (hole, own) in holes.iter().zip(&weighed) {
             match is_name(&hole) {
                 true if whole.key.shift != 0 => {
-                    of_names += own.shifted[self.setup.languages.slot(whole.key)]
+                    of_names += own.shifted[self.config.languages.slot(whole.key)]
                 }
                 true => of_names += own.value,
                 false => of_markup += own.value,
             }
         }
         // A shift may have been scored on an excerpt, or in a reading that a path does not have.
-        let finds = self.setup.find_cribs(&rest);
+        let finds = self.config.find_cribs(&rest);
         let mut score = whole.score + of_names - crib::bonus(&finds, whole.key) + found.score
             - found.whole_score;
-        if text.len() <= JUDGED_BYTES && self.setup.languages.families[0].alphabet.keeps_case() {
+        if text.len() <= JUDGED_BYTES && self.config.languages.families[0].alphabet.keeps_case() {
             score = score.min(found.score);
         }
         let has_key = |key: Key| {

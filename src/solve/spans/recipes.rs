@@ -4,9 +4,10 @@
 use std::cmp::Reverse;
 
 use crate::base::Eighths;
-use crate::cipher::{Recipe, Span};
+use crate::recipe::{Recipe, Span};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;
+use crate::solve::verdict::Text;
 use crate::solve::wide::{Best, Search};
 use crate::tuning::spans::*;
 
@@ -88,11 +89,11 @@ fn suspects(search: &mut Search, text: &[u8], within: Bytes, parted: Eighths) ->
 /// The span that `reading` of the stretch `first` leads to, with the edges inside `within` that
 /// make the text around it cheapest.
 fn fit(search: &mut Search, text: &[u8], ranges: [Bytes; 2], reading: Best) -> Option<CodedSpan> {
-    let ([first, within], setup) = (ranges, search.setup);
+    let ([first, within], config) = (ranges, search.config);
     let around =
         within.start.max(first.start.saturating_sub(REACH))..within.end.min(first.end + REACH);
     let mut price = |recipe: &Recipe, span: &Bytes| {
-        let plain = setup.ciphers.undo(recipe, &text[span.clone()], true)?;
+        let plain = config.undo(recipe, &text[span.clone()], true)?;
         let plain = [&text[around.start..span.start], &plain, &text[span.end..around.end]].concat();
         let seams = Eighths::from(span.start > within.start) + Eighths::from(span.end < within.end);
         Some((search.judge.scorer.price(&plain).total + seams * AT_A_STOP, plain))
@@ -121,19 +122,21 @@ fn fit(search: &mut Search, text: &[u8], ranges: [Bytes; 2], reading: Best) -> O
     let (before, after) = (price(&reading.recipe, &first)?.0, price(&reading.recipe, &best)?.0);
     // It must beat noise too, which only the search has weighed.
     let lead =
-        (came - after - setup.ciphers.price(reading.recipe)).min(reading.lead + before - after);
+        (came - after - config.recipe_cost(reading.recipe)).min(reading.lead + before - after);
     found(best, reading, lead - OPEN_RECIPE, edges)
 }
 
 /// The spans of `text` that no bare shift explains, in order.
-pub fn find(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
-    let setup = search.setup;
-    let mut spans = if setup.ciphers.unwrap { codings(search, text) } else { Vec::new() };
+pub fn find(search: &mut Search, message: Text) -> Vec<CodedSpan> {
+    let text = message.bytes;
+    let config = search.config;
+    let mut spans = if config.options.unwrap { codings(search, text) } else { Vec::new() };
     let edges = Vec::from_iter(
         spans.iter().flat_map(|found| [found.span.bytes.start, found.span.bytes.end]),
     );
     for &[start, end] in [&[0], &edges[..], &[text.len()]].concat().as_chunks().0 {
-        for mut within in runs(text, start..end, |&byte| !setup.has_picks || byte != b'\n') {
+        let parts = message.parts().map(|part| part.start.max(start)..part.end.min(end));
+        for mut within in parts.filter(|part| !part.is_empty()) {
             let mut open = suspects(search, text, within.clone(), PARTED);
             open.reverse();
             while let Some(mut first) = open.pop() {

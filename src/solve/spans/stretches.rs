@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::path::{PLAIN, Path};
 use crate::base::Eighths;
-use crate::cipher::{Key, Recipe, Span, Spans};
+use crate::recipe::{Key, Recipe, Span, Spans};
 use crate::score::{ScoredWord, WordTable};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;

@@ -6,9 +6,9 @@ use crate::base::{Eighths, Message};
 use crate::kernel::{LANES, OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
 
+use crate::config::Config;
 use crate::score::noise::may_be_hex;
 use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordRows, first_odd_pairs};
-use crate::solve::setup::Setup;
 use crate::solve::verdict::{Standing, Texts, Verdict};
 use crate::tuning::search::*;
 
@@ -16,7 +16,7 @@ use crate::tuning::search::*;
 const SCANNED_BYTES: usize = 64;
 
 pub struct Filter<'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     has_transposition: bool,
     odd_pairs: Vec<OddPairs>,
     /// For each message that is prose under its shift: whether it has marks that lie just beside the
@@ -38,10 +38,10 @@ fn is_worded(text: &[u8], shift: u8, scores: &Scores) -> bool {
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        let odd_pairs = first_odd_pairs(&setup.languages, Oddness::MILD);
-        let has_transposition = setup.ciphers.searched.contains(&Cipher::Railfence);
-        Self { setup, has_transposition, odd_pairs, strays: Default::default(), open: Vec::new() }
+    pub fn new(config: &'a Config) -> Self {
+        let odd_pairs = first_odd_pairs(&config.languages, Oddness::MILD);
+        let has_transposition = config.searched.contains(&Cipher::Railfence);
+        Self { config, has_transposition, odd_pairs, strays: Default::default(), open: Vec::new() }
     }
 
     /// Scans each message that is sure of its shift, until one language fits it.
@@ -62,7 +62,7 @@ impl<'a> Filter<'a> {
                     known.is_none() & (own.standing == Standing::Sure) & own.key.is_usual();
                 is_open.then_some(Shifted { pairs, shift, start: m.end as usize - len, len })
             });
-            self.setup.kernel.count_pairs(texts.bytes, wanted, strays, more);
+            self.config.kernel.count_pairs(texts.bytes, wanted, strays, more);
             all.iter_mut().zip(&*more).for_each(|(known, &more)| *known = known.or(more));
         }
     }
@@ -75,7 +75,7 @@ impl<'a> Filter<'a> {
             & matches!(text, [.., b'.' | b'?' | b'!'] | [.., b'.' | b'?' | b'!', b'"' | b'\''])
             & (text[0].is_ascii_alphabetic() | (text[0] == b'"'));
         // A reversed text has much the same pairs, but starts with its last word or its full stop.
-        let may_be_reversed = self.setup.ciphers.unwrap
+        let may_be_reversed = self.config.options.unwrap
             && matches!(text[0], b'a'..=b'z' | b'.' | b'?' | b'!' | b'"' | b')' | b'\'');
         // So has a transposed one, now and then.
         let may_be_transposed = (shift == 0) & self.has_transposition;
@@ -97,7 +97,7 @@ impl<'a> Filter<'a> {
             rows.load(texts.bytes, &group[..indexes.len()]);
             numbers.clear();
             numbers.extend(0..indexes.len());
-            for model in 0..self.setup.languages.families[0].expected_models().len() {
+            for model in 0..self.config.languages.families[0].expected_models().len() {
                 rows.score(model, &numbers, &mut scores);
                 numbers.retain(|&number| {
                     let index = indexes[number];

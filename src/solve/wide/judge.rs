@@ -7,12 +7,12 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use crate::base::{Buffer, Eighths, text::cut_at_a_gap, text::safe_cut};
-use crate::cipher::{Direction, Layer, Recipe, Rule};
+use crate::ciphers::Parts;
+use crate::config::Config;
 use crate::options::Cipher;
+use crate::recipe::{Direction, Layer, Recipe, Rule};
 use crate::score::{Scorer, crib, may_gain, noise};
 use crate::solve::candidate::{Candidate, Candidates};
-use crate::solve::ciphers::Parts;
-use crate::solve::setup::Setup;
 use crate::tuning::doubt::HOPELESS;
 use crate::tuning::priors::*;
 use crate::tuning::search::{JUNK_WORD, NOISE_PRIOR, PLAIN_WORDS, SHORTEST_BY_SHAPE, STRONG};
@@ -41,7 +41,7 @@ pub struct Reading {
 }
 
 pub struct Judge<'s, 'a> {
-    setup: &'a Setup,
+    config: &'a Config,
     pub scorer: &'s mut Scorer<'a>,
     pub readings: Vec<Reading>,
     /// The least cost of the message as data, and as random letters in the shape of text.
@@ -59,9 +59,9 @@ fn opening(part: &[u8], most: usize) -> (&[u8], impl Fn(Eighths) -> i64) {
 }
 
 /// What the cribs in `plain` earn it.
-pub fn crib_bonus(setup: &Setup, plain: &[u8]) -> Eighths {
+pub fn crib_bonus(config: &Config, plain: &[u8]) -> Eighths {
     let lower = LazyCell::new(|| String::from_utf8_lossy(plain).to_lowercase());
-    let held = setup.crib_texts.iter().filter(|crib| match crib.as_bytes() {
+    let held = config.lowercase_cribs.iter().filter(|crib| match crib.as_bytes() {
         [first, ..] if crib.is_ascii() => {
             let opens = |own: &&[u8]| own[0] | 0x20 == first | 0x20;
             plain
@@ -75,9 +75,9 @@ pub fn crib_bonus(setup: &Setup, plain: &[u8]) -> Eighths {
 }
 
 impl<'s, 'a> Judge<'s, 'a> {
-    pub fn new(setup: &'a Setup, scorer: &'s mut Scorer<'a>) -> Self {
+    pub fn new(config: &'a Config, scorer: &'s mut Scorer<'a>) -> Self {
         Self {
-            setup,
+            config,
             scorer,
             readings: Vec::new(),
             data: NEVER,
@@ -92,7 +92,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         self.readings.clear();
         (self.data, self.letters) = (NEVER, NEVER);
         self.margin = if thorough { Eighths::MAX / 2 } else { HOPELESS };
-        self.add(Recipe::PLAIN, Rule::PLAIN, parts, self.setup.ciphers.price(Recipe::PLAIN));
+        self.add(Recipe::PLAIN, Rule::PLAIN, parts, self.config.recipe_cost(Recipe::PLAIN));
     }
 
     /// Notes that `parts` may be data, inside layers that cost `prior`.
@@ -107,20 +107,20 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// Weighs `recipe` at this `prior`. Of it, only `rule` is left to be taken off `parts`.
     pub fn add(&mut self, recipe: Recipe, rule: Rule, parts: &Parts, prior: Eighths) {
-        let (setup, most) = (self.setup, self.bound() + i64::from(self.margin));
+        let (config, most) = (self.config, self.bound() + i64::from(self.margin));
         let mut new = Reading { recipe, total: prior.into(), prior, ..Reading::default() };
         // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
         // So must those of a list, since any numbers are some characters.
         let is_list = recipe.layers().any(|layer| Layer::LISTS.contains(&layer));
         let must_pay =
-            is_list || (recipe.rule.cipher != Cipher::Caesar && !setup.ciphers.is_known());
+            is_list || (recipe.rule.cipher != Cipher::Caesar && !config.is_cipher_known());
         let (mut longest, mut as_letters) = (0, i64::from(RANDOM_LETTERS));
         for part in parts {
             let (read, stretched) = opening(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST));
             self.plain.truncate(0);
             // The opening of a transposed text comes from all over it.
             let is_spread = rule.cipher == Cipher::Railfence;
-            setup.ciphers.apply(
+            config.apply(
                 &rule,
                 Direction::Decrypt,
                 if is_spread { part } else { read },
@@ -129,9 +129,9 @@ impl<'s, 'a> Judge<'s, 'a> {
             if is_spread {
                 self.plain.truncate(safe_cut(&self.plain, read.len()));
             }
-            let bonus = crib_bonus(setup, &self.plain);
+            let bonus = crib_bonus(config, &self.plain);
             let is_alone = parts.len() == 1 && bonus < prior && rule == recipe.rule;
-            if must_pay && is_alone && !may_gain(&setup.languages, &self.plain, prior - bonus) {
+            if must_pay && is_alone && !may_gain(&config.languages, &self.plain, prior - bonus) {
                 return;
             }
             let left = if bonus > 0 { NEVER } else { most - new.total };
@@ -158,7 +158,7 @@ impl<'s, 'a> Judge<'s, 'a> {
             recipe.rule.cipher == Cipher::Railfence || recipe.layers().eq([Layer::Reverse]);
         let is_short = parts.iter().map(Vec::len).sum::<usize>() < SHORTEST_BY_SHAPE;
         let has_gained = match () {
-            () if setup.ciphers.is_known() || !recipe.key().is_planned => true,
+            () if config.is_cipher_known() || !recipe.key().is_planned => true,
             () if is_short && came > 0 => new.score >= came + 2 * prior,
             () => !is_reordered || new.score >= came + prior / 2,
         };
@@ -241,8 +241,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let best = self.readings[0];
         let is_alphabet = |own: &Reading| own.recipe.rule.cipher == Cipher::Substitution;
         let is_told = |own: &Reading| {
-            self.setup.ciphers.told.contains(&own.recipe.rule)
-                && own.recipe.layers().next().is_none()
+            self.config.given.contains(&own.recipe.rule) && own.recipe.layers().next().is_none()
         };
         for own in self.readings.iter().filter(|own| own.recipe.key().is_planned) {
             // A recipe that gives the text of a bare shift is no other answer.

@@ -6,11 +6,12 @@ use std::mem::replace;
 
 use super::sample::{Sample, is_indented};
 use crate::base::Buffer;
-use crate::cipher::{Direction, LONGEST_KEY, Layer, Recipe, Rule};
+use crate::ciphers::Parts;
+use crate::config::Config;
 use crate::model::shape::Shape;
 use crate::options::Cipher;
+use crate::recipe::{Direction, LONGEST_KEY, Layer, Recipe, Rule};
 use crate::score::noise::{self, is_coded, is_data};
-use crate::solve::ciphers::{CipherSet, Parts};
 use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
 
 /// A longer text is not unwrapped.
@@ -233,7 +234,7 @@ fn could_hide(text: &[u8], is_indented: bool) -> impl Fn(Cipher) -> bool + use<>
 
 /// The plaintexts that small keys give of `outer` through a coding, with each rule's in one list.
 pub fn inside<'a>(
-    ciphers: &'a CipherSet,
+    ciphers: &'a Config,
     outer: &'a Peeled,
 ) -> impl Iterator<Item = Vec<Peeled>> + 'a {
     let longest = outer.parts.iter().max_by_key(|part| part.len()).map_or(&[][..], |part| part);
@@ -254,7 +255,7 @@ pub fn inside<'a>(
         })
     };
     let is_wanted = move |rules: &&Vec<Rule>| {
-        is_sized && (ciphers.told == **rules || could_hide(rules[0].cipher))
+        is_sized && (ciphers.given == **rules || could_hide(rules[0].cipher))
     };
     let rules = ciphers.small_keys().iter().filter(is_wanted).flatten();
     rules.filter(opens_coding).take(MOST_KEYS).map(move |rule| {

@@ -1,9 +1,9 @@
 //! The few bytes of a text that keys are proposed from, and which ciphers they rule out at sight.
 
 use crate::base::text::{safe_cut, stray_bytes};
+use crate::ciphers::Parts;
 use crate::model::shape::Shape;
 use crate::options::Cipher;
-use crate::solve::ciphers::Parts;
 use crate::tuning::search::SHORTEST_REVERSED;
 
 /// The most bytes of one message, and of several.
@@ -68,7 +68,16 @@ impl Sample {
     /// Whether `cipher` is worth trying on a reversed text, which must pay for both.
     pub fn may_be_reversed(&self, cipher: Cipher) -> bool {
         let is_short_key = cipher.moves_bytes() && cipher != Cipher::RepeatingXor;
-        let is_worded = cipher <= Cipher::Beaufort && self.has_spaces;
+        let is_worded = self.has_spaces
+            && (is_short_key
+                || matches!(
+                    cipher,
+                    Cipher::Affine
+                        | Cipher::Atbash
+                        | Cipher::Progressive
+                        | Cipher::Vigenere
+                        | Cipher::Beaufort
+                ));
         let is_long = self.bytes.len() >= SHORTEST_REVERSED;
         cipher == Cipher::Caesar || (is_long && (is_short_key || is_worded))
     }

@@ -9,14 +9,15 @@ use super::sample::{Sample, has_spaces};
 use super::symbols::may_be_symbol_shift;
 use crate::base::terminal::ESC;
 use crate::base::{Buffer, Eighths, bits::among, text::cut_at_a_gap};
-use crate::cipher::{Direction, Key, Recipe, Rule};
+use crate::ciphers::{Clues, Parts, Stage};
+use crate::config::Config;
 use crate::options::Cipher;
+use crate::recipe::{Direction, Key, Recipe, Rule};
 use crate::score::{Scorer, crib::earning, noise};
 use crate::solve::candidate::{Candidates, Kind};
-use crate::solve::ciphers::{Clues, CribFilter, Parts, Stage};
 use crate::solve::decide::decide;
-use crate::solve::prior::Prior;
-use crate::solve::setup::Setup;
+use crate::solve::prior::{Outlook, Prior};
+use crate::solve::verdict::Text;
 use crate::tuning::context::BORROWED_SWAP;
 use crate::tuning::priors::{CRIB_SYMBOL, DATA, KEYWORD};
 use crate::tuning::search::*;
@@ -30,7 +31,7 @@ const MOST_FOR_CRIBS: usize = 16;
 const FEWEST_READINGS: usize = 128;
 
 pub struct Search<'s, 'a> {
-    pub setup: &'a Setup,
+    pub config: &'a Config,
     pub judge: Judge<'s, 'a>,
     /// The ciphers whose keys are searched for, or else the rules that are known.
     pub ciphers: &'a [Cipher],
@@ -56,11 +57,11 @@ pub struct Best {
 
 impl<'s, 'a> Search<'s, 'a> {
     /// A search among the run's ciphers, or among the `given` rules if there are any.
-    pub fn new(setup: &'a Setup, scorer: &'s mut Scorer<'a>, given: &'s [Rule]) -> Self {
-        let ciphers = if given.is_empty() { &setup.ciphers.searched[..] } else { &[] };
+    pub fn new(config: &'a Config, scorer: &'s mut Scorer<'a>, given: &'s [Rule]) -> Self {
+        let ciphers = if given.is_empty() { &config.searched[..] } else { &[] };
         Self {
-            setup,
-            judge: Judge::new(setup, scorer),
+            config,
+            judge: Judge::new(config, scorer),
             ciphers,
             told: given,
             is_thorough: false,
@@ -69,14 +70,13 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// `only` joins its matches by line ends, and each has the key from its start.
-    pub fn parts(&self, text: &[u8]) -> Parts {
-        let parts = text.split(|&byte| self.setup.has_picks && byte == b'\n');
-        parts.take(MOST_PARTS).map(<[u8]>::to_vec).collect()
+    /// The matches that `text` is made of, as far as a search reads them.
+    pub fn parts(text: Text) -> Parts {
+        text.parts().take(MOST_PARTS).map(|part| text.bytes[part].to_vec()).collect()
     }
 
     fn prior(&self, text: &Peeled, recipe: Recipe) -> Eighths {
-        self.setup.ciphers.price(recipe) + text.frame as Eighths * COLOUR_CODE / 2
+        self.config.recipe_cost(recipe) + text.frame as Eighths * COLOUR_CODE / 2
     }
 
     /// Weighs `rule` on what the layers of `text` leave.
@@ -90,8 +90,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Weighs the keys that the `wanted` ciphers of a `stage` propose. Returns whether there were any.
     fn propose(&mut self, text: &Peeled, stage: Stage, wanted: impl Fn(Cipher) -> bool) -> bool {
-        let (set, len) =
-            (&self.setup.ciphers, text.parts.iter().map(Vec::len).sum::<usize>() as i64);
+        let (set, len) = (self.config, text.parts.iter().map(Vec::len).sum::<usize>() as i64);
         let (mut rules, mut has_any) = (std::mem::take(&mut self.rules), false);
         let paid = self.prior(text, text.recipe) - if self.is_thorough { STRONG } else { 0 };
         let is_due = |&cipher: &Cipher| {
@@ -99,8 +98,8 @@ impl<'s, 'a> Search<'s, 'a> {
                 && wanted(cipher)
         };
         for cipher in self.ciphers.iter().copied().filter(is_due) {
-            let left = self.judge.bound() - i64::from(paid + set.prior(cipher));
-            if !set.is_known()
+            let left = self.judge.bound() - i64::from(paid + set.cipher_cost(cipher));
+            if !set.is_cipher_known()
                 && left < i64::from(LEAST_FOR_A_TEXT) + len * i64::from(LEAST_FOR_A_BYTE)
             {
                 continue;
@@ -120,13 +119,23 @@ impl<'s, 'a> Search<'s, 'a> {
                 Stage::Middling => self.judge.is_plain(),
                 _ => !self.judge.is_junk(),
             };
-            if is_ruled_out && !self.is_thorough && !set.is_known() {
+            if is_ruled_out && !self.is_thorough && !set.is_cipher_known() {
                 continue;
             }
             let &Sample { bytes: ref sample, covered, shape, .. } = text.sample();
             let budget = (left * covered as i64 / len.max(1)).min(1 << 20) as Eighths;
-            let (context, parts, is_known) = (&set.context, &text.parts, set.is_known());
-            let clues = Clues { context, parts, shape, sample, budget, stage, is_known };
+            let parts = &text.parts;
+            let is_known = set.is_cipher_known();
+            let clues = Clues {
+                languages: &set.languages,
+                kernel: set.kernel,
+                parts,
+                shape,
+                sample,
+                budget,
+                stage,
+                is_known,
+            };
             set.kind(cipher).propose(&clues, &mut rules);
             // A keyword of one letter is a shift.
             has_any |= rules.first().is_some_and(|rule| rule.numbers().len() > 1);
@@ -151,18 +160,17 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// A text that holds a crib need not look like language, so every small key is tried for one.
     fn try_cribs(&mut self, text: &Peeled) {
-        let (setup, mut plain) = (self.setup, Buffer::default());
+        let (config, mut plain) = (self.config, Buffer::default());
         let openings = || text.parts.iter().map(|part| &part[..cut_at_a_gap(part, noise::LONGEST)]);
         let gives_crib = |rule: &&Rule| {
             openings().any(|opening| {
                 plain.truncate(0);
-                setup.ciphers.apply(rule, Direction::Decrypt, opening, &mut plain);
-                crib_bonus(setup, &plain) > 0
+                config.apply(rule, Direction::Decrypt, opening, &mut plain);
+                crib_bonus(config, &plain) > 0
             })
         };
-        let all = setup.ciphers.small_keys();
-        let filter = |rules: &Vec<Rule>| CribFilter::new(&setup.ciphers, &setup.crib_texts, rules);
-        let filters = setup.crib_filters.get_or_init(|| all.iter().map(filter).collect());
+        let all = config.small_keys();
+        let filters = config.crib_filters();
         let likely =
             all.iter().zip(filters).filter(|pair| openings().any(|text| pair.1.passes(text)));
         let rules = likely.flat_map(|pair| pair.0).filter(gives_crib).take(MOST_FOR_CRIBS);
@@ -172,17 +180,18 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Weighs the long keys that the cribs give. Any text gives some, so the part of a crib that the
     /// key is made of earns no more than the key costs, unless something backs it.
     fn try_keys_of_cribs(&mut self, text: &Peeled) {
-        let (set, Some(part)) = (&self.setup.ciphers, text.parts.first()) else { return };
+        let (set, Some(part)) = (self.config, text.parts.first()) else { return };
         let (part, mut keys) = (&part[..part.len().min(noise::LONGEST)], Vec::new());
         for (crib, &cipher) in self
-            .setup
-            .given_cribs
+            .config
+            .options
+            .crib
             .iter()
             .take(MOST_FOR_CRIBS)
             .flat_map(|crib| self.ciphers.iter().map(move |own| (crib, own)))
         {
-            keys.extend(set.kind(cipher).keys_for_crib(&set.context, part, crib).into_iter().map(
-                |key| {
+            keys.extend(
+                set.kind(cipher).keys_for_crib(&set.languages, part, crib).into_iter().map(|key| {
                     let (recipe, len) =
                         (text.recipe.with(key.rule), key.rule.numbers().len() as Eighths);
                     let (prior, place) = (self.prior(text, recipe), among(part.len().min(128)));
@@ -195,8 +204,8 @@ impl<'s, 'a> Search<'s, 'a> {
                         false => prior.max(len * CRIB_SYMBOL + KEYWORD) + place,
                     };
                     (prior, recipe)
-                },
-            ));
+                }),
+            );
         }
         keys.sort_unstable();
         for &(prior, recipe) in keys.iter().take(2 * MOST_FOR_CRIBS) {
@@ -206,13 +215,13 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Whether the user has said which cipher, which key or which words to expect.
     pub fn is_narrow(&self) -> bool {
-        self.setup.ciphers.is_known() || !self.told.is_empty() || self.setup.has_cribs()
+        self.config.is_cipher_known() || !self.told.is_empty() || self.config.has_cribs()
     }
 
     /// Whether a message and the `texts` that it unfolds into are data, and hide no coding.
     fn hides_nothing(&self, texts: &[Peeled]) -> bool {
         let is_list = |part: &Vec<u8>| part.contains(&b' ') && !layers::is_in_pairs(part);
-        let hides = |text| layers::inside(&self.setup.ciphers, text).flatten().next().is_some();
+        let hides = |text| layers::inside(self.config, text).flatten().next().is_some();
         let mut forward = texts.iter().filter(|text| !text.is_reversed());
         // A reversal changes no counts.
         forward.clone().skip(1).all(Peeled::is_data)
@@ -228,7 +237,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if !self.is_narrow() && !self.is_thorough && texts[0].is_data() {
             // No coding of a text is one symbol over and over.
             let is_rule = |part: &Vec<u8>| part.iter().all(|byte| *byte == part[0]);
-            let may_wrap = self.setup.ciphers.unwrap && !texts[0].parts.iter().all(is_rule);
+            let may_wrap = self.config.options.unwrap && !texts[0].parts.iter().all(is_rule);
             may_wrap.then(|| layers::unfold(&mut texts, false));
             if !may_wrap || self.hides_nothing(&texts) {
                 return self.judge.readings.clear();
@@ -251,7 +260,7 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn best(&mut self, parts: Parts) -> Option<Best> {
         let mut candidates = Candidates::default();
         self.propose_recipes(parts, &mut candidates);
-        let decision = decide(&candidates, &Prior::alone(self.setup.outlook(self.told)));
+        let decision = decide(&candidates, &Prior::alone(Outlook::alone(self.config, self.told)));
         let chosen = candidates.list[decision.choice?];
         let recipe = Some(candidates.recipe(&chosen)).filter(|_| chosen.key.is_planned)?;
         let own = decision.chance(&candidates, |own| own.kind == chosen.kind);
@@ -270,7 +279,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Goes through the stages until a plaintext reads well enough. The best shift of the message
     /// itself may be known: it `has_shift`.
     fn explore(&mut self, texts: &mut Vec<Peeled>, has_shift: bool) -> Option<()> {
-        let (set, is_thorough) = (&self.setup.ciphers, self.is_thorough);
+        let (set, is_thorough) = (self.config, self.is_thorough);
         let goes_on = |is_done: bool| (is_thorough || !is_done).then_some(());
         let (first, shift) = (texts[0].parts.first()?, self.judge.best()?.recipe.rule.shift());
         // A keyword with some equal letters, or an affine key, may leave a shift part of the words.
@@ -281,12 +290,12 @@ impl<'s, 'a> Search<'s, 'a> {
             && has_spaces(first)
             && !noise::may_be_hex(first)
         {
-            let is_open = !self.setup.languages.families[0].alphabet.is_latin()
+            let is_open = !self.config.languages.families[0].alphabet.is_latin()
                 || may_be_symbol_shift(first, shift.min(25));
             self.propose(&texts[0], Stage::Short, |cipher| is_open && cipher == Cipher::Ascii94);
             return None;
         }
-        if set.unwrap && texts.len() == 1 {
+        if set.options.unwrap && texts.len() == 1 {
             layers::unfold(texts, false);
         }
         texts.iter_mut().for_each(Peeled::compare_shapes);
@@ -301,7 +310,7 @@ impl<'s, 'a> Search<'s, 'a> {
                     self.add(text, Rule::PLAIN);
                 }
                 self.propose(text, Stage::Short, |cipher| !is_done || cipher != Cipher::Caesar);
-                if !self.setup.crib_texts.is_empty() && !self.judge.has_words(WORDY) {
+                if !self.config.lowercase_cribs.is_empty() && !self.judge.has_words(WORDY) {
                     self.try_cribs(text);
                     if !text.is_reversed() {
                         self.try_keys_of_cribs(text);
@@ -312,7 +321,8 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         texts.iter().for_each(|text| _ = self.propose(text, Stage::Middling, |_| true));
         let is_coloured = texts[0].parts.iter().any(|part| part.contains(&ESC));
-        let may_hide = set.unwrap && (is_thorough || is_coloured || self.judge.may_be_data());
+        let may_hide =
+            set.options.unwrap && (is_thorough || is_coloured || self.judge.may_be_data());
         for text in texts.iter().filter(|text| may_hide && !text.is_reversed()) {
             goes_on(self.judge.has_words(WORDY))?;
             for inner in layers::inside(set, text).flatten() {
@@ -321,7 +331,7 @@ impl<'s, 'a> Search<'s, 'a> {
             }
         }
         // Under a key of one number, text with a keyword reads no better than noise.
-        goes_on(self.judge.has_words(if set.is_known() { FLUENT } else { WORDY / 2 }))?;
+        goes_on(self.judge.has_words(if set.is_cipher_known() { FLUENT } else { WORDY / 2 }))?;
         let mut promising = Vec::new();
         for text in texts.iter() {
             promising.extend(self.propose(text, Stage::Long, |_| true).then_some(text));
@@ -353,20 +363,19 @@ impl<'s, 'a> Search<'s, 'a> {
             let as_data = (DATA + noise::flat(line)).into();
             if self.judge.readings.is_empty() { as_data } else { self.judge.bound().min(as_data) }
         };
-        whole < lines.iter().map(cost).sum()
-            && self.setup.ciphers.undo(&recipe, block, true).is_some()
+        whole < lines.iter().map(cost).sum() && self.config.undo(&recipe, block, true).is_some()
     }
 
     /// Adds `recipe`, which a neighbour has, to the `candidates` for `text`, at this `cost`.
     pub fn borrow(
         &mut self,
-        text: &[u8],
+        text: Text,
         recipe: Recipe,
         cost: Eighths,
         candidates: &mut Candidates,
     ) {
-        let set = &self.setup.ciphers;
-        let came = Peeled::new(Recipe::PLAIN, self.parts(text), 0);
+        let set = self.config;
+        let came = Peeled::new(Recipe::PLAIN, Self::parts(text), 0);
         self.budget = usize::MAX;
         self.judge.begin(&came.parts, false);
         self.judge.add_data(&came.parts, 0);
@@ -384,15 +393,16 @@ impl<'s, 'a> Search<'s, 'a> {
         let inside: Option<Parts> =
             came.parts.iter().map(|part| set.undo(&layers, part, true)).collect();
         if let Some(inside) = inside.filter(|_| layers != Recipe::PLAIN && layers != recipe) {
-            self.judge.add_data(&inside, set.price(layers));
-            self.judge.add(layers, Rule::PLAIN, &inside, set.price(layers));
+            self.judge.add_data(&inside, set.recipe_cost(layers));
+            self.judge.add(layers, Rule::PLAIN, &inside, set.recipe_cost(layers));
         }
         weigh(&mut self.judge, recipe, cost);
         // A borrowed alphabet is only as sure as each letter that it is used for.
         if recipe.rule.cipher == Cipher::Substitution && recipe.layers().next().is_none() {
             let Sample { bytes: sample, shape, .. } = came.sample();
             let clues = Clues {
-                context: &set.context,
+                languages: &set.languages,
+                kernel: set.kernel,
                 parts: &came.parts,
                 shape: *shape,
                 sample,

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use decaesar::internal::{Job, Note, Sink, engine, with_kernel};
+use decaesar::internal::{Config, Job, Note, Sink};
 
 use super::findings::Findings;
 use super::{html, json, screen};
@@ -12,7 +12,7 @@ use crate::args::SurveyArgs;
 use crate::failure::{Failure, Outcome, print};
 use crate::identity::FileId;
 use crate::inputs::{self, Listing};
-use crate::outlet::Outlet;
+use crate::output_file::{OutputFile, Style};
 use crate::report::Reporter;
 
 /// Passes notes on. A survey writes nothing while it runs.
@@ -34,23 +34,23 @@ impl Sink for Listener<'_> {
     }
 }
 
-fn open_page(path: &Path, listing: &Listing) -> Outcome<Outlet> {
+fn open_page(path: &Path, listing: &Listing) -> Outcome<OutputFile> {
     if FileId::at(path).is_some_and(|id| listing.entries.iter().any(|entry| entry.id == Some(id))) {
         return Err(Failure::Io(format!(
             "{}: not replaced, since it is an input; write to another file",
             path.display()
         )));
     }
-    Outlet::named(path, listing.is_private(), 1)
+    OutputFile::named(path, listing.is_private(), 1)
         .map_err(|error| Failure::on(path.display(), &error))
 }
 
 pub fn run(args: SurveyArgs) -> Outcome {
     let options = args.cracking.options(args.running.quiet)?;
     let kernel = args.running.kernel.unwrap_or_default();
-    let cracker = with_kernel(&options, kernel)?;
+    let config = Config::new(&options, kernel)?;
     Reporter::new(args.running.quiet).hints(advice::idle_flags(&options, Some(&args.input)));
-    let job = args.input.job(Job { survey: true, ..Job::new(&cracker) }, &args.running)?;
+    let job = args.input.job(Job { survey: true, ..Job::new(&config) }, &args.running)?;
     let (mut job, mut reporter) =
         (Job { seek_flaws: true, ..job }, Reporter::new(args.running.quiet));
     let listing = inputs::list(&args.input.files, None, job.thread_count(), &mut reporter);
@@ -65,12 +65,13 @@ pub fn run(args: SurveyArgs) -> Outcome {
     let (totals, status) =
         (totals.map_err(|error| Failure::on("the survey", &error))?, reporter.close());
     reporter.hints(advice::unmet_names(&totals, &args.input).into_iter().collect());
-    let findings = Findings::new(&totals, &listing, engine(&cracker), &options);
+    let findings = Findings::new(&totals, &listing, &config, &options);
     // As with other output, a run that failed before it read anything leaves the old page.
     let page = page.filter(|_| totals.messages > 0 || !reporter.has_failed());
     if let Some((mut page, path)) = page.zip(args.html.as_deref()) {
-        let written =
-            page.write(html::page(&findings).as_bytes()).and_then(|()| page.finish(|| true));
+        let written = page
+            .write(html::page(&findings).as_bytes(), Style::Plain)
+            .and_then(|()| page.finish(|| true));
         written.map_err(|error| Failure::on(path.display(), &error))?;
     }
     print(if args.json {

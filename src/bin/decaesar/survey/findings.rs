@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::ffi::OsStr;
 
 use decaesar::internal::{
-    Class, Engine, Group, Holding, KeyRun, Survey, Totals, is_unprintable, printable,
+    Class, Config, Group, Holding, KeyRun, Survey, Totals, is_unprintable, printable,
 };
 use decaesar::{Cipher, Options};
 
@@ -33,7 +33,7 @@ impl Chart {
 pub struct Findings<'a> {
     pub totals: &'a Totals,
     pub survey: &'a Survey,
-    pub engine: &'a Engine,
+    pub config: &'a Config,
     options: &'a Options,
     listing: &'a Listing,
 }
@@ -65,14 +65,14 @@ impl<'a> Findings<'a> {
     pub fn new(
         totals: &'a Totals,
         listing: &'a Listing,
-        engine: &'a Engine,
+        config: &'a Config,
         options: &'a Options,
     ) -> Self {
         static EMPTY: LazyLock<Survey> = LazyLock::new(Survey::default);
         Self {
             totals,
             survey: totals.survey.as_deref().unwrap_or(&EMPTY),
-            engine,
+            config,
             options,
             listing,
         }

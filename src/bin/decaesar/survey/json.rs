@@ -8,7 +8,7 @@ use serde_json::json;
 use super::findings::Findings;
 
 pub fn object(findings: &Findings, has_groups: bool) -> String {
-    let (survey, names_ciphers) = (findings.survey, findings.engine.names_ciphers());
+    let (survey, names_ciphers) = (findings.survey, findings.config.names_ciphers());
     let run = |run: &KeyRun| {
         let KeyRun { first_line, last_line, shift, .. } = run;
         let mut object = json!({"file": findings.file(run.input), "first_line": first_line, "last_line": last_line, "shift": shift});
@@ -19,7 +19,7 @@ pub fn object(findings: &Findings, has_groups: bool) -> String {
         object
     };
     let ([decoded, plain, unsure], mut shifts) = (survey.classes, survey.shifts.clone());
-    for shift in 0..findings.engine.shift_count() {
+    for shift in 0..findings.config.shift_count() {
         shifts.entry(shift).or_default();
     }
     let mut object = json!({

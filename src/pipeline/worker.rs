@@ -1,0 +1,281 @@
+//! One thread's stages up to the final verdicts, with the memory that the thread uses again and again.
+
+use super::batch::{Batch, Rendered};
+use super::job::Job;
+use super::one_key::{Pass, Pools, has_field_pools};
+use super::texts::TextReader;
+use crate::base::{Buffer, Message, Note, Quoting, Severity, limits::KEPT_BYTES};
+use crate::format::{Found, Frame, Judge, Look, Place, count_line_ends, folds};
+use crate::input::{Chunk, Part, Spare};
+use crate::options::Keys;
+use crate::output::{Class, MessageWriter, Scratch};
+use crate::recipe::Plan;
+use crate::solve::context::Grouping;
+use crate::solve::verdict::{Standing, Verdict, probability};
+use crate::solve::{Pool, Reliance, Solver};
+
+/// The most batches, and the most buffers for input, that a thread keeps for their memory.
+const MOST_SPARE: usize = 3;
+
+pub struct Worker<'a> {
+    pub(super) job: Job<'a>,
+    /// There is none when encrypting.
+    solver: Option<Solver<'a>>,
+    reader: TextReader,
+    /// One writer for messages that keep their frame, and one for a judge's blocks. Each is made on
+    /// first use.
+    pub(super) writers: [Option<MessageWriter<'a>>; 2],
+    pub(super) scratch: Scratch,
+    #[expect(clippy::vec_box, reason = "a batch stays where it is while it changes hands")]
+    spare_batches: Vec<Box<Batch>>,
+    spare_inputs: Vec<Spare>,
+    pub(super) spare_outputs: Vec<Buffer>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(job: &Job<'a>) -> Self {
+        Self {
+            job: job.clone(),
+            solver: job.decodes().then(|| Solver::new(job.config, job.detail())),
+            reader: TextReader::new(job.config),
+            writers: [None, None],
+            scratch: Scratch::default(),
+            spare_batches: Vec::new(),
+            spare_inputs: Vec::new(),
+            spare_outputs: Vec::new(),
+        }
+    }
+
+    /// Calls `read` with spare memory to read into, and with a judge for the header of a table.
+    pub(super) fn reading<R>(&mut self, read: impl FnOnce(&mut Spare, Judge) -> R) -> R {
+        let mut spare = self.spare_inputs.pop().unwrap_or_default();
+        let outcome = match self.job.decodes() && self.job.config.given.is_empty() {
+            true => read(&mut spare, Some(&mut |text| self.look(text))),
+            false => read(&mut spare, None),
+        };
+        if spare.padded().len() > 1 << 10 {
+            self.spare_inputs.push(spare);
+        }
+        outcome
+    }
+
+    /// What `text` looks like by its own evidence.
+    fn look(&mut self, text: &[u8]) -> Look {
+        let Some(solver) = &mut self.solver else { return Look::Unclear };
+        let mut batch = Batch::default();
+        batch.begin(0, Chunk::of_message(text, &mut Spare::default()));
+        batch.found = batch.chunk.found.take().map(|found| *found).unwrap_or_default();
+        self.reader.read(&batch.chunk, &batch.found, &mut batch.picks, &mut batch.scored);
+        solver.settle(batch.scored.texts(&batch.chunk, &batch.found), None, &mut batch.solution);
+        match batch.solution.verdicts.list[0] {
+            Verdict { standing: Standing::Sure, key, .. } if key.shift == 0 && !key.is_planned => {
+                Look::Plain
+            }
+            Verdict { standing: Standing::Sure, .. } => Look::Encrypted,
+            _ => Look::Unclear,
+        }
+    }
+
+    /// Whether `chunk` is a piece of a message that the options would have to see whole.
+    pub(super) fn is_refused(&self, chunk: &Chunk) -> bool {
+        chunk.piece().is_some() && self.job.config.needs_whole_messages().is_some()
+    }
+
+    /// Replaces `found` with the messages of `chunk`.
+    fn split(&mut self, chunk: &mut Chunk, found: &mut Found) {
+        found.clear();
+        found.is_detailed = self.job.is_detailed();
+        let found_while_cutting = chunk.found.take();
+        let note = chunk.note.take();
+        let format = chunk.format();
+        if !matches!(chunk.part, Part::Records) {
+            found.line_ends = count_line_ends(chunk);
+        }
+        match (&chunk.part, found_while_cutting) {
+            (_, Some(already)) => *found = *already,
+            (Part::Records, None) => format.split(chunk, found),
+            (Part::Preamble, None) => format.split_preamble(chunk, found),
+            (Part::Frame, None) => {}
+            (Part::Piece(piece), None) => {
+                let has_returns = format.frame() == Frame::Dropped && chunk.contains(&b'\r');
+                let quoting = if has_returns { Quoting::Marks } else { Quoting::None };
+                let line = count_line_ends(&chunk[..piece.text.start]);
+                found.messages.push(Message { quoting, ..Message::new(piece.text.clone(), line) });
+                found.record_each(|_| chunk.len());
+                if let Some(flag) = self.job.config.needs_whole_messages().filter(|_| piece.opens) {
+                    let cause =
+                        format!("{flag} cannot take a message longer than 16 MiB; passed through");
+                    found.notes.push(Note::at(Severity::Broken, 0, cause));
+                }
+            }
+        }
+        found.notes.splice(..0, note);
+        if let (Part::Records, Some(solver)) = (&chunk.part, &mut self.solver)
+            && format.may_have_folds()
+        {
+            folds::join(chunk, found, &mut |block, lines| solver.reads_as_one(block, lines));
+        }
+    }
+
+    /// Calls `each` with the text that is scored of every message of `chunk` that ends within `bytes`.
+    pub(super) fn each_text(
+        &mut self,
+        chunk: &mut Chunk,
+        bytes: usize,
+        mut each: impl FnMut(&[u8]),
+    ) {
+        let mut found = Found::default();
+        let mut unquoted = Buffer::default();
+        let mut selected = Buffer::default();
+        self.split(chunk, &mut found);
+        for (index, message) in found.messages.iter().enumerate() {
+            if message.end as usize <= bytes && chunk.piece().is_none() {
+                let text = chunk
+                    .format()
+                    .text(Place { bytes: chunk, found: &found, index }, &mut unquoted);
+                selected.truncate(0);
+                self.job.config.selection.append_shifted(
+                    text,
+                    None,
+                    &mut selected,
+                    &mut Vec::new(),
+                );
+                each(&selected);
+            }
+        }
+    }
+
+    /// The first parallel stage. It finds the messages of a `chunk` of input number `input`, and gives
+    /// each its first verdict, or does what else `pass` is for.
+    pub(super) fn solve(&mut self, input: usize, chunk: Chunk, pass: Pass) -> Box<Batch> {
+        let mut batch = self.spare_batches.pop().unwrap_or_default();
+        chunk.bytes.prepare();
+        batch.begin(input, chunk);
+        self.split(&mut batch.chunk, &mut batch.found);
+        if batch.chunk.piece().is_none_or(|piece| piece.opens) && !self.is_refused(&batch.chunk) {
+            self.settle(&mut batch, pass);
+        } else {
+            // The sequencer gives a later piece of a message the verdict of the first piece.
+            let given = Verdict::given(self.job.config, self.job.config.options.shift.unwrap_or(0));
+            batch
+                .solution
+                .verdicts
+                .fill(1, Verdict { standing: Standing::Withheld, confidence: 0, ..given });
+            batch.solution.verdicts.is_final = true;
+        }
+        batch
+    }
+
+    fn settle(&mut self, batch: &mut Batch, pass: Pass) {
+        let Some(solver) = &mut self.solver else { return };
+        let config = self.job.config;
+        let Batch { chunk, found, picks, scored, solution, .. } = batch;
+        self.reader.read(chunk, found, picks, scored);
+        let texts = scored.texts(chunk, found);
+        let is_piece = chunk.piece().is_some();
+        solution.keeps_whole = is_piece || chunk.format().frame() == Frame::Dropped;
+        match pass {
+            Pass::Pool if !config.options.spans => {
+                return batch.pools = Pools::gather(&self.job, found, texts);
+            }
+            Pass::Apply(answers) if has_field_pools(&self.job, found) => {
+                answers.apply_by_field(found, &mut solution.verdicts)
+            }
+            Pass::Apply(answers) => solver.settle(texts, Some(answers.of_field(0)), solution),
+            Pass::Crack | Pass::Pool => solver.settle(texts, None, solution),
+        }
+        if let Some(plan) = solution.verdicts.plans.common.as_ref().filter(|plan| plan.runs_on) {
+            batch.steps.extend(texts.iter().map(|text| config.steps(&plan.recipe().rule, text)));
+        }
+        if solution.verdicts.is_final {
+            return;
+        }
+        // The later pieces of a message need the verdict of the first, which so cannot wait for neighbours.
+        let is_alone = config.options.keys != Keys::Runs || is_piece;
+        let grouping = match () {
+            () if is_alone || !found.has_groups() => Grouping::Input,
+            () if found.senders.is_empty() => Grouping::Fields,
+            () => Grouping::Senders,
+        };
+        solution.context.gather(&solution.verdicts, grouping, |index| found.group(index));
+        if is_alone {
+            solver.conclude(texts, &found.messages, Reliance::Alone, solution);
+            solution.context.clear();
+        }
+        if !is_alone || self.job.seek_flaws {
+            solver.sample(texts, &found.messages, solution);
+        }
+        if matches!(pass, Pass::Pool) {
+            batch.pools = Pool::of_spans(texts, &solution.verdicts).into();
+        }
+    }
+
+    /// Makes the verdicts of a batch that has passed the sequencer final, and ranks the `top` answers of
+    /// each message. The context includes later messages unless the input `is_live`.
+    pub(super) fn decide(&mut self, batch: &mut Batch, is_live: bool, top: usize) {
+        let Some(solver) = &mut self.solver else { return };
+        let config = self.job.config;
+        let Batch { chunk, found, scored, solution, .. } = batch;
+        let texts = scored.texts(chunk, found);
+        let reliance = if is_live { Reliance::Earlier } else { Reliance::BothSides };
+        solver.conclude(texts, &found.messages, reliance, solution);
+        let verdicts = &mut solution.verdicts;
+        if let Some(recipe) = verdicts.plans.common.as_ref().map(Plan::recipe) {
+            let mut done = batch.earlier_steps;
+            for (index, steps) in batch.steps.iter().enumerate() {
+                verdicts.plans.set(index, Plan::whole(recipe.with(recipe.rule.moved_on(done))));
+                done += steps;
+            }
+        }
+        self.reader.unquote_plans(chunk, found, &mut verdicts.plans);
+        batch.ranked.clear();
+        for index in (0..texts.messages.len()).take_while(|_| top > 0) {
+            let mut answers = solver.rank(texts.text(index), verdicts.answer(index));
+            answers.truncate(top);
+            batch.ranked.push(answers);
+        }
+        let least = config.options.min_confidence;
+        for verdict in verdicts.list.iter_mut().take_while(|_| least > 0.0) {
+            if probability(verdict.confidence) < least {
+                verdict.standing = Standing::Withheld;
+            }
+        }
+    }
+
+    /// Gives each message of a decided batch its class, and withholds the unsure messages.
+    pub(super) fn classify(&self, batch: &mut Batch) {
+        let texts = batch.scored.texts(&batch.chunk, &batch.found);
+        let is_piece = batch.chunk.piece().is_some();
+        batch.classes.clear();
+        for (text, verdict) in texts.iter().zip(&mut batch.solution.verdicts.list) {
+            let class = Class::of(self.job.config, *verdict, (!is_piece).then_some(text));
+            if class == Class::Unsure {
+                verdict.standing = Standing::Withheld;
+            }
+            batch.classes.push(class);
+        }
+    }
+
+    /// Keeps the memory of a batch that is done with.
+    pub(super) fn recycle_batch(&mut self, mut batch: Box<Batch>) {
+        let spare = batch.recycle();
+        if self.spare_batches.len() < MOST_SPARE {
+            self.spare_batches.push(batch);
+        }
+        if self.spare_inputs.len() < MOST_SPARE && !spare.padded().is_empty() {
+            self.spare_inputs.push(spare);
+        }
+    }
+
+    /// Empties `parts`, which have been delivered, and keeps some of their memory.
+    pub(super) fn recycle_outputs(&mut self, parts: &mut Vec<Rendered>) {
+        let mut kept: usize = self.spare_outputs.iter().map(|output| output.padded().len()).sum();
+        for Rendered { mut output, .. } in parts.drain(..) {
+            output.reset(KEPT_BYTES);
+            if kept < KEPT_BYTES && !output.padded().is_empty() {
+                kept += output.padded().len();
+                self.spare_outputs.push(output);
+            }
+        }
+    }
+}
