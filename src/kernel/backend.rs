@@ -10,7 +10,7 @@ use crate::base::Error;
 #[cfg(target_endian = "big")]
 compile_error!("the vector kernels read pairs of bytes as little-endian numbers");
 
-/// The instruction set that the inner loops run on. All give the same results.
+/// The instruction set that the inner loops run on. Every kernel gives the same results.
 #[derive(Clone, Copy, Debug)]
 pub enum Kernel {
     /// Plain loops and 256-byte tables, for any processor.
@@ -32,7 +32,11 @@ pub enum Kernel {
     Simd128(fearless_simd::WasmSimd128),
 }
 
-/// Runs `$vector`, compiled for the kernel's instruction set, or `$plain` if it has none.
+/// Runs `$vector`, compiled for the instruction set of `$kernel`, with `$simd` bound to the token
+/// of that set. Under [`Kernel::Table`], which has no vectors, it runs `$plain` instead.
+///
+/// Only code that is inlined into `$vector` is compiled for the instruction set, which is why the
+/// functions that take the token are `#[inline(always)]`.
 macro_rules! dispatch {
     ($kernel:expr, $simd:ident => $vector:expr, else $plain:expr) => {
         match $kernel {
@@ -93,7 +97,7 @@ impl Kernel {
         .flatten()
     }
 
-    /// The word for it in `--kernel`.
+    /// The kernel's name, as `--kernel` takes it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Table => "table",
@@ -139,8 +143,8 @@ impl fmt::Display for Kernel {
 #[allow(unsafe_code, unused_variables)]
 pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is a hint that never faults, whatever the address, and SSE is part of
-    // x86-64.
+    // SAFETY: A prefetch is only a hint, and never faults, whatever the address. The instruction
+    // belongs to SSE, which every x86-64 processor has.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());

@@ -1,6 +1,7 @@
-//! The inner loops. Each is written once over a vector type, beside the plain version that
-//! defines it; `tests.rs` holds every back end equal to that. The loops that find words are held
-//! equal to the plain reader in `score`.
+//! The inner loops. Each loop is written once over a vector type, beside a plain version that
+//! defines its results. Tests, most of them in `tests.rs`, hold every back end equal to the plain
+//! version. The loops in `words.rs` have no plain version here: a test in `score/rows.rs` holds
+//! them equal to the word reader of `model/reading.rs`.
 
 mod backend;
 mod page;

@@ -1,4 +1,5 @@
-//! Rotation. A 256-byte table defines it; the vector version computes the same without look-ups.
+//! Rotating bytes along an ASCII alphabet. A 256-byte table defines each rotation, and the vector
+//! version computes the same bytes without look-ups.
 
 use std::ops::Range;
 
@@ -10,21 +11,22 @@ use crate::base::Buffer;
 /// What each byte becomes.
 pub type Table = [u8; 256];
 
-/// Bytes rotated at a time, whatever is left of the message. Most sentences take one stride, so
-/// the branch on their length is seldom mispredicted. Single words take the short one.
+/// The number of bytes that are rotated at a time, however few are left of the message. Most
+/// sentences take one stride, so the branch on their length is seldom mispredicted.
 const LONG_STRIDE: usize = 128;
+/// The stride for a batch whose messages are about as short as single words.
 const SHORT_STRIDE: usize = 32;
 
 /// An alphabet of consecutive ASCII codes.
 #[derive(Clone, Copy, Debug)]
 pub struct Ring {
-    /// The first code; for letters, the small one.
+    /// The first code. In an alphabet of letters, this is the code of the first small letter.
     pub first: u8,
     /// The number of codes.
     pub len: u8,
-    /// Whether the capitals, 32 lower, turn alike.
+    /// Whether the alphabet is letters whose capitals, with codes 32 lower, rotate too.
     pub cased: bool,
-    /// Whether to write those letters in capitals.
+    /// Whether to write all the alphabet's letters as capitals.
     pub upper: bool,
 }
 
@@ -38,9 +40,11 @@ pub fn translate(table: &Table, bytes: &[u8], out: &mut Buffer) {
 }
 
 impl Kernel {
-    /// Appends each range of `bytes` to `out`, moved its number of steps along `ring` and followed
-    /// by a line feed if `NEWLINE`. `total` is at least the number of bytes to write. `tables`
-    /// holds the same rotation for each number of steps.
+    /// Rotates each of `pieces` and appends it to `out`, followed by a line feed if `NEWLINE`.
+    ///
+    /// A piece is a range of `bytes`, and the number of steps to move its symbols along `ring`.
+    /// `total` is at least the number of bytes to write. `tables` has the table of `ring` for each
+    /// number of steps, and only [`Kernel::Table`] reads it.
     #[inline]
     pub fn rotate<const NEWLINE: bool>(
         self,
@@ -51,11 +55,19 @@ impl Kernel {
         out: &mut Buffer,
     ) {
         dispatch!(self, simd => {
-            let (room, are_short) = (out.room(total), total < pieces.size_hint().0 * SHORT_STRIDE / 2);
+            let room = out.room(total);
+            let (fewest_pieces, _) = pieces.size_hint();
+            let are_short = total < fewest_pieces * SHORT_STRIDE / 2;
             let written = match (ring.upper, are_short) {
-                (true, _) => rotate::<_, true, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room),
-                (false, true) => rotate::<_, false, SHORT_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room),
-                (false, false) => rotate::<_, false, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room),
+                (true, _) => {
+                    rotate::<_, true, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
+                }
+                (false, true) => {
+                    rotate::<_, false, SHORT_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
+                }
+                (false, false) => {
+                    rotate::<_, false, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
+                }
             };
             out.advance(written);
         }, else for (range, steps) in pieces {
@@ -65,6 +77,8 @@ impl Kernel {
     }
 }
 
+/// Writes the rotated `pieces` to `out`, and returns the number of bytes to keep. Each piece is
+/// written in whole strides, so `out` needs room for one stride more than is kept.
 #[inline(always)]
 fn rotate<S: Simd, const UPPER: bool, const STRIDE: usize>(
     simd: S,
@@ -74,8 +88,8 @@ fn rotate<S: Simd, const UPPER: bool, const STRIDE: usize>(
     newline: bool,
     out: &mut [u8],
 ) -> usize {
-    // The ring is moved to the bottom of the signed range, where one comparison finds it.
-    let fold = i8x32::splat(simd, if ring.cased { 0x20 } else { 0 });
+    // `bias` moves the ring to the bottom of the signed range, where one comparison finds it.
+    let case_bit = i8x32::splat(simd, if ring.cased { 0x20 } else { 0 });
     let bias = i8x32::splat(simd, i8::MIN.wrapping_sub_unsigned(ring.first));
     let len = i8x32::splat(simd, ring.len as i8);
     let end = i8x32::splat(simd, i8::MIN.wrapping_add_unsigned(ring.len));
@@ -84,8 +98,10 @@ fn rotate<S: Simd, const UPPER: bool, const STRIDE: usize>(
     let mut padded = [0; STRIDE];
     for (range, steps) in pieces {
         let steps = i8x32::splat(simd, steps as i8);
-        let (wraps_from, wrapped) = (end - steps, steps - len);
-        let (mut from, mut to) = (range.start, written);
+        let wraps_from = end - steps;
+        let wrapped_steps = steps - len;
+        let mut from = range.start;
+        let mut to = written;
         loop {
             let source = match bytes.get(from..from + STRIDE) {
                 Some(source) => source,
@@ -94,14 +110,16 @@ fn rotate<S: Simd, const UPPER: bool, const STRIDE: usize>(
             let target = &mut out[to..to + STRIDE];
             for at in (0..STRIDE).step_by(32) {
                 let source: i8x32<S> = u8x32::from_slice(simd, &source[at..at + 32]).bitcast();
-                let place = (source | fold) + bias;
+                let place = (source | case_bit) + bias;
                 let inside = place.simd_lt(end).to_vector();
-                let stays = place.simd_lt(wraps_from).to_vector();
-                let cased = if UPPER { source & !(inside & fold) } else { source };
-                let moved = cased + (inside & wrapped) + (stays & len);
+                let does_not_wrap = place.simd_lt(wraps_from).to_vector();
+                let cased = if UPPER { source & !(inside & case_bit) } else { source };
+                // Every symbol moves as if it wrapped, and those that do not wrap get `len` back.
+                let moved = cased + (inside & wrapped_steps) + (does_not_wrap & len);
                 moved.bitcast::<u8x32<S>>().store_slice(&mut target[at..at + 32]);
             }
-            (from, to) = (from + STRIDE, to + STRIDE);
+            from += STRIDE;
+            to += STRIDE;
             if from >= range.end {
                 break;
             }
@@ -115,10 +133,11 @@ fn rotate<S: Simd, const UPPER: bool, const STRIDE: usize>(
     written
 }
 
-/// The end of a batch, in room that a whole stride can be read from.
+/// Copies the `tail` at the end of a batch into `room`, from which a whole stride can be read.
 #[inline(always)]
 fn pad<'a, const STRIDE: usize>(tail: &[u8], room: &'a mut [u8; STRIDE]) -> &'a [u8] {
-    // Out of line, since a call in the loop would make it keep its vectors in memory.
+    // The copy is a cold function, since an ordinary call in the loop of `rotate` would make that
+    // loop keep its vectors in memory.
     #[cold]
     #[inline(never)]
     fn copy(tail: &[u8], room: &mut [u8]) {

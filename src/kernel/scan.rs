@@ -7,15 +7,16 @@ use super::backend::{Kernel, dispatch, prefetch};
 
 use crate::base::{Buffer, terminal, terminal::ESC};
 
-/// Bytes searched between two appends to the list of line ends.
+/// The number of bytes that are searched between two appends to the list of line ends.
 const SECTION: usize = 2048;
-/// Line ends taken from each 64 bytes whether they are there or not, to spare a branch.
+/// This many line ends are written for each 64 bytes even if there are fewer, to spare a branch.
 const EAGER: usize = 4;
 
 /// What else a search for line ends has come across.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Seen {
     pub carriage_return: bool,
+    /// Whether a terminal escape sequence, such as a colour code, starts anywhere.
     pub escape: bool,
     pub beyond_ascii: bool,
 }
@@ -23,11 +24,14 @@ pub struct Seen {
 impl Kernel {
     /// Appends the offset of the last byte of every LF, CRLF and lone CR to `ends`.
     pub fn line_ends(self, bytes: &[u8], ends: &mut Vec<u32>) -> Seen {
-        dispatch!(self, simd => line_ends(simd, bytes, ends), else plain_line_ends(bytes, 0, ends, Seen::default()))
+        dispatch!(
+            self, simd => line_ends(simd, bytes, ends),
+            else plain_line_ends(bytes, 0, ends, Seen::default())
+        )
     }
 
     /// Appends the first `len` of `bytes` to `out`, but stops at a control character, quote,
-    /// backslash or byte outside ASCII. Returns how many it took.
+    /// backslash or byte outside ASCII. Returns the number of bytes that were appended.
     #[inline]
     pub fn copy_until_escape(self, bytes: &[u8], len: usize, out: &mut Buffer) -> usize {
         let room = out.room(len);
@@ -40,6 +44,8 @@ impl Kernel {
     }
 }
 
+/// Appends the line ends from offset `from` on to `ends`. Returns `seen` with what else is found
+/// there.
 fn plain_line_ends(bytes: &[u8], from: usize, ends: &mut Vec<u32>, mut seen: Seen) -> Seen {
     seen.escape |= terminal::starts_in(bytes, from..bytes.len());
     seen.beyond_ascii |= !bytes[from..].is_ascii();
@@ -56,17 +62,20 @@ fn plain_line_ends(bytes: &[u8], from: usize, ends: &mut Vec<u32>, mut seen: See
 fn line_ends<S: Simd>(simd: S, bytes: &[u8], ends: &mut Vec<u32>) -> Seen {
     let mut seen = Seen::default();
     let mut found = [0; SECTION + 64];
-    let whole = bytes.len() / 64 * 64;
-    for (section, start) in bytes[..whole].chunks(SECTION).zip((0..).step_by(SECTION)) {
-        let (mut count, mut bits) = (0, u8x64::splat(simd, 0));
+    let blocks_end = bytes.len() / 64 * 64;
+    for (section, start) in bytes[..blocks_end].chunks(SECTION).zip((0..).step_by(SECTION)) {
+        let mut count = 0;
+        // The high bit of this union shows whether the section has a byte outside ASCII.
+        let mut union = u8x64::splat(simd, 0);
         for (block, at) in section.chunks_exact(64).zip((start..).step_by(64)) {
-            // The processor's own prefetching stops at the edge of each page, and this search is the
-            // first to touch a mapped file.
+            // The processor's own prefetching stops at the edge of each page, and this search is
+            // the first to touch a mapped file.
             prefetch(block.as_ptr().wrapping_add(4096));
             let block = u8x64::from_slice(simd, block);
             let mut mask = block.simd_eq(b'\n').to_bitmask();
-            bits |= block;
-            let (returns, escapes) = (block.simd_eq(b'\r'), block.simd_eq(ESC));
+            union |= block;
+            let returns = block.simd_eq(b'\r');
+            let escapes = block.simd_eq(ESC);
             if (returns | escapes).any_true() {
                 seen.carriage_return |= returns.any_true();
                 seen.escape |= escapes.any_true();
@@ -76,12 +85,13 @@ fn line_ends<S: Simd>(simd: S, bytes: &[u8], ends: &mut Vec<u32>) -> Seen {
             count += list_bits::<EAGER>(mask, at, &mut found[count..]);
         }
         ends.extend_from_slice(&found[..count]);
-        if bits.simd_gt(0x7F).any_true() {
+        if union.simd_gt(0x7F).any_true() {
             seen.beyond_ascii = true;
+            // An escape sequence may also start with a control code outside ASCII.
             seen.escape |= terminal::starts_in(bytes, start..start + section.len());
         }
     }
-    plain_line_ends(bytes, whole, ends, seen)
+    plain_line_ends(bytes, blocks_end, ends, seen)
 }
 
 /// The offset of the first quote, backslash or control character from `from` on, or the length of
@@ -91,7 +101,7 @@ pub fn find_in_string(bytes: &[u8], from: usize, wants_ascii: bool) -> usize {
     bytes[from..].iter().position(stops).map_or(bytes.len(), |len| from + len)
 }
 
-/// [`find_in_string`] in vectors.
+/// The vector version of [`find_in_string`].
 #[inline(always)]
 pub fn find_in_string_with<S: Simd>(
     simd: S,
@@ -116,10 +126,12 @@ pub fn find_in_string_with<S: Simd>(
     find_in_string(bytes, from, wants_ascii)
 }
 
-/// Runs `$body`, compiled for the kernel's instruction set, with `$search` as its [`find_in_string`].
+/// Runs `$body`, compiled for the instruction set of `$kernel`, with `$search` bound to that
+/// kernel's version of [`find_in_string`].
 macro_rules! with_string_search {
     ($kernel:expr, $search:ident => $body:expr) => {
         $crate::kernel::dispatch!($kernel, simd => {
+            // A closure may have an attribute as an argument, but not as the value of a `let`.
             let $search = std::convert::identity(
                 #[inline(always)]
                 |bytes: &[u8], from: usize, wants_ascii: bool| {
@@ -142,6 +154,8 @@ fn plain_copy_until_escape(bytes: &[u8], out: &mut [u8]) -> usize {
     len
 }
 
+/// Copies whole blocks to `out`, and returns the number of bytes to keep: those before the first
+/// byte that needs escaping, and at most `len`.
 #[inline(always)]
 fn copy_until_escape<S: Simd>(simd: S, bytes: &[u8], len: usize, out: &mut [u8]) -> usize {
     let mut at = 0;
@@ -164,11 +178,13 @@ fn copy_until_escape<S: Simd>(simd: S, bytes: &[u8], len: usize, out: &mut [u8])
     at + plain_copy_until_escape(&bytes[at..len], &mut out[at..])
 }
 
-/// Writes the place of each bit of `mask`, counted from `at`, and returns how many there are. To
-/// spare a branch it writes `EAGER` at a time, so `places` needs room for those that mean nothing.
+/// Writes `at` plus the position of each set bit of `mask` to `places`, and returns the number of
+/// set bits. To spare a branch, `EAGER` places are written at a time, so `places` needs room for
+/// some that mean nothing.
 #[inline(always)]
 pub(super) fn list_bits<const EAGER: usize>(mut mask: u64, at: usize, places: &mut [u32]) -> usize {
-    let (count, mut slot) = (mask.count_ones() as usize, 0);
+    let count = mask.count_ones() as usize;
+    let mut slot = 0;
     loop {
         for place in &mut places[slot..slot + EAGER] {
             *place = at as u32 + mask.trailing_zeros();

@@ -1,4 +1,5 @@
-//! Every back end that this processor runs, against definitions written out here.
+//! Tests of every back end that this processor runs, against the plain kernel or against a
+//! definition that is written out here.
 
 use fastrand::Rng;
 
@@ -7,7 +8,7 @@ use crate::base::{Buffer, Message};
 
 const ROUNDS: u64 = 300;
 
-/// Mostly text, with every other byte now and then.
+/// Up to `most` random bytes. Most are letters, marks and line ends, but any byte may occur.
 fn text(random: &mut Rng, most: usize) -> Vec<u8> {
     let common = b"etaoinETAOINazAZ@[`{  \n\r\"\\";
     let rare = random.u8(1..100);
@@ -17,9 +18,10 @@ fn text(random: &mut Rng, most: usize) -> Vec<u8> {
     (0..random.usize(..=most)).map(|_| byte(random)).collect()
 }
 
-/// Ranges in order, some touching the first and last byte.
+/// Random messages, in order, in a batch of `len` bytes. Some touch its first or its last byte.
 fn messages(random: &mut Rng, len: usize) -> Vec<Message> {
-    let (mut messages, mut start) = (Vec::new(), 0);
+    let mut messages = Vec::new();
+    let mut start = 0;
     while start <= len {
         let longest = [3, 40, 300][random.usize(..3)];
         let end = len.min(start + random.usize(..=longest));
@@ -47,13 +49,14 @@ fn the_fastest_kernel_is_chosen() {
 #[test]
 fn rotation_equals_its_table() {
     let rings = [
-        (b'a', 26, true, false),
-        (b'a', 26, true, true),
-        (b'!', 94, false, false),
-        (b' ', 95, false, false),
-        (b'c', 5, true, false),
+        Ring { first: b'a', len: 26, cased: true, upper: false },
+        Ring { first: b'a', len: 26, cased: true, upper: true },
+        Ring { first: b'!', len: 94, cased: false, upper: false },
+        Ring { first: b' ', len: 95, cased: false, upper: false },
+        Ring { first: b'c', len: 5, cased: true, upper: false },
     ];
-    let rings = rings.map(|(first, len, cased, upper)| {
+    let rings = rings.map(|ring| {
+        let Ring { first, len, cased, upper } = ring;
         let turn = |byte: u8, steps: u8| {
             let small = if cased { byte.to_ascii_lowercase() } else { byte };
             if !(first..first + len).contains(&small) {
@@ -64,7 +67,7 @@ fn rotation_equals_its_table() {
         };
         let tables: Vec<Table> =
             (0..len).map(|steps| std::array::from_fn(|byte| turn(byte as u8, steps))).collect();
-        (Ring { first, len, cased, upper }, tables)
+        (ring, tables)
     });
     for_every_kernel(|kernel, random| {
         let (ring, tables) = &rings[random.usize(..rings.len())];
@@ -83,8 +86,13 @@ fn rotation_equals_its_table() {
             expected.push(b'\n');
         }
         let mut out = Buffer::default();
-        let (pieces, total) = (pieces.into_iter(), expected.len());
-        kernel.rotate::<true>((*ring, tables), &bytes, pieces, total, &mut out);
+        kernel.rotate::<true>(
+            (*ring, tables),
+            &bytes,
+            pieces.into_iter(),
+            expected.len(),
+            &mut out,
+        );
         assert_eq!(*out, expected, "{kernel} {ring:?}");
     });
 }
@@ -123,8 +131,8 @@ fn tidy_rows_are_those_that_the_plain_reader_finds() {
         let kinds = random.usize(8..=10);
         let text =
             String::from_iter((0..random.usize(..120)).map(|_| pieces[random.usize(..kinds)]));
-        let (text, delimiter) =
-            if random.bool() { (text, b',') } else { (text.replace(',', "\t"), b'\t') };
+        let delimiter = if random.bool() { b',' } else { b'\t' };
+        let text = if delimiter == b',' { text } else { text.replace(',', "\t") };
         let [expected, got] = [Kernel::Table, kernel].map(|kernel| {
             let mut delimiters = Vec::new();
             (kernel.tidy_rows(text.as_bytes(), delimiter, Some(&mut delimiters)), delimiters)
@@ -137,8 +145,9 @@ fn tidy_rows_are_those_that_the_plain_reader_finds() {
 fn a_copy_stops_at_the_first_byte_that_json_cannot_take() {
     for_every_kernel(|kernel, random| {
         let mut bytes = vec![b'x'; random.usize(1..300)];
-        let (at, len, odd) =
-            (random.usize(..bytes.len()), random.usize(..=bytes.len()), random.u8(..));
+        let at = random.usize(..bytes.len());
+        let len = random.usize(..=bytes.len());
+        let odd = random.u8(..);
         bytes[at] = odd;
         let stops = odd.is_ascii_control() || !odd.is_ascii() || odd == b'"' || odd == b'\\';
         let expected = if stops { len.min(at) } else { len };
@@ -151,7 +160,8 @@ fn a_copy_stops_at_the_first_byte_that_json_cannot_take() {
 #[test]
 fn a_pair_sample_equals_the_plain_one_whatever_surrounds_the_message() {
     let mut random = Rng::with_seed(1);
-    // Low costs, costs that saturate, and costs under which shift 7 often stands alone.
+    // The three tables have low costs, costs that saturate, and costs that often single out shift
+    // 7.
     let costs: [fn(usize) -> u8; 3] =
         [|_| 8, |_| MAX_ROW_COST, |at| if at % LANES == 7 { 4 } else { 8 }];
     let tables =
@@ -166,7 +176,8 @@ fn a_pair_sample_equals_the_plain_one_whatever_surrounds_the_message() {
         });
         let blind: Vec<_> = (0..messages.len() / 32).map(|_| 1 << random.u32(..32)).collect();
         let sample = |kernel: Kernel, bytes: &[u8], messages: &[Message], blind: &[u32]| {
-            let (mut shifts, mut open) = (vec![0; messages.len()], Vec::new());
+            let mut shifts = vec![0; messages.len()];
+            let mut open = Vec::new();
             kernel.sample((rows, &needed), bytes, (messages, blind), &mut shifts, &mut open);
             let mut outcomes: Vec<_> = shifts.into_iter().map(Ok).collect();
             open.into_iter().for_each(|(i, sample)| outcomes[i as usize] = Err(sample));
@@ -174,10 +185,10 @@ fn a_pair_sample_equals_the_plain_one_whatever_surrounds_the_message() {
         };
         for (i, got) in sample(kernel, &bytes, &messages, &blind).into_iter().enumerate() {
             let text = &bytes[messages[i].range()];
-            let own = [blind.get(i / 32).map_or(0, |bits| bits >> (i % 32) & 1)];
+            let blind_bit = [blind.get(i / 32).map_or(0, |bits| bits >> (i % 32) & 1)];
             assert_eq!(
                 [got],
-                *sample(Kernel::Table, text, &[Message::new(0..text.len(), 0)], &own),
+                *sample(Kernel::Table, text, &[Message::new(0..text.len(), 0)], &blind_bit),
                 "{kernel} {text:?}"
             );
         }
@@ -186,7 +197,8 @@ fn a_pair_sample_equals_the_plain_one_whatever_surrounds_the_message() {
 
 #[test]
 fn a_tally_of_pairs_is_the_sum_of_their_costs() {
-    let (mut table, mut random) = (PairTable::zeroed(), Rng::with_seed(1));
+    let mut table = PairTable::zeroed();
+    let mut random = Rng::with_seed(1);
     table.costs[..500].fill_with(|| random.u8(..=MAX_ROW_COST));
     table.costs[500..700].fill(MAX_ROW_COST);
     for pair in (0..25).map(|i| [i / 5, i % 5]) {
@@ -194,10 +206,11 @@ fn a_tally_of_pairs_is_the_sum_of_their_costs() {
         table.set(pair, PairCosts { row, others: [MAX_ROW_COST, random.u8(..=MAX_ROW_COST)] });
     }
     for_every_kernel(|kernel, random| {
-        let (pairs, kinds) =
-            (if random.u8(..20) == 0 { 2048 } else { 8 * random.usize(..12) }, random.u8(1..=5));
+        let pairs = if random.u8(..20) == 0 { 2048 } else { 8 * random.usize(..12) };
+        let kinds = random.u8(1..=5);
         let symbols: Vec<u8> = (0..=pairs).map(|_| random.u8(..kinds)).collect();
-        let (mut totals, mut others) = (vec![7; LANES * random.usize(1..=4)], [7; 2]);
+        let mut totals = vec![7; LANES * random.usize(1..=4)];
+        let mut others = [7; 2];
         kernel.tally_pairs(&table, &symbols, &mut totals, &mut others);
         let sum = |cost: &dyn Fn(PairCosts) -> u8| {
             7 + symbols.array_windows().map(|&pair| u32::from(cost(table.get(pair)))).sum::<u32>()
@@ -218,7 +231,8 @@ fn a_tally_of_letters_is_the_sum_of_their_rows() {
         })
     });
     for_every_kernel(|kernel, random| {
-        let (bytes, mut totals) = (text(random, 100), [7; LANES]);
+        let bytes = text(random, 100);
+        let mut totals = [7; LANES];
         kernel.tally_letters(&rows, &bytes, &mut totals);
         let sum = |lane| {
             7 + bytes.iter().map(|&byte| u32::from(rows[usize::from(byte)][lane])).sum::<u32>()
@@ -239,7 +253,8 @@ fn a_page_is_looked_up_as_its_characters_are() {
         let map = [(); 128].map(|()| random.u8(..128));
         for first in [0, 0x400] {
             let entry = |c: char| map.get(u32::from(c).wrapping_sub(first) as usize).copied();
-            let (mut symbols, mut rotated) = (Vec::new(), Vec::new());
+            let mut symbols = Vec::new();
+            let mut rotated = Vec::new();
             for chunk in bytes.utf8_chunks() {
                 for c in chunk.valid().chars() {
                     let others = std::iter::repeat_n(200 + u8::from(!c.is_ascii()), c.len_utf8());
@@ -251,7 +266,8 @@ fn a_page_is_looked_up_as_its_characters_are() {
                 symbols.extend(chunk.invalid().iter().map(|_| 201));
                 rotated.extend(chunk.invalid());
             }
-            let (page, mut out) = (Page { first, map }, Buffer::default());
+            let page = Page { first, map };
+            let mut out = Buffer::default();
             kernel.symbols(&page, 200, &bytes, &mut out);
             assert_eq!(*out, symbols, "{kernel}");
             if first > 0 {
