@@ -2,10 +2,11 @@
 
 use crate::base::Error;
 
-/// Keeps each bucket of a dictionary within one cache line.
+/// Aligns an embedded file, so that each bucket of its dictionary lies within one cache line.
 #[repr(C, align(64))]
 struct Aligned<T: ?Sized>(T);
 
+/// An array that has each language code with the bytes of its model file.
 macro_rules! embed {
     ($($code:literal),+) => {
         [$((
@@ -15,13 +16,15 @@ macro_rules! embed {
     };
 }
 
+// The web page embeds only English, since a first visit waits for every byte.
 #[cfg(decaesar_page)]
 static MODELS: [(&str, &Aligned<[u8]>); 1] = embed!("en");
 #[cfg(not(decaesar_page))]
 static MODELS: [(&str, &Aligned<[u8]>); 9] =
     embed!("en", "de", "es", "fr", "it", "la", "nl", "pt", "ru");
 
-/// The files of the models that `names` lists.
+/// The files of the models that `names` lists, with commas between. The name `auto` stands for all.
+/// The files come in the order of [`MODELS`], whatever the order of the names.
 pub fn select(names: &str) -> Result<Vec<&'static [u8]>, Error> {
     let names: Vec<String> = names.split(',').map(|name| name.trim().to_lowercase()).collect();
     let codes = MODELS.map(|(code, _)| code);
@@ -31,7 +34,7 @@ pub fn select(names: &str) -> Result<Vec<&'static [u8]>, Error> {
         return Err(Error::new(format!("unknown language '{name}'; choose from {codes} or auto")));
     }
     let is_named = |code: &str| names.iter().any(|name| name == code || name == "auto");
-    Ok(MODELS.iter().filter(|model| is_named(model.0)).map(|model| &model.1.0).collect())
+    Ok(MODELS.iter().filter(|(code, _)| is_named(code)).map(|(_, Aligned(file))| file).collect())
 }
 
 #[cfg(test)]
@@ -39,7 +42,7 @@ mod tests {
     use super::*;
     use crate::model::Model;
 
-    /// Start-up skips the checksum of embedded models, so it is checked here.
+    /// Start-up skips the checksum of embedded models, so this test checks it.
     #[test]
     fn embedded_models_are_sound_model_files() {
         for (code, bytes) in MODELS {

@@ -6,16 +6,17 @@ use super::grams::step;
 use crate::base::{BIT, Eighths};
 use crate::kernel::prefetch;
 
-/// A bucket is one vector, which is compared at once.
+/// The number of entries in a bucket. A bucket fills one vector, so all its entries are compared at
+/// once.
 const SLOTS: usize = 8;
 pub const BUCKET_BYTES: usize = SLOTS * 4;
-/// An entry lies at most this many buckets from its own.
+/// The most buckets that are searched for a word, counted from the word's home bucket.
 const LONGEST_PROBE: usize = 16;
 
 /// How a word is written and what stands around it. "No" is a likelier message than "Of".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
-    /// Any word at all; the other roles fall back on this one.
+    /// Any word at all; the other roles fall back on this role.
     Any = 0,
     /// With a capital first letter.
     Title = 1,
@@ -42,15 +43,18 @@ impl Role {
     }
 }
 
-/// A word as its first letter and a hash of its steps, which all its rotations share.
+/// A word as its first letter and a hash of its *steps*, the distances from each letter to the
+/// next. All rotations of a word have the same steps and so the same bucket, where the first letter
+/// tells them apart.
 #[derive(Clone, Copy, Default)]
 pub struct Hash {
     steps: u64,
+    /// The symbol of the first letter.
     pub first: u8,
 }
 
 impl Hash {
-    /// For a `word` of symbols from 1 to `letters`.
+    /// Hashes a `word` whose symbols run from 1 to `letters`.
     #[inline(always)]
     pub fn of(word: &[u8], letters: usize) -> Self {
         let mix = |hash: u64, pair: &[u8]| {
@@ -63,7 +67,8 @@ impl Hash {
         }
     }
 
-    /// The first bucket to look in, and the 18-bit tag to look for, which is never zero.
+    /// The word's *home*, which is the first of `buckets` to look in, and the 18-bit tag to look
+    /// for. The tag is never zero, so that no entry looks like an empty slot.
     #[inline(always)]
     fn address(self, role: Role, buckets: usize) -> (usize, u32) {
         let mixed =
@@ -75,18 +80,24 @@ impl Hash {
 
 type Bucket = [u8; BUCKET_BYTES];
 
-/// Whether entries may have spilled into the next bucket.
+/// The four bytes of an entry. The cost is the first byte, and the other three identify the word.
+fn encode_entry(tag: u32, word: Hash, cost: u8) -> [u8; 4] {
+    (tag << 14 | u32::from(word.first) << 8 | u32::from(cost)).to_le_bytes()
+}
+
+/// Whether the last slot of `bucket` is in use, so that entries may have spilled into the next
+/// bucket.
 #[inline(always)]
 pub fn is_full(bucket: &Bucket) -> bool {
     bucket[BUCKET_BYTES - 4..] != [0; 4]
 }
 
-/// A hash table of 32-byte buckets. An entry is a tag, a first letter in six bits and a cost
-/// under 255, from the top down; zero is an empty slot.
+/// A hash table of 32-byte buckets. From its highest bit down, a 32-bit entry holds a tag, a first
+/// letter in six bits, and a cost under 255. A slot that holds zero is empty.
 #[derive(Clone, Copy)]
 pub struct Dictionary<'a> {
     buckets: &'a [Bucket],
-    /// What a word pays, on top of its spelling, for being absent.
+    /// What a word pays, on top of its spelling, for not being in the dictionary.
     pub escape: Eighths,
 }
 
@@ -96,7 +107,8 @@ impl<'a> Dictionary<'a> {
         Self { buckets: bytes.as_chunks().0, escape: escape.into() }
     }
 
-    /// The buckets to search, up to the first that is not full, and the tag to search for.
+    /// The buckets in which `word` may lie, and the tag to search for. A search may stop after the
+    /// first bucket that is not full.
     #[inline(always)]
     pub fn buckets(&self, word: Hash, role: Role) -> (&'a [Bucket], u32) {
         let (home, tag) = word.address(role, self.buckets.len());
@@ -105,10 +117,12 @@ impl<'a> Dictionary<'a> {
 
     /// Starts to load a word's bucket, so that the cache miss overlaps other work.
     #[inline(always)]
-    pub fn touch(&self, word: Hash, role: Role) {
-        prefetch(self.buckets.as_ptr().wrapping_add(word.address(role, self.buckets.len()).0));
+    pub fn prefetch(&self, word: Hash, role: Role) {
+        let (home, _) = word.address(role, self.buckets.len());
+        prefetch(self.buckets.as_ptr().wrapping_add(home));
     }
 
+    /// The cost of `word` in `role`, if the dictionary lists the word in that very role.
     #[inline]
     pub fn get(&self, word: Hash, role: Role) -> Option<Eighths> {
         let (buckets, tag) = self.buckets(word, role);
@@ -129,18 +143,19 @@ impl<'a> Dictionary<'a> {
     }
 }
 
-/// Adds `extra` to the cost of every word in the dictionary that `bytes` hold.
+/// Adds `extra` to the cost of every word in the dictionary that `bytes` hold. No cost passes 254.
 pub fn raise(bytes: &mut [u8], extra: u8) {
     for entry in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|entry| **entry != [0; 4]) {
         entry[0] = entry[0].saturating_add(extra).min(u8::MAX - 1);
     }
 }
 
-/// Gives a word a `cost` in the dictionary that `bytes` hold, if there is room for it.
+/// Gives a word a `cost` in the dictionary that `bytes` hold. A new word is left out if all its
+/// buckets are full.
 pub fn set(bytes: &mut [u8], word: Hash, role: Role, cost: u8) {
     let buckets = bytes.as_chunks_mut::<BUCKET_BYTES>().0;
     let (home, tag) = word.address(role, buckets.len());
-    let entry = (tag << 14 | u32::from(word.first) << 8 | u32::from(cost)).to_le_bytes();
+    let entry = encode_entry(tag, word, cost);
     let mut near = buckets[home..]
         .iter_mut()
         .take(LONGEST_PROBE)
@@ -150,13 +165,15 @@ pub fn set(bytes: &mut [u8], word: Hash, role: Role, cost: u8) {
     }
 }
 
-/// Lays out a dictionary. Entries come cheapest first, so the few that find no room are rare words.
+/// Lays out a half-full dictionary of `entries`, each of which is a word, its role and its cost.
+/// The entries must come cheapest first, so that the few that find no room are rare words.
 pub fn build(entries: &[(Hash, Role, u8)]) -> Vec<u8> {
     let mut buckets = vec![Vec::new(); entries.len().div_ceil(SLOTS / 2)];
     for &(word, role, cost) in entries {
         let (home, tag) = word.address(role, buckets.len());
-        // Two words with one tag would be read as one, so the rarer gives way.
-        let entry = (tag << 14 | u32::from(word.first) << 8 | u32::from(cost)).to_le_bytes();
+        let entry = encode_entry(tag, word, cost);
+        // Two words with the same tag and first letter would be read as one, so the rarer is left
+        // out.
         let around = &buckets[home.saturating_sub(LONGEST_PROBE)..];
         let mut others =
             around.iter().take(3 * LONGEST_PROBE).flat_map(|bucket: &Vec<u8>| bucket.chunks(4));

@@ -1,35 +1,40 @@
 //! A table of letter sequences, laid out so that all rotations of a sequence share one row.
 //!
-//! A row is named by the steps from letter to letter, which no rotation changes, and holds a cost
-//! for each letter that the last step could start from. Row 0 is for a word's first letter.
+//! The *steps* from letter to letter, which no rotation changes, choose a sequence's row. The row
+//! holds a cost for each letter that the last step could start from. Row 0 is for a word's first
+//! letter.
 
-/// Unused bytes on each side of a table, so that a vector can be loaded across any row's edge.
+/// The number of unused bytes on each side of a table, so that a vector can be loaded across any
+/// row's edge.
 const MARGIN: usize = 64;
 
 /// The cost of each symbol after the `order - 1` symbols before it.
 #[derive(Clone, Copy)]
 pub struct Grams<'a> {
+    /// The rows, with a margin on each side.
     pub costs: &'a [u8],
-    /// The number of letters, which is one less than that of symbols.
+    /// The number of letters, which is also the length of a row. The boundary is one symbol more.
     pub letters: usize,
+    /// The length of the sequences: 3 or 4.
     pub order: u8,
 }
 
-/// The step from one letter to the next: one more than how far on it is.
+/// The step from one letter to the next: one more than how far `to` lies after `from`, around an
+/// alphabet of `letters`. That leaves step 0 to stand for a word's edge.
 #[inline(always)]
 pub fn step(from: u8, to: u8, letters: usize) -> usize {
-    let far = usize::from(to).wrapping_sub(from.into());
-    far.min(far.wrapping_add(letters)) + 1
+    let distance = usize::from(to).wrapping_sub(from.into());
+    distance.min(distance.wrapping_add(letters)) + 1
 }
 
-/// The length of a table.
+/// The number of bytes in a table, its margins included.
 pub fn table_len(symbols: usize, order: u8) -> usize {
     (symbols.pow(u32::from(order) - 1) + 1) * (symbols - 1) + 2 * MARGIN
 }
 
 impl Grams<'_> {
-    /// Calls `each` for every letter of `word` and for its end, with where the row starts and
-    /// which of its costs applies.
+    /// Calls `each` for every letter of `word`, and then for the word's end. `each` gets the offset
+    /// of a row in `costs`, and the column of that row that holds the cost.
     #[inline(always)]
     pub fn walk(&self, word: &[u8], mut each: impl FnMut(usize, usize)) {
         let Some((&first, rest)) = word.split_first() else { return };
@@ -40,25 +45,37 @@ impl Grams<'_> {
         let row = |older, newer, step| {
             MARGIN + (1 + older * older_weight + newer * symbols + step) * self.letters
         };
-        let (mut older, mut newer, mut from) = (0, 0, first);
+        // `older` and `newer` are the two steps that led to the letter `from`.
+        let mut older = 0;
+        let mut newer = 0;
+        let mut from = first;
         for &to in rest {
             let step = step(from, to, self.letters);
             each(row(older, newer, step), usize::from(from - 1));
-            (older, newer, from) = (newer, step, to);
+            older = newer;
+            newer = step;
+            from = to;
         }
         each(row(older, newer, 0), usize::from(from - 1));
     }
 
-    /// The cost of each symbol after the last letters of a word, which are all of it if under three.
+    /// A function that gives the cost of any symbol after `context`. The context is the last three
+    /// letters of the word so far, or all its letters if there are fewer.
     pub fn after(&self, context: &[u8]) -> impl Fn(u8) -> u8 + use<'_> {
-        // The row for the word's end comes just before those for its steps.
-        let (mut end, from) = ((MARGIN, 0), context.last().copied());
-        self.walk(context, |row, place| end = (row, place));
+        // The walk stops at the row for a word that ends here, which is the row of step 0. The rows
+        // of the other steps follow that row.
+        let mut end_row = MARGIN;
+        let mut column = 0;
+        self.walk(context, |row, place| {
+            end_row = row;
+            column = place;
+        });
+        let from = context.last().copied();
         move |symbol| match (from, symbol) {
             (None, _) => self.costs[MARGIN + usize::from(symbol.max(1) - 1)],
-            (_, BOUNDARY) => self.costs[end.0 + end.1],
+            (_, BOUNDARY) => self.costs[end_row + column],
             (Some(from), _) => {
-                self.costs[end.0 + step(from, symbol, self.letters) * self.letters + end.1]
+                self.costs[end_row + step(from, symbol, self.letters) * self.letters + column]
             }
         }
     }
@@ -67,23 +84,28 @@ impl Grams<'_> {
     #[inline]
     pub fn word(&self, word: &[u8]) -> i32 {
         let mut total = 0;
-        self.walk(word, |row, place| total += i32::from(self.costs[row + place]));
+        self.walk(word, |row, column| total += i32::from(self.costs[row + column]));
         total
     }
 }
 
-/// Lays out `plain`, whose index is a sequence of `order` symbols read as a number, with the
-/// context padded by boundaries.
+/// Lays out the costs in `plain` as the rows of [`Grams`].
+///
+/// The index of `plain` is a sequence of `order` symbols, read as a number in base `symbols`. Near
+/// the start of a word, the sequence is padded with boundaries.
 pub fn arrange(plain: &[u8], symbols: usize, order: u8) -> Vec<u8> {
     let letters = symbols - 1;
     let mut table = vec![0; MARGIN];
     table.extend(&plain[1..symbols]);
     for row in 0..symbols.pow(u32::from(order) - 1) {
-        let (older, newer, step) =
-            (row / symbols / symbols, row / symbols % symbols, row % symbols);
-        let along = |symbol: usize, step: usize, far: usize| match (symbol, step) {
+        let older = row / symbols / symbols;
+        let newer = row / symbols % symbols;
+        let step = row % symbols;
+        // The letter `distance` places after `symbol`, or the boundary if `step` crosses a word's
+        // edge. A distance of `symbols - step` undoes a step.
+        let along = |symbol: usize, step: usize, distance: usize| match (symbol, step) {
             (0, _) | (_, 0) => usize::from(BOUNDARY),
-            _ => (symbol - 1 + far) % letters + 1,
+            _ => (symbol - 1 + distance) % letters + 1,
         };
         table.extend((1..symbols).map(|from| {
             let before = along(from, newer, symbols - newer);
@@ -109,6 +131,7 @@ pub const BOUNDARY: u8 = 0;
 pub struct Letter {
     pub char: char,
     pub symbol: u8,
+    /// The cost of the accent, in eighths of a bit. A base letter has 0.
     pub extra: u8,
 }
 

@@ -1,4 +1,6 @@
-//! One language's model, read where its bytes lie.
+//! One language's model. Its tables are read in place, from the bytes of the model file.
+//!
+//! All costs are in eighths of a bit.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -16,6 +18,7 @@ use crate::base::{Alphabet, Error};
 pub struct Model(Arc<Inner>);
 
 struct Inner {
+    /// The model file.
     bytes: Cow<'static, [u8]>,
     layout: Layout,
     is_built_in: bool,
@@ -34,13 +37,14 @@ impl Model {
     /// Opens the contents of a file that `decaesar train` wrote.
     ///
     /// # Errors
-    /// If it is no model, is damaged, or comes from a newer release.
+    /// If the file is no model, is damaged, or comes from a newer release.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
         format::verify(&bytes)?;
         Self::open(Cow::Owned(bytes))
     }
 
-    /// Reads the header alone, so the pages of an embedded table load only when it is used.
+    /// Parses `bytes` without reading the tables or the checksum, so that the system loads an
+    /// embedded table only when the table is used.
     fn open(bytes: Cow<'static, [u8]>) -> Result<Self, Error> {
         let layout = Layout::read(&bytes)?;
         Ok(Self(Arc::new(Inner { is_built_in: matches!(bytes, Cow::Borrowed(_)), bytes, layout })))
@@ -51,15 +55,17 @@ impl Model {
         &self.0.layout.name
     }
 
-    /// A user's model may have the same name.
+    /// Whether this is the embedded English model. The name alone does not tell, since a user's
+    /// model may be called `en` too.
     pub(crate) fn is_built_in_english(&self) -> bool {
         self.0.is_built_in && self.name() == "en"
     }
 
-    /// A copy in which every word costs `extra` more, and whose dictionary `edit` has then changed.
-    /// One that has none gets room for `words` words.
+    /// A copy of the model in which every word costs `extra` more, and whose dictionary `edit` has
+    /// then changed. If the model has no dictionary, the copy gets one with room for `words` words.
     pub(crate) fn edited(&self, words: usize, extra: u8, edit: impl FnOnce(&mut [u8])) -> Self {
-        let (mut bytes, mut layout) = (self.0.bytes.to_vec(), self.0.layout.clone());
+        let mut bytes = self.0.bytes.to_vec();
+        let mut layout = self.0.layout.clone();
         if layout.words.is_empty() {
             layout.words.end += words.div_ceil(2) * BUCKET_BYTES;
             bytes.resize(layout.words.end, 0);
@@ -75,11 +81,12 @@ impl Model {
         &self.0.layout.alphabets
     }
 
-    /// The letters, sorted.
+    /// The lower-case letters that the model knows, sorted.
     pub(crate) fn letters(&self) -> &[Letter] {
         &self.0.layout.letters
     }
 
+    /// The model's entry for the lower-case letter `lower`, if the model knows that letter.
     pub(crate) fn letter(&self, lower: char) -> Option<Letter> {
         let letters = self.letters();
         letters.binary_search_by_key(&lower, |letter| letter.char).ok().map(|i| letters[i])
@@ -97,26 +104,27 @@ impl Model {
             [layout.pairs.start + usize::from(before) * layout.symbols + usize::from(symbol)]
     }
 
-    /// All those costs, and how many there are for each symbol before.
+    /// The whole table behind [`Model::pair`], and the length of its rows. There is one row for
+    /// each first symbol of a pair.
     #[inline]
     pub(crate) fn pairs(&self) -> (&[u8], usize) {
         (&self.0.bytes[self.0.layout.pairs.clone()], self.0.layout.symbols)
     }
 
-    /// The table for ordinary words.
+    /// The costs of letter sequences in ordinary words.
     #[inline]
     pub(crate) fn spaced(&self) -> Grams<'_> {
         let Inner { bytes, layout, .. } = &*self.0;
-        let (letters, order) = (layout.symbols - 1, layout.orders[0]);
-        Grams { costs: &bytes[layout.spaced.clone()], letters, order }
+        let costs = &bytes[layout.spaced.clone()];
+        Grams { costs, letters: layout.symbols - 1, order: layout.spaced_order }
     }
 
-    /// The table for words run together.
+    /// The costs of letter sequences in words run together.
     #[inline]
     pub(crate) fn joined(&self) -> Grams<'_> {
         let Inner { bytes, layout, .. } = &*self.0;
-        let (letters, order) = (layout.symbols - 1, layout.orders[1]);
-        Grams { costs: &bytes[layout.joined.clone()], letters, order }
+        let costs = &bytes[layout.joined.clone()];
+        Grams { costs, letters: layout.symbols - 1, order: layout.joined_order }
     }
 
     #[inline]

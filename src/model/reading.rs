@@ -1,12 +1,15 @@
-//! Cutting a message into words, the same way for training and for judging.
+//! Cutting a message into words, the same way for training and for scoring.
+//!
+//! A *hump* is a capital after a small letter, as in camelCase. A word is *glued* if it touches a
+//! hump or a digit, and *junk* is a word that is taken for random letters.
 
 use super::dictionary::Role;
 use crate::base::{Eighths, text};
 use crate::tuning::words::*;
 
-/// A word is a repeat if it is among this many at the start of its message.
+/// A word counts as a repeat only if it equals one of this many words at the start of its message.
 pub const REMEMBERED: usize = 16;
-/// Words are alike if this many of their first letters are.
+/// The search for repeats compares only this many letters from the start of each word.
 pub const COMPARED: usize = 16;
 
 /// A way to read a message.
@@ -20,34 +23,41 @@ pub enum Style {
     Leet,
 }
 
+/// One word of a [`Reading`], apart from its letters.
 #[derive(Clone, Copy, Debug)]
 pub struct Word {
-    /// Where its letters end in [`Reading::letters`].
+    /// Where the word's letters end in [`Reading::letters`].
     pub end: usize,
     pub role: Role,
-    /// What calling it random letters costs, beyond the letters themselves.
+    /// What it costs to call the word junk, beyond the cost of its letters as random ones. The word
+    /// never scores less than minus this.
     pub junk: Eighths,
+    /// Whether this is the only word of its message.
     pub is_alone: bool,
-    /// Whether it touches a digit or a hump.
+    /// Whether the word touches a digit or a hump.
     pub is_glued: bool,
-    /// Whether its message has had it before. It is then no new evidence.
+    /// Whether the same word stands earlier in the message. A repeat is no new evidence for a key.
     pub is_repeat: bool,
 }
 
 /// A message as words.
 #[derive(Debug, Default)]
 pub struct Reading {
+    /// The letters of all the words, end to end, in the codes that [`Reading::read`] was given.
     pub letters: Vec<u32>,
     pub words: Vec<Word>,
-    /// How unlikely this way of writing is.
+    /// The cost of this way of writing: of its humps, its words between digits and its digits for
+    /// letters.
     pub penalty: Eighths,
+    /// Whether a word was cut at a hump.
     pub has_humps: bool,
+    /// Whether a word touches a digit.
     pub has_digit_by_letter: bool,
     /// Whether all letters have the same case.
     pub one_case: bool,
 }
 
-/// What stands between two words.
+/// What stands just before a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Before {
     Other,
@@ -59,19 +69,20 @@ pub enum Before {
 
 /// How a word is written, apart from its letters.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct Appearance {
     pub before: Before,
+    /// The number of letters.
     pub len: usize,
     pub first_capital: bool,
     pub all_capitals: bool,
-    /// Whether a digit or a hump follows it.
+    /// Whether a digit or a hump follows the word.
     pub glued_after: bool,
-    /// Whether digits stand for some of its letters.
+    /// Whether digits stand for some of the word's letters.
     pub has_digits: bool,
 }
 
-impl Look {
-    /// What a reading pays for having it.
+impl Appearance {
+    /// What a word that is written this way adds to [`Reading::penalty`].
     pub fn penalty(self) -> Eighths {
         match self.before {
             Before::Hump => HUMP,
@@ -80,12 +91,13 @@ impl Look {
         }
     }
 
-    /// Whether it touches a digit or a hump.
+    /// Whether the word touches a digit or a hump.
     fn is_glued(self) -> bool {
         self.glued_after || matches!(self.before, Before::Digit | Before::Hump)
     }
 
-    /// The word that looks like this, and ends at `end`.
+    /// Gives a word that is written this way its role and its cost as junk. Its letters end at
+    /// `end`.
     #[inline]
     pub fn word(self, end: usize) -> Word {
         let role = match self.before {
@@ -109,7 +121,7 @@ impl Look {
 }
 
 impl Word {
-    /// Makes it the only word of its message.
+    /// Marks the word as the only word of its message.
     pub fn set_alone(&mut self) {
         self.is_alone = true;
         if matches!(self.role, Role::Any | Role::Title) {
@@ -117,24 +129,37 @@ impl Word {
         }
     }
 
-    /// Where a whole message is in capitals, they mark no abbreviation.
+    /// Marks the word as part of a message that is all in capitals, where capitals are no sign of
+    /// an abbreviation.
     pub fn set_shouted(&mut self) {
         if self.role == Role::Upper {
-            (self.role, self.junk) = (Role::Any, self.junk.max(JUNK));
+            self.role = Role::Any;
+            self.junk = self.junk.max(JUNK);
         }
     }
 }
 
-/// The word being read.
+/// The word that is being read, which may have no letters yet.
 #[derive(Clone, Copy)]
-struct Open {
+struct OpenWord {
+    /// Where the word's letters start in [`Reading::letters`].
     start: usize,
     before: Before,
+    /// The number of capitals so far.
     capitals: usize,
+    /// The number of digits that have been read as letters.
     digits: usize,
     first_capital: bool,
 }
 
+impl OpenWord {
+    #[inline]
+    fn new(start: usize, before: Before) -> Self {
+        Self { start, before, capitals: 0, digits: 0, first_capital: false }
+    }
+}
+
+/// The letter that the digit `c` stands for in [`Style::Leet`].
 fn leet_letter(c: char) -> Option<char> {
     Some(match c {
         '0' => 'o',
@@ -155,8 +180,11 @@ impl Reading {
         all.map(|(&word, len)| (word, &self.letters[word.end - len..word.end]))
     }
 
-    /// Reads `bytes`. `letter` gives the code of a letter and whether it is a capital, and `fixed`
-    /// the code of a letter that no key moves.
+    /// Replaces this reading with the words of `bytes`. No word is marked as a repeat yet.
+    ///
+    /// `letter` gives a character's code and whether it is a capital, or `None` if the character is
+    /// no letter. `fixed` gives the code of a letter that no key moves. A digit that stands for a
+    /// letter gets such a code, since a shift of letters leaves the digit alone.
     #[inline]
     pub fn read(
         &mut self,
@@ -167,17 +195,18 @@ impl Reading {
     ) {
         self.letters.clear();
         self.words.clear();
-        (self.penalty, self.has_humps, self.has_digit_by_letter) = (0, false, false);
-        let fresh =
-            |start, before| Open { start, before, capitals: 0, digits: 0, first_capital: false };
-        let mut open = fresh(0, Before::Other);
-        let (mut capitals, mut was_small) = (0, false);
+        self.penalty = 0;
+        self.has_humps = false;
+        self.has_digit_by_letter = false;
+        let mut open = OpenWord::new(0, Before::Other);
+        let mut capitals = 0;
+        let mut was_small = false;
         for c in text::chars(bytes) {
             if let Some((code, capital)) = letter(c) {
                 if capital {
                     if was_small && style != Style::OddCapitals {
                         self.close(open, true);
-                        open = fresh(self.letters.len(), Before::Hump);
+                        open = OpenWord::new(self.letters.len(), Before::Hump);
                         self.has_humps = true;
                     }
                     open.first_capital |= self.letters.len() == open.start;
@@ -192,6 +221,7 @@ impl Reading {
                 open.digits += 1;
                 self.letters.push(code);
             } else if !matches!(c, '\u{300}'..='\u{36F}' | '\u{AD}') {
+                // Combining accents and soft hyphens are skipped. Any other character ends a word.
                 let in_word = self.letters.len() > open.start;
                 let before = match c {
                     '0'..='9' => Before::Digit,
@@ -203,7 +233,8 @@ impl Reading {
                     self.has_digit_by_letter |= before == Before::Digit;
                     self.close(open, before == Before::Digit);
                 }
-                (open, was_small) = (fresh(self.letters.len(), before), false);
+                open = OpenWord::new(self.letters.len(), before);
+                was_small = false;
             }
         }
         if self.letters.len() > open.start {
@@ -221,32 +252,41 @@ impl Reading {
         }
     }
 
+    /// Ends the `open` word at the last letter that has been read.
     #[inline]
-    fn close(&mut self, open: Open, glued_after: bool) {
+    fn close(&mut self, open: OpenWord, glued_after: bool) {
         let len = self.letters.len() - open.start;
+        // Digits with no letter among them are a number, and no word.
         if open.digits == len {
             return self.letters.truncate(open.start);
         }
         self.penalty += open.digits as i32 * LEET_DIGIT;
         self.has_digit_by_letter |= open.before == Before::Digit;
-        let (has_digits, first_capital, all_capitals) =
-            (open.digits > 0, open.first_capital, open.capitals == len);
-        let look =
-            Look { before: open.before, len, first_capital, all_capitals, glued_after, has_digits };
-        self.penalty += look.penalty();
-        self.words.push(look.word(self.letters.len()));
+        let appearance = Appearance {
+            before: open.before,
+            len,
+            first_capital: open.first_capital,
+            all_capitals: open.capitals == len,
+            glued_after,
+            has_digits: open.digits > 0,
+        };
+        self.penalty += appearance.penalty();
+        self.words.push(appearance.word(self.letters.len()));
     }
 
-    /// Marks the words that are repeats, in any letter case. Each digit of a code is its own evidence.
+    /// Marks the words that repeat an earlier word, in any letter case. Letters between the digits
+    /// of a code are never a repeat, since each of them is new evidence.
     pub fn mark_repeats(&mut self) {
-        let (mut first, mut start): ([&[u32]; REMEMBERED], _) = ([&[]; REMEMBERED], 0);
+        let mut remembered: [&[u32]; REMEMBERED] = [&[]; REMEMBERED];
+        let mut start = 0;
         for (number, word) in self.words.iter_mut().enumerate() {
             let letters = &self.letters[start..word.end.min(start + COMPARED)];
             let is_alike =
                 |other: &&[u32]| other.len() == letters.len() && other.iter().eq(letters);
-            (word.is_repeat, start) =
-                (word.role != Role::Code && first.iter().take(number).any(is_alike), word.end);
-            if let Some(place) = first.get_mut(number) {
+            word.is_repeat =
+                word.role != Role::Code && remembered.iter().take(number).any(is_alike);
+            start = word.end;
+            if let Some(place) = remembered.get_mut(number) {
                 *place = letters;
             }
         }
@@ -263,7 +303,9 @@ impl Reading {
     }
 }
 
-/// Whether `count` words of these lengths look like letters dealt into equal groups.
+/// Whether `count` words of these lengths look like letters dealt into equal groups. The last group
+/// may be short. Two groups are enough if they have the classic form of five letters, all in one
+/// case. Other forms need more groups.
 fn are_groups(mut lens: impl Iterator<Item = usize>, count: usize, one_case: bool) -> bool {
     let size = lens.next().unwrap_or(0);
     let fewest = if one_case { if size == 5 { 2 } else { 3 } } else { 4 };
@@ -271,11 +313,14 @@ fn are_groups(mut lens: impl Iterator<Item = usize>, count: usize, one_case: boo
         && lens.zip(2..).all(|(len, number)| len == size || (number == count && len < size))
 }
 
-/// Whether the letters of `text` are dealt into equal groups, with the same mark after each.
+/// Whether the letters of `text` are dealt into equal groups, with the same mark between each two
+/// groups.
 pub fn is_in_groups(text: &[u8]) -> bool {
     let text = &text[text.iter().position(u8::is_ascii_alphabetic).unwrap_or(0)..];
     let Some(size) = text.iter().position(|byte| !byte.is_ascii_alphabetic()) else { return false };
-    let (mark, second_end) = (text[size], 2 * size + 1);
+    let mark = text[size];
+    let second_end = 2 * size + 1;
+    // Most text is ruled out here, without a look at the rest of it.
     if size != 1 && size != 5 && text.get(second_end) != Some(&mark) {
         return false;
     }
@@ -287,18 +332,19 @@ pub fn is_in_groups(text: &[u8]) -> bool {
 
 /// Calls `each` with every word of `message`, in lower case, and its role.
 pub fn each_word(message: &[u8], each: impl FnMut(&str, Role)) {
-    Words::default().each(message, each);
+    WordSplitter::default().each_word(message, each);
 }
 
-/// The memory that [`each_word`] needs, for many messages.
+/// The buffers that [`each_word`] needs, kept so that many messages can share them.
 #[derive(Default)]
-pub struct Words {
+pub struct WordSplitter {
     reading: Reading,
     spelled: String,
 }
 
-impl Words {
-    pub fn each(&mut self, message: &[u8], mut each: impl FnMut(&str, Role)) {
+impl WordSplitter {
+    /// Calls `each` with every word of `message`, in lower case, and its role.
+    pub fn each_word(&mut self, message: &[u8], mut each: impl FnMut(&str, Role)) {
         let Self { reading, spelled } = self;
         let letter = |c: char| c.is_alphabetic().then(|| (text::lower(c).into(), c.is_uppercase()));
         reading.read(message, Style::Plain, letter, |_| None);

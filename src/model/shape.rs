@@ -1,7 +1,7 @@
 //! What text looks like apart from which letters it has: its spaces, capitals, digits and marks.
 //!
 //! A text's *shape* has one symbol for each word, by its case, and one for each other character.
-//! An automaton gives the cost of each symbol after up to eight others. It is the same for every
+//! An automaton gives the cost of each symbol after up to eight others. One automaton serves every
 //! language, and docs/models.md has its format.
 
 use std::sync::LazyLock;
@@ -12,28 +12,38 @@ use crate::tuning::shape::*;
 
 /// The number of symbols.
 pub const SYMBOLS: usize = 44;
-/// Before and after a text.
+/// The symbol that stands before and after a text.
 pub const EDGE: u8 = 0;
-// Words: `word`, `Word`, `WOrd`, `W` and `WORD`.
+/// A word like `word`.
 const SMALL: u8 = 1;
+/// A word like `Word`.
 const TITLE: u8 = 2;
+/// A word like `WOrd`.
 const ODD_CASE: u8 = 3;
+/// A word like `W`.
 const CAPITAL: u8 = 4;
+/// A word like `WORD`.
 const CAPITALS: u8 = 5;
 const DIGIT: u8 = 6;
-/// Then the space, the tab and a line end.
+/// The space. The next two symbols are the tab and a line end.
 const SPACE: u8 = 7;
 /// A character outside ASCII that is no letter.
 const FOREIGN: u8 = 10;
-/// Then ASCII's 32 marks, in order.
+/// Any other control character. The next 32 symbols are ASCII's marks, in order.
 const CONTROL: u8 = 11;
 
-/// A byte past ASCII stands for the symbol that is this much less.
-const NAMED: u8 = 128;
+/// On its way to symbols, a text is held as *stand-in* bytes. An ASCII character stands for itself,
+/// and the byte `SYMBOL_BASE + symbol` stands for that symbol.
+const SYMBOL_BASE: u8 = 128;
+/// The stand-in for a letter that gives no symbol, since another letter carries that of its word.
+const SKIPPED: u8 = SYMBOL_BASE;
 
+/// The symbol of each stand-in byte. A letter is taken for a word of one letter.
 static OF_BYTE: [u8; 256] = {
-    let (mut symbols, mut byte, mut mark) = ([CONTROL; 256], 0_u8, CONTROL);
-    while byte < NAMED + SYMBOLS as u8 {
+    let mut symbols = [CONTROL; 256];
+    let mut byte = 0_u8;
+    let mut mark = CONTROL;
+    while byte < SYMBOL_BASE + SYMBOLS as u8 {
         mark += byte.is_ascii_punctuation() as u8;
         symbols[byte as usize] = match byte {
             b'a'..=b'z' => SMALL,
@@ -43,7 +53,7 @@ static OF_BYTE: [u8; 256] = {
             b'\t' => SPACE + 1,
             b'\n' | b'\r' => SPACE + 2,
             b'!'..=b'~' => mark,
-            NAMED.. => byte - NAMED,
+            SYMBOL_BASE.. => byte - SYMBOL_BASE,
             _ => CONTROL,
         };
         byte += 1;
@@ -55,26 +65,32 @@ static OF_BYTE: [u8; 256] = {
 static AUTOMATON: LazyLock<&[[[u8; 3]; SYMBOLS]]> =
     LazyLock::new(|| bytemuck::cast_slice(include_bytes!("../../data/models/shape.automaton")));
 
-fn step(automaton: &[[[u8; 3]; SYMBOLS]], state: usize, symbol: u8) -> (Eighths, usize) {
+/// What a symbol costs in some state of the automaton, and the state that the symbol leads to.
+struct Transition {
+    cost: Eighths,
+    next: usize,
+}
+
+fn step(automaton: &[[[u8; 3]; SYMBOLS]], state: usize, symbol: u8) -> Transition {
     let [cost, low, high] = automaton[state][usize::from(symbol)];
-    // Which digit or character it is comes on top.
+    // Some symbols stand for many characters, and saying which character is meant costs extra.
     let which = match symbol {
         DIGIT => EACH_DIGIT,
         FOREIGN => EACH_FOREIGN,
         CONTROL => EACH_CONTROL,
         _ => 0,
     };
-    (Eighths::from(cost) + which, u16::from_le_bytes([low, high]).into())
+    Transition { cost: Eighths::from(cost) + which, next: u16::from_le_bytes([low, high]).into() }
 }
 
-/// The byte that stands for `c`.
+/// The stand-in byte for `c`. A letter outside ASCII becomes an ASCII letter of the same case.
 #[inline]
 fn stand_in(c: char) -> u8 {
     match c {
         _ if c.is_ascii() => c as u8,
         _ if c.is_uppercase() => b'A',
         _ if c.is_alphabetic() => b'a',
-        _ => NAMED + if c.is_control() { CONTROL } else { FOREIGN },
+        _ => SYMBOL_BASE + if c.is_control() { CONTROL } else { FOREIGN },
     }
 }
 
@@ -82,90 +98,109 @@ fn symbol(c: char) -> u8 {
     OF_BYTE[usize::from(stand_in(c))]
 }
 
-/// `byte`, unless it is a letter. A word is named by its last capital, or else by its first letter,
-/// and its other letters are [`NAMED`] alone.
+/// Replaces a letter with the stand-in for its word's symbol, and leaves any other `byte` as it is.
+///
+/// One letter of each word carries the symbol: the last capital, or the first letter if the word
+/// has no capital. The other letters become [`SKIPPED`]. Masks take the place of branches, so that
+/// a loop over this function compiles to vector code.
 #[inline(always)]
-fn name(before: u8, byte: u8, after: u8) -> u8 {
+fn mark_word(before: u8, byte: u8, after: u8) -> u8 {
     let mask = |is_set: bool| u8::from(is_set).wrapping_neg();
-    let (is_small, is_capital) = (|byte| is_from(b'a', byte), |byte| is_from(b'A', byte));
+    let is_small = |byte| is_from(b'a', byte);
+    let is_capital = |byte| is_from(b'A', byte);
     let [one, several] = if is_small(after) { [TITLE, ODD_CASE] } else { [CAPITAL, CAPITALS] };
     let capitals = if is_capital(before) { several } else { one };
     let word = (mask(is_small(byte) & !is_letter(before)) & SMALL)
         | (mask(is_capital(byte) & !is_capital(after)) & capitals);
-    (mask(is_letter(byte)) & (NAMED + word)) | (mask(!is_letter(byte)) & byte)
+    (mask(is_letter(byte)) & (SYMBOL_BASE + word)) | (mask(!is_letter(byte)) & byte)
 }
 
-/// Calls `each` with the symbols of `text`, and last with [`EDGE`]. Returns the number of its letters.
+/// Calls `each` with the symbols of `text`, and last with [`EDGE`]. Returns the number of letters
+/// in `text`.
 #[inline]
 pub fn each_symbol(text: &[u8], mut each: impl FnMut(u8)) -> usize {
-    /// So many are named in vectors, with no branch on where words end.
+    /// This many bytes at a time are marked in vectors, with no branch on where words end.
     const BLOCK: usize = 32;
     let stand_ins = (!text.is_ascii()).then(|| Vec::from_iter(text::chars(text).map(stand_in)));
-    let (text, mut letters) = (stand_ins.as_deref().unwrap_or(text), 0);
+    let text = stand_ins.as_deref().unwrap_or(text);
+    let mut letters = 0;
     for start in (0..text.len()).step_by(BLOCK) {
-        let (mut around, mut names) = ([0; BLOCK + 2], [0; BLOCK]);
+        // `around` is the block with one more byte on each side, and zeros beyond the text.
+        let mut around = [0; BLOCK + 2];
         let part = &text[start.saturating_sub(1)..text.len().min(start + BLOCK + 1)];
         around[usize::from(start == 0)..][..part.len()].copy_from_slice(part);
-        let (mut own_letters, mut count) = (0_u8, 0);
+        let mut marked = [0; BLOCK];
+        let mut block_letters = 0_u8;
         for at in 0..BLOCK {
-            names[at] = name(around[at], around[at + 1], around[at + 2]);
-            own_letters += u8::from(is_letter(around[at + 1]));
+            marked[at] = mark_word(around[at], around[at + 1], around[at + 2]);
+            block_letters += u8::from(is_letter(around[at + 1]));
         }
-        letters += usize::from(own_letters);
+        letters += usize::from(block_letters);
+        // Every byte is written, but a skipped letter is overwritten by the next byte.
         let mut kept = [0; BLOCK];
-        for &name in names.iter().take(text.len() - start) {
-            kept[count % BLOCK] = name;
-            count += usize::from(name != NAMED);
+        let mut count = 0;
+        for &byte in marked.iter().take(text.len() - start) {
+            kept[count % BLOCK] = byte;
+            count += usize::from(byte != SKIPPED);
         }
-        kept[..count].iter().for_each(|&name| each(OF_BYTE[usize::from(name)]));
+        kept[..count].iter().for_each(|&byte| each(OF_BYTE[usize::from(byte)]));
     }
     each(EDGE);
     letters
 }
 
-/// The cost of a text's shape, and what is left to pay for.
+/// The cost of a text's shape, with the counts of the letters and words that the shape leaves
+/// unpaid.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Shape {
     pub cost: Eighths,
+    /// The number of letters. This is a count, which has the type of the costs that it multiplies.
     pub letters: Eighths,
+    /// The number of words, which is a count too.
     pub words: Eighths,
 }
 
 impl Shape {
     pub fn of(text: &[u8]) -> Self {
-        let (automaton, mut shape) = (*AUTOMATON, Self::default());
-        let mut state = step(automaton, 0, EDGE).1;
+        let automaton = *AUTOMATON;
+        let mut shape = Self::default();
+        let mut state = step(automaton, 0, EDGE).next;
         shape.letters = each_symbol(text, |symbol| {
-            let cost;
-            (cost, state) = step(automaton, state, symbol);
-            shape.cost += cost;
+            let transition = step(automaton, state, symbol);
+            state = transition.next;
+            shape.cost += transition.cost;
             shape.words += Eighths::from((SMALL..=CAPITALS).contains(&symbol));
         }) as Eighths;
         shape.cost += STRAY_BYTE * text::stray_bytes(text) as Eighths;
         shape
     }
 
-    /// The least that its words could well cost, under any cipher of letters.
+    /// The least that the text's words could well cost, under any cipher of letters.
     pub fn least_for_words(&self) -> Eighths {
         self.letters * LEAST_FOR_A_LETTER + self.words * LEAST_FOR_A_WORD
     }
 }
 
-/// The cost of `c` by the one character `before` it, if any: for a letter, of its case; for the rest,
-/// of the character itself, given that a word that stood before it has ended.
+/// The share of a shape's cost that falls on `c`, judged by only the one character `before` it, if
+/// any.
+///
+/// A letter pays for its case alone. Any other character pays for itself, but not for ending a word
+/// that stands before it.
 pub(crate) fn cost(before: Option<char>, c: char) -> Eighths {
     let automaton = *AUTOMATON;
-    let state = before.map_or(0, |before| step(automaton, 0, symbol(before)).1);
-    let of = |symbol: u8| step(automaton, state, symbol).0;
+    let state = before.map_or(0, |before| step(automaton, 0, symbol(before)).next);
+    let cost_of = |symbol: u8| step(automaton, state, symbol).cost;
     match (before.map(symbol), symbol(c)) {
         (Some(SMALL), SMALL) => 0,
         (Some(CAPITAL), SMALL | CAPITAL) => BIT,
-        (Some(SMALL), CAPITAL) => of(TITLE) + 2 * BIT,
+        (Some(SMALL), CAPITAL) => cost_of(TITLE) + 2 * BIT,
+        // A capital may open any of the four kinds of word that have capitals.
         (_, CAPITAL) => {
-            bits::cost((TITLE..=CAPITALS).map(|word| weight(-of(word))).sum::<f32>().into())
+            bits::cost((TITLE..=CAPITALS).map(|word| weight(-cost_of(word))).sum::<f32>().into())
         }
-        (Some(CAPITAL), own) => step(automaton, step(automaton, 0, CAPITALS).1, own).0,
-        (_, own) => of(own),
+        // A word that ends with a capital is taken to be all in capitals.
+        (Some(CAPITAL), other) => step(automaton, step(automaton, 0, CAPITALS).next, other).cost,
+        (_, other) => cost_of(other),
     }
 }
 
@@ -182,13 +217,13 @@ fn every_state_leads_to_another_and_its_chances_add_up() {
 #[test]
 fn symbols_are_those_that_a_pattern_finds() {
     let pattern = regex::Regex::new(r"\p{Lu}*\p{Ll}+|\p{Lu}+|(?s:.)").unwrap();
-    let (mut random, chars) =
-        (fastrand::Rng::with_seed(4), Vec::from_iter("aabZZ 1.\n\0éЯ«".chars()));
+    let mut random = fastrand::Rng::with_seed(4);
+    let chars = Vec::from_iter("aabZZ 1.\n\0éЯ«".chars());
     for round in 0..2000 {
         let chars = &chars[..if round % 2 == 0 { chars.len() } else { 10 }];
         let text = String::from_iter((0..round % 101).map(|_| *random.choice(chars).unwrap()));
         let of_match = |found: regex::Match| {
-            let count = |is_in| found.as_str().chars().filter(|&c| symbol(c) == is_in).count();
+            let count = |kind| found.as_str().chars().filter(|&c| symbol(c) == kind).count();
             match (count(CAPITAL), count(SMALL)) {
                 (1, 1..) => TITLE,
                 (2.., 1..) => ODD_CASE,

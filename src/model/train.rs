@@ -18,15 +18,17 @@ pub const EDGE: char = ' ';
 const SYMBOLS_FOR_FOUR: usize = 40;
 /// The most words that a dictionary keeps.
 const MAX_WORDS: usize = 200_000;
-/// The most distinct words or sequences counted at once; past it the rarest are forgotten.
+/// The most distinct words or sequences counted at once. Past this, the rarest are forgotten.
 const MAX_COUNTED: usize = 2_000_000;
-/// A longer run of letters is no word, and stays out of the dictionary.
+/// The most letters of a word. A longer run of letters stays out of the dictionary.
 const LONGEST_WORD: usize = 32;
 
 /// The statistics gathered so far.
 #[derive(Default)]
 pub struct Counts {
+    /// How often each letter has followed each context of three letters.
     grams: HashMap<[char; 4], f64>,
+    /// How often each word has occurred in each role.
     words: HashMap<(String, Role), f64>,
 }
 
@@ -34,9 +36,10 @@ pub struct Counts {
 pub struct Recipe<'a> {
     /// The name that results carry in `lang`.
     pub name: &'a str,
-    /// The alphabet that the language is shifted over. If `None`, its letters decide.
+    /// The alphabet that the language is shifted over. If this is `None`, the letters of the text
+    /// decide.
     pub alphabet: Option<&'a Alphabet>,
-    /// Trade a little accuracy on text without spaces for a file of half the size.
+    /// Whether to trade a little accuracy on text without spaces for a file of half the size.
     pub compact: bool,
 }
 
@@ -55,7 +58,8 @@ impl Counts {
         forget_rarest(&mut self.words);
     }
 
-    /// Counts a lower-case letter, or [`EDGE`] for the end of a word, after three of context.
+    /// Counts a lower-case letter, or [`EDGE`] for the end of a word, after three letters of
+    /// context.
     /// Near the start of a word the context is padded with [`EDGE`].
     pub fn add_gram(&mut self, gram: [char; 4], count: f64) {
         *self.grams.entry(gram).or_default() += count;
@@ -87,6 +91,7 @@ impl Counts {
                 "a model's name is 1 to {MAX_NAME} bytes of plain text"
             )));
         }
+        // A sum of floats depends on its order, so the counts are sorted before any are added up.
         let grams: BTreeMap<_, _> = self.grams.iter().collect();
         let mut seen = BTreeMap::new();
         for (gram, count) in grams.iter().filter(|(gram, _)| gram[3] != EDGE) {
@@ -104,48 +109,71 @@ impl Counts {
         let letters = all_letters(&bases, &seen);
         let symbol_of: HashMap<char, u8> =
             letters.iter().map(|l| (l.char, l.symbol)).chain([(EDGE, BOUNDARY)]).collect();
-        let spell = |chars: &mut dyn Iterator<Item = char>| -> Option<Vec<u8>> {
-            chars.map(|c| symbol_of.get(&c).copied()).collect()
-        };
 
-        let mut folded = BTreeMap::new();
-        for (gram, count) in grams {
-            if let Some(&[a, b, c, d]) = spell(&mut gram.iter().copied()).as_deref() {
-                *folded.entry([a, b, c, d]).or_default() += count;
-            }
-        }
         let symbols = bases.len() + 1;
-        let order = if total >= LETTERS_FOR_FOUR && symbols <= SYMBOLS_FOR_FOUR { 4 } else { 3 };
-        let orders = [order, if recipe.compact { 3 } else { order }];
-        let smoothed = Smoothed::new(symbols, order, &folded);
-        let spaced = arrange(&smoothed.spaced(), symbols, order);
+        let spaced_order =
+            if total >= LETTERS_FOR_FOUR && symbols <= SYMBOLS_FOR_FOUR { 4 } else { 3 };
+        let joined_order = if recipe.compact { 3 } else { spaced_order };
+        let smoothed = Smoothed::new(symbols, spaced_order, &grams_as_symbols(grams, &symbol_of));
+        let spaced = arrange(&smoothed.spaced(), symbols, spaced_order);
 
-        let mut counted = BTreeMap::new();
-        for ((word, role), count) in self.words.iter().collect::<BTreeMap<_, _>>() {
-            if let Some(word) = spell(&mut word.chars()) {
-                *counted.entry((*role, word)).or_default() += count;
-            }
-        }
-        let (words, escape) =
-            dictionary(&counted, Grams { costs: &spaced, letters: bases.len(), order });
+        let spelling = Grams { costs: &spaced, letters: bases.len(), order: spaced_order };
+        let (words, escape) = dictionary(&self.words_as_symbols(&symbol_of), spelling);
+        let alphabets = match recipe.alphabet {
+            Some(given) => vec![given.clone()],
+            None => alphabets(&bases)?,
+        };
         let contents = Contents {
             name: recipe.name,
-            alphabets: &recipe
-                .alphabet
-                .map_or_else(|| alphabets(&bases), |a| Ok(vec![a.clone()]))?,
+            alphabets: &alphabets,
             letters: &letters,
-            orders,
+            spaced_order,
+            joined_order,
             escape,
             singles: &smoothed.singles(),
             pairs: &smoothed.pairs(),
             spaced: &spaced,
-            joined: &arrange(&smoothed.joined(orders[1]), symbols, orders[1]),
+            joined: &arrange(&smoothed.joined(joined_order), symbols, joined_order),
             words: &words,
         };
         Ok(contents.write())
     }
+
+    /// The count of each role and word, with the word spelled in symbols. Words that differ only by
+    /// accents may become one, and a word with a letter that has no symbol is dropped.
+    fn words_as_symbols(&self, symbol_of: &HashMap<char, u8>) -> BTreeMap<(Role, Vec<u8>), f64> {
+        let mut counts = BTreeMap::new();
+        for ((word, role), count) in self.words.iter().collect::<BTreeMap<_, _>>() {
+            if let Some(word) = spell(word.chars(), symbol_of) {
+                *counts.entry((*role, word)).or_default() += count;
+            }
+        }
+        counts
+    }
 }
 
+/// The count of each of `grams`, spelled in symbols. Sequences that differ only by accents may
+/// become one, and a sequence with a letter that has no symbol is dropped.
+fn grams_as_symbols(
+    grams: BTreeMap<&[char; 4], &f64>,
+    symbol_of: &HashMap<char, u8>,
+) -> BTreeMap<[u8; 4], f64> {
+    let mut counts = BTreeMap::new();
+    for (gram, count) in grams {
+        if let Some(&[a, b, c, d]) = spell(gram.iter().copied(), symbol_of).as_deref() {
+            *counts.entry([a, b, c, d]).or_default() += count;
+        }
+    }
+    counts
+}
+
+/// The symbols of `chars`, or `None` if any of the characters has no symbol.
+fn spell(chars: impl Iterator<Item = char>, symbol_of: &HashMap<char, u8>) -> Option<Vec<u8>> {
+    chars.map(|c| symbol_of.get(&c).copied()).collect()
+}
+
+/// Once `counts` has more than [`MAX_COUNTED`] entries, drops the rarest until at most half that
+/// many are left.
 fn forget_rarest<K>(counts: &mut HashMap<K, f64>) {
     if counts.len() > MAX_COUNTED {
         let mut floor = 1.0;
@@ -156,7 +184,8 @@ fn forget_rarest<K>(counts: &mut HashMap<K, f64>) {
     }
 }
 
-/// `letter` without its accent.
+/// `letter` without its accent. A letter such as `ß`, which Unicode does not take apart, becomes
+/// the plain letter nearest to it.
 fn unaccented(letter: char) -> char {
     let mut base = None;
     unicode_normalization::char::decompose_canonical(letter, |part| {
@@ -175,13 +204,19 @@ fn unaccented(letter: char) -> char {
     }
 }
 
-/// The letters that get a symbol of their own, sorted.
+/// The letters that get a symbol of their own, sorted. `seen` has the count of each letter in the
+/// text, and `total` is the sum of those counts.
 fn base_letters(seen: &BTreeMap<char, f64>, total: f64, alphabet: Option<&Alphabet>) -> Vec<char> {
     let mut shares = BTreeMap::<char, f64>::new();
     for (&letter, count) in seen {
-        let own = count / total >= COMMON_ACCENT && letter != 'ς' && !unaccented(letter).is_ascii();
-        *shares.entry(if own { letter } else { unaccented(letter) }).or_default() += count / total;
+        let share = count / total;
+        let keeps_accent =
+            share >= COMMON_ACCENT && letter != 'ς' && !unaccented(letter).is_ascii();
+        let base = if keeps_accent { letter } else { unaccented(letter) };
+        *shares.entry(base).or_default() += share;
     }
+    // A language in Latin script gets all of A to Z, and any other language gets none of them. A
+    // share of 1 makes sure that a letter is kept.
     let latin: f64 = shares.range('a'..='z').map(|(_, share)| share).sum();
     if latin > 0.5 {
         shares.extend(('a'..='z').map(|letter| (letter, 1.0)));
@@ -193,10 +228,18 @@ fn base_letters(seen: &BTreeMap<char, f64>, total: f64, alphabet: Option<&Alphab
 
     let mut ranked: Vec<_> =
         shares.into_iter().filter(|&(_, share)| share >= RARE_LETTER).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut bases: Vec<char> = ranked.iter().take(MAX_SYMBOLS - 1).map(|pair| pair.0).collect();
+    ranked.sort_by(|(_, share), (_, other_share)| other_share.total_cmp(share));
+    let mut bases: Vec<char> =
+        ranked.iter().take(MAX_SYMBOLS - 1).map(|&(letter, _)| letter).collect();
     bases.sort_unstable();
     bases
+}
+
+struct CountedLetter {
+    char: char,
+    /// The index of the letter's base among the base letters.
+    base: usize,
+    count: f64,
 }
 
 /// The base letters and all their accented forms. The accents of Western Europe are there even
@@ -206,12 +249,16 @@ fn all_letters(bases: &[char], seen: &BTreeMap<char, f64>) -> Vec<Letter> {
     for letter in bases.iter().copied().chain('ß'..='ÿ').chain(['œ', 'ё']) {
         *counts.entry(letter).or_default() += if bases.contains(&letter) { 1.0 } else { 0.01 };
     }
-    let base =
+    let base_of =
         |c: char| bases.binary_search(&c).or_else(|_| bases.binary_search(&unaccented(c))).ok();
-    let known: Vec<_> = counts.iter().filter_map(|(&c, &n)| Some((c, base(c)?, n))).collect();
+    let known: Vec<_> = counts
+        .iter()
+        .filter_map(|(&char, &count)| Some(CountedLetter { char, base: base_of(char)?, count }))
+        .collect();
+    // An accent costs by its share among all the forms of its base letter.
     let mut totals = vec![0.0; bases.len()];
-    known.iter().for_each(|&(_, base, count)| totals[base] += count);
-    let letter = |&(char, base, count): &(char, usize, f64)| Letter {
+    known.iter().for_each(|letter| totals[letter.base] += letter.count);
+    let letter = |&CountedLetter { char, base, count }: &CountedLetter| Letter {
         char,
         symbol: base as u8 + 1,
         extra: if bases[base] == char {
@@ -236,36 +283,48 @@ fn alphabets(bases: &[char]) -> Result<Vec<Alphabet>, Error> {
     }
 }
 
-/// The dictionary and the cost of a word that it lacks. It keeps the words that it makes at
-/// least a bit cheaper than they would be without it.
+/// The words that were counted in one role.
+#[derive(Clone, Copy, Default)]
+struct RoleTotals {
+    /// The number of occurrences.
+    all: f64,
+    /// The number of occurrences that were the first of their word.
+    novel: f64,
+}
+
+/// The bytes of the dictionary, and what a word pays for not being in the dictionary.
+///
+/// A word is kept only if its entry makes the word at least one bit cheaper. `spelling` gives the
+/// cost of a word letter by letter.
 fn dictionary(counted: &BTreeMap<(Role, Vec<u8>), f64>, spelling: Grams) -> (Vec<u8>, u8) {
-    // For each role: how many words were counted, and how many of them were new.
-    let mut totals = BTreeMap::<Role, (f64, f64)>::new();
+    let mut totals = BTreeMap::<Role, RoleTotals>::new();
     for ((role, _), count) in counted {
-        let (all, novel) = totals.entry(*role).or_default();
-        (*all, *novel) = (*all + count, *novel + count.min(1.0));
+        let of_role = totals.entry(*role).or_default();
+        of_role.all += count;
+        of_role.novel += count.min(1.0);
     }
-    let Some(&(all, novel)) = totals.get(&Role::Any) else { return (Vec::new(), 0) };
+    let Some(&RoleTotals { all, novel }) = totals.get(&Role::Any) else { return (Vec::new(), 0) };
     let escape = byte_cost(novel / (all + novel));
 
-    let mut as_any = HashMap::new();
+    // `Role::Any` sorts first, so this map is complete before another role falls back on it.
+    let mut costs_as_any = HashMap::new();
     let mut entries = Vec::new();
     for ((role, word), count) in counted {
-        let (all, novel) = totals[role];
+        let RoleTotals { all, novel } = totals[role];
         let spelled = spelling.word(word);
         let cost = byte_cost((count + novel * f64::from(weight(-spelled))) / (all + novel));
-        let without = match as_any.get(word) {
+        let without_entry = match costs_as_any.get(word) {
             Some(&any) => any + role.fallback(),
             None => spelled + i32::from(escape),
         };
-        if i32::from(cost) + BIT <= without && cost < u8::MAX {
+        if i32::from(cost) + BIT <= without_entry && cost < u8::MAX {
             entries.push((Hash::of(word, spelling.letters), *role, cost));
             if *role == Role::Any {
-                as_any.insert(word, i32::from(cost));
+                costs_as_any.insert(word, i32::from(cost));
             }
         }
     }
-    entries.sort_by_key(|entry| entry.2);
+    entries.sort_by_key(|&(_, _, cost)| cost);
     entries.truncate(MAX_WORDS);
     (dictionary::build(&entries), escape)
 }

@@ -90,8 +90,8 @@ pub fn spell(tables: &Tables, letters: &[u32], symbols: &mut [u8]) -> bool {
 pub fn score_word<S: Simd>(simd: S, tables: &Tables, word: Word, symbols: &[u8]) -> Lanes<S> {
     let (letters, dictionary) = (tables.ring_len as usize, &tables.dictionary);
     let hash = Hash::of(symbols, letters);
-    dictionary.touch(hash, Role::Any);
-    dictionary.touch(hash, word.role);
+    dictionary.prefetch(hash, Role::Any);
+    dictionary.prefetch(hash, word.role);
     let spaced = spelling(simd, &tables.spaced, symbols);
     let escape = dictionary.escape as i16;
     let mut cost = [spaced[0].saturating_add(escape), spaced[1].saturating_add(escape)];

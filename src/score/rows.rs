@@ -16,7 +16,7 @@ use crate::base::{Buffer, Message, text};
 use crate::kernel::words::{self, CAPITAL, GLUED, MARGIN, Words};
 use crate::kernel::{Kernel, LANES, dispatch};
 use crate::model::dictionary::Role;
-use crate::model::reading::{Before, Look, REMEMBERED, Reading, Style, Word};
+use crate::model::reading::{Appearance, Before, REMEMBERED, Reading, Style, Word};
 use crate::tuning::words::FEWEST_SHOUTED;
 
 /// The most bytes of a message, whose sums then fit 16 bits.
@@ -73,15 +73,16 @@ static FORMS: LazyLock<[Form; 1024]> = LazyLock::new(|| {
         // A hump would have ended the word, so only one in capitals ends with a capital.
         let (len, all_capitals) = (LENGTHS[form >> 8], form & LAST_CAPITAL != 0);
         let (first_capital, glued_after, has_digits) = (has(CAPITAL), has(GLUED), false);
-        let look = Look { before, len, first_capital, all_capitals, glued_after, has_digits };
-        let mut word = look.word(0);
+        let appearance =
+            Appearance { before, len, first_capital, all_capitals, glued_after, has_digits };
+        let mut word = appearance.word(0);
         if has(ALONE) {
             word.set_alone();
         } else if has(SHOUTED) {
             word.set_shouted();
         }
         let style = (word.junk / 32) as u8 * 16 + word.role as u8 * 2 + u8::from(word.is_alone);
-        let tally = (word.junk + look.penalty()) as u32 | u32::from(word.is_glued) << 16;
+        let tally = (word.junk + appearance.penalty()) as u32 | u32::from(word.is_glued) << 16;
         Form { word, style: Name::style(style), tally }
     })
 });
