@@ -1,8 +1,12 @@
-//! A family is one alphabet with the languages that may be written in it.
+//! The languages of a run, grouped into families. A *family* is one alphabet with the languages
+//! that may be written in it.
+//!
+//! A language goes by its number among the run's models, which is called `lang`. Alphabets that
+//! share letters, as the two Russian ones do, are *kindred*.
 
 use std::sync::OnceLock;
 
-use super::lexicon::Lexicon;
+use super::lexicon::{Lexicon, Tables};
 use super::pairs::PairRows;
 use super::shifts::{KeySet, ShiftSet};
 use super::spelling::Spelling;
@@ -13,26 +17,29 @@ use crate::model::Model;
 use crate::options::Options;
 use crate::tuning::context::UNEXPECTED_LANGUAGE;
 
-/// The most languages that one run weighs. With four alphabets each, a byte still numbers those.
+/// The most languages that one run weighs. Even with four alphabets for each language, a family's
+/// number then fits a byte.
 pub const MAX_MODELS: usize = 32;
 
 /// The models of a run, and their families.
 pub struct Languages {
     pub models: Vec<Model>,
     pub families: Vec<Family>,
-    /// How many of the first models are expected. The others are tried only where those fail.
+    /// How many of the first models are expected. The other models are tried only on texts where
+    /// the expected ones fail.
     expected: usize,
     /// What each language costs before anything is known of the input.
     pub costs: LanguageCosts,
+    /// The number of slots of all families together; see [`Languages::slot`].
     slots: usize,
 }
 
-/// What it costs to suppose each of a run's languages.
+/// What it costs to suppose each of a run's languages, in eighths of a bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LanguageCosts(pub [u8; MAX_MODELS]);
 
 impl LanguageCosts {
-    /// The cost of a language that no text is read in.
+    /// The value that stands for a language in which no text is read.
     pub const UNREAD: u8 = u8::MAX;
 
     /// The cost of language number `lang`, if texts are read in it.
@@ -42,7 +49,8 @@ impl LanguageCosts {
         (cost != Self::UNREAD).then_some(cost.into())
     }
 
-    /// These costs, where a language after the `expected` first ones is unread if it costs more than `most`.
+    /// Makes every language unread that costs more than `most`, except for the first `expected`
+    /// languages.
     pub fn up_to(mut self, most: Eighths, expected: usize) -> Self {
         self.0[expected..]
             .iter_mut()
@@ -79,17 +87,19 @@ impl Languages {
         &self.models[..self.expected]
     }
 
+    /// The family that `key` belongs to.
     pub fn family(&self, key: Key) -> &Family {
         &self.families[usize::from(key.family)]
     }
 
-    /// The place of one of Caesar's keys when all are laid end to end.
+    /// The *slot* of one of Caesar's keys: its index when the shifts of all families are laid end
+    /// to end. Each family takes whole vectors of slots, so some slots stand for no key.
     #[inline]
     pub fn slot(&self, key: Key) -> usize {
         self.family(key).first_slot + usize::from(key.shift)
     }
 
-    /// The number of such places.
+    /// The number of slots of all families together.
     pub fn slots(&self) -> usize {
         self.slots
     }
@@ -99,18 +109,23 @@ impl Languages {
         (0..).zip(&self.families)
     }
 
-    /// Each family with its number, but only the first of kindred alphabets.
+    /// Each family with its number, except that only the first of several kindred families is
+    /// listed.
     pub fn scripts(&self) -> impl Iterator<Item = (u8, &Family)> + Clone {
         self.numbered().filter(|(number, family)| family.script == usize::from(*number))
     }
 
-    /// All shifts of the families that are `wanted`, by their numbers.
+    /// All shifts of the families that `wanted` accepts, and no shift of the others. `wanted` gets
+    /// each family with its number.
     pub fn shifts_where(&self, wanted: impl Fn(u8, &Family) -> bool) -> KeySet {
-        let shifts = |(number, family)| wanted(number, family).then(|| Family::all_shifts(family));
-        self.numbered().map(shifts).map(Option::unwrap_or_default).collect()
+        let shifts = |(number, family): (u8, &Family)| {
+            if wanted(number, family) { family.all_shifts() } else { ShiftSet::default() }
+        };
+        self.numbered().map(shifts).collect()
     }
 
-    /// Its languages over another `alphabet`.
+    /// A new family for `alphabet`, with those of the run's expected languages that know its
+    /// letters.
     pub fn over(&self, alphabet: &Alphabet) -> Family {
         families(self.expected_models(), self.expected, Some(alphabet)).swap_remove(0)
     }
@@ -121,22 +136,24 @@ impl Languages {
     }
 }
 
-/// Its tables are built on first use, so an unused model costs nothing.
+/// One alphabet, with the languages that may be written in it. The family's tables are built on
+/// first use, so a family that is never used costs next to nothing.
 pub struct Family {
     pub alphabet: Alphabet,
-    /// Each with its place among the run's models.
+    /// The family's models, each with its number among the run's models.
     pub models: Vec<(u8, Model)>,
-    /// How many of the first models are expected: at least one, if there is any.
+    /// How many of the first models are expected: at least one, if the family has any.
     expected: usize,
-    /// Families whose alphabets share letters, as the two Russian ones do, have the same number.
+    /// The number of the first family whose alphabet shares a symbol with this one, which may be
+    /// this family itself. Kindred families therefore have the same `script`.
     pub script: usize,
-    /// Which bytes can start one of its symbols.
+    /// For each byte: whether the UTF-8 of one of the alphabet's characters starts with that byte.
     pub opens: [bool; 256],
-    /// The same, as a list.
-    leads: Vec<u8>,
-    /// Where its shifts start when all keys are laid end to end, in whole vectors.
+    /// The bytes for which `opens` is true.
+    opening_bytes: Vec<u8>,
+    /// The slot of the family's shift 0, which is a multiple of [`LANES`].
     first_slot: usize,
-    /// The characters that only the others of its script have.
+    /// The characters that a kindred alphabet has and this alphabet lacks.
     strays: Vec<char>,
     pairs: OnceLock<PairRows>,
     lexicon: OnceLock<Lexicon>,
@@ -149,11 +166,13 @@ impl Family {
         &self.models[..self.expected]
     }
 
-    /// The place of language number `lang` among the models, or 0 if it is not written so.
+    /// The index of language number `lang` among the family's models, or 0 if the family lacks that
+    /// language.
     pub fn model_of(&self, lang: u8) -> usize {
-        self.models.iter().position(|model| model.0 == lang).unwrap_or(0)
+        self.models.iter().position(|&(number, _)| number == lang).unwrap_or(0)
     }
 
+    /// The costs of letter pairs, for the family's expected languages together.
     pub fn pairs(&self) -> &PairRows {
         self.pairs.get_or_init(|| {
             PairRows::new(&self.alphabet, self.strays.clone(), self.expected_models())
@@ -164,7 +183,14 @@ impl Family {
         self.lexicon.get_or_init(|| Lexicon::new(&self.alphabet, &self.models))
     }
 
-    /// For each expected model.
+    /// The tables that score words under the model at `index` among the family's models.
+    #[inline]
+    pub(super) fn tables(&self, index: usize) -> Tables<'_> {
+        let (_, model) = &self.models[index];
+        Tables::new(model, self.lexicon(), index)
+    }
+
+    /// The letter sequences of each expected model, laid out for ciphers with long keys.
     pub fn spellings(&self) -> &[Spelling] {
         let spelling = |(_, model): &(u8, Model)| Spelling::new(&self.alphabet, model);
         self.spellings.get_or_init(|| self.expected_models().iter().map(spelling).collect())
@@ -174,33 +200,37 @@ impl Family {
         ShiftSet::all(self.alphabet.len())
     }
 
-    /// Where in `bytes` its first symbol could start.
+    /// The offset of the first byte in `bytes` that could start one of the alphabet's characters.
     pub fn next_opening(&self, bytes: &[u8]) -> Option<usize> {
-        match self.leads[..] {
+        match self.opening_bytes[..] {
             [one] => memchr::memchr(one, bytes),
             [one, two] => memchr::memchr2(one, two, bytes),
             _ => bytes.iter().position(|&byte| self.opens[usize::from(byte)]),
         }
     }
 
-    /// Whether any key would change `bytes`.
+    /// Whether `bytes` have one of the alphabet's characters, so that the family's keys would
+    /// change them.
     pub fn occurs_in(&self, bytes: &[u8]) -> bool {
         let first = self.next_opening(bytes);
         first.is_some_and(|at| text::chars(&bytes[at..]).any(|c| self.alphabet.contains(c)))
     }
 }
 
+/// The number of slots that the shifts of `alphabet` take, which is rounded up to whole vectors.
 fn slots(alphabet: &Alphabet) -> usize {
     alphabet.len().next_multiple_of(LANES)
 }
 
-/// Whether `model` can score what is shifted over `alphabet`: it knows most of its letters.
+/// Whether `model` knows most of the letters of `alphabet`, and so can score texts in that
+/// alphabet.
 fn knows(model: &Model, alphabet: &Alphabet) -> bool {
     let letters = || alphabet.symbols().iter().filter(|c| c.is_alphabetic());
     2 * letters().filter(|&&c| model.letter(text::lower(c)).is_some()).count() > letters().count()
 }
 
-/// The models that `options` asks for.
+/// The models that `options` asks for. If the options name no language and do not leave the
+/// languages open, this is English, or Russian for an alphabet that only Russian knows.
 fn models(options: &Options) -> Result<Vec<Model>, Error> {
     if options.lang.len() > MAX_MODELS {
         return Err(Error::new(format!("at most {MAX_MODELS} languages can be weighed at once")));
@@ -220,38 +250,42 @@ fn models(options: &Options) -> Result<Vec<Model>, Error> {
     }
 }
 
-/// Groups `models` by alphabet. With `alphabet` given there is one family, which may lack models.
-fn families(models: &[Model], expected: usize, alphabet: Option<&Alphabet>) -> Vec<Family> {
-    let mut alphabets: Vec<&Alphabet> = alphabet.into_iter().collect();
-    for own in models.iter().flat_map(Model::alphabets) {
-        if alphabet.is_none() && !alphabets.contains(&own) {
-            alphabets.push(own);
+/// Groups `models` by their alphabets. The first `expected` models are the expected ones.
+///
+/// With a `given` alphabet there is just one family, which has the models that know that alphabet,
+/// and may have none.
+fn families(models: &[Model], expected: usize, given: Option<&Alphabet>) -> Vec<Family> {
+    let mut alphabets: Vec<&Alphabet> = given.into_iter().collect();
+    for alphabet in models.iter().flat_map(Model::alphabets) {
+        if given.is_none() && !alphabets.contains(&alphabet) {
+            alphabets.push(alphabet);
         }
     }
-    let family = |&own: &&Alphabet| {
-        let belongs = |model: &Model| match alphabet {
+    let family = |&alphabet: &&Alphabet| {
+        let belongs = |model: &Model| match given {
             Some(given) => knows(model, given),
-            None => model.alphabets().contains(own),
+            None => model.alphabets().contains(alphabet),
         };
-        let overlaps = |other: &&Alphabet| own.symbols().iter().any(|&c| other.contains(c));
+        let numbered = (0..).zip(models.iter().cloned());
+        let members: Vec<(u8, Model)> = numbered.filter(|(_, model)| belongs(model)).collect();
+        let expected = members.iter().filter(|&&(lang, _)| usize::from(lang) < expected).count();
+
         let mut opens = [false; 256];
-        for symbol in own.characters() {
+        for symbol in alphabet.characters() {
             opens[usize::from(symbol.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
         }
-        let earlier = alphabets.iter().take_while(|&&other| other != own);
-        let kindred = alphabets.iter().copied().filter(overlaps).flat_map(Alphabet::characters);
-        let numbered = (0..).zip(models.iter().cloned());
-        let models: Vec<(u8, Model)> = numbered.filter(|(_, model)| belongs(model)).collect();
-        let is_expected = |model: &&(u8, Model)| usize::from(model.0) < expected;
+        let is_kindred = |other: &&Alphabet| alphabet.symbols().iter().any(|&c| other.contains(c));
+        let kindred = alphabets.iter().copied().filter(is_kindred).flat_map(Alphabet::characters);
+        let earlier = alphabets.iter().take_while(|&&other| other != alphabet);
         Family {
-            alphabet: own.clone(),
-            expected: models.iter().filter(is_expected).count().max(1).min(models.len()),
-            models,
-            script: alphabets.iter().position(overlaps).unwrap_or(0),
+            alphabet: alphabet.clone(),
+            expected: expected.max(1).min(members.len()),
+            models: members,
+            script: alphabets.iter().position(is_kindred).unwrap_or(0),
             opens,
-            leads: (0..=u8::MAX).filter(|&byte| opens[usize::from(byte)]).collect(),
+            opening_bytes: (0..=u8::MAX).filter(|&byte| opens[usize::from(byte)]).collect(),
             first_slot: earlier.copied().map(slots).sum(),
-            strays: kindred.filter(|&c| !own.contains(c)).collect(),
+            strays: kindred.filter(|&c| !alphabet.contains(c)).collect(),
             pairs: OnceLock::new(),
             lexicon: OnceLock::new(),
             spellings: OnceLock::new(),

@@ -1,7 +1,8 @@
 //! The scores of words under every rotation at once, one in each lane.
 //!
-//! This applies where the model's letters are the alphabet, in order, so that a shift is a
-//! rotation of the model's tables. [`Tables`] gives the same scores one shift at a time.
+//! These functions need *aligned* tables, whose model has the alphabet as its letters, in order. A
+//! shift is then a rotation of the model's tables. [`Tables`] gives the same scores one shift at a
+//! time.
 //!
 //! `wkh` and `the` take the same steps from letter to letter, 14 and 23, so they share their rows
 //! of the sequence tables and their bucket of the dictionary. The row for a step from `w` is read
@@ -16,7 +17,8 @@ use crate::model::dictionary::{Dictionary, Hash, Role, is_full};
 use crate::model::grams::Grams;
 use crate::model::reading::Word;
 
-/// A number for each rotation. Sums over the bytes that are judged fit 16 bits.
+/// One number for each rotation. Only short texts and excerpts are scored, so their sums fit 16
+/// bits.
 type Lanes<S> = [i16x16<S>; 2];
 
 #[inline(always)]
@@ -25,29 +27,31 @@ fn widen<S: Simd>(bytes: u8x32<S>) -> Lanes<S> {
     [low.bitcast(), high.bitcast()]
 }
 
-/// The cost of `word` under each rotation.
+/// The cost of `word` by its letter sequences in `grams`, under each rotation.
 #[inline(always)]
-fn spelling<S: Simd>(simd: S, grams: &Grams, word: &[u8]) -> Lanes<S> {
+fn sequence_costs<S: Simd>(simd: S, grams: &Grams, word: &[u8]) -> Lanes<S> {
     let lanes = u8x32::from_fn(simd, |lane| lane as u8);
     let mut total = [i16x16::splat(simd, 0); 2];
     grams.walk(
         word,
         #[inline(always)]
-        |row, place| {
-            let around = &grams.costs[row + place - grams.letters..][..grams.letters + LANES];
-            let (wrapped, straight) = (&around[..LANES], &around[grams.letters..]);
-            let stays = lanes.simd_lt((grams.letters - place) as u8);
+        |row, column| {
+            // A lane that would run past the end of the row is read from one row's length earlier.
+            let around = &grams.costs[row + column - grams.letters..][..grams.letters + LANES];
+            let wrapped = &around[..LANES];
+            let straight = &around[grams.letters..];
+            let is_straight = lanes.simd_lt((grams.letters - column) as u8);
             let straight = u8x32::from_slice(simd, straight);
-            let costs = widen(stays.select(straight, u8x32::from_slice(simd, wrapped)));
+            let costs = widen(is_straight.select(straight, u8x32::from_slice(simd, wrapped)));
             total = [total[0].saturating_add(costs[0]), total[1].saturating_add(costs[1])];
         },
     );
     total
 }
 
-/// The dictionary's cost of a word under each rotation, or 255 where it has none.
+/// The dictionary's cost of `word` under each rotation, or 255 for a rotation that is not listed.
 #[inline(always)]
-fn listed<S: Simd>(
+fn listed_costs<S: Simd>(
     simd: S,
     dictionary: &Dictionary,
     word: Hash,
@@ -59,9 +63,11 @@ fn listed<S: Simd>(
     let (buckets, tag) = dictionary.buckets(word, role);
     for bucket in buckets {
         let entries: u32x8<S> = u8x32::from_slice(simd, bucket).bitcast();
+        // All rotations of the word have the same tag, which is an entry's 18 high bits.
         let mut found = (entries >> 14).simd_eq(tag).to_bitmask();
         while found != 0 {
             let entry = &bucket.as_chunks::<4>().0[found.trailing_zeros() as usize % 8];
+            // The first byte of an entry is the cost, and the second holds the first letter.
             let rotation = (entry[1] & 63).wrapping_sub(word.first);
             let rotation = rotation.min(rotation.wrapping_add(letters as u8));
             costs = lanes.simd_eq(rotation).select(costs.min(entry[0]), costs);
@@ -74,49 +80,58 @@ fn listed<S: Simd>(
     widen(costs)
 }
 
-/// Writes the symbols of `letters` as they stand. Returns false if a key leaves one of them.
+/// Writes the model's symbols for the codes in `letters` to `symbols`, with no shift taken off.
+/// Returns false if some letter is one that no key moves, in which case the word cannot be scored
+/// in lanes.
 #[inline(always)]
 pub fn spell(tables: &Tables, letters: &[u32], symbols: &mut [u8]) -> bool {
-    let mut moved = true;
+    let mut all_move = true;
     for (&code, symbol) in letters.iter().zip(symbols) {
-        moved &= code < tables.ring_len;
+        all_move &= code < tables.ring_len;
         *symbol = (code as u8).wrapping_add(1);
     }
-    moved
+    all_move
 }
 
-/// The score of `word`, which `symbols` spell, under each rotation.
+/// The score of `word`, which `symbols` spell, under each rotation. [`Tables::score`] is the plain
+/// version.
 #[inline(always)]
 pub fn score_word<S: Simd>(simd: S, tables: &Tables, word: Word, symbols: &[u8]) -> Lanes<S> {
-    let (letters, dictionary) = (tables.ring_len as usize, &tables.dictionary);
+    let letters = tables.ring_len as usize;
+    let dictionary = &tables.dictionary;
     let hash = Hash::of(symbols, letters);
     dictionary.prefetch(hash, Role::Any);
     dictionary.prefetch(hash, word.role);
-    let spaced = spelling(simd, &tables.spaced, symbols);
+    // The cost as a new word, or as several words run together, is worked out while the buckets
+    // load.
+    let spaced = sequence_costs(simd, &tables.spaced, symbols);
     let escape = dictionary.escape as i16;
     let mut cost = [spaced[0].saturating_add(escape), spaced[1].saturating_add(escape)];
     if let Some(penalty) = Tables::joined_penalty(word, symbols.len()) {
-        let joined = spelling(simd, &tables.joined, symbols);
+        let joined = sequence_costs(simd, &tables.joined, symbols);
         for half in 0..2 {
             cost[half] = cost[half].min(joined[half].saturating_add(penalty as i16));
         }
     }
-    let any = listed(simd, dictionary, hash, Role::Any, letters);
+    // A listed word has the dictionary's cost instead, or the cost for its role if that is less.
+    let any = listed_costs(simd, dictionary, hash, Role::Any, letters);
     for half in 0..2 {
         cost[half] =
             any[half].simd_eq(255).select(cost[half], any[half] + word.role.fallback() as i16);
     }
     if word.role != Role::Any {
-        let own = listed(simd, dictionary, hash, word.role, letters);
+        let in_role = listed_costs(simd, dictionary, hash, word.role, letters);
         for half in 0..2 {
-            cost[half] = own[half].simd_eq(255).select(cost[half], cost[half].min(own[half]));
+            cost[half] =
+                in_role[half].simd_eq(255).select(cost[half], cost[half].min(in_role[half]));
         }
     }
     let noise = i16x16::splat(simd, tables.noise(symbols.len()) as i16);
     [(noise - cost[0]).max(-word.junk as i16), (noise - cost[1]).max(-word.junk as i16)]
 }
 
-/// The score of `letters` without gaps under each rotation, unless a key leaves one of them.
+/// The score of `letters` as words run together, under each rotation. Returns `None` if some letter
+/// is one that no key moves. `symbols` is room to spell the letters in.
 #[inline(always)]
 pub fn score_joined<S: Simd>(
     simd: S,
@@ -127,7 +142,7 @@ pub fn score_joined<S: Simd>(
     if !spell(tables, letters, symbols) {
         return None;
     }
-    let cost = spelling(simd, &tables.joined, &symbols[..letters.len()]);
+    let cost = sequence_costs(simd, &tables.joined, &symbols[..letters.len()]);
     let noise = i16x16::splat(simd, tables.noise(letters.len()) as i16);
     Some((noise - cost[0]).combine(noise - cost[1]).to_array())
 }

@@ -1,4 +1,4 @@
-//! Single letters: their counts in a text, and what each says for a key.
+//! Scoring by single letters: how often each occurs in a text, and what that says for each shift.
 
 use super::family::Family;
 use crate::base::{Alphabet, FINE_BIT, Fine, text, weight};
@@ -13,12 +13,13 @@ const ENGLISH: [f64; 26] = [
     1.91, 0.09, 6.42, 6.59, 9.15, 2.79, 1.00, 1.89, 0.21, 1.65, 0.07,
 ];
 
-/// The most bytes whose rows add up within 32 bits.
+/// The most bytes that are tallied at a time, so that the sums of their rows fit 32 bits.
 const LONGEST_PART: usize = 1 << 20;
 
 /// How often each symbol of `alphabet` occurs in `bytes`.
 pub fn count(alphabet: &Alphabet, bytes: &[u8]) -> [u32; 128] {
-    let (mut counts, places) = ([0; 128], text::chars(bytes).filter_map(|c| alphabet.place(c)));
+    let mut counts = [0; 128];
+    let places = text::chars(bytes).filter_map(|c| alphabet.place(c));
     places.for_each(|place| counts[usize::from(place.index)] += 1);
     counts
 }
@@ -27,12 +28,12 @@ pub fn count(alphabet: &Alphabet, bytes: &[u8]) -> [u32; 128] {
 pub fn shares(alphabet: &Alphabet, model: &Model) -> Vec<f64> {
     let of_letter = |lower: char| match model.letter(lower) {
         _ if model.is_built_in_english() && lower.is_ascii_lowercase() => {
-            ENGLISH[lower as usize - 97] / 100.0
+            ENGLISH[lower as usize - 'a' as usize] / 100.0
         }
         Some(l) => weight(-i32::from(model.single(l.symbol)) - i32::from(l.extra)).into(),
         None => weight(-UNKNOWN_LETTER).into(),
     };
-    // Rough shares beside the letters, for alphabets that shift more than those.
+    // An alphabet may shift spaces, marks and capitals too, and rough shares serve for those.
     let share = |&c: &char| match c {
         ' ' => 0.2,
         '.' | ',' => 0.012,
@@ -47,7 +48,10 @@ pub fn shares(alphabet: &Alphabet, model: &Model) -> Vec<f64> {
     shares.into_iter().map(|share| share / total).collect()
 }
 
-/// What each plaintext symbol adds to a shift's evidence under `method`.
+/// What each plaintext symbol adds to a shift's evidence, in an even mix of the family's languages.
+///
+/// Under [`Method::TopE`] only the commonest symbol counts. Otherwise a symbol counts by the log of
+/// its share against an even share.
 fn weights(family: &Family, method: Method) -> Vec<Fine> {
     let alphabet = &family.alphabet;
     let mut mean = vec![0.0; alphabet.len()];
@@ -66,23 +70,31 @@ fn weights(family: &Family, method: Method) -> Vec<Fine> {
 
 /// What each symbol of a family says for each shift.
 pub struct LetterRows {
-    /// By plaintext symbol.
+    /// What each plaintext symbol adds to a shift's evidence.
     weights: Vec<Fine>,
-    /// The highest of those.
+    /// The highest of the weights.
     top: Fine,
-    /// For an alphabet of ASCII letters, by byte: how far each shift's weight is under `top`, and in
-    /// the last lane 1.
+    /// A row for each byte, if the alphabet is ASCII and has fewer than [`LANES`] symbols.
+    ///
+    /// A symbol's row has one lane for each shift, which holds how far the weight under that shift
+    /// is below `top`. The last lane holds 1, so that a sum of rows counts the symbols too. Any
+    /// other byte has a row of zeros.
     rows: Option<Box<Aligned>>,
 }
 
+/// Keeps each row within one cache line.
 #[repr(align(64))]
 struct Aligned([[u16; LANES]; 256]);
 
 impl LetterRows {
     pub fn new(family: &Family, method: Method) -> Self {
-        let (alphabet, mut weights) = (&family.alphabet, weights(family, method));
-        let (len, top) = (alphabet.len(), weights.iter().copied().max().unwrap_or(0));
-        weights.iter_mut().for_each(|own| *own = (*own).max(top - Fine::from(MOST_LETTER_COST)));
+        let alphabet = &family.alphabet;
+        let len = alphabet.len();
+        let mut weights = weights(family, method);
+        let top = weights.iter().copied().max().unwrap_or(0);
+        // No weight may be further below the top than the kernel can add up.
+        let lowest = top - Fine::from(MOST_LETTER_COST);
+        weights.iter_mut().for_each(|weight| *weight = (*weight).max(lowest));
         let row = |byte: usize| {
             let Some(place) = alphabet.place(char::from(byte as u8)) else { return [0; LANES] };
             let cost =
@@ -94,8 +106,8 @@ impl LetterRows {
         Self { weights, top, rows }
     }
 
-    /// Puts the evidence of `text` for each shift into `gains`, which stays empty if it has no
-    /// symbols.
+    /// Puts the evidence of `text` for each shift into `gains`, which must be empty. If the text
+    /// has no symbol of the alphabet, `gains` stays empty.
     pub fn gains(&self, kernel: Kernel, alphabet: &Alphabet, text: &[u8], gains: &mut Vec<Fine>) {
         let Some(rows) = &self.rows else { return self.plain_gains(alphabet, text, gains) };
         for part in text.chunks(LONGEST_PART) {
@@ -110,16 +122,24 @@ impl LetterRows {
         }
     }
 
-    /// The first shift with the most gain, found without listing the gains. `None` if `text` has no
-    /// symbols, or if there are no rows or it is too long for them.
+    /// The first shift with the most gain, found without listing the gains. Returns `None` if
+    /// `text` has no symbols, if the text is longer than [`LONGEST_PART`], or if the alphabet has
+    /// no rows.
     #[inline]
     pub fn best(&self, kernel: Kernel, text: &[u8]) -> Option<u8> {
-        let (rows, mut costs) =
-            (self.rows.as_ref().filter(|_| text.len() <= LONGEST_PART)?, [0; LANES]);
+        let rows = self.rows.as_ref().filter(|_| text.len() <= LONGEST_PART)?;
+        let mut costs = [0; LANES];
         kernel.tally_letters(&rows.0, text, &mut costs);
-        (costs[LANES - 1] > 0).then(|| kernel.least_two(&costs[..self.weights.len()]).0 as u8)
+        let letters = costs[LANES - 1];
+        if letters == 0 {
+            return None;
+        }
+        let (best, _) = kernel.least_two(&costs[..self.weights.len()]);
+        Some(best as u8)
     }
 
+    /// The plain version of [`LetterRows::gains`], which works from a histogram and serves any
+    /// alphabet.
     fn plain_gains(&self, alphabet: &Alphabet, text: &[u8], gains: &mut Vec<Fine>) {
         let counts = &count(alphabet, text)[..alphabet.len()];
         let shifts = if counts.iter().any(|&count| count > 0) { counts.len() } else { 0 };
@@ -132,14 +152,15 @@ impl LetterRows {
 
 #[test]
 fn rows_give_the_gains_of_a_histogram() {
-    let (languages, mut random) =
-        (super::Languages::new(&Default::default()).unwrap(), fastrand::Rng::with_seed(1));
+    let languages = super::Languages::new(&Default::default()).unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
     let family = &languages.families[0];
     for method in [Method::Frequency, Method::TopE] {
         let rows = LetterRows::new(family, method);
         for len in (0..100).chain([LONGEST_PART + 9]) {
-            let (text, [mut fast, mut plain]) =
-                (Vec::from_iter((0..len).map(|_| random.u8(..))), [Vec::new(), Vec::new()]);
+            let text = Vec::from_iter((0..len).map(|_| random.u8(..)));
+            let mut fast = Vec::new();
+            let mut plain = Vec::new();
             rows.gains(Kernel::default(), &family.alphabet, &text, &mut fast);
             rows.plain_gains(&family.alphabet, &text, &mut plain);
             assert_eq!(fast, plain);

@@ -1,4 +1,9 @@
-//! A model's tables as a family uses them, and the score of a text under one shift.
+//! A model's tables as a family uses them, and the score of a word under one shift.
+//!
+//! A *family* is one alphabet with the models of the languages that may be written in it. A text is
+//! read once into *codes*, which all the family's models share. Each model then spells the codes in
+//! its own *symbols*. A score is the log of the odds of a word against "not language", which is
+//! random letters.
 
 use crate::base::{Alphabet, Eighths, text};
 use crate::kernel::LANES;
@@ -10,25 +15,35 @@ use crate::tuning::noise::{GAP_COST, noise_cost};
 use crate::tuning::shape::UNKNOWN_LETTER;
 use crate::tuning::words::*;
 
-/// How a family's models spell characters.
+/// A family's codes for letters, and each model's symbols for those codes.
 ///
-/// A letter's code is its place in the alphabet if a key moves it, and otherwise the alphabet's
-/// length plus its place in `fixed`. An alphabet of symbols moves what is a letter at all, so
-/// its texts are decrypted first and then read with every letter fixed.
+/// If a key moves a letter, the letter's code is its place in the alphabet. The code of any other
+/// letter is `ring_len` plus its place in `fixed`.
+///
+/// Under an alphabet that does not keep case, such as printable ASCII, a key may change which
+/// characters are letters at all. Texts in such an alphabet are decrypted first, and read with
+/// every letter fixed.
 pub struct Lexicon {
+    /// The ring of letters that a key moves. This is the family's alphabet, if that alphabet keeps
+    /// case.
     pub ring: Option<Alphabet>,
+    /// The number of letters in `ring`, or 0 if there is no ring.
     ring_len: u32,
+    /// Every lower-case letter that any of the models knows, sorted.
     fixed: Vec<char>,
+    /// The code of each ASCII character that is a letter.
     ascii: [Option<u16>; 128],
-    /// For each model and code: the symbol, and the cost of its accent.
-    spellings: Vec<Vec<(u8, u8)>>,
-    /// For each model: whether its letters are the alphabet, in order, and fit the lanes.
+    /// For each model and code: the model's symbol, and the cost of the letter's accent.
+    symbols: Vec<Vec<(u8, u8)>>,
+    /// For each model: whether it is *aligned*. The letters of an aligned model are the alphabet,
+    /// in order, and are few enough for one vector to hold all shifts.
     aligned: Vec<bool>,
     /// What "not language" pays for a letter.
     pub letter_noise: Eighths,
 }
 
 impl Lexicon {
+    /// `numbered` are the models of the family, each with its number in the run.
     pub fn new(alphabet: &Alphabet, numbered: &[(u8, Model)]) -> Self {
         let ring = Some(alphabet).filter(|alphabet| alphabet.keeps_case());
         let moved = ring.map_or(&[][..], Alphabet::symbols);
@@ -36,7 +51,7 @@ impl Lexicon {
         let mut fixed: Vec<char> = models().flat_map(Model::letters).map(|l| l.char).collect();
         fixed.sort_unstable();
         fixed.dedup();
-        let spelling = |model: &Model| {
+        let symbols_of = |model: &Model| {
             let spell =
                 |&c| model.letter(c).map_or((1, UNKNOWN_LETTER as u8), |l| (l.symbol, l.extra));
             moved.iter().chain(&fixed).map(spell).collect()
@@ -52,7 +67,7 @@ impl Lexicon {
             aligned: models().map(is_aligned).collect(),
             ring: ring.cloned(),
             ring_len: moved.len() as u32,
-            spellings: models().map(spelling).collect(),
+            symbols: models().map(symbols_of).collect(),
             fixed,
             ascii: [None; 128],
             letter_noise: noise_cost(ring.map_or(26, Alphabet::len)),
@@ -63,15 +78,18 @@ impl Lexicon {
         lexicon
     }
 
-    /// Whether the letters of every model are the alphabet, in order.
+    /// Whether the letters of every model are the alphabet, in order, and fit one vector.
     pub fn is_aligned(&self) -> bool {
         self.aligned.iter().all(|&aligned| aligned)
     }
 
+    /// The code of the lower-case letter `lower` where no key moves it, if any model knows the
+    /// letter.
     fn fixed_code(&self, lower: char) -> Option<u32> {
         self.fixed.binary_search(&lower).ok().map(|place| self.ring_len + place as u32)
     }
 
+    /// The code of `c` and whether `c` is a capital, or `None` if the family has no such letter.
     pub fn look_up(&self, c: char) -> Option<(u32, bool)> {
         match self.ring.as_ref().and_then(|ring| ring.place(c)) {
             Some(place) => Some((place.index.into(), place.capital)),
@@ -84,6 +102,7 @@ impl Lexicon {
         self.ascii.get(c as usize).map_or_else(|| self.look_up(c).is_some(), Option::is_some)
     }
 
+    /// Replaces `reading` with the words of `bytes`, in this family's codes.
     pub fn read(&self, bytes: &[u8], style: Style, reading: &mut Reading) {
         let letter = |c: char| match self.ascii.get(c as usize) {
             Some(&code) => Some((code?.into(), c.is_ascii_uppercase())),
@@ -93,23 +112,30 @@ impl Lexicon {
     }
 }
 
-/// One model's tables, with how it spells a family's codes.
+/// One model's tables, with the model's symbols for a family's codes.
 pub struct Tables<'a> {
-    spelling: &'a [(u8, u8)],
+    /// For each code: the model's symbol, and the cost of the letter's accent.
+    symbols: &'a [(u8, u8)],
+    /// The costs of letter sequences in ordinary words.
     pub spaced: Grams<'a>,
+    /// The costs of letter sequences in words run together.
     pub joined: Grams<'a>,
     pub dictionary: Dictionary<'a>,
+    /// The number of letters that a key moves. They have the codes under this number.
     pub ring_len: u32,
+    /// Whether the model's letters are the alphabet, in order, so that `lanes` can score all shifts
+    /// at once.
     pub aligned: bool,
+    /// What "not language" pays for a letter.
     letter_noise: Eighths,
 }
 
 impl<'a> Tables<'a> {
-    /// For `model`, which is number `index` among those that `lexicon` was made of.
+    /// The tables of `model`, which is number `index` among the models that `lexicon` was made of.
     #[inline]
     pub fn new(model: &'a Model, lexicon: &'a Lexicon, index: usize) -> Self {
         Self {
-            spelling: &lexicon.spellings[index],
+            symbols: &lexicon.symbols[index],
             spaced: model.spaced(),
             joined: model.joined(),
             dictionary: model.dictionary(),
@@ -119,15 +145,17 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// The symbols of `letters` under `shift`, written into `room`, and the cost of their accents.
+    /// Takes `shift` off the codes in `letters`, and spells them in `room`. Returns the symbols,
+    /// and the cost of their accents.
     #[inline]
     fn spell<'r>(&self, letters: &[u32], shift: u32, room: &'r mut [u8]) -> (&'r [u8], i32) {
         let mut accents = 0;
         for (&code, out) in letters.iter().zip(&mut *room) {
             let moved = code.wrapping_sub(shift).min(code + self.ring_len - shift);
             let (symbol, extra) =
-                self.spelling[if code < self.ring_len { moved } else { code } as usize];
-            (*out, accents) = (symbol, accents + i32::from(extra));
+                self.symbols[if code < self.ring_len { moved } else { code } as usize];
+            *out = symbol;
+            accents += i32::from(extra);
         }
         (&room[..letters.len()], accents)
     }
@@ -138,28 +166,34 @@ impl<'a> Tables<'a> {
         if shift == 0 { 0 } else { self.ring_len as usize - usize::from(shift) }
     }
 
-    /// Where its spelling lies, which tells it from the other tables of a run.
+    /// A number that tells these tables from all others of the run. It is the address of `symbols`,
+    /// which each model of each family has to itself.
     pub fn id(&self) -> usize {
-        self.spelling.as_ptr().addr()
+        self.symbols.as_ptr().addr()
     }
 
-    /// What "not language" pays for a word.
+    /// What "not language" pays for a word of this many `letters`, and for its end.
     #[inline]
     pub fn noise(&self, letters: usize) -> Eighths {
         letters as i32 * self.letter_noise + GAP_COST
     }
 
-    /// What it costs to read a word of `len` letters as several, if it is long enough.
+    /// What it costs to read a word of `len` letters as several words run together, or `None` if
+    /// the word is too short for that.
     #[inline]
     pub fn joined_penalty(word: Word, len: usize) -> Option<Eighths> {
         (len >= SHORTEST_JOINED).then_some(if word.is_alone { JOINED_ALONE } else { JOINED })
     }
 
-    /// The score of the `letters` of `word`: as one of the dictionary, a new one, several, or junk.
+    /// The score of `word`, whose codes are `letters`, once `shift` is taken off. `room` must be at
+    /// least as long as `letters`.
+    ///
+    /// A word that the dictionary lacks is scored as a new word, or as several words run together.
+    /// No word scores less than it would as junk.
     pub fn score(&self, letters: &[u32], word: Word, shift: u32, room: &mut [u8]) -> Eighths {
         let (symbols, accents) = self.spell(letters, shift, room);
         let hash = Hash::of(symbols, self.spaced.letters);
-        let any = match self.dictionary.get(hash, Role::Any) {
+        let as_any = match self.dictionary.get(hash, Role::Any) {
             Some(cost) => cost + word.role.fallback(),
             None => {
                 let spaced = self.spaced.word(symbols) + self.dictionary.escape;
@@ -167,12 +201,14 @@ impl<'a> Tables<'a> {
                 joined.map_or(spaced, |penalty| spaced.min(self.joined.word(symbols) + penalty))
             }
         };
-        let own = if word.role == Role::Any { None } else { self.dictionary.get(hash, word.role) };
-        (self.noise(symbols.len()) - own.map_or(any, |cost| cost.min(any)) - accents)
-            .max(-word.junk)
+        let in_role =
+            if word.role == Role::Any { None } else { self.dictionary.get(hash, word.role) };
+        let cost = in_role.map_or(as_any, |cost| cost.min(as_any));
+        (self.noise(symbols.len()) - cost - accents).max(-word.junk)
     }
 
-    /// The score of `letters` without their gaps. The cost is capped as it is in the lanes.
+    /// The score of `letters` as words run together, once `shift` is taken off. The cost is capped
+    /// at `i16::MAX`, so that the score equals that of the vector version in `lanes`.
     pub fn score_joined(&self, letters: &[u32], shift: u32, room: &mut [u8]) -> Eighths {
         let (symbols, accents) = self.spell(letters, shift, room);
         self.noise(symbols.len()) - self.joined.word(symbols).min(i16::MAX.into()) - accents

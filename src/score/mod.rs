@@ -1,4 +1,5 @@
-//! What a text costs under each key: by its letters, its pairs, its words and its cribs, and whole.
+//! What a text costs under each key: by its single letters, its letter pairs, its words and its
+//! cribs, and as a whole plaintext in which every byte is paid for.
 
 pub mod bytes;
 mod cache;

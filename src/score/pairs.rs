@@ -1,4 +1,7 @@
-//! The first scores: letter pairs, for every shift at once.
+//! The first and cheapest scores: by letter pairs, for every shift at once.
+//!
+//! Each pair of symbols has a *row* that holds the pair's cost under each shift, so the costs of a
+//! text are the sum of its pairs' rows. Only the differences between costs mean anything.
 
 use std::sync::OnceLock;
 
@@ -9,51 +12,72 @@ use crate::tuning::noise::{GAP_COST, noise_cost};
 use crate::tuning::pairs::*;
 use crate::tuning::shape::UNKNOWN_LETTER;
 
-/// Bytes handed to the kernel at a time, whose sums must fit 16 bits.
+/// The most bytes that are handed to the kernel at a time, so that its sums fit 16 bits.
 const BLOCK: usize = 2000;
 
-/// A family's costs of pairs.
+/// The rows of all pairs, for one alphabet and its expected languages.
 ///
-/// Its symbols are the alphabet's, then "gap" for what is no letter, "foreign" for what may be one,
-/// and "stray". Beside the shifts it scores "not language", and "spaced letters": text such as
-/// `M E E T`, on which pairs say nothing true.
+/// The symbols are those of the alphabet, and then three more:
+///
+/// - *gap*, for a character that is no letter;
+/// - *foreign*, for a character outside the alphabet that may be a letter, or stand for one;
+/// - *stray*, for a letter that only a kindred alphabet has, such as `ё` beside `ru32`.
+///
+/// Beside the shifts, each pair has a cost as "not language", and as "spaced letters". The latter
+/// is text such as `M E E T`, of which pairs say nothing true.
 pub struct PairRows {
     table: PairTable,
+    /// The characters that have the stray symbol.
     strays: Vec<char>,
-    /// The symbol of each character, if the alphabet lies on one page.
+    /// The symbol of each character, if the alphabet and its strays lie within one [`Page`].
     page: Option<Page>,
-    /// The same rows for a sample, from the given offset on. There none lies across two cache lines.
-    sample_rows: OnceLock<(Vec<u8>, usize)>,
+    sample_rows: OnceLock<SampleRows>,
 }
 
-/// The cost of a text, in half bits.
+/// The rows once more, in the layout that the sample kernel reads.
+struct SampleRows {
+    room: Vec<u8>,
+    /// The offset of the first row in `room`, which is such that no row lies across two cache
+    /// lines.
+    start: usize,
+}
+
+/// What the pairs of a text cost, in half bits.
 #[derive(Default)]
 pub struct Tally {
-    /// For each shift.
+    /// The cost under each shift.
     pub totals: Vec<u32>,
-    /// As "not language", and as spaced letters.
+    /// The cost as "not language", and the cost as spaced letters.
     pub others: [u32; 2],
+    /// Working memory for the symbols of the text.
     symbols: Buffer,
 }
 
-/// What the best two shifts of a tally gain over "not language".
+/// The best shift of a tally, and what the leading readings gain over "not language".
 pub struct Leaders {
     pub shift: u8,
+    /// The gain of the best shift, and the gain of the second best.
     pub gains: [Fine; 2],
+    /// The gain of reading the text as spaced letters.
     pub spaced_letters: Fine,
 }
 
 impl Tally {
-    /// `None` if it is empty.
+    /// Finds the best two shifts. Returns `None` if the tally has no totals.
     #[inline]
     pub fn leaders(&self, kernel: Kernel) -> Option<Leaders> {
-        let (best, second) = (!self.totals.is_empty()).then(|| kernel.least_two(&self.totals))?;
-        let gain = |total: u32| fine(self.others[0]) - fine(total);
-        let gains = [self.totals[best], second].map(gain);
-        Some(Leaders { shift: best as u8, gains, spaced_letters: gain(self.others[1]) })
+        if self.totals.is_empty() {
+            return None;
+        }
+        let (best, second_total) = kernel.least_two(&self.totals);
+        let [as_noise, as_spaced_letters] = self.others;
+        let gain = |total: u32| fine(as_noise) - fine(total);
+        let gains = [self.totals[best], second_total].map(gain);
+        Some(Leaders { shift: best as u8, gains, spaced_letters: gain(as_spaced_letters) })
     }
 }
 
+/// The symbol of `c`: its place in `alphabet`, or else gap, foreign or stray.
 fn symbol(alphabet: &Alphabet, strays: &[char], c: char) -> u8 {
     let gap = alphabet.len() as u8;
     match alphabet.place(c) {
@@ -63,38 +87,49 @@ fn symbol(alphabet: &Alphabet, strays: &[char], c: char) -> u8 {
     }
 }
 
-/// The cost of every pair of plaintext symbols, with the family's languages mixed evenly.
-fn plain_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> {
+/// The cost of every pair of plaintext symbols in the language of `model`.
+///
+/// The result is a square, with a row for each first symbol and a column for each second symbol.
+/// Each side of the square covers the alphabet, gap and foreign.
+fn plaintext_costs_in(alphabet: &Alphabet, model: &Model) -> Vec<Eighths> {
+    // A space stands for every gap.
     let chars: Vec<char> = alphabet.symbols().iter().copied().chain([' ']).collect();
-    let side = chars.len() + 1;
-    let costs_in = |model: &Model| {
-        let spell = |c: char| match model.letter(text::lower(c)) {
-            Some(letter) => (letter.symbol, i32::from(letter.extra)),
-            None => (BOUNDARY, if c.is_alphabetic() { UNKNOWN_LETTER } else { 0 }),
-        };
-        let spelled: Vec<_> = chars.iter().map(|&c| spell(c)).collect();
-        // Nothing is known of what comes before a foreign byte, so all pay the same for one.
-        let mut costs = vec![0; side * side];
-        for (b, &(symbol, extra)) in spelled.iter().enumerate() {
-            let shape = |before| {
-                if alphabet.keeps_case() { 0 } else { shape::cost(Some(before), chars[b]) }
-            };
-            for (a, &(before, _)) in spelled.iter().enumerate() {
-                let both_gaps = before == BOUNDARY && symbol == BOUNDARY;
-                let pair = if both_gaps { 0 } else { model.pair(before, symbol).into() };
-                costs[a * side + b] = pair + extra + shape(chars[a]);
-            }
-            let single = match symbol {
-                BOUNDARY => 0,
-                // After a digit it is most often part of a code, whose few letters recur.
-                _ if alphabet.is_latin() => noise_cost(alphabet.len()),
-                _ => model.single(symbol).into(),
-            };
-            costs[chars.len() * side + b] = single + extra + shape(' ');
-        }
-        costs
+    let foreign = chars.len();
+    let side = foreign + 1;
+    let spell = |c: char| match model.letter(text::lower(c)) {
+        Some(letter) => (letter.symbol, i32::from(letter.extra)),
+        None => (BOUNDARY, if c.is_alphabetic() { UNKNOWN_LETTER } else { 0 }),
     };
-    let mut all: Vec<_> = models.iter().map(|(_, model)| costs_in(model)).collect();
+    let spelled: Vec<_> = chars.iter().map(|&c| spell(c)).collect();
+    // Nothing is known of what comes before a foreign symbol, so its column stays zero.
+    let mut costs = vec![0; side * side];
+    for (b, &(symbol, extra)) in spelled.iter().enumerate() {
+        // A shift of letters leaves case and marks alone, so only other alphabets pay for those.
+        let shape_after = |before| {
+            if alphabet.keeps_case() { 0 } else { shape::cost(Some(before), chars[b]) }
+        };
+        for (a, &(before, _)) in spelled.iter().enumerate() {
+            let both_gaps = before == BOUNDARY && symbol == BOUNDARY;
+            let pair = if both_gaps { 0 } else { model.pair(before, symbol).into() };
+            costs[a * side + b] = pair + extra + shape_after(chars[a]);
+        }
+        let after_foreign = match symbol {
+            BOUNDARY => 0,
+            // Over A to Z a digit is foreign too. A letter after a digit is most often part of a
+            // code, whose few letters recur, so such a letter must favour no shift.
+            _ if alphabet.is_latin() => noise_cost(alphabet.len()),
+            _ => model.single(symbol).into(),
+        };
+        costs[foreign * side + b] = after_foreign + extra + shape_after(' ');
+    }
+    costs
+}
+
+/// The square of [`plaintext_costs_in`], for an even mix of the languages of `models`.
+fn plaintext_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> {
+    let side = alphabet.len() + 2;
+    let mut all: Vec<_> =
+        models.iter().map(|(_, model)| plaintext_costs_in(alphabet, model)).collect();
     if all.len() == 1 {
         return all.swap_remove(0);
     }
@@ -102,83 +137,101 @@ fn plain_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> {
     (0..side * side).map(|i| bits::cost(mean(i).into())).collect()
 }
 
-impl PairRows {
-    pub fn new(alphabet: &Alphabet, strays: Vec<char>, models: &[(u8, Model)]) -> Self {
-        let len = alphabet.len();
-        let (gap, foreign, stray) = (len, len + 1, len + 2);
-        let half_bits = |cost: Eighths| ((cost + BIT / 4) / (BIT / 2)).min(255) as HalfBits;
-        let plain: Vec<_> = plain_costs(alphabet, models).into_iter().map(half_bits).collect();
-        let (letter, word_end) = (half_bits(noise_cost(len)), half_bits(GAP_COST));
-        let on =
-            |symbol: usize, far: usize| if symbol < len { (symbol + far) % len } else { symbol };
+/// Builds the rows of all pairs of symbols.
+///
+/// The pairs that differ only by a shift have the same costs, in another order. So one *run* of
+/// costs is stored for all of them, twice over, and each pair's row starts at another place in the
+/// run.
+fn pair_table(alphabet: &Alphabet, models: &[(u8, Model)]) -> PairTable {
+    let len = alphabet.len();
+    let gap = len;
+    let foreign = len + 1;
+    let stray = len + 2;
+    let half_bits = |cost: Eighths| ((cost + BIT / 4) / (BIT / 2)).min(255) as HalfBits;
+    let plaintext: Vec<_> = plaintext_costs(alphabet, models).into_iter().map(half_bits).collect();
+    let random_letter = half_bits(noise_cost(len));
+    let word_end = half_bits(GAP_COST);
+    let rotated =
+        |symbol: usize, steps: usize| if symbol < len { (symbol + steps) % len } else { symbol };
 
-        // One pair stands for all its shifts. The zeros before the first run are for the pairs that
-        // have no letter.
-        let (mut table, mut start) = (PairTable::zeroed(), 4 * LANES);
-        let of_letters = (0..=stray).map(|b| (0, b)).chain((gap..=stray).map(|a| (a, 0)));
-        for (a, b) in of_letters.chain((gap..=stray).map(|a| (a, stray))) {
-            let (mut run, extra) = ([0; 128], if b == stray { STRAY } else { 0 });
-            let is_letterless = a >= len && b >= len;
-            for (shift, cost) in run[..len].iter_mut().enumerate() {
-                let [a, b] = [a, b].map(|symbol| on(symbol, len - shift).min(foreign));
-                *cost = extra.saturating_add(if is_letterless {
-                    0
-                } else {
-                    plain[a * (foreign + 1) + b]
-                });
-            }
-            let others = match (a < len, b < len) {
-                (true, true) => [letter, HalfBits::MAX],
-                (false, true) => [letter, letter],
-                _ => [if b == gap { word_end } else { 0 }, 0],
-            };
-            let least = run[..len]
-                .iter()
-                .chain(&others)
-                .fold(HalfBits::MAX, |least, &cost| least.min(cost));
-            let relative = |cost: HalfBits| (cost - least).min(MAX_ROW_COST);
-            for (cost, &own) in
-                table.costs[start..start + 2 * len].iter_mut().zip(run[..len].iter().cycle())
-            {
-                *cost = relative(own);
-            }
-            for far in 0..len {
-                let costs =
-                    PairCosts { row: (start + len - far) as u16, others: others.map(relative) };
-                table.set([on(a, far) as u8, on(b, far) as u8], costs);
-            }
-            start += 2 * len;
+    let mut table = PairTable::zeroed();
+    // A pair that gets no run has its row at offset 0, and so reads the zeros before the first run.
+    let mut start = 4 * LANES;
+    // Among the pairs that share a run, the one whose first letter is symbol 0 stands for all. A
+    // pair without a letter needs a run only if it ends in a stray, which has a cost.
+    let with_letters = (0..=stray).map(|b| (0, b)).chain((gap..=stray).map(|a| (a, 0)));
+    for (a, b) in with_letters.chain((gap..=stray).map(|a| (a, stray))) {
+        let mut run = [0; 128];
+        let run = &mut run[..len];
+        let extra = if b == stray { STRAY } else { 0 };
+        let is_letterless = a >= len && b >= len;
+        for (shift, cost) in run.iter_mut().enumerate() {
+            // Apart from its extra cost, a stray counts as foreign.
+            let [a, b] = [a, b].map(|symbol| rotated(symbol, len - shift).min(foreign));
+            let as_plaintext = if is_letterless { 0 } else { plaintext[a * (foreign + 1) + b] };
+            *cost = extra.saturating_add(as_plaintext);
         }
+        // These are the costs as "not language", and as spaced letters, where no two letters touch.
+        let others = match (a < len, b < len) {
+            (true, true) => [random_letter, HalfBits::MAX],
+            (false, true) => [random_letter, random_letter],
+            _ => [if b == gap { word_end } else { 0 }, 0],
+        };
+
+        // Each cost is stored as its distance from the pair's least, so that the cap cuts off
+        // little.
+        let least = run.iter().chain(&others).fold(HalfBits::MAX, |least, &cost| least.min(cost));
+        let relative = |cost: HalfBits| (cost - least).min(MAX_ROW_COST);
+        for (stored, &cost) in
+            table.costs[start..start + 2 * len].iter_mut().zip(run.iter().cycle())
+        {
+            *stored = relative(cost);
+        }
+        for steps in 0..len {
+            let costs =
+                PairCosts { row: (start + len - steps) as u16, others: others.map(relative) };
+            table.set([rotated(a, steps) as u8, rotated(b, steps) as u8], costs);
+        }
+        start += 2 * len;
+    }
+    table
+}
+
+impl PairRows {
+    /// The rows for an even mix of the languages of `models`. `strays` are the characters that only
+    /// kindred alphabets have.
+    pub fn new(alphabet: &Alphabet, strays: Vec<char>, models: &[(u8, Model)]) -> Self {
+        let table = pair_table(alphabet, models);
         let page = Page::of(alphabet.characters().chain(strays.iter().copied()), |c| {
             symbol(alphabet, &strays, c)
         });
         Self { table, strays, page, sample_rows: OnceLock::new() }
     }
 
-    /// The rows as the sample kernel takes them. They mean something to it only over A to Z.
+    /// The rows as [`Kernel::sample`] takes them: 26 lanes for the shifts, one for "not language"
+    /// and one for spaced letters. These rows make sense only if the alphabet is A to Z.
     pub fn sample_rows(&self) -> Option<&[u8; SAMPLE_ROWS]> {
-        let (room, start) = self.sample_rows.get_or_init(|| {
+        let SampleRows { room, start } = self.sample_rows.get_or_init(|| {
             let mut room = vec![0; SAMPLE_ROWS + LANES];
             let start = room.as_ptr().addr().wrapping_neg() % LANES;
             for (a, b) in (0..28).flat_map(|a| (0..28).map(move |b| (a, b))) {
-                let (row, costs) = (
-                    &mut room[start + (a * 32 + b) * LANES..][..LANES],
-                    self.table.get([a as u8, b as u8]),
-                );
+                let row = &mut room[start + (a * 32 + b) * LANES..][..LANES];
+                let costs = self.table.get([a as u8, b as u8]);
                 row[..26].copy_from_slice(&self.table.costs[costs.row.into()..][..26]);
                 row[26..28].copy_from_slice(&costs.others);
                 row[28..].fill(MAX_ROW_COST);
                 if a == b {
-                    // Or a row of one letter would settle on the shift that makes it `l`.
+                    // A doubled symbol is free as "not language". Otherwise a long run of one
+                    // letter would settle on the shift that turns the letter into `l`.
                     row[26] = 0;
                 }
             }
-            (room, start)
+            SampleRows { room, start }
         });
         room[*start..].first_chunk()
     }
 
-    /// What the stray letters in `bytes` cost.
+    /// What the stray letters in `bytes` cost. Only small letters are counted.
     pub fn stray_cost(&self, bytes: &[u8]) -> Fine {
         let count = |stray: &char| {
             let mut room = [0; 4];
@@ -191,9 +244,11 @@ impl PairRows {
             * fine(STRAY)
     }
 
-    /// Works out what `bytes` cost.
+    /// Replaces `tally` with what the pairs of `bytes` cost. The text is read with a gap on each
+    /// side.
     pub fn tally(&self, kernel: Kernel, alphabet: &Alphabet, bytes: &[u8], tally: &mut Tally) {
-        let (Tally { totals, others, symbols }, gap) = (tally, alphabet.len() as u8);
+        let Tally { totals, others, symbols } = tally;
+        let gap = alphabet.len() as u8;
         totals.clear();
         totals.resize(alphabet.len().next_multiple_of(LANES), 0);
         *others = [0; 2];
@@ -201,17 +256,19 @@ impl PairRows {
         symbols.push(&[gap]);
         let mut rest = bytes;
         while !rest.is_empty() {
-            let block;
-            (block, rest) = rest.split_at(text::safe_cut(rest, BLOCK.min(rest.len())));
+            let (block, later) = rest.split_at(text::safe_cut(rest, BLOCK.min(rest.len())));
+            rest = later;
             match &self.page {
                 Some(page) => kernel.symbols(page, gap, block, symbols),
                 None => text::chars(block)
                     .for_each(|c| symbols.push(&[symbol(alphabet, &self.strays, c)])),
             }
             if rest.is_empty() {
+                // A pair of gaps costs nothing, so gaps can fill up the last eight pairs.
                 symbols.push(&[gap; 8]);
             }
-            // The kernel takes eight pairs at a time, and the rest wait for the next block.
+            // The kernel takes eight pairs at a time, and any pairs left over wait for the next
+            // block.
             let taken = (symbols.len() - 1) / 8 * 8;
             kernel.tally_pairs(&self.table, &symbols[..=taken], totals, others);
             if !rest.is_empty() {

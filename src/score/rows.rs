@@ -1,15 +1,19 @@
-//! Scoring short messages over A to Z as words, under all shifts, as sums of word rows.
+//! Scoring short messages over A to Z as words, under all shifts at once.
 //!
-//! A group of messages is copied end to end, and goes through separate passes, each a tight loop:
-//! find the words, name them, ask for their rows, and add those up. By the time that a row is
-//! added, its cache miss is over. The scores are those of the plain reading in `words`.
+//! A word's *row* is its score under each shift, and a message's scores are the sum of its words'
+//! rows. A group of messages is copied end to end, and goes through separate passes, each a tight
+//! loop: find the words, work out their ids and prefetch their rows, and add the rows up. By the
+//! time that a row is added, the wait for its memory is over.
+//!
+//! The scores are those that [`Style::Plain`] gives, except that each word's score is capped and
+//! only its first [`LONGEST_WORD`] letters are read. [`plain_scores`] defines them.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use fearless_simd::{prelude::*, u8x16, u8x32, u16x16};
 
-use super::cache::{Cache, HIGHEST, LONGEST_WORD, Name};
+use super::cache::{Cache, HIGHEST, LONGEST_WORD, WordId};
 use super::family::Family;
 use super::lexicon::Tables;
 use crate::base::{Buffer, Message, text};
@@ -19,47 +23,59 @@ use crate::model::dictionary::Role;
 use crate::model::reading::{Appearance, Before, REMEMBERED, Reading, Style, Word};
 use crate::tuning::words::FEWEST_SHOUTED;
 
-/// The most bytes of a message, whose sums then fit 16 bits.
+/// The most bytes that a message may have, so that the sums of its rows fit 16 bits.
 pub const LONGEST_TEXT: usize = 512;
 
-/// Messages that are read together: enough to hide their cache misses, and few enough that their
-/// words stay in the first cache.
+/// The number of messages that are read together: enough to hide the waits for their rows, and few
+/// enough that their words stay in the processor's first-level cache.
 pub const GROUP: usize = 64;
 
 /// A message's scores under one model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scores {
-    /// How far each shift is behind the best, up to 255, which the lanes past the last shift have.
+    /// How far each shift is behind the best shift, up to 255. The lanes past the last shift hold
+    /// 255.
     pub gaps: [u8; LANES],
-    /// The odds of the best against "not language".
+    /// The log odds of the best shift against "not language", in eighths of a bit.
     pub score: i16,
-    /// The best shift; of equals, the lowest.
+    /// The best shift. Among equally good shifts, this is the lowest.
     pub best: u8,
-    /// The least of the others' gaps.
+    /// How far the best shift is ahead of the second best, up to 255.
     pub lead: u8,
-    /// The number of words. There are none if it has letters beyond A to Z.
+    /// The number of words. A message with letters beyond A to Z is not read, and has 0.
     pub words: u16,
-    /// How many of those touch a digit or a hump, or are too long and were read only in part.
+    /// The number of *odd* words: those that touch a digit or a hump of camelCase, and those that
+    /// are too long and were read only in part.
     pub odd_words: u16,
 }
 
-// A word's *form* is the marks of its first letter, with these in place of or above the others.
+// A word's *form* is a ten-bit number that says how the word is written. Its five low bits are the
+// marks of the word's first letter, as `kernel::words` gives them, but with the `GLUED` of its last
+// letter. The next three bits are these flags, and the two high bits are an index into `LENGTHS`.
+
+/// The word is the only word of its message.
 const ALONE: u8 = 32;
+/// The word's whole message is in capitals.
 const SHOUTED: u8 = 64;
+/// The word's last letter is a capital.
 const LAST_CAPITAL: usize = 128;
-/// Above those: which of these lengths it reaches. No role depends on more.
+/// A form records the greatest of these lengths that its word reaches. Neither a word's role nor
+/// its cost as junk depends on a more exact length.
 const LENGTHS: [usize; 4] = [1, 2, 4, 6];
 
 /// What follows from a word's form.
 #[derive(Clone, Copy)]
 struct Form {
     word: Word,
-    /// The same for forms that score alike.
-    style: u32,
-    /// What its row's scores stand too high by, and 1 above those 16 bits if it is odd.
-    tally: u32,
+    /// The class in the word's [`WordId`]. Forms that score alike have the same class, and so share
+    /// their rows.
+    class_bits: u32,
+    /// Two numbers that one addition sums over a message. The low 16 bits are the *excess*, by
+    /// which the word's row stands too high. The high 16 bits are 1 if the word is odd.
+    excess_and_odd: u32,
 }
 
+/// What follows from each form, indexed by the form.
 static FORMS: LazyLock<[Form; 1024]> = LazyLock::new(|| {
     std::array::from_fn(|form| {
         let before = match form as u8 & 7 {
@@ -70,105 +86,144 @@ static FORMS: LazyLock<[Form; 1024]> = LazyLock::new(|| {
             _ => Before::Other,
         };
         let has = |mark: u8| form as u8 & mark != 0;
-        // A hump would have ended the word, so only one in capitals ends with a capital.
-        let (len, all_capitals) = (LENGTHS[form >> 8], form & LAST_CAPITAL != 0);
-        let (first_capital, glued_after, has_digits) = (has(CAPITAL), has(GLUED), false);
-        let appearance =
-            Appearance { before, len, first_capital, all_capitals, glued_after, has_digits };
+        let appearance = Appearance {
+            before,
+            len: LENGTHS[form >> 8],
+            first_capital: has(CAPITAL),
+            // A hump would have ended the word, so only a word in capitals ends with a capital.
+            all_capitals: form & LAST_CAPITAL != 0,
+            glued_after: has(GLUED),
+            has_digits: false,
+        };
         let mut word = appearance.word(0);
         if has(ALONE) {
             word.set_alone();
         } else if has(SHOUTED) {
             word.set_shouted();
         }
-        let style = (word.junk / 32) as u8 * 16 + word.role as u8 * 2 + u8::from(word.is_alone);
-        let tally = (word.junk + appearance.penalty()) as u32 | u32::from(word.is_glued) << 16;
-        Form { word, style: Name::style(style), tally }
+        let class = (word.junk / 32) as u8 * 16 + word.role as u8 * 2 + u8::from(word.is_alone);
+        // A row holds each score plus the cost as junk, and leaves out the penalty for how the word
+        // is written.
+        let excess = (word.junk + appearance.penalty()) as u32;
+        let excess_and_odd = excess | u32::from(word.is_glued) << 16;
+        Form { word, class_bits: WordId::class_bits(class), excess_and_odd }
     })
 });
 
-/// A word of the group.
+/// A word of the group, with all that it takes to find and add the word's row.
 #[derive(Clone, Copy, Default)]
-struct Named {
-    name: Name,
+struct GroupWord {
+    id: WordId,
+    /// The hash of `id`.
     hash: u16,
+    /// The word's index into [`FORMS`].
     form: u16,
-    /// Its first letter.
+    /// The word's first letter, as ASCII.
     first: u8,
-    /// The number of its steps, up to [`LONGEST_WORD`].
+    /// The number of steps from letter to letter, up to [`LONGEST_WORD`].
     steps: u8,
-    tally: u32,
+    /// The word's [`Form::excess_and_odd`], with 1 in the high bits also if the word is too long.
+    excess_and_odd: u32,
 }
 
-/// Where a message of the group ends, in bytes and in words.
+/// Where a message of the group ends.
 #[derive(Clone, Copy, Default)]
 struct End {
+    /// The offset of the line end after the message.
     byte: u32,
+    /// The number of words in the group, up to the end of the message.
     word: u32,
 }
 
+/// Scores groups of messages: [`WordRows::load`] takes a group, and the other methods then refer to
+/// its messages by their numbers in the group.
 pub struct WordRows<'a> {
     kernel: Kernel,
     family: &'a Family,
-    /// For each of the family's models.
+    /// One cache of rows for each of the family's models.
     caches: Vec<Cache>,
-    /// The group's messages, each followed by a line end.
+    /// The group's messages, each followed by a line end, between two margins of zeros.
     group: Buffer,
-    /// The first is for the margin.
+    /// Message `n` lies between `ends[n]` and `ends[n + 1]`. The first entry ends the margin.
     ends: Vec<End>,
-    words: Words,
-    named: Vec<Named>,
-    /// For each word: a hash of its letters, to find repeats by.
-    prints: Vec<u16>,
-    /// The messages that have a word with no row yet.
+    /// Where the words of `group` start, and the steps and marks of their letters.
+    found: Words,
+    /// The words of the group. Entries past the last word mean nothing.
+    words: Vec<GroupWord>,
+    /// For each word: a hash of its letters, to find repeats by. There are [`REMEMBERED`] spare
+    /// entries, so that a whole vector can be loaded from any word on.
+    letter_hashes: Vec<u16>,
+    /// The numbers of the messages that have a word whose row is not in the cache.
     missed: Vec<usize>,
 }
 
 impl<'a> WordRows<'a> {
-    /// `None` unless the alphabet is A to Z, and so are the letters of each model.
+    /// Returns `None` unless the family's alphabet is A to Z, and so are the letters of each model.
     pub fn new(kernel: Kernel, family: &'a Family) -> Option<Self> {
-        let (group, ends, words, named, prints, missed) = Default::default();
-        let caches = family.models.iter().map(|_| Cache::default()).collect();
-        let rows = Self { kernel, family, caches, group, ends, words, named, prints, missed };
-        (family.alphabet.is_latin() && family.lexicon().is_aligned()).then_some(rows)
+        if !family.alphabet.is_latin() || !family.lexicon().is_aligned() {
+            return None;
+        }
+        Some(Self {
+            kernel,
+            family,
+            caches: family.models.iter().map(|_| Cache::default()).collect(),
+            group: Buffer::default(),
+            ends: Vec::new(),
+            found: Words::default(),
+            words: Vec::new(),
+            letter_hashes: Vec::new(),
+            missed: Vec::new(),
+        })
     }
 
-    /// Starts on a group: `texts` of `bytes`, each of at most [`LONGEST_TEXT`].
+    /// Replaces the group with `texts`, which lie in `bytes`. No text may have more than
+    /// [`LONGEST_TEXT`] bytes.
     pub fn load(&mut self, bytes: &[u8], texts: &[Message]) {
         dispatch!(self.kernel, simd => {
             self.copy(bytes, texts);
-            self.name_words(simd);
+            self.found.find(simd, &self.group);
+            self.mark_messages();
+            self.identify_words(simd);
         }, else self.copy(bytes, texts));
     }
 
+    /// Copies `texts` into `group` as ASCII, and notes the byte at which each text ends.
     #[inline(always)]
     fn copy(&mut self, bytes: &[u8], texts: &[Message]) {
         self.group.truncate(0);
-        let (room, mut at) = (self.group.room(MARGIN + texts.len() * (LONGEST_TEXT + 1)), MARGIN);
+        let room = self.group.room(MARGIN + texts.len() * (LONGEST_TEXT + 1));
+        let mut at = MARGIN;
         room[..MARGIN].fill(0);
         self.ends.resize(texts.len() + 1, End::default());
         self.ends[0] = End { byte: MARGIN as u32 - 1, word: 0 };
         for (text, end) in texts.iter().zip(&mut self.ends[1..]) {
             let len = (text.end - text.start) as usize;
+            // A copy of a fixed length needs no call. What it takes beyond the text is overwritten.
             match bytes[text.start as usize..].first_chunk::<64>().filter(|_| len <= 64) {
                 Some(padded) => room[at..at + 64].copy_from_slice(padded),
                 None => room[at..at + len].copy_from_slice(&bytes[text.range()]),
             }
-            (room[at + len], end.byte, at) = (b'\n', (at + len) as u32, at + len + 1);
+            room[at + len] = b'\n';
+            end.byte = (at + len) as u32;
+            at += len + 1;
         }
         self.group.advance(at);
         if !self.group.is_ascii() {
             (0..texts.len()).for_each(|number| self.simplify(number));
         }
+        // The search for words needs whole blocks of 64 bytes, and then a margin.
         self.group.push(&[0; 64 + MARGIN][at % 64..]);
     }
 
+    /// Where message `number` lies in `group`.
     #[inline(always)]
     fn text(&self, number: usize) -> Range<usize> {
         self.ends[number].byte as usize + 1..self.ends[number + 1].byte as usize
     }
 
-    /// Makes a text ASCII that reads the same, or blank if it has other letters.
+    /// Rewrites message `number` as ASCII that has the same words. A message that cannot be so
+    /// written, since it has other letters, combining accents or soft hyphens, is blanked and so
+    /// has no words.
     fn simplify(&mut self, number: usize) {
         let text = self.text(number);
         let text = &mut self.group[text];
@@ -186,92 +241,158 @@ impl<'a> WordRows<'a> {
         text[..simple.len()].copy_from_slice(&simple);
     }
 
+    /// Notes the word at which each message ends, and marks the words that are [`ALONE`] or
+    /// [`SHOUTED`].
     #[inline(always)]
-    fn name_words<S: Simd>(&mut self, simd: S) {
-        let (words, group, forms) = (&mut self.words, &*self.group, &*FORMS);
-        words.find(simd, group);
-        let mut last = self.ends[0];
+    fn mark_messages(&mut self) {
+        let found = &mut self.found;
+        let group = &*self.group;
+        let mut previous = self.ends[0];
         for end in &mut self.ends[1..] {
-            end.word = words.before(end.byte as usize) as u32;
-            let (count, start) = (end.word - last.word, words.starts[last.word as usize] as usize);
-            // With no word, `start` means nothing and its marks stay as they are.
-            words.marks[start] |= ALONE * u8::from(count == 1);
+            end.word = found.before(end.byte as usize) as u32;
+            let count = end.word - previous.word;
+            let start = found.starts[previous.word as usize] as usize;
+            // If the message has no word, `start` means nothing and the marks there stay as they
+            // are.
+            found.marks[start] |= ALONE * u8::from(count == 1);
             let opens_in_capitals =
-                (words.marks[start] & CAPITAL != 0) & !group[start + 1].is_ascii_lowercase();
+                (found.marks[start] & CAPITAL != 0) & !group[start + 1].is_ascii_lowercase();
             if opens_in_capitals & (count > 1) && is_shouted(&group[start..end.byte as usize]) {
-                let starts = &words.starts[last.word as usize..end.word as usize];
-                starts.iter().for_each(|&start| words.marks[start as usize] |= SHOUTED);
+                let starts = &found.starts[previous.word as usize..end.word as usize];
+                starts.iter().for_each(|&start| found.marks[start as usize] |= SHOUTED);
             }
-            last = *end;
-        }
-        self.named.resize(self.named.len().max(words.count), Named::default());
-        self.prints.resize(self.named.len() + REMEMBERED, 0);
-        let (steps, marks, cache) =
-            (&words.steps[..group.len()], &words.marks[..group.len()], &mut self.caches[0]);
-        cache.prepare();
-        let entries = cache.entries();
-        let each = self.named.iter_mut().zip(&mut self.prints);
-        for (&start, (named, print)) in words.starts[..words.count].iter().zip(each) {
-            let around = start as usize..start as usize + LONGEST_WORD + 1;
-            let (first, steps, marks) =
-                (group[around.clone()][0], &steps[around.clone()][1..], &marks[around]);
-            let ends = u8x16::from_slice(simd, steps).simd_eq(0).to_bitmask();
-            let count = (ends | 1 << LONGEST_WORD).trailing_zeros() as usize;
-            let (inside, length, too_long) = BY_STEPS[count];
-            let last = usize::from(if count < LONGEST_WORD {
-                marks[count]
-            } else {
-                words.last_marks(start as usize)
-            });
-            let form = usize::from(marks[0] & !GLUED)
-                | last & usize::from(GLUED)
-                | (last << 4 & LAST_CAPITAL)
-                | usize::from(length);
-            let half = |half: usize| u64::from_le_bytes(steps.as_chunks().0[half]) & inside[half];
-            let Form { style, tally, .. } = forms[form % 1024];
-            let name = Name::new([half(0), half(1)], style);
-            let (form, steps, tally) = (form as u16, count as u8, tally | too_long);
-            *named = Named { name, hash: name.hash(), form, first, steps, tally };
-            *print = name.spelling() ^ u16::from(first % 32);
-            entries.prefetch(named.hash);
+            previous = *end;
         }
     }
 
-    /// Works out the `scores` under model number `model` of the messages that `numbers` lists.
+    /// Fills in `words` and `letter_hashes`, and prefetches each word's row under the first model.
+    #[inline(always)]
+    fn identify_words<S: Simd>(&mut self, simd: S) {
+        let found = &self.found;
+        let group = &*self.group;
+        let forms = &*FORMS;
+        self.words.resize(self.words.len().max(found.count), GroupWord::default());
+        self.letter_hashes.resize(self.words.len() + REMEMBERED, 0);
+        let steps = &found.steps[..group.len()];
+        let marks = &found.marks[..group.len()];
+        let cache = &mut self.caches[0];
+        cache.prepare();
+        let entries = cache.entries();
+        let outputs = self.words.iter_mut().zip(&mut self.letter_hashes);
+        for (&start, (word, letter_hash)) in found.starts[..found.count].iter().zip(outputs) {
+            let around = start as usize..start as usize + LONGEST_WORD + 1;
+            let first = group[around.clone()][0];
+            let steps = &steps[around.clone()][1..];
+            let marks = &marks[around];
+
+            // The first step of zero lies just past the end of the word.
+            let zeros = u8x16::from_slice(simd, steps).simd_eq(0).to_bitmask();
+            let count = (zeros | 1 << LONGEST_WORD).trailing_zeros() as usize;
+            let Length { step_masks, form_bits, too_long } = BY_STEPS[count];
+            let last_marks = usize::from(if count < LONGEST_WORD {
+                marks[count]
+            } else {
+                found.last_marks(start as usize)
+            });
+            // Four places to the left, `CAPITAL` is `LAST_CAPITAL`.
+            let form = usize::from(marks[0] & !GLUED)
+                | last_marks & usize::from(GLUED)
+                | (last_marks << 4 & LAST_CAPITAL)
+                | usize::from(form_bits);
+
+            let half =
+                |half: usize| u64::from_le_bytes(steps.as_chunks().0[half]) & step_masks[half];
+            let Form { class_bits, excess_and_odd, .. } = forms[form % 1024];
+            let id = WordId::new(half(0), half(1), class_bits);
+            *word = GroupWord {
+                id,
+                hash: id.hash(),
+                form: form as u16,
+                first,
+                steps: count as u8,
+                excess_and_odd: excess_and_odd | too_long,
+            };
+            *letter_hash = id.hash_of_steps() ^ u16::from(first % 32);
+            entries.prefetch(word.hash);
+        }
+    }
+
+    /// Scores the messages that `numbers` lists, under the family's model number `model`. The
+    /// scores of message `n` go to `scores[n]`.
     pub fn score(&mut self, model: usize, numbers: &[usize], scores: &mut [Scores]) {
-        let tables = Tables::new(&self.family.models[model].1, self.family.lexicon(), model);
+        let tables = self.family.tables(model);
         dispatch!(self.kernel, simd => {
-            let Self { caches, ends, named, prints, missed, .. } = self;
-            let cache = &mut caches[model];
-            let words = |number: usize| &named[ends[number].word as usize..ends[number + 1].word as usize];
-            let prints = |number: usize| &prints[ends[number].word as usize..];
-            if model > 0 {
-                cache.prepare();
-                numbers.iter().flat_map(|&number| words(number)).for_each(|word| cache.entries().prefetch(word.hash));
-            }
-            // The loop over hits makes no call, so that its sums stay in registers.
-            let (entries, mut count) = (cache.entries(), 0);
-            missed.resize(numbers.len(), 0);
-            for &number in numbers {
-                let row = |word: &Named| entries.get(word.name, word.hash).map(|entry| entry.lanes(simd, word.first));
-                let is_whole = add_rows(simd, words(number), prints(number), row, &mut scores[number]).is_some();
-                (missed[count], count) = (number, count + usize::from(!is_whole));
-            }
-            for &number in &missed[..count] {
-                add_rows(simd, words(number), prints(number), #[inline(always)] |word| {
-                    if cache.entries().get(word.name, word.hash).is_none() {
-                        cache.fill(simd, &tables, word.name, FORMS[usize::from(word.form)].word);
-                    }
-                    Some(cache.entries().at(word.hash).lanes(simd, word.first))
-                }, &mut scores[number]);
-            }
+            self.score_by_rows(simd, &tables, model, numbers, scores);
         }, else for &number in numbers {
             scores[number] = plain_scores(self.family, &tables, &self.group[self.text(number)]);
         })
     }
 
-    /// Calls `each` with every word of message `number`, which is ASCII: its place, its row under
-    /// model number `model`, and how it is written. It takes vectors.
+    /// The vector version of [`WordRows::score`]. `tables` are those of model number `model`.
+    #[inline(always)]
+    fn score_by_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        tables: &Tables,
+        model: usize,
+        numbers: &[usize],
+        scores: &mut [Scores],
+    ) {
+        let Self { caches, ends, words, letter_hashes, missed, .. } = self;
+        let cache = &mut caches[model];
+        let words_of =
+            |number: usize| &words[ends[number].word as usize..ends[number + 1].word as usize];
+        let hashes_from = |number: usize| &letter_hashes[ends[number].word as usize..];
+        // The rows of the first model were prefetched when the group was loaded.
+        if model > 0 {
+            cache.prepare();
+            let all_words = numbers.iter().flat_map(|&number| words_of(number));
+            all_words.for_each(|word| cache.entries().prefetch(word.hash));
+        }
+
+        // The first pass gives up on a message at its first miss. That keeps calls out of the loop,
+        // so that the sums stay in registers.
+        let entries = cache.entries();
+        let mut missed_count = 0;
+        missed.resize(numbers.len(), 0);
+        for &number in numbers {
+            let cached_row = |word: &GroupWord| {
+                entries.get(word.id, word.hash).map(|entry| entry.lanes(simd, word.first))
+            };
+            let outcome = add_rows(
+                simd,
+                words_of(number),
+                hashes_from(number),
+                cached_row,
+                &mut scores[number],
+            );
+            missed[missed_count] = number;
+            missed_count += usize::from(outcome.is_none());
+        }
+
+        // The second pass works out the rows that were missing.
+        for &number in &missed[..missed_count] {
+            add_rows(
+                simd,
+                words_of(number),
+                hashes_from(number),
+                #[inline(always)]
+                |word| {
+                    if cache.entries().get(word.id, word.hash).is_none() {
+                        cache.fill(simd, tables, word.id, FORMS[usize::from(word.form)].word);
+                    }
+                    Some(cache.entries().at(word.hash).lanes(simd, word.first))
+                },
+                &mut scores[number],
+            );
+        }
+    }
+
+    /// Calls `each` for every word of message `number`, with the word's range in the message, its
+    /// row under model number `model`, and how the word is written.
+    ///
+    /// The ranges are right only if the message was ASCII when it was loaded. Under
+    /// [`Kernel::Table`], `each` is never called.
     #[inline(always)]
     pub(super) fn each_row(
         &mut self,
@@ -279,30 +400,49 @@ impl<'a> WordRows<'a> {
         number: usize,
         mut each: impl FnMut(Range<usize>, [u8; LANES], Word),
     ) {
-        let (first, end) = (self.ends[number].word as usize, self.ends[number + 1].word as usize);
-        let (offset, cache) = (self.text(number).start, &mut self.caches[model]);
-        let (named, prints) = (&self.named[first..end], &self.prints[first..]);
-        dispatch!(self.kernel, simd => for ((place, word), &start) in named.iter().enumerate().zip(&self.words.starts[first..]) {
-            let (start, form) = (start as usize, FORMS[usize::from(word.form) % 1024].word);
-            let named_len = 1 + usize::from(word.steps);
-            let len = named_len + self.words.steps[start + named_len..].iter().take_while(|&&step| step != 0).count();
-            let row = cache.row(simd, (self.family, model), word.name, word.hash, || form).lanes(simd, word.first);
-            each(start - offset..start - offset + len, row.to_array(), Word { is_repeat: is_repeat(simd, named, prints, place), ..form });
+        let first = self.ends[number].word as usize;
+        let end = self.ends[number + 1].word as usize;
+        let offset = self.text(number).start;
+        let cache = &mut self.caches[model];
+        let words = &self.words[first..end];
+        let letter_hashes = &self.letter_hashes[first..];
+        let starts = &self.found.starts;
+        let numbered = words.iter().enumerate();
+        dispatch!(self.kernel, simd => for ((place, word), &start) in numbered.zip(&starts[first..]) {
+            let start = start as usize;
+            let written = FORMS[usize::from(word.form) % 1024].word;
+            // A word that is too long goes on past the steps that have been counted.
+            let counted_len = 1 + usize::from(word.steps);
+            let later_steps = self.found.steps[start + counted_len..].iter();
+            let len = counted_len + later_steps.take_while(|&&step| step != 0).count();
+            let entry = cache.row(simd, self.family, model, word.id, word.hash, || written);
+            let row = entry.lanes(simd, word.first).to_array();
+            let is_repeat = is_repeat(simd, words, letter_hashes, place);
+            each(start - offset..start - offset + len, row, Word { is_repeat, ..written });
         }, else ())
     }
 
     /// The most that any stretch of message `number` gains, up to 255, under another shift than
-    /// `shift`. There is no answer if the message has no words.
+    /// `shift`. Returns `None` if the message has no words.
     pub fn rival(&mut self, model: usize, number: usize, shift: u8) -> Option<u8> {
         let family = self.family;
         dispatch!(self.kernel, simd => {
-            let words = &self.named[self.ends[number].word as usize..self.ends[number + 1].word as usize];
+            let first = self.ends[number].word as usize;
+            let end = self.ends[number + 1].word as usize;
+            let words = &self.words[first..end];
             let cache = &mut self.caches[model];
-            let (mut run, mut peak) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
+            // For each shift: what the best stretch that ends at this word gains, and the most so
+            // far.
+            let mut run = u8x32::splat(simd, 0);
+            let mut peak = u8x32::splat(simd, 0);
             for word in words {
-                let entry = cache.row(simd, (family, model), word.name, word.hash, || FORMS[usize::from(word.form)].word);
-                let (row, own) = (entry.lanes(simd, word.first), u8x32::splat(simd, entry.lane(word.first, shift)));
-                run = run.saturating_add(row.saturating_sub(own)).saturating_sub(own.saturating_sub(row));
+                let written = || FORMS[usize::from(word.form)].word;
+                let entry = cache.row(simd, family, model, word.id, word.hash, written);
+                let row = entry.lanes(simd, word.first);
+                let under_shift = u8x32::splat(simd, entry.lane(word.first, shift));
+                let gain = row.saturating_sub(under_shift);
+                let loss = under_shift.saturating_sub(row);
+                run = run.saturating_add(gain).saturating_sub(loss);
                 peak = peak.max(run);
             }
             let shifts = u8x32::from_fn(simd, |lane| if lane < 26 { u8::MAX } else { 0 });
@@ -311,65 +451,98 @@ impl<'a> WordRows<'a> {
     }
 }
 
-/// Gives up at a word that has no `row`.
+/// Adds up the rows of one message's `words`, and writes the message's `scores`. Returns `None`,
+/// and writes nothing, if `row` has no row for some word. `letter_hashes` starts at the first of
+/// `words`.
 #[inline(always)]
 fn add_rows<S: Simd>(
     simd: S,
-    words: &[Named],
-    prints: &[u16],
-    mut row: impl FnMut(&Named) -> Option<u8x32<S>>,
+    words: &[GroupWord],
+    letter_hashes: &[u16],
+    mut row: impl FnMut(&GroupWord) -> Option<u8x32<S>>,
     scores: &mut Scores,
 ) -> Option<()> {
-    let (mut sums, mut tally) = ([u16x16::splat(simd, 0); 2], 0);
+    let mut sums = [u16x16::splat(simd, 0); 2];
+    let mut excess_and_odd = 0;
     for (number, word) in words.iter().enumerate() {
-        if is_repeat(simd, words, prints, number) {
-            tally += word.tally - FORMS[usize::from(word.form) % 1024].word.junk as u32;
+        if is_repeat(simd, words, letter_hashes, number) {
+            // A repeat adds no row, and so no cost as junk. It still pays for how it is written.
+            excess_and_odd +=
+                word.excess_and_odd - FORMS[usize::from(word.form) % 1024].word.junk as u32;
             continue;
         }
         let (low, high) = row(word)?.widen();
-        (sums, tally) = ([sums[0] + low, sums[1] + high], tally + word.tally);
+        sums = [sums[0] + low, sums[1] + high];
+        excess_and_odd += word.excess_and_odd;
     }
+    // The lanes past the 26th mean nothing. They are cleared here, and get a gap of 255 below.
     let high = sums[1] & u16x16::from_fn(simd, |lane| if lane < 26 - 16 { u16::MAX } else { 0 });
     let most = sums[0].max(high).reduce_max();
-    let (top, lanes) = (u16x16::splat(simd, most), u8x32::from_fn(simd, |lane| lane as u8));
+    let top = u16x16::splat(simd, most);
+    let lanes = u8x32::from_fn(simd, |lane| lane as u8);
     let gaps = (top - sums[0]).saturating_narrow(top - high)
         | lanes.simd_gt(25).to_vector().bitcast::<u8x32<S>>();
     let best = gaps.simd_eq(0).to_bitmask().trailing_zeros() as u8;
     let lead = (gaps | lanes.simd_eq(best).to_vector().bitcast::<u8x32<S>>()).reduce_min();
-    let (score, odd_words) = (most.wrapping_sub(tally as u16) as i16, (tally >> 16) as u16);
-    *scores =
-        Scores { gaps: gaps.to_array(), score, best, lead, words: words.len() as u16, odd_words };
+    *scores = Scores {
+        gaps: gaps.to_array(),
+        score: most.wrapping_sub(excess_and_odd as u16) as i16,
+        best,
+        lead,
+        words: words.len() as u16,
+        odd_words: (excess_and_odd >> 16) as u16,
+    };
     Some(())
 }
 
-/// Whether word `number` of a message's `words` is a repeat. `prints` start with theirs.
+/// Whether word `number` of a message's `words` repeats an earlier word, as
+/// [`Reading::mark_repeats`] defines that. `letter_hashes` starts at the first of `words`.
 #[inline(always)]
-fn is_repeat<S: Simd>(simd: S, words: &[Named], prints: &[u16], number: usize) -> bool {
-    let alike =
-        u16x16::from_slice(simd, &prints[..REMEMBERED]).simd_eq(prints[number]).to_bitmask();
+fn is_repeat<S: Simd>(simd: S, words: &[GroupWord], letter_hashes: &[u16], number: usize) -> bool {
+    let remembered = u16x16::from_slice(simd, &letter_hashes[..REMEMBERED]);
+    let same_hash = remembered.simd_eq(letter_hashes[number]).to_bitmask();
     let word = &words[number];
-    let earlier = (alike | 1 << REMEMBERED).trailing_zeros() as usize..number.min(REMEMBERED);
+    // For most words no earlier hash is equal, and this range is empty.
+    let earlier = (same_hash | 1 << REMEMBERED).trailing_zeros() as usize..number.min(REMEMBERED);
     let is_same =
-        |other: &Named| other.first % 32 == word.first % 32 && other.name.is_spelled_as(word.name);
+        |other: &GroupWord| other.first % 32 == word.first % 32 && other.id.has_steps_of(word.id);
     !earlier.is_empty()
         && FORMS[usize::from(word.form) % 1024].word.role != Role::Code
         && words[earlier].iter().any(is_same)
 }
 
-/// By a word's number of steps: the bytes that are read, its length as part of its form, and what it
-/// adds to its tally if it is too long.
-static BY_STEPS: [([u64; 2], u16, u32); LONGEST_WORD + 1] = {
-    let (mut all, mut count) = ([([0; 2], 0, 0); LONGEST_WORD + 1], 1);
+/// What follows from the length of a word.
+#[derive(Clone, Copy)]
+struct Length {
+    /// Which of the 16 bytes of steps after the word's first letter go into the word's id.
+    step_masks: [u64; 2],
+    /// The word's index into [`LENGTHS`], at its place in a form.
+    form_bits: u16,
+    /// The bit of [`Form::excess_and_odd`] for an odd word if the word is too long, and otherwise
+    /// 0.
+    too_long: u32,
+}
+
+/// The [`Length`] for each number of steps. A word has one step fewer than it has letters, so the
+/// last entry is for the words that are too long.
+static BY_STEPS: [Length; LONGEST_WORD + 1] = {
+    let mut all = [Length { step_masks: [0; 2], form_bits: 0, too_long: 0 }; LONGEST_WORD + 1];
+    let mut count = 1;
     while count <= LONGEST_WORD {
         let too_long = (count == LONGEST_WORD) as usize;
-        let inside = u128::MAX >> (128 - 8 * (count - too_long));
-        let length = 1 + (count + 1 >= LENGTHS[2]) as u16 + (count + 1 >= LENGTHS[3]) as u16;
-        all[count] = ([inside as u64, (inside >> 64) as u64], length << 8, (too_long as u32) << 16);
+        let mask = u128::MAX >> (128 - 8 * (count - too_long));
+        let index = 1 + (count + 1 >= LENGTHS[2]) as u16 + (count + 1 >= LENGTHS[3]) as u16;
+        all[count] = Length {
+            step_masks: [mask as u64, (mask >> 64) as u64],
+            form_bits: index << 8,
+            too_long: (too_long as u32) << 16,
+        };
         count += 1;
     }
     all
 };
 
+/// Whether all the ASCII letters of `text` are capitals, and too many to be mere abbreviations.
 pub fn is_shouted(text: &[u8]) -> bool {
     !text.iter().any(u8::is_ascii_lowercase)
         && text.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= FEWEST_SHOUTED
@@ -377,7 +550,7 @@ pub fn is_shouted(text: &[u8]) -> bool {
 
 /// What [`WordRows::rival`] computes, one shift and one word at a time.
 fn plain_rival(family: &Family, model: usize, text: &[u8], shift: u8) -> Option<u8> {
-    let tables = Tables::new(&family.models[model].1, family.lexicon(), model);
+    let tables = family.tables(model);
     let mut reading = Reading::default();
     family.lexicon().read(text, Style::Plain, &mut reading);
     let mut runs = [0; 26];
@@ -395,16 +568,20 @@ fn plain_rival(family: &Family, model: usize, text: &[u8], shift: u8) -> Option<
     peak
 }
 
-/// What word rows compute, one shift and one word at a time.
+/// What [`WordRows::score`] computes for one `text`, one shift and one word at a time.
 fn plain_scores(family: &Family, tables: &Tables, text: &[u8]) -> Scores {
-    let (mut reading, mut sums, mut odd_words) = (Reading::default(), [0; 26], 0);
+    let mut reading = Reading::default();
     family.lexicon().read(text, Style::Plain, &mut reading);
     reading.mark_repeats();
+    let mut sums = [0; 26];
+    let mut odd_words = 0;
     for (word, len) in reading.words.iter().zip(reading.lens()) {
         let letters = &reading.letters[word.end - len..][..len.min(LONGEST_WORD)];
-        for (sum, shift) in sums.iter_mut().zip(0..).filter(|_| !word.is_repeat) {
-            let own = tables.score(letters, *word, shift, &mut [0; LONGEST_WORD]);
-            *sum += own.min(HIGHEST - word.junk);
+        if !word.is_repeat {
+            for (sum, shift) in sums.iter_mut().zip(0..) {
+                let score = tables.score(letters, *word, shift, &mut [0; LONGEST_WORD]);
+                *sum += score.min(HIGHEST - word.junk);
+            }
         }
         odd_words += u16::from(word.is_glued || len > LONGEST_WORD);
     }
@@ -414,8 +591,14 @@ fn plain_scores(family: &Family, tables: &Tables, text: &[u8]) -> Scores {
     });
     let best = gaps.iter().position(|&gap| gap == 0).unwrap_or(0);
     let lead = (0..LANES).filter(|&lane| lane != best).map(|lane| gaps[lane]).min().unwrap_or(0);
-    let (score, words) = ((most - reading.penalty) as i16, reading.words.len() as u16);
-    Scores { gaps, score, best: best as u8, lead, words, odd_words }
+    Scores {
+        gaps,
+        score: (most - reading.penalty) as i16,
+        best: best as u8,
+        lead,
+        words: reading.words.len() as u16,
+        odd_words,
+    }
 }
 
 #[cfg(test)]
@@ -425,11 +608,11 @@ mod tests {
     use crate::score::Languages;
 
     #[test]
-    fn rows_give_the_scores_of_the_plain_reading_whatever_the_table_holds() {
+    fn rows_give_the_scores_of_the_plain_reading_whatever_the_cache_holds() {
         let options =
             Options { lang: crate::model::Model::builtin("en,fr").unwrap(), ..Options::default() };
-        let (languages, mut random) =
-            (Languages::new(&options).unwrap(), fastrand::Rng::with_seed(1));
+        let languages = Languages::new(&options).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
         let words: Vec<_> =
             include_str!("../../data/test/en-sentences.txt").split(' ').take(3000).collect();
         let glue = Vec::from_iter(" | | ||'|’|3| 7 |_|é|—|@|[|{|INTERNATIONALIZATIONs1".split('|'));
@@ -438,9 +621,11 @@ mod tests {
             .collect();
         let mut scored = 0;
         for round in 0..150 {
-            let (mut text, mut ranges) = (String::new(), Vec::new());
+            let mut text = String::new();
+            let mut ranges = Vec::new();
             for _ in 0..random.usize(..20) {
-                let (start, capitals) = (text.len(), [0, 3, 10][random.usize(..3)]);
+                let start = text.len();
+                let capitals = [0, 3, 10][random.usize(..3)];
                 for _ in 0..random.usize(..5) {
                     let word = crate::encode(words[random.usize(..words.len())], random.i64(0..2));
                     text += &if random.u8(..10) < capitals { word.to_uppercase() } else { word };
@@ -457,7 +642,7 @@ mod tests {
                 ranges.iter().map(|message| &text[message.range()]).zip(scores).collect()
             }));
             results.iter().for_each(|result| assert_eq!(Some(result), results.last()));
-            scored += results[0].iter().filter(|result| result.1.words > 0).count();
+            scored += results[0].iter().filter(|(_, scores)| scores.words > 0).count();
         }
         assert!(scored > 600, "{scored}");
     }

@@ -1,5 +1,5 @@
-//! The scorer of one thread. Every step that needs the cost of a text asks this, so each word is
-//! worked out once.
+//! The scorer of one thread. Every step that needs the cost of a text asks the scorer, so that all
+//! steps share its caches. `price.rs` and `table.rs` have more of its methods.
 
 use super::family::{Family, Languages};
 use super::noise::Adaptive;
@@ -11,10 +11,12 @@ use crate::kernel::Kernel;
 pub struct Scorer<'a> {
     pub languages: &'a Languages,
     pub kernel: Kernel,
-    /// The quick way to the scores of words, if the first alphabet is A to Z.
+    /// The quick way to score words, if the first family's alphabet and its models' letters are A
+    /// to Z.
     pub rows: Option<WordRows<'a>>,
-    /// The plain way, for every alphabet and every way to read a text.
+    /// The general way to score words, for every alphabet and every way to read a text.
     pub(super) reader: Reader,
+    /// The codes that price a text as data, by learning from the text itself.
     pub(super) adaptive: Adaptive,
 }
 
@@ -24,19 +26,21 @@ impl<'a> Scorer<'a> {
         Self { languages, kernel, rows, reader: Reader::default(), adaptive: Adaptive::default() }
     }
 
-    /// Calls `each` with the shift, the best language and its score, for the shifts of `brief` over
-    /// an alphabet of letters.
+    /// Scores `text` under the shifts that `request` asks for. The family's alphabet must be
+    /// letters that keep their case. `each` is called with each reported shift, its best language,
+    /// and its score in that language.
     pub fn score_shifts(
         &mut self,
         family: &Family,
         text: &[u8],
-        brief: Brief,
+        request: Brief,
         each: impl FnMut(u8, u8, Eighths),
     ) {
-        self.reader.score_shifts(self.kernel, family, text, brief, each);
+        self.reader.score_shifts(self.kernel, family, text, request, each);
     }
 
-    /// What `text` costs as data that is no language. It has at most [`LONGEST`](super::noise::LONGEST) bytes.
+    /// What `text` costs as data that is no language. The text may have at most
+    /// [`LONGEST`](super::noise::LONGEST) bytes.
     pub fn as_data(&mut self, text: &[u8]) -> Eighths {
         super::noise::flat(text).min(self.adaptive.cost(text))
     }

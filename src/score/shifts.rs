@@ -2,9 +2,11 @@
 
 use crate::base::Fine;
 
-/// Some shifts for each family, in order. All built-in languages together have three families.
+/// A set of Caesar's keys, as one set of shifts for each of a run's alphabets, in order. All
+/// built-in languages together have three alphabets, so that many sets need no allocation.
 pub type KeySet = smallvec::SmallVec<[ShiftSet; 3]>;
 
+/// Bit `s` is set if the set holds shift `s`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ShiftSet(u128);
 
@@ -14,7 +16,7 @@ impl ShiftSet {
         Self(u128::MAX >> (128 - len))
     }
 
-    /// The shifts whose gain is above `floor`.
+    /// The shifts whose entry in `gains` is above `floor`.
     #[inline(always)]
     pub fn above(gains: &[Fine], floor: Fine) -> Self {
         let half = |gains: &[Fine]| {
@@ -34,7 +36,8 @@ impl ShiftSet {
     /// The shifts, from the lowest.
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = u8> {
-        // By halves, since counting the zeros of all 128 bits takes a branch.
+        // The bits are taken in two halves, since counting the zeros of all 128 bits takes a
+        // branch.
         let half = |mut bits: u64, first: u8| {
             std::iter::from_fn(move || {
                 let bit = (bits != 0).then(|| first + bits.trailing_zeros() as u8);

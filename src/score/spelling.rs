@@ -8,59 +8,65 @@ use std::sync::OnceLock;
 use crate::base::{Alphabet, terminal, text};
 use crate::model::{BOUNDARY, Model};
 
-/// The most letters of an alphabet, which are two vectors.
+/// The most letters that an alphabet may have. That many lanes fill two vectors.
 pub const MOST_LETTERS: usize = 64;
 
 /// One letter of a ciphertext.
 #[derive(Clone, Copy, Debug)]
 pub struct Letter {
+    /// The letter's place in the alphabet.
     pub place: u8,
-    /// How many letters of its word come before it, up to 3.
+    /// The number of letters before this one in its word, up to 3.
     pub depth: u8,
     pub ends_word: bool,
-    /// How many letters of its message do.
+    /// The number of letters before this one in its message.
     pub index: u16,
-    /// How many characters do.
+    /// The number of characters of any kind before this letter in its message.
     pub offset: u16,
-    /// Whether its shift is taken off it, where that of the others is added.
+    /// Whether lane `t` stands for this letter moved `t` places back, instead of `t` places on.
     pub is_mirrored: bool,
 }
 
-/// Appends up to `most` letters of `text`. If it `is_joined`, its gaps mean nothing.
+/// Appends up to `most` letters of `text` to `letters`, and skips any terminal escape sequences. If
+/// `is_joined`, the gaps in the text mean nothing, and all its letters are read as one word.
 pub fn read_letters(
     alphabet: &Alphabet,
     text: &[u8],
     (most, is_joined): (usize, bool),
     letters: &mut Vec<Letter>,
 ) {
-    let (first, mut depth) = (letters.len(), 0);
+    let first = letters.len();
+    let mut depth = 0;
     for (c, offset) in terminal::between(text).flat_map(text::chars).zip(0..u16::MAX) {
         let index = letters.len() - first;
         match (alphabet.place(c), letters[first..].last_mut()) {
             (Some(_), _) if index == most => return,
             (Some(place), _) => {
-                let (place, index) = (place.index, index as u16);
                 letters.push(Letter {
-                    place,
+                    place: place.index,
                     depth,
                     ends_word: false,
-                    index,
+                    index: index as u16,
                     offset,
                     is_mirrored: false,
                 });
                 depth = (depth + 1).min(3);
             }
-            // A letter with an accent neither moves nor ends its word.
+            // A letter outside the alphabet, such as one with an accent, does not end its word.
             (None, Some(last)) if !is_joined && depth > 0 && !c.is_alphabetic() => {
-                (last.ends_word, depth) = (true, 0)
+                last.ends_word = true;
+                depth = 0;
             }
             (None, _) => {}
         }
     }
-    letters[first..].last_mut().into_iter().for_each(|last| last.ends_word = true);
+    if let Some(last) = letters[first..].last_mut() {
+        last.ends_word = true;
+    }
 }
 
-/// The compiler makes vector code of this, since `sums` is a copy that cannot overlap the row.
+/// Adds `row` to `sums`, lane by lane and saturating. The compiler makes vector code of this, since
+/// `sums` is a copy that cannot overlap the row.
 #[inline(always)]
 pub fn add_row(mut sums: [u16; 32], row: &[u8; 32]) -> [u16; 32] {
     for lane in 0..32 {
@@ -69,6 +75,7 @@ pub fn add_row(mut sums: [u16; 32], row: &[u8; 32]) -> [u16; 32] {
     sums
 }
 
+/// The saturating sum of `rows`, lane by lane.
 #[inline(always)]
 pub fn add_up<'r>(rows: impl Iterator<Item = &'r [u8; 32]>) -> [u16; 32] {
     let mut sums = [0; 32];
@@ -78,13 +85,17 @@ pub fn add_up<'r>(rows: impl Iterator<Item = &'r [u8; 32]>) -> [u16; 32] {
     sums
 }
 
-/// Rows of `2 * count` costs, with room on both sides for a whole vector to be read.
+/// Rows that each hold the costs of an alphabet's letters twice over. There are [`MOST_LETTERS`]
+/// spare bytes before the first row and after the last, so that a whole vector can be read from any
+/// place.
 pub struct Rows {
     costs: Vec<u8>,
+    /// The length of a row, which is twice the number of letters.
     stride: usize,
 }
 
 impl Rows {
+    /// Builds `rows` rows for `count` letters. `row_of(row)(letter)` gives each cost.
     fn new<F: Fn(usize) -> u8>(count: usize, rows: usize, row_of: impl Fn(usize) -> F) -> Self {
         let mut costs = Vec::with_capacity(rows * 2 * count + 2 * MOST_LETTERS);
         costs.extend([0; MOST_LETTERS]);
@@ -108,7 +119,7 @@ impl Rows {
         self.costs[MOST_LETTERS + row * self.stride + first..].first_chunk().unwrap_or(&[0; 32])
     }
 
-    /// Those of the 32 letters backwards from the one that is `skipped` before `last`.
+    /// The costs in `row` of 32 letters going backwards, starting `skipped` places before `last`.
     #[inline(always)]
     pub fn mirrored(&self, row: usize, last: usize, skipped: usize) -> [u8; 32] {
         let upto = &self.costs[..=MOST_LETTERS + row * self.stride + last - skipped];
@@ -118,66 +129,93 @@ impl Rows {
     }
 }
 
-/// In a context, the letters are numbered from 0. A word's edge comes next, and then "unknown".
+/// How a model spells one letter of the alphabet.
+#[derive(Clone, Copy)]
+struct Spelled {
+    symbol: u8,
+    /// The cost of the letter's accent, or a high cost if the model does not know the letter.
+    extra: u8,
+}
+
+/// One model's costs of the letters of one alphabet, in eighths of a bit.
 pub struct Spelling {
     model: Model,
-    /// For each letter of the alphabet: the model's symbol, and the cost of its accent.
-    symbols: Vec<(u8, u8)>,
+    /// The model's spelling of each letter of the alphabet.
+    letters: Vec<Spelled>,
+    /// The number of letters in the alphabet.
     pub count: usize,
-    /// By the step from the letter before, and then for the start of a word and for its end.
+    /// The costs by letter pairs. A row `r` under `count` is for a letter that lies `r` places
+    /// after the letter before it. Row `count` is for a word's first letter, and the last row has
+    /// the cost of ending a word after each letter.
     pub pairs: Rows,
-    /// Letters alone: inside a word, then at its start, at its end, and at both.
+    /// The costs of letters without context. The four rows are for a letter inside a word, at the
+    /// start of a word, at the end of a word, and as a whole word.
     pub singles: Rows,
-    /// For text with gaps and without: by three letters of context, and for a word's end by two.
+    /// What [`Spelling::sequences`] gives for text with gaps, and for text without.
     sequences: [OnceLock<[Rows; 2]>; 2],
 }
 
 impl Spelling {
     pub fn new(alphabet: &Alphabet, model: &Model) -> Self {
-        let symbol =
-            |&c: &char| model.letter(c).map_or((1, 128), |letter| (letter.symbol, letter.extra));
-        let (all_symbols, count): (Vec<_>, _) =
-            (alphabet.symbols().iter().map(symbol).collect(), alphabet.len());
-        let symbols = &all_symbols;
-        let after = |before: u8, letter: usize| {
-            model.pair(before, symbols[letter].0).saturating_add(symbols[letter].1)
+        let spell = |&c: &char| match model.letter(c) {
+            Some(letter) => Spelled { symbol: letter.symbol, extra: letter.extra },
+            None => Spelled { symbol: 1, extra: 128 },
         };
-        let ending = |letter: usize| model.pair(symbols[letter].0, BOUNDARY);
+        let letters: Vec<_> = alphabet.symbols().iter().map(spell).collect();
+        let count = alphabet.len();
+        let spelled = &letters;
+        let after = |before: u8, letter: usize| {
+            model.pair(before, spelled[letter].symbol).saturating_add(spelled[letter].extra)
+        };
+        let ending = |letter: usize| model.pair(spelled[letter].symbol, BOUNDARY);
         let pairs = Rows::new(count, count + 2, |row| {
             move |letter| match row.checked_sub(count) {
-                None => after(symbols[(letter + count - row) % count].0, letter),
+                None => after(spelled[(letter + count - row) % count].symbol, letter),
                 Some(0) => after(BOUNDARY, letter),
                 Some(_) => ending(letter),
             }
         });
         let singles = Rows::new(count, 4, |row| {
+            let starts_word = row % 2 == 1;
+            let ends_word = row >= 2;
             move |letter| {
-                let own = if row % 2 == 1 {
+                let cost = if starts_word {
                     after(BOUNDARY, letter)
                 } else {
-                    model.single(symbols[letter].0).saturating_add(symbols[letter].1)
+                    model.single(spelled[letter].symbol).saturating_add(spelled[letter].extra)
                 };
-                own.saturating_add(if row >= 2 { ending(letter) } else { 0 })
+                cost.saturating_add(if ends_word { ending(letter) } else { 0 })
             }
         });
-        let (model, sequences) = (model.clone(), Default::default());
-        Self { model, symbols: all_symbols, count, pairs, singles, sequences }
+        Self { model: model.clone(), letters, count, pairs, singles, sequences: Default::default() }
     }
 
-    /// The rows for a letter, whose context is a number in base `count + 2` with the oldest letter
-    /// first, and those for the end of a word after that letter.
+    /// The costs by longer sequences, in text without gaps if `is_joined`. They are built on first
+    /// use.
+    ///
+    /// The first rows have the cost of a letter after a context of three letters. The second rows
+    /// have the cost of ending a word after a letter, which itself follows a context of two.
+    ///
+    /// A row's number is its context in base `count + 2`, with the oldest letter first. The digits
+    /// under `count` are letters, `count` is a word's edge, and `count + 1` is a letter that is not
+    /// known.
     pub fn sequences(&self, is_joined: bool) -> &[Rows; 2] {
         self.sequences[usize::from(is_joined)].get_or_init(|| {
-            let (count, base, model) = (self.count, self.count + 2, &self.model);
+            let count = self.count;
+            let base = count + 2;
+            let model = &self.model;
             let grams = if is_joined { model.joined() } else { model.spaced() };
-            let symbol = |number: usize| self.symbols.get(number).map_or(BOUNDARY, |entry| entry.0);
+            let symbol =
+                |digit: usize| self.letters.get(digit).map_or(BOUNDARY, |letter| letter.symbol);
             let after = |context: [usize; 3]| {
-                let known = context.iter().rev().take_while(|&&number| number < count).count();
+                let known = context.iter().rev().take_while(|&&digit| digit < count).count();
+                // If an unknown letter cuts the context off, only pairs or single letters can be
+                // used.
                 let is_cut_off =
                     context.iter().rev().nth(known).is_some_and(|&before| before > count);
-                let whole = grams.after(&context.map(symbol)[3 - known..]);
+                let by_sequence = grams.after(&context.map(symbol)[3 - known..]);
                 move |next: u8| match (is_cut_off, known) {
-                    (false, _) => whole(next),
+                    (false, _) => by_sequence(next),
                     (true, 0) => model.single(next),
                     (true, _) => model.pair(symbol(context[2]), next),
                 }
@@ -185,7 +223,7 @@ impl Spelling {
             let next = |row: usize| {
                 let cost = after([row / base / base, row / base % base, row % base]);
                 move |letter: usize| {
-                    cost(self.symbols[letter].0).saturating_add(self.symbols[letter].1)
+                    cost(self.letters[letter].symbol).saturating_add(self.letters[letter].extra)
                 }
             };
             let end =
@@ -208,7 +246,9 @@ mod tests {
             let rows = Rows::new(count, 3, |row| move |letter| costs[row * count + letter]);
             for (at, lane) in (0..costs.len()).flat_map(|at| (0..count).map(move |lane| (at, lane)))
             {
-                let (row, place, first) = (at / count, at % count, lane / 32 * 32);
+                let row = at / count;
+                let place = at % count;
+                let first = lane / 32 * 32;
                 let cost = |letter: usize| costs[row * count + letter % count];
                 assert_eq!(rows.lanes(row, place + first)[lane % 32], cost(place + lane));
                 let mirrored = rows.mirrored(row, place + count, first);

@@ -1,12 +1,13 @@
 //! A text as a list of words, each with its place and its scores under every key.
 //!
-//! This serves every language and alphabet. Over A to Z its rows are those that `rows` adds up.
+//! A word's *row* has one byte for each *slot*, which is a key's index when the shifts of all
+//! alphabets are laid end to end. Slot 0 is plain text. The table serves every language and
+//! alphabet, and over A to Z a word's row is the same one that `rows.rs` adds up.
 
 use std::ops::Range;
 
 use super::cache::{HIGHEST, LONGEST_WORD};
 use super::family::Family;
-use super::lexicon::Tables;
 use super::rows::LONGEST_TEXT;
 use super::scorer::Scorer;
 use crate::base::{Eighths, Message, text};
@@ -17,48 +18,60 @@ use crate::tuning::words::*;
 
 #[derive(Clone, Debug)]
 pub struct ScoredWord {
+    /// Where the word lies in its text.
     pub bytes: Range<usize>,
-    /// What the scores in the word's row stand too high by.
+    /// What it costs to call the word random letters. The word's row holds each score plus this, so
+    /// that no value is negative.
     pub junk: Eighths,
+    /// Whether the same word stands earlier in the text.
     pub is_repeat: bool,
-    /// Where the word's row starts.
+    /// Where the word's row starts in [`WordTable::scores`].
     row: usize,
 }
 
+/// The words of one text and their rows. [`Scorer::read_words`] fills the table.
 #[derive(Default)]
 pub struct WordTable {
     pub words: Vec<ScoredWord>,
-    /// The number of slots in a row. Alphabets after the last that the text has are left out.
+    /// The number of slots in a row. This may cover only the first alphabet, if the text has no
+    /// other.
     pub width: usize,
-    /// A score for each word and each slot of a key. Slots that stand for no key mean nothing.
+    /// The rows of all the words. Slots that stand for no key mean nothing.
     scores: Vec<u8>,
+    /// Working memory: the text as one family reads it.
     reading: Reading,
-    /// Where each letter of `reading` lies.
-    letters: Vec<Range<usize>>,
+    /// Working memory: where each letter of `reading` lies in the text.
+    letter_ranges: Vec<Range<usize>>,
 }
 
 impl WordTable {
+    /// The score of `word` in each slot, plus the word's [`ScoredWord::junk`].
     #[inline]
     pub fn row(&self, word: &ScoredWord) -> &[u8] {
         &self.scores[word.row..word.row + self.width]
     }
 
-    /// Reads the words within `bytes` as a name, whose first word is likelier plain by the odds `stays`.
-    /// A name is often random letters, and a shift often makes some word of it, so its scores count less.
-    pub fn read_as_name(&mut self, bytes: Range<usize>, mut stays: Eighths) {
+    /// Scores the words within `bytes` anew, as a name. `plain_odds` are the log odds that the name
+    /// was left plain, and are taken off its first word's score under every key but plain text.
+    ///
+    /// A name is often random letters, and some shift often turns a name into a word by chance. So
+    /// the scores of a name count for less than those of other words.
+    pub fn read_as_name(&mut self, bytes: Range<usize>, mut plain_odds: Eighths) {
         let first = self.words.partition_point(|word| word.bytes.start < bytes.start);
         for word in self.words[first..].iter_mut().take_while(|word| word.bytes.end <= bytes.end) {
-            for (slot, own) in self.scores[word.row..word.row + self.width].iter_mut().enumerate() {
+            for (slot, value) in self.scores[word.row..word.row + self.width].iter_mut().enumerate()
+            {
                 let score =
-                    ((Eighths::from(*own) - word.junk) * NAME_SIXTEENTHS / 16).max(WORST_NAME);
-                *own = (score - if slot == 0 { 0 } else { stays } + JUNK).clamp(0, HIGHEST) as u8;
+                    ((Eighths::from(*value) - word.junk) * NAME_SIXTEENTHS / 16).max(WORST_NAME);
+                let penalty = if slot == 0 { 0 } else { plain_odds };
+                *value = (score - penalty + JUNK).clamp(0, HIGHEST) as u8;
             }
             word.junk = JUNK;
-            stays = 0;
+            plain_odds = 0;
         }
     }
 
-    /// For each slot: the score of all words, each of which counts once.
+    /// For each slot: the sum of the scores of all words but the repeats.
     pub fn sums(&self) -> Vec<Eighths> {
         let mut sums = vec![0; self.width];
         for word in self.words.iter().filter(|word| !word.is_repeat) {
@@ -69,8 +82,10 @@ impl WordTable {
         sums
     }
 
-    /// The most that any stretch of the words gains, up to 255, under another key than that in `slot`.
+    /// The most that any stretch of the words gains, up to 255, if it takes a key from the slots in
+    /// `shifts` instead of the key in `slot`.
     pub fn rival(&self, slot: usize, shifts: Range<usize>) -> u8 {
+        // For each rival key: what the best stretch that ends at the current word gains.
         let mut runs = [0_u8; 128];
         let mut peak = 0;
         for row in self.words.iter().map(|word| self.row(word)) {
@@ -85,7 +100,8 @@ impl WordTable {
 }
 
 impl Scorer<'_> {
-    /// The number of slots that the keys take which could change `text`.
+    /// The width of row that `text` needs: the slots of the first family if the text has no other
+    /// family's symbols, and otherwise all slots.
     pub fn slots_for(&self, text: &[u8]) -> usize {
         let mut later = self.languages.families[1..].iter();
         match later.any(|family| family.occurs_in(text)) {
@@ -94,8 +110,10 @@ impl Scorer<'_> {
         }
     }
 
-    /// Reads `text` into `table`, with rows of `width` slots. Each alphabet is read in the language
-    /// `lang`, or else in its first. This replaces any group that the word rows had loaded.
+    /// Reads `text` into `table`, with rows of `width` slots. Each family reads the text in
+    /// language number `lang` if the family has that language, and otherwise in its first language.
+    ///
+    /// This may replace the group of messages that [`Scorer::rows`] has loaded.
     pub fn read_words(&mut self, text: &[u8], lang: u8, width: usize, table: &mut WordTable) {
         table.words.clear();
         table.scores.clear();
@@ -108,6 +126,7 @@ impl Scorer<'_> {
                 table.words.push(ScoredWord { bytes, junk, is_repeat, row: table.scores.len() });
                 table.scores.extend(row);
             });
+            // The plain kernel lists no words here, and takes the general way below.
             if !table.words.is_empty() {
                 return;
             }
@@ -121,7 +140,8 @@ impl Scorer<'_> {
         }
     }
 
-    /// The most that any stretch of `text` gains, up to 255, under another shift than that of `key`.
+    /// The most that any stretch of `text` gains, up to 255, under another shift than that of
+    /// `key`. `table` is working memory.
     pub fn rival(&mut self, text: &[u8], key: Key, lang: u8, table: &mut WordTable) -> u8 {
         let width = if key.family == 0 { self.slots_for(text) } else { self.languages.slots() };
         self.read_words(text, lang, width, table);
@@ -133,36 +153,42 @@ impl Scorer<'_> {
         present.map(|shifts| table.rival(self.languages.slot(key), shifts)).max().unwrap_or(0)
     }
 
-    /// Adds the words of one family, or its scores to words that a kindred family has added.
+    /// Adds the words that family `number` finds in `text`, scored by the family's model number
+    /// `model`. If a kindred family has already added a word, this family's scores go into that
+    /// word's row.
     fn add_words(&mut self, number: u8, model: usize, text: &[u8], table: &mut WordTable) {
-        let WordTable { words, width, scores, reading, letters: places } = table;
+        let WordTable { words, width, scores, reading, letter_ranges } = table;
         let family = &self.languages.families[usize::from(number)];
         let lexicon = family.lexicon();
         lexicon.read(text, Style::Plain, reading);
         reading.mark_repeats();
-        places.clear();
-        places.extend(
+        letter_ranges.clear();
+        letter_ranges.extend(
             text::char_ranges(text).filter(|&(c, _)| lexicon.is_letter(c)).map(|(_, range)| range),
         );
-        let tables = Tables::new(&family.models[model].1, lexicon, model);
-        let first = self.languages.slot(Key::caesar(number, 0));
+        let tables = family.tables(model);
+        let first_slot = self.languages.slot(Key::caesar(number, 0));
         let earlier = words.len();
         let mut start = 0;
         for &word in &reading.words {
-            let bytes = places[start].start..places[word.end - 1].end;
+            let bytes = letter_ranges[start].start..letter_ranges[word.end - 1].end;
             let letters = &reading.letters[start..word.end.min(start + LONGEST_WORD)];
-            let own = self.reader.memo.row(self.kernel, &tables, letters, word);
+            let by_shift = self.reader.memo.row(self.kernel, &tables, letters, word);
             let above_junk =
                 |score: i16| (Eighths::from(score) + word.junk).clamp(0, HIGHEST) as u8;
-            let twin = words[..earlier].binary_search_by_key(&bytes.start, |twin| twin.bytes.start);
-            let row = twin.map_or(scores.len(), |twin| words[twin].row);
-            if twin.is_err() {
-                // The keys of other scripts leave the word as it is, but a span is better without it.
-                scores.resize(row + *width, above_junk(own[0]).saturating_sub(OTHER_SCRIPT));
-                scores[row] = above_junk(own[0]);
+            let known =
+                words[..earlier].binary_search_by_key(&bytes.start, |other| other.bytes.start);
+            let row = known.map_or(scores.len(), |index| words[index].row);
+            if known.is_err() {
+                // The keys of other scripts leave the word as it is. They score a little less than
+                // plain text, so that a span under such a key does not take the word in for
+                // nothing.
+                let as_plain = above_junk(by_shift[0]);
+                scores.resize(row + *width, as_plain.saturating_sub(OTHER_SCRIPT));
+                scores[row] = as_plain;
                 words.push(ScoredWord { bytes, junk: word.junk, is_repeat: word.is_repeat, row });
             }
-            for (slot, &score) in scores[row + first..].iter_mut().zip(own) {
+            for (slot, &score) in scores[row + first_slot..].iter_mut().zip(by_shift) {
                 *slot = above_junk(score);
             }
             start = word.end;
@@ -172,7 +198,9 @@ impl Scorer<'_> {
         }
     }
 
-    /// Adds what stands between spaces, for the one family of an alphabet of symbols.
+    /// Adds each run of `text` between white space as a word, for a `family` whose alphabet does
+    /// not keep case, such as printable ASCII. The scores go into the first slots, so the family is
+    /// taken to be the run's only one.
     fn add_tokens(&mut self, family: &Family, text: &[u8], table: &mut WordTable) {
         let mut start = 0;
         for token in text.split(u8::is_ascii_whitespace) {

@@ -1,4 +1,5 @@
-//! The scores for close calls: whole words and letter sequences.
+//! The slow and thorough scores, for close calls: by whole words and letter sequences, in every way
+//! that a message can be read.
 //!
 //! A score is the log of the odds of the plaintext against "not language", so that readings,
 //! languages and alphabets can be compared.
@@ -20,63 +21,83 @@ use crate::tuning::noise::GAP_COST;
 use crate::tuning::shape::REPEAT;
 use crate::tuning::words::*;
 
-/// Which of a family's shifts to judge, and to report.
+/// A request for scores: which of a family's shifts to score, and which of them to report.
 #[derive(Clone, Copy)]
 pub struct Brief {
+    /// The shifts to score.
     pub shifts: ShiftSet,
-    /// Whether to judge all shifts if the text is in groups, which pairs misjudge.
+    /// Whether to score all shifts instead, if the text is dealt into groups like `MEETM EATTE N`.
+    /// Letter pairs misjudge such a text, and may have ruled out the right shift.
     pub may_add: bool,
-    /// Shifts at least this far behind the best are not reported.
+    /// Shifts at least this far behind the best shift are not reported.
     pub within: Option<Eighths>,
-    /// Which languages to read the text in. Their costs choose among them, and are not in the scores.
+    /// Which languages to read the text in. Their costs help to choose the best language for each
+    /// shift, but are not part of the reported scores.
     pub languages: LanguageCosts,
 }
 
-/// The best model and score so far of each shift that is still in the running.
+/// A language, and a shift's score in that language less the cost of the language.
+#[derive(Clone, Copy)]
+struct Offer {
+    lang: u8,
+    score: Eighths,
+}
+
+/// The best offer so far for each shift that is still in the running.
 struct Best {
-    of_shift: [(u8, Eighths); 128],
+    of_shift: [Offer; 128],
+    /// The shifts for which an offer has been taken.
     offered: ShiftSet,
+    /// How far behind the best shift another drops out of the running, if any does.
     within: Option<Eighths>,
-    /// A score that is no higher is out of the running.
+    /// A score that is no higher than this is out of the running. `None` is lower than every score.
     floor: Option<Eighths>,
 }
 
 impl Best {
     #[inline(always)]
-    fn offer(&mut self, shift: u8, model: u8, score: Eighths) {
+    fn offer(&mut self, shift: u8, lang: u8, score: Eighths) {
         let best = &mut self.of_shift[usize::from(shift) % 128];
-        if Some(score) > self.floor && score > best.1 {
-            *best = (model, score);
+        if Some(score) > self.floor && score > best.score {
+            *best = Offer { lang, score };
             self.offered.insert(shift);
             self.floor = self.floor.max(self.within.map(|within| score - within));
         }
     }
 }
 
+/// What the words of a plaintext cost, in the language that suits them best.
 pub struct WordCosts {
     pub cost: Eighths,
-    /// Their odds against random letters.
+    /// The log odds of the words against random letters.
     pub score: Eighths,
+    /// The number of that language among the run's models.
     pub lang: u8,
+    /// The number of letters in the words. This is a count, and no cost.
     pub letters: Eighths,
 }
 
 /// A message made ready for scoring, in each way that it can be read.
 #[derive(Default)]
 pub struct Reader {
+    /// The plain reading, and then the readings in any other styles that suit the message.
     readings: [Reading; 3],
+    /// The number of `readings` that belong to the current message.
     in_use: usize,
-    /// What it costs to drop the gaps, if they look arbitrary.
-    grouped: Option<Eighths>,
+    /// What it costs to read the message without its gaps. This is `None` unless the letters look
+    /// as if they were dealt into equal groups.
+    gapless_penalty: Option<Eighths>,
+    /// Room to spell words in, as long as the message.
     symbols: Vec<u8>,
     pub memo: Memo,
 }
 
 impl Reader {
+    /// Makes `bytes` the current message.
     fn read(&mut self, lexicon: &Lexicon, bytes: &[u8]) {
         let [plain, others @ ..] = &mut self.readings;
         lexicon.read(bytes, Style::Plain, plain);
-        self.grouped =
+        self.gapless_penalty =
             plain.is_grouped().then(|| (GROUPED - EACH_GROUP * plain.words.len() as i32).max(0));
         self.in_use = 1;
         for (style, applies, penalty) in [
@@ -96,114 +117,136 @@ impl Reader {
         }
     }
 
-    /// The score of the best reading under one shift.
+    /// The score of the message's best reading under one `shift`.
     fn score(&mut self, tables: &Tables, shift: u8) -> Eighths {
-        let (shift, room) = (u32::from(shift), &mut self.symbols[..]);
+        let shift = u32::from(shift);
+        let room = &mut self.symbols[..];
         let of_reading = |reading: &Reading| {
-            let words = reading.new_words().map(|(word, own)| tables.score(own, word, shift, room));
-            words.sum::<Eighths>() - reading.penalty
+            let words = reading.new_words();
+            let scores = words.map(|(word, letters)| tables.score(letters, word, shift, room));
+            scores.sum::<Eighths>() - reading.penalty
         };
         let best = self.readings[..self.in_use].iter().map(of_reading).max();
         let joined =
             |penalty| tables.score_joined(&self.readings[0].letters, shift, room) - penalty;
-        best.max(self.grouped.map(joined)).unwrap_or_default()
+        best.max(self.gapless_penalty.map(joined)).unwrap_or_default()
     }
 
-    /// The same for all `shifts`, by the rotation that undoes each. Other lanes mean nothing.
+    /// The score of the message's best reading under each of `shifts`. A shift's lane is its
+    /// [`Tables::rotation`], and the other lanes mean nothing. The tables must be aligned.
     #[inline(always)]
     fn score_lanes(&mut self, simd: impl Simd, tables: &Tables, shifts: ShiftSet) -> [i32; LANES] {
         let Self { readings, symbols: room, memo, .. } = self;
         let mut best = [Eighths::MIN; LANES];
         for reading in &readings[..self.in_use] {
-            let (mut sums, mut rest) = ([i16x16::splat(simd, 0); 2], [-reading.penalty; LANES]);
+            // A word with a letter that no key moves cannot be scored in vectors. Such words are
+            // added to `rest`, one shift at a time.
+            let mut sums = [i16x16::splat(simd, 0); 2];
+            let mut rest = [-reading.penalty; LANES];
             for (word, letters) in reading.new_words() {
                 if lanes::spell(tables, letters, room) {
-                    let own = lanes::score_word(simd, tables, word, &room[..letters.len()]);
-                    sums = [sums[0] + own[0], sums[1] + own[1]];
+                    let scores = lanes::score_word(simd, tables, word, &room[..letters.len()]);
+                    sums = [sums[0] + scores[0], sums[1] + scores[1]];
                     continue;
                 }
-                // For a few shifts, scoring just those is about as quick as a look-up.
-                let is_kept = shifts.len() >= 4 && letters.len() <= LONGEST_WORD;
-                let row = is_kept.then(|| memo.row(Kernel::Table, tables, letters, word));
+                // For a few shifts, scoring just those is about as quick as a look-up in the memo.
+                let uses_memo = shifts.len() >= 4 && letters.len() <= LONGEST_WORD;
+                let row = if uses_memo {
+                    Some(memo.row(Kernel::Table, tables, letters, word))
+                } else {
+                    None
+                };
                 for shift in shifts.iter() {
-                    let own = || tables.score(letters, word, shift.into(), room);
-                    rest[tables.rotation(shift)] +=
-                        row.map(|row| row[usize::from(shift)].into()).unwrap_or_else(own);
+                    rest[tables.rotation(shift)] += match row {
+                        Some(row) => row[usize::from(shift)].into(),
+                        None => tables.score(letters, word, shift.into(), room),
+                    };
                 }
             }
             let sums = sums[0].combine(sums[1]).to_array();
             best = std::array::from_fn(|lane| best[lane].max(i32::from(sums[lane]) + rest[lane]));
         }
-        if let Some(penalty) = self.grouped {
+        if let Some(penalty) = self.gapless_penalty {
             let letters = &readings[0].letters;
             let joined = lanes::score_joined(simd, tables, letters, room);
-            for (shift, lane) in shifts.iter().map(|shift| (shift, tables.rotation(shift))) {
-                let own = || tables.score_joined(letters, shift.into(), room);
-                best[lane] =
-                    best[lane].max(joined.map_or_else(own, |all| all[lane].into()) - penalty);
+            for shift in shifts.iter() {
+                let lane = tables.rotation(shift);
+                let score = match joined {
+                    Some(by_rotation) => by_rotation[lane].into(),
+                    None => tables.score_joined(letters, shift.into(), room),
+                };
+                best[lane] = best[lane].max(score - penalty);
             }
         }
         best
     }
 
-    /// Calls `each` with the shift, the best language and its score, for the shifts of `brief`
-    /// over an alphabet of letters.
+    /// Scores `bytes` under the shifts that `request` asks for. The family's alphabet must be
+    /// letters that keep their case. `each` is called with each reported shift, its best language,
+    /// and its score in that language.
     pub fn score_shifts(
         &mut self,
         kernel: Kernel,
         family: &Family,
         bytes: &[u8],
-        brief: Brief,
+        request: Brief,
         mut each: impl FnMut(u8, u8, Eighths),
     ) {
         let lexicon = family.lexicon();
-        let Brief { mut shifts, within, .. } = brief;
+        let Brief { mut shifts, within, .. } = request;
         let mut best = Best {
-            of_shift: [(0, Eighths::MIN); 128],
+            of_shift: [Offer { lang: 0, score: Eighths::MIN }; 128],
             offered: ShiftSet::default(),
             within,
             floor: None,
         };
         self.read(lexicon, bytes);
-        if brief.may_add && self.grouped.is_some() {
+        if request.may_add && self.gapless_penalty.is_some() {
             shifts = family.all_shifts();
         }
-        // A family is read in its first language even if that is not asked for.
-        let cost =
-            |lang: u8| brief.languages.get(lang).or((lang == family.models[0].0).then_some(0));
+        // A family is read in its first language even if the request leaves that language out.
+        let cost_of = |lang: u8| {
+            let (first_lang, _) = family.models[0];
+            request.languages.get(lang).or((lang == first_lang).then_some(0))
+        };
         for (index, (lang, model)) in family.models.iter().enumerate() {
-            let Some(cost) = cost(*lang) else { continue };
+            let Some(cost) = cost_of(*lang) else { continue };
             let tables = Tables::new(model, lexicon, index);
             let kernel = if tables.aligned { kernel } else { Kernel::Table };
             dispatch!(kernel, simd => {
-                let all = self.score_lanes(simd, &tables, shifts);
-                let of_shift = |shift| all[tables.rotation(shift) % LANES];
+                let by_rotation = self.score_lanes(simd, &tables, shifts);
+                let of_shift = |shift| by_rotation[tables.rotation(shift) % LANES];
                 shifts.iter().for_each(|shift| best.offer(shift, *lang, of_shift(shift) - cost));
             }, else shifts.iter().for_each(|shift| {
                 best.offer(shift, *lang, self.score(&tables, shift) - cost);
             }));
         }
         for shift in best.offered.iter() {
-            let (lang, score) = best.of_shift[usize::from(shift)];
+            let Offer { lang, score } = best.of_shift[usize::from(shift)];
+            // The floor may have risen since this offer was taken.
             if Some(score) > best.floor {
-                each(shift, lang, score + cost(lang).unwrap_or(0));
+                each(shift, lang, score + cost_of(lang).unwrap_or(0));
             }
         }
     }
 
-    /// What the words of `text` cost as they stand, in the family's language that suits them best.
+    /// What the words of `text` cost with no shift taken off, in whichever of the family's expected
+    /// languages suits them best. Among equally good languages, the first is chosen.
     pub fn words(&mut self, family: &Family, text: &[u8]) -> WordCosts {
         let lexicon = family.lexicon();
         self.read(lexicon, text);
         let scores = family.expected_models().iter().enumerate().map(|(index, (lang, model))| {
             (self.score(&Tables::new(model, lexicon, index), 0), Reverse(*lang))
         });
-        let ((score, Reverse(lang)), plain) = (scores.max().unwrap_or_default(), &self.readings[0]);
-        // A repeat has no score, and is named by where it stood before.
+        let (score, Reverse(lang)) = scores.max().unwrap_or_default();
+        let plain = &self.readings[0];
+        // A score is measured against random letters, so the cost is that of random letters less
+        // the score. A repeat has no score, and costs at most what it takes to point to the earlier
+        // word.
         let as_noise = |(word, len): (&Word, usize)| {
-            let all = len as Eighths * lexicon.letter_noise + GAP_COST;
-            let is_cheap = word.is_repeat && len <= COMPARED && self.grouped.is_none();
-            if is_cheap { all.min(REPEAT) } else { all }
+            let spelled_out = len as Eighths * lexicon.letter_noise + GAP_COST;
+            let is_cheap = word.is_repeat && len <= COMPARED && self.gapless_penalty.is_none();
+            if is_cheap { spelled_out.min(REPEAT) } else { spelled_out }
         };
         let noise: Eighths = plain.words.iter().zip(plain.lens()).map(as_noise).sum();
         WordCosts { cost: noise - score, score, lang, letters: plain.letters.len() as Eighths }

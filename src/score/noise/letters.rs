@@ -8,14 +8,19 @@ use crate::tuning::noise::FOREIGN_SCRIPT;
 /// A text's script is told from this many of its first bytes.
 const TELLING_BYTES: usize = 1024;
 
-/// The script of `text`, if most of its letters are unknown to every language.
+/// What is wrong with `text`, if the run's languages know fewer than half of its letters, or if
+/// much of the text is not UTF-8.
+///
+/// The flaw is [`Flaw::Language`] if the last unknown letter is Latin or Russian, which some
+/// built-in language would know, and otherwise [`Flaw::Script`].
 pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     let families = &languages.families;
     let text = &text[..text::safe_cut(text, text.len().min(TELLING_BYTES))];
     if text.is_ascii() && families[0].opens[usize::from(b'e')] {
         return None;
     }
-    // Latin-1 has a few bytes that are not UTF-8. Raw data and other encodings are mostly those.
+    // Text in Latin-1 has only a few bytes that are not UTF-8. Raw data and other encodings have
+    // many.
     if 3 * text::stray_bytes(text) > text.len() + 2 {
         return Some(Flaw::Script);
     }
@@ -36,15 +41,12 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     })
 }
 
-/// The odds of noise for `text`, against random letters. `family` is that of the text's best key.
+/// The log odds of noise for `text`, against random letters. `family` is the number of the family
+/// that the text's best key belongs to.
 #[inline]
 pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
     let may_be_foreign = !(text.is_ascii() && languages.families[0].alphabet.is_latin());
-    few_symbols
-        + if may_be_foreign && foreign_script(languages, text).is_some() {
-            FOREIGN_SCRIPT
-        } else {
-            0
-        }
+    let is_foreign = may_be_foreign && foreign_script(languages, text).is_some();
+    few_symbols + if is_foreign { FOREIGN_SCRIPT } else { 0 }
 }

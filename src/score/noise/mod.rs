@@ -1,8 +1,8 @@
 //! The model of noise: what a text costs if it is no language that the run knows.
 //!
 //! Every score is measured against random letters, so noise scores 0 unless the text has some
-//! pattern that no key removes. [`score`] gives that for a shift, which leaves all but the letters
-//! alone. A cipher that moves any byte is measured against the codes in `data` too.
+//! pattern that no key removes. A shift leaves all but the letters alone, and is measured against
+//! [`score`]. A cipher that moves any byte is measured against the codes in `data` too.
 
 mod data;
 mod encoded;

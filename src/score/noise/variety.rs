@@ -1,12 +1,14 @@
 //! Text that is made of a few symbols, such as hex digits, DNA or `xxxxxx`.
 //!
-//! Some shift turns those few into common letters, which beats noise that uses the whole alphabet,
-//! and by more the longer the text. It does not beat noise that uses just those few.
+//! Some shift turns the few symbols into common letters. That shift beats noise that uses the whole
+//! alphabet, and by more the longer the text is. It does not beat noise that uses just the few
+//! symbols.
 
 use crate::base::{Alphabet, Eighths, bits::among, bits::cost, text};
 use crate::tuning::noise::*;
 
-/// For each letter of A to Z, its bit.
+/// For each byte: the bit for its place in A to Z if the byte is a letter of either case, and
+/// otherwise 0.
 static BITS: [u32; 256] = {
     let mut bits = [0; 256];
     let mut letter = 0;
@@ -18,14 +20,16 @@ static BITS: [u32; 256] = {
     bits
 };
 
-/// Whether `text` has at most a few kinds of the symbols of `alphabet`.
+/// Whether `text` uses at most [`FEW`] different symbols of `alphabet`. In an alphabet so short
+/// that this is half of all symbols or more, no text counts as having few.
 #[inline]
 fn has_few_kinds(alphabet: &Alphabet, text: &[u8]) -> bool {
+    // This gives `None` once there are too many kinds, which ends the search early.
     let few = |kinds: u128| Some(kinds).filter(|kinds| kinds.count_ones() <= FEW);
     if alphabet.is_latin() {
         let add = |seen: u128, part: &[u8]| {
-            few(seen
-                | u128::from(part.iter().fold(0, |seen, &byte| seen | BITS[usize::from(byte)])))
+            let in_part = part.iter().fold(0, |seen, &byte| seen | BITS[usize::from(byte)]);
+            few(seen | u128::from(in_part))
         };
         return text.chunks(16).try_fold(0, add).is_some();
     }
@@ -43,6 +47,7 @@ pub fn gain(alphabet: &Alphabet, text: &[u8]) -> Eighths {
     let after_digits =
         text.array_windows().filter(|[a, b]| a.is_ascii_digit() & b.is_ascii_alphabetic()).count()
             as u32;
+    // This upper bound on the number of symbols often spares the exact count below.
     let most_letters =
         text.iter().filter(|byte| byte.is_ascii_alphabetic() | !alphabet.is_latin()).count() as u32;
     if most_letters + after_digits < FEWEST_SYMBOLS {
@@ -50,6 +55,7 @@ pub fn gain(alphabet: &Alphabet, text: &[u8]) -> Eighths {
     }
     let counts = &crate::score::letters::count(alphabet, text)[..alphabet.len()];
     let total: u32 = counts.iter().sum();
+    // Each kind of symbol costs its own share instead of an even share, but must first be named.
     let saved = |&count: &u32| {
         count as Eighths * (among(alphabet.len()) - cost(f64::from(count) / f64::from(total)))
             - EACH_KIND
