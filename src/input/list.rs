@@ -4,35 +4,12 @@ use std::ops::Range;
 
 use super::chunks::{Chunk, Part};
 use super::feed::{Bytes, Spare};
+use super::origin::List;
 use crate::base::{Message, limits::MAX_RECORD};
 use crate::format::Found;
 
 /// A row costs time and memory even when it is empty, so it counts as this many bytes more.
 const BYTES_FOR_A_ROW: usize = 16;
-
-/// Messages that are already in memory.
-pub trait List: Sync {
-    /// The number of messages.
-    fn count(&self) -> usize;
-
-    /// Message number `row`.
-    fn message(&self, row: usize) -> &[u8];
-
-    /// The name of the sender of message `row`, if the list has senders. An empty name is no sender.
-    fn sender(&self, _row: usize) -> Option<&[u8]> {
-        None
-    }
-}
-
-impl<T: AsRef<[u8]> + Sync> List for Vec<T> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn message(&self, row: usize) -> &[u8] {
-        self[row].as_ref()
-    }
-}
 
 impl Chunk {
     /// A chunk that has each of `messages` on a line, as far as its key is taken from.

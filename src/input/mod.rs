@@ -13,7 +13,7 @@ mod recording;
 
 pub use chunks::{Chunk, Chunker, Part};
 pub use feed::Spare;
-pub use list::{List, ListChunker};
-pub use origin::{Input, Origin, ReadOptions, duplicate, read_all};
+pub use list::ListChunker;
+pub use origin::{Input, List, Origin, ReadOptions, duplicate, read_all};
 pub use readers::Pull;
 pub use recording::Recording;

@@ -9,7 +9,6 @@ use std::sync::atomic::AtomicU64;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::feed::{Feed, Spare};
-use super::list::List;
 use super::readers::{self, Counted, Pull, Stream, Terminal};
 use super::{compressed, encoding, map};
 use crate::base::{describe, text};
@@ -18,6 +17,30 @@ use crate::base::{describe, text};
 const SMALLEST_MAP: u64 = 256 << 10;
 /// Under this size, a copy costs less than a second call to the system.
 const SMALLEST_DIRECT_READ: u64 = 16 << 10;
+
+/// Messages that are already in memory.
+pub trait List: Sync {
+    /// The number of messages.
+    fn count(&self) -> usize;
+
+    /// Message number `row`.
+    fn message(&self, row: usize) -> &[u8];
+
+    /// The name of the sender of message `row`, if the list has senders. An empty name is no sender.
+    fn sender(&self, _row: usize) -> Option<&[u8]> {
+        None
+    }
+}
+
+impl<T: AsRef<[u8]> + Sync> List for Vec<T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn message(&self, row: usize) -> &[u8] {
+        self[row].as_ref()
+    }
+}
 
 /// Where an input's bytes come from.
 #[derive(Clone)]
