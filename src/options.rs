@@ -230,7 +230,7 @@ impl Options {
     }
 
     /// Whether they ask for more than Caesar's cipher.
-    pub(crate) fn is_wide(&self) -> bool {
+    pub(crate) fn is_beyond_caesar(&self) -> bool {
         self.unwrap || self.cipher.iter().any(|&cipher| cipher != Cipher::Caesar)
     }
 

@@ -436,7 +436,7 @@ pub mod learning {
     /// Counts are taken as if this many more words had been new, so that a few say little.
     pub const UNHEARD: f64 = 100.0;
     /// The most that a corpus counts for beside the model.
-    pub const MOST_SAY: f64 = 0.85;
+    pub const MOST_CORPUS_WEIGHT: f64 = 0.85;
     /// Fewer letters than this say nothing of a language.
     pub const FEWEST_LETTERS: f64 = 50.0;
     /// With fewer letters than this, sequences of four are too sparse to be worth their table.

@@ -11,7 +11,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use decaesar::internal::{Counts, Recipe};
+use decaesar::internal::{Counts, TrainOptions};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -45,7 +45,8 @@ fn main() -> Result<()> {
             english::count(sources, LETTERS, &mut counts)?;
             held_out.extend(["word-pairs", "single-words"]);
         }
-        let model = counts.finish(&Recipe { name: code, alphabet: None, compact: code != "en" })?;
+        let model =
+            counts.finish(&TrainOptions { name: code, alphabet: None, compact: code != "en" })?;
         fs::write(data.join(format!("models/{code}.model")), &model)?;
         println!("{code}: {} bytes", model.len());
         for kind in held_out {

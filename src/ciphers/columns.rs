@@ -10,7 +10,7 @@ use crate::base::{BIT, Eighths, bits::among};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
 use crate::recipe::{LONGEST_KEY, Rule};
-use crate::score::spelling::{Letter, MOST_LETTERS, Rows, add_row};
+use crate::score::spelling::{CipherLetter, MOST_LETTERS, Rows, add_row};
 use crate::tuning::keywords::*;
 use crate::tuning::noise::GAP_COST;
 
@@ -34,7 +34,7 @@ fn add<const N: usize>(
     costs: &mut [u16; N],
     (rows, count): (&Rows, usize),
     row: usize,
-    letter: Letter,
+    letter: CipherLetter,
 ) {
     let place = usize::from(letter.place);
     for (costs, first) in costs.as_chunks_mut::<32>().0.iter_mut().zip((0..).step_by(32)) {
@@ -48,7 +48,7 @@ fn add<const N: usize>(
 
 /// The place of `letter` under the shift of `lane`.
 #[inline(always)]
-fn shifted(letter: Letter, lane: u8, count: usize) -> usize {
+fn shifted(letter: CipherLetter, lane: u8, count: usize) -> usize {
     let sum = usize::from(letter.place)
         + if letter.is_mirrored { count - usize::from(lane) } else { lane.into() };
     sum.min(sum.wrapping_sub(count))

@@ -11,7 +11,7 @@ use crate::model::shape::Shape;
 use crate::options::Cipher;
 use crate::recipe::{Direction, LONGEST_KEY, Rule};
 use crate::score::Languages;
-use crate::score::spelling::{Letter, Spelling, read_letters};
+use crate::score::spelling::{CipherLetter, Spelling, read_letters};
 use crate::tuning::proposals::*;
 
 /// One message, or those that share a key. The key starts again in each.
@@ -235,7 +235,7 @@ pub fn inverse(times: usize, count: usize) -> Option<usize> {
 pub struct Letters<'a> {
     pub family: u8,
     pub spelling: &'a Spelling,
-    pub list: Vec<Letter>,
+    pub list: Vec<CipherLetter>,
     /// Whether its gaps mean nothing.
     pub is_joined: bool,
 }

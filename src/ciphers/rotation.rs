@@ -29,7 +29,7 @@ impl Rotation {
     }
 
     fn families<'a>(&'a self, languages: &'a Languages) -> &'a [Family] {
-        let symbols = || languages.over(&Alphabet::ascii(self.cipher == Cipher::Ascii95));
+        let symbols = || languages.family_for(&Alphabet::ascii(self.cipher == Cipher::Ascii95));
         match self.cipher {
             Cipher::Caesar => &languages.families,
             _ => std::slice::from_ref(self.symbols.get_or_init(symbols)),

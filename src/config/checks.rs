@@ -45,11 +45,11 @@ pub fn for_decoding(options: &Options, languages: &Languages) -> Result<(), Erro
             "spans are found by their words, which needs a language that is written in the alphabet \
              '{alphabet}', and spaces that stay"
         )
-    } else if options.is_wide() && method != Method::Model {
+    } else if options.is_beyond_caesar() && method != Method::Model {
         format!("other ciphers and wrappings cannot go with the method '{method}'")
     } else if let Some(alphabet) = alphabet_where(|family| {
         !family.alphabet.keeps_case() || family.alphabet.len() > MOST_LETTERS
-    }) && options.is_wide()
+    }) && options.is_beyond_caesar()
     {
         format!(
             "other ciphers and wrappings cannot go with the alphabet '{alphabet}', which is not one of \

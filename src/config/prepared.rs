@@ -32,7 +32,7 @@ pub struct Config {
     /// The cipher that the user has named, if that is run as Caesar's over an alphabet of symbols.
     pub(super) symbol_cipher: Option<Cipher>,
     /// Whether there is more to find than Caesar's key: another cipher, or a layer.
-    pub(crate) is_wide: bool,
+    pub(crate) is_beyond_caesar: bool,
     /// For each cipher that has few keys: all of those. They are listed on first use.
     pub(super) small_keys: OnceLock<Vec<Vec<Rule>>>,
 
@@ -124,8 +124,8 @@ impl Config {
             .map(|&cipher| ciphers::kind(cipher, options.digits, kernel))
             .collect();
         let given = given_rules(&options, &languages, &kinds)?;
-        let is_wide = options.is_wide();
-        if let Some(key) = options.key.take_if(|_| !is_wide) {
+        let is_beyond_caesar = options.is_beyond_caesar();
+        if let Some(key) = options.key.take_if(|_| !is_beyond_caesar) {
             // Caesar's key is a shift, and takes the path of one.
             options.shift = key.trim().parse().ok().or(Some(given[0].shift().into()));
         }
@@ -160,7 +160,7 @@ impl Config {
             searched,
             given,
             symbol_cipher,
-            is_wide,
+            is_beyond_caesar,
             small_keys: OnceLock::new(),
             can_see_spans,
             may_take_spans: options.spans || (can_see_spans && !is_all_shifted),
@@ -216,7 +216,7 @@ impl Config {
             () if self.given_options.all => Some("--all"),
             () if self.selection.searches() => Some("--only"),
             () if self.options.spans => Some("--spans"),
-            () if self.is_wide => Some("--cipher or --unwrap"),
+            () if self.is_beyond_caesar => Some("--cipher or --unwrap"),
             () => None,
         }
     }

@@ -19,7 +19,7 @@ impl Config {
     /// Whether every message is said to be under one cipher, so that its best key is always taken.
     pub(crate) fn is_cipher_known(&self) -> bool {
         self.symbol_cipher.is_some()
-            || (self.is_wide && self.searched.len() <= 1 && !self.options.unwrap)
+            || (self.is_beyond_caesar && self.searched.len() <= 1 && !self.options.unwrap)
     }
 
     /// Whether ciphertext may hold any byte, and so look like binary data.

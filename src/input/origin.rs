@@ -238,8 +238,8 @@ fn text_encoding(head: &[u8], options: &ReadOptions) -> io::Result<Option<&'stat
     let head = &head[..first_nul.unwrap_or(head.len())];
     let encoding = encoding::detect(head, options.encoding)?;
     // Ciphertext may well start with a magic number such as MZ or GIF, so that alone is not enough.
-    let is_wide = encoding.is_some_and(|encoding| [UTF_16LE, UTF_16BE].contains(&encoding));
-    let has_nuls = !is_wide && content_inspector::inspect(head).is_binary();
+    let is_utf16 = encoding.is_some_and(|encoding| [UTF_16LE, UTF_16BE].contains(&encoding));
+    let has_nuls = !is_utf16 && content_inspector::inspect(head).is_binary();
     let is_garbled =
         encoding.is_none() && str::from_utf8(head).is_err_and(|bad| bad.error_len().is_some());
     let is_binary = |kind: &infer::Type| match kind.matcher_type() {

@@ -4,7 +4,7 @@
 //! them equal to the word reader of `model/reading.rs`.
 
 mod backend;
-mod page;
+mod code_page;
 mod repeats;
 mod sample;
 
@@ -20,14 +20,14 @@ pub mod words;
 
 pub(crate) use backend::dispatch;
 pub use backend::{Kernel, prefetch};
-pub use page::Page;
+pub use code_page::CodePage;
 pub use repeats::LONGEST_REPEATING;
 pub use sample::{
     CLOSE, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, WHOLE_SAMPLE, latin_symbol,
 };
 
 pub use odd_pairs::{OddPairs, PairCounts, Shifted};
-pub use rotate::{Ring, Table, translate};
+pub use rotate::{ByteMap, Ring, translate};
 pub(crate) use scan::with_string_search;
 pub use scan::{find_in_string, find_in_string_with};
 pub use tally::{LANES, MAX_ROW_COST, MOST_LETTER_COST, PairCosts, PairTable};

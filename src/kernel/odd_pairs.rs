@@ -31,7 +31,7 @@ pub struct PairCounts {
     pub letters: u32,
     /// Whether the text has a byte from `@` up that is no letter. The marks just beside the
     /// letters, such as `{` and `@`, are what a small shift of all ASCII makes of some letters.
-    pub has_strays: bool,
+    pub has_marks_near_letters: bool,
     pub has_space: bool,
     pub is_ascii: bool,
 }
@@ -59,7 +59,7 @@ fn sum_up(len: usize, mut masks_at: impl FnMut(usize) -> Masks) -> PairCounts {
         let masks = masks_at(at);
         // The first pair begins with the byte before the text, so that pair does not count.
         counts.odd += (masks.odd & inside & !u32::from(at == 0)).count_ones();
-        counts.has_strays |= masks.strays & inside != 0;
+        counts.has_marks_near_letters |= masks.strays & inside != 0;
         counts.letters += (masks.letters & inside).count_ones();
         spaces |= masks.spaces & inside;
         beyond_ascii |= masks.beyond_ascii & inside;

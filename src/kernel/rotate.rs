@@ -9,7 +9,7 @@ use super::backend::{Kernel, dispatch};
 use crate::base::Buffer;
 
 /// What each byte becomes.
-pub type Table = [u8; 256];
+pub type ByteMap = [u8; 256];
 
 /// The number of bytes that are rotated at a time, however few are left of the message. Most
 /// sentences take one stride, so the branch on their length is seldom mispredicted.
@@ -32,7 +32,7 @@ pub struct Ring {
 
 /// Appends `bytes` to `out`, each looked up in `table`.
 #[inline]
-pub fn translate(table: &Table, bytes: &[u8], out: &mut Buffer) {
+pub fn translate(table: &ByteMap, bytes: &[u8], out: &mut Buffer) {
     for (to, &from) in out.room(bytes.len()).iter_mut().zip(bytes) {
         *to = table[usize::from(from)];
     }
@@ -48,7 +48,7 @@ impl Kernel {
     #[inline]
     pub fn rotate<const NEWLINE: bool>(
         self,
-        (ring, tables): (Ring, &[Table]),
+        (ring, tables): (Ring, &[ByteMap]),
         bytes: &[u8],
         pieces: impl Iterator<Item = (Range<usize>, u8)>,
         total: usize,

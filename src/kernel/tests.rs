@@ -65,7 +65,7 @@ fn rotation_equals_its_table() {
             let moved = first + (small - first + steps) % len;
             if upper || small != byte { moved.to_ascii_uppercase() } else { moved }
         };
-        let tables: Vec<Table> =
+        let tables: Vec<ByteMap> =
             (0..len).map(|steps| std::array::from_fn(|byte| turn(byte as u8, steps))).collect();
         (ring, tables)
     });
@@ -266,7 +266,7 @@ fn a_page_is_looked_up_as_its_characters_are() {
                 symbols.extend(chunk.invalid().iter().map(|_| 201));
                 rotated.extend(chunk.invalid());
             }
-            let page = Page { first, map };
+            let page = CodePage { first, map };
             let mut out = Buffer::default();
             kernel.symbols(&page, 200, &bytes, &mut out);
             assert_eq!(*out, symbols, "{kernel}");

@@ -20,9 +20,9 @@ pub struct Step<'a> {
     /// The word's score in each state.
     pub row: &'a [u8],
     /// How many times the word's gains are halved, so that the word counts for less.
-    pub weaken: u32,
+    pub halvings: u32,
     /// The transition cost of entering each state, or [`BARRED`]. State 0 is always free to enter.
-    pub tolls: &'a [i16],
+    pub transition_costs: &'a [i16],
     /// The standing of each state before the word.
     pub before: &'a [i16],
     /// The best standing of a path that has paid to leave its state, and has yet to enter another.
@@ -36,7 +36,7 @@ impl Kernel {
     /// new standings. Returns the best standing, which has been taken off all those in `after`.
     #[inline(always)]
     pub(crate) fn step(self, step: Step, gains: &mut [i16], after: &mut [i16]) -> i16 {
-        let Step { row, weaken: halvings, tolls: transition_costs, before, free: leaving } = step;
+        let Step { row, halvings, transition_costs, before, free: leaving } = step;
         // State 0 gains nothing over itself and is free to enter, so it is worked out apart.
         let plain_standing = before[0].max(leaving);
         let best = dispatch!(self, simd => {

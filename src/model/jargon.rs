@@ -93,11 +93,11 @@ impl Jargon {
         })
     }
 
-    /// How much the corpus counts beside a model, from 0 to [`MOST_SAY`]. The more often the corpus
+    /// How much the corpus counts beside a model, from 0 to [`MOST_CORPUS_WEIGHT`]. The more often the corpus
     /// repeats its words, the better those words foretell the rest of the corpus.
     fn weight_in_blend(&self) -> f64 {
         let total = f64::from(self.totals[Role::Any as usize]);
-        (1.0 - (self.counts.len() as f64 + UNHEARD) / (total + UNHEARD)).min(MOST_SAY)
+        (1.0 - (self.counts.len() as f64 + UNHEARD) / (total + UNHEARD)).min(MOST_CORPUS_WEIGHT)
     }
 
     /// The chance that the corpus gives a word with these `counts` in `role`, or `None` if the

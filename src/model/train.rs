@@ -33,7 +33,7 @@ pub struct Counts {
 }
 
 /// How to make a model of [`Counts`].
-pub struct Recipe<'a> {
+pub struct TrainOptions<'a> {
     /// The name that results carry in `lang`.
     pub name: &'a str,
     /// The alphabet that the language is shifted over. If this is `None`, the letters of the text
@@ -85,7 +85,7 @@ impl Counts {
     ///
     /// # Errors
     /// If there is too little text, or the name cannot be stored.
-    pub fn finish(&self, recipe: &Recipe) -> Result<Vec<u8>, Error> {
+    pub fn finish(&self, recipe: &TrainOptions) -> Result<Vec<u8>, Error> {
         if !format::is_valid_name(recipe.name) {
             return Err(Error::bad_value(format!(
                 "a model's name is 1 to {MAX_NAME} bytes of plain text"

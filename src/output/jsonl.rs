@@ -187,7 +187,7 @@ fn push_spans(report: &Report, plain: &[u8], spans: impl Iterator<Item = Span>, 
         out.push(b",\"shift\":");
         out.push(itoa::Buffer::new().format(span.shift).as_bytes());
         push_confidence((span.confidence * f64::from(CERTAIN)).round() as u16, out);
-        if report.config.is_wide {
+        if report.config.is_beyond_caesar {
             push_recipe(report.config.kernel, (span.cipher, &span.key), &span.layers, out);
         }
         out.push(b"}");

@@ -79,7 +79,11 @@ impl<'a> MessageWriter<'a> {
             config,
             has_spans: config.lists_spans() && direction == Direction::Decrypt,
             spec,
-            plan_selection: if config.is_wide { selection.blind() } else { selection.clone() },
+            plan_selection: if config.is_beyond_caesar {
+                selection.blind()
+            } else {
+                selection.clone()
+            },
             selection,
         }
     }

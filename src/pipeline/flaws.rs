@@ -42,7 +42,7 @@ fn flaw(
         _ if !matches!(standing, Standing::Left | Standing::Blank | Standing::Withheld) => None,
         _ => foreign_script(&config.languages, opening).or_else(|| {
             let is_hidden = standing == Standing::Left && (is_junk() || is_wrapped(text));
-            (is_hidden && !config.is_wide).then_some(Flaw::OtherCipher)
+            (is_hidden && !config.is_beyond_caesar).then_some(Flaw::OtherCipher)
         }),
     }
 }

@@ -127,7 +127,7 @@ impl<'a> Job<'a> {
     /// If there is neither a key nor a seed, or the cipher has no shifts to draw.
     pub fn encoding(config: &'a Config, seed: Option<u64>) -> Result<Self, Error> {
         let task = match seed {
-            Some(_) if config.is_wide => {
+            Some(_) if config.is_beyond_caesar => {
                 return Err(Error::conflict(
                     "random keys are for Caesar's cipher; give this one a key",
                 ));
@@ -213,7 +213,7 @@ impl<'a> Job<'a> {
         let is_report = !self.is_plain_text() || self.naming == Naming::Places;
         let growth = if is_report { 4 * self.top.min(128) + input.name.len() / 32 } else { 0 };
         // A search takes so long that the last whole batch would keep the other threads waiting.
-        let slowness = if self.config.is_wide { 3 } else { 0 };
+        let slowness = if self.config.is_beyond_caesar { 3 } else { 0 };
         (self.batch_bytes / (1 + growth + slowness)).max(1)
     }
 

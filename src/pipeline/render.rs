@@ -183,7 +183,7 @@ fn count(job: &Job, report: &Report, frame: Frame, totals: &mut Totals) {
             if matches!(verdict.standing, Standing::Sure | Standing::Unsure) {
                 let Key { shift, is_planned, .. } = verdict.key;
                 let cipher = report.recipe(index).rule.cipher;
-                let has_shift = !is_planned || config.options.spans || !config.is_wide;
+                let has_shift = !is_planned || config.options.spans || !config.is_beyond_caesar;
                 counts[usize::from(shift)] += u64::from(has_shift);
                 if config.names_ciphers() && job.decodes() {
                     *totals.ciphers.entry(cipher).or_default() += 1;
@@ -196,7 +196,7 @@ fn count(job: &Job, report: &Report, frame: Frame, totals: &mut Totals) {
         totals.withheld =
             report.verdicts.iter().filter(|verdict| verdict.applied().is_none()).count() as u64;
     }
-    if job.seek_flaws && job.decodes() && config.is_wide {
+    if job.seek_flaws && job.decodes() && config.is_beyond_caesar {
         totals.searched = Searched::of(report, frame == Frame::LineEnds);
     }
 }

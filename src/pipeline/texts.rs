@@ -51,7 +51,7 @@ impl TextReader {
     pub fn new(config: &Config) -> Self {
         Self {
             // Under a cipher of bytes, an escape is a letter like any other.
-            selection: if config.is_wide {
+            selection: if config.is_beyond_caesar {
                 config.selection.blind()
             } else {
                 config.selection.clone()

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::base::{Alphabet, Buffer, text};
-use crate::kernel::{Kernel, Page, Ring, Table, translate};
+use crate::kernel::{ByteMap, CodePage, Kernel, Ring, translate};
 use crate::options::{Case, Digits};
 
 /// All that is needed to encrypt or decrypt one message.
@@ -55,9 +55,9 @@ pub struct Caesar {
     /// Set if the vector kernels can do the whole job.
     ring: Option<Ring>,
     /// By the number of steps forward. Only the ASCII half differs from the identity.
-    tables: OnceLock<Vec<Table>>,
+    tables: OnceLock<Vec<ByteMap>>,
     /// By the number of steps, if all that changes is on one page of two-byte characters.
-    pages: OnceLock<Option<Vec<Page>>>,
+    pages: OnceLock<Option<Vec<CodePage>>>,
 }
 
 impl Caesar {
@@ -102,18 +102,19 @@ impl Caesar {
         if case == Case::Upper { turned.to_ascii_uppercase() } else { turned }
     }
 
-    fn tables(&self) -> &[Table] {
+    fn tables(&self) -> &[ByteMap] {
         let entry =
             |byte: u8, steps| if byte < 0x80 { self.turn(byte.into(), steps) as u8 } else { byte };
         let table = |steps| std::array::from_fn(|byte| entry(byte as u8, steps));
         self.tables.get_or_init(|| (0..self.alphabet.len() as u8).map(table).collect())
     }
 
-    fn pages(&self) -> Option<&[Page]> {
+    fn pages(&self) -> Option<&[CodePage]> {
         let (all, len) = (|| self.alphabet.characters(), self.alphabet.len() as u8);
         let keeps_ascii = self.spec.digits == Digits::Keep && self.spec.case != Case::Upper;
-        let page =
-            |steps| Page::of(all(), |c| self.turn(c, steps) as u8 & 127).filter(|_| keeps_ascii);
+        let page = |steps| {
+            CodePage::of(all(), |c| self.turn(c, steps) as u8 & 127).filter(|_| keeps_ascii)
+        };
         self.pages.get_or_init(|| (0..len).map(page).collect()).as_deref()
     }
 

@@ -36,7 +36,7 @@ pub struct Find {
 pub type Finds = BTreeSet<Find>;
 
 /// What a crib of this many `symbols` adds to the score of a key under which it is found.
-pub fn earning(symbols: usize) -> Eighths {
+pub fn bonus_for_length(symbols: usize) -> Eighths {
     symbols as Eighths * CRIB_SYMBOL - CRIB_DISCOUNT
 }
 
@@ -136,7 +136,7 @@ impl Cribs {
             for form in case_forms(alphabet, &small[..small.len().min(SEARCHED)]) {
                 patterns.insert((steps(alphabet, &form).collect::<Vec<_>>(), cribs.len()));
             }
-            cribs.push(Crib { small, bonus: earning(symbols) });
+            cribs.push(Crib { small, bonus: bonus_for_length(symbols) });
         }
         let searcher = AhoCorasick::new(patterns.iter().map(|(steps, _)| steps))
             .map_err(|error| Error::bad_value(format!("cannot search for the cribs: {error}")))?;

@@ -25,7 +25,8 @@ impl Excerpt {
             return bytes;
         }
         room.clear();
-        let is_symbol = |&byte: &u8| families.iter().any(|family| family.opens[usize::from(byte)]);
+        let is_symbol =
+            |&byte: &u8| families.iter().any(|family| family.starts_symbol[usize::from(byte)]);
         let part_len = bytes.len().div_ceil(WINDOWS);
         for start in (0..bytes.len()).step_by(part_len) {
             let part = &bytes[start..bytes.len().min(start + part_len)];

@@ -126,7 +126,7 @@ impl Languages {
 
     /// A new family for `alphabet`, with those of the run's expected languages that know its
     /// letters.
-    pub fn over(&self, alphabet: &Alphabet) -> Family {
+    pub fn family_for(&self, alphabet: &Alphabet) -> Family {
         families(self.expected_models(), self.expected, Some(alphabet)).swap_remove(0)
     }
 
@@ -148,8 +148,8 @@ pub struct Family {
     /// this family itself. Kindred families therefore have the same `script`.
     pub script: usize,
     /// For each byte: whether the UTF-8 of one of the alphabet's characters starts with that byte.
-    pub opens: [bool; 256],
-    /// The bytes for which `opens` is true.
+    pub starts_symbol: [bool; 256],
+    /// The bytes for which `starts_symbol` is true.
     opening_bytes: Vec<u8>,
     /// The slot of the family's shift 0, which is a multiple of [`LANES`].
     first_slot: usize,
@@ -205,7 +205,7 @@ impl Family {
         match self.opening_bytes[..] {
             [one] => memchr::memchr(one, bytes),
             [one, two] => memchr::memchr2(one, two, bytes),
-            _ => bytes.iter().position(|&byte| self.opens[usize::from(byte)]),
+            _ => bytes.iter().position(|&byte| self.starts_symbol[usize::from(byte)]),
         }
     }
 
@@ -272,9 +272,9 @@ fn families(models: &[Model], expected: usize, given: Option<&Alphabet>) -> Vec<
         let members: Vec<(u8, Model)> = numbered.filter(|(_, model)| belongs(model)).collect();
         let expected = members.iter().filter(|&&(lang, _)| usize::from(lang) < expected).count();
 
-        let mut opens = [false; 256];
+        let mut starts_symbol = [false; 256];
         for symbol in alphabet.characters() {
-            opens[usize::from(symbol.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
+            starts_symbol[usize::from(symbol.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
         }
         let is_kindred = |other: &&Alphabet| alphabet.symbols().iter().any(|&c| other.contains(c));
         let kindred = alphabets.iter().copied().filter(is_kindred).flat_map(Alphabet::characters);
@@ -284,8 +284,8 @@ fn families(models: &[Model], expected: usize, given: Option<&Alphabet>) -> Vec<
             expected: expected.max(1).min(members.len()),
             models: members,
             script: alphabets.iter().position(is_kindred).unwrap_or(0),
-            opens,
-            opening_bytes: (0..=u8::MAX).filter(|&byte| opens[usize::from(byte)]).collect(),
+            starts_symbol,
+            opening_bytes: (0..=u8::MAX).filter(|&byte| starts_symbol[usize::from(byte)]).collect(),
             first_slot: earlier.copied().map(slots).sum(),
             strays: kindred.filter(|&c| !alphabet.contains(c)).collect(),
             pairs: OnceLock::new(),

@@ -31,4 +31,4 @@ pub use rows::{GROUP, LONGEST_TEXT, Scores, WordRows};
 pub use scorer::Scorer;
 pub use shifts::{KeySet, ShiftSet};
 pub use table::{ScoredWord, WordTable};
-pub use words::Brief;
+pub use words::ShiftRequest;

@@ -6,7 +6,9 @@
 use std::sync::OnceLock;
 
 use crate::base::{Alphabet, BIT, Buffer, Eighths, Fine, HalfBits, bits, fine, text, weight};
-use crate::kernel::{self, Kernel, LANES, MAX_ROW_COST, Page, PairCosts, PairTable, SAMPLE_ROWS};
+use crate::kernel::{
+    self, CodePage, Kernel, LANES, MAX_ROW_COST, PairCosts, PairTable, SAMPLE_ROWS,
+};
 use crate::model::{BOUNDARY, Model, shape};
 use crate::tuning::noise::{GAP_COST, noise_cost};
 use crate::tuning::pairs::*;
@@ -29,8 +31,8 @@ pub struct PairRows {
     table: PairTable,
     /// The characters that have the stray symbol.
     strays: Vec<char>,
-    /// The symbol of each character, if the alphabet and its strays lie within one [`Page`].
-    page: Option<Page>,
+    /// The symbol of each character, if the alphabet and its strays lie within one [`CodePage`].
+    page: Option<CodePage>,
     sample_rows: OnceLock<SampleRows>,
 }
 
@@ -202,7 +204,7 @@ impl PairRows {
     /// kindred alphabets have.
     pub fn new(alphabet: &Alphabet, strays: Vec<char>, models: &[(u8, Model)]) -> Self {
         let table = pair_table(alphabet, models);
-        let page = Page::of(alphabet.characters().chain(strays.iter().copied()), |c| {
+        let page = CodePage::of(alphabet.characters().chain(strays.iter().copied()), |c| {
             symbol(alphabet, &strays, c)
         });
         Self { table, strays, page, sample_rows: OnceLock::new() }

@@ -4,7 +4,7 @@
 //! and the cost of each word in the language that suits the text best. A shift over letters changes
 //! only the words, so the quicker scores for such shifts leave the shape out.
 
-use super::noise::LONGEST;
+use super::noise::LONGEST_DATA;
 use super::rows::is_shouted;
 use super::scorer::Scorer;
 use crate::base::{Alphabet, Eighths, terminal, terminal::ESC, text};
@@ -26,12 +26,12 @@ pub struct Price {
 impl Scorer<'_> {
     /// The price of `text` as a plaintext.
     pub fn price(&mut self, text: &[u8]) -> Price {
-        self.within(text, Eighths::MAX).unwrap_or_default()
+        self.price_within(text, Eighths::MAX).unwrap_or_default()
     }
 
     /// The price of `text`, or `None` if the shape alone shows that the price is over `most`. A
     /// price that is returned may still be over `most`.
-    pub fn within(&mut self, text: &[u8], most: Eighths) -> Option<Price> {
+    pub fn price_within(&mut self, text: &[u8], most: Eighths) -> Option<Price> {
         // A terminal's colour codes have a flat price, and the text is priced without them.
         let is_colour = |code: &[u8]| matches!(code, [ESC, b'[', .., b'm' | b'K']);
         if text.contains(&ESC) && terminal::sequences(text).all(|code| is_colour(&text[code])) {
@@ -40,8 +40,11 @@ impl Scorer<'_> {
             return Some(Price { total: price.total + codes, ..price });
         }
         // A text in capitals may be cheaper as small letters, with one charge for the shouting.
-        let in_small_letters =
-            if is_shouted(text) { self.within(&text.to_ascii_lowercase(), most) } else { None };
+        let in_small_letters = if is_shouted(text) {
+            self.price_within(&text.to_ascii_lowercase(), most)
+        } else {
+            None
+        };
         let shouted = in_small_letters.map(|price| Price { total: price.total + SHOUTED, ..price });
         self.as_written(text, most).into_iter().chain(shouted).min_by_key(|price| price.total)
     }
@@ -52,7 +55,7 @@ impl Scorer<'_> {
     fn shape(&mut self, text: &[u8]) -> Shape {
         let shape = Shape::of(text);
         let digits = text.iter().filter(|byte| byte.is_ascii_digit());
-        if text.len() > LONGEST || digits.count() < (text.len() / 4).max(MANY_DIGITS) {
+        if text.len() > LONGEST_DATA || digits.count() < (text.len() / 4).max(MANY_DIGITS) {
             return shape;
         }
         // Each run of letters becomes one `a` or `A`, by the case of its first letter.
@@ -63,7 +66,7 @@ impl Scorer<'_> {
         Shape { cost: shape.cost.min((shape.cost + 3 * learned) / 4 + NEW_SHAPE), ..shape }
     }
 
-    /// What [`Scorer::within`] gives if no allowance is made for colour codes or for shouting.
+    /// What [`Scorer::price_within`] gives if no allowance is made for colour codes or for shouting.
     fn as_written(&mut self, text: &[u8], most: Eighths) -> Option<Price> {
         let shape = self.shape(text);
         if shape.cost + shape.least_for_words() > most {
@@ -99,7 +102,7 @@ impl Scorer<'_> {
     ///
     /// Such a shift changes the shape too. So the score that is returned is the log odds of the
     /// whole plaintext against random symbols, and not just those of its words.
-    pub fn under(&mut self, alphabet: &Alphabet, text: &[u8], shift: u8) -> Price {
+    pub fn price_under_shift(&mut self, alphabet: &Alphabet, text: &[u8], shift: u8) -> Price {
         let random_symbol = noise_cost(alphabet.len());
         let mut plain = String::new();
         let mut noise = 0;

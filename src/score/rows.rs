@@ -424,7 +424,7 @@ impl<'a> WordRows<'a> {
 
     /// The most that any stretch of message `number` gains, up to 255, under another shift than
     /// `shift`. Returns `None` if the message has no words.
-    pub fn rival(&mut self, model: usize, number: usize, shift: u8) -> Option<u8> {
+    pub fn best_rival_gain(&mut self, model: usize, number: usize, shift: u8) -> Option<u8> {
         let family = self.family;
         dispatch!(self.kernel, simd => {
             let first = self.ends[number].word as usize;
@@ -548,7 +548,7 @@ pub fn is_shouted(text: &[u8]) -> bool {
         && text.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= FEWEST_SHOUTED
 }
 
-/// What [`WordRows::rival`] computes, one shift and one word at a time.
+/// What [`WordRows::best_rival_gain`] computes, one shift and one word at a time.
 fn plain_rival(family: &Family, model: usize, text: &[u8], shift: u8) -> Option<u8> {
     let tables = family.tables(model);
     let mut reading = Reading::default();

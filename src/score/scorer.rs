@@ -4,7 +4,7 @@
 use super::family::{Family, Languages};
 use super::noise::Adaptive;
 use super::rows::WordRows;
-use super::words::{Brief, Reader};
+use super::words::{Reader, ShiftRequest};
 use crate::base::Eighths;
 use crate::kernel::Kernel;
 
@@ -33,15 +33,15 @@ impl<'a> Scorer<'a> {
         &mut self,
         family: &Family,
         text: &[u8],
-        request: Brief,
+        request: ShiftRequest,
         each: impl FnMut(u8, u8, Eighths),
     ) {
         self.reader.score_shifts(self.kernel, family, text, request, each);
     }
 
     /// What `text` costs as data that is no language. The text may have at most
-    /// [`LONGEST`](super::noise::LONGEST) bytes.
+    /// [`LONGEST_DATA`](super::noise::LONGEST_DATA) bytes.
     pub fn as_data(&mut self, text: &[u8]) -> Eighths {
-        super::noise::flat(text).min(self.adaptive.cost(text))
+        super::noise::uniform_cost(text).min(self.adaptive.cost(text))
     }
 }

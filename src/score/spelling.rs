@@ -13,7 +13,7 @@ pub const MOST_LETTERS: usize = 64;
 
 /// One letter of a ciphertext.
 #[derive(Clone, Copy, Debug)]
-pub struct Letter {
+pub struct CipherLetter {
     /// The letter's place in the alphabet.
     pub place: u8,
     /// The number of letters before this one in its word, up to 3.
@@ -33,7 +33,7 @@ pub fn read_letters(
     alphabet: &Alphabet,
     text: &[u8],
     (most, is_joined): (usize, bool),
-    letters: &mut Vec<Letter>,
+    letters: &mut Vec<CipherLetter>,
 ) {
     let first = letters.len();
     let mut depth = 0;
@@ -42,7 +42,7 @@ pub fn read_letters(
         match (alphabet.place(c), letters[first..].last_mut()) {
             (Some(_), _) if index == most => return,
             (Some(place), _) => {
-                letters.push(Letter {
+                letters.push(CipherLetter {
                     place: place.index,
                     depth,
                     ends_word: false,

@@ -84,7 +84,7 @@ impl WordTable {
 
     /// The most that any stretch of the words gains, up to 255, if it takes a key from the slots in
     /// `shifts` instead of the key in `slot`.
-    pub fn rival(&self, slot: usize, shifts: Range<usize>) -> u8 {
+    pub fn best_rival_gain(&self, slot: usize, shifts: Range<usize>) -> u8 {
         // For each rival key: what the best stretch that ends at the current word gains.
         let mut runs = [0_u8; 128];
         let mut peak = 0;
@@ -131,10 +131,15 @@ impl Scorer<'_> {
                 return;
             }
         }
+        let has_words = |family: &Family| family.alphabet.keeps_case() && !family.models.is_empty();
+        // Tokens and words overlap, so one table cannot hold both. Beside a language of letters,
+        // an alphabet of symbols competes for whole messages only.
+        let first_family = &self.languages.families[0];
+        if !first_family.alphabet.keeps_case() && !self.languages.families.iter().any(has_words) {
+            return self.add_tokens(first_family, text, table);
+        }
         for (number, family) in self.languages.numbered() {
-            if !family.alphabet.keeps_case() {
-                self.add_tokens(family, text, table);
-            } else if !family.models.is_empty() && family.occurs_in(text) {
+            if has_words(family) && family.occurs_in(text) {
                 self.add_words(number, family.model_of(lang), text, table);
             }
         }
@@ -142,7 +147,13 @@ impl Scorer<'_> {
 
     /// The most that any stretch of `text` gains, up to 255, under another shift than that of
     /// `key`. `table` is working memory.
-    pub fn rival(&mut self, text: &[u8], key: Key, lang: u8, table: &mut WordTable) -> u8 {
+    pub fn best_rival_gain(
+        &mut self,
+        text: &[u8],
+        key: Key,
+        lang: u8,
+        table: &mut WordTable,
+    ) -> u8 {
         let width = if key.family == 0 { self.slots_for(text) } else { self.languages.slots() };
         self.read_words(text, lang, width, table);
         let shifts_of = |(number, family): (u8, &Family)| {
@@ -150,7 +161,10 @@ impl Scorer<'_> {
             first..first + family.alphabet.len()
         };
         let present = self.languages.numbered().map(shifts_of).filter(|shifts| shifts.end <= width);
-        present.map(|shifts| table.rival(self.languages.slot(key), shifts)).max().unwrap_or(0)
+        present
+            .map(|shifts| table.best_rival_gain(self.languages.slot(key), shifts))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Adds the words that family `number` finds in `text`, scored by the family's model number
@@ -199,8 +213,8 @@ impl Scorer<'_> {
     }
 
     /// Adds each run of `text` between white space as a word, for a `family` whose alphabet does
-    /// not keep case, such as printable ASCII. The scores go into the first slots, so the family is
-    /// taken to be the run's only one.
+    /// not keep case, such as printable ASCII. The scores go into the first slots, so the family
+    /// must be the run's first.
     fn add_tokens(&mut self, family: &Family, text: &[u8], table: &mut WordTable) {
         let mut start = 0;
         for token in text.split(u8::is_ascii_whitespace) {
@@ -211,7 +225,7 @@ impl Scorer<'_> {
                 table.scores.resize(row + table.width, 0);
                 let opening = &token[..text::safe_cut(token, token.len().min(LONGEST_TOKEN))];
                 for shift in family.all_shifts().iter() {
-                    let score = self.under(&family.alphabet, opening, shift).score;
+                    let score = self.price_under_shift(&family.alphabet, opening, shift).score;
                     table.scores[row + usize::from(shift)] =
                         (score + JUNK_TOKEN).clamp(0, HIGHEST) as u8;
                 }
@@ -243,12 +257,16 @@ fn word_rows_and_plain_words_find_the_same_rivals() {
             };
             let text = String::from_iter(some.iter().map(hide));
             let key = Key::caesar(0, random.u8(0..2));
-            let expected = plain.rival(text.as_bytes(), key, 0, table);
-            assert_eq!(quick.rival(text.as_bytes(), key, 0, table), expected, "{kernel} {text}");
+            let expected = plain.best_rival_gain(text.as_bytes(), key, 0, table);
+            assert_eq!(
+                quick.best_rival_gain(text.as_bytes(), key, 0, table),
+                expected,
+                "{kernel} {text}"
+            );
             let rows = quick.rows.as_mut().unwrap();
             rows.load(text.as_bytes(), &[Message::new(0..text.len(), 0)]);
             assert_eq!(
-                rows.rival(0, 0, key.shift).unwrap_or(expected),
+                rows.best_rival_gain(0, 0, key.shift).unwrap_or(expected),
                 expected,
                 "{kernel} {text}"
             );

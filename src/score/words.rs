@@ -23,12 +23,12 @@ use crate::tuning::words::*;
 
 /// A request for scores: which of a family's shifts to score, and which of them to report.
 #[derive(Clone, Copy)]
-pub struct Brief {
+pub struct ShiftRequest {
     /// The shifts to score.
     pub shifts: ShiftSet,
     /// Whether to score all shifts instead, if the text is dealt into groups like `MEETM EATTE N`.
     /// Letter pairs misjudge such a text, and may have ruled out the right shift.
-    pub may_add: bool,
+    pub may_try_all_shifts: bool,
     /// Shifts at least this far behind the best shift are not reported.
     pub within: Option<Eighths>,
     /// Which languages to read the text in. Their costs help to choose the best language for each
@@ -189,11 +189,11 @@ impl Reader {
         kernel: Kernel,
         family: &Family,
         bytes: &[u8],
-        request: Brief,
+        request: ShiftRequest,
         mut each: impl FnMut(u8, u8, Eighths),
     ) {
         let lexicon = family.lexicon();
-        let Brief { mut shifts, within, .. } = request;
+        let ShiftRequest { mut shifts, within, .. } = request;
         let mut best = Best {
             of_shift: [Offer { lang: 0, score: Eighths::MIN }; 128],
             offered: ShiftSet::default(),
@@ -201,7 +201,7 @@ impl Reader {
             floor: None,
         };
         self.read(lexicon, bytes);
-        if request.may_add && self.gapless_penalty.is_some() {
+        if request.may_try_all_shifts && self.gapless_penalty.is_some() {
             shifts = family.all_shifts();
         }
         // A family is read in its first language even if the request leaves that language out.

@@ -7,13 +7,13 @@ use super::cascade::is_prose;
 use super::context::{Member, is_in_opening};
 use super::decide::{Decision, decide};
 use super::findings::Known;
+use super::other_ciphers::looks_symbol_shifted;
 use super::prior::{Outlook, Prior};
 use super::proposer::Scope;
 use super::solver::{Solution, Solver};
 use super::spans::has_markup;
 use super::triage::{Needs, Subject};
 use super::verdict::{Answer, Detail, Standing, Text, Texts, Verdict};
-use super::wide::looks_symbol_shifted;
 use crate::base::{Eighths, Message, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
@@ -71,7 +71,7 @@ impl Solver<'_> {
         let Case { first, known, .. } = *case;
         let text = case.text.bytes;
         let detail = self.detail;
-        let coded = if self.config.is_wide {
+        let coded = if self.config.is_beyond_caesar {
             self.proposer.coded_spans(case.text, &known, &prior)
         } else {
             Vec::new()
@@ -236,7 +236,7 @@ impl Solver<'_> {
                     && needs.is_open
                     && sequence.is_among_plain(number)
                     && !needs.is_searched
-                    && !config.is_wide
+                    && !config.is_beyond_caesar
                     && !is_prose(texts.get(index))
                 {
                     needs.is_open = false;
@@ -257,7 +257,7 @@ impl Solver<'_> {
                 };
                 let prior = Prior::new(&neighbourhood, outlooks[place].1);
                 let mut known = findings.known(index, &mut hint);
-                if config.is_wide && needs.is_open {
+                if config.is_beyond_caesar && needs.is_open {
                     known.borrowed = sequence.recipes(member, &neighbourhood);
                 }
                 let first = verdicts.list[index];
@@ -283,8 +283,8 @@ impl Solver<'_> {
 
     /// The answer for a message that no shift changes, unless that is its first verdict.
     fn decide_case_of_blank(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
-        let has_recipes =
-            self.config.is_wide && (self.config.options.spans || case.known.borrowed != [None; 2]);
+        let has_recipes = self.config.is_beyond_caesar
+            && (self.config.options.spans || case.known.borrowed != [None; 2]);
         let decoded = has_recipes.then(|| self.decide_case(case, prior.clone())).flatten();
         decoded
             .filter(|answer| answer.plan.is_some())

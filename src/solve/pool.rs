@@ -10,10 +10,10 @@ use super::cascade::{Finding, JUDGED_BYTES, Request, narrow, only};
 use super::counting::Counting;
 use super::decide::decide;
 use super::evidence::Evidence;
+use super::other_ciphers::Search;
 use super::prior::{Outlook, Prior};
 use super::proposer::Proposer;
 use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
-use super::wide::Search;
 use crate::base::{BIT, Eighths, FINE_BIT, Fine, Message};
 use crate::config::Config;
 use crate::options::Cipher;
@@ -123,7 +123,7 @@ impl<'a> Pooler<'a> {
             pool.sample.push(b'\n');
         }
         pool.sample.truncate(SAMPLE_BYTES);
-        if self.config.is_wide {
+        if self.config.is_beyond_caesar {
             let parts_of =
                 |index: usize| texts.text(index).parts().map(move |part| &texts.get(index)[part]);
             let parts = (0..texts.messages.len()).flat_map(parts_of);

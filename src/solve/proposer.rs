@@ -3,10 +3,10 @@
 use super::candidate::{Candidates, Kind};
 use super::cascade::{Cascade, Request, Rescorer};
 use super::findings::Known;
+use super::other_ciphers::{Search, looks_symbol_shifted};
 use super::prior::Prior;
 use super::spans::{self, CodedSpan, Spanner, Tools};
 use super::verdict::{Detail, Text};
-use super::wide::{Search, looks_symbol_shifted};
 use crate::config::Config;
 use crate::options::Cipher;
 use crate::recipe::Key;
@@ -82,7 +82,7 @@ impl<'a> Proposer<'a> {
     /// The stretches of `text` that are under other ciphers or codings, if those are searched for.
     pub fn coded_spans(&mut self, message: Text, known: &Known, prior: &Prior) -> Vec<CodedSpan> {
         let text = message.bytes;
-        if !(self.config.options.spans && self.config.is_wide) {
+        if !(self.config.options.spans && self.config.is_beyond_caesar) {
             return Vec::new();
         }
         let mut coded = spans::find_coded(
@@ -105,7 +105,8 @@ impl<'a> Proposer<'a> {
     /// Adds shifts of all symbols to the recipes, if `text` looks as if it had one. Returns whether it does.
     fn symbol_shifts(&mut self, text: Text) -> bool {
         let key = self.candidates.best_shift().map_or(Key::default(), |best| best.key);
-        let is_open = !self.config.is_wide && self.config.languages.family(key).alphabet.is_latin();
+        let is_open =
+            !self.config.is_beyond_caesar && self.config.languages.family(key).alphabet.is_latin();
         if !is_open || !looks_symbol_shifted(text.bytes, key.shift) {
             return false;
         }

@@ -2,10 +2,10 @@
 
 use super::candidate::Candidate;
 use super::decide::decide;
+use super::other_ciphers::Search;
 use super::prior::{Outlook, Prior};
 use super::solver::Solver;
 use super::verdict::{Answer, Standing, Text};
-use super::wide::Search;
 use crate::recipe::Key;
 
 impl Solver<'_> {
@@ -28,7 +28,7 @@ impl Solver<'_> {
                 .list
                 .extend(shifts.map(|shift| Candidate::shift(key(shift), chosen.verdict.lang, 0)));
         }
-        if config.is_wide {
+        if config.is_beyond_caesar {
             let mut search = Search::new(config, &mut self.proposer.scorer, &config.given);
             search.is_thorough = true;
             search.propose_recipes(Search::parts(message), candidates);

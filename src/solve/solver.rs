@@ -8,12 +8,12 @@ use super::counting::Counting;
 use super::decide::decide;
 use super::findings::{Findings, Known};
 use super::odds::lead;
+use super::other_ciphers::{Filter, Search, looks_like_morse};
 use super::prior::{Outlook, Prior};
 use super::proposer::{Proposer, Scope};
 use super::spans::has_markup;
 use super::triage::Triage;
 use super::verdict::{Answer, Detail, Standing, Text, Texts, Verdict, Verdicts};
-use super::wide::{Filter, Search, looks_like_morse};
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
 use crate::config::Config;
 use crate::recipe::{Plan, Recipe, Rule};
@@ -64,7 +64,7 @@ impl<'a> Solver<'a> {
             triage: Triage::new(config, detail),
             sequence: Sequence::default(),
             counting: Counting::new(config),
-            filter: config.is_wide.then(|| Filter::new(config)),
+            filter: config.is_beyond_caesar.then(|| Filter::new(config)),
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> Solver<'a> {
                 verdicts.fill(count, Verdict { key: recipe.key(), ..Verdict::given(config, 0) });
                 verdicts.plans.common = Some(Plan::whole(recipe));
             }
-            (.., Some(shift), _) if !config.is_wide && !config.options.spans => {
+            (.., Some(shift), _) if !config.is_beyond_caesar && !config.options.spans => {
                 self.take_shift(shift, texts, verdicts)
             }
             (.., Some(counting)) => {

@@ -53,7 +53,7 @@ impl<'a> Suspects<'a> {
 
     /// The gain of one `text` that has this `verdict`.
     pub fn gain(&mut self, scorer: &mut Scorer, text: &[u8], verdict: Verdict) -> u8 {
-        scorer.rival(text, verdict.key, verdict.lang, &mut self.table)
+        scorer.best_rival_gain(text, verdict.key, verdict.lang, &mut self.table)
     }
 
     /// Calls `each` with the number of a message among `numbers`, and with the most that a stretch gains
@@ -85,15 +85,16 @@ impl<'a> Suspects<'a> {
                     let Verdict { key, lang, .. } = verdicts[piece.line as usize];
                     if key.family == 0 && (texts.is_ascii || texts.bytes[piece.range()].is_ascii())
                     {
-                        *gain =
-                            rows.rival(first_family.model_of(lang), place, key.shift).or(Some(0));
+                        *gain = rows
+                            .best_rival_gain(first_family.model_of(lang), place, key.shift)
+                            .or(Some(0));
                     }
                 }
             }
             for (piece, gain) in group.iter().zip(gains) {
                 let Verdict { key, lang, .. } = verdicts[piece.line as usize];
                 let gain = gain.unwrap_or_else(|| {
-                    scorer.rival(&texts.bytes[piece.range()], key, lang, &mut self.table)
+                    scorer.best_rival_gain(&texts.bytes[piece.range()], key, lang, &mut self.table)
                 });
                 // A stretch may lie across the edge between two pieces.
                 let across = if last.0 == piece.line { gain.saturating_add(last.1) } else { gain };

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use super::findings::Findings;
+use super::other_ciphers::{ends_in_shifted_stop, looks_symbol_shifted};
 use super::prior::Outlook;
 use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
-use super::wide::{ends_in_shifted_stop, looks_symbol_shifted};
 use crate::base::Eighths;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
@@ -97,7 +97,7 @@ impl<'a> Triage<'a> {
         };
         match verdict.standing {
             Standing::Left => false,
-            _ if self.config.options.spans && self.config.is_wide => !text.is_empty(),
+            _ if self.config.options.spans && self.config.is_beyond_caesar => !text.is_empty(),
             Standing::Blank => is_full && !text.is_ascii(),
             _ => {
                 is_uneven

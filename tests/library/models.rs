@@ -1,7 +1,7 @@
 //! Training, and the model file.
 
 use decaesar::Model;
-use decaesar::internal::{Counts, Recipe};
+use decaesar::internal::{Counts, TrainOptions};
 use fastrand::Rng;
 
 use crate::cracker;
@@ -15,7 +15,7 @@ fn version_1() -> Vec<u8> {
 fn train(name: &str, lines: &[String]) -> Result<Vec<u8>, decaesar::Error> {
     let mut counts = Counts::default();
     lines.iter().for_each(|line| counts.add_text(line.as_bytes()));
-    counts.finish(&Recipe { name, alphabet: None, compact: false })
+    counts.finish(&TrainOptions { name, alphabet: None, compact: false })
 }
 
 #[test]
@@ -86,4 +86,19 @@ fn a_forged_file_is_refused_or_usable() {
         }
     }
     assert!((100..290).contains(&opened), "{opened}");
+}
+
+#[test]
+fn a_model_of_symbols_leaves_the_spans_of_letters_alone() {
+    let mut counts = Counts::default();
+    held_out("en-sentences").iter().for_each(|line| counts.add_text(line.as_bytes()));
+    let alphabet = "ascii94".parse().ok();
+    let file =
+        counts.finish(&TrainOptions { name: "sym", alphabet: alphabet.as_ref(), compact: false });
+    let mut models = Model::builtin("en").unwrap();
+    models.push(Model::from_bytes(file.unwrap()).unwrap());
+    let cracker = cracker(|options| (options.lang, options.spans) = (models.clone(), true));
+    let found =
+        cracker.crack("An introduction to the method bs angheny snzvyl cynaavat (3eq rqvg.)");
+    assert_eq!(found.text, "An introduction to the method of natural family planning (3rd edit.)");
 }

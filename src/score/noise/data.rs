@@ -8,7 +8,7 @@ use crate::tuning::noise::*;
 use crate::tuning::search::{FEWEST_COINCIDENCES, SHORTEST_DATA};
 
 /// The most bytes of a text that is priced as data. The count of any byte then fits a `u8`.
-pub const LONGEST: usize = 255;
+pub const LONGEST_DATA: usize = 255;
 
 /// Whether `byte` is a character of some form of Base64.
 #[inline(always)]
@@ -34,7 +34,7 @@ struct CharacterSet {
 
 /// The cost of `text` as bytes that are drawn evenly from the cheapest of the usual sets that fits.
 /// A mark that is not in the set, such as the dash of a UUID, costs more.
-pub fn flat(text: &[u8]) -> Eighths {
+pub fn uniform_cost(text: &[u8]) -> Eighths {
     let count = |is_in: fn(u8) -> bool| {
         text.iter().map(|&byte| Eighths::from(is_in(byte))).sum::<Eighths>()
     };
@@ -68,9 +68,9 @@ pub fn flat(text: &[u8]) -> Eighths {
 
 /// Whether `text` is plainly data, which no cipher makes of language: a few kinds of byte, hex
 /// digits with a few kinds of separator, or Base64's characters in an even spread. Only the first
-/// [`LONGEST`] bytes are looked at.
+/// [`LONGEST_DATA`] bytes are looked at.
 pub fn is_data(text: &[u8]) -> bool {
-    let text = &text[..text.len().min(LONGEST)];
+    let text = &text[..text.len().min(LONGEST_DATA)];
     if text.len() < SHORTEST_DATA {
         return false;
     }
@@ -112,7 +112,7 @@ struct Followers {
 }
 
 impl Adaptive {
-    /// The cost of `text` under the cheaper of the two codes. The text may have at most [`LONGEST`]
+    /// The cost of `text` under the cheaper of the two codes. The text may have at most [`LONGEST_DATA`]
     /// bytes.
     pub fn cost(&mut self, text: &[u8]) -> Eighths {
         self.pairs.resize(256, [0; 256]);
@@ -159,6 +159,6 @@ fn repetition_is_cheap_under_any_key_and_leaves_nothing_behind() {
     let list = "10,11,10,12,".repeat(9);
     let costs =
         [0, 0x11, 0].map(|key| code.cost(&Vec::from_iter(list.bytes().map(|byte| byte ^ key))));
-    assert!(costs == [costs[0]; 3] && costs[0] < flat(list.as_bytes()) / 2, "{costs:?}");
-    assert_eq!(flat(b"0a1b-2c3d"), 8 * 4 * bits::BIT + MARK_IN_A_CODE);
+    assert!(costs == [costs[0]; 3] && costs[0] < uniform_cost(list.as_bytes()) / 2, "{costs:?}");
+    assert_eq!(uniform_cost(b"0a1b-2c3d"), 8 * 4 * bits::BIT + MARK_IN_A_CODE);
 }

@@ -16,7 +16,7 @@ const TELLING_BYTES: usize = 1024;
 pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     let families = &languages.families;
     let text = &text[..text::safe_cut(text, text.len().min(TELLING_BYTES))];
-    if text.is_ascii() && families[0].opens[usize::from(b'e')] {
+    if text.is_ascii() && families[0].starts_symbol[usize::from(b'e')] {
         return None;
     }
     // Text in Latin-1 has only a few bytes that are not UTF-8. Raw data and other encodings have

@@ -9,6 +9,6 @@ mod encoded;
 mod letters;
 mod variety;
 
-pub use data::{Adaptive, LONGEST, flat, is_coded, is_data, may_be_hex};
+pub use data::{Adaptive, LONGEST_DATA, is_coded, is_data, may_be_hex, uniform_cost};
 pub use encoded::{Noisy, looks_coded, looks_noisy};
 pub use letters::{foreign_script, score};

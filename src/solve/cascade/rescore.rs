@@ -3,7 +3,7 @@
 use crate::base::{Eighths, text};
 use crate::recipe::Key;
 use crate::score::crib::{self, Finds};
-use crate::score::{Brief, Excerpt, KeySet, LanguageCosts, Languages, Scorer, noise};
+use crate::score::{Excerpt, KeySet, LanguageCosts, Languages, Scorer, ShiftRequest, noise};
 use crate::solve::candidate::{Candidate, Candidates};
 
 /// The most bytes of one text that are read as words. Their scores then fit 16-bit lanes.
@@ -45,13 +45,18 @@ impl Rescorer {
                 candidates.list.push(Candidate::shift(key, lang, score + crib::bonus(finds, key)));
             };
             if family.alphabet.keeps_case() {
-                let brief = Brief { shifts, may_add: is_contest, within, languages: costs };
-                scorer.score_shifts(family, text, brief, add);
+                let request = ShiftRequest {
+                    shifts,
+                    may_try_all_shifts: is_contest,
+                    within,
+                    languages: costs,
+                };
+                scorer.score_shifts(family, text, request, add);
                 continue;
             }
             // A shift of symbols changes the shape too.
             for shift in shifts.iter() {
-                let price = scorer.under(&family.alphabet, text, shift);
+                let price = scorer.price_under_shift(&family.alphabet, text, shift);
                 add(shift, price.lang, price.score);
             }
         }

@@ -162,8 +162,8 @@ impl<'a> Sampler<'a> {
         unseen.retain(|&number| !config.find_cribs(texts.get(number as usize)).is_empty());
         let families = &config.languages.families;
         for (number, family) in families.iter().enumerate().skip(1) {
-            let opens_alike = |other: &&Family| other.opens == family.opens;
-            let is_absent = is_ascii && !family.opens[..128].contains(&true);
+            let opens_alike = |other: &&Family| other.starts_symbol == family.starts_symbol;
+            let is_absent = is_ascii && !family.starts_symbol[..128].contains(&true);
             if is_absent || families[1..number].iter().any(|other| opens_alike(&other)) {
                 continue;
             }

@@ -394,7 +394,8 @@ impl<'a> Cascade<'a> {
                     }
                     if is_halting
                         && let Some(rows) = &mut scorer.rows
-                        && rows.rival(0, number, scores.best).map_or(0, Eighths::from) >= UNEVEN
+                        && rows.best_rival_gain(0, number, scores.best).map_or(0, Eighths::from)
+                            >= UNEVEN
                     {
                         pass.findings.uneven.push(index as u32);
                         pass.verdicts.list[index].standing = Standing::Unsure;

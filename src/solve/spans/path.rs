@@ -79,11 +79,15 @@ impl Path {
             end = word.bytes.end;
 
             // A repeat is no new evidence for a key, but must still fall on the right side of an edge.
-            let (row, weaken) = (table.row(word), 2 * u32::from(word.is_repeat));
+            let (row, halvings) = (table.row(word), 2 * u32::from(word.is_repeat));
             let (before, after) = self.standings[number * width..][..2 * width].split_at_mut(width);
             // The best state stands at zero.
             let free = before[PLAIN].max(-CLOSE as i16) - seam;
-            kernel.step(Step { row, weaken, tolls: &self.key_costs, before, free }, gains, after);
+            kernel.step(
+                Step { row, halvings, transition_costs: &self.key_costs, before, free },
+                gains,
+                after,
+            );
         }
         self.trace_back(count);
     }

@@ -7,8 +7,8 @@ use crate::base::Eighths;
 use crate::recipe::{Recipe, Span};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;
+use crate::solve::other_ciphers::{Best, Search};
 use crate::solve::verdict::Text;
-use crate::solve::wide::{Best, Search};
 use crate::tuning::spans::*;
 
 /// How far an edge may lie from that of the tokens that were searched.

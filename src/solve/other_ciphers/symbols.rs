@@ -7,14 +7,14 @@ use crate::tuning::search::*;
 
 /// The opening of a text, and then spaces, so that it is counted in whole vectors.
 struct Opening {
-    bytes: [u8; noise::LONGEST + 1],
+    bytes: [u8; noise::LONGEST_DATA + 1],
     len: usize,
 }
 
 impl Opening {
     #[inline(always)]
     fn of(text: &[u8]) -> Self {
-        let (mut bytes, len) = ([b' '; _], text.len().min(noise::LONGEST));
+        let (mut bytes, len) = ([b' '; _], text.len().min(noise::LONGEST_DATA));
         bytes[..len].copy_from_slice(&text[..len]);
         Self { bytes, len }
     }

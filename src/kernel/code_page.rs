@@ -19,7 +19,7 @@ const PORTION: usize = 448;
 
 /// What each character of a page becomes.
 #[derive(Clone)]
-pub struct Page {
+pub struct CodePage {
     /// The first code point, a multiple of 128 under U+0800.
     pub first: u32,
     /// The entry for each code: a new code under 128 for [`Kernel::rotate_page`], or a symbol for
@@ -27,7 +27,7 @@ pub struct Page {
     pub map: [u8; 128],
 }
 
-impl Page {
+impl CodePage {
     /// The page that holds all of `chars`, or `None` if no page does. `entry` gives the map's entry
     /// for each of the page's 128 characters.
     pub fn of(mut chars: impl Iterator<Item = char>, entry: impl Fn(char) -> u8) -> Option<Self> {
@@ -52,7 +52,7 @@ impl Page {
 impl Kernel {
     /// Appends `text` to `out`, with each character of a two-byte `page` replaced by the character
     /// whose code the page's map gives.
-    pub fn rotate_page(self, page: &Page, text: &[u8], out: &mut Buffer) {
+    pub fn rotate_page(self, page: &CodePage, text: &[u8], out: &mut Buffer) {
         dispatch!(self, simd => each_vector(simd, text, out, #[inline(always)] |around, _, out| {
             let Characters { leads, tails, entries } = two_byte_characters(simd, page, around);
             // A true lane of a mask is -1, so taking it off adds one to the lead.
@@ -74,7 +74,7 @@ impl Kernel {
 
     /// Appends the symbols of `text` to `out`. A character of `page` becomes its entry in the map.
     /// Any other byte becomes `gap` if the byte is ASCII, and `gap + 1` if it is not.
-    pub fn symbols(self, page: &Page, gap: u8, text: &[u8], out: &mut Buffer) {
+    pub fn symbols(self, page: &CodePage, gap: u8, text: &[u8], out: &mut Buffer) {
         dispatch!(self, simd => each_vector(simd, text, out, #[inline(always)] |around, len, out| {
             let is_ascii = around.here.simd_lt(0x80);
             let foreign = u8x32::splat(simd, gap + 1);
@@ -145,7 +145,7 @@ struct Characters<S: Simd> {
 }
 
 #[inline(always)]
-fn two_byte_characters<S: Simd>(simd: S, page: &Page, around: Around<S>) -> Characters<S> {
+fn two_byte_characters<S: Simd>(simd: S, page: &CodePage, around: Around<S>) -> Characters<S> {
     let Around { before, here, after } = around;
     let lead = u8x32::splat(simd, page.lead());
     let leads = (here & 0xFE).simd_eq(lead) & (after & 0xC0).simd_eq(0x80);

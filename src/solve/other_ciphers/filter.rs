@@ -46,10 +46,11 @@ impl<'a> Filter<'a> {
 
     /// Scans each message that is sure of its shift, until one language fits it.
     fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
-        let strays = |PairCounts { odd, letters, has_space, has_strays, .. }, len| {
+        let strays = |PairCounts { odd, letters, has_space, has_marks_near_letters, .. }, len| {
             let is_word = letters as usize == len && len <= LONGEST_WORD;
             let has_enough = (2 * letters as usize > len) | (letters >= ENOUGH_LETTERS);
-            ((12 * odd <= letters + 12) & has_enough & (has_space | is_word)).then_some(has_strays)
+            ((12 * odd <= letters + 12) & has_enough & (has_space | is_word))
+                .then_some(has_marks_near_letters)
         };
         let [all, more] = &mut self.strays;
         all.clear();
@@ -69,9 +70,9 @@ impl<'a> Filter<'a> {
 
     /// Whether the `shift` that makes `text` prose is beyond the doubt of other ciphers.
     #[inline]
-    fn stands(&self, text: &[u8], shift: u8, has_strays: bool) -> bool {
+    fn stands(&self, text: &[u8], shift: u8, has_marks_near_letters: bool) -> bool {
         // A small shift of all symbols leaves most letters among the letters, but not the marks.
-        let is_tidy = !has_strays
+        let is_tidy = !has_marks_near_letters
             & matches!(text, [.., b'.' | b'?' | b'!'] | [.., b'.' | b'?' | b'!', b'"' | b'\''])
             & (text[0].is_ascii_alphabetic() | (text[0] == b'"'));
         // A reversed text has much the same pairs, but starts with its last word or its full stop.

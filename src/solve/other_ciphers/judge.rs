@@ -71,7 +71,7 @@ pub fn crib_bonus(config: &Config, plain: &[u8]) -> Eighths {
         }
         _ => lower.contains(*crib),
     });
-    held.map(|crib| crib::earning(crib.chars().count())).sum()
+    held.map(|crib| crib::bonus_for_length(crib.chars().count())).sum()
 }
 
 impl<'s, 'a> Judge<'s, 'a> {
@@ -101,7 +101,8 @@ impl<'s, 'a> Judge<'s, 'a> {
             let stretched: &dyn Fn(Eighths) -> i64 = &stretched;
             stretched(self.scorer.as_data(read))
         };
-        let cost: i64 = parts.iter().map(|part| opening(part, noise::LONGEST)).map(of_part).sum();
+        let cost: i64 =
+            parts.iter().map(|part| opening(part, noise::LONGEST_DATA)).map(of_part).sum();
         self.data = self.data.min(cost + i64::from(prior + DATA * parts.len() as Eighths));
     }
 
@@ -116,7 +117,8 @@ impl<'s, 'a> Judge<'s, 'a> {
             is_list || (recipe.rule.cipher != Cipher::Caesar && !config.is_cipher_known());
         let (mut longest, mut as_letters) = (0, i64::from(RANDOM_LETTERS));
         for part in parts {
-            let (read, stretched) = opening(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST));
+            let (read, stretched) =
+                opening(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA));
             self.plain.truncate(0);
             // The opening of a transposed text comes from all over it.
             let is_spread = rule.cipher == Cipher::Railfence;
@@ -136,10 +138,13 @@ impl<'s, 'a> Judge<'s, 'a> {
             }
             let left = if bonus > 0 { NEVER } else { most - new.total };
             let left = left.clamp(0, Eighths::MAX.into()) as Eighths;
-            let Some(price) = self.scorer.within(&self.plain, left) else { return };
+            let Some(price) = self.scorer.price_within(&self.plain, left) else { return };
             // What stands around a crib, as in a flag, need be no language.
-            let total =
-                if bonus > 0 { price.total.min(noise::flat(&self.plain)) } else { price.total };
+            let total = if bonus > 0 {
+                price.total.min(noise::uniform_cost(&self.plain))
+            } else {
+                price.total
+            };
             new.total += stretched(total) - i64::from(bonus);
             as_letters += stretched(price.total + price.score);
             new.print = FixedState::default().hash_one((new.print, &*self.plain));

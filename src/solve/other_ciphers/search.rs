@@ -13,7 +13,7 @@ use crate::ciphers::{Clues, Parts, Stage};
 use crate::config::Config;
 use crate::options::Cipher;
 use crate::recipe::{Direction, Key, Recipe, Rule};
-use crate::score::{Scorer, crib::earning, noise};
+use crate::score::{Scorer, crib::bonus_for_length, noise};
 use crate::solve::candidate::{Candidates, Kind};
 use crate::solve::decide::decide;
 use crate::solve::prior::{Outlook, Prior};
@@ -161,7 +161,8 @@ impl<'s, 'a> Search<'s, 'a> {
     /// A text that holds a crib need not look like language, so every small key is tried for one.
     fn try_cribs(&mut self, text: &Peeled) {
         let (config, mut plain) = (self.config, Buffer::default());
-        let openings = || text.parts.iter().map(|part| &part[..cut_at_a_gap(part, noise::LONGEST)]);
+        let openings =
+            || text.parts.iter().map(|part| &part[..cut_at_a_gap(part, noise::LONGEST_DATA)]);
         let gives_crib = |rule: &&Rule| {
             openings().any(|opening| {
                 plain.truncate(0);
@@ -181,7 +182,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// key is made of earns no more than the key costs, unless something backs it.
     fn try_keys_of_cribs(&mut self, text: &Peeled) {
         let (set, Some(part)) = (self.config, text.parts.first()) else { return };
-        let (part, mut keys) = (&part[..part.len().min(noise::LONGEST)], Vec::new());
+        let (part, mut keys) = (&part[..part.len().min(noise::LONGEST_DATA)], Vec::new());
         for (crib, &cipher) in self
             .config
             .options
@@ -199,7 +200,7 @@ impl<'s, 'a> Search<'s, 'a> {
                         true => prior,
                         // Some key gives a word by chance, so its other words must speak for it.
                         false if crib.chars().all(|c| c.is_alphabetic() || c == ' ') => {
-                            prior + earning(crib.chars().count())
+                            prior + bonus_for_length(crib.chars().count())
                         }
                         false => prior.max(len * CRIB_SYMBOL + KEYWORD) + place,
                     };
@@ -360,7 +361,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let whole = self.judge.bound();
         let cost = |line: &&[u8]| {
             self.run(vec![line.to_vec()], None);
-            let as_data = (DATA + noise::flat(line)).into();
+            let as_data = (DATA + noise::uniform_cost(line)).into();
             if self.judge.readings.is_empty() { as_data } else { self.judge.bound().min(as_data) }
         };
         whole < lines.iter().map(cost).sum() && self.config.undo(&recipe, block, true).is_some()

@@ -65,7 +65,8 @@ impl Peeled {
     pub fn compare_shapes(&mut self) {
         if let (true, [text]) = (self.is_reversed(), &self.parts[..]) {
             let cost = |text: &[u8]| Shape::of(text).cost;
-            let forward = Layer::Reverse.peel(text).filter(|text| text.len() <= noise::LONGEST);
+            let forward =
+                Layer::Reverse.peel(text).filter(|text| text.len() <= noise::LONGEST_DATA);
             self.is_backwards = forward.is_some_and(|own| cost(text) > cost(&own) + WORSE_REVERSED);
         }
     }
