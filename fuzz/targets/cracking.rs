@@ -5,7 +5,9 @@
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
-use decaesar::internal::{config, OutputFormat, Input, Job, Kernel, Layout, Origin, Split, run, with_kernel};
+use decaesar::internal::{
+    Input, Job, Kernel, Layout, Origin, OutputFormat, Split, config, run, with_kernel,
+};
 use decaesar::{Cipher, Cracker, Digits, Keys, Method, Model, Options};
 
 static CRACKERS: LazyLock<Vec<[Cracker; 2]>> = LazyLock::new(|| {
