@@ -4,6 +4,7 @@
 mod ciphers;
 mod corpora;
 mod decoding;
+mod defaults;
 mod faults;
 mod fields;
 mod formats;

@@ -109,3 +109,15 @@ fn help_completions_and_the_manual_cover_the_flags() {
         assert!(run(args, "").clean().contains(part), "{args}");
     }
 }
+
+#[test]
+fn the_short_help_fits_a_screen_and_the_long_one_has_every_flag() {
+    let short = run("-h", "").clean();
+    assert!(short.lines().count() <= 40, "{short}");
+    assert!(short.lines().all(|line| line.len() <= 80), "{short}");
+    assert!(short.contains("--all") && !short.contains("--kernel"), "{short}");
+    let long = run("--help", "").clean();
+    for flag in ["--all", "--kernel", "--key 3", "--keys one", "--key-by sender"] {
+        assert!(long.contains(flag), "{flag}");
+    }
+}

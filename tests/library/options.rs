@@ -1,6 +1,6 @@
 //! Methods, cribs, `only`, candidates and the least confidence.
 
-use decaesar::{Keys, Method, crack};
+use decaesar::{Cipher, Cracker, ErrorKind, Keys, Method, Model, Options, crack};
 
 use crate::cracker;
 use crate::support::*;
@@ -102,4 +102,39 @@ fn bytes_outside_the_alphabet_survive() {
         cracker(|_| {}).crack_bytes(b"Gur pns\xe9 bcraf\0 ng avar\xff").text,
         b"The caf\xe9 opens\0 at nine\xff"
     );
+}
+
+#[test]
+fn a_result_says_whether_it_was_decoded() {
+    assert!(crack(&encrypt(FERRY, 3)).decoded);
+    assert!(!crack(FERRY).decoded);
+    assert!(!crack("xq7 zvk qqj").decoded);
+}
+
+#[test]
+fn an_error_has_a_kind() {
+    let kind = |adjust: fn(&mut Options)| {
+        let mut options = Options::default();
+        adjust(&mut options);
+        Cracker::new(&options).unwrap_err().kind()
+    };
+    assert_eq!(kind(|o| o.min_confidence = 2.0), ErrorKind::BadValue);
+    assert_eq!(kind(|o| (o.spans, o.no_spans) = (true, true)), ErrorKind::Conflict);
+    assert_eq!(cracker(|_| ()).encrypt(b"ferry").unwrap_err().kind(), ErrorKind::MissingKey);
+    assert_eq!(Model::from_bytes(b"no model".to_vec()).unwrap_err().kind(), ErrorKind::BadModel);
+}
+
+#[test]
+fn encode_uses_the_cipher_of_the_options() {
+    assert_eq!(cracker(|o| o.cipher = vec![Cipher::Ascii94]).encode("The", 47), "%96");
+    assert_eq!(cracker(|o| o.cipher = vec![Cipher::Xor]).encode("abc", 1), "`cb");
+    assert_eq!(cracker(|o| o.cipher = vec![Cipher::Atbash]).encode("abc", 0), "zyx");
+}
+
+#[test]
+fn all_finds_another_cipher() {
+    let secret = cracker(|o| o.cipher = vec![Cipher::Ascii94]).encode(FERRY, 47);
+    assert_eq!(crack(&secret).text, secret);
+    let found = cracker(|o| o.all = true).crack(&secret);
+    assert_eq!((found.text.as_str(), found.cipher), (FERRY, Cipher::Ascii94));
 }

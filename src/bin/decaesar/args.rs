@@ -1,4 +1,5 @@
-//! The flags, and their help.
+//! The flags and subcommands. The first paragraph of a flag's comment is its text in `-h`, and the
+//! whole comment is its text in `--help`.
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -13,31 +14,12 @@ use decaesar::internal::{
 use decaesar::{Alphabet, Case, Digits, Error, Keys, Method};
 use encoding_rs::Encoding;
 
-pub const EXAMPLES: &str = "\
-  decaesar intercepts.txt                     each line under its own key
-  decaesar survey intercepts.txt              what is in there
-  decaesar < judge.in                         START ... END blocks
-  decaesar --spans thread.txt                 shifted stretches inside plain text
-  decaesar --cipher auto --unwrap found.txt   XOR, Vigenere, Base64 and more
-  decaesar --format jsonl --top 3 notes.txt   shift, confidence and rivals
-  decaesar chat.json mail.csv page.html       only their text changes
-  decaesar -H --select decoded intercepts/    which files hide something, and where
-  decaesar --lang auto logs/ --out-dir plain  a folder, in any language
-  tail -f feed.log | decaesar --line-buffered a live feed
-  decaesar explain 'Wkh ihuub ohdyhv'         why one message reads as it does
-  decaesar encode --shift 3 plain.txt         encrypt";
+use crate::help;
 
-pub const EXIT_STATUS: &str =
-    "0 on success, 1 for a fault in an input or the output, 2 for bad usage.";
-
-fn closing_help() -> String {
-    let examples: Vec<_> = EXAMPLES.lines().map(str::trim_start).collect();
-    format!("Examples:\n  {}\n\nExit status: {EXIT_STATUS}", examples.join("\n  "))
-}
-
-/// Crack Caesar ciphers in bulk: find each message's shift, and write the plaintexts in order
+/// Crack Caesar ciphers in bulk: decode what is shifted, and leave the rest
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, args_override_self = true, after_help = closing_help())]
+#[command(version, args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command(mut_args = help::show_only_if_common, after_help = help::SHORT_CLOSING, after_long_help = help::long_closing())]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -47,11 +29,11 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show what is in a corpus: how much is shifted, under which keys, and where they change
+    /// Show how much of a corpus is shifted, and under which keys
     Survey(Box<SurveyArgs>),
-    /// Encrypt with a given key, or with a random shift for each message
+    /// Encrypt with a given key, or with random shifts
     Encode(EncodeArgs),
-    /// Show one message's likeliest shifts, and its letters beside the language's
+    /// Show why one message reads as it does
     Explain(ExplainArgs),
     /// Make a model of your own language or jargon, for --model
     Train(TrainArgs),
@@ -63,6 +45,7 @@ pub enum Command {
     Man,
 }
 
+/// Parses a flag that takes one of `names`.
 fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
@@ -81,14 +64,20 @@ pub struct DecodeArgs {
     pub input: InputArgs,
     #[command(flatten)]
     pub cracking: CrackingArgs,
-    /// Write plaintext, or a JSON object for each message with its shift and confidence
-    #[arg(long, default_value_t, value_parser = one_of::<OutputFormat>(OutputFormat::NAMES), help_heading = OUTPUT)]
+    /// Write text, or jsonl with keys and confidence
+    ///
+    /// By default the output is the input with its messages decoded. With jsonl, it is one JSON
+    /// object for each message.
+    #[arg(long, default_value_t, hide_default_value = true, hide_possible_values = true, value_parser = one_of::<OutputFormat>(OutputFormat::NAMES), help_heading = OUTPUT)]
     pub format: OutputFormat,
     /// Show the N likeliest shifts of each message
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = OUTPUT)]
     pub top: Option<u16>,
-    /// Write only these classes, with commas between; unsure is under --min-confidence, or 0.9
-    #[arg(long, value_name = "CLASSES", value_delimiter = ',', value_parser = one_of::<Class>(Class::NAMES), help_heading = OUTPUT)]
+    /// Write only decoded, plain or unsure messages
+    ///
+    /// Name several classes with commas between. A message is unsure if its confidence is under
+    /// --min-confidence, or by default under 0.9.
+    #[arg(long, value_name = "CLASSES", hide_possible_values = true, value_delimiter = ',', value_parser = one_of::<Class>(Class::NAMES), help_heading = OUTPUT)]
     pub select: Vec<Class>,
     /// Add FIELD_shift, FIELD_confidence and FIELD_lang to each CSV row or JSON record
     #[arg(long, help_heading = OUTPUT)]
@@ -96,7 +85,9 @@ pub struct DecodeArgs {
     /// Put FILE:LINE: before each message
     #[arg(short = 'H', long, help_heading = OUTPUT)]
     pub with_filename: bool,
-    /// List only the files that have a selected message, or else a decoded one
+    /// List the files that hide something
+    ///
+    /// Those are the files with a decoded message or, under --select, with a selected one.
     #[arg(short = 'l', long, conflicts_with_all = ["format", "top", "annotate", "out_dir"], help_heading = OUTPUT)]
     pub files_with_matches: bool,
     #[command(flatten)]
@@ -109,7 +100,10 @@ pub struct CrackingArgs {
     pub cipher: CipherArgs,
     #[command(flatten)]
     pub key: KeyArgs,
-    /// How messages share keys: unsure ones lean on sure neighbours, each is alone, or an input has one
+    /// Say how the unknown keys of the messages relate
+    ///
+    /// With runs, an unsure message is likely to have the key of the sure ones nearby. With each,
+    /// every message is judged alone. With one, a whole input has one key.
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Keys>(Keys::NAMES), help_heading = KEY)]
     pub keys: Keys,
     /// Learn the input's own words from the sure answers in its first 4 MiB, then crack all of it
@@ -121,6 +115,7 @@ pub struct CrackingArgs {
 }
 
 #[derive(Args)]
+#[command(mut_args = help::show_only_if_common)]
 pub struct SurveyArgs {
     #[command(flatten)]
     pub input: InputArgs,
@@ -142,16 +137,25 @@ const OUTPUT: &str = "Output";
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// Files or folders; gzip, zstd and UTF-16 are recognised. None, or -, is standard input
+    /// Files or folders; by default standard input
+    ///
+    /// The name - is standard input too. Gzip, zstd and UTF-16 are recognised.
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     pub files: Vec<PathBuf>,
-    /// The format; auto goes by each file's extension and first bytes, and otherwise takes lines
-    #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Split>(Split::NAMES))]
+    /// Read this format, such as lines, csv or mail
+    ///
+    /// The formats are lines, paragraphs, whole, nul, blocks, csv, tsv, jsonl, json, mail and html.
+    /// By default (auto), each file's extension and first bytes choose its format, and any other
+    /// text is read as lines.
+    #[arg(long, value_name = "FORMAT", default_value_t, hide_default_value = true, hide_possible_values = true, value_parser = one_of::<Split>(Split::NAMES))]
     pub split: Split,
-    /// Decode only this field of JSON or CSV: a name, a path such as messages[].text, or a column's number from 1; NAME? may be missing; repeatable
+    /// Decode only this column or JSON field
+    ///
+    /// Give a name, a path such as messages[].text, or a column's number from 1. End the name with
+    /// ? if the field may be missing. Repeat the flag for several fields.
     #[arg(long, value_name = "NAME")]
     pub field: Vec<String>,
-    /// Let unsure messages lean on their own sender's: the column, JSON path or mail header that names it
+    /// Expect each sender to keep a key; FIELD is the column, JSON path or mail header of the sender
     #[arg(long, value_name = "FIELD")]
     pub key_by: Option<String>,
     /// Whether a table has a header row, unless --field names a column
@@ -160,7 +164,7 @@ pub struct InputArgs {
     /// Read this encoding, such as shift_jis or windows-1251, and write UTF-8
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     pub encoding: Option<&'static Encoding>,
-    /// Answer each message as it arrives, leaning only on earlier ones; implied on a terminal
+    /// Answer each message as it arrives, with only earlier ones as its context; implied on a terminal
     #[arg(long)]
     pub line_buffered: bool,
     /// Read files in place of mapping them; use it if another program may write into them
@@ -171,19 +175,27 @@ pub struct InputArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Language and cipher")]
 pub struct CipherArgs {
-    /// Only en, de, es, fr, it, la, nl, pt or ru, or several with commas; by default any, with English expected; auto expects none
+    /// Try only these languages, such as en or de,fr
+    ///
+    /// The languages are en, de, es, fr, it, la, nl, pt and ru. By default all are tried, and
+    /// English is expected. With auto, all are equally likely.
     #[arg(long, value_name = "CODES")]
     pub lang: Option<String>,
     /// Use a model from `decaesar train`, beside any languages in --lang; repeatable
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub model: Vec<PathBuf>,
-    /// latin, ru32, ru33, ascii94 or rot47, ascii95, or the letters themselves; by default the language's
+    /// Shift over this alphabet; by default over each language's own
+    ///
+    /// Give latin, ru32, ru33, ascii94 (or rot47) or ascii95, or the letters themselves in order.
     #[arg(long, value_name = "LETTERS")]
     pub alphabet: Option<Alphabet>,
-    /// caesar (the default), rot13, ascii94, ascii95, bytes, xor, repeating-xor, affine, atbash, progressive, vigenere, vigenere-chars, beaufort, autokey, substitution or railfence; several with commas; or auto for all
+    /// Try these ciphers, with commas between, or auto for all; by default caesar
+    ///
+    /// The ciphers are caesar, rot13, ascii94, ascii95, bytes, xor, repeating-xor, affine, atbash,
+    /// progressive, vigenere, vigenere-chars, beaufort, autokey, substitution and railfence.
     #[arg(long, value_name = "NAMES")]
     pub cipher: Option<String>,
-    /// The cipher's key, if it is known: such as 3, 0x17 for xor, 5,8 for affine, or OAK
+    /// Use this known key of the cipher: such as 3, 0x17 for xor, 5,8 for affine, or OAK
     #[arg(long, value_name = "KEY", allow_hyphen_values = true, conflicts_with = "shift")]
     pub key: Option<String>,
     /// Digits stay, move by five as in ROT18, or move by the key
@@ -197,7 +209,7 @@ pub struct CipherArgs {
 #[derive(Args)]
 #[command(next_help_heading = KEY)]
 pub struct KeyArgs {
-    /// Take this known key: the shift that encrypted
+    /// Use this known shift, the one that encrypted
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub shift: Option<i64>,
     /// Score with the language model, by letter frequency, or by taking the commonest letter for E
@@ -206,7 +218,9 @@ pub struct KeyArgs {
     /// Favour shifts whose plaintext holds TEXT; repeatable
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub crib: Vec<String>,
-    /// Try everything: --cipher auto --unwrap --spans, in every language unless --lang names some
+    /// Try every cipher, coding and language
+    ///
+    /// This means --cipher auto --unwrap --spans, in every language unless --lang names some.
     #[arg(short, long)]
     pub all: bool,
     /// Search every message for shifted stretches, even where the input shows no sign of any
@@ -226,10 +240,14 @@ pub struct OutputArgs {
     /// Keep the case, or write capitals, as decoded blocks are by default
     #[arg(long, value_parser = one_of::<Case>(Case::NAMES))]
     pub case: Option<Case>,
-    /// Write to FILE, which is replaced only when the output is complete; .gz and .zst are compressed
+    /// Write to FILE
+    ///
+    /// The file is replaced only when the output is complete. A .gz or .zst file is compressed.
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub output: Option<PathBuf>,
-    /// Write a file under DIR for each input, mirroring folders
+    /// Write a file under DIR for each input
+    ///
+    /// The files of a folder keep their paths below that folder.
     #[arg(long, value_name = "DIR", conflicts_with = "output", value_hint = ValueHint::DirPath)]
     pub out_dir: Option<PathBuf>,
     #[command(flatten)]
@@ -248,7 +266,9 @@ pub struct RunningArgs {
     /// Print messages, bytes, time, throughput, keys, kernel and time under locks on stderr
     #[arg(long)]
     pub stats: bool,
-    /// Print no notes and no progress bar; errors are still printed
+    /// Print no notes and no progress bar
+    ///
+    /// Errors are still printed.
     #[arg(short, long)]
     pub quiet: bool,
 }
@@ -259,6 +279,7 @@ fn thread_count() -> impl TypedValueParser<Value = NonZeroUsize> {
         .try_map(|count| usize::from(count).try_into())
 }
 
+/// The value of `encode --shift`.
 #[derive(Clone, Copy)]
 pub enum ShiftArg {
     Shift(i64),

@@ -9,6 +9,7 @@ mod destination;
 mod explain;
 mod failure;
 mod gzip;
+mod help;
 mod identity;
 mod inputs;
 mod manual;

@@ -1,4 +1,4 @@
-//! From flags to the library's options and jobs.
+//! Turns the flags into the library's options and jobs, and refuses flags that do not fit together.
 
 use std::fs::File;
 use std::io::Read;
@@ -28,7 +28,9 @@ impl CipherArgs {
             options.lang.push(load_model(path)?);
         }
         Reporter::new(quiet).caution(self.alphabet.as_ref());
-        (options.alphabet, options.digits, options.only) = (self.alphabet, self.digits, self.only);
+        options.alphabet = self.alphabet;
+        options.digits = self.digits;
+        options.only = self.only;
         options.cipher = self.cipher.as_deref().map_or(Ok(Vec::new()), Cipher::list)?;
         options.key = self.key;
         Ok(options)
@@ -37,7 +39,9 @@ impl CipherArgs {
 
 impl KeyArgs {
     pub fn apply(self, options: &mut Options) {
-        (options.shift, options.method, options.crib) = (self.shift, self.method, self.crib);
+        options.shift = self.shift;
+        options.method = self.method;
+        options.crib = self.crib;
         options.all = self.all;
         options.spans = self.spans;
         options.no_spans = self.no_spans;
@@ -49,37 +53,40 @@ impl CrackingArgs {
     pub fn options(self, quiet: bool) -> Outcome<Options> {
         let mut options = self.cipher.options(quiet)?;
         self.key.apply(&mut options);
-        (options.keys, options.learn, options.min_confidence) =
-            (self.keys, self.learn, self.min_confidence);
+        options.keys = self.keys;
+        options.learn = self.learn;
+        options.min_confidence = self.min_confidence;
         Ok(options)
     }
 }
 
 impl InputArgs {
+    /// Why the flags of the input do not fit each other or `job`, if they do not.
+    fn conflict(&self, job: &Job) -> Option<String> {
+        let most_fields = MAX_FIELDS - usize::from(self.key_by.is_some());
+        if self.field.len() > most_fields {
+            return Some(format!("at most {most_fields} fields can be decoded at once"));
+        }
+        let cause = if self.line_buffered && job.pools() {
+            "--keys one needs the whole input, so it cannot go with --line-buffered"
+        } else if self.line_buffered && job.learns() {
+            "--learn reads ahead in the input, so it cannot go with --line-buffered"
+        } else if self.key_by.is_some() && job.pools() {
+            "--keys one gives an input one key, so it cannot go with --key-by"
+        } else if self.split.is_raw() && !self.field.is_empty() {
+            "--field goes with --split csv, tsv, jsonl or json"
+        } else if self.split.is_raw() && self.key_by.is_some() {
+            "--key-by goes with --split csv, tsv, jsonl, json or mail"
+        } else {
+            return None;
+        };
+        Some(cause.to_owned())
+    }
+
     /// `job`, set to read and to run as the flags say.
     pub fn job<'a>(&'a self, job: Job<'a>, running: &RunningArgs) -> Outcome<Job<'a>> {
-        let most = MAX_FIELDS - usize::from(self.key_by.is_some());
-        let fault = match (self.split, self.field.len()) {
-            _ if self.line_buffered && job.pools() => {
-                "--keys one needs the whole input, so it cannot go with --line-buffered".into()
-            }
-            _ if self.line_buffered && job.learns() => {
-                "--learn reads ahead in the input, so it cannot go with --line-buffered".into()
-            }
-            _ if self.key_by.is_some() && job.pools() => {
-                "--keys one gives an input one key, so it cannot go with --key-by".into()
-            }
-            (_, count) if count > most => format!("at most {most} fields can be decoded at once"),
-            (split, 1..) if split.is_raw() => {
-                "--field goes with --split csv, tsv, jsonl or json".into()
-            }
-            (split, _) if split.is_raw() && self.key_by.is_some() => {
-                "--key-by goes with --split csv, tsv, jsonl, json or mail".into()
-            }
-            _ => String::new(),
-        };
-        if !fault.is_empty() {
-            return Err(Failure::Usage(fault));
+        if let Some(cause) = self.conflict(&job) {
+            return Err(Failure::Usage(cause));
         }
         Ok(Job {
             layout: Layout {

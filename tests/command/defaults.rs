@@ -1,0 +1,112 @@
+//! With no flags, what is shifted is read and the rest is left. `--all` only adds answers.
+
+use serde_json::Value;
+
+use crate::support::*;
+use crate::{Desk, run};
+
+const SPOILER: &str = "I loved the ending, where gur ohgyre oheaf gur jvyy and leaves\n";
+
+fn record(args: &str, stdin: &str) -> Value {
+    serde_json::from_str(&run(&format!("-q --format jsonl {args}"), stdin).clean()).unwrap()
+}
+
+#[test]
+fn plain_text_that_no_model_knows_is_left() {
+    for plain in [
+        "Yadda yadda yadda\n",
+        "Pociąg do Krakowa odjeżdża z drugiego peronu o ósmej.\n",
+        "\t0x1f4a, 0xbeef, 0x77c0, 0xdada, 0x0ace, 0xfe12,\n",
+    ] {
+        assert_eq!(run("-q", plain).clean(), plain);
+        assert_eq!(run("-q --all", plain).clean(), plain);
+        assert_eq!(record("", plain)["decoded"], false, "{plain}");
+    }
+}
+
+#[test]
+fn an_odd_line_of_source_code_is_left() {
+    let source =
+        "// Scales a tiny number up.\nif (exponent == 0) {\n    z = x1p_90;\n    return z;\n}\n";
+    assert_eq!(run("", source).clean(), source);
+    assert_eq!(run("--all", source).clean(), source);
+}
+
+#[test]
+fn any_language_is_read_unless_one_is_named() {
+    let russian = "Поезд уходит завтра рано утром\n";
+    let secret = encrypt_over("абвгдеёжзийклмнопрстуфхцчшщъыьэюя", russian, 7);
+    assert_eq!(run("", &secret).clean(), russian);
+    assert_eq!(run("-q --lang en", &secret).clean(), secret);
+    assert_eq!(run("", "YHQL YLGL YLFL\n").clean(), "VENI VIDI VICI\n");
+}
+
+#[test]
+fn a_part_is_read_unless_spans_are_ruled_out() {
+    let read = "I loved the ending, where the butler burns the will and leaves\n";
+    assert_eq!(run("", SPOILER).clean(), read);
+    assert_eq!(record("", SPOILER)["spans"][0]["shift"], 13);
+    assert_eq!(record("--no-spans", SPOILER).get("spans"), None);
+    assert_eq!(record("", &encrypt(FERRY, 3)).get("spans"), None);
+}
+
+#[test]
+fn names_mentions_and_labels_stay() {
+    for prefix in ["<alice> ", "<@U02XYZ> ", "[EN] "] {
+        let said = format!("{prefix}{}\n", encrypt(FERRY, 3));
+        assert_eq!(run("", said).clean(), format!("{prefix}{FERRY}\n"));
+    }
+}
+
+#[test]
+fn a_doubtful_word_follows_the_lines_around_it() {
+    let among = |shift: usize| {
+        let lines = [FERRY, LAMP, FERRY, LAMP].map(|line| encrypt(line, shift));
+        let text = format!("{}\n{}\nrn\n{}\n{}\n", lines[0], lines[1], lines[2], lines[3]);
+        run("-q", text).clean().lines().nth(2).unwrap().to_owned()
+    };
+    assert_eq!(among(0), "rn");
+    assert_eq!(among(3), "ok");
+}
+
+#[test]
+fn another_coding_is_left_with_one_hint_and_read_under_all() {
+    let secret = data_encoding::BASE64.encode(encrypt(FERRY, 13).as_bytes()) + "\n";
+    assert_eq!(run("", &secret).saying(0, "--all"), secret);
+    assert_eq!(run("-a", &secret).clean(), format!("{FERRY}\n"));
+}
+
+#[test]
+fn all_keeps_the_answers_of_the_default() {
+    let sentences = held_out("en-sentences");
+    let shifted = sentences.iter().take(200).zip(1..).map(|(line, key)| encrypt(line, key % 26));
+    let secret = shifted.collect::<Vec<_>>().join("\n");
+    let narrow = run("-q", &secret).clean();
+    let wide = run("-q --all", &secret).clean();
+    for ((narrow, wide), plain) in narrow.lines().zip(wide.lines()).zip(&sentences) {
+        assert!(narrow != plain || wide == plain, "{wide}");
+    }
+    assert_eq!(wide.lines().count(), 200);
+}
+
+#[test]
+fn one_key_is_found_for_each_file_and_each_column() {
+    let desk = Desk::new();
+    desk.put("a.txt", encrypt(FERRY, 4) + "\n").put("b.txt", encrypt(LAMP, 9) + "\n");
+    let both = desk.run("--spans --keys one a.txt b.txt", "").clean();
+    assert_eq!(both, format!("{FERRY}\n{LAMP}\n"));
+
+    let table = |first: usize, second: usize| {
+        let row =
+            |text: &str| format!("\"{}\",\"{}\"\n", encrypt(text, first), encrypt(text, second));
+        format!("note,reply\n{}{}{}", row(FERRY), row("ok"), row(LAMP))
+    };
+    desk.put("t.csv", table(4, 9));
+    assert_eq!(desk.run("--keys one t.csv", "").clean(), table(0, 0));
+}
+
+#[test]
+fn rot13_takes_no_other_shift() {
+    run("--cipher rot13 --shift 5", "").saying(2, "13");
+    assert_eq!(run("--cipher rot13 --shift 13", "sreel\n").clean(), "ferry\n");
+}
