@@ -21,22 +21,30 @@ fn unsupported(found: impl std::fmt::Display) -> PyErr {
     PyTypeError::new_err(format!("messages must be a string or binary column, not {found}"))
 }
 
-/// `arrays` with their type, if they hold messages or nothing but nulls.
-fn supported(data_type: DataType, arrays: Vec<ArrayRef>) -> PyResult<(DataType, Vec<ArrayRef>)> {
+/// An Arrow column that Python has handed over.
+pub struct Imported {
+    pub data_type: DataType,
+    pub chunks: Vec<ArrayRef>,
+}
+
+/// The column that has these `chunks`, if they hold messages or nothing but nulls.
+fn supported(data_type: DataType, chunks: Vec<ArrayRef>) -> PyResult<Imported> {
     let is_null = |array: &ArrayRef| array.logical_null_count() == array.len();
     match data_type {
         DataType::Struct(_) => Err(unsupported("a table; pass one of its columns")),
-        _ if is_supported(&data_type) || arrays.iter().all(is_null) => Ok((data_type, arrays)),
+        _ if is_supported(&data_type) || chunks.iter().all(is_null) => {
+            Ok(Imported { data_type, chunks })
+        }
         _ => Err(unsupported(data_type)),
     }
 }
 
-/// The type and the chunks of `object`, if it is an Arrow column.
-pub fn import(object: &Bound<'_, PyAny>) -> PyResult<Option<(DataType, Vec<ArrayRef>)>> {
+/// Takes over `object`, if that is an Arrow column.
+pub fn import(object: &Bound<'_, PyAny>) -> PyResult<Option<Imported>> {
     if object.hasattr("__arrow_c_array__")? {
         let (schema, array): (Bound<PyAny>, Bound<PyAny>) =
             object.call_method0("__arrow_c_array__")?.extract()?;
-        // SAFETY: capsules with these names hold a schema and an array that fits it. They live
+        // SAFETY: capsules with these names hold a schema and an array of that schema. The capsules live
         // to the end of this block, and the array is moved out, as the interface allows.
         return unsafe {
             let schema: &FFI_ArrowSchema = &*pointer(&schema, c"arrow_schema")?;

@@ -1,4 +1,4 @@
-//! Any column of messages, as rows of bytes that are read where they lie.
+//! Any column of messages, as rows of bytes. The rows of an Arrow column are not copied.
 
 use arrow_array::builder::{ArrayBuilder, LargeBinaryBuilder};
 use arrow_array::cast::AsArray;
@@ -7,11 +7,13 @@ use arrow_array::{
 };
 use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
+use decaesar::internal::List;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::Message;
+use crate::message::Message;
 
+/// The type of the values of a dictionary, or else `data_type` itself.
 fn value_type(data_type: &DataType) -> &DataType {
     match data_type {
         DataType::Dictionary(_, values) => values,
@@ -29,6 +31,7 @@ pub fn is_supported(data_type: &DataType) -> bool {
     is_binary(data_type) || matches!(value_type(data_type), Utf8 | LargeUtf8 | Utf8View | Null)
 }
 
+/// The values of one array. Strings are read as bytes, so they need not be UTF-8.
 enum Values {
     Small(BinaryArray),
     Large(LargeBinaryArray),
@@ -52,8 +55,9 @@ impl Values {
     }
 }
 
+/// One array of a column.
 struct Chunk {
-    /// The number of its first row in the column.
+    /// The number of the array's first row in the column.
     first: usize,
     values: Values,
     /// For a dictionary: each row's place among the values.
@@ -71,13 +75,11 @@ impl Column {
     pub fn from_arrow(data_type: &DataType, arrays: &[ArrayRef]) -> Self {
         let mut column = Self { chunks: Vec::new(), len: 0, is_binary: is_binary(data_type) };
         for array in arrays.iter().filter(|array| !array.is_empty()) {
-            let (values, keys) = match array.as_any_dictionary_opt() {
-                Some(dictionary) if dictionary.values().is_empty() => (Values::Null, None),
-                Some(dictionary) => {
-                    (Values::of(dictionary.values()), Some(dictionary.normalized_keys()))
-                }
-                None => (Values::of(array), None),
-            };
+            // A dictionary without values has only null rows, and its keys mean nothing.
+            let dictionary =
+                array.as_any_dictionary_opt().filter(|dictionary| !dictionary.values().is_empty());
+            let values = Values::of(dictionary.map_or(array, |dictionary| dictionary.values()));
+            let keys = dictionary.map(|dictionary| dictionary.normalized_keys());
             column.chunks.push(Chunk {
                 first: column.len,
                 values,
@@ -89,9 +91,10 @@ impl Column {
         column
     }
 
-    /// From a list of `str` or of `bytes`, with `None` for nulls.
+    /// Copies a list of `str` or of `bytes`, with `None` for nulls.
     pub fn from_objects(messages: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (mut builder, mut is_text) = (LargeBinaryBuilder::new(), None);
+        let mut builder = LargeBinaryBuilder::new();
+        let mut is_text = None;
         for item in messages.try_iter()? {
             let item = item?;
             if item.is_none() {
@@ -133,5 +136,26 @@ impl Column {
             Values::Fixed(values) => Some(values.value(place)),
             Values::Null => None,
         }
+    }
+}
+
+/// A column of messages, and perhaps one of their senders, as a source for the pipeline. A null is an
+/// empty message, or no sender.
+pub struct Messages {
+    pub texts: Column,
+    pub senders: Option<Column>,
+}
+
+impl List for Messages {
+    fn count(&self) -> usize {
+        self.texts.len
+    }
+
+    fn message(&self, row: usize) -> &[u8] {
+        self.texts.get(row).unwrap_or_default()
+    }
+
+    fn sender(&self, row: usize) -> Option<&[u8]> {
+        self.senders.as_ref().map(|senders| senders.get(row).unwrap_or_default())
     }
 }

@@ -1,110 +1,45 @@
-//! The native half of the Python package. `decaesar/__init__.py` is its public face.
+//! The native half of the Python package. Users call it through `decaesar/__init__.py`.
 
 mod capsule;
 mod column;
-mod details;
 mod error;
+mod message;
+mod record_batch;
+mod settings;
+mod spans;
 mod table;
 
 use std::ffi::CString;
 use std::num::NonZeroUsize;
 
-use decaesar::internal::caution;
-use decaesar::{Cipher, Cracked, Model, Options};
-use pyo3::exceptions::{PyTypeError, PyUserWarning};
+use decaesar::internal::{caution, config};
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
 
-use column::Column;
-use details::Place;
+use column::{Column, Messages};
 use error::bad_value;
+use message::Message;
+use record_batch::Columns;
+use settings::Settings;
 use table::Table;
 
-/// A `str` or `bytes`. What comes back has the type that went in.
-#[derive(Clone, Copy)]
-struct Message<'a> {
-    bytes: &'a [u8],
-    is_text: bool,
-}
-
-impl<'a> Message<'a> {
-    fn of(object: &'a Bound<'_, PyAny>) -> PyResult<Self> {
-        if let Ok(text) = object.cast::<PyString>() {
-            Ok(Self { bytes: text.to_str()?.as_bytes(), is_text: true })
-        } else if let Ok(bytes) = object.cast::<PyBytes>() {
-            Ok(Self { bytes: bytes.as_bytes(), is_text: false })
-        } else {
-            let found = object.get_type().name()?;
-            Err(PyTypeError::new_err(format!("a message is str or bytes, not {found}")))
-        }
-    }
-
-    fn alike(self, py: Python<'_>, bytes: &[u8]) -> Py<PyAny> {
-        match self.is_text {
-            true => PyString::new(py, &String::from_utf8_lossy(bytes)).into_any().unbind(),
-            false => PyBytes::new(py, bytes).into_any().unbind(),
-        }
-    }
-
-    fn result(self, py: Python<'_>, found: Cracked<Vec<u8>>) -> Fields {
-        let Cracked { text, shift, confidence, lang, alphabet, spans, cipher, key, layers, .. } =
-            found;
-        let details = (
-            details::places(&text, &spans, self.is_text).collect(),
-            cipher.to_string(),
-            key,
-            layers,
-        );
-        ((self.alike(py, &text), shift, confidence, lang, alphabet), details)
-    }
-}
-
-/// The fields of the Python class `Cracked`, and then its spans, cipher, key and layers.
-type Fields =
-    ((Py<PyAny>, u8, f64, String, String), (Vec<Place>, String, String, Vec<&'static str>));
-
-/// The keyword options, with their types already checked.
-#[derive(FromPyObject)]
-struct Settings<'py> {
-    lang: Option<String>,
-    model: Vec<Bound<'py, PyBytes>>,
-    alphabet: Option<String>,
-    digits: String,
-    method: String,
-    keys: String,
-    shift: Option<i64>,
-    crib: Vec<String>,
-    only: Option<String>,
-    min_confidence: f64,
-    case: String,
-    spans: bool,
-    learn: bool,
-    cipher: Option<String>,
-    key: Option<String>,
-    unwrap: bool,
-}
-
-impl Settings<'_> {
-    fn into_options(self) -> Result<Options, decaesar::Error> {
-        let mut options = Options::default();
-        options.lang = self.lang.as_deref().map_or(Ok(Vec::new()), Model::builtin)?;
-        for bytes in self.model {
-            options.lang.push(Model::from_bytes(bytes.as_bytes().to_vec())?);
-        }
-        options.alphabet = self.alphabet.map(|letters| letters.parse()).transpose()?;
-        (options.digits, options.method) = (self.digits.parse()?, self.method.parse()?);
-        (options.keys, options.case) = (self.keys.parse()?, self.case.parse()?);
-        (options.shift, options.crib, options.only) = (self.shift, self.crib, self.only);
-        options.min_confidence = self.min_confidence;
-        (options.spans, options.learn, options.unwrap) = (self.spans, self.learn, self.unwrap);
-        options.cipher = self.cipher.as_deref().map_or(Ok(Vec::new()), Cipher::list)?;
-        options.key = self.key;
-        Ok(options)
-    }
-}
+/// A warning names the user's line, which is this many Python frames above the native call.
+const FRAMES_TO_THE_USER: i32 = 3;
 
 #[pyclass(frozen, module = "decaesar._native")]
-struct Cracker(decaesar::Cracker);
+struct Cracker {
+    cracker: decaesar::Cracker,
+    /// Whether a row can keep its text although it has a key, so that a table must say which did.
+    has_min_confidence: bool,
+}
+
+/// The Arrow column that `object` is, or a copy of the Python list that it is.
+fn read_column(object: &Bound<'_, PyAny>) -> PyResult<Column> {
+    match capsule::import(object)? {
+        Some(imported) => Ok(Column::from_arrow(&imported.data_type, &imported.chunks)),
+        None => Column::from_objects(object),
+    }
+}
 
 #[pymethods]
 impl Cracker {
@@ -112,43 +47,45 @@ impl Cracker {
     fn new(py: Python<'_>, settings: Settings<'_>) -> PyResult<Self> {
         let options = settings.into_options().map_err(bad_value)?;
         if let Some(caution) = options.alphabet.as_ref().and_then(caution) {
-            // Past `cracker` and the public function, to the user's own line.
-            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(caution)?, 3)?;
+            let category = py.get_type::<PyUserWarning>();
+            PyErr::warn(py, &category, &CString::new(caution)?, FRAMES_TO_THE_USER)?;
         }
-        decaesar::Cracker::new(&options).map(Self).map_err(bad_value)
+        let cracker = decaesar::Cracker::new(&options).map_err(bad_value)?;
+        Ok(Self { cracker, has_min_confidence: options.min_confidence > 0.0 })
     }
 
-    fn crack(&self, py: Python<'_>, text: &Bound<'_, PyAny>) -> PyResult<Fields> {
+    fn crack<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let py = text.py();
         let message = Message::of(text)?;
-        Ok(message.result(py, py.detach(|| self.0.crack_bytes(message.bytes))))
+        message.result(py, py.detach(|| self.cracker.crack_bytes(message.bytes)))
     }
 
-    fn candidates(
+    fn candidates<'py>(
         &self,
-        py: Python<'_>,
-        text: &Bound<'_, PyAny>,
+        text: &Bound<'py, PyAny>,
         top: usize,
-    ) -> PyResult<Vec<Fields>> {
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let py = text.py();
         let message = Message::of(text)?;
         let ranked: Vec<_> =
-            py.detach(|| self.0.candidates_bytes(message.bytes).take(top).collect());
-        Ok(ranked.into_iter().map(|found| message.result(py, found)).collect())
+            py.detach(|| self.cracker.candidates_bytes(message.bytes).take(top).collect());
+        ranked.into_iter().map(|found| message.result(py, found)).collect()
     }
 
-    fn encode(&self, py: Python<'_>, text: &Bound<'_, PyAny>, shift: i64) -> PyResult<Py<PyAny>> {
+    fn encode<'py>(&self, text: &Bound<'py, PyAny>, shift: i64) -> PyResult<Bound<'py, PyAny>> {
         let message = Message::of(text)?;
-        Ok(message.alike(py, &self.0.encode_bytes(message.bytes, shift)))
+        Ok(message.in_same_type(text.py(), &self.cracker.encode_bytes(message.bytes, shift)))
     }
 
-    fn encrypt(&self, py: Python<'_>, text: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    fn encrypt<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let message = Message::of(text)?;
-        let cipher = self.0.encrypt(message.bytes).map_err(bad_value)?;
-        if message.is_text && str::from_utf8(&cipher).is_err() {
+        let ciphertext = self.cracker.encrypt(message.bytes).map_err(bad_value)?;
+        if message.is_text && str::from_utf8(&ciphertext).is_err() {
             return Err(bad_value(
                 "this key gives bytes that are no text; pass the message as bytes",
             ));
         }
-        Ok(message.alike(py, &cipher))
+        Ok(message.in_same_type(text.py(), &ciphertext))
     }
 
     #[pyo3(signature = (messages, threads, groups = None))]
@@ -159,18 +96,23 @@ impl Cracker {
         threads: Option<NonZeroUsize>,
         groups: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Table> {
-        let read = |object| match capsule::import(object)? {
-            Some((data_type, arrays)) => Ok(Column::from_arrow(&data_type, &arrays)),
-            None => Column::from_objects(object),
-        };
-        let (column, groups) = (read(messages)?, groups.map(read).transpose()?);
-        if let Some(groups) = groups.as_ref().filter(|groups| groups.len != column.len) {
+        let texts = read_column(messages)?;
+        let senders = groups.map(read_column).transpose()?;
+        if let Some(senders) = senders.as_ref().filter(|senders| senders.len != texts.len) {
             return Err(bad_value(format!(
                 "there are {} groups for {} messages",
-                groups.len, column.len
+                senders.len, texts.len
             )));
         }
-        py.detach(|| Table::crack(&self.0, (&column, groups.as_ref()), threads)).map_err(bad_value)
+        let config = config(&self.cracker);
+        let columns = Columns {
+            is_binary: texts.is_binary,
+            has_spans: config.lists_spans(),
+            has_ciphers: config.names_ciphers(),
+            has_decoded: self.has_min_confidence,
+        };
+        let messages = Messages { texts, senders };
+        py.detach(|| Table::crack(config, &messages, columns, threads)).map_err(bad_value)
     }
 }
 

@@ -1,7 +1,6 @@
 """The options that add to a result: spans, other ciphers and wrappings."""
 
 import base64
-import dataclasses
 
 import decaesar
 import pyarrow as pa
@@ -18,11 +17,31 @@ def test_a_span_slices_its_text(message):
     inside = found.text[span.start : span.end]
     assert inside in ("the butler burns the will", b"the butler burns the will")
     rows = pa.table(decaesar.crack_many([None, message, message[:3]], spans=True))["spans"]
-    assert rows.to_pylist() == [None, [span._asdict()], []]
+    listed = {name: getattr(span, name) for name in ("start", "end", "shift", "confidence")}
+    assert rows.to_pylist() == [None, [listed], []]
 
 
-def test_other_results_keep_their_five_fields():
-    assert len(dataclasses.astuple(decaesar.crack(PLAIN, learn=True))) == 5
+def test_a_spoiler_is_found_without_options_unless_spans_are_ruled_out():
+    found = decaesar.crack(SPOILER)
+    assert type(found) is decaesar.Cracked
+    assert [(span.cipher, span.key, span.layers) for span in found.spans] == [("caesar", "13", ())]
+    assert decaesar.crack(SPOILER, no_spans=True).text == SPOILER
+
+
+def test_a_result_says_whether_it_was_decoded():
+    hidden = decaesar.encode(PLAIN, 5)
+    messages = [hidden, PLAIN, "xqz wvk jjpr", None]
+    assert [decaesar.crack(message).decoded for message in messages[:3]] == [True, False, False]
+    table = pa.table(decaesar.crack_many([*messages, "Uv"], min_confidence=0.99))
+    assert table["decoded"].to_pylist() == [True, False, False, None, False]
+
+
+def test_a_span_names_its_cipher():
+    message = f"The note on the door said {base64.b64encode(PLAIN.encode()).decode()} and no more"
+    [span] = decaesar.crack(message, all=True).spans
+    assert span.layers == ("base64",)
+    [[listed]] = pa.table(decaesar.crack_many([message], all=True))["spans"].to_pylist()
+    assert listed == span._asdict() | {"layers": ["base64"]}
 
 
 @pytest.mark.parametrize(("cipher", "key"), [("vigenere", "OAK"), ("xor", "0x17"), ("bytes", "7")])

@@ -92,14 +92,14 @@ def test_the_kinds_of_error():
 PARTLY, WRAPPED = "Café note: gur ohgyre oheaf gur jvyy", "R3N2IHV2aWliIG92emV2aA=="
 
 
-def test_a_span_is_a_named_tuple_of_four_that_slices_the_text():
+def test_a_span_is_a_named_tuple_that_slices_the_text():
     assert "Span" in decaesar.__all__
     found = decaesar.crack(PARTLY, spans=True)
     [span] = found.spans
-    start, end, shift, confidence = span
+    start, end, shift, confidence = span[:4]
     assert isinstance(found, decaesar.Cracked)
     assert isinstance(span, decaesar.Span)
-    assert span == decaesar.Span(start=start, end=end, shift=13, confidence=confidence)
+    assert span == decaesar.Span(start=start, end=end, shift=13, confidence=confidence, key="13")
     assert (found.text[start:end], shift) == ("the butler burns the will", 13)
     assert decaesar.crack(PARTLY.encode(), spans=True).spans[0].start == start + 1
 

@@ -4,8 +4,8 @@
 'The ferry leaves at noon'
 
 Keyword options have the names of the command's flags: `lang`, `model`, `alphabet`, `digits`,
-`only`, `case`, `method`, `keys`, `shift`, `crib`, `min_confidence`, `spans`, `learn`, `cipher`,
-`key` and `unwrap`. A wrong type raises TypeError, and a bad value ValueError.
+`only`, `case`, `method`, `keys`, `shift`, `crib`, `min_confidence`, `spans`, `no_spans`, `learn`,
+`cipher`, `key`, `unwrap` and `all`. A wrong type raises TypeError, and a bad value ValueError.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, AnyStr
 
 from ._native import Table, __version__
 from ._options import CipherOptions, Options, by_sender, cracker, settings, whole_number
-from ._results import Cracked, Span, result
+from ._results import Cracked, Span
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -26,8 +26,7 @@ __all__ = ["Cracked", "Span", "Table", "__version__", "candidates", "crack", "cr
 
 def crack(text: AnyStr, **options: Unpack[Options]) -> Cracked[AnyStr]:
     """Crack one message."""
-    chosen = settings(options)
-    return result(chosen, cracker(chosen).crack(text))
+    return cracker(settings(options)).crack(text)
 
 
 def candidates(
@@ -35,16 +34,15 @@ def candidates(
 ) -> list[Cracked[AnyStr]]:
     """The message under every shift, or under the `top` likeliest; the likeliest first."""
     count = sys.maxsize if top is None else whole_number("top", top, least=1)
-    chosen = settings(options)
-    return [result(chosen, fields) for fields in cracker(chosen).candidates(text, count)]
+    return cracker(settings(options)).candidates(text, count)
 
 
 def encode(text: AnyStr, shift: int | None = None, **options: Unpack[CipherOptions]) -> AnyStr:
     """Move each letter `shift` places on, or back if negative; or apply `cipher` and `key`."""
     chosen = settings(options, CipherOptions)
     if chosen.names_ciphers:
-        told = None if shift is None else whole_number("shift", shift)
-        return cracker(chosen._replace(shift=told)).encrypt(text)
+        given = None if shift is None else whole_number("shift", shift)
+        return cracker(chosen._replace(shift=given)).encrypt(text)
     if shift is None:
         raise TypeError("encode needs a shift, or a cipher and its key")
     # With a key given, an alphabet needs no model.
@@ -62,7 +60,7 @@ def crack_many(
 
     The result has the columns `text`, `shift`, `confidence` and `lang`, any that the options
     add, and a null row for each null. Rows are judged alone unless `keys` says otherwise, or
-    `groups` names the sender of each: the unsure then lean on their own sender's sure rows.
+    `groups` names the sender of each: a row's context is then its own sender's rows.
     """
     count = None if threads is None else whole_number("threads", threads, least=1)
     if groups is None:
@@ -85,7 +83,8 @@ def _column(messages: object) -> object:
     """`messages` as an Arrow column or an ordered iterable."""
     if isinstance(messages, str | bytes | bytearray | Mapping | Set):
         raise TypeError(f"messages must be a list or a column, not {type(messages).__name__}")
-    polars, pandas = sys.modules.get("polars"), sys.modules.get("pandas")
+    polars = sys.modules.get("polars")
+    pandas = sys.modules.get("pandas")
     if polars and isinstance(messages, polars.Series) and messages.dtype == polars.Null:
         # Polars exports this type with a buffer that Arrow's format does not allow.
         return messages.cast(polars.String)

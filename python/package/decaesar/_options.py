@@ -28,7 +28,7 @@ class CipherOptions(TypedDict, total=False):
 
 
 class Options(CipherOptions, total=False):
-    """The same, and how to find the key."""
+    """What the cipher shifts, and how to find the key."""
 
     method: Literal["model", "frequency", "top-e"]
     keys: Literal["each", "runs", "one"]
@@ -36,12 +36,14 @@ class Options(CipherOptions, total=False):
     crib: str | Sequence[str] | None
     min_confidence: float
     spans: bool
+    no_spans: bool
     learn: bool
     unwrap: bool
+    all: bool
 
 
 class Settings(NamedTuple):
-    """Options in the one form that the native half reads. It can be hashed and pickled."""
+    """Options in the one form that the native half reads, hashable and picklable."""
 
     lang: str | None = None
     model: tuple[bytes, ...] = ()
@@ -55,17 +57,20 @@ class Settings(NamedTuple):
     min_confidence: float = 0.0
     case: str = "keep"
     spans: bool = False
+    no_spans: bool = False
     learn: bool = False
     cipher: str | None = None
     key: str | None = None
     unwrap: bool = False
+    all: bool = False
 
     @property
     def names_ciphers(self) -> bool:
-        return self.unwrap or self.cipher is not None or self.key is not None
+        """Whether the options ask for more than Caesar's cipher, or give a key."""
+        return self.all or self.unwrap or self.cipher is not None or self.key is not None
 
 
-_USUAL = Settings()
+_DEFAULTS = Settings()
 
 
 def _expect(name: str, value: object, kind: type | tuple[type, ...], what: str) -> None:
@@ -74,18 +79,19 @@ def _expect(name: str, value: object, kind: type | tuple[type, ...], what: str) 
 
 
 def whole_number(name: str, value: int, least: int = -(2**63)) -> int:
+    """Check that the argument `name` is an integer that the native half can take."""
     _expect(name, value, numbers.Integral, "an int")
     if not least <= value < 2**63:
         raise ValueError(f"{name} must be from {least} to 2**63 - 1, not {value}")
     return int(value)
 
 
-def _settle(name: str, value: Any) -> Any:  # noqa: ANN401
-    """One option in its form in `Settings`."""
+def _normalise(name: str, value: Any) -> Any:  # noqa: ANN401
+    """Check the type of one option, and return its value as `Settings` holds that."""
     several = value if isinstance(value, list | tuple) else [value]
     if name == "shift":
         return whole_number(name, value)
-    if name in ("spans", "learn", "unwrap"):
+    if name in ("spans", "no_spans", "learn", "unwrap", "all"):
         if not isinstance(value, bool):
             raise TypeError(f"{name} must be a bool, not {type(value).__name__}")
         return value
@@ -105,18 +111,19 @@ def _settle(name: str, value: Any) -> Any:  # noqa: ANN401
 
 
 def settings(options: Mapping[str, object], known: type = Options) -> Settings:
+    """Check keyword `options`, whose names must be among those of `known`."""
     if not options:
-        return _USUAL
+        return _DEFAULTS
     for name in options:
         if name not in known.__annotations__:
             names = ", ".join(known.__annotations__)
             raise TypeError(f"unknown option {name!r}; the options are {names}")
-    given = {name: _settle(name, value) for name, value in options.items() if value is not None}
+    given = {name: _normalise(name, value) for name, value in options.items() if value is not None}
     return Settings(**given)
 
 
 def by_sender(chosen: Settings, options: Mapping[str, object]) -> Settings:
-    """`chosen`, for rows that have groups."""
+    """The `chosen` settings, changed so that each row's context is its own group."""
     if options.get("keys") not in (None, "runs"):
         raise ValueError(f"groups share keys along each sender, not as keys={chosen.keys!r} does")
     return chosen._replace(keys="runs")

@@ -1,14 +1,9 @@
-"""What cracking one message gives back."""
+"""What cracking one message gives back. The native half builds these by position."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, AnyStr, Generic, NamedTuple
-
-from ._options import Settings
-
-if TYPE_CHECKING:
-    from ._native import Fields
+from dataclasses import dataclass, field
+from typing import AnyStr, Generic, NamedTuple
 
 
 class Span(NamedTuple):
@@ -17,7 +12,15 @@ class Span(NamedTuple):
     start: int
     end: int
     shift: int
+    """The shift that encrypted the stretch."""
     confidence: float
+    """The probability that the stretch's key and both its edges are right."""
+    cipher: str = "caesar"
+    """The cipher that the stretch was under."""
+    key: str = ""
+    """The cipher's key, as the option `key` takes it."""
+    layers: tuple[str, ...] = ()
+    """The layers that were peeled off the stretch, from the outermost."""
 
 
 @dataclass(frozen=True)
@@ -25,40 +28,22 @@ class Cracked(Generic[AnyStr]):
     """One reading of a message."""
 
     text: AnyStr
-    """The plaintext: bytes if the message was."""
+    """The plaintext, or the message as it came if it was not `decoded`."""
     shift: int
-    """The shift that encrypted it."""
+    """The shift that encrypted the message, or its longest span."""
     confidence: float
-    """The probability that `text` is right."""
+    """The probability that `text` is right. It is 0 for a message that no key explains."""
     lang: str
     """The language that fits best."""
     alphabet: str
     """The alphabet that was shifted."""
-
-    if TYPE_CHECKING:
-        # Only the options that ask for them add these, so other results keep their five fields.
-        spans: tuple[Span, ...] = ()
-        cipher: str = "caesar"
-        key: str = ""
-        layers: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Detailed(Cracked[AnyStr]):
-    """A reading under the option `spans`, `cipher`, `key` or `unwrap`."""
-
+    decoded: bool = True
+    """Whether a key has changed the message. Plain text and unexplained text are not decoded."""
     spans: tuple[Span, ...] = ()
-    """The stretches that were decoded, if spans were asked for."""
+    """The stretches that were decoded, if only part of the message was, or under `spans=True`."""
     cipher: str = "caesar"
-    """The cipher that it was under."""
-    key: str = ""
-    """Its key, as the option `key` takes it."""
+    """The cipher that the message was under."""
+    key: str = field(default="", compare=False)
+    """The cipher's key, as the option `key` takes it. Results are equal however that is written."""
     layers: tuple[str, ...] = ()
-    """What was peeled off, from the outermost."""
-
-
-def result(settings: Settings, fields: Fields[AnyStr]) -> Cracked[AnyStr]:
-    usual, (spans, cipher, key, layers) = fields
-    if not (settings.spans or settings.names_ciphers):
-        return Cracked(*usual)
-    return Detailed(*usual, tuple(Span(*span) for span in spans), cipher, key, tuple(layers))
+    """The layers that were peeled off, from the outermost."""

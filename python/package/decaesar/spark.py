@@ -15,20 +15,27 @@ if TYPE_CHECKING:
 
 __all__ = ["crack"]
 
-_SPAN = "struct<start: bigint, end: bigint, shift: int, confidence: double>"
+_SPAN = {"start": "bigint", "end": "bigint", "shift": "int", "confidence": "double"}
+_CIPHER = {"cipher": "string", "key": "string", "layers": "array<string>"}
 
 
 def _added(chosen: Settings, text: str) -> dict[str, str]:
     """The names and types of the columns that cracking adds."""
     added = {"text": text, "shift": "int", "confidence": "double", "lang": "string"}
-    if chosen.spans:
-        added["spans"] = f"array<{_SPAN}>"
-    if chosen.names_ciphers:
-        added |= {"cipher": "string", "key": "string", "layers": "array<string>"}
+    cipher = _CIPHER if chosen.names_ciphers else {}
+    if chosen.spans or (chosen.all and not chosen.no_spans):
+        parts = ", ".join(f"{name}: {kind}" for name, kind in (_SPAN | cipher).items())
+        added["spans"] = f"array<struct<{parts}>>"
+    added |= cipher
+    if chosen.min_confidence > 0:
+        added["decoded"] = "boolean"
     return added
 
 
 def _widened(kind: pyarrow.DataType) -> pyarrow.DataType:
+    """`kind` with 64-bit offsets for all of its strings."""
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct([part.with_type(_widened(part.type)) for part in kind])
     if pyarrow.types.is_list(kind):
         return pyarrow.list_(_widened(kind.value_type))
     return pyarrow.large_string() if kind == pyarrow.string() else kind
@@ -44,12 +51,12 @@ def crack(
 ) -> DataFrame:
     """`df` with `text`, `shift`, `confidence` and `lang` added for the messages in `column`.
 
-    `spans` adds its column, and `cipher`, `key` or `unwrap` add `cipher`, `key` and `layers`.
+    Options add the same columns as they do to the table of `decaesar.crack_many`.
     `prefix` goes before those names, for a frame that already has one of them. Each row is judged
     alone, with one thread for each task. A `model` is read here and travels with the job.
 
     `groups` names a column of senders. Their rows are then brought together, in the order that
-    they had, and the unsure lean on their own sender's sure rows.
+    they had, and each row's context is its own sender's rows.
     """
     if not isinstance(df, DataFrame) or not isinstance(column, str):
         raise TypeError("crack takes a Spark DataFrame and the name of one of its columns")
@@ -63,7 +70,8 @@ def crack(
     if chosen.learn:
         raise ValueError("each task would learn other words; pass a model from `decaesar train`")
 
-    index, sender = _find(df, column), None if groups is None else _find(df, groups)
+    index = _find(df, column)
+    sender = None if groups is None else _find(df, groups)
     source = df.schema[index].dataType
     if not isinstance(source, types.StringType | types.BinaryType):
         raise TypeError(f"column {column!r} must be string or binary, not {source.simpleString()}")
