@@ -1,4 +1,4 @@
-//! The ring of symbols that a shift moves along.
+//! Alphabets: the ring of symbols that a shift moves along, and how a user names or spells one.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,18 +9,20 @@ use super::text;
 const LATIN: &str = "abcdefghijklmnopqrstuvwxyz";
 const RU32: &str = "абвгдежзийклмнопрстуфхцчшщъыьэюя";
 const RU33: &str = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя";
+/// The names of the built-in alphabets, as error messages list them.
 const NAMES: &str = "latin, ru32, ru33, ascii94, ascii95, rot47";
-/// A literal alphabet longer than this is no mistyped name.
+/// An alphabet that is spelled out in more symbols than this is not taken for a mistyped name.
 const LONGEST_NAME: usize = 12;
 
-/// The score table grows with the cube of an alphabet's length; this keeps it under 3 MiB.
+/// The most symbols of an alphabet. The score table grows with the cube of an alphabet's length,
+/// and this limit keeps the table under 3 MiB.
 const LONGEST: usize = 128;
 
 /// The symbols that a cipher shifts, in order. Every other character stays as it is.
 ///
 /// Parse one from a name (`latin`, `ru32`, `ru33`, `ascii94` or `rot47`, `ascii95`) or from the
-/// symbols themselves. Letters given in one case cover both cases, and keep theirs when shifted. Any
-/// other alphabet is taken exactly as written.
+/// symbols themselves. Letters given in one case cover both cases, and keep theirs when shifted.
+/// Any other alphabet is taken exactly as written.
 ///
 /// ```
 /// let spanish: decaesar::Alphabet = "abcdefghijklmnñopqrstuvwxyz".parse()?;
@@ -33,16 +35,19 @@ pub struct Alphabet {
     symbols: Vec<char>,
     /// The capital of each symbol; empty if the alphabet is taken exactly as written.
     capitals: Vec<char>,
-    /// The place of each character from `first` on.
+    /// The place of each character, indexed by its code point less `first_code_point`.
     places: Vec<Option<Place>>,
-    first: u32,
+    /// The lowest code point among the symbols and their capitals.
+    first_code_point: u32,
     is_latin: bool,
 }
 
 /// Where a character stands in an alphabet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
+    /// The number of symbols before the character.
     pub index: u8,
+    /// Whether the character is the capital of the symbol at `index`.
     pub capital: bool,
 }
 
@@ -53,8 +58,11 @@ impl Alphabet {
 
     /// ASCII's printable symbols.
     pub(crate) fn ascii(with_space: bool) -> Self {
-        let (name, first) = if with_space { ("ascii95", ' ') } else { ("ascii94", '!') };
-        Self::build(name, (first..='~').collect())
+        if with_space {
+            Self::build("ascii95", (' '..='~').collect())
+        } else {
+            Self::build("ascii94", ('!'..='~').collect())
+        }
     }
 
     fn named(name: &str) -> Option<Self> {
@@ -71,7 +79,8 @@ impl Alphabet {
     fn build(name: &str, given: Vec<char>) -> Self {
         let (symbols, capitals) = both_cases(&given).unwrap_or((given, Vec::new()));
         let all = || symbols.iter().chain(&capitals).map(|&c| u32::from(c));
-        let (first, last) = (all().min().unwrap_or(0), all().max().unwrap_or(0));
+        let first = all().min().unwrap_or(0);
+        let last = all().max().unwrap_or(0);
         let mut places = vec![None; (last - first + 1) as usize];
         for (letters, capital) in [(&symbols, false), (&capitals, true)] {
             for (&c, index) in letters.iter().zip(0..) {
@@ -79,7 +88,7 @@ impl Alphabet {
             }
         }
         let is_latin = symbols.iter().copied().eq(LATIN.chars());
-        Self { name: name.to_owned(), is_latin, symbols, capitals, places, first }
+        Self { name: name.to_owned(), is_latin, symbols, capitals, places, first_code_point: first }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -100,7 +109,8 @@ impl Alphabet {
         self.symbols.iter().chain(&self.capitals).copied()
     }
 
-    /// Whether these are letters that keep their case, so that no shift changes a text's shape.
+    /// Whether the symbols are letters that keep their case, so that no shift changes a text's
+    /// shape.
     pub(crate) fn keeps_case(&self) -> bool {
         !self.capitals.is_empty()
     }
@@ -113,27 +123,29 @@ impl Alphabet {
         self.is_latin
     }
 
-    /// Any whole number as the equal shift from 0 to `len - 1`.
+    /// The shift from 0 to `len - 1` that has the effect of `shift`.
     pub(crate) fn reduce(&self, shift: i64) -> u8 {
         shift.rem_euclid(self.len() as i64) as u8
     }
 
+    /// Where `c` stands, or `None` if `c` is not in the alphabet.
     #[inline]
     pub(crate) fn place(&self, c: char) -> Option<Place> {
-        *self.places.get(u32::from(c).wrapping_sub(self.first) as usize)?
+        *self.places.get(u32::from(c).wrapping_sub(self.first_code_point) as usize)?
     }
 
     pub(crate) fn contains(&self, c: char) -> bool {
         self.place(c).is_some()
     }
 
-    /// `c` as a small letter, as this alphabet pairs them.
+    /// `c` as a small letter. The alphabet's own pairing of cases comes before Unicode's.
     pub(crate) fn small(&self, c: char) -> char {
-        let own = self.place(c).filter(|_| self.keeps_case());
-        own.map_or_else(|| text::lower(c), |place| self.symbols[usize::from(place.index)])
+        let place = self.place(c).filter(|_| self.keeps_case());
+        place.map_or_else(|| text::lower(c), |place| self.symbols[usize::from(place.index)])
     }
 
-    /// `c` moved `steps` places on, where `steps` is at most `len`; in capitals if `upper`.
+    /// `c` moved `steps` places on, where `steps` is at most `len`. A letter keeps its case, or
+    /// becomes a capital if `upper` is set. A character outside the alphabet stays as it is.
     #[inline]
     pub(crate) fn turn(&self, c: char, steps: usize, upper: bool) -> char {
         let Some(place) = self.place(c) else { return c };
@@ -168,7 +180,8 @@ fn both_cases(given: &[char]) -> Option<(Vec<char>, Vec<char>)> {
 
 /// What to tell a user whose `alphabet` looks like a word, and not like symbols in their order.
 pub fn caution(alphabet: &Alphabet) -> Option<String> {
-    let (spec, len) = (&alphabet.name, alphabet.len());
+    let spec = &alphabet.name;
+    let len = alphabet.len();
     let is_word = spec.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
     let is_like_a_name = is_word && len <= LONGEST_NAME && (len == 2 || !spec.bytes().is_sorted());
     (is_like_a_name && Alphabet::named(spec).is_none()).then(|| {
@@ -176,6 +189,7 @@ pub fn caution(alphabet: &Alphabet) -> Option<String> {
     })
 }
 
+/// The first symbol that occurs for a second time.
 fn repeated(symbols: &[char]) -> Option<char> {
     (1..symbols.len()).find(|&i| symbols[..i].contains(&symbols[i])).map(|i| symbols[i])
 }

@@ -22,16 +22,18 @@ pub fn fine(half_bits: impl Into<i64>) -> Fine {
     half_bits.into() * (FINE_BIT / 2)
 }
 
-/// 2 to the power of `eighths / 8`. Exact arithmetic keeps it the same on every processor.
+/// 2 to the power of `eighths / 8`, with the power held within 100 of zero. Exact arithmetic gives
+/// one result on every processor.
 #[inline]
 pub const fn weight(eighths: Eighths) -> f32 {
     const FRACTIONS: [f32; 8] =
         [1.0, 1.090_507_7, 1.189_207_1, 1.296_839_6, SQRT_2, 1.542_210_8, 1.681_792_8, 1.834_008_1];
     let eighths = if eighths.abs() > 100 * BIT { eighths.signum() * 100 * BIT } else { eighths };
-    FRACTIONS[(eighths & 7) as usize] * f32::from_bits((((eighths >> 3) + 127) as u32) << 23)
+    let power_of_two = f32::from_bits((((eighths >> 3) + 127) as u32) << 23);
+    FRACTIONS[(eighths & 7) as usize] * power_of_two
 }
 
-/// The cost of a choice among `count` equals, of which there are at most 128.
+/// The cost of a choice among `count` equally likely things. `count` must be at most 128.
 pub fn among(count: usize) -> Eighths {
     static COSTS: LazyLock<[Eighths; 129]> =
         LazyLock::new(|| std::array::from_fn(|n| cost(1.0 / n as f64)));
@@ -41,7 +43,8 @@ pub fn among(count: usize) -> Eighths {
 /// The cost of an event of this probability.
 #[inline]
 pub fn cost(probability: f64) -> Eighths {
-    // The mantissas from which the logarithm is rounded to the next eighth: 2 to the 1/16, 3/16 and so on.
+    // The mantissas above which the logarithm is rounded to the next eighth: 2 to the power of
+    // 1/16, of 3/16 and so on.
     const STEPS: [f64; 8] = [
         1.044_273_782_427_413_8,
         1.138_788_634_756_691_6,
@@ -58,7 +61,8 @@ pub fn cost(probability: f64) -> Eighths {
     -BIT * exponent - STEPS.iter().map(|&step| Eighths::from(mantissa > step)).sum::<Eighths>()
 }
 
-/// Random number `serial` of those that `seed` gives: SplitMix64, the same on every machine.
+/// The random number at position `serial` in the SplitMix64 sequence of `seed`. Every machine
+/// gives the same sequence.
 pub fn split_mix(seed: u64, serial: u64) -> u64 {
     let mut z = seed.wrapping_add(serial.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
     z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);

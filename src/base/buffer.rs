@@ -5,29 +5,31 @@ use std::ops::{Deref, DerefMut, Range};
 /// How far a kernel may write past the bytes that it means to keep.
 pub const SLACK: usize = 128;
 
-/// Bytes being written.
+/// Output that is being written. A buffer dereferences to its contents.
 #[derive(Default)]
 pub struct Buffer {
-    room: Vec<u8>,
+    /// The contents, followed by the spare room.
+    storage: Vec<u8>,
+    /// The length of the contents.
     len: usize,
 }
 
 impl Buffer {
-    /// At least `len` bytes of room after the contents, and [`SLACK`] more.
+    /// The spare room after the contents, which has at least `len` bytes and [`SLACK`] more.
     #[inline]
     pub fn room(&mut self, len: usize) -> &mut [u8] {
-        if self.room.len() - self.len < len + SLACK {
+        if self.storage.len() - self.len < len + SLACK {
             self.grow(len);
         }
-        &mut self.room[self.len..]
+        &mut self.storage[self.len..]
     }
 
     #[cold]
     fn grow(&mut self, len: usize) {
         // Zeroed memory comes untouched from the system, so room that is never used costs nothing.
-        let mut room = vec![0; (self.len + len + SLACK).max(self.room.len() * 2)];
-        room[..self.len].copy_from_slice(self);
-        self.room = room;
+        let mut storage = vec![0; (self.len + len + SLACK).max(self.storage.len() * 2)];
+        storage[..self.len].copy_from_slice(self);
+        self.storage = storage;
     }
 
     /// Keeps the first `len` bytes that were written into [`room`](Self::room).
@@ -43,7 +45,8 @@ impl Buffer {
         self.len += bytes.len();
     }
 
-    /// Appends `range` of `bytes`, faster than [`push`](Self::push) if it is short.
+    /// Appends `range` of `bytes`. For a short range this is faster than [`push`](Self::push),
+    /// because a copy of a fixed size needs no call.
     #[inline(always)]
     pub fn push_from(&mut self, bytes: &[u8], range: Range<usize>) {
         match bytes[range.start..].first_chunk::<64>().filter(|_| range.len() <= 64) {
@@ -75,7 +78,7 @@ impl Buffer {
     /// The contents and the meaningless bytes after them, for kernels that read ahead.
     #[inline]
     pub fn padded(&self) -> &[u8] {
-        &self.room
+        &self.storage
     }
 
     /// Drops all but the first `len` bytes.
@@ -84,18 +87,18 @@ impl Buffer {
         self.len = self.len.min(len);
     }
 
-    /// Empties the buffer, and gives back its memory if that is more than `keep` bytes.
+    /// Empties the buffer, and frees its memory if it holds more than `keep` bytes.
     pub fn reset(&mut self, keep: usize) {
         self.len = 0;
-        if self.room.len() > keep {
-            self.room = Vec::new();
+        if self.storage.len() > keep {
+            self.storage = Vec::new();
         }
     }
 }
 
 impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.room[..self.len]
+        &mut self.storage[..self.len]
     }
 }
 
@@ -104,14 +107,14 @@ impl Deref for Buffer {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.room[..self.len]
+        &self.storage[..self.len]
     }
 }
 
 impl From<Buffer> for Vec<u8> {
     fn from(mut buffer: Buffer) -> Self {
-        buffer.room.truncate(buffer.len);
-        buffer.room
+        buffer.storage.truncate(buffer.len);
+        buffer.storage
     }
 }
 

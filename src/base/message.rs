@@ -8,9 +8,11 @@ pub enum Quoting {
     /// The source is the text.
     #[default]
     None,
-    /// Only marks and line ends are escaped, so letters can be scored and shifted where they stand.
+    /// Only punctuation and line ends are escaped, so letters can be scored and shifted where they
+    /// stand.
     Marks,
-    /// Letters can be scored where they stand, but a change may need more than new letters.
+    /// Letters can be scored where they stand, but writing a changed text may take more than
+    /// replacing its letters.
     Guarded,
     /// The source has letters that are not those of the text, as in `\n` or `<b>`.
     Letters,
@@ -19,13 +21,13 @@ pub enum Quoting {
 /// A range of a batch's bytes that has one key. Batches are far smaller than 4 GiB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Message {
-    /// The offset of its first byte.
+    /// The offset of the message's first byte.
     pub start: u32,
-    /// The offset after its last byte; a line end is not part of it.
+    /// The offset after the message's last byte. A line end is not part of the message.
     pub end: u32,
-    /// The number of line ends before it in the batch.
+    /// The number of line ends before the message in the batch.
     pub line: u32,
-    /// How much its source differs from its text.
+    /// How much the message's source differs from its text.
     pub quoting: Quoting,
 }
 
@@ -33,17 +35,21 @@ impl Message {
     /// A message without quoting.
     #[inline]
     pub fn new(range: Range<usize>, line: usize) -> Self {
-        let (start, end) = (range.start as u32, range.end as u32);
-        Self { start, end, line: line as u32, quoting: Quoting::None }
+        Self {
+            start: range.start as u32,
+            end: range.end as u32,
+            line: line as u32,
+            quoting: Quoting::None,
+        }
     }
 
-    /// The number of its bytes.
+    /// The length of the message in bytes.
     #[inline]
     pub fn len(&self) -> usize {
         (self.end - self.start) as usize
     }
 
-    /// Its place in the batch.
+    /// Where the message lies in the batch.
     #[inline]
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize

@@ -1,4 +1,5 @@
-//! What goes wrong: with an input, and with an answer.
+//! What the user is told when something goes wrong: a [`Note`] about an input, or a [`Flaw`] in an
+//! answer.
 
 use std::borrow::Cow;
 use std::io;
@@ -10,7 +11,7 @@ pub enum Severity {
     Remark,
     /// Text was left out of the output, as the format asks.
     Skipped,
-    /// A record is faulty. Plain text output has all of it.
+    /// A record is faulty. Plain text output still has the whole record.
     Broken,
     /// The input could not be read whole.
     Failed,
@@ -19,9 +20,10 @@ pub enum Severity {
 /// One line for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
-    /// How much it matters.
+    /// How much the note matters.
     pub severity: Severity,
-    /// The line that it is about, from 1. Inside the pipeline, it counts from the batch's start.
+    /// The line that the note is about, counted from 1. Inside the pipeline, lines are counted from
+    /// the start of the batch.
     pub line: Option<u64>,
     /// What happened.
     pub cause: Cow<'static, str>,
@@ -45,7 +47,7 @@ pub fn describe(error: &io::Error) -> String {
     text.split(" (os error").next().unwrap_or_default().to_owned()
 }
 
-/// A reason to try other options.
+/// A sign that an answer is wrong or incomplete, and that other options may do better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
     /// Part of the message has another key, or none.

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use super::buffer::Buffer;
 
+/// The byte that opens a sequence in its 7-bit form.
 pub const ESC: u8 = 0x1B;
 
 /// The longest sequence, which leaves room for a hyperlink's address.
 pub const LONGEST_SEQUENCE: usize = 2048;
 
-/// Whether `byte`, after `before`, is the 8-bit form of SS3, DCS, CSI or OSC: alone or as UTF-8, and
-/// not the end of another character.
+/// Whether `byte` is the 8-bit form of SS3, DCS, CSI or OSC, either alone or encoded as UTF-8. The
+/// byte `before` tells such a control from the last byte of another character.
 #[inline(always)]
 fn is_eight_bit(before: u8, byte: u8) -> bool {
     ((byte == 0x8F) | (byte == 0x90) | (byte == 0x9B) | (byte == 0x9D))
@@ -21,40 +22,70 @@ fn is_eight_bit(before: u8, byte: u8) -> bool {
 #[inline(always)]
 pub fn starts_in(text: &[u8], range: Range<usize>) -> bool {
     let starts = |before: u8, byte: u8| (byte == ESC) | is_eight_bit(before, byte);
+    // The first byte of the text has no byte before it, and is tested apart.
     let from = range.start.max(1).min(range.end);
     let pairs = text[from.saturating_sub(1)..].iter().zip(&text[from..range.end]);
     (range.start < from && starts(0, text[0]))
         | pairs.fold(false, |found, (&before, &byte)| found | starts(before, byte))
 }
 
-/// The length of the sequence of this `kind`, after ECMA-48, less that of the one or two bytes that
-/// open it. `rest` follows those.
+/// How many bytes of `rest` belong to a sequence, by ECMA-48. `rest` follows the one or two bytes
+/// that open the sequence, and `kind` is the byte after ESC in the sequence's 7-bit form.
 ///
 /// An unfinished sequence takes every printable byte that could belong to it. So no key can turn
-/// the text after it into its ending, and decoding finds the sequences that encoding found.
+/// the following text into the sequence's ending, and decoding finds the sequences that encoding
+/// found.
 fn sequence_len(kind: u8, rest: &[u8]) -> usize {
     let rest = &rest[..rest.len().min(LONGEST_SEQUENCE - 2)];
-    let ended = |last_middle: u8| {
-        let end = rest.iter().take_while(|byte| (b' '..=last_middle).contains(byte)).count();
-        end + usize::from(rest.get(end).is_some_and(u8::is_ascii_graphic))
-    };
     match kind {
-        b'[' | b'N' | b'O' => ended(b'?'),
-        // A string, such as a window's title. Without its terminator it is taken for text.
-        b']' | b'P' | b'X' | b'^' | b'_' => {
-            let is_eight_bit_end = |at: usize| {
-                rest[at] == 0x9C && matches!(rest[..at].last(), None | Some(..0x80 | 0xC2))
-            };
-            let end =
-                (0..rest.len()).find(|&at| rest[at].is_ascii_control() || is_eight_bit_end(at));
-            match end.map(|end| (end, &rest[end..])) {
-                Some((end, [0x07 | 0x9C, ..])) => end + 1,
-                Some((end, [ESC, b'\\', ..])) => end + 2,
-                _ => 0,
+        b'[' | b'N' | b'O' => len_with_final_byte(rest, b'?'),
+        b']' | b'P' | b'X' | b'^' | b'_' => control_string_len(rest),
+        b' '..=b'/' => len_with_final_byte(rest, b'/'),
+        _ => 0,
+    }
+}
+
+/// The length of the run of bytes from a space up to `last_middle` that opens `rest`, together with
+/// the printable byte that ends the sequence, if there is one.
+fn len_with_final_byte(rest: &[u8], last_middle: u8) -> usize {
+    let end = rest.iter().take_while(|byte| (b' '..=last_middle).contains(byte)).count();
+    end + usize::from(rest.get(end).is_some_and(u8::is_ascii_graphic))
+}
+
+/// The length of the control string that opens `rest`, such as a window's title, with its
+/// terminator. A string without a terminator is taken for text, and has the length zero.
+fn control_string_len(rest: &[u8]) -> usize {
+    let is_eight_bit_end =
+        |at: usize| rest[at] == 0x9C && matches!(rest[..at].last(), None | Some(..0x80 | 0xC2));
+    let end = (0..rest.len()).find(|&at| rest[at].is_ascii_control() || is_eight_bit_end(at));
+    let Some(end) = end else { return 0 };
+    match rest[end..] {
+        [0x07 | 0x9C, ..] => end + 1,
+        [ESC, b'\\', ..] => end + 2,
+        _ => 0,
+    }
+}
+
+/// The bytes that open a sequence.
+struct Introducer {
+    bytes: Range<usize>,
+    /// The byte after ESC in the sequence's 7-bit form, or ESC itself if no printable byte follows.
+    kind: u8,
+}
+
+impl Introducer {
+    /// Reads the introducer whose control byte is `text[at]`. The bytes before `done` belong to
+    /// earlier sequences.
+    #[inline]
+    fn read(text: &[u8], at: usize, done: usize) -> Self {
+        match text[at..] {
+            [ESC, kind @ b' '..=b'~', ..] => Self { bytes: at..at + 2, kind },
+            [ESC, ..] => Self { bytes: at..at + 1, kind: ESC },
+            _ => {
+                let is_utf8 = text[done..at].ends_with(&[0xC2]);
+                Self { bytes: at - usize::from(is_utf8)..at + 1, kind: text[at] - 0x40 }
             }
         }
-        b' '..=b'/' => ended(b'/'),
-        _ => 0,
     }
 }
 
@@ -63,22 +94,20 @@ pub fn sequences(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let has_none = text.is_ascii() && memchr::memchr(ESC, text).is_none();
     let mut done = if has_none { text.len() } else { 0 };
     std::iter::from_fn(move || {
+        // Whole blocks are ruled out by vector code before any byte is tested alone.
         let blocks = (done..text.len()).step_by(64).map(|start| start..text.len().min(start + 64));
         let mut near = blocks.filter(|block| starts_in(text, block.clone())).flatten();
         let at = near.find(|&at| starts_in(text, at..at + 1))?;
-        let (start, kind, opened) = match text[at..] {
-            [ESC, kind @ b' '..=b'~', ..] => (at, kind, at + 2),
-            [ESC, ..] => (at, ESC, at + 1),
-            _ => (at - usize::from(text[done..at].ends_with(&[0xC2])), text[at] - 0x40, at + 1),
-        };
-        done = opened + sequence_len(kind, &text[opened..]);
-        Some(start..done)
+        let Introducer { bytes, kind } = Introducer::read(text, at, done);
+        done = bytes.end + sequence_len(kind, &text[bytes.end..]);
+        Some(bytes.start..done)
     })
 }
 
-/// `text` without the sequences at its ends, and without the bytes there that are `blank`.
+/// The range of `text` that is left once sequences and `blank` bytes are taken off both ends.
 pub fn trimmed(text: &[u8], blank: impl Fn(&u8) -> bool) -> Range<usize> {
-    let (mut done, mut kept) = (0, None::<Range<usize>>);
+    let mut done = 0;
+    let mut kept: Option<Range<usize>> = None;
     for gap in sequences(text).chain(std::iter::once(text.len()..text.len())) {
         let mut filled = (done..gap.start).filter(|&at| !blank(&text[at]));
         if let Some(first) = filled.next() {
@@ -89,7 +118,7 @@ pub fn trimmed(text: &[u8], blank: impl Fn(&u8) -> bool) -> Range<usize> {
     kept.unwrap_or(0..0)
 }
 
-/// Calls `change` with the text between the sequences, which are copied.
+/// Copies the sequences of `text` to `out`, and calls `change` to write the text around them.
 pub fn outside_sequences(
     text: &[u8],
     out: &mut Buffer,
@@ -97,7 +126,8 @@ pub fn outside_sequences(
 ) {
     let mut done = 0;
     for sequence in sequences(text) {
-        change(&text[std::mem::replace(&mut done, sequence.end)..sequence.start], out);
+        change(&text[done..sequence.start], out);
+        done = sequence.end;
         out.push(&text[sequence]);
     }
     change(&text[done..], out);
@@ -117,8 +147,8 @@ mod tests {
         let grammar =
             r"(?-u)\x1b([\[NO][ -?]*[@-~]?|[\]PX^_]([^\x00-\x1f\x7f]*(\x07|\x1b\\))?|[ -/]*[0-~]?)";
         let grammar = regex::bytes::Regex::new(grammar).unwrap();
-        let (bytes, mut random) =
-            (b"\x1b\x1b\x1b[[]PO\\(1;? ma\x07\n\xC3", fastrand::Rng::with_seed(1));
+        let bytes = b"\x1b\x1b\x1b[[]PO\\(1;? ma\x07\n\xC3";
+        let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
             let text: Vec<u8> =
                 (0..random.usize(..16)).map(|_| *random.choice(bytes).unwrap()).collect();

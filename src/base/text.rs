@@ -1,4 +1,4 @@
-//! Characters in bytes that need not be UTF-8.
+//! Reading, cutting and showing text that is held as bytes, which need not be valid UTF-8.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -20,8 +20,10 @@ pub fn encoding_for_label(label: &str) -> Option<&'static Encoding> {
     spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
 }
 
-/// The byte order of `head`, if it is UTF-16 of an alphabet: nearly every other byte is then one of
-/// the lowest control codes.
+/// The byte order of `head`, if `head` looks like UTF-16 without a byte order mark.
+///
+/// The letters of the Latin, Greek, Cyrillic, Hebrew and Arabic scripts lie below U+0700, so nearly
+/// every second byte of such a text is 6 or less.
 pub fn bare_utf16(head: &[u8]) -> Option<&'static Encoding> {
     if head.iter().fold(u8::MAX, |least, &byte| least.min(byte)) > 6 {
         return None;
@@ -62,7 +64,7 @@ pub fn chars(mut bytes: &[u8]) -> impl Iterator<Item = char> {
     })
 }
 
-/// The same, each with its place.
+/// The characters of `bytes` as [`chars`] reads them, each with the range of its bytes.
 #[inline]
 pub fn char_ranges(bytes: &[u8]) -> impl Iterator<Item = (char, Range<usize>)> {
     let mut at = 0;
@@ -74,14 +76,16 @@ pub fn char_ranges(bytes: &[u8]) -> impl Iterator<Item = (char, Range<usize>)> {
     })
 }
 
-/// Whether `byte` is among the 26 from `first` on. The compiler may make branches of `u8`'s own tests,
-/// and then a loop gets no vectors.
+/// Whether `byte` is among the 26 values from `first` on.
+///
+/// The compiler may make branches of tests such as `u8::is_ascii_lowercase`, and a loop with
+/// branches does not become vector code.
 #[inline(always)]
 pub fn is_from(first: u8, byte: u8) -> bool {
     byte.wrapping_sub(first) < 26
 }
 
-/// The same for A to Z in either case.
+/// Whether `byte` is a letter of A to Z in either case. The test has no branch.
 #[inline(always)]
 pub fn is_letter(byte: u8) -> bool {
     is_from(b'a', byte | 0x20)
@@ -93,7 +97,8 @@ pub fn stray_bytes(bytes: &[u8]) -> usize {
     if bytes.is_ascii() { 0 } else { bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum() }
 }
 
-/// The lower case of `c` as one character: `İ` alone has more, and loses its extra dot.
+/// The lower case of `c` as one character. Only `İ` has a longer lower case, and loses its extra
+/// dot.
 #[inline]
 pub fn lower(c: char) -> char {
     if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) }
@@ -108,7 +113,8 @@ pub fn safe_cut(bytes: &[u8], at: usize) -> usize {
     (at.saturating_sub(3)..=at).rev().find(starts_char).unwrap_or(at)
 }
 
-/// How much of `bytes` to take so as to have at most `most`, and no part of a word if that can be.
+/// The length of an opening of `bytes` that has at most `most` bytes. The cut falls between words
+/// if the second half of that opening has a space or a line feed.
 #[inline]
 pub fn cut_at_a_gap(bytes: &[u8], most: usize) -> usize {
     if bytes.len() <= most {
