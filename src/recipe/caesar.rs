@@ -1,4 +1,8 @@
-//! Caesar's cipher: one alphabet's rotation, with what becomes of digits.
+//! Applying Caesar's cipher to bytes: the rotation of one alphabet, and what becomes of digits.
+//!
+//! The fastest way that suits the alphabet and the options is used: a vector rotation of
+//! consecutive ASCII symbols, a table of bytes, a page of two-byte characters, or else one
+//! character at a time.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -7,30 +11,6 @@ use crate::base::{Alphabet, Buffer, text};
 use crate::kernel::{ByteMap, CodePage, Kernel, Ring, translate};
 use crate::options::{Case, Digits};
 
-/// All that is needed to encrypt or decrypt one message.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
-    /// Whether it only sums up a plan, which lies in a table beside the verdicts.
-    pub is_planned: bool,
-    /// Which of the run's alphabets.
-    pub family: u8,
-    /// How far it moves a symbol.
-    pub shift: u8,
-}
-
-impl Key {
-    /// A key of Caesar's cipher.
-    pub fn caesar(family: u8, shift: u8) -> Self {
-        Self { is_planned: false, family, shift }
-    }
-
-    /// Whether it is Caesar's over the first alphabet, as nearly all keys of most runs are.
-    #[inline]
-    pub fn is_usual(self) -> bool {
-        !self.is_planned & (self.family == 0)
-    }
-}
-
 /// Whether a key is being applied or taken off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -38,7 +18,7 @@ pub enum Direction {
     Decrypt,
 }
 
-/// What a cipher is set up for.
+/// The settings of a [`Caesar`], apart from its alphabet.
 #[derive(Clone, Copy)]
 pub struct Spec {
     pub digits: Digits,
@@ -47,43 +27,67 @@ pub struct Spec {
     pub kernel: Kernel,
 }
 
+/// Caesar's cipher over one alphabet, in one direction.
+///
+/// A *shift* is always the key that encrypted. *Steps* are how far forward this direction moves a
+/// symbol, so the two differ when decrypting.
 pub struct Caesar {
     alphabet: Alphabet,
     spec: Spec,
-    /// The steps forward that apply each shift. Given steps, it gives the shift back.
+    /// The steps for each shift. The table is its own inverse, so it also gives the shift for a
+    /// number of steps.
     steps: [u8; 256],
-    /// Set if the vector kernels can do the whole job.
+    /// The alphabet as a range of ASCII, if the vector kernels can do the whole job.
     ring: Option<Ring>,
-    /// By the number of steps forward. Only the ASCII half differs from the identity.
+    /// A table of bytes for each number of steps. The bytes beyond ASCII map to themselves.
     tables: OnceLock<Vec<ByteMap>>,
-    /// By the number of steps, if all that changes is on one page of two-byte characters.
+    /// A code page for each number of steps, if every character that changes lies on one page of
+    /// two-byte characters.
     pages: OnceLock<Option<Vec<CodePage>>>,
 }
 
-impl Caesar {
-    /// Appends `range` of `bytes` under `shift`, one character for each. It may read past the range.
-    pub fn apply(&self, shift: u8, bytes: &[u8], range: Range<usize>, out: &mut Buffer) {
-        let len = range.len();
-        self.apply_each::<false>(bytes, std::iter::once((range, shift)), len, out);
-    }
+/// `alphabet` as a range of ASCII, if rotating that range does all that `spec` asks for.
+fn ring_of(alphabet: &Alphabet, spec: Spec) -> Option<Ring> {
+    let symbols = alphabet.symbols();
+    let upper = spec.case == Case::Upper;
+    let is_ring = alphabet.is_ascii()
+        && symbols.windows(2).all(|pair| u32::from(pair[0]) + 1 == u32::from(pair[1]))
+        && spec.digits == Digits::Keep
+        && (!upper || alphabet.is_latin());
+    is_ring.then_some(Ring {
+        first: symbols[0] as u8,
+        len: alphabet.len() as u8,
+        cased: alphabet.keeps_case(),
+        upper,
+    })
+}
 
+impl Caesar {
     pub fn new(alphabet: &Alphabet, spec: Spec) -> Self {
-        let (symbols, len, upper) = (alphabet.symbols(), alphabet.len(), spec.case == Case::Upper);
-        let is_ring = alphabet.is_ascii()
-            && symbols.windows(2).all(|pair| u32::from(pair[0]) + 1 == u32::from(pair[1]))
-            && (spec.digits == Digits::Keep && (!upper || alphabet.is_latin()));
-        let (first, cased) = (symbols[0] as u8, alphabet.keeps_case());
-        let ring = is_ring.then_some(Ring { first, len: len as u8, cased, upper });
+        let len = alphabet.len();
         let steps = std::array::from_fn(|shift| match spec.direction {
             Direction::Decrypt if (1..len).contains(&shift) => (len - shift) as u8,
             _ => shift as u8,
         });
-        let (tables, pages) = Default::default();
-        Self { alphabet: alphabet.clone(), spec, steps, ring, tables, pages }
+        Self {
+            alphabet: alphabet.clone(),
+            spec,
+            steps,
+            ring: ring_of(alphabet, spec),
+            tables: OnceLock::new(),
+            pages: OnceLock::new(),
+        }
     }
 
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet
+    }
+
+    /// Appends `range` of `bytes` with `shift` applied, one character for each character. The
+    /// kernels may read `bytes` past the range.
+    pub fn apply(&self, shift: u8, bytes: &[u8], range: Range<usize>, out: &mut Buffer) {
+        let len = range.len();
+        self.apply_each::<false>(bytes, std::iter::once((range, shift)), len, out);
     }
 
     /// `c` with `shift` applied.
@@ -91,6 +95,7 @@ impl Caesar {
         self.turn(c, self.steps[usize::from(shift)])
     }
 
+    /// `c` moved `steps` places forward, with digits and case treated as the settings say.
     fn turn(&self, c: char, steps: u8) -> char {
         let Spec { digits, case, direction, .. } = self.spec;
         if let Some(digit) = c.to_digit(10).filter(|_| digits != Digits::Keep) {
@@ -110,16 +115,16 @@ impl Caesar {
     }
 
     fn pages(&self) -> Option<&[CodePage]> {
-        let (all, len) = (|| self.alphabet.characters(), self.alphabet.len() as u8);
         let keeps_ascii = self.spec.digits == Digits::Keep && self.spec.case != Case::Upper;
         let page = |steps| {
-            CodePage::of(all(), |c| self.turn(c, steps) as u8 & 127).filter(|_| keeps_ascii)
+            let place_on_page = |c| self.turn(c, steps) as u8 & 127;
+            CodePage::of(self.alphabet.characters(), place_on_page).filter(|_| keeps_ascii)
         };
-        self.pages.get_or_init(|| (0..len).map(page).collect()).as_deref()
+        self.pages.get_or_init(|| (0..self.alphabet.len() as u8).map(page).collect()).as_deref()
     }
 
-    /// Appends ranges of `bytes`, each with its own shift applied and, if `NEWLINE`, a line feed
-    /// after it. `total` is at least the length of all that, before the shift.
+    /// Appends `pieces` of `bytes`, each with its own shift applied and, if `NEWLINE`, with a line
+    /// feed after it. `total` is at least the length of the pieces and their line feeds together.
     #[inline]
     pub fn apply_each<const NEWLINE: bool>(
         &self,
@@ -147,7 +152,8 @@ impl Caesar {
         }
     }
 
-    /// The path for all other alphabets, where a symbol's length may change.
+    /// Appends `bytes` one character at a time. This serves any alphabet, even one in which a shift
+    /// changes a symbol's length. Bytes that are not UTF-8 are copied.
     fn turn_chars(&self, steps: u8, bytes: &[u8], out: &mut Buffer) {
         let mut at = 0;
         while at < bytes.len() {
@@ -160,7 +166,8 @@ impl Caesar {
                     at += len;
                 } else {
                     room[written] = bytes[at];
-                    (written, at) = (written + 1, at + 1);
+                    written += 1;
+                    at += 1;
                 }
             }
             out.advance(written);

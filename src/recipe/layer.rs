@@ -1,4 +1,5 @@
-//! The wrappings that can lie around a cipher or inside it. They have no key.
+//! Layers: the keyless wrappings that can lie around a cipher or inside it, and how each is taken
+//! off.
 
 use std::sync::LazyLock;
 
@@ -8,35 +9,45 @@ use super::numbers;
 use crate::base::terminal;
 use crate::base::text::bare_utf16;
 
+/// A way to rewrite a text that needs no key.
+///
+/// The order of the variants is that of the names in [`Layer::name`] and of [`DECODERS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     Base64,
     Base32,
     Hex,
+    /// The text written backwards.
     Reverse,
+    /// A list of bytes or code points in decimal.
     Decimal,
+    /// A list of bytes in binary.
     Bits,
+    /// A list of letters as the numbers from 1 to 26.
     A1z26,
     Utf16,
 }
 
-/// `coding` as people write it: with `others` for some of its symbols, and `ignored` marks between.
-fn lenient(coding: &Encoding, (others, own): (&str, &str), ignored: &str) -> Encoding {
+/// `coding` as people write it. Each of the `aliases` stands for the symbol at its place in
+/// `symbols`, and the `ignored` characters may stand anywhere.
+fn lenient(coding: &Encoding, aliases: &str, symbols: &str, ignored: &str) -> Encoding {
     let mut specification = coding.specification();
-    (specification.translate.from, specification.translate.to) = (others.into(), own.into());
+    specification.translate.from = aliases.into();
+    specification.translate.to = symbols.into();
     specification.ignore = ignored.into();
     specification.encoding().unwrap_or_else(|_| coding.clone())
 }
 
-static CODINGS: LazyLock<[Encoding; 3]> = LazyLock::new(|| {
-    let letters = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+/// The decoders of Base64, Base32 and hex, indexed by [`Layer`].
+static DECODERS: LazyLock<[Encoding; 3]> = LazyLock::new(|| {
     [
-        lenient(&BASE64_NOPAD, ("-_", "+/"), "\r\n"),
-        lenient(&BASE32_NOPAD, letters, "\r\n"),
-        lenient(&HEXLOWER, ("ABCDEF", "abcdef"), " :\r\n"),
+        lenient(&BASE64_NOPAD, "-_", "+/", "\r\n"),
+        lenient(&BASE32_NOPAD, "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "\r\n"),
+        lenient(&HEXLOWER, "ABCDEF", "abcdef", " :\r\n"),
     ]
 });
 
+/// `text` as UTF-8, if `text` is well-formed UTF-16.
 fn from_utf16(text: &[u8]) -> Option<Vec<u8>> {
     let head = &text[..text.len().min(128)];
     let encoding = bare_utf16(head)?;
@@ -44,34 +55,40 @@ fn from_utf16(text: &[u8]) -> Option<Vec<u8>> {
     (!has_errors).then(|| plain.into_owned().into_bytes())
 }
 
-/// `text` backwards, by characters if it is UTF-8. A CRLF stays one, the line ends after the text
-/// stay there, and escape sequences keep their order, so that a colour is still on the same letters.
+/// `text` backwards, by characters if `text` is UTF-8.
+///
+/// A CRLF stays a CRLF, and the line ends after the text stay at the end. Terminal escape sequences
+/// keep their order, so that a colour is still on the same letters.
 fn reversed(text: &[u8]) -> Vec<u8> {
     let end = text.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
     if text[..end].iter().all(|byte| (b' '..=b'~').contains(byte)) {
         return text[..end].iter().rev().chain(&text[end..]).copied().collect();
     }
-    let (pieces, mut sequences) =
-        (Vec::from_iter(terminal::between(&text[..end])), terminal::sequences(&text[..end]));
-    let (is_utf8, mut out) = (str::from_utf8(text).is_ok(), Vec::with_capacity(text.len()));
-    let are_one = |a: &u8, b: &u8| (is_utf8 && b & 0xC0 == 0x80) || [*a, *b] == *b"\r\n";
+    let pieces = Vec::from_iter(terminal::between(&text[..end]));
+    let mut sequences = terminal::sequences(&text[..end]);
+    let is_utf8 = str::from_utf8(text).is_ok();
+    let mut out = Vec::with_capacity(text.len());
+    let stay_together = |a: &u8, b: &u8| (is_utf8 && b & 0xC0 == 0x80) || [*a, *b] == *b"\r\n";
     for piece in pieces.into_iter().rev() {
-        piece.chunk_by(are_one).rev().for_each(|unit| out.extend(unit));
+        piece.chunk_by(stay_together).rev().for_each(|unit| out.extend(unit));
+        // There is one piece more than there are sequences, and the line ends follow the last.
         out.extend(&text[sequences.next().unwrap_or(end..text.len())]);
     }
     out
 }
 
 impl Layer {
-    /// Those whose opening can be read alone.
+    /// The layers whose opening can be decoded without the rest, by [`peek`](Self::peek).
     pub const CODINGS: [Self; 3] = [Self::Base64, Self::Base32, Self::Hex];
+    /// The layers that write a text as a list of numbers.
     pub const LISTS: [Self; 3] = [Self::Decimal, Self::Bits, Self::A1z26];
 
     pub fn name(self) -> &'static str {
         ["base64", "base32", "hex", "reverse", "decimal", "bits", "a1z26", "utf16"][self as usize]
     }
 
-    /// What `text` wraps, if it is this layer, well formed, and wraps something.
+    /// Takes this layer off `text`. Returns `None` if `text` is malformed, or if it decodes to
+    /// nothing.
     pub fn peel(self, text: &[u8]) -> Option<Vec<u8>> {
         let plain = match self {
             Self::Reverse => return Some(reversed(text)),
@@ -85,20 +102,25 @@ impl Layer {
         plain.filter(|plain| !plain.is_empty())
     }
 
+    /// Decodes Base64 or Base32. The padding must be right or absent, and the standard signs of
+    /// Base64 must not be mixed with those for URLs.
     fn decode(self, text: &[u8]) -> Option<Vec<u8>> {
-        let coding = CODINGS.get(self as usize)?;
+        let decoder = DECODERS.get(self as usize)?;
         let body = &text[..text.iter().rposition(|&byte| !b"=\r\n".contains(&byte))? + 1];
-        let plain = coding.decode(body).ok()?;
-        let has_any = |marks: &[u8]| body.iter().any(|byte| marks.contains(byte));
-        let symbols = coding.encode_len(plain.len());
-        let padding =
-            [0, symbols.next_multiple_of(if self == Self::Base64 { 4 } else { 8 }) - symbols];
-        let is_padded =
-            padding.contains(&text[body.len()..].iter().filter(|&&byte| byte == b'=').count());
-        (is_padded && !(has_any(b"+/") && has_any(b"-_"))).then_some(plain)
+        let plain = decoder.decode(body).ok()?;
+
+        let symbols = decoder.encode_len(plain.len());
+        let block_len = if self == Self::Base64 { 4 } else { 8 };
+        let full_padding = symbols.next_multiple_of(block_len) - symbols;
+        let padding = text[body.len()..].iter().filter(|&&byte| byte == b'=').count();
+        let is_well_padded = padding == 0 || padding == full_padding;
+        let has_any = |signs: &[u8]| body.iter().any(|byte| signs.contains(byte));
+        (is_well_padded && !(has_any(b"+/") && has_any(b"-_"))).then_some(plain)
     }
 
-    /// The same for the opening of a coded text, into `room`.
+    /// Decodes the `opening` of a coded text into `room`, without allocating. Returns `None` if the
+    /// opening is malformed, if `room` is too small, or if this layer is not among
+    /// [`CODINGS`](Self::CODINGS).
     #[inline]
     pub fn peek<'r>(self, opening: &[u8], room: &'r mut [u8]) -> Option<&'r [u8]> {
         let fits = |&byte: &u8| match self {
@@ -106,8 +128,8 @@ impl Layer {
             Self::Base32 => byte.is_ascii_alphabetic() | (b'2'..=b'7').contains(&byte),
             _ => true,
         };
-        let coding = CODINGS.get(self as usize).filter(|_| opening.iter().all(fits))?;
-        let room = room.get_mut(..coding.decode_len(opening.len()).ok()?)?;
-        coding.decode_mut(opening, room).ok().map(|len| &room[..len])
+        let decoder = DECODERS.get(self as usize).filter(|_| opening.iter().all(fits))?;
+        let room = room.get_mut(..decoder.decode_len(opening.len()).ok()?)?;
+        decoder.decode_mut(opening, room).ok().map(|len| &room[..len])
     }
 }

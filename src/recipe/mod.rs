@@ -1,10 +1,22 @@
-//! Keys, recipes and layers, and applying a shift to bytes. They know nothing of scores.
+//! Descriptions of how a message was made, and the code that undoes a shift or a layer. Nothing
+//! here knows of scores.
+//!
+//! From the smallest description to the largest:
+//!
+//! - a [`Key`] is one shift over one alphabet;
+//! - a [`Rule`] is any cipher with its key;
+//! - a [`Recipe`] is a rule with the layers around it, such as Base64;
+//! - a [`Plan`] gives a recipe to each [`Span`] of a message.
 
 mod caesar;
+mod key;
 mod layer;
 mod numbers;
 mod plan;
+mod rule;
 
-pub use caesar::{Caesar, Direction, Key, Spec};
+pub use caesar::{Caesar, Direction, Spec};
+pub use key::Key;
 pub use layer::Layer;
-pub use plan::{LONGEST_KEY, Plan, Plans, Recipe, Rule, Span, Spans, Treatment};
+pub use plan::{Plan, Plans, Span, Spans, Treatment};
+pub use rule::{LONGEST_KEY, Recipe, Rule};

@@ -1,36 +1,39 @@
-//! Bytes and letters that are written down as lists of numbers.
+//! Decoding bytes and letters that are written down as lists of numbers. Each decoder returns
+//! `None` unless the whole text is such a list.
 
 use data_encoding::HEXLOWER_PERMISSIVE;
 
 use crate::base::text::is_letter;
 
-/// The items of a list, which may be in brackets, and whose items may each follow a prefix.
+/// The items of a list, which may be in brackets. White space and the `separators` part the items.
 fn items<'a>(text: &'a [u8], separators: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + Clone {
     let inside = match text.trim_ascii() {
         [b'[', inside @ .., b']'] | [b'{', inside @ .., b'}'] | [b'(', inside @ .., b')'] => inside,
         bare => bare,
     };
-    let is_figure = |byte: u8| is_letter(byte) | byte.is_ascii_digit();
+    let is_alphanumeric = |byte: u8| is_letter(byte) | byte.is_ascii_digit();
     inside
         .split(move |byte| {
-            !is_figure(*byte) && (byte.is_ascii_whitespace() || separators.contains(byte))
+            !is_alphanumeric(*byte) && (byte.is_ascii_whitespace() || separators.contains(byte))
         })
         .filter(|item| !item.is_empty())
 }
 
+/// The value of `digits`, which the caller keeps few enough to fit.
 fn number(digits: &[u8], radix: u32) -> Option<u32> {
     let add = |sum: u32, &digit: &u8| Some(sum * radix + char::from(digit).to_digit(radix)?);
     digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
 }
 
-/// Hex as programs write it: `\x41`, `0x41,`, `%41` or `41-42`.
+/// Decodes hex as programs write it: `\x41`, `0x41,`, `%41` or `41-42`.
 pub fn hex(text: &[u8]) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     for item in items(text, b",;:-%\\") {
-        let digits = [&b"0x"[..], b"0X", b"x"].iter().find_map(|prefix| item.strip_prefix(*prefix));
+        let prefixes = [&b"0x"[..], b"0X", b"x"];
+        let after_prefix = prefixes.iter().find_map(|prefix| item.strip_prefix(*prefix));
         // Only after a prefix may a byte have one digit.
-        let digits = digits
-            .filter(|own| !own.is_empty())
+        let digits = after_prefix
+            .filter(|digits| !digits.is_empty())
             .or(item.len().is_multiple_of(2).then_some(item))?;
         let (odd, pairs) = digits.split_at(digits.len() % 2);
         if !odd.is_empty() {
@@ -43,8 +46,8 @@ pub fn hex(text: &[u8]) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Bytes in decimal, or a PDF's glyph numbers, as in `(cid:53)`. If any is too large for a byte,
-/// they are the numbers of characters.
+/// Decodes bytes in decimal, or a PDF's glyph numbers, as in `(cid:53)`. If any number is too large
+/// for a byte, all the numbers are taken for code points.
 pub fn decimal(text: &[u8]) -> Option<Vec<u8>> {
     let of_glyphs = text.trim_ascii_start().starts_with(b"(cid:");
     let read = |item: &[u8]| {
@@ -59,11 +62,14 @@ pub fn decimal(text: &[u8]) -> Option<Vec<u8>> {
     })
 }
 
-/// Eight bits to a byte, or up to eight in each item of a list.
+/// Decodes bytes in binary. An item of the list has whole bytes, or fewer than eight bits for one
+/// byte.
 pub fn bits(text: &[u8]) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     for item in items(text, b",;").map(|item| item.strip_prefix(b"0b").unwrap_or(item)) {
-        (item.len() < 8 || item.len().is_multiple_of(8)).then_some(())?;
+        if item.len() > 8 && !item.len().is_multiple_of(8) {
+            return None;
+        }
         for bits in item.chunks(8) {
             bytes.push(number(bits, 2)? as u8);
         }
@@ -71,7 +77,10 @@ pub fn bits(text: &[u8]) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// A is 1 and Z is 26. Words are parted by `/` or 0, or by spaces if letters are by something else.
+/// Decodes letters, where A is 1 and Z is 26.
+///
+/// A `/` or a 0 parts the words. If there is no `/`, and punctuation parts the letters as in
+/// `8-9 10-15`, then spaces part the words.
 pub fn letters(text: &[u8]) -> Option<Vec<u8>> {
     let text = text.trim_ascii();
     let is_joined = |&[a, mark, b]: &[u8; 3]| {
@@ -81,7 +90,9 @@ pub fn letters(text: &[u8]) -> Option<Vec<u8>> {
         if text.contains(&b'/') || !text.array_windows().any(is_joined) { b'/' } else { b' ' };
     let mut plain = Vec::new();
     for word in text.split(|&byte| byte == gap).filter(|word| !word.is_empty()) {
-        plain.extend((!plain.is_empty()).then_some(b' '));
+        if !plain.is_empty() {
+            plain.push(b' ');
+        }
         for item in items(word, b"-,.") {
             let place =
                 (item.len() <= 2).then(|| number(item, 10))?.filter(|&place| place <= 26)?;
