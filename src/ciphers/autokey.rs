@@ -1,13 +1,17 @@
 //! The autokey cipher: a keyword, and after it the plaintext itself, is added to the plaintext.
 //!
-//! Each plaintext letter is the key of the one a period later. So one letter of the keyword fixes a
-//! whole column, whose letters it moves back and forth in turn.
+//! The *period* is the length of the keyword. Each plaintext letter is the key of the letter one
+//! period later. So one letter of the keyword fixes a whole column of the plaintext, and a change
+//! to that key letter moves the letters of the column back and forth in turn.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
+use super::clues::{Clues, Letters, Stage};
 use super::columns::{self, MOST_READ};
-use super::kind::{Clues, Keyed, Kind, Letters, Stage, map_places, parse_letters, show_letters};
+use super::keys::{parse_letters, show_letters};
+use super::kind::{Keyed, Kind};
+use super::mapping::map_places;
 use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
 use crate::options::Cipher;
 use crate::recipe::{Direction, Rule};
@@ -15,15 +19,20 @@ use crate::tuning::priors::KEYWORD;
 
 pub struct Autokey;
 
-/// `letters` as the keyword of `period` times A would decrypt them.
+/// `letters` decrypted with a keyword of `period` letters that are all A.
+///
+/// Each column is then one shift away from the plaintext. Every second letter of a column is marked
+/// as mirrored, because that shift moves it the opposite way.
 fn in_columns<'a>(letters: &Letters<'a>, period: usize) -> Letters<'a> {
-    let (mut own, count) = (letters.clone(), letters.spelling.count as u8);
-    for at in (0..own.list.len()).filter(|&at| usize::from(letters.list[at].index) >= period) {
-        let (key, letter) = (own.list[at - period], &mut own.list[at]);
-        (letter.place, letter.is_mirrored) =
-            ((letter.place + count - key.place) % count, !key.is_mirrored);
+    let alphabet_len = letters.spelling.count as u8;
+    let mut decrypted = letters.clone();
+    for at in (0..letters.list.len()).filter(|&at| usize::from(letters.list[at].index) >= period) {
+        let key = decrypted.list[at - period];
+        let letter = &mut decrypted.list[at];
+        letter.place = (letter.place + alphabet_len - key.place) % alphabet_len;
+        letter.is_mirrored = !key.is_mirrored;
     }
-    own
+    decrypted
 }
 
 impl Kind for Autokey {
@@ -35,23 +44,24 @@ impl Kind for Autokey {
         show_letters(alphabet, key)
     }
 
-    fn apply(&self, Keyed { rule, alphabet, direction, .. }: Keyed, text: &[u8], out: &mut Buffer) {
-        let (mut stream, count): (VecDeque<_>, _) =
-            (rule.numbers().iter().map(|&key| usize::from(key)).collect(), alphabet.len());
-        map_places(alphabet, text, out, |place| {
-            let Some((place, key)) = place.and_then(|place| Some((place, stream.pop_front()?)))
-            else {
-                return 0;
-            };
-            let turned =
-                (place + if direction == Direction::Encrypt { key } else { count - key }) % count;
-            stream.push_back(if direction == Direction::Encrypt { place } else { turned });
-            turned
+    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+        let alphabet_len = keyed.alphabet.len();
+        let encrypts = keyed.direction == Direction::Encrypt;
+        let mut keystream: VecDeque<_> =
+            keyed.rule.numbers().iter().map(|&key| usize::from(key)).collect();
+        map_places(keyed.alphabet, text, out, |place| {
+            let Some(place) = place else { return 0 };
+            let Some(key) = keystream.pop_front() else { return 0 };
+            let steps = if encrypts { key } else { alphabet_len - key };
+            let moved = (place + steps) % alphabet_len;
+            let plain = if encrypts { place } else { moved };
+            keystream.push_back(plain);
+            moved
         });
     }
 
-    fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
-        KEYWORD + 2 * BIT + key.len() as Eighths * among(count)
+    fn key_cost(&self, key: &[u8], alphabet_len: usize) -> Eighths {
+        KEYWORD + 2 * BIT + key.len() as Eighths * among(alphabet_len)
     }
 
     fn stage(&self) -> Stage {
@@ -61,7 +71,8 @@ impl Kind for Autokey {
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let all = clues.letters(MOST_READ, 2);
         columns::propose(
-            (clues, Cipher::Autokey),
+            clues,
+            Cipher::Autokey,
             &all,
             |letters, period| Cow::Owned(in_columns(letters, period)),
             rules,

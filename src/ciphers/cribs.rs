@@ -1,20 +1,29 @@
-//! Ruling out all keys of a cipher at once, as giving none of the cribs.
+//! A quick test of whether any key of a cipher could reveal a crib in a text, so that the keys need
+//! not be tried in turn.
 
 use crate::base::Buffer;
 use crate::recipe::Rule;
 
-/// The bytes of each crib that are compared.
-const COMPARED: usize = 8;
-/// With more cribs than this, nearly every text would pass.
+/// The most bytes at the start of each crib that are compared.
+const COMPARED_BYTES: usize = 8;
+/// With more cribs than this, nearly every text would pass, so the filter is not built.
 const MOST_CRIBS: usize = 64;
 
-/// For each of the cribs' first places and each byte: a bit for each key that may write it there.
+/// A set of keys, with one bit for each key.
+type KeySet = Vec<u64>;
+
+/// The ciphertexts that the keys of one cipher make of the cribs' first bytes.
 ///
-/// A key that changes along the text is some other key of its cipher from any place on.
-pub struct CribFilter(Vec<[Vec<u64>; 256]>);
+/// The cribs need only be encrypted as if they opened the text. A key that changes along the text
+/// acts, from any position on, as some other key of its cipher does from the start.
+pub struct CribFilter {
+    /// For each position in a crib and each byte, the keys that may write that byte there. If there
+    /// are no positions, every text passes.
+    positions: Vec<[KeySet; 256]>,
+}
 
 impl CribFilter {
-    /// `encrypt` appends a text under a rule.
+    /// Builds the filter for the keys `rules`. `encrypt` appends a text under a rule.
     pub fn new(
         cribs: &[String],
         rules: &[Rule],
@@ -23,32 +32,33 @@ impl CribFilter {
         let cribs = if cribs.len() <= MOST_CRIBS { cribs } else { &[] };
         let forms: Vec<_> =
             cribs.iter().flat_map(|crib| [crib.clone(), crib.to_uppercase()]).collect();
-        let len = forms.iter().map(String::len).min().unwrap_or(0).min(COMPARED);
-        let mut places = vec![std::array::from_fn(|_| vec![0; rules.len().div_ceil(64)]); len];
-        let mut hidden = Buffer::default();
+        let len = forms.iter().map(String::len).min().unwrap_or(0).min(COMPARED_BYTES);
+        let mut positions = vec![std::array::from_fn(|_| vec![0; rules.len().div_ceil(64)]); len];
+        let mut ciphertext = Buffer::default();
         for (number, rule) in rules.iter().enumerate() {
             for form in &forms {
-                hidden.truncate(0);
-                encrypt(rule, &form.as_bytes()[..form.ceil_char_boundary(len)], &mut hidden);
-                for (place, &byte) in places.iter_mut().zip(&*hidden) {
-                    place[usize::from(byte)][number / 64] |= 1 << (number % 64);
+                ciphertext.truncate(0);
+                encrypt(rule, &form.as_bytes()[..form.ceil_char_boundary(len)], &mut ciphertext);
+                for (position, &byte) in positions.iter_mut().zip(&*ciphertext) {
+                    position[usize::from(byte)][number / 64] |= 1 << (number % 64);
                 }
             }
         }
-        Self(places)
+        Self { positions }
     }
 
-    /// Whether some key may give a crib of `text`.
+    /// Whether some key may reveal a crib in `text`.
     pub fn passes(&self, text: &[u8]) -> bool {
-        let Some(first) = self.0.first() else { return true };
-        text.windows(self.0.len()).any(|window| {
-            let keys = |word: usize| {
-                self.0
-                    .iter()
-                    .zip(window)
-                    .fold(u64::MAX, |keys, (place, &byte)| keys & place[usize::from(byte)][word])
+        let Some(first) = self.positions.first() else { return true };
+        text.windows(self.positions.len()).any(|window| {
+            // The keys, among one block of 64, that may write every byte of the window.
+            let keys = |block: usize| {
+                let positions = self.positions.iter().zip(window);
+                positions.fold(u64::MAX, |keys, (position, &byte)| {
+                    keys & position[usize::from(byte)][block]
+                })
             };
-            (0..first[0].len()).any(|word| keys(word) != 0)
+            (0..first[0].len()).any(|block| keys(block) != 0)
         })
     }
 }

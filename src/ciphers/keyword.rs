@@ -1,36 +1,51 @@
-//! Vigenere's and Beaufort's ciphers. Beaufort's is Vigenere's on the mirrored alphabet.
+//! The ciphers with a repeating keyword: Vigenere's and Beaufort's.
+//!
+//! Vigenere's cipher adds a letter of the keyword to each letter of the plaintext. Beaufort's
+//! subtracts the plaintext from the keyword, which is Vigenere's cipher on the mirrored alphabet.
 
 use std::borrow::Cow;
 
+use super::clues::{Clues, Stage};
 use super::columns::{self, MOST_READ};
-use super::kind::{
-    Clues, CribKey, Keyed, Kind, Stage, map_letters, parse_letters, repeating, show_letters,
-};
+use super::keys::{key_of_stream, parse_letters, show_letters};
+use super::kind::{CribKey, Keyed, Kind};
+use super::mapping::map_linear;
 use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among, terminal, text};
 use crate::options::Cipher;
 use crate::recipe::Rule;
 use crate::score::Languages;
 use crate::tuning::priors::KEYWORD;
 
-/// Vigenere, the same at every character, or Beaufort.
-pub struct Keyword(pub Cipher);
+/// [`Cipher::Vigenere`], [`Cipher::Beaufort`], or [`Cipher::VigenereChars`], whose keyword moves on
+/// at every character and not only at letters.
+pub struct Keyword {
+    cipher: Cipher,
+}
 
 impl Keyword {
-    fn moves_at(&self, alphabet: &Alphabet, c: char) -> bool {
-        self.0 == Cipher::VigenereChars || alphabet.contains(c)
+    pub fn new(cipher: Cipher) -> Self {
+        Self { cipher }
     }
 
-    /// The key's letters that make `hidden` of `crib`, if all but its letters agree as they are.
-    fn stream(&self, alphabet: &Alphabet, hidden: &[char], crib: &[char]) -> Option<Vec<u8>> {
+    /// Whether the keyword moves on to its next letter after `c`.
+    fn moves_at(&self, alphabet: &Alphabet, c: char) -> bool {
+        self.cipher == Cipher::VigenereChars || alphabet.contains(c)
+    }
+
+    /// The key letters that encrypt the letters of `crib` to those of `ciphertext`. Returns `None`
+    /// unless all the other characters of the two texts agree.
+    fn keystream(
+        &self,
+        alphabet: &Alphabet,
+        ciphertext: &[char],
+        crib: &[char],
+    ) -> Option<Vec<u8>> {
         let mut stream = Vec::new();
-        for (&hidden, &plain) in hidden.iter().zip(crib) {
+        for (&hidden, &plain) in ciphertext.iter().zip(crib) {
             match [hidden, plain].map(|c| alphabet.place(c).map(|place| i64::from(place.index))) {
                 [Some(to), Some(from)] => {
-                    stream.push(alphabet.reduce(if self.0 == Cipher::Beaufort {
-                        to + from
-                    } else {
-                        to - from
-                    }))
+                    let key = if self.cipher == Cipher::Beaufort { to + from } else { to - from };
+                    stream.push(alphabet.reduce(key));
                 }
                 [None, None] if hidden == plain => {}
                 _ => return None,
@@ -50,14 +65,13 @@ impl Kind for Keyword {
     }
 
     fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
-        let times = if self.0 == Cipher::Beaufort { keyed.alphabet.len() - 1 } else { 1 };
-        map_letters(keyed, times, &mut keyed.rule.numbers().to_vec(), text, out);
+        let multiplier = if self.cipher == Cipher::Beaufort { keyed.alphabet.len() - 1 } else { 1 };
+        map_linear(keyed, multiplier, &mut keyed.rule.numbers().to_vec(), text, out);
     }
 
-    fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
-        KEYWORD
-            + BIT * Eighths::from(self.0 != Cipher::Vigenere)
-            + key.len() as Eighths * among(count)
+    fn key_cost(&self, key: &[u8], alphabet_len: usize) -> Eighths {
+        let rarity = BIT * Eighths::from(self.cipher != Cipher::Vigenere);
+        KEYWORD + rarity + key.len() as Eighths * among(alphabet_len)
     }
 
     fn stage(&self) -> Stage {
@@ -66,36 +80,42 @@ impl Kind for Keyword {
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let mut all = clues.letters(MOST_READ, 2);
+        // The letters are rewritten so that each cipher can be solved as Vigenere's is.
         for letters in &mut all {
-            let count = letters.spelling.count as u8;
+            let alphabet_len = letters.spelling.count as u8;
             for letter in &mut letters.list {
-                match self.0 {
-                    Cipher::Beaufort => letter.place = (count - letter.place) % count,
+                match self.cipher {
+                    Cipher::Beaufort => letter.place = (alphabet_len - letter.place) % alphabet_len,
                     Cipher::VigenereChars => letter.index = letter.offset,
                     _ => {}
                 }
             }
         }
+        // Without gaps, a key that moves at every character is just a Vigenere key.
         all.retain(|letters| {
-            self.0 != Cipher::VigenereChars || clues.is_known || !letters.is_joined
+            self.cipher != Cipher::VigenereChars || clues.is_known || !letters.is_joined
         });
-        columns::propose((clues, self.0), &all, |letters, _| Cow::Borrowed(letters), rules);
+        columns::propose(clues, self.cipher, &all, |letters, _| Cow::Borrowed(letters), rules);
     }
 
     fn keys_for_crib(&self, languages: &Languages, text: &[u8], crib: &str) -> Vec<CribKey> {
-        let (text, crib, mut keys) =
-            (Vec::from_iter(text::chars(text)), Vec::from_iter(crib.chars()), Vec::new());
-        for (family, alphabet) in languages.scripts().map(|(number, own)| (number, &own.alphabet)) {
-            let (mut steps, has_marks) =
-                (0, crib.iter().any(|&c| !alphabet.contains(c) && c != ' '));
-            for (hidden, at) in text.windows(crib.len()).zip(0..) {
-                let key = self
-                    .stream(alphabet, hidden, &crib)
-                    .and_then(|stream| repeating(&stream, steps));
-                let rule =
-                    key.filter(|key| key.len() > 1).map(|key| Rule::new(self.0, family, &key));
-                keys.extend(rule.map(|rule| CribKey { rule, is_backed: at == 0 && has_marks }));
-                steps += usize::from(self.moves_at(alphabet, hidden[0]));
+        let text = Vec::from_iter(text::chars(text));
+        let crib = Vec::from_iter(crib.chars());
+        let mut keys = Vec::new();
+        for (number, family) in languages.scripts() {
+            let alphabet = &family.alphabet;
+            // No key changes punctuation, so a match of the crib's punctuation is real evidence.
+            let has_punctuation = crib.iter().any(|&c| !alphabet.contains(c) && c != ' ');
+            let mut steps = 0;
+            for (at, window) in text.windows(crib.len()).enumerate() {
+                if let Some(stream) = self.keystream(alphabet, window, &crib)
+                    && let Some(key) = key_of_stream(&stream, steps)
+                    && key.len() > 1
+                {
+                    let rule = Rule::new(self.cipher, number, &key);
+                    keys.push(CribKey { rule, is_backed: at == 0 && has_punctuation });
+                }
+                steps += usize::from(self.moves_at(alphabet, window[0]));
             }
         }
         keys

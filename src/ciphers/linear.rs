@@ -1,9 +1,19 @@
-//! The affine and the progressive cipher. Each becomes a shift once its multiplier or its step is
-//! taken off, and letter pairs score all shifts at once.
+//! The affine cipher, with Atbash as one of its keys, and the progressive cipher.
+//!
+//! The affine key `[multiplier, addend]` moves the letter at place `x` of the alphabet to
+//! `multiplier * x + addend`. The progressive key `[addend, step]` shifts the first letter by
+//! `addend`, and each later letter by `step` more than the letter before.
+//!
+//! Either cipher becomes a shift once its multiplier or its step is taken off. The costs of letter
+//! pairs then score all shifts at once, with one vector lane for each shift.
 
 use std::sync::OnceLock;
 
-use super::kind::{Clues, Keyed, Kind, Letters, Shortlist, Stage, inverse, map_letters, number};
+use super::clues::{Clues, Letters, Stage};
+use super::keys::parse_number;
+use super::kind::{Keyed, Kind};
+use super::mapping::{map_linear, modular_inverse};
+use super::shortlist::Shortlist;
 use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
@@ -13,70 +23,97 @@ use crate::score::spelling::{MOST_LETTERS, add_row};
 use crate::tuning::priors::ATBASH;
 use crate::tuning::proposals::*;
 
-/// The letters that are scored.
-const SAMPLE: usize = 48;
+/// The most letters that are scored.
+const SCORED_LETTERS: usize = 48;
 
-/// Affine, Atbash or progressive.
+/// [`Cipher::Affine`], [`Cipher::Atbash`] or [`Cipher::Progressive`].
 pub struct Linear {
     cipher: Cipher,
-    /// For each size of alphabet.
+    /// The forms to try, indexed by the length of the alphabet.
     forms: [OnceLock<Vec<Form>>; MOST_LETTERS + 1],
 }
 
-/// A multiplier or a step, and what takes it off a letter: by its place, and by its number in the text.
+/// A key without its addend, and the tables that take that much of the key off a letter.
 struct Form {
-    times: usize,
+    multiplier: usize,
     step: usize,
-    products: [u8; MOST_LETTERS],
-    moves: [u8; MOST_LETTERS],
+    /// For each place in the alphabet, that place divided by the multiplier.
+    unmultiplied: [u8; MOST_LETTERS],
+    /// For each index of a letter in its message, what to add to undo the steps so far.
+    step_undoing: [u8; MOST_LETTERS],
 }
 
-/// The cost of `letters` once `form` is taken off, and they are moved on by each lane. The lanes
-/// past the alphabet mean nothing.
+/// The cost of `letters` by pairs once `form` is taken off. Lane `t` has the cost if every letter
+/// is then moved `t` places on. The lanes past the length of the alphabet mean nothing.
 #[inline(always)]
 fn totals(letters: &Letters, form: &Form) -> [u16; MOST_LETTERS] {
-    let (pairs, count, mut totals) =
-        (&letters.spelling.pairs, letters.spelling.count as u8, [0; MOST_LETTERS]);
-    for (totals, first) in totals
-        .as_chunks_mut()
-        .0
-        .iter_mut()
-        .zip([0, 32].into_iter().filter(|&first| first < count.into()))
-    {
-        let (mut sums, mut before) = ([0_u16; 32], 0);
+    let pairs = &letters.spelling.pairs;
+    let alphabet_len = letters.spelling.count as u8;
+    let mut totals = [0; MOST_LETTERS];
+    let first_lanes = [0, 32].into_iter().filter(|&first| first < alphabet_len.into());
+    for (block, first_lane) in totals.as_chunks_mut().0.iter_mut().zip(first_lanes) {
+        let mut sums = [0_u16; 32];
+        let mut place_before = 0;
         for letter in &letters.list {
-            let sum = form.products[usize::from(letter.place) % MOST_LETTERS]
-                + form.moves[usize::from(letter.index) % MOST_LETTERS];
-            let place = sum.min(sum.wrapping_sub(count));
-            let step = place.wrapping_sub(std::mem::replace(&mut before, place));
-            let row = if letter.depth == 0 { count } else { step.min(step.wrapping_add(count)) };
-            sums = add_row(sums, pairs.lanes(row.into(), usize::from(place) + first));
+            let sum = form.unmultiplied[usize::from(letter.place) % MOST_LETTERS]
+                + form.step_undoing[usize::from(letter.index) % MOST_LETTERS];
+            // Each `min` takes a remainder by the length of the alphabet, without a branch.
+            let place = sum.min(sum.wrapping_sub(alphabet_len));
+            let distance = place.wrapping_sub(place_before);
+            place_before = place;
+            // The row for a pair is the distance between its letters, which no shift changes. The
+            // two rows after the distances are for the start and the end of a word.
+            let row = if letter.depth == 0 {
+                alphabet_len
+            } else {
+                distance.min(distance.wrapping_add(alphabet_len))
+            };
+            sums = add_row(sums, pairs.lanes(row.into(), usize::from(place) + first_lane));
             if letter.ends_word {
-                let ending = pairs.lanes(usize::from(count) + 1, usize::from(place) + first);
+                let ending =
+                    pairs.lanes(usize::from(alphabet_len) + 1, usize::from(place) + first_lane);
                 sums = add_row(sums, ending);
             }
         }
-        *totals = sums;
+        *block = sums;
     }
     totals
 }
 
-/// Offers the keys of all `forms`, as `rule` makes them of a form and a lane.
+/// Offers every key of `forms` to `best`. `rule` makes the key of a form and a lane of [`totals`].
 #[inline(always)]
 fn offer(
-    (letters, forms): (&Letters, &[Form]),
+    letters: &Letters,
+    forms: &[Form],
     best: &mut Shortlist,
     rule: impl Fn(&Form, usize) -> Option<Rule>,
 ) {
-    let count = letters.spelling.count;
+    let alphabet_len = letters.spelling.count;
     for form in forms {
-        let (totals, most) = (totals(letters, form), best.limit.min(u16::MAX.into()) as u16);
-        let is_low = |any, (lane, &total)| any | ((lane < count) & (total < most));
-        if totals.iter().enumerate().fold(false, is_low) {
-            for (lane, &total) in totals[..count].iter().enumerate() {
+        let totals = totals(letters, form);
+        let limit = best.limit.min(u16::MAX.into()) as u16;
+        // Most forms have no key under the limit, which this fold shows in vector code.
+        let any_low = |any, (lane, &total)| any | ((lane < alphabet_len) & (total < limit));
+        if totals.iter().enumerate().fold(false, any_low) {
+            for (lane, &total) in totals[..alphabet_len].iter().enumerate() {
                 best.offer(total.into(), || rule(form, lane));
             }
         }
+    }
+}
+
+/// The number of pairs that [`totals`] scores: one for each letter, and one for each word's end.
+fn pair_count(letters: &Letters) -> Eighths {
+    letters.list.iter().map(|letter| 1 + Eighths::from(letter.ends_word)).sum()
+}
+
+impl Form {
+    /// Returns `None` if the multiplier cannot be undone, or if the form leaves only a shift.
+    fn new(multiplier: usize, step: usize, alphabet_len: usize) -> Option<Self> {
+        let multiples = |of: usize| std::array::from_fn(|at| (at * of % alphabet_len) as u8);
+        let unmultiplied = multiples(modular_inverse(multiplier, alphabet_len)?);
+        let step_undoing = multiples(alphabet_len - step);
+        (multiplier + step > 1).then_some(Self { multiplier, step, unmultiplied, step_undoing })
     }
 }
 
@@ -85,77 +122,86 @@ impl Linear {
         Self { cipher, forms: [const { OnceLock::new() }; _] }
     }
 
-    fn forms(&self, count: usize) -> &[Form] {
-        let form = |number: usize| {
-            let (times, step) =
-                if self.cipher == Cipher::Progressive { (1, number) } else { (number, 0) };
-            let multiples = |of: usize| std::array::from_fn(|at| (at * of % count) as u8);
-            let (products, moves) = (multiples(inverse(times, count)?), multiples(count - step));
-            (times + step > 1).then_some(Form { times, step, products, moves })
+    /// All forms of this cipher's keys. An alphabet of over [`MOST_LETTERS`] letters has none.
+    fn forms(&self, alphabet_len: usize) -> &[Form] {
+        let Some(forms) = self.forms.get(alphabet_len) else { return &[] };
+        let form = |number: usize| match self.cipher {
+            Cipher::Progressive => Form::new(1, number, alphabet_len),
+            _ => Form::new(number, 0, alphabet_len),
         };
-        let first = if self.cipher == Cipher::Atbash { count - 1 } else { 1 };
-        let all =
-            |forms| OnceLock::get_or_init(forms, || (first..count).filter_map(form).collect());
-        self.forms.get(count).map_or(&[], |forms| all(forms))
+        let first = if self.cipher == Cipher::Atbash { alphabet_len - 1 } else { 1 };
+        forms.get_or_init(|| (first..alphabet_len).filter_map(form).collect())
     }
 
-    /// The rule that multiplies by `times`, adds `plus`, and adds `step` more for each letter. Atbash
-    /// is the affine key that it is.
-    fn rule(&self, family: u8, count: usize, [times, plus, step]: [usize; 3]) -> Option<Rule> {
+    /// The rule of `form` with `addend`. Atbash has only one addend, and its rule is an affine one.
+    fn rule(&self, family: u8, alphabet_len: usize, form: &Form, addend: usize) -> Option<Rule> {
         match self.cipher {
-            Cipher::Progressive => Some(Rule::new(self.cipher, family, &[plus as u8, step as u8])),
-            Cipher::Atbash if plus + 1 != count => None,
-            _ => Some(Rule::new(Cipher::Affine, family, &[times as u8, plus as u8])),
+            Cipher::Progressive => {
+                Some(Rule::new(self.cipher, family, &[addend as u8, form.step as u8]))
+            }
+            Cipher::Atbash if addend + 1 != alphabet_len => None,
+            _ => Some(Rule::new(Cipher::Affine, family, &[form.multiplier as u8, addend as u8])),
         }
     }
 }
 
 impl Kind for Linear {
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
-        let (count, is_affine) = (alphabet.len(), self.cipher != Cipher::Progressive);
-        let pair =
-            key.split_once([',', ';', ' ']).and_then(|(a, b)| Some([number(a)?, number(b)?]));
+        let alphabet_len = alphabet.len();
+        let is_affine = self.cipher != Cipher::Progressive;
+        let pair = key
+            .split_once([',', ';', ' '])
+            .and_then(|(a, b)| Some([parse_number(a)?, parse_number(b)?]));
         let pair = pair.or((is_affine && key.eq_ignore_ascii_case("atbash")).then_some([-1; 2]));
         match pair.map(|pair| pair.map(|number| alphabet.reduce(number))) {
             None => Err(format!("two numbers, such as {}", if is_affine { "5,8" } else { "3,1" })),
-            Some(pair) if self.cipher == Cipher::Atbash && pair != [count as u8 - 1; 2] => {
-                Err(format!("always {0},{0}", count - 1))
+            Some(pair) if self.cipher == Cipher::Atbash && pair != [alphabet_len as u8 - 1; 2] => {
+                Err(format!("always {0},{0}", alphabet_len - 1))
             }
-            Some([times, _]) if is_affine && inverse(times.into(), count).is_none() => {
-                Err(format!("two numbers, of which the first shares no factor with {count}"))
+            Some([multiplier, _])
+                if is_affine && modular_inverse(multiplier.into(), alphabet_len).is_none() =>
+            {
+                Err(format!("two numbers, of which the first shares no factor with {alphabet_len}"))
             }
             Some(pair) => Ok(pair.to_vec()),
         }
     }
 
     fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
-        let ([first, second], count) =
-            ([0, 1].map(|i| keyed.rule.numbers()[i]), keyed.alphabet.len());
-        let mut plus = [second; 128];
-        let (times, period) =
-            if self.cipher == Cipher::Progressive { (1, count) } else { (first, 1) };
-        let mut next = first;
-        for plus in plus.iter_mut().take(period).filter(|_| self.cipher == Cipher::Progressive) {
-            (*plus, next) = (next, (next + second).min((next + second).wrapping_sub(count as u8)));
+        let key = keyed.rule.numbers();
+        if self.cipher != Cipher::Progressive {
+            return map_linear(keyed, key[0].into(), &mut [key[1]], text, out);
         }
-        map_letters(keyed, times.into(), &mut plus[..period], text, out);
+        // The shifts of a progressive key repeat after as many letters as the alphabet has.
+        let alphabet_len = keyed.alphabet.len();
+        let mut addends = [0; 128];
+        let addends = &mut addends[..alphabet_len];
+        let mut next = key[0];
+        let step = key[1];
+        for addend in addends.iter_mut() {
+            *addend = next;
+            next = (next + step).min((next + step).wrapping_sub(alphabet_len as u8));
+        }
+        map_linear(keyed, 1, addends, text, out);
     }
 
-    fn key_cost(&self, key: &[u8], count: usize) -> Eighths {
-        let both = 2 * among(count);
+    fn key_cost(&self, key: &[u8], alphabet_len: usize) -> Eighths {
+        let two_numbers = 2 * among(alphabet_len);
         match self.cipher {
-            Cipher::Progressive => both,
-            _ if key == [count as u8 - 1; 2] => ATBASH,
-            _ => both - BIT,
+            Cipher::Progressive => two_numbers,
+            _ if key == [alphabet_len as u8 - 1; 2] => ATBASH,
+            // About half of the multipliers cannot be undone.
+            _ => two_numbers - BIT,
         }
     }
 
     fn keys(&self, languages: &Languages) -> Vec<Rule> {
         let mut rules = Vec::new();
         for (number, family) in languages.scripts() {
-            let count = family.alphabet.len();
-            for &Form { times, step, .. } in self.forms(count) {
-                rules.extend((0..count).flat_map(|b| self.rule(number, count, [times, b, step])));
+            let alphabet_len = family.alphabet.len();
+            for form in self.forms(alphabet_len) {
+                let rule = |addend| self.rule(number, alphabet_len, form, addend);
+                rules.extend((0..alphabet_len).flat_map(rule));
             }
         }
         rules
@@ -166,19 +212,24 @@ impl Kind for Linear {
     }
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
-        let all = clues.letters(SAMPLE, if self.cipher == Cipher::Atbash { 0 } else { 2 });
-        let pairs = |letters: &Letters| {
-            letters.list.iter().map(|letter| 1 + Eighths::from(letter.ends_word)).sum::<Eighths>()
-        };
-        // The pairs of different alphabets do not compare.
-        for kindred in all.chunk_by(|a, b| a.family == b.family) {
-            let (family, count) = (kindred[0].family, kindred[0].spelling.count);
-            let mut best = Shortlist::new(clues, pairs(&kindred[0]) * DEAREST_PAIR);
-            let rule = |&Form { times, step, .. }: &Form, lane: usize| {
-                self.rule(family, count, [times, (count - lane) * times % count, step])
+        let key_len = if self.cipher == Cipher::Atbash { 0 } else { 2 };
+        let all = clues.letters(SCORED_LETTERS, key_len);
+        // Costs over different alphabets do not compare, so each alphabet has its own shortlist.
+        for of_alphabet in all.chunk_by(|a, b| a.family == b.family) {
+            let family = of_alphabet[0].family;
+            let alphabet_len = of_alphabet[0].spelling.count;
+            let forms = self.forms(alphabet_len);
+            let mut best = Shortlist::new(clues, pair_count(&of_alphabet[0]) * DEAREST_PAIR);
+            let rule = |form: &Form, lane: usize| {
+                let addend = (alphabet_len - lane) * form.multiplier % alphabet_len;
+                self.rule(family, alphabet_len, form, addend)
             };
-            for own in kindred.iter().map(|letters| (letters, self.forms(count))) {
-                dispatch!(clues.kernel, simd => offer(own, &mut best, rule), else offer(own, &mut best, rule));
+            for letters in of_alphabet {
+                dispatch!(
+                    clues.kernel,
+                    simd => offer(letters, forms, &mut best, rule),
+                    else offer(letters, forms, &mut best, rule)
+                );
             }
             rules.extend(best.rules());
         }

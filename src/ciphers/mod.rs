@@ -1,18 +1,28 @@
-//! The ciphers. Each file applies keys and proposes them, and decides nothing.
+//! The ciphers. Each one implements [`Kind`]: it parses, shows and applies keys, and proposes the
+//! likely keys of a ciphertext by a cheap model. Choosing among the proposals is the solver's job.
 
-mod autokey;
-mod bytewise;
+// What the ciphers share.
+mod beam;
+mod clues;
 mod columns;
 mod cribs;
-mod keyword;
+mod keys;
 mod kind;
+mod mapping;
+mod shortlist;
+mod table;
+
+// The ciphers.
+mod autokey;
+mod bytewise;
+mod keyword;
 mod linear;
 mod railfence;
 mod rotation;
 mod substitution;
-mod table;
 mod xor;
 
+pub use clues::{Clues, Parts, Stage};
 pub use cribs::CribFilter;
-pub use kind::{Clues, Keyed, Kind, Parts, Stage};
+pub use kind::{Keyed, Kind};
 pub use table::kind;

@@ -1,11 +1,15 @@
 //! A substitution: the key is the alphabet in another order.
 //!
-//! Annealing on sequences of four letters finds nearly all of it. The rare letters are left to the
-//! judge, which knows whole words, and whose doubt among them is the answer's.
+//! Simulated annealing on sequences of four letters finds nearly all of the key. Sequences say too
+//! little of the rare letters, so keys that differ in those are proposed as rivals. The solver
+//! prices the rivals by whole words, and its doubt among them lowers the answer's confidence.
 
 use foldhash::HashMap;
 
-use super::kind::{Clues, Keyed, Kind, Letters, Stage, map_places, parse_letters, show_letters};
+use super::clues::{Clues, Letters, Stage};
+use super::keys::{parse_letters, show_letters};
+use super::kind::{Keyed, Kind};
+use super::mapping::map_places;
 use crate::base::{Alphabet, Buffer, Eighths, bits::among, bits::split_mix};
 use crate::options::Cipher;
 use crate::recipe::{Direction, LONGEST_KEY, Rule};
@@ -17,156 +21,232 @@ const MOST_READ: usize = 800;
 
 pub struct Substitution;
 
-/// For each letter of the ciphertext, the plaintext's; and the edge of a word for itself.
-type Plain = [u8; 64];
+/// For each letter of the ciphertext, the letter of the plaintext. The number after the last letter
+/// stands for a word's edge, and maps to itself.
+type Decryption = [u8; 64];
 
-/// A letter of the ciphertext after three others or a word's edge.
+/// A decryption with its cost. These sort by cost.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Solution {
+    cost: Eighths,
+    decryption: Decryption,
+}
+
+/// A letter of the ciphertext, after the three letters or word edges that come before it.
 struct Sequence {
     letters: [u8; 4],
     ends_word: bool,
-    times: Eighths,
-    /// A bit for each of its letters.
-    holds: u64,
+    /// How often the sequence occurs in the ciphertext.
+    occurrences: Eighths,
+    /// The set of `letters`, with one bit for each.
+    letter_set: u64,
 }
 
-struct Text<'a> {
+/// A ciphertext as its distinct sequences, so that a swap of two letters is rescored quickly.
+struct Ciphertext<'a> {
+    /// The costs of a letter after its context, and the costs of ending a word.
     rows: &'a [Rows; 2],
-    count: usize,
+    alphabet_len: usize,
     sequences: Vec<Sequence>,
-    /// For each letter: the sequences that hold it.
-    places: Vec<Vec<usize>>,
+    /// For each letter, the indexes of the sequences that hold it.
+    sequences_with: Vec<Vec<usize>>,
 }
 
-fn inverse(key: &[u8]) -> Plain {
+/// The inverse of the permutation `key`. The places past the end of `key` map to themselves.
+fn inverse(key: &[u8]) -> Decryption {
     let mut inverse = std::array::from_fn(|place| place as u8);
     key.iter().zip(0..).for_each(|(&to, from)| inverse[usize::from(to)] = from);
     inverse
 }
 
-impl<'a> Text<'a> {
+/// `decryption` with the plaintexts of two letters swapped.
+#[inline]
+fn swapped(mut decryption: Decryption, [a, b]: [usize; 2]) -> Decryption {
+    decryption.swap(a, b);
+    decryption
+}
+
+impl<'a> Ciphertext<'a> {
     fn new(Letters { spelling, list, is_joined, .. }: &Letters<'a>) -> Self {
-        let (count, mut sequences, mut known) = (spelling.count, Vec::new(), HashMap::default());
-        let mut places = vec![Vec::new(); count];
+        let alphabet_len = spelling.count;
+        let word_edge = alphabet_len as u8;
+        let mut sequences = Vec::new();
+        let mut sequences_with = vec![Vec::new(); alphabet_len];
+        let mut indexes = HashMap::default();
         for (at, letter) in list.iter().enumerate() {
-            let letters = [3, 2, 1, 0].map(|far| {
-                if far > letter.depth { count as u8 } else { list[at - usize::from(far)].place }
+            let ends_word = letter.ends_word;
+            let letters = [3, 2, 1, 0].map(|distance| {
+                if distance > letter.depth {
+                    word_edge
+                } else {
+                    list[at - usize::from(distance)].place
+                }
             });
-            let number = *known.entry((letters, letter.ends_word)).or_insert_with(|| {
-                let holds = letters.iter().fold(0, |holds, letter| holds | 1 << letter);
-                (0..count)
-                    .filter(|letter| holds >> letter & 1 == 1)
-                    .for_each(|letter| places[letter].push(sequences.len()));
-                sequences.push(Sequence { letters, ends_word: letter.ends_word, times: 0, holds });
-                sequences.len() - 1
+            let index = *indexes.entry((letters, ends_word)).or_insert_with(|| {
+                let index = sequences.len();
+                let letter_set = letters.iter().fold(0, |set, letter| set | 1 << letter);
+                for letter in (0..alphabet_len).filter(|letter| letter_set >> letter & 1 == 1) {
+                    sequences_with[letter].push(index);
+                }
+                sequences.push(Sequence { letters, ends_word, occurrences: 0, letter_set });
+                index
             });
-            sequences[number].times += 1;
+            sequences[index].occurrences += 1;
         }
-        Self { rows: spelling.sequences(*is_joined), count, sequences, places }
+        Self { rows: spelling.sequences(*is_joined), alphabet_len, sequences, sequences_with }
     }
 
+    /// What all occurrences of `sequence` cost under `decryption`.
     #[inline]
-    fn cost(&self, sequence: &Sequence, plain: &Plain) -> Eighths {
-        let ([a, b, c, d], base) =
-            (sequence.letters.map(|own| usize::from(plain[usize::from(own % 64)])), self.count + 2);
+    fn cost(&self, sequence: &Sequence, decryption: &Decryption) -> Eighths {
+        let [letter_rows, ending_rows] = self.rows;
+        // The remainder changes no letter, but spares a bounds check.
+        let [a, b, c, d] =
+            sequence.letters.map(|letter| usize::from(decryption[usize::from(letter % 64)]));
+        let base = self.alphabet_len + 2;
         let ending =
-            Eighths::from(self.rows[1].get(b * base + c, d)) * Eighths::from(sequence.ends_word);
-        sequence.times * (Eighths::from(self.rows[0].get((a * base + b) * base + c, d)) + ending)
+            Eighths::from(ending_rows.get(b * base + c, d)) * Eighths::from(sequence.ends_word);
+        let letter = Eighths::from(letter_rows.get((a * base + b) * base + c, d));
+        sequence.occurrences * (letter + ending)
     }
 
-    /// The sequences that hold either letter.
+    /// The indexes of the sequences that hold either of two letters, each index once.
     fn touched(&self, [a, b]: [usize; 2]) -> impl Iterator<Item = usize> {
-        let others = self.places[b]
-            .iter()
-            .filter(move |&&number| self.sequences[number].holds >> a & 1 == 0);
-        self.places[a].iter().chain(others).copied()
+        let lacks_a = move |&&index: &&usize| self.sequences[index].letter_set >> a & 1 == 0;
+        self.sequences_with[a].iter().chain(self.sequences_with[b].iter().filter(lacks_a)).copied()
     }
 
-    fn costs(&self, plain: &Plain) -> Vec<Eighths> {
-        self.sequences.iter().map(|sequence| self.cost(sequence, plain)).collect()
+    /// The cost of each sequence under `decryption`.
+    fn costs(&self, decryption: &Decryption) -> Vec<Eighths> {
+        self.sequences.iter().map(|sequence| self.cost(sequence, decryption)).collect()
     }
 
-    /// What it adds to `costs` if two letters swap their plaintexts, and the key that has them so.
-    fn swapped(&self, mut plain: Plain, costs: &[Eighths], pair: [usize; 2]) -> (Eighths, Plain) {
-        plain.swap(pair[0], pair[1]);
-        (
-            self.touched(pair)
-                .map(|number| self.cost(&self.sequences[number], &plain) - costs[number])
-                .sum(),
-            plain,
-        )
+    /// How much more the text costs under `trial` than under the decryption that gave `costs`. The
+    /// two decryptions must differ only in the letters of `pair`.
+    fn extra_cost(&self, trial: &Decryption, costs: &[Eighths], pair: [usize; 2]) -> Eighths {
+        self.touched(pair)
+            .map(|index| self.cost(&self.sequences[index], trial) - costs[index])
+            .sum()
     }
 
-    /// The best key that one cooling from `plain` passes, after its cost.
+    /// The best solution that one run of annealing meets, starting from `decryption`. The text has
+    /// `letter_count` letters.
     fn anneal(
         &self,
-        mut plain: Plain,
-        len: usize,
+        mut decryption: Decryption,
+        letter_count: usize,
         random: &mut impl FnMut() -> u64,
-    ) -> (Eighths, Plain) {
-        let mut costs = self.costs(&plain);
-        let (mut total, heat) = (
-            costs.iter().sum(),
-            (len as Eighths).min(HOTTEST_LETTERS) * HEAT_FOR_TEN_LETTERS / 10 + LEAST_HEAT,
-        );
-        let mut best = (total, plain);
+    ) -> Solution {
+        let mut costs = self.costs(&decryption);
+        let mut total = costs.iter().sum();
+        let first_temperature =
+            (letter_count as Eighths).min(HOTTEST_LETTERS) * HEAT_FOR_TEN_LETTERS / 10 + LEAST_HEAT;
+        let mut best = Solution { cost: total, decryption };
         for step in 0..SWAPS {
+            // The low half of one random number picks the letters, and the high half the luck.
             let drawn = random();
             let pair = [drawn as u16, (drawn >> 16) as u16]
-                .map(|bits| (usize::from(bits) * self.count) >> 16);
-            let (more, swapped) = self.swapped(plain, &costs, pair);
-            // A number of zero bits in a row, and a little more, is about exponential.
+                .map(|bits| (usize::from(bits) * self.alphabet_len) >> 16);
+            let trial = swapped(decryption, pair);
+            let extra_cost = self.extra_cost(&trial, &costs, pair);
+            // The length of a run of zero bits, with a random fraction, is about exponentially
+            // distributed. The luck is in quarters.
             let luck = 4 * (drawn >> 34).trailing_zeros().min(16) as Eighths
                 + (drawn >> 32 & 3) as Eighths;
-            if more <= heat * (2 * SWAPS - 3 * step / 2) / (2 * SWAPS) * luck / 4 {
-                self.touched(pair).for_each(|number| {
-                    costs[number] = self.cost(&self.sequences[number], &swapped)
-                });
-                (plain, total) = (swapped, total + more);
-                best = if total < best.0 { (total, plain) } else { best };
+            // The temperature falls evenly to a quarter of where it started.
+            let temperature = first_temperature * (2 * SWAPS - 3 * step / 2) / (2 * SWAPS);
+            if extra_cost <= temperature * luck / 4 {
+                self.touched(pair)
+                    .for_each(|index| costs[index] = self.cost(&self.sequences[index], &trial));
+                decryption = trial;
+                total += extra_cost;
+                if total < best.cost {
+                    best = Solution { cost: total, decryption };
+                }
             }
         }
         best
     }
 }
 
-/// The key that gives the commonest letters of the text to the language's, unless the text has none
-/// that are as common as a language's are.
-fn by_frequency(Letters { spelling, list, .. }: &Letters, is_known: bool) -> Option<Plain> {
-    let (mut counts, mut plain) = ([0; 64], inverse(&[]));
-    list.iter().for_each(|letter| counts[usize::from(letter.place)] += 1);
-    let [mut seen, mut usual] = [0; 2].map(|_| Vec::from_iter(0..spelling.count));
-    seen.sort_by_key(|&letter| list.len() - counts[letter]);
-    usual.sort_by_key(|&letter| spelling.singles.get(0, letter));
-    seen.iter().zip(usual).for_each(|(&letter, usual)| plain[letter] = usual as u8);
-    let equal: usize = counts.iter().map(|count| count * count.saturating_sub(1)).sum();
-    let kinds = counts.iter().filter(|&&count| count > 0).count();
-    let is_lumpy =
-        100 * equal * spelling.count >= LEAST_COINCIDENCE * list.len() * (list.len() - 1);
-    (is_known || (list.len() >= FEWEST_SUBSTITUTED && is_lumpy && 2 * kinds > spelling.count))
-        .then_some(plain)
+/// How often each letter occurs.
+fn letter_counts(letters: &Letters) -> [usize; 64] {
+    let mut counts = [0; 64];
+    letters.list.iter().for_each(|letter| counts[usize::from(letter.place)] += 1);
+    counts
 }
 
-fn rule(letters: &Letters, plain: &Plain) -> Rule {
-    let count = letters.spelling.count;
-    Rule::new(Cipher::Substitution, letters.family, &inverse(&plain[..count])[..count])
+/// Whether `letters`, which have these `counts`, are many, varied and as uneven in frequency as the
+/// letters of a language. A substitution changes none of that.
+fn may_be_language(letters: &Letters, counts: &[usize; 64]) -> bool {
+    let len = letters.list.len();
+    let alphabet_len = letters.spelling.count;
+    let coincidences: usize = counts.iter().map(|count| count * count.saturating_sub(1)).sum();
+    let distinct = counts.iter().filter(|&&count| count > 0).count();
+    let is_uneven = 100 * coincidences * alphabet_len >= LEAST_COINCIDENCE * len * (len - 1);
+    len >= FEWEST_SUBSTITUTED && is_uneven && 2 * distinct > alphabet_len
 }
 
+/// The decryption that pairs the letters of the text with those of the language, in the order of
+/// their frequencies.
+fn by_frequency(Letters { spelling, list, .. }: &Letters, counts: &[usize; 64]) -> Decryption {
+    let mut in_text = Vec::from_iter(0..spelling.count);
+    in_text.sort_by_key(|&letter| list.len() - counts[letter]);
+    let mut in_language = Vec::from_iter(0..spelling.count);
+    in_language.sort_by_key(|&letter| spelling.singles.get(0, letter));
+    let mut decryption = inverse(&[]);
+    for (hidden, plain) in in_text.into_iter().zip(in_language) {
+        decryption[hidden] = plain as u8;
+    }
+    decryption
+}
+
+/// The results of several runs of annealing from `start`, with the cheapest first.
+fn solve(letters: &Letters, start: Decryption) -> Vec<Solution> {
+    let text = Ciphertext::new(letters);
+    // The seed comes from the text, so that a message always gets the same answer.
+    let mut seed = letters.list.iter().fold(0, |seed, letter| split_mix(seed, letter.place.into()));
+    let mut random = || {
+        seed = seed.wrapping_add(1);
+        split_mix(0, seed)
+    };
+    let mut found = Vec::new();
+    for _ in 0..STARTS {
+        found.push(text.anneal(start, letters.list.len(), &mut random));
+        found.sort_unstable();
+        // Two runs seldom agree on a wrong key.
+        if found.get(1).is_some_and(|second| second.cost - found[0].cost < SAME_KEY) {
+            break;
+        }
+    }
+    found
+}
+
+/// The rule that `decryption` undoes.
+fn rule(letters: &Letters, decryption: &Decryption) -> Rule {
+    let alphabet_len = letters.spelling.count;
+    let key = inverse(&decryption[..alphabet_len]);
+    Rule::new(Cipher::Substitution, letters.family, &key[..alphabet_len])
+}
+
+/// The letters of the ciphertext for each language whose alphabet fits in a key.
 fn letters<'a>(clues: &'a Clues) -> impl Iterator<Item = Letters<'a>> {
     clues.letters(MOST_READ, 12).into_iter().filter(|letters| letters.spelling.count <= LONGEST_KEY)
 }
 
 impl Kind for Substitution {
-    /// A keyword's letters, each once, and then the rest of the alphabet.
+    /// Reads a keyword. The key is the keyword's letters, each once, and then the rest of the
+    /// alphabet.
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         if alphabet.len() > LONGEST_KEY {
             return Err(format!("for an alphabet of up to {LONGEST_KEY} letters"));
         }
+        let keyword = parse_letters(alphabet, &key.replace(' ', ""))?;
         let mut order = Vec::new();
-        for place in parse_letters(alphabet, &key.replace(' ', ""))?
-            .into_iter()
-            .chain(0..alphabet.len() as u8)
-        {
-            order.extend((!order.contains(&place)).then_some(place));
+        for place in keyword.into_iter().chain(0..alphabet.len() as u8) {
+            if !order.contains(&place) {
+                order.push(place);
+            }
         }
         Ok(order)
     }
@@ -181,9 +261,9 @@ impl Kind for Substitution {
         map_places(alphabet, text, out, |place| key[place.unwrap_or(0)].into());
     }
 
-    /// The last few letters are seldom in a text.
-    fn key_cost(&self, _: &[u8], count: usize) -> Eighths {
-        (7..=count).map(among).sum()
+    /// The rarest six letters are seldom in a text, so their places in the key cost nothing.
+    fn key_cost(&self, _: &[u8], alphabet_len: usize) -> Eighths {
+        (7..=alphabet_len).map(among).sum()
     }
 
     fn stage(&self) -> Stage {
@@ -191,46 +271,35 @@ impl Kind for Substitution {
     }
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
-        let is_wordy = 2 * clues.shape.letters as usize
-            > clues.sample.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
-        for letters in letters(clues).filter(|_| is_wordy || clues.is_known) {
-            let Some(first) = by_frequency(&letters, clues.is_known) else { continue };
-            let (text, len) = (Text::new(&letters), letters.list.len());
-            let mut seed =
-                letters.list.iter().fold(0, |seed, letter| split_mix(seed, letter.place.into()));
-            let mut random = || {
-                seed = seed.wrapping_add(1);
-                split_mix(0, seed)
-            };
-            let mut found = Vec::new();
-            for _ in 0..STARTS {
-                found.push(text.anneal(first, len, &mut random));
-                found.sort_unstable();
-                // Two starts seldom agree on a wrong key.
-                if found.get(1).is_some_and(|second| second.0 - found[0].0 < SAME_KEY) {
-                    break;
-                }
+        let char_count = clues.sample.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+        let is_mostly_letters = 2 * clues.shape.letters as usize > char_count;
+        for letters in letters(clues).filter(|_| is_mostly_letters || clues.is_known) {
+            let counts = letter_counts(&letters);
+            if clues.is_known || may_be_language(&letters, &counts) {
+                let found = solve(&letters, by_frequency(&letters, &counts));
+                rules.extend(
+                    found.iter().take(4).map(|solution| rule(&letters, &solution.decryption)),
+                );
             }
-            rules.extend(found.iter().take(4).map(|entry| rule(&letters, &entry.1)));
         }
     }
 
+    /// The rivals are the keys that swap two letters of `best`, and cost little more in the
+    /// language that suits `best`.
     fn rivals(&self, clues: &Clues, best: &Rule, rules: &mut Vec<Rule>) {
-        let plain = inverse(best.numbers());
-        let texts = letters(clues)
+        let decryption = inverse(best.numbers());
+        let in_best_language = letters(clues)
             .filter(|letters| letters.family == best.family)
-            .map(|own| (Text::new(&own), own));
-        let Some((text, letters)) =
-            texts.min_by_key(|(text, _)| text.costs(&plain).iter().sum::<Eighths>())
-        else {
-            return;
-        };
-        let (costs, pairs) =
-            (text.costs(&plain), (0..text.count).flat_map(|a| (0..a).map(move |b| [a, b])));
-        let changing = pairs.filter(|&pair| text.touched(pair).next().is_some());
-        let near = changing
-            .map(|pair| text.swapped(plain, &costs, pair))
-            .filter(|entry| entry.0 < NEAR_RIVAL);
-        rules.extend(near.map(|entry| rule(&letters, &entry.1)));
+            .map(|letters| (Ciphertext::new(&letters), letters))
+            .min_by_key(|(text, _)| text.costs(&decryption).iter().sum::<Eighths>());
+        let Some((text, letters)) = in_best_language else { return };
+        let costs = text.costs(&decryption);
+        let pairs = (0..text.alphabet_len).flat_map(|a| (0..a).map(move |b| [a, b]));
+        for pair in pairs.filter(|&pair| text.touched(pair).next().is_some()) {
+            let trial = swapped(decryption, pair);
+            if text.extra_cost(&trial, &costs, pair) < NEAR_RIVAL {
+                rules.push(rule(&letters, &trial));
+            }
+        }
     }
 }

@@ -1,13 +1,17 @@
-//! XOR with a key of several bytes, over and over.
+//! XOR with a repeating key of several bytes.
 //!
-//! Single bytes rank the periods, and leave a few key bytes for each column. The best path through
-//! those by pairs of bytes is the key.
+//! The *period* is the length of the key, and a *column* is all the bytes that one key byte
+//! encrypts. The costs of single bytes rank the periods, and leave a few candidates for each
+//! column's key byte. The key is the path through those candidates that is cheapest by pairs of
+//! bytes.
 
 use std::sync::OnceLock;
 
 use data_encoding::HEXLOWER_PERMISSIVE;
 
-use super::kind::{Clues, CribKey, Keyed, Kind, Stage, repeating, shortest};
+use super::clues::{Clues, Stage};
+use super::keys::{key_of_stream, shortest_repeat};
+use super::kind::{CribKey, Keyed, Kind};
 use crate::base::{Alphabet, BIT, Buffer, Eighths};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
@@ -17,98 +21,126 @@ use crate::score::bytes;
 use crate::tuning::long_keys::*;
 use crate::tuning::priors::KEYWORD;
 
-/// The most bytes of a part that are read, and of a column. The sums of those fit 16 bits.
+/// The most bytes of one part that are read.
 const MOST_READ: usize = 1000;
-const TALLEST: usize = 24;
+/// The most bytes that one part adds to a column.
+const MOST_FROM_A_PART: usize = 24;
+/// The most bytes of a column, which are few enough that the sum of their costs fits 16 bits.
+const TALLEST_COLUMN: usize = 4 * MOST_FROM_A_PART;
 
 #[derive(Default)]
-pub struct RepeatingXor(OnceLock<Costs>);
+pub struct RepeatingXor {
+    costs: OnceLock<Costs>,
+}
 
 struct Costs {
-    /// For each byte of ciphertext: its cost under each key byte.
+    /// For each byte of ciphertext, the cost of its plaintext under each key byte.
     singles: Vec<[u8; 256]>,
+    /// For each byte of plaintext, the cost of each byte that may follow.
     pairs: Vec<[u8; 256]>,
 }
 
-/// The bytes of a column, each with the one after it.
-type Column = Vec<(u8, Option<u8>)>;
+/// A byte of ciphertext in a column.
+#[derive(Clone, Copy)]
+struct Cell {
+    byte: u8,
+    /// The byte that follows in the text, and so lies in the next column.
+    next: Option<u8>,
+}
 
+type Column = Vec<Cell>;
+
+/// Deals the first bytes of each part into `period` columns.
 fn columns(clues: &Clues, period: usize) -> Vec<Column> {
     let mut columns = vec![Column::new(); period];
     for part in clues.parts {
-        for (at, column) in
-            (0..part.len().min(MOST_READ).min(TALLEST * period)).zip((0..period).cycle())
-        {
+        let len = part.len().min(MOST_READ).min(MOST_FROM_A_PART * period);
+        for (at, column) in (0..len).zip((0..period).cycle()) {
             let column = &mut columns[column];
-            column.extend(
-                (column.len() < 4 * TALLEST).then(|| (part[at], part.get(at + 1).copied())),
-            );
+            if column.len() < TALLEST_COLUMN {
+                column.push(Cell { byte: part[at], next: part.get(at + 1).copied() });
+            }
         }
     }
     columns
 }
 
 impl Costs {
+    /// The cost of `column` by single bytes, under each key byte.
     #[inline(always)]
     fn of_keys(&self, column: &Column) -> [u16; 256] {
         let mut sums = [0; 256];
-        for &(byte, _) in column {
+        for cell in column {
             sums.iter_mut()
-                .zip(&self.singles[usize::from(byte)])
+                .zip(&self.singles[usize::from(cell.byte)])
                 .for_each(|(sum, &cost)| *sum += u16::from(cost));
         }
         sums
     }
 
-    /// What a byte costs under the best key of `period`, with its share of the key; in 16ths.
+    /// Sixteen times what a byte costs if each of `columns` has its best key byte. The cost of the
+    /// key is shared among the `text_len` bytes of the text.
     #[inline(always)]
-    fn promise(&self, columns: &[Column], len: usize) -> Eighths {
+    fn of_period(&self, columns: &[Column], text_len: usize) -> Eighths {
         let mut best = 0;
         for column in columns {
             best += Eighths::from(self.of_keys(column).into_iter().fold(u16::MAX, u16::min));
         }
-        let read = columns.iter().map(Vec::len).sum::<usize>().max(1) as Eighths;
-        16 * best / read + 16 * 8 * BIT * columns.len() as Eighths / len as Eighths
+        let bytes_read = columns.iter().map(Vec::len).sum::<usize>().max(1) as Eighths;
+        let key_cost = 8 * BIT * columns.len() as Eighths;
+        16 * best / bytes_read + 16 * key_cost / text_len as Eighths
     }
 
-    /// The likeliest key bytes of a column.
-    fn choices(&self, column: &Column) -> Vec<u8> {
-        let (costs, mut keys) = (self.of_keys(column), Vec::from_iter(0..=u8::MAX));
+    /// The [`KEY_BYTES`] likeliest key bytes of `column`, in ascending order.
+    fn candidates(&self, column: &Column) -> Vec<u8> {
+        let costs = self.of_keys(column);
+        let mut keys = Vec::from_iter(0..=u8::MAX);
         keys.select_nth_unstable_by_key(KEY_BYTES, |&key| (costs[usize::from(key)], key));
         keys.truncate(KEY_BYTES);
         keys.sort_unstable();
         keys
     }
 
-    /// The cost of the bytes after those of `column`, under its `key` and the `next`.
-    fn link(&self, column: &Column, key: u8, next: u8) -> Eighths {
-        let cost = |&(byte, after): &(u8, Option<u8>)| {
-            Some(Eighths::from(self.pairs[usize::from(byte ^ key)][usize::from(after? ^ next)]))
+    /// The cost of the pairs that start in `column`, if that column has the key byte `key` and the
+    /// next column has `next_key`.
+    fn of_pairs(&self, column: &Column, key: u8, next_key: u8) -> Eighths {
+        let cost = |cell: &Cell| {
+            let after_byte = &self.pairs[usize::from(cell.byte ^ key)];
+            Some(Eighths::from(after_byte[usize::from(cell.next? ^ next_key)]))
         };
         column.iter().filter_map(cost).sum()
     }
 
-    /// Viterbi's path, twice around so that both ends have their neighbour.
+    /// The key that is cheapest by pairs, found by Viterbi's method.
+    ///
+    /// The columns form a ring. The path goes four steps further than once around, so that each key
+    /// byte is chosen with both of its neighbours in view.
     fn best_key(&self, columns: &[Column]) -> Vec<u8> {
-        let (choices, period): (Vec<_>, _) =
-            (columns.iter().map(|column| self.choices(column)).collect(), columns.len());
-        let (mut costs, mut ways) = (vec![0; KEY_BYTES], Vec::new());
+        let period = columns.len();
+        let candidates: Vec<_> = columns.iter().map(|column| self.candidates(column)).collect();
+        // The cost of the best path to each candidate of the current column.
+        let mut costs = vec![0; KEY_BYTES];
+        // For each step and each candidate after it, the candidate that its best path came from.
+        let mut back_pointers = Vec::new();
         for at in (0..period).cycle().take(period + 4) {
-            let step = |&next: &u8| {
-                let each = choices[at].iter().zip(&costs).zip(0..);
-                each.map(|((&key, cost), from)| (cost + self.link(&columns[at], key, next), from))
+            let best_path_to = |&next_key: &u8| {
+                let paths = candidates[at].iter().zip(&costs).zip(0..);
+                paths
+                    .map(|((&key, cost), from)| {
+                        (cost + self.of_pairs(&columns[at], key, next_key), from)
+                    })
                     .min()
                     .unwrap_or_default()
             };
-            let way: Vec<usize>;
-            (costs, way) = choices[(at + 1) % period].iter().map(step).unzip();
-            ways.push(way);
+            let came_from: Vec<usize>;
+            (costs, came_from) = candidates[(at + 1) % period].iter().map(best_path_to).unzip();
+            back_pointers.push(came_from);
         }
-        let (mut choice, mut key) =
-            ((0..KEY_BYTES).min_by_key(|&choice| costs[choice]).unwrap_or(0), vec![0; period]);
-        for (step, way) in ways.iter().enumerate().skip(2).rev() {
-            choice = way[choice];
-            key[step % period] = choices[step % period][choice];
+        let mut choice = (0..KEY_BYTES).min_by_key(|&choice| costs[choice]).unwrap_or(0);
+        let mut key = vec![0; period];
+        for (step, came_from) in back_pointers.iter().enumerate().skip(2).rev() {
+            choice = came_from[choice];
+            key[step % period] = candidates[step % period][choice];
         }
         key
     }
@@ -116,7 +148,7 @@ impl Costs {
 
 impl RepeatingXor {
     fn costs(&self, languages: &Languages) -> &Costs {
-        self.0.get_or_init(|| {
+        self.costs.get_or_init(|| {
             let costs = bytes::singles(languages);
             let singles =
                 (0..256).map(|byte| std::array::from_fn(|key| costs[byte ^ key])).collect();
@@ -125,9 +157,10 @@ impl RepeatingXor {
     }
 }
 
-/// The rule for `key`, or for the part of it that it repeats.
+/// The simplest rule that has the effect of `key`. A key that repeats itself is cut short, and a
+/// key of one byte belongs to [`Cipher::Xor`].
 fn rule(key: &[u8]) -> Rule {
-    match shortest(key) {
+    match shortest_repeat(key) {
         one @ [_] => Rule::new(Cipher::Xor, 0, one),
         key => Rule::new(Cipher::RepeatingXor, 0, key),
     }
@@ -158,9 +191,8 @@ impl Kind for RepeatingXor {
 
     fn key_cost(&self, key: &[u8], _: usize) -> Eighths {
         // People's keys are often words.
-        KEYWORD
-            + key.len() as Eighths
-                * if key.iter().all(u8::is_ascii_alphanumeric) { 6 * BIT } else { 8 * BIT }
+        let byte_cost = if key.iter().all(u8::is_ascii_alphanumeric) { 6 * BIT } else { 8 * BIT };
+        KEYWORD + key.len() as Eighths * byte_cost
     }
 
     fn stage(&self) -> Stage {
@@ -169,60 +201,64 @@ impl Kind for RepeatingXor {
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let len: usize = clues.parts.iter().map(|part| part.len().min(MOST_READ)).sum();
-        let marks = clues.sample.iter().filter(|byte| !byte.is_ascii_alphanumeric()).count();
-        if !clues.is_known && (len < SHORTEST_UNDER_XOR || 12 * marks < clues.sample.len()) {
+        let others = clues.sample.iter().filter(|byte| !byte.is_ascii_alphanumeric()).count();
+        // XOR seldom leaves a text that is nearly all letters and digits.
+        let is_unlikely = len < SHORTEST_UNDER_XOR || 12 * others < clues.sample.len();
+        if is_unlikely && !clues.is_known {
             return;
         }
-        let (costs, kernel) = (self.costs(clues.languages), clues.kernel);
-        let promise = |period| {
+        let costs = self.costs(clues.languages);
+        let with_cost = |period| {
             let columns = columns(clues, period);
-            (
-                dispatch!(kernel, simd => costs.promise(&columns, len), else costs.promise(&columns, len)),
-                period,
-            )
+            let cost = dispatch!(
+                clues.kernel,
+                simd => costs.of_period(&columns, len),
+                else costs.of_period(&columns, len)
+            );
+            (cost, period)
         };
-        let mut periods: Vec<_> = (2..=(len / BYTES_FOR_EACH).clamp(2, LONGEST_KEY))
-            .filter(|_| len > 0)
-            .map(promise)
-            .collect();
+        let longest = (len / BYTES_FOR_EACH).clamp(2, LONGEST_KEY);
+        let mut periods: Vec<_> = (2..=longest).filter(|_| len > 0).map(with_cost).collect();
         periods.sort_unstable();
-        let is_hopeful =
-            |entry: &&(Eighths, usize)| clues.is_known || entry.0 < 16 * DEAREST_UNDER_XOR;
-        for &(_, period) in periods.iter().take(XOR_PERIODS).filter(is_hopeful) {
-            rules.push(rule(&costs.best_key(&columns(clues, period))));
+        for &(cost, period) in periods.iter().take(XOR_PERIODS) {
+            if clues.is_known || cost < 16 * DEAREST_UNDER_XOR {
+                rules.push(rule(&costs.best_key(&columns(clues, period))));
+            }
         }
     }
 
+    /// The rivals are the keys that differ from `best` in one byte, and cost little more by pairs.
     fn rivals(&self, clues: &Clues, best: &Rule, rules: &mut Vec<Rule>) {
-        let (costs, key) = (self.costs(clues.languages), best.numbers());
-        let (columns, period) = (columns(clues, key.len()), key.len());
+        let costs = self.costs(clues.languages);
+        let key = best.numbers();
+        let period = key.len();
+        let columns = columns(clues, period);
         for at in 0..period {
-            let (before, next) = ((at + period - 1) % period, key[(at + 1) % period]);
-            let cost = |own| {
-                costs.link(&columns[before], key[before], own) + costs.link(&columns[at], own, next)
+            let before = (at + period - 1) % period;
+            let after = (at + 1) % period;
+            let cost = |key_byte| {
+                costs.of_pairs(&columns[before], key[before], key_byte)
+                    + costs.of_pairs(&columns[at], key_byte, key[after])
             };
-            for own in costs
-                .choices(&columns[at])
-                .into_iter()
-                .filter(|&own| cost(own) < cost(key[at]) + NEAR_RIVAL)
-            {
-                rules.push(rule(&[&key[..at], &[own], &key[at + 1..]].concat()));
+            for key_byte in costs.candidates(&columns[at]) {
+                if cost(key_byte) < cost(key[at]) + NEAR_RIVAL {
+                    rules.push(rule(&[&key[..at], &[key_byte], &key[at + 1..]].concat()));
+                }
             }
         }
     }
 
     fn keys_for_crib(&self, _: &Languages, text: &[u8], crib: &str) -> Vec<CribKey> {
         let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        let key_at = |(at, hidden): (usize, &[u8])| {
-            let key = repeating(
-                &Vec::from_iter(hidden.iter().zip(crib.bytes()).map(|(a, b)| a ^ b)),
-                at,
-            )?;
-            // Where the ciphertext has a byte that no text has, a wrong key would most likely leave one.
-            let is_clean =
+        let key_at = |(at, window): (usize, &[u8])| {
+            let stream = Vec::from_iter(window.iter().zip(crib.bytes()).map(|(a, b)| a ^ b));
+            let key = key_of_stream(&stream, at)?;
+            let gives_text =
                 text.iter().zip(key.iter().cycle()).all(|(byte, key)| is_text(byte ^ key));
+            // If the rest of the ciphertext has a byte that no text has, a wrong key would most
+            // likely leave such a byte in the plaintext.
             let is_backed = at == 0 && !text[crib.len()..].iter().all(|&byte| is_text(byte));
-            (is_clean || !crib.is_ascii()).then(|| CribKey { rule: rule(&key), is_backed })
+            (gives_text || !crib.is_ascii()).then(|| CribKey { rule: rule(&key), is_backed })
         };
         text.windows(crib.len()).enumerate().filter_map(key_at).collect()
     }
