@@ -1,5 +1,8 @@
-//! The price of each recipe of a message: that of its plaintext, and its own. The prices steer the
-//! search, and then become the scores of candidates.
+//! Pricing the recipes of one message.
+//!
+//! A recipe's price is the bits that it takes to describe the recipe and then its plaintext. The
+//! recipes compete with each other, with bare shifts, and with the message being no language at
+//! all. The prices steer the search, and then become the scores of candidates.
 
 use std::cell::LazyCell;
 use std::hash::BuildHasher;
@@ -23,55 +26,88 @@ const NEVER: i64 = i64::MAX / 4;
 /// The bytes of a message that are priced: enough to see each letter of the longest key many times.
 const JUDGED_BYTES: usize = 1000;
 
-/// One way in which a message may have been made.
+/// One recipe that has been tried on the message, and what came of it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
+pub struct Trial {
     pub recipe: Recipe,
+    /// The language of the plaintext, or of its longest part.
     pub lang: u8,
-    /// The price of the plaintext and the recipe, and that of the recipe alone.
+    /// The price of the recipe and the plaintext together.
     total: i64,
+    /// The price of the recipe alone.
     prior: Eighths,
-    /// A hash of the plaintext.
-    print: u64,
-    /// The odds of its words against random letters, and how many letters they have. A lone letter
-    /// is some word by chance, so no word counts for fewer than three.
+    plaintext_hash: u64,
+    /// The log odds of the plaintext's words against random letters.
     score: Eighths,
+    /// The number of letters in those words, but at least three for each word, since a lone letter
+    /// is some word by chance.
     letters: Eighths,
     words: Eighths,
 }
 
+impl Trial {
+    fn is_bare_shift(&self) -> bool {
+        !self.recipe.key().is_planned
+    }
+
+    pub fn is_substitution(&self) -> bool {
+        self.recipe.rule.cipher == Cipher::Substitution
+    }
+}
+
+/// Prices recipes for one message at a time, and keeps those that may be right.
 pub struct Judge<'s, 'a> {
     config: &'a Config,
     pub scorer: &'s mut Scorer<'a>,
-    pub readings: Vec<Reading>,
-    /// The least cost of the message as data, and as random letters in the shape of text.
-    data: i64,
-    letters: i64,
-    /// How far behind the best a reading may be and still be kept.
+    /// The trials that were kept. Until [`propose`](Self::propose) sorts them, the first is the
+    /// message as it came.
+    pub trials: Vec<Trial>,
+    /// The least cost of the message as data.
+    cost_as_data: i64,
+    /// The least cost of the message as random letters in the shape of a text.
+    cost_as_letters: i64,
+    /// A trial is given up once its shape alone puts it this far behind the best.
     margin: Eighths,
+    /// Working memory for the plaintext of one part.
     plain: Buffer,
 }
 
-/// The opening of `part` that is read, and a function from its cost to that of all of `part`.
-fn opening(part: &[u8], most: usize) -> (&[u8], impl Fn(Eighths) -> i64) {
-    let read = &part[..cut_at_a_gap(part, most)];
-    (read, |cost| i64::from(cost) * part.len().max(1) as i64 / read.len().max(1) as i64)
+/// The opening of a part, which is priced in place of the whole part.
+struct Opening<'p> {
+    bytes: &'p [u8],
+    part: &'p [u8],
 }
 
-/// What the cribs in `plain` earn it.
+impl<'p> Opening<'p> {
+    fn of(part: &'p [u8], most: usize) -> Self {
+        Self { bytes: &part[..cut_at_a_gap(part, most)], part }
+    }
+
+    /// The cost of the whole part, if the rest costs as much for each byte as the opening does.
+    fn extrapolate(&self, cost: Eighths) -> i64 {
+        i64::from(cost) * self.part.len().max(1) as i64 / self.bytes.len().max(1) as i64
+    }
+}
+
+/// What `plain` earns for the cribs that it holds, in either case.
 pub fn crib_bonus(config: &Config, plain: &[u8]) -> Eighths {
     let lower = LazyCell::new(|| String::from_utf8_lossy(plain).to_lowercase());
     let held = config.lowercase_cribs.iter().filter(|crib| match crib.as_bytes() {
         [first, ..] if crib.is_ascii() => {
-            let opens = |own: &&[u8]| own[0] | 0x20 == first | 0x20;
+            let starts_alike = |window: &&[u8]| window[0] | 0x20 == first | 0x20;
             plain
                 .windows(crib.len())
-                .filter(opens)
-                .any(|own| own.eq_ignore_ascii_case(crib.as_bytes()))
+                .filter(starts_alike)
+                .any(|window| window.eq_ignore_ascii_case(crib.as_bytes()))
         }
         _ => lower.contains(*crib),
     });
     held.map(|crib| crib::bonus_for_length(crib.chars().count())).sum()
+}
+
+/// A difference of prices, held within a range that leaves room to add scores to it.
+fn clamp_lead(lead: i64) -> Eighths {
+    lead.clamp(-1 << 24, 1 << 24) as Eighths
 }
 
 impl<'s, 'a> Judge<'s, 'a> {
@@ -79,64 +115,58 @@ impl<'s, 'a> Judge<'s, 'a> {
         Self {
             config,
             scorer,
-            readings: Vec::new(),
-            data: NEVER,
-            letters: NEVER,
+            trials: Vec::new(),
+            cost_as_data: NEVER,
+            cost_as_letters: NEVER,
             margin: 0,
             plain: Buffer::default(),
         }
     }
 
-    /// Starts on the message `parts`, as it came. A `thorough` judge keeps hopeless readings too.
+    /// Starts on a new message, and prices its `parts` as they came. A `thorough` judge keeps
+    /// hopeless trials too.
     pub fn begin(&mut self, parts: &Parts, thorough: bool) {
-        self.readings.clear();
-        (self.data, self.letters) = (NEVER, NEVER);
+        self.trials.clear();
+        self.cost_as_data = NEVER;
+        self.cost_as_letters = NEVER;
         self.margin = if thorough { Eighths::MAX / 2 } else { HOPELESS };
         self.add(Recipe::PLAIN, Rule::PLAIN, parts, self.config.recipe_cost(Recipe::PLAIN));
     }
 
-    /// Notes that `parts` may be data, inside layers that cost `prior`.
+    /// Prices `parts` as data, inside layers that cost `prior`.
     pub fn add_data(&mut self, parts: &Parts, prior: Eighths) {
-        let of_part = |(read, stretched): (&[u8], _)| -> i64 {
-            let stretched: &dyn Fn(Eighths) -> i64 = &stretched;
-            stretched(self.scorer.as_data(read))
-        };
-        let cost: i64 =
-            parts.iter().map(|part| opening(part, noise::LONGEST_DATA)).map(of_part).sum();
-        self.data = self.data.min(cost + i64::from(prior + DATA * parts.len() as Eighths));
+        let mut cost = i64::from(prior + DATA * parts.len() as Eighths);
+        for part in parts {
+            let opening = Opening::of(part, noise::LONGEST_DATA);
+            cost += opening.extrapolate(self.scorer.as_data(opening.bytes));
+        }
+        self.cost_as_data = self.cost_as_data.min(cost);
     }
 
-    /// Weighs `recipe` at this `prior`. Of it, only `rule` is left to be taken off `parts`.
+    /// Prices `recipe` at this `prior`, and keeps the trial unless it is hopeless.
+    ///
+    /// The recipe's layers have been taken off `parts` already. `rule` is what remains to be taken
+    /// off: the recipe's rule, or [`Rule::PLAIN`] if `parts` are the plaintext.
     pub fn add(&mut self, recipe: Recipe, rule: Rule, parts: &Parts, prior: Eighths) {
-        let (config, most) = (self.config, self.bound() + i64::from(self.margin));
-        let mut new = Reading { recipe, total: prior.into(), prior, ..Reading::default() };
-        // Marks are dear, so some key makes any row of them cheaper. Its words must pay for it.
-        // So must those of a list, since any numbers are some characters.
-        let is_list = recipe.layers().any(|layer| Layer::LISTS.contains(&layer));
-        let must_pay =
-            is_list || (recipe.rule.cipher != Cipher::Caesar && !config.is_cipher_known());
-        let (mut longest, mut as_letters) = (0, i64::from(RANDOM_LETTERS));
+        let config = self.config;
+        let most = self.bound() + i64::from(self.margin);
+        let words_must_pay = self.words_must_pay(&recipe);
+        let mut trial = Trial { recipe, total: prior.into(), prior, ..Trial::default() };
+        let mut longest = 0;
+        let mut as_letters = i64::from(RANDOM_LETTERS);
         for part in parts {
-            let (read, stretched) =
-                opening(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA));
-            self.plain.truncate(0);
-            // The opening of a transposed text comes from all over it.
-            let is_spread = rule.cipher == Cipher::Railfence;
-            config.apply(
-                &rule,
-                Direction::Decrypt,
-                if is_spread { part } else { read },
-                &mut self.plain,
-            );
-            if is_spread {
-                self.plain.truncate(safe_cut(&self.plain, read.len()));
-            }
+            let opening = Opening::of(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA));
+            self.decrypt(&rule, &opening);
             let bonus = crib_bonus(config, &self.plain);
-            let is_alone = parts.len() == 1 && bonus < prior && rule == recipe.rule;
-            if must_pay && is_alone && !may_gain(&config.languages, &self.plain, prior - bonus) {
+            // A quick estimate of the words spares most wrong keys the full price.
+            let can_estimate = parts.len() == 1 && bonus < prior && rule == recipe.rule;
+            if words_must_pay
+                && can_estimate
+                && !may_gain(&config.languages, &self.plain, prior - bonus)
+            {
                 return;
             }
-            let left = if bonus > 0 { NEVER } else { most - new.total };
+            let left = if bonus > 0 { NEVER } else { most - trial.total };
             let left = left.clamp(0, Eighths::MAX.into()) as Eighths;
             let Some(price) = self.scorer.price_within(&self.plain, left) else { return };
             // What stands around a crib, as in a flag, need be no language.
@@ -145,130 +175,163 @@ impl<'s, 'a> Judge<'s, 'a> {
             } else {
                 price.total
             };
-            new.total += stretched(total) - i64::from(bonus);
-            as_letters += stretched(price.total + price.score);
-            new.print = FixedState::default().hash_one((new.print, &*self.plain));
-            new.words += price.shape.words;
-            new.letters += price.shape.letters.max(3 * price.shape.words);
-            new.score += if bonus > 0 { price.score.max(0) + bonus } else { price.score };
-            (longest, new.lang) = (longest, new.lang).max((read.len(), price.lang));
+            trial.total += opening.extrapolate(total) - i64::from(bonus);
+            as_letters += opening.extrapolate(price.total + price.score);
+            trial.plaintext_hash =
+                FixedState::default().hash_one((trial.plaintext_hash, &*self.plain));
+            trial.words += price.shape.words;
+            trial.letters += price.shape.letters.max(3 * price.shape.words);
+            trial.score += if bonus > 0 { price.score.max(0) + bonus } else { price.score };
+            if (opening.bytes.len(), price.lang) > (longest, trial.lang) {
+                longest = opening.bytes.len();
+                trial.lang = price.lang;
+            }
         }
         if recipe.rule == Rule::PLAIN {
-            self.letters = self.letters.min(as_letters + i64::from(prior));
+            self.cost_as_letters = self.cost_as_letters.min(as_letters + i64::from(prior));
         }
-        // Another order of the same characters can improve the shape by chance, and so can any key in a
-        // short text. The words must then be better than those of the text as it came.
-        let came = self.readings.first().map_or(0, |came| came.score);
-        let is_reordered =
-            recipe.rule.cipher == Cipher::Railfence || recipe.layers().eq([Layer::Reverse]);
+        if self.improves_words_enough(&trial, parts) && (!words_must_pay || trial.score >= prior) {
+            self.trials.push(trial);
+        }
+    }
+
+    /// Whether the words of the plaintext must gain as much as `recipe` costs, whatever the shape
+    /// gains.
+    ///
+    /// Punctuation is costly, so some key makes any row of it cheaper. A list of numbers proves as
+    /// little, since any numbers are some characters.
+    fn words_must_pay(&self, recipe: &Recipe) -> bool {
+        let is_list = recipe.layers().any(|layer| Layer::LISTS.contains(&layer));
+        is_list || (recipe.rule.cipher != Cipher::Caesar && !self.config.is_cipher_known())
+    }
+
+    /// Puts the plaintext of `opening` under `rule` in `self.plain`.
+    fn decrypt(&mut self, rule: &Rule, opening: &Opening) {
+        self.plain.truncate(0);
+        if rule.cipher == Cipher::Railfence {
+            // The opening of a transposed text comes from all over the ciphertext.
+            self.config.apply(rule, Direction::Decrypt, opening.part, &mut self.plain);
+            self.plain.truncate(safe_cut(&self.plain, opening.bytes.len()));
+        } else {
+            self.config.apply(rule, Direction::Decrypt, opening.bytes, &mut self.plain);
+        }
+    }
+
+    /// Whether the words of `trial` are far enough ahead of those of the message as it came.
+    ///
+    /// Another order of the same characters can improve the shape by chance, and so can any key in
+    /// a short text. Only in those cases must the words be better.
+    fn improves_words_enough(&self, trial: &Trial, parts: &Parts) -> bool {
+        if self.config.is_cipher_known() || trial.is_bare_shift() {
+            return true;
+        }
+        let score_as_it_came = self.trials.first().map_or(0, |first| first.score);
         let is_short = parts.iter().map(Vec::len).sum::<usize>() < SHORTEST_BY_SHAPE;
-        let has_gained = match () {
-            () if config.is_cipher_known() || !recipe.key().is_planned => true,
-            () if is_short && came > 0 => new.score >= came + 2 * prior,
-            () => !is_reordered || new.score >= came + prior / 2,
-        };
-        if has_gained && (!must_pay || new.score >= prior) {
-            self.readings.push(new);
+        if is_short && score_as_it_came > 0 {
+            return trial.score >= score_as_it_came + 2 * trial.prior;
         }
+        let is_reordered = trial.recipe.rule.cipher == Cipher::Railfence
+            || trial.recipe.layers().eq([Layer::Reverse]);
+        !is_reordered || trial.score >= score_as_it_came + trial.prior / 2
     }
 
-    pub fn best(&self) -> Option<&Reading> {
-        self.readings.iter().min_by_key(|reading| reading.total)
+    /// The cheapest trial so far.
+    pub fn best(&self) -> Option<&Trial> {
+        self.trials.iter().min_by_key(|trial| trial.total)
     }
 
-    /// The cost that a new reading must beat.
+    /// The cost that a new trial must beat: that of the best trial, of data, or of random letters.
     pub fn bound(&self) -> i64 {
-        self.best().map_or(NEVER, |best| best.total).min(self.data).min(self.letters)
+        self.best()
+            .map_or(NEVER, |best| best.total)
+            .min(self.cost_as_data)
+            .min(self.cost_as_letters)
     }
 
     /// Whether the message is likelier data than any text so far, as a coding under a cipher is.
     pub fn may_be_data(&self) -> bool {
-        self.best().is_none_or(|best| self.data < best.total)
+        self.best().is_none_or(|best| self.cost_as_data < best.total)
     }
 
     /// Whether the message as it came has words that no other cipher of letters would leave.
     pub fn is_plain(&self) -> bool {
-        self.readings.first().is_some_and(|came| came.score >= PLAIN_WORDS)
+        self.trials.first().is_some_and(|as_it_came| as_it_came.score >= PLAIN_WORDS)
     }
 
-    /// Whether it is junk under every bare shift so far, word after word, as a long key leaves a text.
+    /// Whether the message's words are junk under every bare shift so far, as they are under a long
+    /// key.
     pub fn is_junk(&self) -> bool {
-        let mut shifts = self.readings.iter().filter(|own| !own.recipe.key().is_planned);
-        shifts.all(|own| own.score <= JUNK_WORD * own.words)
+        self.bare_shifts().all(|trial| trial.score <= JUNK_WORD * trial.words)
     }
 
-    /// Whether the best so far beats noise, with words that gain `rate` for each letter.
+    /// Whether the best trial beats noise, with words that gain at least `rate` for each letter.
     pub fn has_words(&self, rate: Eighths) -> bool {
-        let is_good = |best: &Reading| {
-            best.total == self.bound() && best.score >= (rate * best.letters).max(1)
-        };
+        let is_good =
+            |best: &Trial| best.total == self.bound() && best.score >= (rate * best.letters).max(1);
         self.best().is_some_and(is_good)
     }
 
-    /// The same, and with so many of them that no other kind of key could give as good.
+    /// Whether the best trial [has words](Self::has_words) at this `rate`, and so many that no
+    /// other kind of key could give as good a plaintext by chance.
     pub fn is_settled(&self, rate: Eighths) -> bool {
         self.has_words(rate) && self.best().is_some_and(|best| best.score >= STRONG)
     }
 
-    fn bare_shifts(&self) -> impl Iterator<Item = &Reading> {
-        self.readings.iter().filter(|own| !own.recipe.key().is_planned)
+    /// The trials that have no layer, and no cipher but Caesar's.
+    fn bare_shifts(&self) -> impl Iterator<Item = &Trial> {
+        self.trials.iter().filter(|trial| trial.is_bare_shift())
     }
 
     /// The least cost of the message without a recipe: under a bare shift, as data or as letters.
     fn bare_cost(&self) -> i64 {
-        self.bare_shifts().map(|own| own.total).fold(self.data.min(self.letters), i64::min)
+        let as_noise = self.cost_as_data.min(self.cost_as_letters);
+        self.bare_shifts().map(|trial| trial.total).fold(as_noise, i64::min)
     }
 
-    /// How far `recipe` is ahead of every reading that needs none.
+    /// How far `recipe` is ahead of the best explanation that needs no recipe.
     pub fn lead(&self, recipe: Recipe) -> Eighths {
-        let own =
-            self.readings.iter().filter(|own| own.recipe == recipe).map(|own| own.total).min();
-        narrowed(self.bare_cost() - own.unwrap_or(NEVER))
+        let trials = self.trials.iter().filter(|trial| trial.recipe == recipe);
+        let total = trials.map(|trial| trial.total).min().unwrap_or(NEVER);
+        clamp_lead(self.bare_cost() - total)
     }
 
-    /// Adds the recipes to `candidates`, which has the message's shifts. If it has none, it gets the
-    /// shifts that were weighed here.
+    /// Adds the recipes to `candidates`, which should hold the message's shifts. If `candidates` is
+    /// empty, it first gets the shifts that were priced here.
     pub fn propose(&mut self, candidates: &mut Candidates) {
         if candidates.list.is_empty() {
             let shifts = self
                 .bare_shifts()
-                .map(|own| Candidate::shift(own.recipe.key(), own.lang, own.score));
+                .map(|trial| Candidate::shift(trial.recipe.key(), trial.lang, trial.score));
             candidates.list.extend(shifts);
         }
-        self.readings.sort_by_key(|reading| (reading.total, reading.recipe));
-        let Some((bare, shift)) = self.bare_shifts().next().zip(candidates.best_shift()) else {
-            return;
-        };
-        // A recipe is as far ahead of the best candidate so far as its price is below that one's. What
-        // a shift gains in a language or a reading that prices lack is no gain for a recipe.
+        self.trials.sort_by_key(|trial| (trial.total, trial.recipe));
+        let Some(bare) = self.bare_shifts().next() else { return };
+        let Some(shift) = candidates.best_shift() else { return };
+        // A recipe scores as much more than the best candidate so far as its price is lower. A
+        // shift may score well in a language or a reading of its words that the prices lack. That
+        // is no gain for a recipe, so the lower of the shift's two scores counts.
         let bare_score =
             (shift.score.min(bare.score) - bare.prior).max(candidates.noise - NOISE_PRIOR);
-        let best = self.readings[0];
-        let is_alphabet = |own: &Reading| own.recipe.rule.cipher == Cipher::Substitution;
-        let is_told = |own: &Reading| {
-            self.config.given.contains(&own.recipe.rule) && own.recipe.layers().next().is_none()
+        let best = self.trials[0];
+        let is_given = |trial: &Trial| {
+            self.config.given.contains(&trial.recipe.rule) && trial.recipe.layers().next().is_none()
         };
-        for own in self.readings.iter().filter(|own| own.recipe.key().is_planned) {
-            // A recipe that gives the text of a bare shift is no other answer.
-            if self.bare_shifts().any(|bare| bare.print == own.print) && !is_told(own) {
+        for trial in self.trials.iter().filter(|trial| !trial.is_bare_shift()) {
+            // A recipe that gives the plaintext of a bare shift is no other answer.
+            let repeats_a_shift =
+                self.bare_shifts().any(|bare| bare.plaintext_hash == trial.plaintext_hash);
+            if repeats_a_shift && !is_given(trial) {
                 continue;
             }
-            // A rare letter is often in a name, of which the dictionary knows less than it claims.
-            let total = if is_alphabet(&best) && is_alphabet(own) {
-                best.total.midpoint(own.total)
+            // Rival substitutions differ in rare letters. Those are often in names, of which the
+            // dictionary knows less than it claims, so only half of the difference counts.
+            let total = if best.is_substitution() && trial.is_substitution() {
+                best.total.midpoint(trial.total)
             } else {
-                own.total
+                trial.total
             };
-            candidates.add_recipe(
-                own.recipe,
-                own.print,
-                own.lang,
-                bare_score + narrowed(self.bare_cost() - total),
-            );
+            let score = bare_score + clamp_lead(self.bare_cost() - total);
+            candidates.add_recipe(trial.recipe, trial.plaintext_hash, trial.lang, score);
         }
     }
-}
-
-fn narrowed(lead: i64) -> Eighths {
-    lead.clamp(-1 << 24, 1 << 24) as Eighths
 }

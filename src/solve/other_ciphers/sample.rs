@@ -6,17 +6,20 @@ use crate::model::shape::Shape;
 use crate::options::Cipher;
 use crate::tuning::search::SHORTEST_REVERSED;
 
-/// The most bytes of one message, and of several.
-const LONGEST: [usize; 2] = [96, 256];
+/// The most bytes of a sample from a text of one part.
+const MOST_FROM_ONE_PART: usize = 96;
+/// The most bytes of a sample from a text of several parts.
+const MOST_FROM_SEVERAL_PARTS: usize = 256;
 
 pub struct Sample {
-    /// With long runs of one byte cut.
+    /// The sampled bytes, with each run of one byte cut to two.
     pub bytes: Vec<u8>,
-    /// How many bytes of the text they stand for.
+    /// How many bytes were sampled before the runs were cut.
     pub covered: usize,
     pub shape: Shape,
     has_spaces: bool,
-    /// Whether its spaces are those of the plaintext. Only ascii94 of the ciphers of bytes leaves them.
+    /// Whether the spaces seem to be those of the plaintext. Among the ciphers that move bytes,
+    /// only ascii94 leaves spaces alone.
     pub keeps_spaces: bool,
 }
 
@@ -24,9 +27,9 @@ fn spaces(text: &[u8]) -> usize {
     memchr::memchr_iter(b' ', text).count()
 }
 
-/// Whether `text` has spaces between its words.
+/// Whether the opening of `text` has enough spaces to be made of words.
 pub fn has_spaces(text: &[u8]) -> bool {
-    let opening = &text[..text.len().min(LONGEST[0])];
+    let opening = &text[..text.len().min(MOST_FROM_ONE_PART)];
     14 * spaces(opening) >= opening.len()
 }
 
@@ -35,50 +38,64 @@ pub fn is_indented(text: &[u8]) -> bool {
     text.starts_with(b"   ")
 }
 
+/// Cuts each run of one byte in `bytes` to two, so that padding and ruled lines do not outweigh the
+/// words.
+fn cut_runs(bytes: &mut Vec<u8>) {
+    let mut last = 0;
+    let mut run = 0;
+    bytes.retain(|&byte| {
+        run = if byte == last { run + 1 } else { 1 };
+        last = byte;
+        run <= 2
+    });
+}
+
 impl Sample {
     pub fn of(parts: &Parts) -> Self {
         let mut bytes: Vec<u8> = match &parts[..] {
-            // Its only mark may be at its end.
-            [text] if text.len() > LONGEST[0] => {
-                let [head, tail] = [LONGEST[0] * 2 / 3, text.len() - LONGEST[0] / 3];
-                [&text[..safe_cut(text, head)], &text[safe_cut(text, tail)..]].concat()
+            // The end is sampled too, since a text's only punctuation may be there.
+            [text] if text.len() > MOST_FROM_ONE_PART => {
+                let head_end = safe_cut(text, MOST_FROM_ONE_PART * 2 / 3);
+                let tail_start = safe_cut(text, text.len() - MOST_FROM_ONE_PART / 3);
+                [&text[..head_end], &text[tail_start..]].concat()
             }
             [text] => text.clone(),
-            _ => parts.iter().flatten().copied().take(LONGEST[1]).collect(),
+            _ => parts.iter().flatten().copied().take(MOST_FROM_SEVERAL_PARTS).collect(),
         };
-        let (covered, is_indented, mut last, mut run) = (bytes.len(), is_indented(&bytes), 0, 0);
-        bytes.retain(|&byte| {
-            (run, last) = (if byte == last { run + 1 } else { 1 }, byte);
-            run <= 2
-        });
-        let (shape, has_spaces, spaces) = (Shape::of(&bytes), has_spaces(&bytes), spaces(&bytes));
+        let covered = bytes.len();
+        let is_indented = is_indented(&bytes);
+        cut_runs(&mut bytes);
+        let shape = Shape::of(&bytes);
+        let has_spaces = has_spaces(&bytes);
+        let spaces = spaces(&bytes);
         let is_prose = has_spaces && 3 * shape.letters as usize > 2 * bytes.len();
-        // No letter of a text is as common as this.
-        let are_common = spaces >= 3 && 5 * spaces >= bytes.len();
-        let keeps_spaces = is_prose || is_indented || are_common;
+        // No letter of a text is this common, so no key made these spaces of a letter.
+        let has_many_spaces = spaces >= 3 && 5 * spaces >= bytes.len();
+        let keeps_spaces = is_prose || is_indented || has_many_spaces;
         Self { bytes, covered, shape, has_spaces, keeps_spaces }
     }
 
-    /// Whether it has only bytes that people type.
+    /// Whether the sample has only bytes that people type. A few bytes that are not UTF-8 are
+    /// allowed, since the sample may end inside a character.
     pub fn is_typed(&self) -> bool {
         let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\n\r\x1b".contains(byte);
         !self.bytes.iter().any(is_control) && stray_bytes(&self.bytes) <= 3
     }
 
-    /// Whether `cipher` is worth trying on a reversed text, which must pay for both.
+    /// Whether `cipher` is worth trying on this sample of a reversed text. The plaintext must pay
+    /// for both the reversal and the key.
     pub fn may_be_reversed(&self, cipher: Cipher) -> bool {
-        let is_short_key = cipher.moves_bytes() && cipher != Cipher::RepeatingXor;
-        let is_worded = self.has_spaces
-            && (is_short_key
-                || matches!(
-                    cipher,
-                    Cipher::Affine
-                        | Cipher::Atbash
-                        | Cipher::Progressive
-                        | Cipher::Vigenere
-                        | Cipher::Beaufort
-                ));
+        let has_one_byte_key = cipher.moves_bytes() && cipher != Cipher::RepeatingXor;
+        let needs_spaces = matches!(
+            cipher,
+            Cipher::Affine
+                | Cipher::Atbash
+                | Cipher::Progressive
+                | Cipher::Vigenere
+                | Cipher::Beaufort
+        );
         let is_long = self.bytes.len() >= SHORTEST_REVERSED;
-        cipher == Cipher::Caesar || (is_long && (is_short_key || is_worded))
+        cipher == Cipher::Caesar
+            || (is_long && (has_one_byte_key || (needs_spaces && self.has_spaces)))
     }
 }

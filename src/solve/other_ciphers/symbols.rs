@@ -1,11 +1,14 @@
-//! Telling a shift of the letters from a shift of all symbols, which gives many of the same words.
+//! Telling a shift of the letters from a shift of all ASCII's symbols.
+//!
+//! The two give many of the same words. They differ in the *marks*, which here are all bytes but
+//! spaces and letters, and in the letters that a shift takes past Z.
 
 use crate::base::{Eighths, text::is_letter};
 use crate::model::shape::Shape;
 use crate::score::noise;
 use crate::tuning::search::*;
 
-/// The opening of a text, and then spaces, so that it is counted in whole vectors.
+/// The opening of a text, padded with spaces so that its bytes can be counted in whole vectors.
 struct Opening {
     bytes: [u8; noise::LONGEST_DATA + 1],
     len: usize,
@@ -14,7 +17,8 @@ struct Opening {
 impl Opening {
     #[inline(always)]
     fn of(text: &[u8]) -> Self {
-        let (mut bytes, len) = ([b' '; _], text.len().min(noise::LONGEST_DATA));
+        let len = text.len().min(noise::LONGEST_DATA);
+        let mut bytes = [b' '; _];
         bytes[..len].copy_from_slice(&text[..len]);
         Self { bytes, len }
     }
@@ -35,45 +39,53 @@ pub fn may_be_symbol_shift(text: &[u8], shift: u8) -> bool {
     has_odd_marks(text, shift) && gains_shape(&Opening::of(text), shift)
 }
 
-/// Whether `text` has about as good a shape under a shift of symbols that gives the same letters.
-/// Such a shift may or may not have changed their case, or taken them past the end of the alphabet.
+/// Whether `opening` has a better shape under some shift of all symbols that gives the letters that
+/// `shift` gives.
 fn gains_shape(opening: &Opening, shift: u8) -> bool {
-    let (small, capitals) =
-        (opening.count(u8::is_ascii_lowercase), opening.count(u8::is_ascii_uppercase));
-    let (text, mut plain) = (&opening.bytes[..opening.len], opening.bytes);
-    let first = b' ' + u8::from(text.contains(&b' '));
-    let count = b'~' + 1 - first;
+    let small = opening.count(u8::is_ascii_lowercase);
+    let capitals = opening.count(u8::is_ascii_uppercase);
+    let text = &opening.bytes[..opening.len];
+    // If the text has spaces, they were left alone, and the symbols start after the space.
+    let first_symbol = b' ' + u8::from(text.contains(&b' '));
+    let symbol_count = b'~' + 1 - first_symbol;
     let cost = |text: &[u8]| {
         let shape = Shape::of(text);
-        let new = (shape.letters - Eighths::from(small + capitals)).max(0);
-        shape.cost + shape.letters * A_LETTER + new * (A_NEW_LETTER - A_LETTER)
+        let new_letters = (shape.letters - Eighths::from(small + capitals)).max(0);
+        shape.cost + shape.letters * A_LETTER + new_letters * (A_NEW_LETTER - A_LETTER)
     };
-    let (shift, case, mut own) = (shift as i8, if small < capitals { -32 } else { 32 }, None);
-    [shift, shift - 26, shift + case, shift + case - 26].into_iter().filter(|&key| key != 0).any(
-        |key| {
-            let (mut letters, around) = (0_u8, count.wrapping_mul(key.signum() as u8));
-            for (to, &byte) in plain.iter_mut().zip(opening.padded()) {
-                let moved = byte.wrapping_sub(key as u8);
-                let moved =
-                    moved.wrapping_add(if moved.wrapping_sub(first) < count { 0 } else { around });
-                *to = if byte == b' ' { byte } else { moved };
-                letters += u8::from(is_letter(*to));
-            }
-            Eighths::from(letters) * 8 >= Eighths::from(small.max(capitals)) * 7
-                && cost(&plain[..text.len()]) < *own.get_or_insert_with(|| cost(text))
-        },
-    )
+    // The shift of symbols may have taken the letters past the end of the alphabet, and may have
+    // changed their case.
+    let shift = shift as i8;
+    let other_case = if small < capitals { -32 } else { 32 };
+    let keys = [shift, shift - 26, shift + other_case, shift + other_case - 26];
+    let mut plain = opening.bytes;
+    let mut cost_as_it_came = None;
+    keys.into_iter().filter(|&key| key != 0).any(|key| {
+        let wrap_around = symbol_count.wrapping_mul(key.signum() as u8);
+        let mut letters = 0_u8;
+        for (to, &byte) in plain.iter_mut().zip(opening.padded()) {
+            let moved = byte.wrapping_sub(key as u8);
+            let is_symbol = moved.wrapping_sub(first_symbol) < symbol_count;
+            let moved = moved.wrapping_add(if is_symbol { 0 } else { wrap_around });
+            *to = if byte == b' ' { byte } else { moved };
+            letters += u8::from(is_letter(*to));
+        }
+        let keeps_letters = Eighths::from(letters) * 8 >= Eighths::from(small.max(capitals)) * 7;
+        keeps_letters
+            && cost(&plain[..text.len()]) < *cost_as_it_came.get_or_insert_with(|| cost(text))
+    })
 }
 
-/// A shift of symbols makes other marks of the usual ones, or else letters of the other case.
+/// Whether `text`, whose best shift of letters is `shift`, has what a shift of all symbols would
+/// leave: unusual marks, or capitals straight after small letters.
 pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
     let text = Opening::of(text);
-    let (small, capitals) =
-        (text.count(u8::is_ascii_lowercase), text.count(u8::is_ascii_uppercase));
+    let small = text.count(u8::is_ascii_lowercase);
+    let capitals = text.count(u8::is_ascii_uppercase);
     let marks = || text.count(|&byte| byte != b' ') - small - capitals;
-    let usual = || text.count(|&byte| (byte == b'\'') | (b','..=b'.').contains(&byte));
-    let strays = || text.count(|&byte| (b'@'..0x80).contains(&byte)) - small - capitals;
-    let wraps = || {
+    let usual_marks = || text.count(|&byte| (byte == b'\'') | (b','..=b'.').contains(&byte));
+    let marks_near_letters = || text.count(|&byte| (b'@'..0x80).contains(&byte)) - small - capitals;
+    let wraps_at_z = || {
         let wrapped = text.count(|byte| byte.wrapping_sub(b'a') < shift.min(26));
         wrapped.min(small - wrapped) >= WRAPPED_LETTERS
     };
@@ -83,35 +95,38 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
     match shift {
         _ if small < capitals => small + marks() > 0,
         0 => text.count(|byte| (b'!'..=b'@').contains(byte)) == 0 && has_humps(),
-        // Such a shift does not wrap at the end of the letters, but runs into the marks beside them.
-        _ if wraps() && strays() == 0 => has_humps(),
-        3 | 4 | 8..19 | 22 | 23 => marks() > usual() || has_humps(),
+        // A shift of symbols does not wrap at Z, but runs into the marks beside the letters.
+        _ if wraps_at_z() && marks_near_letters() == 0 => has_humps(),
+        // Under these shifts, a usual mark in the ciphertext is no sign of a shift of symbols.
+        3 | 4 | 8..19 | 22 | 23 => marks() > usual_marks() || has_humps(),
         _ => marks() > 0 || has_humps(),
     }
 }
 
-/// Whether the last byte is what `shift` makes of a full stop, and is no usual ending itself.
+/// Whether the last byte of `text` is what a shift of symbols by `shift` makes of a full stop. A
+/// shift of 17 would give `?`, which is a usual ending, so only smaller shifts count.
 #[inline]
 pub fn ends_in_shifted_stop(text: &[u8], shift: u8) -> bool {
     (1..17).contains(&shift) & (text.last() == Some(&b'.'.wrapping_add(shift)))
 }
 
-/// Whether `text`, whose best shift of letters is `shift`, shows at a glance that all its symbols may
-/// have been shifted.
+/// Whether `text`, whose best shift of letters is `shift`, shows at a glance that all its symbols
+/// may have been shifted.
 #[inline]
 pub fn looks_symbol_shifted(text: &[u8], shift: u8) -> bool {
     let opening = &text[..text.len().min(96)];
-    // ROT47 turns the small letters into these.
     let start = &text[..text.len().min(32)];
-    let turned: u8 = start.iter().map(|byte| u8::from((b'2'..=b'K').contains(byte))).sum();
-    let printed: u8 = start.iter().map(|&byte| u8::from(byte != b' ')).sum();
-    let lacks_spaces = || {
+    // ROT47 turns the small letters into the symbols from `2` to `K`.
+    let from_rot47: u8 = start.iter().map(|byte| u8::from((b'2'..=b'K').contains(byte))).sum();
+    let non_spaces: u8 = start.iter().map(|&byte| u8::from(byte != b' ')).sum();
+    // A shift of all 95 symbols turns each space into another symbol.
+    let has_shifted_spaces = || {
         opening.len() >= ENOUGH_LETTERS as usize
             && !opening.contains(&b' ')
             && [shift, shift.wrapping_add(95 - 26)]
                 .iter()
-                .any(|&far| opening.contains(&far.wrapping_add(b' ')))
+                .any(|&key| opening.contains(&key.wrapping_add(b' ')))
     };
-    3 * turned > 2 * printed
-        || (shift != 0 && (ends_in_shifted_stop(text, shift) || lacks_spaces()))
+    3 * from_rot47 > 2 * non_spaces
+        || (shift != 0 && (ends_in_shifted_stop(text, shift) || has_shifted_spaces()))
 }

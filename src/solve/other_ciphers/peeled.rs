@@ -1,0 +1,157 @@
+//! What is left of a message once some layers are taken off, and quick tests of whether that could
+//! be a text under some key.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use super::sample::Sample;
+use crate::ciphers::Parts;
+use crate::model::shape::Shape;
+use crate::recipe::{LONGEST_KEY, Layer, Recipe};
+use crate::score::noise::{self, is_data};
+use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
+
+/// The bytes at the start of a text that are decoded to see whether a layer or a key fits.
+pub const OPENING: usize = 24;
+/// The bytes at the start of a text whose kinds are counted. Each count fits in a byte.
+pub const COUNTED_BYTES: usize = 4 * OPENING;
+
+/// A message with some layers taken off.
+pub struct Peeled {
+    /// What has been taken off.
+    pub recipe: Recipe,
+    /// What is left.
+    pub parts: Parts,
+    /// How many ends of the parts had blanks or colour codes outside the outermost coding.
+    pub trimmed_ends: usize,
+    /// Whether a reversal has made the text's shape worse, which no cipher of letters could mend.
+    /// This is false until [`check_reversed_shape`](Self::check_reversed_shape) is called.
+    pub has_spoilt_shape: bool,
+    sample: OnceCell<Sample>,
+}
+
+impl Peeled {
+    pub fn new(recipe: Recipe, parts: Parts, trimmed_ends: usize) -> Self {
+        Self { recipe, parts, trimmed_ends, has_spoilt_shape: false, sample: OnceCell::new() }
+    }
+
+    /// A message with nothing taken off.
+    pub fn as_it_came(parts: Parts) -> Self {
+        Self::new(Recipe::PLAIN, parts, 0)
+    }
+
+    /// The number of bytes in all parts.
+    pub fn len(&self) -> usize {
+        self.parts.iter().map(Vec::len).sum()
+    }
+
+    pub fn sample(&self) -> &Sample {
+        self.sample.get_or_init(|| Sample::of(&self.parts))
+    }
+
+    /// Whether the last layer that came off was a reversal.
+    pub fn is_reversed(&self) -> bool {
+        self.recipe.layers().last() == Some(Layer::Reverse)
+    }
+
+    /// Whether every part looks like data that is no language.
+    pub fn is_data(&self) -> bool {
+        self.parts.iter().all(|part| is_data(part))
+    }
+
+    /// This text with `layer` taken off too, where the layer lies inside the cipher if `is_inner`.
+    /// Returns `None` if some part lacks the layer, or if the recipe has no room for another.
+    pub fn peel(&self, layer: Layer, is_inner: bool) -> Option<Self> {
+        let recipe = self.recipe.over(layer, is_inner)?;
+        let mut trimmed_ends = self.trimmed_ends;
+        let peel = |part: &Vec<u8>| {
+            let extent = if self.recipe.has_coding() { 0..part.len() } else { recipe.extent(part) };
+            trimmed_ends += usize::from(extent.start > 0) + usize::from(extent.end < part.len());
+            layer.peel(&part[extent])
+        };
+        let parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
+        Some(Self::new(recipe, parts, trimmed_ends))
+    }
+
+    /// Sets `has_spoilt_shape`, by comparing a short reversed text with its form before the
+    /// reversal. A text of several parts is not compared.
+    pub fn check_reversed_shape(&mut self) {
+        if self.is_reversed()
+            && let [text] = &self.parts[..]
+        {
+            let cost = |text: &[u8]| Shape::of(text).cost;
+            let before = Layer::Reverse.peel(text).filter(|text| text.len() <= noise::LONGEST_DATA);
+            self.has_spoilt_shape =
+                before.is_some_and(|before| cost(text) > cost(&before) + WORSE_REVERSED);
+        }
+    }
+
+    /// The first `most` bytes of the parts, joined together.
+    pub fn opening(&self, most: usize) -> Cow<'_, [u8]> {
+        match &self.parts[..] {
+            [text] => text[..text.len().min(most)].into(),
+            parts => parts.iter().flatten().copied().take(most).collect(),
+        }
+    }
+
+    /// Whether these bytes could be a text under some key. Random bytes fail this test.
+    pub fn may_be_text(&self) -> bool {
+        if !self.has_narrow_range() {
+            return self.has_period();
+        }
+        let is_list =
+            self.recipe.layers().any(|layer| layer == Layer::Decimal || layer == Layer::A1z26);
+        !is_list || self.has_common_bytes()
+    }
+
+    /// Whether nearly all the bytes lie within one half of all byte values, as those of ASCII do
+    /// under a key of one byte.
+    fn has_narrow_range(&self) -> bool {
+        let opening = self.opening(COUNTED_BYTES);
+        let len = opening.len();
+        // The bytes are counted in 16 bands. The counts are then repeated, since a half may wrap
+        // around from the last band to the first.
+        let mut counts = [0; 32];
+        opening.iter().for_each(|byte| counts[usize::from(byte >> 4)] += 1);
+        counts.copy_within(..16, 16);
+        let in_best_half =
+            counts.windows(8).map(|half| half.iter().sum::<usize>()).max().unwrap_or(0);
+        // The bytes of other scripts lie in a few bands that are further apart.
+        let bands = counts[..16].iter().filter(|&&count| count > 0).count();
+        if len < OPENING {
+            in_best_half + 1 >= len
+        } else {
+            8 * in_best_half >= 7 * len || bands <= 7
+        }
+    }
+
+    /// Whether two bytes are equal as often as they are in a text. A list of small numbers that is
+    /// no text fails this test.
+    fn has_common_bytes(&self) -> bool {
+        let opening = self.opening(COUNTED_BYTES);
+        let len = opening.len();
+        let mut counts = [0; 256];
+        let mut equal_pairs: usize = 0;
+        for &byte in opening.iter() {
+            equal_pairs += counts[usize::from(byte)];
+            counts[usize::from(byte)] += 1;
+        }
+        len >= SHORTEST / 2
+            && (len < 2 * OPENING || 2 * equal_pairs * FEWEST_IN_A_LIST >= len * (len - 1))
+    }
+
+    /// Whether the top bits of the bytes repeat, as they do where a text is under a repeating key.
+    fn has_period(&self) -> bool {
+        let opening = self.opening(128);
+        let len = opening.len();
+        let top_bits = opening.iter().fold(0_u128, |bits, byte| bits << 1 | u128::from(byte >> 7));
+        (2..=LONGEST_KEY.min(len / 3)).any(|period| {
+            let pairs = (len - period) as i32;
+            let unequal =
+                ((top_bits ^ top_bits >> period) & ((1 << pairs) - 1)).count_ones() as i32;
+            // For random bits, the excess of equal pairs has a mean of 0 and a variance of `pairs`.
+            let excess = pairs - 2 * unequal;
+            excess > 0 && excess * excess >= PERIOD_VARIANCES * pairs
+        })
+    }
+}
