@@ -1,4 +1,5 @@
-//! The parts of a message that are often added after it was shifted: markup, escapes, labels and names.
+//! Finding the parts of a message that are often added after it was shifted: markup, escapes,
+//! labels and names.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -9,14 +10,21 @@ use regex_automata::util::syntax;
 use crate::base::Eighths;
 use crate::tuning::spans::{PLAIN_LABEL, PLAIN_MENTION, PLAIN_REFERENCE, PLAIN_SPEAKER};
 
-/// What is valid as it stands, and would seldom be if it had been shifted.
+/// The patterns of *syntax*: markup and escapes that are valid as they stand, and would seldom be
+/// valid if they had been shifted.
 const SYNTAX: [&str; 6] = [
+    // HTML's character references.
     r"&(amp|[lg]t|quot|apos|nbsp|shy|copy|reg|trade|[mn]dash|hellip|[lr][sda]quo|bull|middot|euro|pound|deg|times|szlig|[A-Za-z](acute|grave|uml|circ|tilde|cedil|ring|slash)|\#[xX][[:xdigit:]]+);",
+    // HTML's common tags.
     r#"(?i)</?([abipsu]|[bh]r|li|[uo]l|em|t[dhrt]|h[1-6]|div|span|img|pre|code|su[bp]|strong|small|font|blockquote|table|tbody|html|head|title|body|script|style|meta|link)(\ +[\w:-]+=("[^"]*"|'[^']*'|[^\s>]+))*\ */?>"#,
+    // The tags of BBCode.
     r"(?i)\[/?([bisu]|br|url|img|quote|spoiler|code|color|size|list)(=[^\]\s]*)?\]",
+    // A language's code in brackets.
     r"\[(?i:en|de|fr|es|it|nl|pt|ru|pl|cz|se|eng|ger|deu|fra)\]",
-    // Quoted-printable: a character of UTF-8, an accent of Latin-1, or a common sign.
+    // Quoted-printable for a character of UTF-8, an accent of Latin-1 or a common sign, and then
+    // the escapes of URLs.
     r"=[C-F][0-9A-F](=[89AB][0-9A-F])+|=([C-F][0-9]|3D|0[AD]|A0)|%[0-9A-F]{2}",
+    // The escapes of string literals.
     r"\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|u\{[[:xdigit:]]+\}|[nrt])",
 ];
 
@@ -30,9 +38,10 @@ static PATTERNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum HoleKind {
+    /// A match of one of the [`SYNTAX`] patterns.
     Syntax,
-    /// A name or a label, with the odds by custom that it was left plain.
+    /// A name or a label, with the usual log odds that such a name was left plain.
     Name(Eighths),
     /// A stretch that another cipher or a coding explains.
     Coded,
@@ -42,15 +51,27 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Hole {
     pub bytes: Range<usize>,
-    pub kind: Kind,
+    pub kind: HoleKind,
 }
 
+impl Hole {
+    pub fn is_syntax(&self) -> bool {
+        self.kind == HoleKind::Syntax
+    }
+
+    pub fn is_name(&self) -> bool {
+        matches!(self.kind, HoleKind::Name(_))
+    }
+}
+
+/// Whether `byte` may belong to a letter. Any byte beyond ASCII may.
 fn is_letter(byte: &u8) -> bool {
     byte.is_ascii_alphabetic() || !byte.is_ascii()
 }
 
 /// Where the syntax of `text` lies, in order.
 pub fn syntax(text: &[u8]) -> Vec<Range<usize>> {
+    // Most texts have no byte that could open syntax, and are spared the regex.
     let mut marks = memchr::memchr3_iter(b'&', b'<', b'[', text)
         .chain(memchr::memchr3_iter(b'=', b'%', b'\\', text));
     let may_open = marks.any(|at| {
@@ -60,7 +81,8 @@ pub fn syntax(text: &[u8]) -> Vec<Range<usize>> {
     let Some(regex) = may_open.then(|| PATTERNS.as_ref()).flatten() else {
         return Vec::new();
     };
-    // A shift makes these of many an index and a path, so they need more of their kind.
+    // A shift turns many an index, as in `x[i]`, and many a Windows path into what looks like
+    // syntax. So short tags and escapes count only if the rest of the text agrees.
     let has_closing_tag = memchr::memmem::find(text, b"[/").is_some();
     let is_escape = |at: usize| text.get(at + 1).is_some_and(|byte| br#"nrtxu0"'\"#.contains(byte));
     let has_only_escapes = memchr::memchr_iter(b'\\', text).all(is_escape);
@@ -77,20 +99,23 @@ pub fn syntax(text: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// The speaker or the label that opens `text`, as in `<jo> hi`, `[info] hi` and `10:02 Jo: hi`.
-fn opening(text: &[u8]) -> Option<Hole> {
+fn opening_name(text: &[u8]) -> Option<Hole> {
     let start = text.iter().take(LONGEST_NAME).position(is_letter)?;
-    let lead = text[..start].rsplit(|byte| b"]>)".contains(byte)).next()?;
-    let (end_mark, odds) = match lead.iter().rfind(|byte| b"<[".contains(byte)) {
-        Some(b'<') => (b'>', PLAIN_SPEAKER),
-        Some(_) => (b']', PLAIN_LABEL),
-        None => (b':', PLAIN_LABEL),
+    // A bracket that was closed before the name, as around a time, does not enclose the name.
+    let before = text[..start].rsplit(|byte| b"]>)".contains(byte)).next()?;
+    let end_mark = match before.iter().rfind(|byte| b"<[".contains(byte)) {
+        Some(b'<') => b'>',
+        Some(_) => b']',
+        None => b':',
     };
+    let odds = if end_mark == b'>' { PLAIN_SPEAKER } else { PLAIN_LABEL };
     let len = text[start..].iter().take(LONGEST_NAME).position(|&byte| byte == end_mark)?;
     let (name, rest) = text[start..].split_at(len);
     let is_name = name.split(|&byte| byte == b' ').count() <= 2
         && !name.iter().any(|byte| b"=\"(,".contains(byte));
     let is_followed = matches!(rest, [_, b' ' | b'\t', ..] | [b'>' | b']', b':', b' ', ..]);
-    (is_name && is_followed).then_some(Hole { bytes: start..start + len, kind: Kind::Name(odds) })
+    (is_name && is_followed)
+        .then_some(Hole { bytes: start..start + len, kind: HoleKind::Name(odds) })
 }
 
 /// The mentions in `text`, such as `@jo` and a chat program's `<@U02XYZ>`.
@@ -107,14 +132,14 @@ fn mentions(text: &[u8]) -> impl Iterator<Item = Hole> {
         text[at..end]
             .iter()
             .any(is_letter)
-            .then_some(Hole { bytes: at + 1..end, kind: Kind::Name(odds) })
+            .then_some(Hole { bytes: at + 1..end, kind: HoleKind::Name(odds) })
     })
 }
 
 /// The markup and the names of `text`, in no order. A name may lie within other markup.
 pub fn find(text: &[u8]) -> Vec<Hole> {
-    let syntax = syntax(text).into_iter().map(|bytes| Hole { bytes, kind: Kind::Syntax });
-    syntax.chain(mentions(text)).chain(opening(text)).collect()
+    let syntax = syntax(text).into_iter().map(|bytes| Hole { bytes, kind: HoleKind::Syntax });
+    syntax.chain(mentions(text)).chain(opening_name(text)).collect()
 }
 
 /// Whether `text` has a byte that syntax or a mention opens with.
@@ -126,12 +151,14 @@ fn has_opener(text: &[u8]) -> bool {
         || text.contains(&b'@')
 }
 
+/// Whether `text` opens with a speaker or a label.
 #[inline]
 pub fn opens_with_name(text: &[u8]) -> bool {
     memchr::memchr3(b'>', b']', b':', &text[..text.len().min(2 * LONGEST_NAME)]).is_some()
-        && opening(text).is_some()
+        && opening_name(text).is_some()
 }
 
+/// Whether `text` has any syntax, mention, speaker or label.
 pub fn has_markup(text: &[u8]) -> bool {
     opens_with_name(text)
         || (has_opener(text) && (mentions(text).next().is_some() || !syntax(text).is_empty()))

@@ -1,5 +1,13 @@
-//! Proposing the stretches of a message that have their own recipe.
+//! Proposing the answers in which only some spans of a message are hidden, or in which spans have
+//! different recipes.
+//!
+//! - [`markup`] finds the *holes* of a message: the names and markup that a shift may have passed
+//!   over. [`holes`] scores one shift around them.
+//! - [`path`] finds the likeliest shift of each word, and [`stretches`] turns that path into spans.
+//! - [`recipes`] finds the spans under other ciphers and codings.
+//! - [`propose`] makes candidates of all these.
 
+mod holes;
 mod markup;
 mod path;
 mod propose;

@@ -1,7 +1,11 @@
-//! Stretches under other ciphers, and codings inside a text. What is no text as it stands is searched
-//! like a message of its own, and the judge's price then settles its edges.
+//! Finding the spans of a message that are under other ciphers, or in codings such as Base64.
+//!
+//! A stretch that is no text as it stands is a *suspect*, and is searched like a message of its
+//! own. If a recipe is found, the span's edges are then moved to where the text around it is
+//! cheapest.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use crate::base::Eighths;
 use crate::recipe::{Recipe, Span};
@@ -11,156 +15,275 @@ use crate::solve::other_ciphers::{Best, Search};
 use crate::solve::verdict::Text;
 use crate::tuning::spans::*;
 
-/// How far an edge may lie from that of the tokens that were searched.
+/// How many bytes an edge of a span may lie from the edge of its suspect.
 const REACH: usize = 40;
+/// The most bytes of one token that are priced.
+const PRICED_BYTES: usize = 256;
 
-type Bytes = std::ops::Range<usize>;
-
-/// A stretch that no bare shift explains.
+/// A span that no bare shift explains.
 pub struct CodedSpan {
     pub span: Span,
+    /// The number of the plaintext's language.
     pub lang: u8,
-    /// How far the recipe is ahead of leaving the stretch as it came.
+    /// How far the recipe is ahead of leaving the span as it came.
     pub lead: Eighths,
     /// The odds of other keys and other edges.
     pub variants: f64,
 }
 
-/// The runs of bytes in `within` that are all `inside`.
-fn runs(text: &[u8], within: Bytes, inside: impl Fn(&u8) -> bool) -> impl Iterator<Item = Bytes> {
+impl CodedSpan {
+    /// The span that gives the recipe `best` to `bytes`, if its `lead` is positive. `edge_odds` are
+    /// the odds of other edges.
+    fn if_ahead(bytes: Range<usize>, best: Best, lead: Eighths, edge_odds: f64) -> Option<Self> {
+        let variants = best.variants + edge_odds;
+        let confidence = span_confidence(variants + odds(-lead));
+        let span = Span { bytes, recipe: best.recipe, confidence };
+        (lead > 0).then_some(Self { span, lang: best.lang, lead, variants })
+    }
+}
+
+/// The longest runs of bytes that pass `is_inside`, in the range `within` of `text`.
+fn runs(
+    text: &[u8],
+    within: Range<usize>,
+    is_inside: impl Fn(&u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
     let mut start = within.start;
-    text[within].split(move |byte| !inside(byte)).filter_map(move |run| {
+    text[within].split(move |byte| !is_inside(byte)).filter_map(move |run| {
         let range = start..start + run.len();
         start = range.end + 1;
         (!run.is_empty()).then_some(range)
     })
 }
 
-/// The span that `best` makes of `bytes`, if that has a `lead`. Other edges have the odds `edges`.
-fn found(bytes: Bytes, best: Best, lead: Eighths, edges: f64) -> Option<CodedSpan> {
-    let variants = best.variants + edges;
-    let span =
-        Span { bytes, recipe: best.recipe, confidence: span_confidence(variants + odds(-lead)) };
-    (lead > 0).then_some(CodedSpan { span, lang: best.lang, lead, variants })
-}
-
-/// The tokens of `text` that wrap some text.
-fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
+/// The tokens of `text` that may be a coding, with any padding. They are in order and may overlap,
+/// and the longest comes first among those that start together.
+fn coding_tokens(text: &[u8]) -> Vec<Range<usize>> {
+    let with_padding = |run: Range<usize>| {
+        run.start..run.end + text[run.end..].iter().take_while(|&&byte| byte == b'=').count()
+    };
     let mut tokens = Vec::new();
+    // These are the signs of standard Base64, of Base64 for URLs, and of the other codings.
     for signs in [&b"+/"[..], b"-_", b""] {
         let all =
             runs(text, 0..text.len(), |byte| byte.is_ascii_alphanumeric() || signs.contains(byte));
-        tokens.extend(all.filter(|run| run.len() >= SHORTEST_CODING).map(|run| {
-            run.start..run.end + text[run.end..].iter().take_while(|&&byte| byte == b'=').count()
-        }));
+        tokens.extend(all.filter(|run| run.len() >= SHORTEST_CODING).map(with_padding));
     }
     tokens.sort_by_key(|token| (token.start, Reverse(token.end)));
     tokens.dedup();
+    tokens
+}
+
+/// The tokens of `text` that are a coding of some text, in order and with no overlap.
+fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
     let mut spans = Vec::<CodedSpan>::new();
-    for token in tokens {
-        if spans.last().is_none_or(|last| last.span.bytes.end <= token.start) {
-            let reading = search.best(vec![text[token.clone()].to_vec()]);
-            let reading = reading.filter(|reading| reading.recipe.has_coding());
-            spans.extend(reading.and_then(|best| found(token, best, best.lead - OPEN_RECIPE, 0.0)));
+    for token in coding_tokens(text) {
+        if spans.last().is_none_or(|last| last.span.bytes.end <= token.start)
+            && let Some(best) = search.best(vec![text[token.clone()].to_vec()])
+            && best.recipe.has_coding()
+        {
+            spans.extend(CodedSpan::if_ahead(token, best, best.lead - OPEN_RECIPE, 0.0));
         }
     }
     spans
 }
 
-/// The stretches of `within` whose tokens cost more than text does, until others are `parted` cheaper.
-fn suspects(search: &mut Search, text: &[u8], within: Bytes, parted: Eighths) -> Vec<Bytes> {
-    let (mut all, mut open, mut sum, mut peak) = (Vec::new(), 0..0, 0, 0);
+/// The stretches in the range `within` of `text` whose tokens cost more than text does.
+///
+/// The excess cost of the tokens is summed. A stretch ends where that sum peaked, once the sum has
+/// fallen to zero, or by more than `most_fall` from its peak.
+fn suspects(
+    search: &mut Search,
+    text: &[u8],
+    within: Range<usize>,
+    most_fall: Eighths,
+) -> Vec<Range<usize>> {
+    let mut all = Vec::new();
+    let mut stretch = 0..0;
+    let mut excess = 0;
+    let mut peak = 0;
     for token in runs(text, within, |byte| !byte.is_ascii_whitespace()) {
-        let opening = &text[token.start..token.end.min(token.start + 256)];
-        open.start = if sum == 0 { token.start } else { open.start };
-        sum += search.judge.scorer.price(opening).total
+        let opening = &text[token.start..token.end.min(token.start + PRICED_BYTES)];
+        if excess == 0 {
+            stretch.start = token.start;
+        }
+        excess += search.judge.scorer.price(opening).total
             - LONE_TOKEN
             - DEAREST_BYTE * opening.len() as Eighths;
-        (peak, open.end) = if sum > peak { (sum, token.end) } else { (peak, open.end) };
-        if sum <= 0 || sum < peak - parted {
-            all.extend((peak >= SUSPECT).then(|| open.clone()));
-            (sum, peak) = (0, 0);
+        if excess > peak {
+            peak = excess;
+            stretch.end = token.end;
+        }
+        if excess <= 0 || excess < peak - most_fall {
+            if peak >= SUSPECT {
+                all.push(stretch.clone());
+            }
+            excess = 0;
+            peak = 0;
         }
     }
-    all.extend((peak >= SUSPECT).then_some(open));
+    if peak >= SUSPECT {
+        all.push(stretch);
+    }
     all
 }
 
-/// The span that `reading` of the stretch `first` leads to, with the edges inside `within` that
-/// make the text around it cheapest.
-fn fit(search: &mut Search, text: &[u8], ranges: [Bytes; 2], reading: Best) -> Option<CodedSpan> {
-    let ([first, within], config) = (ranges, search.config);
-    let around =
-        within.start.max(first.start.saturating_sub(REACH))..within.end.min(first.end + REACH);
-    let mut price = |recipe: &Recipe, span: &Bytes| {
-        let plain = config.undo(recipe, &text[span.clone()], true)?;
-        let plain = [&text[around.start..span.start], &plain, &text[span.end..around.end]].concat();
-        let seams = Eighths::from(span.start > within.start) + Eighths::from(span.end < within.end);
-        Some((search.judge.scorer.price(&plain).total + seams * AT_A_STOP, plain))
-    };
-    let (mut best, mut edges) = (first.clone(), 0.0);
-    for moves_start in [true, false] {
-        let is_edge = |&at: &usize| match moves_start {
-            true => at == within.start || b" \t\n\"'([{<>=:".contains(&text[at - 1]),
-            false => at == within.end || b" \t\r\n\"')]}<>,.;".contains(&text[at]),
-        };
-        let own = if moves_start { first.start } else { first.end };
-        let places = (around.start.max(own.saturating_sub(REACH))..=around.end.min(own + REACH))
-            .filter(is_edge);
-        let spans = places
-            .map(|at| if moves_start { at..best.end } else { best.start..at })
-            .filter(|span| !span.is_empty());
-        let mut tried: Vec<_> =
-            spans.filter_map(|span| Some((price(&reading.recipe, &span)?, span))).collect();
-        tried.sort_by_key(|entry| (entry.0.0, entry.1.len()));
-        let ((least, plain), span) = tried.first()?;
-        let others = tried.iter().filter(|entry| entry.0.1 != *plain);
-        edges += others.map(|entry| odds(least - entry.0.0)).sum::<f64>();
-        best = span.clone();
-    }
-    let came = price(&Recipe::PLAIN, &around)?.0;
-    let (before, after) = (price(&reading.recipe, &first)?.0, price(&reading.recipe, &best)?.0);
-    // It must beat noise too, which only the search has weighed.
-    let lead =
-        (came - after - config.recipe_cost(reading.recipe)).min(reading.lead + before - after);
-    found(best, reading, lead - OPEN_RECIPE, edges)
+#[derive(Clone, Copy)]
+enum Edge {
+    Start,
+    End,
 }
 
-/// The spans of `text` that no bare shift explains, in order.
+/// A suspect and the text around it, in which the edges of a span are sought.
+struct Surroundings<'t> {
+    text: &'t [u8],
+    suspect: Range<usize>,
+    /// The range that a span must stay within.
+    within: Range<usize>,
+    /// The range that is priced: the suspect, and up to [`REACH`] bytes on each side.
+    priced: Range<usize>,
+}
+
+/// One choice of edges for a span.
+struct Attempt {
+    span: Range<usize>,
+    /// The surroundings, with the span decrypted.
+    plain: Vec<u8>,
+    /// The price of `plain`, and of changing the recipe at the span's edges.
+    price: Eighths,
+}
+
+impl<'t> Surroundings<'t> {
+    fn new(text: &'t [u8], suspect: Range<usize>, within: Range<usize>) -> Self {
+        let start = within.start.max(suspect.start.saturating_sub(REACH));
+        let end = within.end.min(suspect.end + REACH);
+        Self { text, suspect, within, priced: start..end }
+    }
+
+    /// Prices the surroundings with `recipe` taken off `span`. Returns `None` if the span lacks one
+    /// of the recipe's layers.
+    fn attempt(&self, search: &mut Search, recipe: &Recipe, span: Range<usize>) -> Option<Attempt> {
+        let text = self.text;
+        let inside = search.config.undo(recipe, &text[span.clone()], true)?;
+        let plain =
+            [&text[self.priced.start..span.start], &inside, &text[span.end..self.priced.end]]
+                .concat();
+        let transitions = Eighths::from(span.start > self.within.start)
+            + Eighths::from(span.end < self.within.end);
+        let price = search.judge.scorer.price(&plain).total + transitions * AT_A_STOP;
+        Some(Attempt { span, plain, price })
+    }
+
+    /// The spans that `span` becomes if its `edge` moves to a boundary near that edge of the
+    /// suspect.
+    fn moves(&self, span: Range<usize>, edge: Edge) -> impl Iterator<Item = Range<usize>> {
+        let is_boundary = move |&at: &usize| match edge {
+            Edge::Start => {
+                at == self.within.start || b" \t\n\"'([{<>=:".contains(&self.text[at - 1])
+            }
+            Edge::End => at == self.within.end || b" \t\r\n\"')]}<>,.;".contains(&self.text[at]),
+        };
+        let origin = match edge {
+            Edge::Start => self.suspect.start,
+            Edge::End => self.suspect.end,
+        };
+        let first = self.priced.start.max(origin.saturating_sub(REACH));
+        let last = self.priced.end.min(origin + REACH);
+        let moved = move |at| match edge {
+            Edge::Start => at..span.end,
+            Edge::End => span.start..at,
+        };
+        (first..=last).filter(is_boundary).map(moved).filter(|span| !span.is_empty())
+    }
+
+    /// The span of the recipe `best`, which a search found for the suspect, with the edges that
+    /// make the surroundings cheapest. Returns `None` if the span does not pay for itself.
+    fn fit(&self, search: &mut Search, best: Best) -> Option<CodedSpan> {
+        let recipe = &best.recipe;
+        let mut span = self.suspect.clone();
+        let mut edge_odds = 0.0;
+        for edge in [Edge::Start, Edge::End] {
+            let mut attempts: Vec<_> = self
+                .moves(span, edge)
+                .filter_map(|span| self.attempt(search, recipe, span))
+                .collect();
+            attempts.sort_by_key(|attempt| (attempt.price, attempt.span.len()));
+            let cheapest = attempts.first()?;
+            let rivals = attempts.iter().filter(|attempt| attempt.plain != cheapest.plain);
+            edge_odds += rivals.map(|rival| odds(cheapest.price - rival.price)).sum::<f64>();
+            span = cheapest.span.clone();
+        }
+        let as_it_came = self.attempt(search, &Recipe::PLAIN, self.priced.clone())?.price;
+        let unfitted = self.attempt(search, recipe, self.suspect.clone())?.price;
+        let fitted = self.attempt(search, recipe, span.clone())?.price;
+        let over_text = as_it_came - fitted - search.config.recipe_cost(best.recipe);
+        // The span must beat noise too, which only the search has priced.
+        let over_noise = best.lead + unfitted - fitted;
+        CodedSpan::if_ahead(span, best, over_text.min(over_noise) - OPEN_RECIPE, edge_odds)
+    }
+}
+
+/// The range `suspect` of `text` without the quotes or brackets around it, if it has any. One more
+/// character may follow the closing quote.
+fn without_quotes(text: &[u8], suspect: Range<usize>) -> Range<usize> {
+    if let Some([b'"' | b'\'' | b'(', inside @ ..]) = text.get(suspect.clone())
+        && let Some(len) = inside.iter().rposition(|byte| b"\"')".contains(byte))
+        && len + 3 > inside.len()
+    {
+        return suspect.start + 1..suspect.start + 1 + len;
+    }
+    suspect
+}
+
+/// Adds to `spans` the stretches in the range `within` of `text` that some recipe explains.
+fn add_ciphers(
+    search: &mut Search,
+    text: &[u8],
+    mut within: Range<usize>,
+    spans: &mut Vec<CodedSpan>,
+) {
+    // This is a stack, with the first suspect on top.
+    let mut pending = suspects(search, text, within.clone(), PARTED);
+    pending.reverse();
+    while let Some(mut suspect) = pending.pop() {
+        // The span before may have grown into this suspect.
+        suspect.start = suspect.start.max(within.start);
+        // Quotes would sway the choice of key. Fitting the edges can take them back in.
+        let suspect = without_quotes(text, suspect);
+        if suspect.is_empty() {
+            continue;
+        }
+        let surroundings = Surroundings::new(text, suspect.clone(), within.clone());
+        if let Some(best) = search.best(vec![text[suspect.clone()].to_vec()])
+            && best.recipe.key().is_planned
+            && let Some(found) = surroundings.fit(search, best)
+        {
+            within.start = found.span.bytes.end;
+            spans.push(found);
+        } else {
+            // The suspect may be two stretches, with a word or two between.
+            let pieces = suspects(search, text, suspect.clone(), 0);
+            pending.extend(pieces.into_iter().rev().filter(|piece| *piece != suspect));
+        }
+    }
+}
+
+/// The spans of `message` that no bare shift explains, in order.
 pub fn find(search: &mut Search, message: Text) -> Vec<CodedSpan> {
     let text = message.bytes;
-    let config = search.config;
-    let mut spans = if config.options.unwrap { codings(search, text) } else { Vec::new() };
-    let edges = Vec::from_iter(
-        spans.iter().flat_map(|found| [found.span.bytes.start, found.span.bytes.end]),
-    );
-    for &[start, end] in [&[0], &edges[..], &[text.len()]].concat().as_chunks().0 {
-        let parts = message.parts().map(|part| part.start.max(start)..part.end.min(end));
-        for mut within in parts.filter(|part| !part.is_empty()) {
-            let mut open = suspects(search, text, within.clone(), PARTED);
-            open.reverse();
-            while let Some(mut first) = open.pop() {
-                first.start = first.start.max(within.start);
-                // Quotes around it would sway the choice of key. Its edges can take them back.
-                if let Some([b'"' | b'\'' | b'(', inside @ ..]) = text.get(first.clone())
-                    && let Some(len) = inside.iter().rposition(|byte| b"\"')".contains(byte))
-                    && len + 3 > inside.len()
-                {
-                    first = first.start + 1..first.start + 1 + len;
-                }
-                let reading =
-                    (!first.is_empty()).then(|| search.best(vec![text[first.clone()].to_vec()]));
-                let reading = reading.flatten().filter(|reading| reading.recipe.key().is_planned);
-                let ranges = [first.clone(), within.clone()];
-                if let Some(found) = reading.and_then(|best| fit(search, text, ranges, best)) {
-                    within.start = found.span.bytes.end;
-                    spans.push(found);
-                } else if !first.is_empty() {
-                    // It may be two stretches, with a word or two between.
-                    let parts = suspects(search, text, first.clone(), 0);
-                    open.extend(parts.into_iter().rev().filter(|part| *part != first));
-                }
-            }
+    let mut spans = if search.config.options.unwrap { codings(search, text) } else { Vec::new() };
+    // Ciphers are sought before, between and after the codings.
+    let mut gaps = Vec::new();
+    let mut start = 0;
+    for coding in &spans {
+        gaps.push(start..coding.span.bytes.start);
+        start = coding.span.bytes.end;
+    }
+    gaps.push(start..text.len());
+    for gap in gaps {
+        let parts = message.parts().map(|part| part.start.max(gap.start)..part.end.min(gap.end));
+        for within in parts.filter(|part| !part.is_empty()) {
+            add_ciphers(search, text, within, &mut spans);
         }
     }
     spans.sort_by_key(|found| found.span.bytes.start);
