@@ -5,59 +5,58 @@ use std::sync::Arc;
 use super::contract::{Format, Sight};
 use super::csv;
 use super::html::{self, WebPage};
-use super::json::{self, Document, JsonLines};
+use super::json::{self, Document, JsonLines, Recognition};
 use super::layout::{Judge, Layout, Split};
 use super::mail::{self, Mailbox};
 use super::text::{Blocks, EachLine, Paragraphs, UpToNul, WholeFile, blocks};
 use crate::base::{Note, Severity, text::BOM};
 use crate::kernel::Kernel;
 
-/// A format is told from at most this many of an input's first bytes.
-const TELLING_BYTES: usize = 64 << 10;
+/// JSON, mail and shifted markup are recognised from at most this many of an input's first bytes.
+const SAMPLE_BYTES: usize = 64 << 10;
 
 /// What the first bytes of an input show.
 pub struct Opening {
     pub format: Arc<dyn Format>,
     /// The number of bytes before the first record: a byte order mark, a title or a table's header.
     pub preamble: usize,
+    /// What to tell the user about the choice of format, or about the preamble.
     pub note: Option<Note>,
 }
 
 /// The format that the content shows, or `None` to see more of the content.
 fn by_content(layout: &Layout, head: &[u8], sight: Sight) -> Option<Split> {
-    let (telling, telling_sight) = match head.split_at_checked(TELLING_BYTES) {
-        Some((telling, _)) => (telling, Sight::Most),
-        None => (head, sight),
-    };
-    let telling = telling.strip_prefix(BOM).unwrap_or(telling);
-    if let Some(split) = json::recognise(telling, telling_sight)? {
-        return Some(split);
-    } else if mail::recognise(telling, telling_sight)? {
-        return Some(Split::Mail);
-    } else if layout.expects_table {
-        return Some(Split::Csv);
+    let sample = &head[..head.len().min(SAMPLE_BYTES)];
+    let sample = sample.strip_prefix(BOM).unwrap_or(sample);
+    let sample_sight = if head.len() >= SAMPLE_BYTES { Sight::Most } else { sight };
+    match json::recognise(sample, sample_sight)? {
+        Recognition::Document => Some(Split::Json),
+        Recognition::Lines => Some(Split::Jsonl),
+        Recognition::NotJson if mail::recognise(sample, sample_sight)? => Some(Split::Mail),
+        Recognition::NotJson if layout.expects_table => Some(Split::Csv),
+        Recognition::NotJson if blocks::recognise(head, sight)? => Some(Split::Blocks),
+        Recognition::NotJson => Some(Split::Lines),
     }
-    Some(if blocks::opens(head, sight)? { Split::Blocks } else { Split::Lines })
 }
 
-/// The format that the extension of `name` stands for. Markup that was shifted along with its text
-/// is not markup until it has been decoded, so such a file is read as lines.
-fn by_name(name: &str, head: &[u8], sight: Sight) -> Option<Option<Split>> {
-    let split = Split::of_name(name);
-    let telling = &head[..head.len().min(TELLING_BYTES)];
-    let is_shifted_whole = match split {
-        Some(Split::Html | Split::Mail) if sight == Sight::Some && head.len() < TELLING_BYTES => {
+/// The format to use for a file whose extension stands for `named`, or `None` to see more of the
+/// content. Markup that was shifted along with its text is not markup until it has been decoded, so
+/// such a file is read as lines.
+fn confirm_named(named: Split, head: &[u8], sight: Sight) -> Option<Split> {
+    let sample = &head[..head.len().min(SAMPLE_BYTES)];
+    let is_shifted_whole = match named {
+        Split::Html | Split::Mail if sight == Sight::Some && head.len() < SAMPLE_BYTES => {
             return None;
         }
-        Some(Split::Html) => html::has_shifted_tags(telling),
-        Some(Split::Mail) => mail::has_shifted_headers(telling),
+        Split::Html => html::has_shifted_tags(sample),
+        Split::Mail => mail::has_shifted_headers(sample),
         _ => false,
     };
-    Some(if is_shifted_whole { Some(Split::Lines) } else { split })
+    Some(if is_shifted_whole { Split::Lines } else { named })
 }
 
-/// Chooses the format of the input called `name` from its first bytes, or returns `None` to see more
-/// of them.
+/// Chooses the format of the input called `name` from its first bytes, or returns `None` to see
+/// more of them.
 ///
 /// # Errors
 /// Why the input cannot be read as `layout` asks.
@@ -70,9 +69,13 @@ pub fn open(
     judge: Judge,
 ) -> Result<Option<Opening>, String> {
     let is_auto = layout.split == Split::Auto;
-    let declared = if is_auto { by_name(name, head, sight) } else { Some(Some(layout.split)) };
-    let Some(declared) = declared else { return Ok(None) };
-    let Some(split) = declared.or_else(|| by_content(layout, head, sight)) else { return Ok(None) };
+    let declared = if is_auto { Split::of_name(name) } else { Some(layout.split) };
+    let split = match declared {
+        Some(named) if is_auto => confirm_named(named, head, sight),
+        Some(asked_for) => Some(asked_for),
+        None => by_content(layout, head, sight),
+    };
+    let Some(split) = split else { return Ok(None) };
     let mut preamble = if head.starts_with(BOM) { BOM.len() } else { 0 };
     let mut note = None;
     let format: Arc<dyn Format> = match split {
@@ -84,9 +87,9 @@ pub fn open(
             Arc::new(EachLine { kernel, has_folds: is_auto && layout.has_folds })
         }
         Split::Blocks => {
-            let Some((len, skipped)) = blocks::title(head, sight) else { return Ok(None) };
-            preamble = preamble.max(len);
-            note = skipped.filter(|_| !layout.is_encrypting);
+            let Some(title) = blocks::title(head, sight) else { return Ok(None) };
+            preamble = preamble.max(title.len);
+            note = title.note.filter(|_| !layout.is_encrypting);
             Arc::new(Blocks(kernel))
         }
         Split::Paragraphs => Arc::new(Paragraphs(kernel)),
@@ -103,12 +106,12 @@ pub fn open(
         }
         Split::Csv | Split::Tsv => {
             let layout = Layout { split, ..*layout };
-            let Some(top) = csv::open(&layout, head, sight, kernel, judge)? else {
+            let Some(opened) = csv::open(&layout, head, sight, kernel, judge)? else {
                 return Ok(None);
             };
-            preamble = top.preamble;
-            note = top.note;
-            Arc::new(top.table)
+            preamble = opened.preamble;
+            note = opened.note;
+            Arc::new(opened.table)
         }
     };
     Ok(Some(Opening { format, preamble, note }))

@@ -1,11 +1,17 @@
-//! What every file format can do.
+//! The [`Format`] trait, which is all that the pipeline knows of a file format, and the types that
+//! pass through the trait.
+//!
+//! An input is cut into *batches* of whole records. A format says where a batch may end, finds the
+//! messages in a batch, and writes a changed message back. A message's *source* is its bytes as the
+//! input has them, and its *text* is what the source stands for without its escapes.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::change::Change;
 use super::found::{Found, Record};
 use super::lines::line_at;
-use super::splice::{Change, Fault};
+use super::splice::Fault;
 use crate::base::{Buffer, Message, Quoting};
 
 /// How much of an input is in sight.
@@ -39,7 +45,7 @@ pub enum Overlong {
     Cut(usize),
 }
 
-/// Where a message ends that is too long to hold.
+/// The end of a message that is too long to hold.
 pub struct Ending {
     /// The end of the message's text.
     pub text: usize,
@@ -92,12 +98,13 @@ impl<'a> Place<'a> {
 
 /// A value that `--annotate` adds to a record.
 pub enum Annotation {
+    /// A number that is already formatted, and needs no quotes.
     Number(String),
     Text(String),
     Ranges(Vec<Range<usize>>),
 }
 
-/// Gives the annotation that has a suffix, such as `_shift`, for the message that has a number.
+/// Gives an annotation, from the number of a message in its batch and a suffix such as `_shift`.
 pub type Values<'a> = &'a mut dyn FnMut(usize, &str) -> Annotation;
 
 /// Bytes to put into a record.
@@ -110,12 +117,13 @@ pub struct Insertion {
 /// How one input is laid out. An input is cut into batches in order, and the batches are then split
 /// and written in parallel.
 pub trait Format: Send + Sync {
-    /// A place to cut `bytes`, which start at such a place: soon after `from`, or the very first
-    /// place if `from` is 0. In a live feed a record ends as early as it can.
+    /// A boundary between records, where `bytes` may be cut: one soon after `from`, or the very
+    /// first if `from` is 0. `bytes` start at a boundary. In a live feed a record ends as early as
+    /// it can.
     fn boundary(&self, bytes: &[u8], from: usize, sight: Sight) -> Option<usize>;
 
-    /// Where the next batch ends: soon after `from`, or at the last boundary if the input is live or
-    /// no more can be held.
+    /// Where the next batch ends: soon after `from`, or at the last boundary if the input is live.
+    /// If no more bytes can be held and none follows `from`, the last boundary is taken too.
     fn cut(&self, bytes: &[u8], from: usize, sight: Sight) -> Option<Cut> {
         let last_boundary = |from: usize| {
             let next = |&at: &usize| self.boundary(&bytes[at..], 0, sight).map(|len| at + len);
@@ -129,7 +137,7 @@ pub trait Format: Send + Sync {
         len.map(|len| Cut { len, found: None })
     }
 
-    /// What `bytes` are, which have no boundary and are as many as may be held.
+    /// How to treat `bytes`, which have no boundary and are as many as may be held.
     fn overlong(&self, _bytes: &[u8]) -> Overlong {
         Overlong::Message(0)
     }
@@ -150,14 +158,15 @@ pub trait Format: Send + Sync {
         text.push(place.source());
     }
 
-    /// The text that a message stands for. It is put into `room` if it differs from the source.
-    fn text<'a>(&self, place: Place<'a>, room: &'a mut Buffer) -> &'a [u8] {
+    /// The text that a message stands for. The text is put into `scratch` if it differs from the
+    /// source.
+    fn text<'a>(&self, place: Place<'a>, scratch: &'a mut Buffer) -> &'a [u8] {
         if place.message().quoting == Quoting::None {
             return place.source();
         }
-        room.truncate(0);
-        self.read(place, room);
-        room
+        scratch.truncate(0);
+        self.read(place, scratch);
+        scratch
     }
 
     /// Appends the source of a message, with `change` made to its text.
@@ -168,8 +177,9 @@ pub trait Format: Send + Sync {
         Frame::Kept
     }
 
-    /// Whether a selected message is shown as its bare text, because a record would make no sense
-    /// on its own, or after a file name if the output `has_places`.
+    /// Whether a selected message is shown as its bare text, in place of its record. A format says
+    /// so if its records make no sense on their own. `has_places` tells whether the output puts a
+    /// file name before each message.
     fn lists_texts(&self, _has_places: bool) -> bool {
         false
     }
@@ -184,12 +194,13 @@ pub trait Format: Send + Sync {
         false
     }
 
-    /// Whether the messages lie inside a syntax, which a record can break and a colour code would.
+    /// Whether the messages lie inside a syntax. A record can then be malformed, and a colour code
+    /// in the output would break the syntax.
     fn has_syntax(&self) -> bool {
         false
     }
 
-    /// Whether consecutive lines may be one message, as a folded coding is.
+    /// Whether consecutive lines may be one message, as Base64 that is folded into lines is.
     fn may_have_folds(&self) -> bool {
         false
     }
@@ -204,7 +215,7 @@ pub trait Format: Send + Sync {
         None
     }
 
-    /// What `--annotate` adds to `record`, if the format has a place for that.
+    /// What `--annotate` adds to `record`, if the format has a place for annotations.
     ///
     /// # Errors
     /// Why this record cannot take the annotations.

@@ -1,10 +1,11 @@
-//! What a format finds in a batch.
+//! What a format finds in a batch: the messages, the records that hold them, the field and the
+//! sender of each message, and notes on faulty records.
 
 use std::ops::Range;
 
 use super::lines::Lines;
 use super::names::{Names, Senders};
-use super::splice::Wrapped;
+use super::splice::LayeredMessage;
 use crate::base::{Message, Note};
 use crate::kernel::Kernel;
 
@@ -12,7 +13,8 @@ use crate::kernel::Kernel;
 pub const MOST_MESSAGES: usize = 1 << 18;
 pub const TOO_MANY_MESSAGES: &str = "the record holds more than 262,144 messages";
 
-/// A row, a line of JSON or the like: what a selection writes whole, and an annotation adds to.
+/// A row, a line of JSON or the like. Output that selects messages writes their whole records, and
+/// `--annotate` adds to each record.
 #[derive(Clone, Debug)]
 pub struct Record {
     /// Where the record lies in the batch, with the line end after it if it has one.
@@ -32,19 +34,20 @@ pub struct Found {
     pub lacks_escapes: bool,
     /// Whether the batch is ASCII, if its lines have been searched.
     pub is_ascii: Option<bool>,
-    /// For each message, if the input may have several columns or paths: a number for its own.
+    /// For each message, if the input may have several columns or paths: a number that stands for
+    /// the message's column or path.
     pub fields: Vec<u32>,
-    /// Whether each of those columns or paths has keys of its own.
+    /// Whether each column or path in `fields` has keys of its own.
     pub are_fields_apart: bool,
-    /// For each message, if senders were asked for.
+    /// The sender of each message, if senders were asked for.
     pub senders: Senders,
     /// Whether the output needs `records` and `paths`, which otherwise stay empty.
     pub is_detailed: bool,
     pub records: Vec<Record>,
-    /// For each message of JSON, if no field was named.
+    /// The path of each message of JSON, if no field was named.
     pub(super) paths: Names,
-    /// For each message of mail.
-    pub(super) parts: Vec<Box<dyn Wrapped>>,
+    /// For each message of mail: the part of the mail, which knows how its text is encoded.
+    pub(super) parts: Vec<Box<dyn LayeredMessage>>,
     /// Working memory for [`Lines`].
     line_end_offsets: Vec<u32>,
 }
@@ -89,7 +92,7 @@ impl Found {
         }
     }
 
-    /// Makes a record of each message. `end` gives the end of a record from that of its message.
+    /// Makes a record of each message. `end` maps the end of a message to the end of its record.
     pub fn record_each(&mut self, end: impl Fn(usize) -> usize) {
         self.records.clear();
         if self.is_detailed {

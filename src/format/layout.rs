@@ -1,4 +1,5 @@
-//! How a user asks for an input to be read.
+//! The user's choices on how an input is split into messages: the format, the fields that hold
+//! messages, and whether a table has a header.
 
 use crate::base::choice;
 
@@ -80,7 +81,7 @@ pub struct Layout<'a> {
     pub key_by: Option<&'a str>,
     /// Whether an input that is neither JSON nor mail is a table, whatever its name.
     pub expects_table: bool,
-    /// Whether lines may be a folded coding.
+    /// Whether consecutive lines may be one message, as Base64 that is folded into lines is.
     pub has_folds: bool,
     /// Whether the messages are plaintext that is to be encrypted.
     pub is_encrypting: bool,
@@ -98,5 +99,6 @@ pub enum Look {
     Unclear,
 }
 
-/// Says what a text looks like. There is none if the key is given, since nothing is judged then.
+/// A function that says whether a text looks encrypted, which helps to recognise a table's header.
+/// There is no such function if the key is given, since nothing is scored then.
 pub type Judge<'a> = Option<&'a mut dyn FnMut(&[u8]) -> Look>;

@@ -1,4 +1,7 @@
-//! Lines, which most formats build on. LF, CRLF and CR each end one.
+//! Finding lines, which most formats build on. LF, CRLF and CR each end a line.
+//!
+//! [`line_at`] finds one line at a time, which suits the search for a place to cut an input.
+//! [`Lines`] finds all the lines of a batch in one vector pass.
 
 use std::ops::Range;
 
@@ -7,13 +10,14 @@ use crate::kernel::Kernel;
 
 /// One line of a text.
 pub struct Line {
+    /// Where the line lies, without its line end.
     pub text: Range<usize>,
     /// Where the next line starts.
     pub next: usize,
 }
 
-/// The line from `start` on, if all of it is in `bytes`. A CR at their very end may be half a
-/// CRLF, unless the input ends there.
+/// The line from `start` on, if the whole line is in `bytes`. A CR at the very end of `bytes` may
+/// be half a CRLF, unless `at_end` says that the input ends there.
 pub fn line_at(bytes: &[u8], start: usize, at_end: bool) -> Option<Line> {
     let rest = bytes.get(start..).filter(|rest| !rest.is_empty())?;
     let Some(len) = memchr::memchr2(b'\n', b'\r', rest) else {
@@ -65,12 +69,15 @@ pub struct Lines<'a> {
     pub bytes: &'a [u8],
     /// The offset of the last byte of each line end; for an unended last line, the batch's length.
     ends: &'a [u32],
+    /// Whether the batch has a carriage return.
     pub any_cr: bool,
+    /// Whether the batch may have a terminal's escape sequence.
     pub any_escape: bool,
     pub is_ascii: bool,
 }
 
 impl<'a> Lines<'a> {
+    /// Finds the lines of `bytes`. `ends` is working memory, whose contents are replaced.
     pub fn new(kernel: Kernel, bytes: &'a [u8], ends: &'a mut Vec<u32>) -> Self {
         ends.clear();
         let seen = kernel.line_ends(bytes, ends);
@@ -95,6 +102,7 @@ impl<'a> Lines<'a> {
         self.ends.partition_point(|&end| (end as usize) < self.bytes.len())
     }
 
+    /// Where line number `line` lies, without its line end.
     #[inline]
     pub fn range(&self, line: usize) -> Range<usize> {
         let start = if line == 0 { 0 } else { self.ends[line - 1] as usize + 1 };
@@ -135,7 +143,8 @@ impl<'a> LineCounter<'a> {
         Self { bytes, counted: 0, line_ends: 0 }
     }
 
-    /// The number of line ends before `offset`, or before an earlier offset that was larger.
+    /// The number of line ends before `offset`, or before the largest offset so far if that is
+    /// larger.
     pub fn before(&mut self, offset: usize) -> usize {
         let end = safe_cut(self.bytes, offset).max(self.counted);
         self.line_ends += count_line_ends(&self.bytes[self.counted..end]);

@@ -1,7 +1,12 @@
-//! File formats. A [`Format`] finds the byte ranges of the messages in an input, and splices changed
-//! messages back in. No format decodes a record and encodes it again as a whole, so every byte
-//! outside a changed message stays as it was.
+//! File formats. A [`Format`] finds the byte ranges of the messages in an input, and splices
+//! changed messages back in. No format decodes a record and encodes it again as a whole, so every
+//! byte outside a changed message stays as it was.
+//!
+//! A format sees an input a *batch* at a time: a run of whole records, which is the bytes of one of
+//! the input's chunks. A message's *source* is its bytes as the input has them, and its *text* is
+//! what the source stands for once any escapes and markup are taken out.
 
+mod change;
 mod choose;
 mod contract;
 mod csv;
@@ -16,11 +21,12 @@ mod splice;
 mod text;
 mod vocabulary;
 
-pub use choose::open;
+pub use change::{Change, Resize, align};
+pub use choose::{Opening, open};
 pub use contract::{Annotation, Cut, Ending, Format, Frame, Insertion, Overlong, Place, Sight};
 pub use found::{Found, Record};
 pub use layout::{Header, Judge, Layout, Look, Split};
 pub use lines::count_line_ends;
 pub use names::Senders;
-pub use splice::{Change, Fault, Resize, align};
+pub use splice::Fault;
 pub use text::{UNCLOSED, WholeFile, folds, is_end_of_input};

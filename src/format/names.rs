@@ -16,41 +16,42 @@ pub const LONGEST_NAME: usize = 256;
 #[derive(Default)]
 pub struct Names {
     bytes: Vec<u8>,
-    places: Vec<Range<u32>>,
+    /// For each message: where its name lies in `bytes`.
+    ranges: Vec<Range<u32>>,
 }
 
 impl Names {
     pub fn clear(&mut self) {
         self.bytes.clear();
-        self.places.clear();
+        self.ranges.clear();
     }
 
-    /// Gives `name` to the messages before number `end` that have none yet. Returns the name as it
-    /// is kept.
+    /// Gives `name` to the messages before number `end` that have no name yet. Returns the name as
+    /// it is kept, cut to [`LONGEST_NAME`] bytes.
     #[inline]
     pub fn name_up_to<'a>(&mut self, end: usize, name: &'a [u8]) -> &'a [u8] {
         let name = &name[..safe_cut(name, name.len().min(LONGEST_NAME))];
         let start = self.bytes.len() as u32;
         self.bytes.extend_from_slice(name);
-        self.places.resize(end, start..self.bytes.len() as u32);
+        self.ranges.resize(end, start..self.bytes.len() as u32);
         name
     }
 
-    /// The name of message `index`, unless that is empty.
+    /// The name of message `index`, unless the name is empty.
     pub fn get(&self, index: usize) -> Option<&[u8]> {
-        let place = self.places.get(index).filter(|place| !place.is_empty())?;
-        Some(&self.bytes[place.start as usize..place.end as usize])
+        let range = self.ranges.get(index).filter(|range| !range.is_empty())?;
+        Some(&self.bytes[range.start as usize..range.end as usize])
     }
 }
 
 /// A hash of a sender's name that ignores letter case, and the way in which an accent is written.
 fn hash(name: &[u8]) -> u64 {
     if !name.is_ascii() {
-        let small: String = String::from_utf8_lossy(name).to_lowercase().nfc().collect();
-        return FixedState::default().hash_one(small.as_bytes());
+        let lowercase: String = String::from_utf8_lossy(name).to_lowercase().nfc().collect();
+        return FixedState::default().hash_one(lowercase.as_bytes());
     }
-    let small: SmallVec<[u8; 32]> = name.iter().map(u8::to_ascii_lowercase).collect();
-    FixedState::default().hash_one(&small[..])
+    let lowercase: SmallVec<[u8; 32]> = name.iter().map(u8::to_ascii_lowercase).collect();
+    FixedState::default().hash_one(&lowercase[..])
 }
 
 /// Who sent each message. The list is empty if the input has no senders.

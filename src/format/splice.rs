@@ -1,28 +1,27 @@
 //! Writing a changed text back into a source that has escapes or markup.
 //!
-//! A [`Syntax`] cuts a source into pieces, each of which stands for some text. Reading joins those
-//! texts. Splicing goes through the pieces again, and copies each piece whose text has not changed.
-//! Syntaxes can be stacked, as HTML in a charset in quoted-printable is: what one writes is the
-//! change for the next.
+//! A [`Syntax`] cuts a source into segments, each of which stands for some text. Reading joins
+//! those texts. Splicing goes through the segments again, and copies each segment whose text has
+//! not changed. Syntaxes can be stacked, as HTML in a charset in quoted-printable is: the source
+//! that the inner syntax writes is the new text for the outer one.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-use crate::base::{Buffer, text::char_ranges};
-use crate::recipe::Direction;
+use super::change::{Change, Resize};
+use crate::base::Buffer;
 
 /// A stretch of a source, with the text that the stretch stands for.
 #[derive(Clone, Copy)]
-pub enum Piece<'a> {
+pub enum Segment<'a> {
     /// Bytes that stand for themselves.
     Literal(&'a [u8]),
-    /// An escape such as `\n` or `&eacute;`. It is written anew if its text changes.
+    /// An escape such as `\n` or `&eacute;`, which is written anew if its text changes.
     Escape { source: &'a [u8], text: &'a [u8] },
     /// Bytes that always stay, such as a tag. Their text is empty, or a line end that parts words.
     Markup { source: &'a [u8], text: &'a [u8] },
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Segment<'a> {
     /// Markup that stands for no text at all.
     pub fn hidden(source: &'a [u8]) -> Self {
         Self::Markup { source, text: b"" }
@@ -43,43 +42,29 @@ impl<'a> Piece<'a> {
 /// Why a changed message would not be read back as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// The new text has been written, but what it holds makes it read as other messages.
+    /// The new text has been written, but holds this thing, which changes how the text is read
+    /// back.
     Misread(&'static str),
-    /// The format cannot hold the new text, for this reason. What has been written is to be dropped.
+    /// The format cannot hold the new text, for this reason. What has been written is to be
+    /// dropped.
     Unwritable(Cow<'static, str>),
 }
 
-/// A way to write text down.
+/// The rules by which a source stands for a text, such as those of a JSON string or of HTML.
 pub trait Syntax {
-    /// Calls `each` with all of `source`, a piece at a time.
-    fn pieces(&self, source: &[u8], each: impl FnMut(Piece));
+    /// Calls `each` with all of `source`, a segment at a time.
+    fn segments(&self, source: &[u8], each: impl FnMut(Segment));
 
     /// Whether a new `byte` of text can be written as itself.
     fn is_literal(&self, byte: u8) -> bool;
 
-    /// Appends any `text`. `replaced` is the escape whose place the text takes, or is empty.
+    /// Appends `text` with whatever escapes it needs. `replaced` is the source of the escape whose
+    /// place the text takes, or is empty.
     fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault>;
 }
 
-/// A stretch of a text whose new bytes do not stand one for one in the places of the old bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Resize {
-    pub old: Range<usize>,
-    pub new: Range<usize>,
-}
-
-/// A text before and after a key was applied.
-#[derive(Clone, Copy)]
-pub struct Change<'a> {
-    pub old: &'a [u8],
-    pub new: &'a [u8],
-    /// In order. A shift over A to Z has none.
-    pub resizes: &'a [Resize],
-    pub direction: Direction,
-}
-
 /// A message under a stack of syntaxes of its own, as a part of a mail is.
-pub trait Wrapped: Send {
+pub trait LayeredMessage: Send {
     /// The text of the message, which lies in `bytes`.
     fn read(&self, bytes: &[u8]) -> Buffer;
 
@@ -87,45 +72,15 @@ pub trait Wrapped: Send {
     fn splice(&self, bytes: &[u8], change: Change, out: &mut Buffer) -> Result<(), Fault>;
 }
 
-fn starts_character(byte: u8) -> bool {
-    byte & 0xC0 != 0x80
+/// The new text that takes the place of one segment's old text.
+#[derive(Clone, Copy)]
+struct Replacement<'a> {
+    text: &'a [u8],
+    /// Whether each new byte stands in the place of one old byte.
+    is_aligned: bool,
 }
 
-/// Adds the resizes that lead from `old` to `new` within one `stretch` of the two texts.
-pub fn align(old: &[u8], new: &[u8], stretch: Resize, resizes: &mut Vec<Resize>) {
-    let before = &old[stretch.old.clone()];
-    let after = &new[stretch.new.clone()];
-    let are_text = || str::from_utf8(before).is_ok() && str::from_utf8(after).is_ok();
-    if before.len() == after.len() {
-        let differ = |(&a, &b): (&u8, &u8)| starts_character(a) != starts_character(b);
-        let is_moved = before.iter().zip(after).fold(false, |found, pair| found | differ(pair));
-        if !is_moved || !are_text() {
-            return;
-        }
-    }
-    let mut add = |old: Range<usize>, new: Range<usize>| {
-        resizes.push(Resize {
-            old: stretch.old.start + old.start..stretch.old.start + old.end,
-            new: stretch.new.start + new.start..stretch.new.start + new.end,
-        });
-    };
-    if are_text() && char_ranges(before).count() == char_ranges(after).count() {
-        for ((_, old), (_, new)) in char_ranges(before).zip(char_ranges(after)) {
-            if old.len() != new.len() {
-                add(old, new);
-            }
-        }
-        return;
-    }
-    // Bytes outside ASCII are not counted as common, so that no character is cut in two.
-    let is_common = |(a, b): &(&u8, &u8)| a == b && a.is_ascii();
-    let prefix = before.iter().zip(after).take_while(is_common).count();
-    let ends = before[prefix..].iter().rev().zip(after[prefix..].iter().rev());
-    let suffix = ends.take_while(is_common).count();
-    add(prefix..before.len() - suffix, prefix..after.len() - suffix);
-}
-
-/// Hands out the new text in the order of the old text.
+/// Steps through the old text and the new text of a change together.
 struct Cursor<'a> {
     new: &'a [u8],
     /// The resizes that do not end before `old_at`.
@@ -135,10 +90,10 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// The new text for the next `len` bytes of the old, and whether it follows them byte for byte.
-    /// All the new text of a resize goes to the first piece that the resize touches.
+    /// The replacement for the next `len` bytes of the old text. All the new text of a resize goes
+    /// to the first segment that the resize touches.
     #[inline]
-    fn take(&mut self, len: usize) -> (&'a [u8], bool) {
+    fn take(&mut self, len: usize) -> Replacement<'a> {
         let start = self.new_at;
         let mut is_aligned = true;
         self.old_at += len;
@@ -153,17 +108,17 @@ impl<'a> Cursor<'a> {
             }
             self.resizes = later;
         }
-        (&self.new[start..self.new_at], is_aligned)
+        Replacement { text: &self.new[start..self.new_at], is_aligned }
     }
 }
 
 /// Appends the text that `source` stands for.
 pub fn read(syntax: &impl Syntax, source: &[u8], text: &mut Buffer) {
-    syntax.pieces(source, |piece| text.push(piece.text()));
+    syntax.segments(source, |segment| text.push(segment.text()));
 }
 
-/// Appends `new`, and escapes the bytes that need it. A byte that `old` has at the same offset needs
-/// no escape, since it stood there without one. Returns whether nothing was escaped.
+/// Appends `new`, and escapes the bytes that need it. A byte that `old` has at the same offset
+/// needs no escape, since it stood there without one. Returns whether nothing was escaped.
 fn write_literal(
     syntax: &impl Syntax,
     old: &[u8],
@@ -188,27 +143,27 @@ fn write_literal(
     Ok(is_verbatim)
 }
 
-/// Appends `piece` with `new` for its text. Returns whether each byte has kept its place.
-fn write_piece(
+/// Appends `segment` with its text replaced. Returns whether each byte has kept its place.
+fn write_segment(
     syntax: &impl Syntax,
-    piece: Piece,
-    new: &[u8],
-    is_aligned: bool,
+    segment: Segment,
+    replacement: Replacement,
     out: &mut Buffer,
 ) -> Result<bool, Fault> {
-    match piece {
-        Piece::Literal(old) if is_aligned => write_literal(syntax, old, new, out),
-        _ if new == piece.text() => {
-            out.push(piece.source());
+    let Replacement { text: new, is_aligned } = replacement;
+    match segment {
+        Segment::Literal(old) if is_aligned => write_literal(syntax, old, new, out),
+        _ if new == segment.text() => {
+            out.push(segment.source());
             Ok(true)
         }
-        Piece::Literal(_) => write_literal(syntax, b"", new, out).map(|_| false),
-        Piece::Escape { source, .. } => {
+        Segment::Literal(_) => write_literal(syntax, b"", new, out).map(|_| false),
+        Segment::Escape { source, .. } => {
             let start = out.len();
             syntax.escape(new, source, out)?;
             Ok(out.len() - start == source.len())
         }
-        Piece::Markup { source, .. } => {
+        Segment::Markup { source, .. } => {
             out.push(source);
             write_literal(syntax, b"", new, out).map(|_| new.is_empty())
         }
@@ -228,12 +183,12 @@ pub fn write(
     let origin = out.len();
     let mut source_at = 0;
     let mut fault = None;
-    syntax.pieces(source, |piece| {
-        let (new, is_aligned) = cursor.take(piece.text().len());
-        let old = source_at..source_at + piece.source().len();
+    syntax.segments(source, |segment| {
+        let replacement = cursor.take(segment.text().len());
+        let old = source_at..source_at + segment.source().len();
         let start = out.len() - origin;
         source_at = old.end;
-        match write_piece(syntax, piece, new, is_aligned, out) {
+        match write_segment(syntax, segment, replacement, out) {
             Ok(true) => {}
             Ok(false) => resized(Resize { old, new: start..out.len() - origin }),
             Err(cause) => fault = Some(cause),
@@ -245,6 +200,7 @@ pub fn write(
 /// Whether `source` stands for just this `text`.
 pub fn reads_as(syntax: &impl Syntax, source: &[u8], text: &[u8]) -> bool {
     let mut rest = Some(text);
-    syntax.pieces(source, |piece| rest = rest.and_then(|rest| rest.strip_prefix(piece.text())));
+    syntax
+        .segments(source, |segment| rest = rest.and_then(|rest| rest.strip_prefix(segment.text())));
     rest.is_some_and(<[u8]>::is_empty)
 }

@@ -6,6 +6,7 @@ use crate::base::Buffer;
 use crate::format::contract::{Annotation, Insertion, Values};
 use crate::format::found::{Found, Record};
 
+/// The names of the columns that annotating adds: one for each listed column and each suffix.
 fn added_names(columns: &Columns, suffixes: &[String]) -> Vec<String> {
     let stems = columns.listed.iter().map(|column| columns.stem(column));
     stems.flat_map(|stem| suffixes.iter().map(move |suffix| format!("{stem}{suffix}"))).collect()
@@ -24,7 +25,7 @@ pub fn check_names(columns: &Columns, suffixes: &[String]) -> Result<(), String>
 }
 
 /// Adds cells with these `texts` to the row at `start`, where that row reaches the table's width. A
-/// short row is padded first. The new cells are quoted if all of the row's own are.
+/// short row is padded first. The new cells are quoted if all of the row's own cells are.
 fn insert(columns: &Columns, bytes: &[u8], start: usize, texts: &[String]) -> Insertion {
     let delimiter = columns.dialect.delimiter;
     let width = columns.dialect.width.unwrap_or(usize::MAX);
@@ -67,7 +68,8 @@ fn to_cell(annotation: Annotation) -> String {
     }
 }
 
-/// The cells to add to a row. They are empty for a column in which the row has no message.
+/// The cells to add to a row. The added cells are empty for a column in which the row has no
+/// message.
 pub fn row(
     columns: &Columns,
     suffixes: &[String],
@@ -79,8 +81,9 @@ pub fn row(
     let mut texts = Vec::new();
     let mut messages = record.messages.clone().peekable();
     for column in &columns.listed {
+        // `found.fields` is empty if only one column is read.
         let column_of =
-            |index: usize| found.fields.get(index).map_or(column.number, |&own| own as usize);
+            |index: usize| found.fields.get(index).map_or(column.number, |&number| number as usize);
         while messages.next_if(|&index| column_of(index) < column.number).is_some() {}
         let index = messages.next_if(|&index| column_of(index) == column.number);
         let text = |suffix: &String| index.map(|index| to_cell(values(index, suffix)));

@@ -2,7 +2,7 @@
 
 use crate::base::Buffer;
 
-/// What databases, spreadsheets, R and pandas write for a value that is missing.
+/// Whether `cell` is what databases, spreadsheets, R or pandas write for a value that is missing.
 #[inline]
 pub fn is_null(cell: &[u8]) -> bool {
     cell.len() <= 7
@@ -29,7 +29,8 @@ pub fn is_null(cell: &[u8]) -> bool {
         )
 }
 
-/// A longer cell of digits and marks is more likely a coding, such as a list of bytes.
+/// The most bytes of a figure. A longer cell of digits and marks is more likely a coding, such as a
+/// list of bytes.
 const LONGEST_FIGURE: usize = 32;
 
 /// Whether `cell` is blank, or is a number, a date, a time or an amount.
@@ -37,12 +38,12 @@ const LONGEST_FIGURE: usize = 32;
 pub fn is_figure(cell: &[u8]) -> bool {
     let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b' ' | b'$' | b'%' | b'+'..=b'/' | b':');
     // The letters of `1.5e-3` and of `2026-03-02T10:00Z` follow a digit.
-    let is_sign = |at: usize| {
+    let is_notation_letter = |at: usize| {
         matches!(cell[..at], [.., b'0'..=b'9'])
             && matches!(cell[at..], [b'e' | b'E' | b'T', b'0'..=b'9' | b'+' | b'-', ..] | [b'Z'])
     };
     cell.len() <= LONGEST_FIGURE
-        && cell.iter().enumerate().all(|(at, byte)| is_part(byte) || is_sign(at))
+        && cell.iter().enumerate().all(|(at, byte)| is_part(byte) || is_notation_letter(at))
 }
 
 /// Whether `cell` is a message where no column has been named.
@@ -66,8 +67,9 @@ pub fn may_be_formula(cell: &[u8]) -> bool {
     cell.first().is_some_and(opens)
 }
 
-/// Whether a spreadsheet would work something out from `cell`. After `+`, `-` or `@` that takes a
-/// call, a reference or an operator: `- buy milk`, `-5` and `@sam hello` are left alone.
+/// Whether a spreadsheet would evaluate `cell`. A cell that opens with `+`, `-` or `@` counts only
+/// if it has a call, a reference or an operator: `- buy milk`, `-5` and `@sam hello` are left
+/// alone.
 pub fn is_formula(cell: &[u8]) -> bool {
     let rest = match cell.trim_ascii_start() {
         [b'=', ..] => return true,
@@ -76,7 +78,7 @@ pub fn is_formula(cell: &[u8]) -> bool {
     };
     let is_operand = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || *byte == b'$';
     let is_after_operand = |at: usize| rest[..at].trim_ascii_end().last().is_some_and(is_operand);
-    let acts = |(at, byte): (usize, &u8)| match byte {
+    let is_call_or_operator = |(at, byte): (usize, &u8)| match byte {
         b'|' | b'&' => true,
         b'(' | b'[' => is_after_operand(at),
         b'+' | b'*' | b'^' | b'=' | b'<' | b'>' | b'!' => {
@@ -84,11 +86,13 @@ pub fn is_formula(cell: &[u8]) -> bool {
         }
         _ => false,
     };
-    rest.iter().enumerate().any(acts) || rest.split(|byte| !is_operand(byte)).any(is_reference)
+    rest.iter().enumerate().any(is_call_or_operator)
+        || rest.split(|byte| !is_operand(byte)).any(is_reference)
 }
 
-/// Appends `new` in place of `old`; both are without their quoting. With `guard`, it gets the `'`
-/// that makes a spreadsheet take it for text.
+/// Appends the text `new` in place of the text `old`. If the cell `is_quoted`, its quotes lie
+/// around what is appended; otherwise quotes are added if the new text needs them. With `guard`,
+/// the text gets a leading `'`, which keeps a spreadsheet from evaluating it.
 pub fn append(old: &[u8], new: &[u8], is_quoted: bool, guard: bool, out: &mut Buffer) {
     let opens_with_quote = |cell: &[u8]| cell.trim_ascii_start().starts_with(b"\"");
     let is_blank = |cell: &[u8]| cell.trim_ascii().is_empty();
@@ -108,7 +112,8 @@ pub fn append(old: &[u8], new: &[u8], is_quoted: bool, guard: bool, out: &mut Bu
     out.push(quote);
 }
 
-/// Appends the text of the inside of a quoted cell.
+/// Appends the text of a quoted cell, with one quote for each doubled quote. `inside` is what
+/// stands between the cell's outer quotes.
 pub fn unquote(mut inside: &[u8], text: &mut Buffer) {
     while let Some(at) = memchr::memchr(b'"', inside) {
         text.push(&inside[..=at]);

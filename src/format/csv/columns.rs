@@ -1,4 +1,5 @@
-//! What the top of a table says of its columns.
+//! What is known of a table's columns once its top rows have been read: their labels, and which
+//! columns hold the messages and the sender.
 
 use super::row::{Cell, Dialect};
 
@@ -8,9 +9,9 @@ pub const MOST_LABELS: usize = 1 << 14;
 /// A column that holds messages.
 #[derive(Clone, Debug)]
 pub struct Column {
-    /// From 0.
+    /// The position of the column, from 0.
     pub number: usize,
-    /// The column as `--field` gave it, if it did.
+    /// The column as `--field` spelled it, if the column was asked for.
     pub given: Option<String>,
 }
 
@@ -18,7 +19,8 @@ pub struct Column {
 #[derive(Clone, Debug)]
 pub struct Columns {
     pub dialect: Dialect,
-    /// From left to right: the columns that were asked for, or else those with text in the top rows.
+    /// The columns that were asked for, from left to right. If none were and the table is to be
+    /// annotated, these are the columns that have text in the top rows.
     pub listed: Vec<Column>,
     /// Whether every text cell is a message, since no column was asked for.
     pub are_all_read: bool,
@@ -26,12 +28,13 @@ pub struct Columns {
     pub sender: Option<usize>,
     /// Where the header starts in the input, if the table has one.
     pub header: Option<usize>,
+    /// The cells of the header. A table without a header has no labels.
     pub labels: Vec<String>,
     /// Whether the header is a message like any other row.
     pub is_header_read: bool,
 }
 
-/// The first cells of the row at `start`.
+/// The cells of the row at `start`, up to [`MOST_LABELS`] of them.
 pub fn cells(dialect: Dialect, head: &[u8], start: usize) -> Vec<Cell> {
     let mut cells = Vec::new();
     dialect.row(head, start, true, |column, cell| {
@@ -60,7 +63,9 @@ impl Columns {
         label.cloned().unwrap_or_else(|| (column + 1).to_string())
     }
 
-    /// What the names of the columns that annotate `column` start with.
+    /// What the names of the columns that annotate `column` start with: the name as the user
+    /// spelled it, without a `?` that marks it as optional. A column that was not named uses its
+    /// label.
     pub fn stem(&self, column: &Column) -> String {
         let label = self.label(column.number);
         let Some(given) = column.given.as_deref().map(str::trim) else { return label };

@@ -1,4 +1,7 @@
 //! Opening a table: finding its delimiter, its header, and the columns that hold messages.
+//!
+//! If a column is asked for by name, the header is the row that has the name. Otherwise the first
+//! row is chosen by the shape of the top rows, and is a header if it looks like one.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +9,7 @@ use super::cell;
 use super::columns::{self, Column, Columns};
 use super::row::Dialect;
 use super::table::Table;
-use super::top::{Field, Top, TopRow, best_row, usual_row};
+use super::top::{Field, RowChoice, RowSummary, TopRows, best_row, usual_row};
 use crate::base::{Note, Severity, text::BOM};
 use crate::format::contract::Sight;
 use crate::format::layout::{Header, Judge, Layout, Look, Split};
@@ -25,13 +28,14 @@ pub struct OpenTable {
     pub table: Table,
     /// Where the rows start that follow the title and the header.
     pub preamble: usize,
+    /// A note for the user, if the header was a guess.
     pub note: Option<Note>,
 }
 
-/// The first row of a table, and what it is.
+/// The first row of a table, below any title.
 struct FirstRow<'a> {
-    top: &'a Top,
-    row: &'a TopRow,
+    top: &'a TopRows,
+    row: &'a RowSummary,
     /// The number of cells that the table's rows have.
     width: usize,
     role: Role,
@@ -39,6 +43,7 @@ struct FirstRow<'a> {
     columns: Vec<Option<usize>>,
 }
 
+/// What the first row of a table is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Data,
@@ -50,13 +55,13 @@ enum Role {
 }
 
 /// Whether `row` has no figure, though every top row below it has one.
-fn stands_out(top: &Top, row: &TopRow) -> bool {
+fn stands_out(top: &TopRows, row: &RowSummary) -> bool {
     let mut below = top.rows.iter().filter(|other| other.start > row.start).peekable();
     !row.has_figure && below.peek().is_some() && below.all(|other| other.has_figure)
 }
 
-/// What the first row of a table is, all of whose text is to be read.
-fn role_among_all(head: &[u8], top: &Top, row: &TopRow, judge: Judge) -> Role {
+/// The role of the first `row` when no column was asked for, so that all text is read.
+fn role_without_fields(head: &[u8], top: &TopRows, row: &RowSummary, judge: Judge) -> Role {
     if !row.looks_like_labels() && !stands_out(top, row) {
         return Role::Data;
     }
@@ -71,13 +76,51 @@ fn role_among_all(head: &[u8], top: &Top, row: &TopRow, judge: Judge) -> Role {
     }
 }
 
-/// What the first row of a table is, whose columns are given by their numbers.
-fn role_by_numbers(layout: &Layout, top: &Top, row: &TopRow) -> Result<Role, String> {
-    match layout.is_encrypting {
-        _ if !row.looks_like_labels() => Ok(Role::Data),
+/// The role of the first `row` when every column was asked for by its number.
+fn role_by_numbers(layout: &Layout, top: &TopRows, row: &RowSummary) -> Result<Role, String> {
+    if !row.looks_like_labels() {
+        Ok(Role::Data)
+    } else if layout.is_encrypting && !stands_out(top, row) {
         // A wrong guess would leave a message in plaintext.
-        true if !stands_out(top, row) => Err(AMBIGUOUS.into()),
-        _ => Ok(Role::GuessedHeader),
+        Err(AMBIGUOUS.into())
+    } else {
+        Ok(Role::GuessedHeader)
+    }
+}
+
+/// The fields that were asked for, with the columns of those that were given by a valid number.
+struct Request<'a> {
+    fields: &'a [Field<'a>],
+    /// For each field: its column, if its name is the number of a column that the table has.
+    by_number: &'a [Option<usize>],
+}
+
+impl Request<'_> {
+    /// The column of field number `field`, if `row` is the header.
+    fn column(&self, row: &RowSummary, field: usize) -> Option<usize> {
+        self.by_number[field].or(row.named[field])
+    }
+
+    /// The first field that must be there, but has no column if `row` is the header.
+    fn missing_field(&self, row: &RowSummary) -> Option<&Field<'_>> {
+        let is_missing =
+            |&field: &usize| self.column(row, field).is_none() && !self.fields[field].is_optional;
+        (0..self.fields.len()).find(is_missing).map(|field| &self.fields[field])
+    }
+
+    /// Whether `row` names some field, and leaves no field missing.
+    fn is_named_in(&self, row: &RowSummary) -> bool {
+        self.missing_field(row).is_none() && row.named.iter().any(Option::is_some)
+    }
+
+    /// The header that has the names of the fields, if any of the top rows has them.
+    fn find_header<'a>(&self, tops: &'a [TopRows]) -> Option<FirstRow<'a>> {
+        let best = best_row(tops, |_, row| self.is_named_in(row))?;
+        // If a higher row has the names too, that row is the header, and the names below are data.
+        let is_header = |row: &&RowSummary| row.filled > 1 && self.is_named_in(row);
+        let row = best.top.rows[..best.index].iter().find(is_header).unwrap_or(best.row());
+        let columns = (0..self.fields.len()).map(|field| self.column(row, field)).collect();
+        Some(FirstRow { top: best.top, row, width: row.cells, role: Role::Header, columns })
     }
 }
 
@@ -85,11 +128,11 @@ fn role_by_numbers(layout: &Layout, top: &Top, row: &TopRow) -> Result<Role, Str
 fn first_row<'a>(
     layout: &Layout,
     head: &[u8],
-    tops: &'a [Top],
+    tops: &'a [TopRows],
     fields: &[Field],
     judge: Judge,
 ) -> Result<Option<FirstRow<'a>>, String> {
-    let Some((top, usual)) = usual_row(tops) else { return Ok(None) };
+    let Some(RowChoice { top, index: usual }) = usual_row(tops) else { return Ok(None) };
     let row = top.first_row(usual, layout.header);
     let width = row.cells.max(top.rows[usual].cells);
     let by_number = |field: &Field| field.number.filter(|&column| column < width);
@@ -98,29 +141,22 @@ fn first_row<'a>(
         let role = match layout.header {
             Header::Yes => Role::Header,
             Header::No => Role::Data,
-            Header::Auto if layout.fields.is_empty() => role_among_all(head, top, row, judge),
+            Header::Auto if layout.fields.is_empty() => role_without_fields(head, top, row, judge),
             Header::Auto => role_by_numbers(layout, top, row)?,
         };
         return Ok(Some(FirstRow { top, row, width, role, columns }));
     }
 
-    let column = |row: &TopRow, field: usize| columns[field].or(row.named[field]);
-    let lacking = |row: &TopRow| {
-        (0..fields.len()).find(|&field| column(row, field).is_none() && !fields[field].is_optional)
-    };
-    let has_names = |row: &TopRow| lacking(row).is_none() && row.named.iter().any(Option::is_some);
-    if let Some((top, index)) = best_row(tops, |_, row| has_names(row)) {
-        // A name that comes again further down is data there.
-        let is_header = |row: &&TopRow| row.filled > 1 && has_names(row);
-        let row = top.rows[..index].iter().find(is_header).unwrap_or(&top.rows[index]);
-        let columns = (0..fields.len()).map(|field| column(row, field)).collect();
-        return Ok(Some(FirstRow { top, row, width: row.cells, role: Role::Header, columns }));
+    let request = Request { fields, by_number: &columns };
+    if let Some(header) = request.find_header(tops) {
+        return Ok(Some(header));
     }
-    match lacking(row) {
-        _ if tops.iter().any(|top| top.partial) => Ok(None),
-        Some(field) => Err(top.no_column(head, row, &fields[field])),
+    match request.missing_field(row) {
+        _ if tops.iter().any(|top| top.is_partial) => Ok(None),
+        Some(field) => Err(top.no_column_error(head, row, field)),
+        // From here on, every field that has no column is optional.
         None if layout.fields.is_empty() => {
-            let role = role_among_all(head, top, row, judge);
+            let role = role_without_fields(head, top, row, judge);
             Ok(Some(FirstRow { top, row, width, role, columns }))
         }
         None => Ok(Some(FirstRow { top, row, width, role: Role::Header, columns })),
@@ -128,7 +164,7 @@ fn first_row<'a>(
 }
 
 /// The columns that have text in the top rows from `start` on.
-fn text_columns(head: &[u8], top: &Top, start: usize) -> Vec<Column> {
+fn text_columns(head: &[u8], top: &TopRows, start: usize) -> Vec<Column> {
     let mut numbers = BTreeSet::new();
     for row in top.rows.iter().filter(|row| row.start >= start) {
         let cells = columns::cells(top.dialect, head, row.start).into_iter().enumerate();
@@ -139,6 +175,7 @@ fn text_columns(head: &[u8], top: &Top, start: usize) -> Vec<Column> {
 }
 
 impl FirstRow<'_> {
+    /// The columns of the table that starts with this row.
     fn columns(&self, layout: &Layout, head: &[u8]) -> Columns {
         let has_header = self.role != Role::Data;
         let given = self.columns.iter().zip(layout.fields);
@@ -166,6 +203,27 @@ impl FirstRow<'_> {
     }
 }
 
+/// Reads the top rows from `start` on, once for each delimiter that the table may have.
+fn read_tops(
+    layout: &Layout,
+    head: &[u8],
+    start: usize,
+    fields: &[Field],
+    sight: Sight,
+) -> Vec<TopRows> {
+    let at_end = matches!(sight, Sight::All | Sight::Most);
+    let read = |delimiter: u8| TopRows::read(head, start, delimiter, fields, at_end);
+    let by_tabs = read(b'\t');
+    let has_tabs = by_tabs.rows.iter().any(|row| row.cells > 1);
+    // A file that is called TSV and has no tab has one column, unless the fields call for more.
+    let may_be_one_column = fields.iter().all(|field| field.number == Some(0));
+    if layout.split == Split::Tsv && (has_tabs || may_be_one_column) {
+        vec![by_tabs]
+    } else {
+        vec![read(b','), read(b';'), by_tabs, read(b'|')]
+    }
+}
+
 /// Opens the table that starts with `head`, or returns `None` to see more of it.
 ///
 /// # Errors
@@ -180,35 +238,26 @@ pub fn open(
     let start = if head.starts_with(BOM) { BOM.len() } else { 0 };
     let names = layout.fields.iter().map(String::as_str).chain(layout.key_by);
     let fields: Vec<_> = names.map(Field::new).collect();
-    let at_end = matches!(sight, Sight::All | Sight::Most);
-    let read = |delimiter: u8| Top::read(head, start, delimiter, &fields, at_end);
-    let mut tops = vec![read(b'\t')];
-    // A file that is called TSV and has no tab has one column, unless it must have more.
-    let has_tabs = tops[0].rows.iter().any(|row| row.cells > 1);
-    let is_one_column = fields.iter().all(|field| field.number == Some(0));
-    if layout.split != Split::Tsv || !(has_tabs || is_one_column) {
-        tops.splice(..0, [b',', b';'].map(read));
-        tops.push(read(b'|'));
-    }
-    let is_partial = tops.iter().any(|top| top.partial);
+    let tops = read_tops(layout, head, start, &fields, sight);
+    let is_partial = tops.iter().any(|top| top.is_partial);
     if is_partial && sight == Sight::Some {
         return Ok(None);
     }
-    let (columns, preamble, note) = match first_row(layout, head, &tops, &fields, judge)? {
-        Some(first) => {
-            let line = count_line_ends(&head[..first.row.start]);
-            let is_guessed = first.role == Role::GuessedHeader;
-            let note = is_guessed.then(|| Note::at(Severity::Remark, line, GUESSED));
-            let preamble = if first.role == Role::Data { start } else { first.row.next };
-            (first.columns(layout, head), preamble, note)
+    let Some(first) = first_row(layout, head, &tops, &fields, judge)? else {
+        if is_partial {
+            return Ok(None);
         }
-        None if is_partial => return Ok(None),
-        None => match fields.first().filter(|_| !head[start..].trim_ascii().is_empty()) {
-            Some(field) => {
-                return Err(format!("no column '{}': no header row can be read", field.name));
-            }
-            None => (Columns::none(layout.fields.is_empty()), start, None),
-        },
+        if let Some(field) = fields.first().filter(|_| !head[start..].trim_ascii().is_empty()) {
+            return Err(format!("no column '{}': no header row can be read", field.name));
+        }
+        let table = Table::new(Columns::none(layout.fields.is_empty()), layout, kernel)?;
+        return Ok(Some(OpenTable { table, preamble: start, note: None }));
     };
-    Ok(Some(OpenTable { table: Table::new(columns, layout, kernel)?, preamble, note }))
+    let line = count_line_ends(&head[..first.row.start]);
+    Ok(Some(OpenTable {
+        table: Table::new(first.columns(layout, head), layout, kernel)?,
+        preamble: if first.role == Role::Data { start } else { first.row.next },
+        note: (first.role == Role::GuessedHeader)
+            .then(|| Note::at(Severity::Remark, line, GUESSED)),
+    }))
 }

@@ -1,4 +1,8 @@
-//! The format of a table: its messages are cells.
+//! The format of a table, whose messages are its cells.
+//!
+//! Most rows are *tidy*: each is one line, and has quotes only around whole cells. A vector search
+//! lists the delimiters of tidy rows, and their cells are taken straight from that list. Any other
+//! row goes through the general parser.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -8,11 +12,12 @@ use super::cell;
 use super::columns::Columns;
 use super::row::Cell;
 use crate::base::{Buffer, Message, Note, Quoting, Severity, text::BOM};
+use crate::format::change::Change;
 use crate::format::contract::{Format, Insertion, Overlong, Place, Sight, Values};
 use crate::format::found::{Found, MOST_MESSAGES, Record, TOO_MANY_MESSAGES};
 use crate::format::layout::Layout;
 use crate::format::lines::{Lines, is_blank};
-use crate::format::splice::{Change, Fault};
+use crate::format::splice::Fault;
 use crate::kernel::Kernel;
 use crate::recipe::Direction;
 
@@ -24,6 +29,7 @@ const TWO_ROWS: &str =
 
 pub struct Table {
     columns: Columns,
+    /// What follows a column's name in the names of the columns that `--annotate` adds.
     suffixes: Vec<String>,
     /// Whether senders were asked for, which a table may lack.
     has_senders: bool,
@@ -32,9 +38,10 @@ pub struct Table {
     kernel: Kernel,
 }
 
-/// Where the cell in `column` of a `row` lies. `delimiters` are those of the row, from `origin`.
+/// The cell in `column` of the tidy row that lies at `row`. `delimiters` holds the offsets of that
+/// row's delimiters, counted from `origin`.
 #[inline(always)]
-fn cell_in(
+fn tidy_cell(
     bytes: &[u8],
     row: &Range<usize>,
     origin: usize,
@@ -64,19 +71,29 @@ impl Table {
         })
     }
 
-    /// Makes a message of `cell`. In a column that was asked for, a null is an empty message.
+    /// Makes a message of `cell`, unless all columns are read and the cell holds no text. In a
+    /// column that was asked for, a null is an empty message.
     #[inline(always)]
-    fn add(&self, bytes: &[u8], mut cell: Cell, column: usize, line: usize, found: &mut Found) {
+    fn add_cell(
+        &self,
+        bytes: &[u8],
+        mut cell: Cell,
+        column: usize,
+        line: usize,
+        found: &mut Found,
+    ) {
         let text = &bytes[cell.text.clone()];
         if self.columns.are_all_read && !cell::is_text(text) {
             return;
         } else if cell::is_null(text) && !(cell.quoted && text == br"\N") {
             cell.text.end = cell.text.start;
         }
-        let quoting = match cell::may_be_formula(text) {
-            true => Quoting::Guarded,
-            false if cell.quoted => Quoting::Marks,
-            false => Quoting::None,
+        let quoting = if cell::may_be_formula(text) {
+            Quoting::Guarded
+        } else if cell.quoted {
+            Quoting::Marks
+        } else {
+            Quoting::None
         };
         found.messages.push(Message { quoting, ..Message::new(cell.text, line) });
         if self.has_several_columns {
@@ -84,7 +101,7 @@ impl Table {
         }
     }
 
-    /// Ends a `row`, whose messages are those from number `first` on.
+    /// Notes the sender and the record of a `row`, whose messages are those from number `first` on.
     #[inline(always)]
     fn end_row(
         &self,
@@ -109,8 +126,7 @@ impl Table {
         }
     }
 
-    /// Reads the rows of a batch. Most are found from a list of their delimiters, which a vector
-    /// search makes as far as the quotes are tidy.
+    /// Reads the rows of a batch: a stretch of tidy rows, then one row by the parser, and so on.
     fn split_rows(&self, lines: &Lines, found: &mut Found) {
         let Columns { dialect, listed, are_all_read, sender, .. } = &self.columns;
         let bytes = lines.bytes;
@@ -119,7 +135,7 @@ impl Table {
         let mut line = 0;
         while line < lines.len() {
             let origin = lines.range(line).start;
-            // A row of millions of cells is read without listing them.
+            // The list is kept short, so a row of millions of cells goes to the parser.
             let ahead = &bytes[origin..bytes.len().min(origin + MOST_LISTED)];
             delimiters.clear();
             let untidy = self.kernel.tidy_rows(ahead, dialect.delimiter, Some(&mut delimiters));
@@ -128,19 +144,21 @@ impl Table {
             while line < lines.len() && lines.range(line).end < tidy_end {
                 let row = lines.range(line);
                 let count = rest.iter().take_while(|&&at| origin + (at as usize) < row.end).count();
-                let own = rest.split_off(..count).unwrap_or_default();
+                let row_delimiters = rest.split_off(..count).unwrap_or_default();
+                // The parser reports a row that is too short, and skips a blank one.
                 if last_wanted > count || bytes[row.start].is_ascii_whitespace() {
-                    line = self.read_row(lines, line, found);
+                    line = self.parse_row(lines, line, found);
                     continue;
                 }
                 let first = found.messages.len();
-                let cell = |column: usize| cell_in(bytes, &row, origin, own, column);
+                let cell = |column: usize| tidy_cell(bytes, &row, origin, row_delimiters, column);
                 if *are_all_read {
-                    (0..=count)
-                        .for_each(|column| self.add(bytes, cell(column), column, line, found));
+                    for column in 0..count + 1 {
+                        self.add_cell(bytes, cell(column), column, line, found);
+                    }
                 } else {
                     for column in listed.iter().map(|column| column.number) {
-                        self.add(bytes, cell(column), column, line, found);
+                        self.add_cell(bytes, cell(column), column, line, found);
                     }
                 }
                 let sender = sender.filter(|&column| column <= count).map(cell);
@@ -148,13 +166,13 @@ impl Table {
                 line += 1;
             }
             if line < lines.len() {
-                line = self.read_row(lines, line, found);
+                line = self.parse_row(lines, line, found);
             }
         }
     }
 
-    /// Reads any row, which starts on `line`. Returns the line after the row.
-    fn read_row(&self, lines: &Lines, line: usize, found: &mut Found) -> usize {
+    /// Parses the row that starts on `line`, tidy or not. Returns the line after the row.
+    fn parse_row(&self, lines: &Lines, line: usize, found: &mut Found) -> usize {
         let Columns { dialect, listed, are_all_read, .. } = &self.columns;
         let bytes = lines.bytes;
         let start = lines.range(line).start;
@@ -168,12 +186,12 @@ impl Table {
             }
             let has_room = found.messages.len() - first <= MOST_MESSAGES;
             if has_room && (*are_all_read || wanted.next_if_eq(&column).is_some()) {
-                self.add(bytes, cell, column, line, found);
+                self.add_cell(bytes, cell, column, line, found);
             }
         };
         let Some(row) = dialect.row(bytes, start, true, take) else { return lines.len() };
-        let is_crowded = found.messages.len() - first > MOST_MESSAGES;
-        let cells = if is_crowded { Err(TOO_MANY_MESSAGES) } else { row.cells };
+        let has_too_many = found.messages.len() - first > MOST_MESSAGES;
+        let cells = if has_too_many { Err(TOO_MANY_MESSAGES) } else { row.cells };
         let is_empty = is_blank(&bytes[start..row.next]);
         if is_empty || cells.is_err() {
             found.messages.truncate(first);
@@ -193,13 +211,23 @@ impl Table {
         }
         let next = (line + 1..lines.len()).find(|&later| lines.range(later).start >= row.next);
         let next = next.unwrap_or(lines.len());
-        let are_rows = || (line..next).all(|line| dialect.is_full(lines.text(line)));
-        if next > line + 1 && dialect.delimiter == b'\t' && dialect.width > Some(1) && are_rows() {
+        if self.could_be_several_rows(lines, line..next) {
             found.notes.push(Note::at(Severity::Remark, line, TWO_ROWS));
         }
         next
     }
 
+    /// Whether a row of a TSV spans several lines, each of which has the tabs of a full row.
+    #[inline]
+    fn could_be_several_rows(&self, lines: &Lines, mut row_lines: Range<usize>) -> bool {
+        let dialect = &self.columns.dialect;
+        row_lines.len() > 1
+            && dialect.delimiter == b'\t'
+            && dialect.width > Some(1)
+            && row_lines.all(|line| dialect.has_full_width(lines.text(line)))
+    }
+
+    /// Whether the message at `place` is a quoted cell.
     fn is_quoted(place: Place) -> bool {
         place.bytes[..place.message().start as usize].ends_with(b"\"")
     }
@@ -215,7 +243,7 @@ impl Format for Table {
     }
 
     fn split(&self, bytes: &[u8], found: &mut Found) {
-        // A table that was shifted whole has no plain column, and its cells can lean on each other.
+        // A table that was shifted whole has no plain column, so its columns may share their keys.
         let Columns { are_all_read, is_header_read, .. } = self.columns;
         found.are_fields_apart = if are_all_read { !is_header_read } else { !self.has_senders };
         found.in_lines(self.kernel, bytes, |lines, found| self.split_rows(lines, found));
@@ -223,14 +251,14 @@ impl Format for Table {
 
     fn split_preamble(&self, bytes: &[u8], found: &mut Found) {
         let Some(header) = self.columns.header else { return };
-        let mark = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
+        let bom_len = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
         if self.columns.are_all_read {
             let end = if self.columns.is_header_read { bytes.len() } else { header };
             let line_ends = found.line_ends;
-            self.split(&bytes[mark..end], found);
+            self.split(&bytes[bom_len..end], found);
             for message in &mut found.messages {
-                message.start += mark as u32;
-                message.end += mark as u32;
+                message.start += bom_len as u32;
+                message.end += bom_len as u32;
             }
             // A title is free text, in which a quote may well be left open.
             found.notes.retain(|note| note.severity != Severity::Broken);
@@ -250,8 +278,9 @@ impl Format for Table {
     }
 
     fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
-        // A guard in ciphertext would be decoded as part of the message.
         let is_decoding = change.direction == Direction::Decrypt;
+        // Only plaintext gets a `'` before a formula, since a `'` in ciphertext would be decoded as
+        // part of the message.
         let guard = is_decoding && cell::is_formula(change.new);
         cell::append(change.old, change.new, Self::is_quoted(place), guard, out);
         let is_lost =

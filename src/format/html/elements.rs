@@ -1,4 +1,5 @@
-//! What the elements of HTML mean for the text around them.
+//! What the elements of HTML mean for the text around them: which elements part one block of text
+//! from the next, and which hold no text at all.
 
 use super::tags::{Kind, Tag, tags};
 use crate::format::vocabulary::is_shifted;
@@ -7,7 +8,7 @@ use crate::format::vocabulary::is_shifted;
 const INLINE: &str = "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr \
                       q s samp small span strike strong sub sup time tt u var wbr";
 
-/// The commonest of the other elements.
+/// The commonest elements that are not inline. The list only serves to recognise shifted tags.
 const BLOCKS: &str = "article blockquote body br button center dd div dl dt footer form h1 h2 h3 \
                       h4 head header hr html input li link meta nav ol p pre script section style \
                       table tbody td th title tr ul";

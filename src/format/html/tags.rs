@@ -19,11 +19,13 @@ pub enum Kind {
     Unfinished,
 }
 
+/// A tag, a comment or another token that is not text.
 #[derive(Clone, Debug, Default)]
 pub struct Tag {
+    /// Where the tag lies in the HTML.
     pub bytes: Range<usize>,
     pub kind: Kind,
-    /// In small letters.
+    /// The element's name in small letters. Only start tags and end tags have a name.
     pub name: SmallVec<[u8; 16]>,
     /// A hash of the first name in the `class` attribute, or 0.
     pub class: u32,
@@ -31,15 +33,16 @@ pub struct Tag {
 
 /// Puts the tokenizer's events together into tags.
 #[derive(Default)]
-struct Collector {
+struct TagBuilder {
     /// The start tag that is being read.
     tag: Tag,
+    /// Whether the attribute that is being read is `class`.
     is_in_class: bool,
     /// Where the last whole token ended.
     done: usize,
 }
 
-impl Callback<Tag, usize> for Collector {
+impl Callback<Tag, usize> for TagBuilder {
     fn handle_event(&mut self, event: CallbackEvent, span: Span<usize>) -> Option<Tag> {
         let bytes = span.start..span.end;
         match event {
@@ -79,14 +82,16 @@ impl Callback<Tag, usize> for Collector {
     }
 }
 
-/// The tags and comments of `html`, in order. The content of a script or a style has none.
+/// The tags and comments of `html`, in order and without overlap. The content of a script or a
+/// style is not searched for tags.
 pub fn tags(html: &[u8]) -> impl Iterator<Item = Tag> {
-    let mut emitter = CallbackEmitter::new(Collector::default());
+    let mut emitter = CallbackEmitter::new(TagBuilder::default());
     emitter.naively_switch_states(true);
     let mut done = 0;
     Tokenizer::new_with_emitter(html, emitter).flatten().map(move |mut tag: Tag| {
         let end = tag.bytes.end.clamp(done, html.len());
         let mut start = tag.bytes.start.clamp(done, end);
+        // An unfinished tag is reported with the text before it, so its `<` has to be found.
         if tag.kind == Kind::Unfinished {
             let opens =
                 |pair: &[u8]| pair[0] == b'<' && (pair[1] == b'/' || pair[1].is_ascii_alphabetic());

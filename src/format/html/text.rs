@@ -2,19 +2,19 @@
 
 use super::tags::{resolve, tags};
 use crate::base::Buffer;
-use crate::format::splice::{Fault, Piece, Syntax};
+use crate::format::splice::{Fault, Segment, Syntax};
 
 /// The longest name of a character reference has 31 letters.
-const LONGEST_NAME: usize = 32;
+const LONGEST_REFERENCE: usize = 32;
 
 pub struct HtmlText;
 
-/// Calls `each` with the pieces of `text`, which has no tags.
-fn text_pieces(mut text: &[u8], each: &mut impl FnMut(Piece)) {
+/// Calls `each` with the segments of `text`, which has no tags.
+fn text_segments(mut text: &[u8], each: &mut impl FnMut(Segment)) {
     let mut from = 0;
     while let Some(start) = memchr::memchr(b'&', &text[from..]).map(|at| from + at) {
         let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'#';
-        let name = text[start + 1..].iter().take(LONGEST_NAME).take_while(is_in_name).count();
+        let name = text[start + 1..].iter().take(LONGEST_REFERENCE).take_while(is_in_name).count();
         from = start + 1 + name + usize::from(text.get(start + 1 + name) == Some(&b';'));
         let written = &text[start..from];
         let resolved = resolve(written);
@@ -22,41 +22,41 @@ fn text_pieces(mut text: &[u8], each: &mut impl FnMut(Piece)) {
             continue;
         }
         // A reference such as `&nbsp` needs no semicolon, and so may have a word straight after it.
-        let ends = written.iter().rev().zip(resolved[1..].iter().rev());
-        let after = ends.take_while(|(a, b)| a == b).count();
-        each(Piece::Literal(&text[..start]));
-        each(Piece::Escape {
-            source: &written[..written.len() - after],
-            text: &resolved[..resolved.len() - after],
+        let from_the_ends = written.iter().rev().zip(resolved[1..].iter().rev());
+        let trailing = from_the_ends.take_while(|(a, b)| a == b).count();
+        each(Segment::Literal(&text[..start]));
+        each(Segment::Escape {
+            source: &written[..written.len() - trailing],
+            text: &resolved[..resolved.len() - trailing],
         });
-        text = &text[from - after..];
+        text = &text[from - trailing..];
         from = 0;
     }
-    each(Piece::Literal(text));
+    each(Segment::Literal(text));
 }
 
 impl Syntax for HtmlText {
-    fn pieces(&self, source: &[u8], mut each: impl FnMut(Piece)) {
+    fn segments(&self, source: &[u8], mut each: impl FnMut(Segment)) {
         let mut done = 0;
         let mut is_hidden = false;
-        // Whether text has come that a line end must part from the next block's.
-        let mut is_line_open = false;
+        // The texts of two blocks are parted by a line feed, unless a blank already parts them.
+        let mut ends_in_word = false;
         let mut is_block_ended = false;
         for tag in tags(source).map(Some).chain([None]) {
             let start = tag.as_ref().map_or(source.len(), |tag| tag.bytes.start);
             let between = &source[done..start];
             if is_hidden {
-                each(Piece::hidden(between));
+                each(Segment::hidden(between));
             } else if let (Some(first), Some(last)) = (between.first(), between.last()) {
-                if is_block_ended && is_line_open && !first.is_ascii_whitespace() {
-                    each(Piece::Markup { source: b"", text: b"\n" });
+                if is_block_ended && ends_in_word && !first.is_ascii_whitespace() {
+                    each(Segment::Markup { source: b"", text: b"\n" });
                 }
-                text_pieces(between, &mut each);
-                is_line_open = !last.is_ascii_whitespace();
+                text_segments(between, &mut each);
+                ends_in_word = !last.is_ascii_whitespace();
                 is_block_ended = false;
             }
             let Some(tag) = tag else { break };
-            each(Piece::hidden(&source[tag.bytes.clone()]));
+            each(Segment::hidden(&source[tag.bytes.clone()]));
             is_block_ended |= tag.ends_block();
             is_hidden = tag.hides_content();
             done = tag.bytes.end;

@@ -1,6 +1,7 @@
 //! Adding the key, the confidence and the language of each message to its JSON record.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -15,38 +16,47 @@ use crate::format::layout::Layout;
 use crate::kernel::find_in_string;
 
 /// The messages of a record that have one path.
-struct Field {
+struct PathGroup {
     /// The path within the record, without the marks of arrays.
     name: String,
+    /// Whether the path goes through an array or has several messages, and so gets lists of values.
     is_list: bool,
+    /// The numbers of the messages in the batch.
     messages: Vec<usize>,
 }
 
-/// The messages of `record` by their paths within it, in the order in which those first occur.
-fn fields(bytes: &[u8], found: &Found, record: &Record, start: usize, end: usize) -> Vec<Field> {
+/// The messages of `record`, grouped by their paths within the record. The groups are in the order
+/// in which their paths first occur. The record's JSON lies at `object` of `bytes`.
+fn group_by_path(
+    bytes: &[u8],
+    found: &Found,
+    record: &Record,
+    object: Range<usize>,
+) -> Vec<PathGroup> {
+    let Range { start, end } = object;
     let mut walker = Walker::default();
     walker.spells_paths = true;
     let mut scanner = Scanner { bytes, at: start, end, is_complete: true, search: find_in_string };
     // The record has been read once already. If it is too deep for all its strings to be listed,
     // the messages before that place are still annotated.
     let _ = walker.record(&Paths::new(&Layout::default(), false), &mut scanner);
-    let mut fields = Vec::<Field>::new();
+    let mut groups = Vec::<PathGroup>::new();
     let mut numbers = BTreeMap::new();
     let mut messages = record.messages.clone().peekable();
     for (hit, path) in walker.hits.iter().zip(&walker.hit_paths) {
-        let is_here = |&index: &usize| found.messages[index].range() == hit.inside.range;
+        let is_here = |&index: &usize| found.messages[index].range() == hit.contents.range;
         let Some(index) = messages.next_if(is_here) else { continue };
         let path = String::from_utf8_lossy(path);
         let name = path.replace("[]", "");
-        let number = *numbers.entry(name.clone()).or_insert(fields.len());
-        if number == fields.len() {
-            fields.push(Field { name, is_list: false, messages: Vec::new() });
+        let number = *numbers.entry(name.clone()).or_insert(groups.len());
+        if number == groups.len() {
+            groups.push(PathGroup { name, is_list: false, messages: Vec::new() });
         }
-        let field = &mut fields[number];
-        field.messages.push(index);
-        field.is_list |= path.contains("[]") || field.messages.len() > 1;
+        let group = &mut groups[number];
+        group.messages.push(index);
+        group.is_list |= path.contains("[]") || group.messages.len() > 1;
     }
-    fields
+    groups
 }
 
 fn to_json(annotation: Annotation) -> String {
@@ -57,6 +67,14 @@ fn to_json(annotation: Annotation) -> String {
             Value::from_iter(ranges.iter().map(|range| [range.start, range.end])).to_string()
         }
     }
+}
+
+/// The keys of `object`, if one of them could be the name of an annotation. Most records hold none
+/// of the `suffixes` anywhere, and are not parsed.
+fn keys_that_may_clash(object: &[u8], suffixes: &[String]) -> BTreeMap<String, IgnoredAny> {
+    let may_clash =
+        suffixes.iter().any(|suffix| memchr::memmem::find(object, suffix.as_bytes()).is_some());
+    may_clash.then(|| serde_json::from_slice(object).ok()).flatten().unwrap_or_default()
 }
 
 /// The members to add at the end of `record`: one for each path of its messages and each suffix. A
@@ -79,22 +97,20 @@ pub fn annotate(
             Err("the record is no object".into())
         };
     }
-    let may_clash =
-        suffixes.iter().any(|own| memchr::memmem::find(object, own.as_bytes()).is_some());
-    let keys: BTreeMap<String, IgnoredAny> =
-        may_clash.then(|| serde_json::from_slice(object).ok()).flatten().unwrap_or_default();
+    let keys = keys_that_may_clash(object, suffixes);
+    // The new members get spaces if a space stands before the quote of the record's first message.
     let first = found.messages[record.messages.start].start as usize;
     let space = if bytes[first - 2] == b' ' { " " } else { "" };
     let mut added = Buffer::default();
-    for field in fields(bytes, found, record, end - object.len(), end) {
+    for group in group_by_path(bytes, found, record, end - object.len()..end) {
         for suffix in suffixes {
-            let name = format!("{}{suffix}", field.name);
+            let name = format!("{}{suffix}", group.name);
             if keys.contains_key(&name) {
                 return Err(format!("the record already has a field '{name}'"));
             }
-            let each = field.messages.iter().map(|&index| to_json(values(index, suffix)));
+            let each = group.messages.iter().map(|&index| to_json(values(index, suffix)));
             let joined = each.collect::<Vec<_>>().join(",");
-            let value = if field.is_list { format!("[{joined}]") } else { joined };
+            let value = if group.is_list { format!("[{joined}]") } else { joined };
             added.push(format!(",{space}{}:{space}{value}", Value::from(name)).as_bytes());
         }
     }

@@ -1,9 +1,11 @@
 //! One JSON document of any size, such as a chat export, or several documents in a row.
 //!
-//! A place to cut a document can only be found from its start, so its messages are found while it
-//! is cut. No batch ends inside a *record*. Where paths are given, the records are the elements of
-//! their last arrays. Otherwise they are the outermost elements that are not long lists themselves.
-//! A document with no such array is one record, and so is each string outside any other record.
+//! A place to cut a document can only be found by reading from the document's start, so the
+//! messages are found during the cutting. No batch ends inside a *record*:
+//!
+//! - If paths are given, the records are the elements of the last array on each path.
+//! - Otherwise the records are the outermost elements that are not long lists themselves.
+//! - A document with no such array is one record, and so is each string outside any other record.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -15,11 +17,12 @@ use super::scanner::{Scanner, Stop, StringSearch};
 use super::string;
 use super::walk::{Container, Event, Walker};
 use crate::base::{Buffer, Note, Severity, limits::MAX_RECORD};
+use crate::format::change::Change;
 use crate::format::contract::{Cut, Format, Insertion, Place, Sight, Values};
 use crate::format::found::{Found, MOST_MESSAGES, Record};
 use crate::format::layout::Layout;
 use crate::format::lines::LineCounter;
-use crate::format::splice::{Change, Fault};
+use crate::format::splice::Fault;
 use crate::kernel::{Kernel, with_string_search};
 
 /// With no paths given, an element that holds more records than this is a list, and no record.
@@ -27,26 +30,43 @@ const MOST_INNER_RECORDS: usize = 32;
 
 /// An open container that is a record, unless it turns out to hold too much.
 struct Candidate {
-    /// The number of containers around it.
+    /// The number of containers around the candidate.
     depth: usize,
-    /// The offset after the token before it, where a batch can end.
+    /// The offset after the token before the candidate, where a batch can end.
     checkpoint: usize,
     /// How many records the batch had when the container was opened.
     first_record: usize,
-    /// How many candidates had been closed by then.
+    /// How many candidates had been closed when the container was opened.
     closed_before: usize,
+}
+
+/// Something that is wrong with a batch. The offset becomes a line number once the batch has ended.
+struct PendingNote {
+    offset: usize,
+    cause: String,
+}
+
+/// Where and why the reading of a batch has paused.
+struct Pause {
+    /// The offset after the last whole step of the walk.
+    checkpoint: usize,
+    /// How far the scanner got, which is past `checkpoint` if a step failed part of the way.
+    reached: usize,
+    /// Why a step failed, or `None` if the batch is simply large enough.
+    stop: Option<Stop>,
 }
 
 /// How far the reading of a document has come.
 #[derive(Default)]
-struct Progress {
+struct ReadState {
     walker: Walker,
-    /// From the outermost. There are none between two batches.
+    /// The open candidates, from the outermost. No candidate is open between two batches.
     candidates: Vec<Candidate>,
+    /// How many candidates have been closed as records so far.
     closed_candidates: usize,
+    /// Where the records of the current batch lie.
     records: Vec<Range<usize>>,
-    /// What is wrong with the batch, by offset.
-    faults: Vec<(usize, String)>,
+    notes: Vec<PendingNote>,
     /// Whether the document is an array.
     is_array: bool,
     /// Whether bad JSON has been met, after which the rest is passed through.
@@ -55,23 +75,24 @@ struct Progress {
 
 pub struct Document {
     paths: Paths,
+    /// What follows a path in the names of the members that `--annotate` adds.
     suffixes: Vec<String>,
     kernel: Kernel,
     /// Only the thread that cuts the next batch takes this lock.
-    progress: Mutex<Progress>,
+    read_state: Mutex<ReadState>,
 }
 
-impl Progress {
+impl ReadState {
     /// Notes the container that has just been opened after `checkpoint`, if it may be a record.
-    fn opened(&mut self, paths: &Paths, checkpoint: usize) {
+    fn on_open(&mut self, paths: &Paths, checkpoint: usize) {
         let Some(container) = self.walker.open.last().filter(|last| last.is_scope) else { return };
         let depth = self.walker.open.len() - 1;
-        let trails = &self.walker.trails[container.first_trail..];
-        let mut fields = trails.iter().filter(|trail| !paths.is_sender(trail));
+        let path_states = &self.walker.path_states[container.first_state..];
+        let mut fields = path_states.iter().filter(|state| !paths.is_sender(state));
         let may_be_record = match depth {
             _ if paths.field_count == 0 => depth > 0 || !container.is_array,
-            0 => fields.all(|trail| !paths.has_array_ahead(trail)),
-            _ => fields.any(|trail| !paths.has_array_ahead(trail)),
+            0 => fields.all(|state| !paths.has_array_ahead(state)),
+            _ => fields.any(|state| !paths.has_array_ahead(state)),
         };
         self.is_array = if depth == 0 { container.is_array } else { self.is_array };
         if may_be_record {
@@ -98,8 +119,9 @@ impl Progress {
         self.candidates.drain(..count);
     }
 
-    /// Makes a record of a `container` that has just been closed at `end`, if it is one.
-    fn closed(&mut self, container: &Container, end: usize) -> bool {
+    /// Makes a record of a `container` that has just been closed at `end`, if the container is a
+    /// candidate. That record replaces any records inside it. Returns whether a record was made.
+    fn on_close(&mut self, container: &Container, end: usize) -> bool {
         let depth = self.walker.open.len();
         let Some(candidate) = self.candidates.pop_if(|last| last.depth == depth) else {
             return false;
@@ -111,61 +133,64 @@ impl Progress {
         true
     }
 
-    /// Reports the fields that the document lacks which has just ended, at `offset`.
+    /// Reports, at `offset`, each field that is missing or wrong in the document that has just
+    /// ended.
     fn end_document(&mut self, paths: &Paths, offset: usize) {
         for mut cause in self.walker.field_faults(paths, "document") {
             if self.is_array && !cause.contains("[]") {
                 cause += ": the document is an array, so the path must start with '[].'";
             }
-            self.faults.push((offset, cause));
+            self.notes.push(PendingNote { offset, cause });
         }
     }
 
-    /// Reads on until a batch of about `size` bytes can end. Returns where it ends, and why reading
-    /// stopped before that.
+    /// Reads on until a batch of about `size` bytes can end, or until a step of the walk fails.
     #[inline(always)]
     fn read(
         &mut self,
         paths: &Paths,
         scanner: &mut Scanner<impl StringSearch>,
         size: usize,
-    ) -> (usize, Option<Stop>) {
+    ) -> Pause {
         loop {
             let checkpoint = scanner.at;
             if checkpoint >= size && checkpoint < scanner.end && self.candidates.is_empty() {
-                return (checkpoint, None);
+                return Pause { checkpoint, reached: scanner.at, stop: None };
             }
-            let trail_count = self.walker.trails.len();
+            let state_count = self.walker.path_states.len();
             let hit_count = self.walker.hits.len();
-            let mut fault_offset = None;
+            let mut record_start = None;
             self.walker.is_between_records = self.candidates.is_empty();
             match self.walker.step(paths, scanner) {
-                Ok(Event::Opened) => self.opened(paths, checkpoint),
+                Ok(Event::Opened) => self.on_open(paths, checkpoint),
                 Ok(Event::Value) => {
-                    let string = self.walker.hits.get(hit_count).map(|hit| &hit.inside.range);
-                    self.records.extend(string.map(|inside| inside.start - 1..inside.end + 1));
+                    // A message is a record, with its quotes, until a record around it is closed.
+                    let string = self.walker.hits.get(hit_count).map(|hit| &hit.contents.range);
+                    self.records
+                        .extend(string.map(|contents| contents.start - 1..contents.end + 1));
                 }
                 Ok(Event::Closed(container)) => {
-                    fault_offset = self.closed(&container, scanner.at).then_some(container.start);
+                    record_start = self.on_close(&container, scanner.at).then_some(container.start);
                 }
                 Err(stop) => {
-                    self.walker.trails.truncate(trail_count);
-                    return (checkpoint, Some(stop));
+                    self.walker.path_states.truncate(state_count);
+                    return Pause { checkpoint, reached: scanner.at, stop: Some(stop) };
                 }
             }
             if !self.candidates.is_empty() {
                 self.drop_large_candidates(paths, scanner.at);
             }
             if self.walker.open.is_empty() {
-                self.end_document(paths, fault_offset.unwrap_or(scanner.at));
+                self.end_document(paths, record_start.unwrap_or(scanner.at));
             }
         }
     }
 
-    /// Goes back to before the outermost open candidate, and returns the offset there.
+    /// Undoes the reading of the outermost open candidate, so that the next batch starts with that
+    /// candidate. Returns the offset before the candidate, or `None` if no candidate is open.
     fn leave_candidates(&mut self) -> Option<usize> {
         let candidate = self.candidates.drain(..).next()?;
-        self.walker.back_to(candidate.depth);
+        self.walker.rewind_to(candidate.depth);
         self.records.truncate(candidate.first_record);
         if let Some(parent) = self.walker.open.last_mut() {
             parent.members -= 1;
@@ -184,13 +209,13 @@ impl Progress {
         for bytes in self.records.drain(..) {
             let rest = found.messages[next..].iter();
             let count = rest.take_while(|message| (message.start as usize) < bytes.end).count();
-            found
-                .records
-                .extend((count > 0).then_some(Record { bytes, messages: next..next + count }));
+            if count > 0 {
+                found.records.push(Record { bytes, messages: next..next + count });
+            }
             next += count;
         }
         let mut lines = LineCounter::new(bytes);
-        for (offset, cause) in self.faults.drain(..) {
+        for PendingNote { offset, cause } in self.notes.drain(..) {
             found.notes.push(Note::at(Severity::Broken, lines.before(offset), cause));
         }
         self.walker.forget_batch();
@@ -200,42 +225,43 @@ impl Progress {
 
 impl Document {
     pub fn new(layout: &Layout, kernel: Kernel) -> Self {
-        let mut progress = Progress::default();
-        progress.walker.is_document = true;
-        progress.walker.spells_paths = layout.is_detailed && layout.fields.is_empty();
+        let mut read_state = ReadState::default();
+        read_state.walker.is_document = true;
+        read_state.walker.spells_paths = layout.is_detailed && layout.fields.is_empty();
         Self {
             paths: Paths::new(layout, true),
             suffixes: layout.suffixes.iter().map(|&suffix| suffix.into()).collect(),
             kernel,
-            progress: Mutex::new(progress),
+            read_state: Mutex::new(read_state),
         }
     }
 
-    /// Reads the next batch of `bytes`, and returns its length, which is 0 if more must be seen.
+    /// Reads the next batch of `bytes`, and returns the batch's length, which is 0 if more bytes
+    /// must be seen. After bad JSON, the batch is all of `bytes`.
     fn read_batch(
         &self,
-        progress: &mut Progress,
+        read_state: &mut ReadState,
         bytes: &[u8],
         size: usize,
         sight: Sight,
     ) -> usize {
         let is_complete = sight == Sight::All;
-        let ((checkpoint, stop), reached) = with_string_search!(self.kernel, search => {
+        let Pause { checkpoint, reached, stop } = with_string_search!(self.kernel, search => {
             let mut scanner = Scanner { bytes, at: 0, end: bytes.len(), is_complete, search };
-            (progress.read(&self.paths, &mut scanner, size), scanner.at)
+            read_state.read(&self.paths, &mut scanner, size)
         });
-        let is_between =
-            progress.walker.open.is_empty() && bytes[checkpoint..].trim_ascii().is_empty();
+        let is_between_documents =
+            read_state.walker.open.is_empty() && bytes[checkpoint..].trim_ascii().is_empty();
         let cause = match stop {
             None => return checkpoint,
             // A CR at the very end may be half of a line end.
-            Some(Stop::CutShort) if is_between => {
+            Some(Stop::CutShort) if is_between_documents => {
                 return bytes.len() - usize::from(!is_complete && bytes.ends_with(b"\r"));
             }
             Some(Stop::CutShort) if is_complete => "bad JSON: the document is cut short".into(),
             Some(Stop::CutShort) => {
-                progress.drop_large_candidates(&self.paths, bytes.len());
-                let len = progress.leave_candidates().unwrap_or(checkpoint);
+                read_state.drop_large_candidates(&self.paths, bytes.len());
+                let len = read_state.leave_candidates().unwrap_or(checkpoint);
                 if len > 0 || sight != Sight::Most {
                     return len;
                 }
@@ -244,35 +270,37 @@ impl Document {
             Some(Stop::Invalid(cause)) => format!("bad JSON: {cause}"),
             Some(Stop::Refused(cause)) => cause.into(),
         };
-        progress.leave_candidates();
+        read_state.leave_candidates();
         let offset = match stop {
             Some(Stop::CutShort) if is_complete => bytes.trim_ascii_end().len(),
             Some(Stop::CutShort) => checkpoint,
             _ => reached,
         };
-        progress.faults.push((offset, cause));
-        progress.is_broken = true;
+        read_state.notes.push(PendingNote { offset, cause });
+        read_state.is_broken = true;
         bytes.len()
     }
 }
 
 impl Format for Document {
+    /// No boundary can be found from bytes alone, so [`Self::cut`] does all the work.
     fn boundary(&self, _: &[u8], _: usize, _: Sight) -> Option<usize> {
         None
     }
 
     fn cut(&self, bytes: &[u8], from: usize, sight: Sight) -> Option<Cut> {
-        let progress = &mut *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        let read_state = &mut *self.read_state.lock().unwrap_or_else(PoisonError::into_inner);
         let size = if sight == Sight::Live { usize::MAX } else { from.max(1) };
-        let len = match progress.is_broken {
-            true => bytes.len(),
-            false => self.read_batch(progress, bytes, size, sight),
+        let len = if read_state.is_broken {
+            bytes.len()
+        } else {
+            self.read_batch(read_state, bytes, size, sight)
         };
         (len > 0 || sight == Sight::All)
-            .then(|| Cut { len, found: Some(progress.take_found(&self.paths, &bytes[..len])) })
+            .then(|| Cut { len, found: Some(read_state.take_found(&self.paths, &bytes[..len])) })
     }
 
-    /// The messages come with each [`Cut`].
+    /// Does nothing, because the messages come with each [`Cut`].
     fn split(&self, _: &[u8], _: &mut Found) {}
 
     fn read(&self, place: Place, text: &mut Buffer) {

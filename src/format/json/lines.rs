@@ -1,4 +1,7 @@
 //! JSON Lines: a record on each line.
+//!
+//! Each line is first tried against the template of an earlier record, which is quick. A line that
+//! does not fit the template is walked in full.
 
 use std::borrow::Cow;
 
@@ -9,11 +12,12 @@ use super::string;
 use super::template::Template;
 use super::walk::Walker;
 use crate::base::{Buffer, Message, Note, Severity, text::BOM};
+use crate::format::change::Change;
 use crate::format::contract::{Format, Insertion, Overlong, Place, Sight, Values};
 use crate::format::found::{Found, Record};
 use crate::format::layout::Layout;
 use crate::format::lines::{Lines, is_blank, line_at};
-use crate::format::splice::{Change, Fault};
+use crate::format::splice::Fault;
 use crate::format::text::splice_line;
 use crate::kernel::{Kernel, with_string_search};
 
@@ -22,6 +26,7 @@ const TEXT_LINE: u32 = u32::MAX;
 
 pub struct JsonLines {
     paths: Paths,
+    /// What follows a path in the names of the members that `--annotate` adds.
     suffixes: Vec<String>,
     /// Whether a line that is no JSON is a message, as in a log that has both kinds of line.
     has_text_lines: bool,
@@ -29,7 +34,8 @@ pub struct JsonLines {
 }
 
 impl JsonLines {
-    /// The input `is_guessed` to be JSON Lines if only its first lines say so.
+    /// `is_guessed` says that the format was recognised from the input's first lines, and was named
+    /// neither by the user nor by the file's extension.
     pub fn new(layout: &Layout, is_guessed: bool, kernel: Kernel) -> Self {
         Self {
             paths: Paths::new(layout, false),
@@ -46,6 +52,7 @@ impl JsonLines {
         walker.spells_paths = found.is_detailed && self.paths.field_count == 0;
         let mut scanner = Scanner { bytes, at: 0, end: 0, is_complete: true, search };
         let mut template = Template::default();
+        // A template keeps neither the paths of the messages nor their sender.
         let has_templates = !walker.spells_paths && !self.paths.has_sender();
         for line in 0..lines.len() {
             let range = lines.range(line);
@@ -58,9 +65,9 @@ impl JsonLines {
                 continue;
             }
             walker.reset();
-            walker.notes_values = has_templates && template.wants_record();
-            let mark = if bytes[range.clone()].starts_with(BOM) { BOM.len() } else { 0 };
-            scanner.at = range.start + mark;
+            walker.notes_values = has_templates && template.note_miss();
+            let bom_len = if bytes[range.clone()].starts_with(BOM) { BOM.len() } else { 0 };
+            scanner.at = range.start + bom_len;
             match walker.record(&self.paths, &mut scanner) {
                 Ok(()) => {
                     if walker.notes_values && walker.has_all_fields() {
@@ -68,7 +75,7 @@ impl JsonLines {
                     }
                     walker.flush(&self.paths, bytes, |_| line, found);
                     if !walker.has_all_fields() {
-                        self.report_fields(&walker, &lines.text(line)[mark..], line, found);
+                        self.report_fields(&walker, &lines.text(line)[bom_len..], line, found);
                     }
                 }
                 Err(stop) => {
@@ -80,6 +87,7 @@ impl JsonLines {
         }
     }
 
+    /// Adds a note for each field that is missing or wrong in the `record` that was just walked.
     #[inline(never)]
     fn report_fields(&self, walker: &Walker, record: &[u8], line: usize, found: &mut Found) {
         for mut cause in walker.field_faults(&self.paths, "record") {
@@ -122,7 +130,8 @@ impl JsonLines {
         found.notes.push(Note::at(Severity::Broken, line, cause));
     }
 
-    /// Whether the message that starts at `start` is a whole line. A string follows its quote.
+    /// Whether the message that starts at `start` is a whole line of text. Any other message is a
+    /// string, and so follows a quote.
     fn is_text_line(bytes: &[u8], start: u32) -> bool {
         bytes[..start as usize].last() != Some(&b'"')
     }

@@ -12,4 +12,4 @@ mod walk;
 
 pub use document::Document;
 pub use lines::JsonLines;
-pub use recognise::recognise;
+pub use recognise::{Recognition, recognise};

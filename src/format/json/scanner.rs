@@ -1,6 +1,7 @@
-//! The tokens of JSON.
+//! Reading and checking the tokens of JSON: strings, numbers, literals and punctuation.
 //!
-//! serde_json is not used for these: it cannot say where each string lies, nor stop and go on again.
+//! serde_json is not used for the tokens, because it cannot say where each string lies, nor stop
+//! and go on again.
 
 use std::ops::Range;
 
@@ -17,14 +18,15 @@ pub enum Stop {
     Refused(&'static str),
 }
 
-/// Gives the offset of the first quote, backslash or control character from an offset on, or the
-/// length of the bytes. If the flag is set, a byte outside ASCII counts too.
+/// A function `search(bytes, from, stops_outside_ascii)`. The result is the offset of the first
+/// quote, backslash or control character at or after `from`, or else the length of `bytes`. If the
+/// last argument is set, a byte outside ASCII stops the search too.
 pub trait StringSearch: Fn(&[u8], usize, bool) -> usize {}
 impl<F: Fn(&[u8], usize, bool) -> usize> StringSearch for F {}
 
-/// The inside of a string.
+/// What stands between the quotes of a string.
 #[derive(Clone, Debug)]
-pub struct Inside {
+pub struct StringContents {
     pub range: Range<usize>,
     pub quoting: Quoting,
 }
@@ -32,6 +34,7 @@ pub struct Inside {
 pub struct Scanner<'a, F> {
     /// The whole batch, since vectors may read past `end`.
     pub bytes: &'a [u8],
+    /// The offset of the next byte to read.
     pub at: usize,
     /// Where the JSON ends: at a line end, or with the bytes.
     pub end: usize,
@@ -72,7 +75,7 @@ impl<F: StringSearch> Scanner<'_, F> {
 
     /// Reads a string whose opening quote has been read.
     #[inline(always)]
-    pub fn string(&mut self) -> Result<Inside, Stop> {
+    pub fn string(&mut self) -> Result<StringContents, Stop> {
         let start = self.at;
         let mut quoting = Quoting::None;
         let mut is_ascii = true;
@@ -90,7 +93,7 @@ impl<F: StringSearch> Scanner<'_, F> {
         if !is_ascii && str::from_utf8(&self.bytes[range.clone()]).is_err() {
             return Err(Stop::Invalid("a string is not UTF-8"));
         }
-        Ok(Inside { range, quoting })
+        Ok(StringContents { range, quoting })
     }
 
     /// Reads an escape, and returns how much it gets in the way of a shift.
@@ -109,14 +112,17 @@ impl<F: StringSearch> Scanner<'_, F> {
         Ok(quoting)
     }
 
-    /// Moves past the bytes that equal the `earlier` ones of the batch, if they all do.
+    /// Moves past the next bytes if they repeat the bytes at `earlier` in the batch. After `None`,
+    /// the scanner's position means nothing.
     #[inline(always)]
-    pub fn skip_same(&mut self, earlier: Range<usize>) -> Option<()> {
+    pub fn skip_repeat(&mut self, earlier: Range<usize>) -> Option<()> {
         let len = earlier.len();
         let sixteen =
             |at: usize| self.bytes[at..].first_chunk().map(|bytes| u128::from_le_bytes(*bytes));
         let is_same = match sixteen(self.at).zip(sixteen(earlier.start)) {
-            Some((own, other)) if len <= 16 => (own ^ other).trailing_zeros() as usize >= 8 * len,
+            // Up to sixteen bytes are compared as one number, whose lowest bits are the first
+            // bytes.
+            Some((here, there)) if len <= 16 => (here ^ there).trailing_zeros() as usize >= 8 * len,
             _ => self.bytes[self.at..].starts_with(&self.bytes[earlier]),
         };
         self.at += len;
@@ -149,7 +155,8 @@ impl<F: StringSearch> Scanner<'_, F> {
     pub fn scalar(&mut self) -> Result<(), Stop> {
         let rest = &self.bytes[self.at..self.end];
         if matches!(rest, [b'A'..=b'z', ..] | [b'-', b'I', ..]) {
-            let fits = |word: &&str| word.bytes().zip(rest).all(|(own, &byte)| own == byte);
+            let fits =
+                |word: &&str| word.bytes().zip(rest).all(|(expected, &byte)| expected == byte);
             let word = LITERALS.into_iter().find(fits).ok_or(Stop::Invalid("expected a value"))?;
             self.at += word.len().min(rest.len());
             return if word.len() > rest.len() { Err(Stop::CutShort) } else { Ok(()) };

@@ -1,8 +1,10 @@
-//! The inside of a JSON string.
+//! The syntax of a JSON string: reading its escapes, and writing a changed text back in the style
+//! of the escapes that the string had.
 
 use crate::base::Buffer;
+use crate::format::change::Change;
 use crate::format::contract::Place;
-use crate::format::splice::{self, Change, Fault, Piece, Syntax};
+use crate::format::splice::{self, Fault, Segment, Syntax};
 
 /// The character that the escape at the start of `raw` stands for, and the escape's length. A lone
 /// surrogate stands for U+FFFD.
@@ -39,17 +41,17 @@ struct JsonString {
 
 impl Syntax for JsonString {
     #[inline]
-    fn pieces(&self, mut source: &[u8], mut each: impl FnMut(Piece)) {
+    fn segments(&self, mut source: &[u8], mut each: impl FnMut(Segment)) {
         while let Some(&first) = source.first() {
             let len = if first == b'\\' {
                 let (c, len) = escaped(source);
-                let mut room = [0; 4];
-                let text = c.encode_utf8(&mut room).as_bytes();
-                each(Piece::Escape { source: &source[..len], text });
+                let mut scratch = [0; 4];
+                let text = c.encode_utf8(&mut scratch).as_bytes();
+                each(Segment::Escape { source: &source[..len], text });
                 len
             } else {
                 let len = memchr::memchr(b'\\', source).unwrap_or(source.len());
-                each(Piece::Literal(&source[..len]));
+                each(Segment::Literal(&source[..len]));
                 len
             };
             source = &source[len..];

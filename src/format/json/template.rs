@@ -3,8 +3,13 @@
 
 use std::ops::Range;
 
-use super::scanner::{Inside, Scanner, StringSearch};
+use super::scanner::{Scanner, StringContents, StringSearch};
 use super::walk::{Hit, Walker};
+
+/// From this many misses in a row on, few records are learned.
+const MANY_MISSES: u32 = 8;
+/// After many misses, only one record in this many is learned.
+const RETRY_INTERVAL: u32 = 64;
 
 /// A value of the record, with what stands before it.
 struct Slot {
@@ -21,26 +26,27 @@ pub struct Template {
     slots: Vec<Slot>,
     /// Where the bytes after the last value lie in the batch.
     end: Range<usize>,
-    /// How many records in a row have not had the form of the one before.
+    /// How many records in a row have not fitted the template.
     misses: u32,
 }
 
 impl Template {
-    /// Whether the next record that is walked is worth learning. That gets rarer while records differ.
+    /// Counts a record that did not fit the template, and returns whether to learn that record's
+    /// form. Learning takes time, so it gets rarer while records keep differing.
     #[inline]
-    pub fn wants_record(&mut self) -> bool {
+    pub fn note_miss(&mut self) -> bool {
         self.misses += 1;
-        self.misses < 8 || self.misses.is_multiple_of(64)
+        self.misses < MANY_MISSES || self.misses.is_multiple_of(RETRY_INTERVAL)
     }
 
-    /// Takes the form of the `record` that `walker` has just read, noting its values.
+    /// Takes the form of the `record` that `walker` has just read with `notes_values` set.
     pub fn learn(&mut self, record: Range<usize>, walker: &Walker) {
         let mut hits = walker.hits.iter().peekable();
         let mut done = record.start;
         self.slots.clear();
         for value in &walker.values {
             let start = value.bytes.start + usize::from(value.is_string);
-            let hit = hits.next_if(|hit| hit.inside.range.start == start);
+            let hit = hits.next_if(|hit| hit.contents.range.start == start);
             let field = hit.filter(|hit| !hit.is_dropped).map(|hit| hit.field);
             self.slots.push(Slot { before: done..start, is_string: value.is_string, field });
             done = value.bytes.end;
@@ -48,7 +54,8 @@ impl Template {
         self.end = done..record.end;
     }
 
-    /// Reads the scanner's record into `hits` if it has this form. Otherwise `hits` means nothing.
+    /// Adds the messages of the scanner's record to `hits`, if the record fits the template. After
+    /// `None`, the caller must clear `hits` and set the scanner's position again.
     #[inline(always)]
     pub fn read(
         &mut self,
@@ -56,15 +63,15 @@ impl Template {
         hits: &mut Vec<Hit>,
     ) -> Option<()> {
         for slot in &self.slots {
-            scanner.skip_same(slot.before.clone())?;
+            scanner.skip_repeat(slot.before.clone())?;
             if !slot.is_string {
                 scanner.scalar().ok()?;
                 continue;
             }
-            let inside: Inside = scanner.string().ok()?;
-            hits.extend(slot.field.map(|field| Hit::new(inside, field)));
+            let contents: StringContents = scanner.string().ok()?;
+            hits.extend(slot.field.map(|field| Hit::new(contents, field)));
         }
-        scanner.skip_same(self.end.clone())?;
+        scanner.skip_repeat(self.end.clone())?;
         (scanner.at == scanner.end && !self.slots.is_empty()).then(|| self.misses = 0)
     }
 }

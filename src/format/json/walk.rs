@@ -1,12 +1,17 @@
 //! The walk through JSON that finds its messages, their senders and their records.
+//!
+//! The walker reads one member of an array or object at each step, and keeps the open containers in
+//! a list of its own. So a walk can pause at the end of one batch and go on in the next. For each
+//! open container, the walker also keeps the state of every path that leads there. A string that a
+//! path ends at is a *hit*. If no path was asked for, every string that is not a key is a hit.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
-use super::path::{self, Paths, Step, Trail};
-use super::scanner::{Inside, Scanner, Stop, StringSearch};
+use super::path::{self, Expects, PathState, Paths};
+use super::scanner::{Scanner, Stop, StringContents, StringSearch};
 use super::string;
 use crate::base::{Buffer, Message, Quoting};
 use crate::format::found::{Found, MOST_MESSAGES, TOO_MANY_MESSAGES};
@@ -21,24 +26,24 @@ const LONGEST_ESCAPE: usize = 6;
 
 /// A string that is a message.
 pub struct Hit {
-    pub inside: Inside,
+    pub contents: StringContents,
     /// The number of the path that was asked for, or else a hash of the string's own path.
     pub field: u32,
     /// Whether a later key of the same name has overruled the key that led here.
     pub is_dropped: bool,
-    sender: Option<Inside>,
+    sender: Option<StringContents>,
 }
 
 impl Hit {
     #[inline(always)]
-    pub fn new(inside: Inside, field: u32) -> Self {
-        Self { inside, field, is_dropped: false, sender: None }
+    pub fn new(contents: StringContents, field: u32) -> Self {
+        Self { contents, field, is_dropped: false, sender: None }
     }
 }
 
-/// A value that another record of the same form could have another of.
-pub struct Value {
-    /// A string's quotes are among these.
+/// A value that may differ between two records of one form. Templates are built from these values.
+pub struct VariableValue {
+    /// Where the value lies, including the quotes of a string.
     pub bytes: Range<usize>,
     pub is_string: bool,
 }
@@ -56,20 +61,23 @@ pub struct Container {
     /// The offset of the bracket or brace that opens the container.
     pub start: usize,
     pub is_array: bool,
-    /// Whether the container is an element of an array, or the top of a record or document.
+    /// Whether the container is an element of an array, or the top of a record or document. Only
+    /// such a container can be a record, or have a sender.
     pub is_scope: bool,
     /// Whether an array is open around the container.
     is_in_array: bool,
     /// How many members have been begun.
     pub members: usize,
-    /// Where the trails that lead to the container start in the walker's list.
-    pub first_trail: usize,
-    /// How many strings had been found when the container was opened.
+    /// Where the states of the paths that lead to the container start in the walker's list.
+    pub first_state: usize,
+    /// How many hits had been found when the container was opened.
     pub first_hit: usize,
+    /// A hash of the container's path, from which the fields of the hits inside are derived.
     path_hash: u32,
+    /// The length of the container's path, if paths are spelled out.
     path_len: usize,
     /// The sender of the messages inside, if the container is a scope and one has been seen.
-    sender: Option<Inside>,
+    sender: Option<StringContents>,
 }
 
 /// What one step of a walk has read.
@@ -84,23 +92,24 @@ pub enum Event {
 
 #[derive(Default)]
 pub struct Walker {
-    /// From the outermost.
+    /// The open containers, from the outermost.
     pub open: Vec<Container>,
-    /// The trails of each open container, and then those of the value that is being read.
-    pub trails: Vec<Trail>,
+    /// The path states of each open container, and then those of the value that is being read.
+    pub path_states: Vec<PathState>,
+    /// The hits that have not been flushed yet.
     pub hits: Vec<Hit>,
-    /// For each field.
+    /// For each field that was asked for: what the current record has there.
     outcomes: Vec<Outcome>,
     /// Whether the JSON is a document. Any element of an array may then be a record with a sender.
     pub is_document: bool,
     /// Whether no record of a document is open.
     pub is_between_records: bool,
-    /// Whether the paths of the hits are spelled out. They are in `hit_paths` then.
+    /// Whether to spell out the path of each hit in `hit_paths`.
     pub spells_paths: bool,
     pub hit_paths: Vec<Box<[u8]>>,
-    /// Whether values are noted. They are in `values` then.
+    /// Whether to list the record's values in `values`, for a template to learn from.
     pub notes_values: bool,
-    pub values: Vec<Value>,
+    pub values: Vec<VariableValue>,
     /// The path of the value that is being read, if paths are spelled out.
     path: Vec<u8>,
     /// Working memory for a key or a name without its escapes.
@@ -116,11 +125,12 @@ fn extend_hash(hash: u32, key: &[u8]) -> u32 {
 }
 
 impl Walker {
-    /// Forgets the containers that are open beyond the first `depth`, and all that was found in them.
+    /// Forgets the containers that are open beyond the first `depth`, and all that was found in
+    /// them.
     #[inline(always)]
-    pub fn back_to(&mut self, depth: usize) {
+    pub fn rewind_to(&mut self, depth: usize) {
         if let Some(first) = self.open.get(depth) {
-            self.trails.truncate(first.first_trail);
+            self.path_states.truncate(first.first_state);
             self.hits.truncate(first.first_hit);
             self.hit_paths.truncate(first.first_hit);
             self.open.truncate(depth);
@@ -130,7 +140,7 @@ impl Walker {
     /// Forgets all that is open, and all that was found.
     pub fn reset(&mut self) {
         self.open.clear();
-        self.trails.clear();
+        self.path_states.clear();
         self.hits.clear();
         self.hit_paths.clear();
         self.values.clear();
@@ -165,20 +175,20 @@ impl Walker {
     }
 
     /// Reads the next member of the innermost container, or its end, or else the top of a record.
-    /// After an error, `trails` may have entries left over from that member.
+    /// After an error, `path_states` may have entries left over from that member.
     #[inline(always)]
     pub fn step(
         &mut self,
         paths: &Paths,
         scanner: &mut Scanner<impl StringSearch>,
     ) -> Result<Event, Stop> {
-        let first_trail = self.trails.len();
+        let first_state = self.path_states.len();
         let Some(parent) = self.open.last() else {
-            self.trails.extend_from_slice(&paths.starts);
+            self.path_states.extend_from_slice(&paths.starts);
             self.outcomes.clear();
             self.outcomes.resize(paths.field_count, Outcome::Missing);
             self.path.clear();
-            return self.value(paths, scanner, first_trail, 0);
+            return self.value(paths, scanner, first_state, 0);
         };
         if scanner.peek()? == if parent.is_array { b']' } else { b'}' } {
             scanner.at += 1;
@@ -194,32 +204,33 @@ impl Walker {
             scanner.expect(b':', "expected `:`")?;
             self.enter_key(paths, scanner.bytes, key)
         };
-        self.value(paths, scanner, first_trail, path_hash)
+        self.value(paths, scanner, first_state, path_hash)
     }
 
-    /// Follows the trails into the next element of the innermost array. Returns the element's hash.
+    /// Follows the paths into the next element of the innermost array. Returns the hash of the
+    /// element's path.
     #[inline(always)]
     fn enter_element(&mut self, paths: &Paths) -> u32 {
         let Some(array) = self.open.last() else { return 0 };
-        for number in array.first_trail..self.trails.len() {
-            self.trails.extend(paths.in_element(self.trails[number]));
+        for number in array.first_state..self.path_states.len() {
+            self.path_states.extend(paths.in_element(self.path_states[number]));
         }
         if self.is_document {
-            self.trails.extend(paths.starts.iter().filter(|trail| paths.is_sender(trail)));
+            self.path_states.extend(paths.starts.iter().filter(|state| paths.is_sender(state)));
         }
         if self.spells_paths {
             self.path.truncate(array.path_len);
             self.path.extend(b"[]");
         }
-        // An array in an array is a row of a table, and so is one that is a line of JSON Lines.
-        // Each of its places is a column. The strings of any other array are of one kind.
+        // An array in an array is a row of a table, and so is an array that is a line of JSON
+        // Lines. Each position in a row is a column. The strings of any other array share a field.
         let is_row = array.is_scope && (array.is_in_array || !self.is_document);
         array.path_hash.wrapping_add(if is_row { array.members as u32 } else { 0 })
     }
 
-    /// Follows the trails under `key` of the innermost object. Returns the hash of the value's path.
+    /// Follows the paths under `key` of the innermost object. Returns the hash of the value's path.
     #[inline(always)]
-    fn enter_key(&mut self, paths: &Paths, bytes: &[u8], key: Inside) -> u32 {
+    fn enter_key(&mut self, paths: &Paths, bytes: &[u8], key: StringContents) -> u32 {
         let Some(object) = self.open.last() else { return 0 };
         let mut text = &bytes[key.range];
         if key.quoting != Quoting::None {
@@ -227,23 +238,23 @@ impl Walker {
             string::unescape(text, &mut self.unescaped);
             text = &self.unescaped;
         }
-        for number in object.first_trail..self.trails.len() {
-            let trail = &mut self.trails[number];
+        for number in object.first_state..self.path_states.len() {
+            let state = &mut self.path_states[number];
             let length = text.len() as u32 + 1;
-            let onward = paths.under_key(*trail, text).filter(|_| length >= trail.taken_key);
+            let onward = paths.under_key(*state, text).filter(|_| length >= state.taken_key);
             let Some(onward) = onward else { continue };
             // Of two keys that fit the path, the longer counts, and of two equal keys the last.
             // What lies outside a record may have left with an earlier batch, and so stays.
-            if trail.taken_key > 0 && !paths.is_sender(trail) && !self.is_between_records {
-                let earlier = self.hits.iter_mut().skip(trail.hits_before as usize);
-                earlier.for_each(|hit| hit.is_dropped |= hit.field == u32::from(trail.path));
+            if state.taken_key > 0 && !paths.is_sender(state) && !self.is_between_records {
+                let earlier = self.hits.iter_mut().skip(state.hits_before as usize);
+                earlier.for_each(|hit| hit.is_dropped |= hit.field == u32::from(state.path));
                 if !object.is_in_array {
-                    self.outcomes[usize::from(trail.path)] = Outcome::Missing;
+                    self.outcomes[usize::from(state.path)] = Outcome::Missing;
                 }
             }
-            trail.taken_key = length;
-            trail.hits_before = self.hits.len() as u32;
-            self.trails.push(onward);
+            state.taken_key = length;
+            state.hits_before = self.hits.len() as u32;
+            self.path_states.push(onward);
         }
         if self.spells_paths {
             self.path.truncate(object.path_len);
@@ -253,13 +264,14 @@ impl Walker {
         if paths.field_count == 0 { extend_hash(object.path_hash, text) } else { 0 }
     }
 
-    /// Reads a value or opens it. The trails from `first_trail` on lead to the value.
+    /// Reads a string or a scalar, or opens a container. The path states from `first_state` on are
+    /// those that lead to the value.
     #[inline(always)]
     fn value(
         &mut self,
         paths: &Paths,
         scanner: &mut Scanner<impl StringSearch>,
-        first_trail: usize,
+        first_state: usize,
         path_hash: u32,
     ) -> Result<Event, Stop> {
         let first = scanner.peek()?;
@@ -267,52 +279,29 @@ impl Walker {
         let parent = self.open.last();
         let is_scope = parent.is_none_or(|parent| parent.is_array);
         let is_in_array = parent.is_some_and(|parent| parent.is_array | parent.is_in_array);
-        let has_trails = self.trails.len() > first_trail;
-        let inside = match first {
-            b'"' => {
-                scanner.at += 1;
-                Some(scanner.string()?)
-            }
-            b'[' | b'{' if self.open.len() < DEEPEST => {
-                scanner.at += 1;
-                None
-            }
-            b'[' | b'{' if has_trails || paths.field_count == 0 => {
-                return Err(Stop::Refused(TOO_DEEP));
-            }
-            b'[' | b'{' => scanner.skip_value().map(|()| None)?,
-            _ => scanner.scalar().map(|()| None)?,
-        };
-        // On a path that was asked for, `null` and a number have different outcomes.
-        if self.notes_values && (first == b'"' || !(has_trails || matches!(first, b'[' | b'{'))) {
-            self.values.push(Value { bytes: start..scanner.at, is_string: first == b'"' });
+        let is_on_path = self.path_states.len() > first_state;
+        let contents = self.read_token(paths, scanner, first, is_on_path)?;
+        // On a path that was asked for, `null` and a number have different outcomes. So a scalar
+        // there is not listed, and a template compares it like the bytes between values.
+        if self.notes_values && (first == b'"' || !(is_on_path || matches!(first, b'[' | b'{'))) {
+            self.values.push(VariableValue { bytes: start..scanner.at, is_string: first == b'"' });
         }
         let mut field = (paths.field_count == 0).then_some(path_hash);
-        for number in first_trail..self.trails.len() {
-            let trail = self.trails[number];
-            if paths.is_sender(&trail) {
-                if trail.step == Step::End && !b"[{".contains(&first) {
-                    self.set_sender(first, inside.clone(), start..scanner.at);
+        for number in first_state..self.path_states.len() {
+            let state = self.path_states[number];
+            if paths.is_sender(&state) {
+                if state.expects == Expects::End && !b"[{".contains(&first) {
+                    self.set_sender(first, contents.clone(), start..scanner.at);
                 }
-                continue;
+            } else if self.note_outcome(state, first, is_in_array) {
+                field = field.or(Some(state.path.into()));
             }
-            let outcome = &mut self.outcomes[usize::from(trail.path)];
-            match (trail.step, first) {
-                (Step::End | Step::InList, b'"') => field = field.or(Some(trail.path.into())),
-                (Step::End | Step::Elements, b'[' | b'n') => {}
-                (Step::End, _) if !is_in_array => {
-                    *outcome = Outcome::NotAString;
-                    continue;
-                }
-                _ => continue,
-            }
-            *outcome = Outcome::Present;
         }
         if let Some(parent) = self.open.last_mut() {
             parent.members += 1;
         }
-        if let (Some(inside), Some(field)) = (inside, field) {
-            self.hits.push(Hit::new(inside, field));
+        if let (Some(contents), Some(field)) = (contents, field) {
+            self.hits.push(Hit::new(contents, field));
             if self.spells_paths {
                 self.hit_paths.push(self.path[..self.path.len().min(2 * LONGEST_NAME)].into());
             }
@@ -323,7 +312,7 @@ impl Walker {
                 is_scope,
                 is_in_array,
                 members: 0,
-                first_trail,
+                first_state,
                 first_hit: self.hits.len(),
                 path_hash,
                 path_len: self.path.len(),
@@ -331,13 +320,59 @@ impl Walker {
             });
             return Ok(Event::Opened);
         }
-        self.trails.truncate(first_trail);
+        self.path_states.truncate(first_state);
         Ok(Event::Value)
     }
 
-    /// Makes a value, whose `first` byte shows its type, the sender in the innermost scope.
-    fn set_sender(&mut self, first: u8, string: Option<Inside>, value: Range<usize>) {
-        let literal = (first != b'n').then_some(Inside { range: value, quoting: Quoting::None });
+    /// Moves past the token that starts with the byte `first`, and returns the token's contents if
+    /// it is a string. A container that is too deep to open is skipped whole, unless it may hold
+    /// messages.
+    #[inline(always)]
+    fn read_token(
+        &self,
+        paths: &Paths,
+        scanner: &mut Scanner<impl StringSearch>,
+        first: u8,
+        is_on_path: bool,
+    ) -> Result<Option<StringContents>, Stop> {
+        match first {
+            b'"' => {
+                scanner.at += 1;
+                return Ok(Some(scanner.string()?));
+            }
+            b'[' | b'{' if self.open.len() < DEEPEST => scanner.at += 1,
+            b'[' | b'{' if is_on_path || paths.field_count == 0 => {
+                return Err(Stop::Refused(TOO_DEEP));
+            }
+            b'[' | b'{' => scanner.skip_value()?,
+            _ => scanner.scalar()?,
+        }
+        Ok(None)
+    }
+
+    /// Notes what a field's path has found on reaching a value that starts with the byte `first`.
+    /// Returns whether the value is a message of that field.
+    #[inline(always)]
+    fn note_outcome(&mut self, state: PathState, first: u8, is_in_array: bool) -> bool {
+        let outcome = &mut self.outcomes[usize::from(state.path)];
+        match (state.expects, first) {
+            (Expects::End | Expects::InList, b'"') => {
+                *outcome = Outcome::Present;
+                return true;
+            }
+            // A list, even an empty one, and a `null` both show that the record has the field.
+            (Expects::End | Expects::Elements, b'[' | b'n') => *outcome = Outcome::Present,
+            (Expects::End, _) if !is_in_array => *outcome = Outcome::NotAString,
+            _ => {}
+        }
+        false
+    }
+
+    /// Makes a value, whose `first` byte shows its type, the sender in the innermost scope. A
+    /// `null` leaves the scope without a sender.
+    fn set_sender(&mut self, first: u8, string: Option<StringContents>, value: Range<usize>) {
+        let literal =
+            (first != b'n').then_some(StringContents { range: value, quoting: Quoting::None });
         if let Some(scope) = self.open.iter_mut().rfind(|container| container.is_scope) {
             scope.sender = string.or(literal);
         }
@@ -346,7 +381,7 @@ impl Walker {
     #[inline(always)]
     fn close(&mut self) -> Option<Container> {
         let container = self.open.pop()?;
-        self.trails.truncate(container.first_trail);
+        self.path_states.truncate(container.first_state);
         Some(container)
     }
 
@@ -366,7 +401,8 @@ impl Walker {
         self.outcomes.iter().all(|&outcome| outcome == Outcome::Present)
     }
 
-    /// What is wrong with the fields of the last record, which messages call `whole`.
+    /// What is wrong with the fields of the last record. `whole` is what the errors call the
+    /// record, such as "document".
     pub fn field_faults(&self, paths: &Paths, whole: &str) -> impl Iterator<Item = String> {
         let fault = move |(name, outcome): (&String, &Outcome)| match outcome {
             Outcome::NotAString => Some(format!("the field '{name}' is not a string")),
@@ -388,7 +424,7 @@ impl Walker {
         found: &mut Found,
     ) {
         for (number, hit) in self.hits.iter().enumerate().filter(|(_, hit)| !hit.is_dropped) {
-            let Inside { range, quoting } = hit.inside.clone();
+            let StringContents { range, quoting } = hit.contents.clone();
             let line = line_of(range.start);
             found.messages.push(Message { quoting, ..Message::new(range, line) });
             if paths.field_count != 1 {
@@ -410,13 +446,17 @@ impl Walker {
 
 /// The part of a sender's name that counts, without its escapes.
 #[inline(always)]
-fn sender_name<'a>(bytes: &'a [u8], sender: Option<&Inside>, room: &'a mut Buffer) -> &'a [u8] {
-    let Some(Inside { range, quoting }) = sender else { return b"" };
+fn sender_name<'a>(
+    bytes: &'a [u8],
+    sender: Option<&StringContents>,
+    scratch: &'a mut Buffer,
+) -> &'a [u8] {
+    let Some(StringContents { range, quoting }) = sender else { return b"" };
     let written = &bytes[range.start..range.end.min(range.start + LONGEST_ESCAPE * LONGEST_NAME)];
     if *quoting == Quoting::None {
         return written;
     }
-    room.truncate(0);
-    string::unescape(written, room);
-    room
+    scratch.truncate(0);
+    string::unescape(written, scratch);
+    scratch
 }

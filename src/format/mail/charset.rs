@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::base::Buffer;
 use crate::base::text::encoding_for_label;
-use crate::format::splice::{Fault, Piece, Syntax};
+use crate::format::splice::{Fault, Segment, Syntax};
 
 #[derive(Clone, Copy)]
 pub struct Charset(&'static Encoding);
@@ -16,12 +16,12 @@ impl Charset {
     /// # Errors
     /// If nothing says which bytes of `body` are letters.
     pub fn of(label: &str, body: &[u8]) -> Result<Option<Self>, String> {
-        let small = label.to_ascii_lowercase();
-        // These write other scripts with the letters of ASCII.
+        let lowercase = label.to_ascii_lowercase();
+        // These charsets write other scripts with the letters of ASCII.
         let hides_in_ascii =
-            ["utf-7", "utf7", "hz", "2022"].iter().any(|name| small.contains(name));
+            ["utf-7", "utf7", "hz", "2022"].iter().any(|name| lowercase.contains(name));
         match encoding_for_label(label) {
-            _ if small == "us-ascii" => Ok(None),
+            _ if lowercase == "us-ascii" => Ok(None),
             Some(encoding) if encoding == UTF_8 => Ok(None),
             Some(encoding) if encoding.output_encoding() == encoding => Ok(Some(Self(encoding))),
             Some(encoding) => Err(format!("its charset, {}, cannot be written", encoding.name())),
@@ -30,6 +30,7 @@ impl Charset {
         }
     }
 
+    /// The fault for a new text that this charset cannot write.
     pub fn cannot_hold(self) -> Fault {
         Fault::Unwritable(
             format!("the mail's charset, {}, cannot hold the new text", self.0.name()).into(),
@@ -38,7 +39,7 @@ impl Charset {
 }
 
 impl Syntax for Charset {
-    fn pieces(&self, source: &[u8], mut each: impl FnMut(Piece)) {
+    fn segments(&self, source: &[u8], mut each: impl FnMut(Segment)) {
         let mut decoder = self.0.new_decoder_without_bom_handling();
         // The bytes from `start` to `at` have gone into the decoder, and have given no text yet.
         let mut start = 0;
@@ -46,26 +47,27 @@ impl Syntax for Charset {
         while at < source.len() {
             if start == at && self.0.is_ascii_compatible() && source[at].is_ascii() {
                 at += Encoding::ascii_valid_up_to(&source[at..]);
-                each(Piece::Literal(&source[start..at]));
+                each(Segment::Literal(&source[start..at]));
                 start = at;
                 continue;
             }
-            let mut room = [0; 32];
+            let mut scratch = [0; 32];
             let (_, _, len, _) =
-                decoder.decode_to_utf8(&source[at..=at], &mut room, at + 1 == source.len());
+                decoder.decode_to_utf8(&source[at..=at], &mut scratch, at + 1 == source.len());
             at += 1;
-            match &room[..len] {
+            match &scratch[..len] {
                 [] => continue,
-                // What came before the letter has only switched the decoder to ASCII.
+                // An ASCII byte stands for itself. Any bytes before it only switched the decoder to
+                // ASCII.
                 &[byte] if byte == source[at - 1] => {
-                    each(Piece::hidden(&source[start..at - 1]));
-                    each(Piece::Literal(&source[at - 1..at]));
+                    each(Segment::hidden(&source[start..at - 1]));
+                    each(Segment::Literal(&source[at - 1..at]));
                 }
-                text => each(Piece::Escape { source: &source[start..at], text }),
+                text => each(Segment::Escape { source: &source[start..at], text }),
             }
             start = at;
         }
-        each(Piece::hidden(&source[start..]));
+        each(Segment::hidden(&source[start..]));
     }
 
     fn is_literal(&self, byte: u8) -> bool {

@@ -1,4 +1,5 @@
-//! The header of a mail or of one of its parts.
+//! The header of a mail or of one of its parts: where its fields lie, and the values of the few
+//! fields that are needed. A value is parsed only when it is asked for.
 
 use std::ops::Range;
 
@@ -23,7 +24,7 @@ pub fn field_name(line: &[u8]) -> Option<&[u8]> {
     (!name.is_empty() && name.iter().all(u8::is_ascii_graphic)).then_some(name)
 }
 
-/// `value` without its comments, and with a space for each line end.
+/// `value` without its line ends and its comments, which stand in parentheses.
 fn without_comments(value: &[u8]) -> String {
     let mut kept = Vec::new();
     let mut depth = 0_usize;
@@ -47,8 +48,8 @@ fn without_comments(value: &[u8]) -> String {
 }
 
 impl<'a> Headers<'a> {
-    /// Reads the header that `bytes` start with. It ends after an empty line, or before a line that
-    /// is no field.
+    /// Reads the header that `bytes` start with. The header ends after an empty line, or before a
+    /// line that is no field.
     pub fn read(bytes: &'a [u8]) -> Self {
         let mut headers = Self { bytes, fields: Vec::new(), end: 0 };
         for line in lines_from(bytes, 0, true) {
@@ -64,13 +65,15 @@ impl<'a> Headers<'a> {
         headers
     }
 
+    /// The name of each field, in order.
     pub fn names(&self) -> impl Iterator<Item = &'a [u8]> {
         self.fields.iter().filter_map(|field| field_name(&self.bytes[field.clone()]))
     }
 
-    /// The first field that has this `name`, from its name on.
+    /// The first field that has this `name`, from the name on and cut to [`LONGEST_FIELD`] bytes.
     fn field(&self, name: &str) -> Option<&'a [u8]> {
-        let position = self.names().position(|own| own.eq_ignore_ascii_case(name.as_bytes()))?;
+        let position =
+            self.names().position(|other| other.eq_ignore_ascii_case(name.as_bytes()))?;
         let field = &self.bytes[self.fields[position].clone()];
         Some(&field[..field.len().min(LONGEST_FIELD)])
     }
@@ -86,8 +89,8 @@ impl<'a> Headers<'a> {
 
     /// The sender that the field `name` gives: the address alone, if the field holds one.
     pub fn sender(&self, name: &str) -> Option<String> {
-        let (header, _) =
-            parse_header(self.field(name.trim().trim_end_matches(['?', ':']))?).ok()?;
+        let field = self.field(name.trim().trim_end_matches(['?', ':']))?;
+        let (header, _) = parse_header(field).ok()?;
         let address = addrparse_header(&header).ok().and_then(|list| list.extract_single_info());
         Some(address.map_or_else(|| header.get_value(), |single| single.addr.to_lowercase()))
     }

@@ -1,20 +1,22 @@
-//! The format of one mail, or of a mailbox in which a `From ` line after an empty line opens each mail.
+//! The format of one mail, or of a mailbox in which a `From ` line after an empty line opens each
+//! mail. Such a line is the mail's *envelope*.
 
 use std::ops::Range;
 
 use super::headers::{Headers, field_name};
-use super::parts::{Enclosure, Parts};
+use super::parts::{PartContext, Parts};
 use crate::base::{Buffer, Message, Note, Quoting, Severity};
+use crate::format::change::Change;
 use crate::format::contract::{Ending, Format, Overlong, Place, Sight};
 use crate::format::found::Found;
 use crate::format::layout::Layout;
 use crate::format::lines::{LineCounter, after_line};
-use crate::format::splice::{Change, Fault};
+use crate::format::splice::Fault;
 
 pub struct Mailbox {
     /// Whether the input opens with a `From ` line, and so may hold many mails.
     has_envelopes: bool,
-    /// The header that names the sender.
+    /// The header field that names the sender, if senders were asked for.
     sender: Option<String>,
 }
 
@@ -24,8 +26,8 @@ impl Mailbox {
         let head = head.trim_ascii_start();
         let first_line = &head[..after_line(head, 0)];
         let has_envelopes = first_line.starts_with(b"From ") && field_name(first_line).is_none();
-        let is_told = !head.is_empty() || matches!(sight, Sight::All | Sight::Most);
-        is_told.then(|| Self { has_envelopes, sender: layout.key_by.map(str::to_owned) })
+        let can_tell = !head.is_empty() || matches!(sight, Sight::All | Sight::Most);
+        can_tell.then(|| Self { has_envelopes, sender: layout.key_by.map(str::to_owned) })
     }
 
     /// The start of the first mail after `from`.
@@ -35,8 +37,9 @@ impl Mailbox {
         ends.find(|&at| matches!(bytes[..at], [.., b'\n'] | [.., b'\n', b'\r'])).map(|at| at + 1)
     }
 
-    /// The mail that lies at `range` of `bytes`, without what belongs to the mailbox around it.
-    fn unwrap(&self, bytes: &[u8], range: Range<usize>) -> Range<usize> {
+    /// The mail that lies at `range` of `bytes`, without its envelope and without the empty line
+    /// that parts it from the next mail.
+    fn mail_within(&self, bytes: &[u8], range: Range<usize>) -> Range<usize> {
         let start = range.end - bytes[range.clone()].trim_ascii_start().len();
         if !self.has_envelopes {
             return start..range.end;
@@ -50,6 +53,7 @@ impl Mailbox {
         start..range.end - empty_line
     }
 
+    /// Adds a message for each text part of `mail`, and a note for each part that cannot be read.
     fn add_mail(
         &self,
         bytes: &[u8],
@@ -64,11 +68,11 @@ impl Mailbox {
             return found.notes.push(Note::at(Severity::Broken, line, cause));
         }
         let mut parts = Parts::default();
-        parts.add(bytes, mail.clone(), &Enclosure::of_mail(&bytes[mail], self.has_envelopes));
+        parts.add(bytes, mail.clone(), &PartContext::of_mail(&bytes[mail], self.has_envelopes));
         parts.faults.dedup();
-        found
-            .notes
-            .extend(parts.faults.into_iter().map(|cause| Note::at(Severity::Broken, line, cause)));
+        for cause in parts.faults {
+            found.notes.push(Note::at(Severity::Broken, line, cause));
+        }
         for part in parts.readable {
             let message = Message::new(part.bytes.clone(), lines.before(part.bytes.start));
             found.messages.push(Message { quoting: Quoting::Letters, ..message });
@@ -99,7 +103,7 @@ impl Format for Mailbox {
         let mut start = 0;
         while start < bytes.len() {
             let end = self.next_mail(bytes, start).unwrap_or(bytes.len());
-            let mail = self.unwrap(bytes, start..end);
+            let mail = self.mail_within(bytes, start..end);
             if !mail.is_empty() {
                 self.add_mail(bytes, mail, &mut lines, found);
             }

@@ -5,24 +5,29 @@ use std::sync::Arc;
 
 use mailparse::ParsedContentType;
 
-use super::body::{Layer, Part};
+use super::base64::read_base64;
+use super::body::{Layer, TextPart};
 use super::charset::Charset;
 use super::headers::Headers;
-use super::transfer::read_base64;
 use crate::format::html::has_shifted_tags;
 use crate::format::lines::lines_from;
-use crate::format::splice::Wrapped;
+use crate::format::splice::LayeredMessage;
 
 /// The most multiparts and forwarded mails that a text is looked for in, one inside the other.
 const DEEPEST: usize = 20;
 
 /// The types of part that hold prose. Other types of text, such as calendars, have a syntax.
-const PROSE: [&str; 4] = ["text/plain", "text/html", "text/markdown", "text/x-markdown"];
+const PROSE_TYPES: [&str; 4] = ["text/plain", "text/html", "text/markdown", "text/x-markdown"];
 
-/// What lies around a part.
+/// The type of a part that names no type, except in a digest.
+const DEFAULT_TYPE: &str = "text/plain";
+
+/// What a part inherits from the mailbox, the mail and the multiparts around it.
 #[derive(Clone)]
-pub struct Enclosure {
+pub struct PartContext {
+    /// The number of multiparts and forwarded mails around the part.
     depth: usize,
+    /// The boundaries of the multiparts around the part, each with its two dashes.
     boundaries: Arc<[Vec<u8>]>,
     is_in_mailbox: bool,
     line_end: &'static [u8],
@@ -30,8 +35,8 @@ pub struct Enclosure {
     default_type: &'static str,
 }
 
-impl Enclosure {
-    /// What lies around the whole of `mail`.
+impl PartContext {
+    /// The context of the whole of `mail`.
     pub fn of_mail(mail: &[u8], is_in_mailbox: bool) -> Self {
         let first_end = memchr::memchr(b'\n', mail);
         let has_returns = first_end.is_some_and(|at| mail[..at].ends_with(b"\r"));
@@ -41,23 +46,30 @@ impl Enclosure {
             boundaries: Arc::default(),
             is_in_mailbox,
             line_end,
-            default_type: PROSE[0],
+            default_type: DEFAULT_TYPE,
         }
     }
 
+    /// The context one level further in.
     fn deeper(&self) -> Self {
-        Self { depth: self.depth + 1, default_type: PROSE[0], ..self.clone() }
+        Self { depth: self.depth + 1, default_type: DEFAULT_TYPE, ..self.clone() }
+    }
+
+    /// The layers that lie outside a part's charset: a mailbox's `>From`, and the `transfer`
+    /// encoding.
+    fn outer_layers(&self, transfer: Option<Layer>) -> Vec<Layer> {
+        self.is_in_mailbox.then_some(Layer::FromLines).into_iter().chain(transfer).collect()
     }
 }
 
 /// The text parts of one mail, and why any others cannot be read.
 #[derive(Default)]
 pub struct Parts {
-    pub readable: Vec<Part>,
+    pub readable: Vec<TextPart>,
     pub faults: Vec<String>,
 }
 
-/// `end`, less the line end that `bytes` have before it, if that is not before `start`.
+/// Where `bytes[start..end]` ends once any last line end is taken off.
 fn before_line_end(bytes: &[u8], start: usize, end: usize) -> usize {
     match bytes[start..end] {
         [.., b'\r', b'\n'] => end - 2,
@@ -86,14 +98,15 @@ fn subparts(bytes: &[u8], body: Range<usize>, boundary: &[u8]) -> Vec<Range<usiz
 /// Whether a part is a file, whether it is attached or shown inline.
 fn is_file(headers: &Headers, content_type: Option<&ParsedContentType>) -> bool {
     let disposition = headers.structured("Content-Disposition");
-    disposition
-        .is_some_and(|own| own.mimetype == "attachment" || own.params.contains_key("filename"))
-        || content_type.is_some_and(|own| own.params.contains_key("name"))
+    let is_attached = disposition.is_some_and(|value| {
+        value.mimetype == "attachment" || value.params.contains_key("filename")
+    });
+    is_attached || content_type.is_some_and(|value| value.params.contains_key("name"))
 }
 
 /// The layer of a part's transfer encoding, if it has one.
 fn transfer_layer(headers: &Headers, body: &[u8]) -> Result<Option<Layer>, String> {
-    let name = headers.structured("Content-Transfer-Encoding").map(|own| own.mimetype);
+    let name = headers.structured("Content-Transfer-Encoding").map(|value| value.mimetype);
     match name.as_deref().unwrap_or("") {
         "" | "7bit" | "8bit" | "binary" => Ok(None),
         "quoted-printable" => Ok(Some(Layer::QuotedPrintable)),
@@ -105,82 +118,94 @@ fn transfer_layer(headers: &Headers, body: &[u8]) -> Result<Option<Layer>, Strin
 
 impl Parts {
     /// Adds the text parts of the mail or part that lies at `range` of `bytes`.
-    pub fn add(&mut self, bytes: &[u8], range: Range<usize>, enclosure: &Enclosure) {
+    pub fn add(&mut self, bytes: &[u8], range: Range<usize>, context: &PartContext) {
         let headers = Headers::read(&bytes[range.clone()]);
         let body = range.start + headers.end..range.end;
         let content_type = headers.structured("Content-Type");
         // The standard takes a type that is not well formed, such as `text`, for the default.
-        let named = content_type.as_ref().map(|own| own.mimetype.as_str());
-        let kind = named.filter(|kind| kind.contains('/')).unwrap_or(enclosure.default_type);
-        let parameter = |name: &str| content_type.as_ref().and_then(|own| own.params.get(name));
-        let is_forwarded = ["message/rfc822", "message/global", "message/news"].contains(&kind);
-        if enclosure.depth > DEEPEST {
+        let named = content_type.as_ref().map(|value| value.mimetype.as_str());
+        let mime_type =
+            named.filter(|mime_type| mime_type.contains('/')).unwrap_or(context.default_type);
+        let parameter = |name: &str| content_type.as_ref().and_then(|value| value.params.get(name));
+        let is_forwarded =
+            ["message/rfc822", "message/global", "message/news"].contains(&mime_type);
+        if context.depth > DEEPEST {
             self.faults.push(format!("the mail's parts are nested more than {DEEPEST} deep"));
-        } else if kind.starts_with("multipart/") {
-            let boundary = format!("--{}", parameter("boundary").map_or("", |own| own.trim_end()));
-            let mut inner = enclosure.deeper();
-            inner.boundaries =
-                enclosure.boundaries.iter().cloned().chain([boundary.clone().into()]).collect();
-            inner.default_type =
-                if kind == "multipart/digest" { "message/rfc822" } else { PROSE[0] };
-            let parts = subparts(bytes, body, boundary.as_bytes());
-            if parts.is_empty() || boundary == "--" {
-                return self
-                    .faults
-                    .push("the mail has none of the parts that its header announces".into());
-            }
-            parts.into_iter().for_each(|part| self.add(bytes, part, &inner));
+        } else if mime_type.starts_with("multipart/") {
+            let boundary = parameter("boundary").map_or("", |value| value.trim_end());
+            self.add_multipart(bytes, body, mime_type, boundary, context);
         } else if is_forwarded
-            || (PROSE.contains(&kind) && !is_file(&headers, content_type.as_ref()))
+            || (PROSE_TYPES.contains(&mime_type) && !is_file(&headers, content_type.as_ref()))
         {
             let charset = parameter("charset").map_or("us-ascii", |label| label.trim());
             let outcome = match transfer_layer(&headers, &bytes[body.clone()]) {
-                Ok(None) if is_forwarded => return self.add(bytes, body, &enclosure.deeper()),
+                Ok(None) if is_forwarded => return self.add(bytes, body, &context.deeper()),
                 Ok(transfer) => {
                     // The last line end belongs to the boundary or the mailbox that follows.
                     let end = before_line_end(bytes, body.start, body.end);
-                    let part = Part {
+                    let part = TextPart {
                         bytes: range.start..end,
                         body: body.start,
-                        layers: enclosure
-                            .is_in_mailbox
-                            .then_some(Layer::FromLines)
-                            .into_iter()
-                            .chain(transfer)
-                            .collect(),
-                        boundaries: enclosure.boundaries.clone(),
-                        line_end: enclosure.line_end,
+                        layers: context.outer_layers(transfer),
+                        boundaries: context.boundaries.clone(),
+                        line_end: context.line_end,
                     };
-                    self.add_content(bytes, part, kind, charset, enclosure)
+                    self.add_content(bytes, part, mime_type, charset, context)
                 }
                 Err(cause) => Err(cause),
             };
-            self.faults.extend(
-                outcome.err().map(|cause| format!("a part of the mail cannot be read: {cause}")),
-            );
+            if let Err(cause) = outcome {
+                self.faults.push(format!("a part of the mail cannot be read: {cause}"));
+            }
         }
     }
 
-    /// Adds `part`, which has its outer layers, with the layers that its `kind` and `charset` call for.
+    /// Adds the text parts inside the multipart whose body lies at `body` of `bytes`.
+    fn add_multipart(
+        &mut self,
+        bytes: &[u8],
+        body: Range<usize>,
+        mime_type: &str,
+        boundary: &str,
+        context: &PartContext,
+    ) {
+        let dashed_boundary = format!("--{boundary}").into_bytes();
+        let parts = subparts(bytes, body, &dashed_boundary);
+        if parts.is_empty() || boundary.is_empty() {
+            self.faults.push("the mail has none of the parts that its header announces".into());
+            return;
+        }
+        let mut inner = context.deeper();
+        inner.boundaries = context.boundaries.iter().cloned().chain([dashed_boundary]).collect();
+        if mime_type == "multipart/digest" {
+            inner.default_type = "message/rfc822";
+        }
+        for part in parts {
+            self.add(bytes, part, &inner);
+        }
+    }
+
+    /// Adds `part`, which has its outer layers, with the layers that its `mime_type` and `charset`
+    /// call for.
     fn add_content(
         &mut self,
         bytes: &[u8],
-        mut part: Part,
-        kind: &str,
+        mut part: TextPart,
+        mime_type: &str,
         charset: &str,
-        enclosure: &Enclosure,
+        context: &PartContext,
     ) -> Result<(), String> {
         let content = part.read(bytes);
-        if kind.starts_with("message/") {
+        if mime_type.starts_with("message/") {
             let inner =
-                Enclosure { depth: enclosure.depth + 1, ..Enclosure::of_mail(&content, false) };
+                PartContext { depth: context.depth + 1, ..PartContext::of_mail(&content, false) };
             let mut forwarded = Self::default();
             forwarded.add(&content, 0..content.len(), &inner);
             self.faults.append(&mut forwarded.faults);
             part.layers.push(Layer::Forwarded(forwarded.readable));
         } else {
             part.layers.extend(Charset::of(charset, &content)?.map(Layer::Charset));
-            let is_html = kind == "text/html" && !has_shifted_tags(&content);
+            let is_html = mime_type == "text/html" && !has_shifted_tags(&content);
             part.layers.push(if is_html { Layer::Html } else { Layer::Prose });
         }
         self.readable.extend((!part.bytes.is_empty()).then_some(part));

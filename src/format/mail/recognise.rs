@@ -9,7 +9,7 @@ use crate::format::vocabulary::is_shifted;
 /// The fields that people type above a note too.
 const EVERYDAY_FIELDS: [&str; 5] = ["from", "to", "cc", "subject", "date"];
 /// The fields that only programs for mail and news write.
-const TECHNICAL_FIELDS: [&str; 9] = [
+const TECHNICAL_FIELDS: [&str; 8] = [
     "received",
     "return-path",
     "delivered-to",
@@ -18,15 +18,18 @@ const TECHNICAL_FIELDS: [&str; 9] = [
     "content-type",
     "content-transfer-encoding",
     "newsgroups",
-    "path",
 ];
+/// The fields of news that other kinds of text have too, and so do not count as technical.
+const AMBIGUOUS_FIELDS: [&str; 1] = ["path"];
 
 fn is_among(name: &[u8], known: &[&str]) -> bool {
-    known.iter().any(|own| name.eq_ignore_ascii_case(own.as_bytes()))
+    known.iter().any(|other| name.eq_ignore_ascii_case(other.as_bytes()))
 }
 
 fn is_known(name: &[u8]) -> bool {
-    is_among(name, &EVERYDAY_FIELDS) || is_among(name, &TECHNICAL_FIELDS)
+    is_among(name, &EVERYDAY_FIELDS)
+        || is_among(name, &TECHNICAL_FIELDS)
+        || is_among(name, &AMBIGUOUS_FIELDS)
 }
 
 /// Whether `line` opens a mail in a mailbox beyond doubt, as `From al Mon Mar  2 ...` does.
@@ -54,22 +57,22 @@ pub fn recognise(head: &[u8], sight: Sight) -> Option<bool> {
     let known = headers.names().filter(|name| is_known(name)).count();
     let is_mail = (has_envelope && known > 0)
         || (count(&["from"]) == 1 && known > 1)
-        || count(&TECHNICAL_FIELDS[..8]) > 1;
+        || count(&TECHNICAL_FIELDS) > 1;
     // A live feed is waited for only if its first line speaks of mail.
     let is_worth_waiting = sight == Sight::Some
         || (has_envelope && is_dated_envelope(first_line))
         || field_name(first_line).is_some_and(is_known);
     let is_header_open = line_at(body, headers.end, false).is_none();
-    (is_mail || !(may_wait && is_header_open && is_worth_waiting)).then_some(is_mail)
+    let should_wait = !is_mail && may_wait && is_header_open && is_worth_waiting;
+    if should_wait { None } else { Some(is_mail) }
 }
 
-/// Whether the header of the mail or mailbox that opens with `head` was shifted along with its text.
+/// Whether the header of the mail or mailbox that opens with `head` was shifted along with its
+/// text.
 pub fn has_shifted_headers(head: &[u8]) -> bool {
     let head = head.strip_prefix(BOM).unwrap_or(head).trim_ascii_start();
     let first_line = &head[..after_line(head, 0)];
     let start = if field_name(first_line).is_some() { 0 } else { first_line.len() };
-    is_shifted(
-        Headers::read(&head[start..]).names(),
-        &[&EVERYDAY_FIELDS[..], &TECHNICAL_FIELDS].concat(),
-    )
+    let known = [&EVERYDAY_FIELDS[..], &TECHNICAL_FIELDS, &AMBIGUOUS_FIELDS].concat();
+    is_shifted(Headers::read(&head[start..]).names(), &known)
 }

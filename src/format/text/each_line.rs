@@ -1,17 +1,19 @@
-//! A message on each line.
+//! The format of plain text that has a message on each line.
 
 use super::folds;
 use crate::base::{Buffer, Message};
+use crate::format::change::Change;
 use crate::format::contract::{Format, Frame, Place, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{Lines, after_line, has_line_end, line_at};
-use crate::format::splice::{Change, Fault};
+use crate::format::splice::Fault;
 use crate::kernel::Kernel;
 
 #[derive(Default)]
 pub struct EachLine {
     pub kernel: Kernel,
-    /// Whether consecutive lines may be a folded coding, which no batch may end inside.
+    /// Whether consecutive lines may be one folded message, such as Base64. A batch must not end
+    /// inside such a message.
     pub has_folds: bool,
 }
 

@@ -1,7 +1,8 @@
-//! Text in which a line end is one line feed, however the source writes it.
+//! The syntax of line ends. Each line end reads as one line feed, and keeps the form that the
+//! source gave it when the text is written back.
 
 use crate::base::Buffer;
-use crate::format::splice::{Fault, Piece, Syntax};
+use crate::format::splice::{Fault, Segment, Syntax};
 
 pub struct LineEnds<'a> {
     /// How a new line end is written.
@@ -18,7 +19,7 @@ impl<'a> LineEnds<'a> {
 }
 
 impl Syntax for LineEnds<'_> {
-    fn pieces(&self, source: &[u8], mut each: impl FnMut(Piece)) {
+    fn segments(&self, source: &[u8], mut each: impl FnMut(Segment)) {
         let mut done = 0;
         for at in memchr::memchr2_iter(b'\n', b'\r', source) {
             let len = match source[at..] {
@@ -27,11 +28,11 @@ impl Syntax for LineEnds<'_> {
                 [b'\r', ..] if !self.has_lone_returns => continue,
                 _ => 1,
             };
-            each(Piece::Literal(&source[done..at]));
+            each(Segment::Literal(&source[done..at]));
             done = at + len;
-            each(Piece::Escape { source: &source[at..done], text: b"\n" });
+            each(Segment::Escape { source: &source[at..done], text: b"\n" });
         }
-        each(Piece::Literal(&source[done..]));
+        each(Segment::Literal(&source[done..]));
     }
 
     fn is_literal(&self, byte: u8) -> bool {

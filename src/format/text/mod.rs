@@ -1,4 +1,5 @@
-//! The formats of plain text, whose messages have no escapes.
+//! The formats of plain text, whose messages have no escapes. A message is a line, a paragraph, a
+//! block between `START` and `END`, the bytes up to a NUL, or the whole file.
 
 pub mod blocks;
 mod each_line;

@@ -1,10 +1,11 @@
 //! Messages that end in NUL, as `find -print0` writes them.
 
 use crate::base::{Buffer, Message};
+use crate::format::change::Change;
 use crate::format::contract::{Ending, Format, Place, Sight};
 use crate::format::found::Found;
 use crate::format::lines::count_line_ends;
-use crate::format::splice::{Change, Fault};
+use crate::format::splice::Fault;
 
 pub struct UpToNul;
 

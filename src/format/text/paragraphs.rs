@@ -1,10 +1,11 @@
-//! Paragraphs: the lines between blank lines.
+//! The format in which each paragraph is a message. A paragraph is the lines between blank lines.
 
 use crate::base::{Buffer, Message};
+use crate::format::change::Change;
 use crate::format::contract::{Ending, Format, Place, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{Lines, after_line, is_blank, line_at, lines_from};
-use crate::format::splice::{Change, Fault};
+use crate::format::splice::Fault;
 use crate::kernel::Kernel;
 
 pub struct Paragraphs(pub Kernel);

@@ -1,15 +1,16 @@
-//! The prose of a plain text part, apart from the files, calendars and PGP armour that stand in it.
+//! The syntax of a plain text part. Files, calendars and PGP armour that stand inside the part are
+//! markup, so that a key leaves them alone.
 
 use crate::base::Buffer;
 use crate::format::lines::lines_from;
-use crate::format::splice::{Fault, Piece, Syntax};
+use crate::format::splice::{Fault, Segment, Syntax};
 use crate::format::text::LineEnds;
 
 pub struct Prose<'a>(LineEnds<'a>);
 
-/// If `line` opens something that is no prose: what the line that closes it starts with. An empty
-/// start stands for an empty line.
-fn closing_of(line: &[u8]) -> Option<&'static [u8]> {
+/// If `line` opens something that is not prose: the prefix of the line that closes that thing. An
+/// empty prefix stands for an empty line.
+fn closing_prefix(line: &[u8]) -> Option<&'static [u8]> {
     let is_mode = |digits: &[u8]| digits.iter().all(|digit| (b'0'..=b'7').contains(digit));
     let is_uuencoded = |rest: &[u8]| rest.len() > 4 && is_mode(&rest[..3]) && rest[3] == b' ';
     match line.trim_ascii_end() {
@@ -33,20 +34,20 @@ impl<'a> Prose<'a> {
 }
 
 impl Syntax for Prose<'_> {
-    fn pieces(&self, source: &[u8], mut each: impl FnMut(Piece)) {
+    fn segments(&self, source: &[u8], mut each: impl FnMut(Segment)) {
         let mut lines = lines_from(source, 0, true);
         let mut done = 0;
         while let Some(line) = lines.next() {
-            let Some(closing) = closing_of(&source[line.text.clone()]) else { continue };
+            let Some(closing) = closing_prefix(&source[line.text.clone()]) else { continue };
             let closes =
                 |text: &[u8]| text.starts_with(closing) && text.is_empty() == closing.is_empty();
             let last = lines.find(|line| closes(source[line.text.clone()].trim_ascii_end()));
             let end = last.map_or(source.len(), |last| last.next);
-            self.0.pieces(&source[done..line.text.start], &mut each);
-            each(Piece::hidden(&source[line.text.start..end]));
+            self.0.segments(&source[done..line.text.start], &mut each);
+            each(Segment::hidden(&source[line.text.start..end]));
             done = end;
         }
-        self.0.pieces(&source[done..], each);
+        self.0.segments(&source[done..], each);
     }
 
     fn is_literal(&self, byte: u8) -> bool {
