@@ -1,7 +1,8 @@
-//! gzip and zstd, known by their content.
+//! Decompressing gzip and zstd, which are recognised by their magic numbers.
 //!
-//! The libraries' own readers drop what a call had decoded when it meets damage, and flate2's
-//! reject gzip's zero padding, so their decoders are driven from here.
+//! The libraries' own readers drop what a call had decoded when the call meets damage, and flate2's
+//! readers reject gzip's zero padding. So this module drives the libraries' decoders itself. A
+//! stream may hold several *frames* in a row, which gzip calls members.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -15,37 +16,51 @@ use super::readers::Stream;
 /// the stream fills its window.
 #[cfg(not(target_family = "wasm"))]
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
+/// The largest window, as a power of two, that gzip has.
 const GZIP_WINDOW_LOG: u8 = 15;
+/// This many compressed bytes are read at a time.
+const PORTION: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum Compression {
     Gzip,
     Zstd,
 }
 
-/// The compression of an input that starts with `head`.
-pub fn format(head: &[u8]) -> Option<Format> {
-    match head {
-        [0x1F, 0x8B, ..] => Some(Format::Gzip),
-        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Format::Zstd),
-        _ => None,
+impl Compression {
+    /// The compression of an input that starts with `head`.
+    pub fn detect(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1F, 0x8B, ..] => Some(Self::Gzip),
+            // A zstd stream starts with an ordinary frame or with a skippable frame.
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
+            _ => None,
+        }
     }
 }
 
-pub fn reader(format: Format, stream: Stream) -> io::Result<Stream> {
-    let codec = match format {
-        Format::Gzip => Codec::Gzip(Box::new(Decompress::new_gzip(GZIP_WINDOW_LOG))),
+/// A stream of the decompressed bytes of `stream`.
+pub fn decompress(compression: Compression, stream: Stream) -> io::Result<Stream> {
+    let codec = match compression {
+        Compression::Gzip => Codec::Gzip(Box::new(Decompress::new_gzip(GZIP_WINDOW_LOG))),
         #[cfg(target_family = "wasm")]
-        Format::Zstd => return Err(io::Error::other("zstd is not read here; unpack it first")),
+        Compression::Zstd => {
+            return Err(io::Error::other("zstd is not read here; unpack it first"));
+        }
         #[cfg(not(target_family = "wasm"))]
-        Format::Zstd => {
+        Compression::Zstd => {
             let mut decoder = Decoder::new()?;
             decoder.set_parameter(DParameter::WindowLogMax(ZSTD_WINDOW_LOG))?;
             Codec::Zstd(decoder)
         }
     };
-    let source = BufReader::with_capacity(64 << 10, stream);
-    Ok(Box::new(Decompressor { codec, source, between: false, starved: true, damage: None }))
+    Ok(Box::new(Decompressor {
+        codec,
+        source: BufReader::with_capacity(PORTION, stream),
+        is_between_frames: false,
+        needs_input: true,
+        damage: None,
+    }))
 }
 
 enum Codec {
@@ -58,8 +73,8 @@ enum Codec {
 struct Step {
     read: usize,
     written: usize,
-    /// Whether a member or frame ended, or what is wrong with it.
-    ended: Result<bool, String>,
+    /// Whether the frame ended, or else what is wrong with the frame.
+    frame_ended: Result<bool, String>,
 }
 
 impl Codec {
@@ -69,44 +84,58 @@ impl Codec {
 
     fn step(&mut self, input: &[u8], output: &mut [u8]) -> Step {
         match self {
-            Self::Gzip(gzip) => {
-                let before = (gzip.total_in(), gzip.total_out());
-                let status = gzip.decompress(input, output, FlushDecompress::None);
-                let step = Step {
-                    read: (gzip.total_in() - before.0) as usize,
-                    written: (gzip.total_out() - before.1) as usize,
-                    ended: status.map(|own| own == Status::StreamEnd).map_err(|e| e.to_string()),
-                };
-                if step.ended == Ok(true) {
-                    **gzip = Decompress::new_gzip(GZIP_WINDOW_LOG);
-                }
-                step
-            }
+            Self::Gzip(gzip) => gzip_step(gzip, input, output),
             #[cfg(not(target_family = "wasm"))]
-            Self::Zstd(zstd) => {
-                // A call that fails reports no output, so each either writes what is already
-                // decoded, or decodes at most one more block into the library's own buffer.
-                let mut output = OutBuffer::around(output);
-                let mut hint = zstd.run(&mut InBuffer::around(&[]), &mut output);
-                let mut input =
-                    InBuffer::around(&input[..input.len().min(*hint.as_ref().unwrap_or(&0))]);
-                if output.pos() == 0 && !input.src.is_empty() {
-                    hint = zstd.run(&mut input, &mut output);
-                }
-                let ended = hint.map(|hint| hint == 0).map_err(|error| error.to_string());
-                Step { read: input.pos(), written: output.pos(), ended }
-            }
+            Self::Zstd(zstd) => zstd_step(zstd, input, output),
         }
     }
+}
+
+/// Decodes some of `input` into `output`. After a frame's end, `gzip` is ready for the next frame.
+fn gzip_step(gzip: &mut Decompress, input: &[u8], output: &mut [u8]) -> Step {
+    let read_before = gzip.total_in();
+    let written_before = gzip.total_out();
+    let status = gzip.decompress(input, output, FlushDecompress::None);
+    let step = Step {
+        read: (gzip.total_in() - read_before) as usize,
+        written: (gzip.total_out() - written_before) as usize,
+        frame_ended: status
+            .map(|status| status == Status::StreamEnd)
+            .map_err(|error| error.to_string()),
+    };
+    if step.frame_ended == Ok(true) {
+        *gzip = Decompress::new_gzip(GZIP_WINDOW_LOG);
+    }
+    step
+}
+
+/// Writes what `zstd` has already decoded to `output`, or else decodes at most one more block.
+///
+/// A call of the library that fails reports no output. Giving each call only one of those two jobs
+/// keeps damage from losing the blocks before the damage.
+#[cfg(not(target_family = "wasm"))]
+fn zstd_step(zstd: &mut Decoder<'static>, input: &[u8], output: &mut [u8]) -> Step {
+    let mut output = OutBuffer::around(output);
+    // Each call returns how many bytes the decoder wants next, which is zero at a frame's end.
+    let mut wanted = zstd.run(&mut InBuffer::around(&[]), &mut output);
+    let len = input.len().min(*wanted.as_ref().unwrap_or(&0));
+    let mut input = InBuffer::around(&input[..len]);
+    if output.pos() == 0 && !input.src.is_empty() {
+        wanted = zstd.run(&mut input, &mut output);
+    }
+    let frame_ended = wanted.map(|wanted| wanted == 0).map_err(|error| error.to_string());
+    Step { read: input.pos(), written: output.pos(), frame_ended }
 }
 
 struct Decompressor<'a> {
     codec: Codec,
     source: BufReader<Stream<'a>>,
-    /// Whether the last member or frame has ended.
-    between: bool,
-    /// Whether the decoder needs more input to go on. Only then may a read wait for some.
-    starved: bool,
+    /// Whether a frame has just ended, so that padding or the end of the source may follow.
+    is_between_frames: bool,
+    /// Whether the decoder cannot go on without more input. Inside a frame, a read waits for the
+    /// source only then, so that decoded bytes are not held back from a live input.
+    needs_input: bool,
+    /// What is wrong with the data. The error is returned after the bytes decoded before it.
     damage: Option<String>,
 }
 
@@ -117,9 +146,9 @@ impl Read for Decompressor<'_> {
             if let Some(damage) = &self.damage {
                 return Err(io::Error::other(format!("the {name} data is damaged: {damage}")));
             }
-            let may_wait = self.starved || self.between;
+            let may_wait = self.needs_input || self.is_between_frames;
             let input = if may_wait { self.source.fill_buf()? } else { self.source.buffer() };
-            if self.between {
+            if self.is_between_frames {
                 let padding = input.iter().take_while(|&&byte| byte == 0).count();
                 if input.is_empty() {
                     return Ok(0);
@@ -127,14 +156,14 @@ impl Read for Decompressor<'_> {
                     self.source.consume(padding);
                     continue;
                 }
-            } else if input.is_empty() && self.starved {
+            } else if input.is_empty() && self.needs_input {
                 return Err(io::Error::other(format!("the {name} data is cut short")));
             }
             let step = self.codec.step(input, into);
             self.source.consume(step.read);
-            self.starved = step.written == 0 && step.read == 0;
-            self.between = step.ended == Ok(true);
-            self.damage = step.ended.err();
+            self.needs_input = step.written == 0 && step.read == 0;
+            self.is_between_frames = step.frame_ended == Ok(true);
+            self.damage = step.frame_ended.err();
             if step.written > 0 {
                 return Ok(step.written);
             }

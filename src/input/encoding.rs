@@ -1,4 +1,7 @@
-//! Text encodings: telling UTF-16 from its bytes, and turning any encoding into UTF-8.
+//! Transcoding a stream from any encoding to UTF-8.
+//!
+//! Bytes that the encoding lacks become U+FFFD, and reading goes on. The error comes only at the
+//! end of the stream, so that the user gets all of the text and is still told.
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -6,29 +9,14 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use super::readers::Stream;
-use crate::base::text::bare_utf16;
 
-/// Transcoded at a time, so that both forms stay in cache.
+/// This many bytes are transcoded at a time, so that the source and the UTF-8 both stay in cache.
 const PORTION: usize = 32 << 10;
-
-/// The encoding of an input that starts with `head`, unless its bytes can be taken as they are.
-/// A byte order mark outranks `given`.
-pub fn detect(
-    head: &[u8],
-    given: Option<&'static Encoding>,
-) -> io::Result<Option<&'static Encoding>> {
-    if head.starts_with(b"\xFF\xFE\0\0") || head.starts_with(b"\0\0\xFE\xFF") {
-        return Err(io::Error::other("this is UTF-32, which is not read; save it as UTF-8"));
-    }
-    let marked = Encoding::for_bom(head).map(|(encoding, _)| encoding);
-    let found = marked.or(given).or_else(|| bare_utf16(head));
-    Ok(found.filter(|&encoding| encoding != UTF_8 || given.is_some()))
-}
 
 /// The error after an input that was read whole, but had bytes that its encoding lacks.
 #[derive(Debug)]
 pub struct Malformed {
-    /// The first line with such bytes.
+    /// The number of the first line that has malformed bytes, from 1.
     pub line: u64,
     encoding: &'static Encoding,
 }
@@ -42,59 +30,64 @@ impl fmt::Display for Malformed {
 
 impl std::error::Error for Malformed {}
 
+/// A reader that gives the text of its source in UTF-8.
 pub struct Transcoder<'a> {
     decoder: Decoder,
     source: BufReader<Stream<'a>>,
-    ready: Cursor<Vec<u8>>,
-    /// The line feeds before the first malformed byte.
-    lines: u64,
-    malformed: bool,
-    ended: bool,
+    /// The UTF-8 of the latest portion, and how much of that has been passed on.
+    transcoded: Cursor<Vec<u8>>,
+    /// The number of line feeds so far. Counting stops at the first malformed byte.
+    line_feeds: u64,
+    is_malformed: bool,
+    has_ended: bool,
 }
 
 impl<'a> Transcoder<'a> {
     pub fn new(encoding: &'static Encoding, stream: Stream<'a>) -> Self {
         Self {
-            // UTF-8 keeps its mark, as it does when it is taken as bytes.
+            // UTF-8 keeps its byte order mark, as UTF-8 that is not transcoded does.
             decoder: if encoding == UTF_8 {
                 encoding.new_decoder_without_bom_handling()
             } else {
                 encoding.new_decoder_with_bom_removal()
             },
             source: BufReader::with_capacity(PORTION, stream),
-            ready: Cursor::default(),
-            lines: 0,
-            malformed: false,
-            ended: false,
+            transcoded: Cursor::default(),
+            line_feeds: 0,
+            is_malformed: false,
+            has_ended: false,
         }
     }
 
-    fn refill(&mut self) -> io::Result<()> {
+    /// Replaces `transcoded` with the next portion of the source.
+    fn transcode_portion(&mut self) -> io::Result<()> {
         let mut input = self.source.fill_buf()?;
         let len = input.len();
-        self.ended = len == 0;
-        self.ready.set_position(0);
-        let (out, mut filled) = (self.ready.get_mut(), 0);
+        self.has_ended = len == 0;
+        self.transcoded.set_position(0);
+        let out = self.transcoded.get_mut();
+        let mut filled = 0;
         // No byte becomes more than three, and a few may be left over from the last portion.
         out.resize(3 * len + 64, 0);
         loop {
             let (result, read, written) = self.decoder.decode_to_utf8_without_replacement(
                 input,
                 &mut out[filled..],
-                self.ended,
+                self.has_ended,
             );
-            if !self.malformed {
-                self.lines +=
-                    memchr::memchr_iter(b'\n', &out[filled..filled + written]).count() as u64;
+            if !self.is_malformed {
+                let text = &out[filled..filled + written];
+                self.line_feeds += memchr::memchr_iter(b'\n', text).count() as u64;
             }
-            (input, filled) = (&input[read..], filled + written);
+            input = &input[read..];
+            filled += written;
             match result {
                 DecoderResult::InputEmpty => break,
                 DecoderResult::OutputFull => out.resize(2 * out.len(), 0),
                 DecoderResult::Malformed(..) => {
                     out.resize(out.len() + 3, 0);
                     filled += char::REPLACEMENT_CHARACTER.encode_utf8(&mut out[filled..]).len();
-                    self.malformed = true;
+                    self.is_malformed = true;
                 }
             }
         }
@@ -106,16 +99,16 @@ impl<'a> Transcoder<'a> {
 
 impl Read for Transcoder<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        while self.ready.fill_buf()?.is_empty() {
-            if self.ended && self.malformed {
+        while self.transcoded.fill_buf()?.is_empty() {
+            if self.has_ended && self.is_malformed {
                 let malformed =
-                    Malformed { line: self.lines + 1, encoding: self.decoder.encoding() };
+                    Malformed { line: self.line_feeds + 1, encoding: self.decoder.encoding() };
                 return Err(io::Error::other(malformed));
-            } else if self.ended {
+            } else if self.has_ended {
                 return Ok(0);
             }
-            self.refill()?;
+            self.transcode_portion()?;
         }
-        self.ready.read(into)
+        self.transcoded.read(into)
     }
 }

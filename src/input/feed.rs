@@ -1,30 +1,34 @@
-//! One way to look ahead in an input and take bytes from it, whether it is mapped or streamed.
+//! A feed: one way to look ahead in an input and to take bytes from its front, whether the input is
+//! mapped or streamed.
 
 use std::io;
-use std::ops::{Deref, Range};
-use std::sync::Arc;
+use std::ops::Deref;
 
-use super::map::{Map, Window};
+use super::map::{MappedBytes, MappedFile};
 use super::readers::{Stream, read_once};
 use crate::base::Buffer;
 
-/// The most that one read asks for, so that a small input touches little memory.
+/// The most bytes that one read asks for, so that a small input touches little memory.
 const LARGEST_READ: usize = 1 << 20;
-/// What a pipe holds at first.
+/// The bytes that one read of a live input asks for. A pipe holds this many by default.
 const LIVE_READ: usize = 64 << 10;
 
-/// A buffer that a finished chunk has given back.
+/// An empty buffer that a finished chunk has given back, so that the next chunk need not allocate.
 pub type Spare = Buffer;
 
-/// Bytes taken from a feed.
+/// Bytes that were taken from a feed.
 pub enum Bytes {
-    Mapped { window: Arc<Window>, range: Range<usize>, _retired: Option<Arc<Window>> },
-    Read(Buffer, usize),
+    Mapped(MappedBytes),
+    /// The contents of `buffer` from `start` on.
+    Buffered {
+        buffer: Buffer,
+        start: usize,
+    },
 }
 
 impl Default for Bytes {
     fn default() -> Self {
-        Self::Read(Buffer::default(), 0)
+        Self::Buffered { buffer: Buffer::default(), start: 0 }
     }
 }
 
@@ -33,59 +37,72 @@ impl Deref for Bytes {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Mapped { window, range, .. } => &window.bytes()[range.clone()],
-            Self::Read(buffer, start) => &buffer[*start..],
+            Self::Mapped(mapped) => mapped.bytes(),
+            Self::Buffered { buffer, start } => &buffer[*start..],
         }
     }
 }
 
 impl Bytes {
-    /// Makes ready to read all of them.
+    /// Has the system load the pages of mapped bytes, which are all about to be read.
     pub fn prepare(&self) {
-        if let Self::Mapped { window, range, .. } = self {
-            window.populate(range);
+        if let Self::Mapped(mapped) = self {
+            mapped.populate();
         }
     }
 
-    /// Whether what has been read of these bytes was really the input's.
+    /// Whether what has been read of these bytes was really the input's. Mapped bytes read as zeros
+    /// once their file has been cut short.
     pub fn is_intact(&self) -> bool {
         match self {
-            Self::Mapped { window, range, .. } => window.is_intact(range.end),
-            Self::Read(..) => true,
+            Self::Mapped(mapped) => mapped.is_intact(),
+            Self::Buffered { .. } => true,
         }
     }
 
-    /// Gives up the bytes, and keeps their memory in `spare`.
+    /// Gives up the bytes, and keeps their buffer in `spare` unless the buffer is huge.
     pub fn recycle(self, spare: &mut Spare) {
-        if let Self::Read(buffer, _) = self {
+        if let Self::Buffered { buffer, .. } = self {
             *spare = buffer;
             spare.reset(LARGEST_READ);
         }
     }
 }
 
+/// The next bytes of a feed, which have not been taken yet.
+pub struct Lookahead<'a> {
+    pub bytes: &'a [u8],
+    /// Whether the input is known to end after `bytes`.
+    pub at_end: bool,
+}
+
 enum Source<'a> {
-    Mapped(Map),
-    Stream { reader: Stream<'a>, buffer: Buffer, start: usize },
+    Mapped(MappedFile),
+    /// The contents of `buffer` from `start` on have been read from `reader`, but not yet taken.
+    Stream {
+        reader: Stream<'a>,
+        buffer: Buffer,
+        start: usize,
+    },
 }
 
 pub struct Feed<'a> {
     source: Source<'a>,
-    /// How the input ended, once no more can be read. What came before an error stays available.
+    /// How the input ended, once no more can be read. The bytes before an error stay available.
     end: Option<io::Result<()>>,
 }
 
 impl<'a> Feed<'a> {
-    pub fn mapped(map: Map) -> Self {
-        Self { source: Source::Mapped(map), end: None }
+    pub fn mapped(file: MappedFile) -> Self {
+        Self { source: Source::Mapped(file), end: None }
     }
 
     pub fn stream(reader: Stream<'a>) -> Self {
         Self { source: Source::Stream { reader, buffer: Buffer::default(), start: 0 }, end: None }
     }
 
-    /// Reads into `spare` from now on, if nothing has been read yet.
-    pub fn adopt(&mut self, spare: &mut Spare) {
+    /// Has a stream read into the memory of `spare`, if nothing has been read yet.
+    pub fn reuse_buffer(&mut self, spare: &mut Spare) {
         if let Source::Stream { buffer, .. } = &mut self.source
             && buffer.is_empty()
         {
@@ -93,70 +110,73 @@ impl<'a> Feed<'a> {
         }
     }
 
+    /// The bytes that have been mapped or read, but not yet taken.
     fn available(&self) -> &[u8] {
         match &self.source {
-            Source::Mapped(map) => map.available(),
+            Source::Mapped(file) => file.available(),
             Source::Stream { buffer, start, .. } => &buffer[*start..],
         }
     }
 
-    /// Tries once to have `want` bytes available.
+    /// Tries once to have `want` bytes available, and notes if the input ends or fails.
     fn extend(&mut self, want: usize) {
-        let more = match &mut self.source {
-            Source::Mapped(map) => map.extend(want).map(|()| map.available().len() >= want),
+        let may_have_more = match &mut self.source {
+            Source::Mapped(file) => file.extend(want).map(|()| file.available().len() >= want),
             Source::Stream { reader, buffer, start } => {
                 let missing = want - (buffer.len() - *start);
-                let read =
-                    read_once(reader, &mut buffer.room(missing)[..missing.min(LARGEST_READ)]);
-                read.inspect(|&len| buffer.advance(len)).map(|len| len > 0)
+                let room = &mut buffer.room(missing)[..missing.min(LARGEST_READ)];
+                read_once(reader, room).inspect(|&len| buffer.advance(len)).map(|len| len > 0)
             }
         };
-        if !matches!(more, Ok(true)) {
-            self.end = Some(more.map(drop));
+        match may_have_more {
+            Ok(true) => {}
+            Ok(false) => self.end = Some(Ok(())),
+            Err(error) => self.end = Some(Err(error)),
         }
     }
 
-    /// The next `want` bytes, or fewer and `true` if the input ends first. How the bytes arrive
-    /// makes no difference, so batches have the same edges from a map and from a pipe.
-    pub fn peek(&mut self, want: usize) -> (&[u8], bool) {
+    /// The next `want` bytes, or fewer if the input ends first. How the bytes arrive makes no
+    /// difference, so chunks have the same edges from a mapped file and from a pipe.
+    pub fn peek(&mut self, want: usize) -> Lookahead<'_> {
         while self.end.is_none() && self.available().len() < want {
             self.extend(want);
         }
         let available = self.available();
-        (&available[..want.min(available.len())], available.len() < want)
+        Lookahead { bytes: &available[..want.min(available.len())], at_end: available.len() < want }
     }
 
-    /// What has arrived, after waiting for more than `seen` bytes, and whether that is all.
-    pub fn arrived(&mut self, seen: usize) -> (&[u8], bool) {
+    /// All the bytes that have arrived, once there are more than `seen` or the input has ended.
+    pub fn wait_for_more(&mut self, seen: usize) -> Lookahead<'_> {
         if self.end.is_none() && self.available().len() <= seen {
             self.extend(seen + LIVE_READ);
         }
-        (self.available(), self.end.is_some())
+        Lookahead { bytes: self.available(), at_end: self.end.is_some() }
     }
 
-    /// Takes `len` of the bytes that were last looked at.
+    /// Takes the first `len` of the bytes that were last looked at.
     pub fn take(&mut self, len: usize, spare: &mut Spare) -> Bytes {
         match &mut self.source {
-            Source::Mapped(map) => {
-                let (window, range) = map.take(len);
-                Bytes::Mapped { window, range, _retired: map.retired.take() }
-            }
+            Source::Mapped(file) => Bytes::Mapped(file.take(len)),
             Source::Stream { buffer, start, .. } => {
-                // Whichever part is the shorter gets copied.
-                let (mut other, cut) = (std::mem::take(spare), *start + len);
+                // The bytes on the shorter side of the cut are copied, and the others stay put.
+                let mut copy = std::mem::take(spare);
+                let cut = *start + len;
                 if cut < buffer.len() - cut {
-                    other.push(&buffer[*start..cut]);
+                    copy.push(&buffer[*start..cut]);
                     *start = cut;
-                    return Bytes::Read(other, 0);
+                    return Bytes::Buffered { buffer: copy, start: 0 };
                 }
-                other.push(&buffer[cut..]);
+                copy.push(&buffer[cut..]);
                 buffer.truncate(cut);
-                Bytes::Read(std::mem::replace(buffer, other), std::mem::take(start))
+                Bytes::Buffered {
+                    buffer: std::mem::replace(buffer, copy),
+                    start: std::mem::take(start),
+                }
             }
         }
     }
 
-    /// How the input ended.
+    /// Stops reading, and returns the error that ended the input, if there was one.
     pub fn finish(&mut self) -> io::Result<()> {
         self.end.replace(Ok(())).unwrap_or(Ok(()))
     }

@@ -1,4 +1,7 @@
 //! A regular file, mapped a window at a time so that resident memory stays bounded.
+//!
+//! Each chunk that is taken from the file shares ownership of the window that the chunk lies in. A
+//! window is unmapped once the file has moved past it and its last chunk has been dropped.
 
 use std::fs::File;
 use std::io;
@@ -11,14 +14,16 @@ use memmap2::{Mmap, MmapOptions};
 use super::guard::Guard;
 use super::readers::CUT_SHORT;
 
-/// Each unmapping interrupts every core, so a window spans many batches.
-const WINDOW: usize = 8 << 20;
+/// The usual length of a window. Each unmapping interrupts every core, so a window spans many
+/// chunks.
+const WINDOW_LEN: usize = 8 << 20;
 
-/// Part of a file. It is unmapped when its last batch has been written.
-pub struct Window {
-    // Declared first, so that it is dropped before the addresses that it watches are given up.
+/// One mapped part of a file.
+struct Window {
+    // The guard is declared first, so that it is dropped before its addresses are unmapped.
     guard: Guard,
     map: Mmap,
+    /// Where the window starts in the file.
     offset: u64,
     file: Arc<File>,
 }
@@ -31,78 +36,108 @@ impl Window {
         // behaviour: most likely garbled output or a panic, but that is not guaranteed. Like other
         // tools that map their input, we take that risk for speed, and `--no-mmap` is the way out.
         // Appending is harmless. If the file is cut short, the guard turns the fault into zeros,
-        // and `is_intact` tells.
+        // and `MappedBytes::is_intact` reports the loss.
         let map = unsafe { MmapOptions::new().offset(offset).len(len).map(&*file)? };
         Ok(Self { guard: Guard::new(&map)?, map, offset, file })
     }
+}
 
+/// The bytes of one chunk of a mapped file.
+pub struct MappedBytes {
+    window: Arc<Window>,
+    /// Where the bytes lie in the window.
+    range: Range<usize>,
+    /// An earlier window, which is held only so that it is dropped along with these bytes.
+    _retired: Option<Arc<Window>>,
+}
+
+impl MappedBytes {
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
-        &self.map
+        &self.window.map[self.range.clone()]
     }
 
-    /// Has the system map the pages of the batch at `range` in one call, which costs less than a
-    /// fault for each few. If it will not, they are mapped as they are read. Those where the next batch
-    /// is likely to start and end come first, since it is cut under a lock.
-    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-    pub fn populate(&self, range: &Range<usize>) {
+    /// Has Linux load the chunk's pages in one call, which costs less than a fault for every few
+    /// pages. If the call fails, the pages are loaded as they are read.
+    ///
+    /// The next chunk is cut under a lock, where a fault would hold up other threads. So the pages
+    /// where that chunk is likely to end are loaded first, and those where it starts are loaded
+    /// too.
+    pub fn populate(&self) {
         #[cfg(target_os = "linux")]
         {
-            const NEAR: usize = 1024;
-            let next_end = (range.end + range.len()).saturating_sub(NEAR);
-            for part in [next_end..next_end + 2 * NEAR, range.start..range.end + NEAR] {
-                let len = part.end.min(self.map.len()).saturating_sub(part.start);
+            const MARGIN: usize = 1024;
+            let map = &self.window.map;
+            let before_next_end = (self.range.end + self.range.len()).saturating_sub(MARGIN);
+            let around_next_end = before_next_end..before_next_end + 2 * MARGIN;
+            let through_next_start = self.range.start..self.range.end + MARGIN;
+            for part in [around_next_end, through_next_start] {
+                let len = part.end.min(map.len()).saturating_sub(part.start);
                 if len > 0 {
-                    let _ = self.map.advise_range(memmap2::Advice::PopulateRead, part.start, len);
+                    let _ = map.advise_range(memmap2::Advice::PopulateRead, part.start, len);
                 }
             }
         }
     }
 
-    /// Whether what was read from before `end` was the file's. The last page of a cut file reads
-    /// as zeros without any fault, so its length is checked as well.
-    pub fn is_intact(&self, end: usize) -> bool {
-        !self.guard.tripped()
-            && self.file.metadata().is_ok_and(|now| now.len() >= self.offset + end as u64)
+    /// Whether what was read of these bytes was really the file's. The last page of a file that was
+    /// cut short reads as zeros without any fault, so the file's length is checked as well.
+    pub fn is_intact(&self) -> bool {
+        let end_in_file = self.window.offset + self.range.end as u64;
+        !self.window.guard.has_faulted()
+            && self.window.file.metadata().is_ok_and(|now| now.len() >= end_in_file)
     }
 }
 
-pub struct Map {
+/// A file whose bytes are taken in order, through a window that moves along the file.
+pub struct MappedFile {
     window: Arc<Window>,
-    /// The one before. It leaves with the next batch, so that it is not unmapped under a lock.
-    pub retired: Option<Arc<Window>>,
+    /// The previous window. Chunks are cut under a lock and unmapping is slow, so this window is
+    /// handed to the next chunk, which is dropped outside the lock.
+    retired: Option<Arc<Window>>,
+    /// The length of the file when it was opened.
     len: u64,
+    /// The number of bytes that have been taken.
     position: u64,
+    /// A count, shared by all inputs, to which the bytes taken are added.
     progress: Arc<AtomicU64>,
 }
 
-impl Map {
+impl MappedFile {
     pub fn new(file: File, len: u64, progress: Arc<AtomicU64>) -> io::Result<Self> {
-        let window = Arc::new(Window::new(Arc::new(file), 0, len.min(WINDOW as u64) as usize)?);
-        Ok(Self { window, retired: None, len, position: 0, progress })
+        let window = Window::new(Arc::new(file), 0, len.min(WINDOW_LEN as u64) as usize)?;
+        Ok(Self { window: Arc::new(window), retired: None, len, position: 0, progress })
     }
 
     /// Makes the next `want` bytes available, or as many as the file has.
     pub fn extend(&mut self, want: usize) -> io::Result<()> {
         let left = self.len - self.position;
-        if self.window.guard.tripped() {
+        if self.window.guard.has_faulted() {
             return Err(io::Error::other(CUT_SHORT));
         }
         if (self.available().len() as u64) < left.min(want as u64) {
-            let len = left.min(want.max(WINDOW) as u64) as usize;
+            let len = left.min(want.max(WINDOW_LEN) as u64) as usize;
             let next = Arc::new(Window::new(self.window.file.clone(), self.position, len)?);
-            self.retired.get_or_insert(std::mem::replace(&mut self.window, next));
+            let previous = std::mem::replace(&mut self.window, next);
+            self.retired.get_or_insert(previous);
         }
         Ok(())
     }
 
+    /// The bytes of the current window that have not been taken.
     pub fn available(&self) -> &[u8] {
         &self.window.map[(self.position - self.window.offset) as usize..]
     }
 
-    pub fn take(&mut self, len: usize) -> (Arc<Window>, Range<usize>) {
+    /// Takes the first `len` of the available bytes.
+    pub fn take(&mut self, len: usize) -> MappedBytes {
         let start = (self.position - self.window.offset) as usize;
         self.position += len as u64;
         self.progress.fetch_add(len as u64, Ordering::Relaxed);
-        (self.window.clone(), start..start + len)
+        MappedBytes {
+            window: self.window.clone(),
+            range: start..start + len,
+            _retired: self.retired.take(),
+        }
     }
 }

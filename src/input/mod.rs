@@ -1,19 +1,32 @@
-//! From files, pipes and lists to chunks of whole records: mapping, decompressing, transcoding.
+//! Reading inputs: files, pipes and lists become chunks of whole records.
+//!
+//! An [`Input`] says where the bytes are. Opening the input maps it, or else decompresses it and
+//! transcodes it to UTF-8, and gives a feed of bytes. A [`Chunker`] cuts the feed into [`Chunk`]s
+//! where the input's format allows. A list of messages in memory needs none of those steps, and is
+//! cut by a [`ListChunker`].
 
-mod chunks;
+mod chunk;
+mod chunker;
 mod compressed;
 mod encoding;
 mod feed;
 mod guard;
+mod head;
 mod list;
 mod map;
+mod open;
 mod origin;
 mod readers;
 mod recording;
+mod sniff;
+mod stdio;
 
-pub use chunks::{Chunk, Chunker, Part};
+pub use chunk::{Chunk, Part};
+pub use chunker::Chunker;
 pub use feed::Spare;
 pub use list::ListChunker;
-pub use origin::{Input, List, Origin, ReadOptions, duplicate, read_all};
+pub use open::read_all;
+pub use origin::{Input, List, Origin, ReadOptions};
 pub use readers::Pull;
 pub use recording::Recording;
+pub use stdio::duplicate;

@@ -1,9 +1,13 @@
-//! An input that can be read only once, such as a pipe, with what has been read ahead of it.
+//! Reading the start of a pipe twice.
+//!
+//! A run may sample an input before it cracks the input. A pipe gives its bytes only once, so the
+//! sampled bytes are recorded, and are played back ahead of the rest of the pipe.
 
 use std::io::{self, Read};
 
 use super::readers::Stream;
 
+/// A stream that can be rewound once. The default is an empty stream.
 #[derive(Default)]
 pub struct Recording<'a> {
     recorded: Vec<u8>,
@@ -11,7 +15,7 @@ pub struct Recording<'a> {
     position: usize,
     /// The rest of the input, until that has ended.
     rest: Option<Stream<'a>>,
-    /// The error that ended the input early. It is returned again on the second reading.
+    /// The error that ended the input early, which is returned again on the second reading.
     failure: Option<io::Error>,
     is_recording: bool,
 }
@@ -28,13 +32,14 @@ impl<'a> Recording<'a> {
         self.is_recording = false;
     }
 
-    /// Reads as [`Read::read`] does.
+    /// Reads as [`Read::read`] does: first any recorded bytes, and then the rest of the stream.
     pub fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         if self.position < self.recorded.len() {
-            return (&self.recorded[self.position..])
-                .read(into)
-                .inspect(|len| self.position += len);
-        } else if let Some(failure) = &self.failure {
+            let len = (&self.recorded[self.position..]).read(into)?;
+            self.position += len;
+            return Ok(len);
+        }
+        if let Some(failure) = &self.failure {
             return Err(io::Error::new(failure.kind(), failure.to_string()));
         }
         match self.rest.as_mut().map_or(Ok(0), |rest| rest.read(into)) {
@@ -42,7 +47,8 @@ impl<'a> Recording<'a> {
                 self.failure = Some(error);
                 self.read(into)
             }
-            // A terminal would give more after its end.
+            // An ended stream is dropped, since a terminal would wait for more if it were read
+            // again.
             Ok(0) if !into.is_empty() => {
                 self.rest = None;
                 Ok(0)
