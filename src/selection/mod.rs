@@ -1,7 +1,11 @@
-//! The parts of a message that a key may touch: the matches of `--only`, or else all of the message
-//! but a terminal's escape sequences.
+//! Which parts of a message a key may shift.
+//!
+//! Under `--only`, a key shifts just the *picks*: the parts that the user's pattern matches.
+//! Otherwise a key shifts the whole message. Either way a terminal's escape sequences, such as
+//! colour codes, are normally left alone.
 
-mod parts;
+mod linear_search;
 mod pattern;
+mod stretches;
 
-pub use parts::{Picks, Selection, Stretch};
+pub use stretches::{Picks, Selection, Stretch};
