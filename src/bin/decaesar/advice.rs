@@ -1,12 +1,13 @@
-//! Which other flags would help, and which of those given can do nothing.
+//! The wording of hints: which other flags would help, and which of the given flags can do nothing.
+//! This module prints nothing itself.
 
 use decaesar::internal::{Flaw, Header, Split, Totals};
 use decaesar::{Cipher, Cracker, Digits, Keys, Method, Model, Options};
 
 use crate::args::InputArgs;
 
-/// How messages with `flaw` look.
-pub fn look(flaw: Flaw) -> &'static str {
+/// How messages with `flaw` look, in words that follow "the message looks".
+fn appearance(flaw: Flaw) -> &'static str {
     match flaw {
         Flaw::Mixed => "only partly shifted",
         Flaw::OtherCipher => "encoded, or under another cipher",
@@ -15,12 +16,13 @@ pub fn look(flaw: Flaw) -> &'static str {
     }
 }
 
-/// The flags to add for messages with `flaw`, or for ones that nothing explains. They go with the
-/// options `given`, and only ever widen them, so that following advice comes to an end.
-pub fn flags(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
+/// The flags to add for messages with `flaw`, or without a flaw for messages that nothing explains.
+/// The flags are valid beside the `given` options. They only ever widen the search, so a user who
+/// keeps following the advice comes to an end.
+pub fn flags_to_try(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
     let mut wider = given.clone();
-    let all = Model::builtin("auto").ok()?;
-    let lacks = |own: &Model| given.lang.iter().all(|model| model.name() != own.name());
+    let builtin = Model::builtin("auto").ok()?;
+    let is_missing = |model: &Model| given.lang.iter().all(|chosen| chosen.name() != model.name());
     let has_all_ciphers =
         given.all || (given.unwrap && given.cipher.len() >= Cipher::list("auto").ok()?.len());
     let flags = match flaw {
@@ -29,8 +31,8 @@ pub fn flags(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
             "--spans"
         }
         _ if given.alphabet.is_some() => return None,
-        Some(Flaw::Language) if all.iter().any(lacks) => {
-            wider.lang.extend(all);
+        Some(Flaw::Language) if builtin.iter().any(is_missing) => {
+            wider.lang.extend(builtin);
             "--lang auto"
         }
         None | Some(Flaw::OtherCipher) if !has_all_ciphers => {
@@ -43,18 +45,19 @@ pub fn flags(flaw: Option<Flaw>, given: &Options) -> Option<&'static str> {
     Cracker::new(&wider).is_ok().then_some(flags)
 }
 
-/// A note for each flag that can have no effect beside the others.
-pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
-    let is_told = options.shift.is_some()
+/// A hint for each flag that can have no effect beside the other flags.
+pub fn ineffective_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
+    let is_key_given = options.shift.is_some()
         || options.key.is_some()
         || options.cipher == [Cipher::Atbash]
         || options.cipher == [Cipher::Rot13];
-    // Spans and layers are still searched for.
-    let is_known = is_told && !options.spans && !options.unwrap;
+    // Even with a given key, `--spans` and `--unwrap` leave something to search for.
+    let searches_nothing = is_key_given && !options.spans && !options.unwrap;
     let lacks_caesar = !options.cipher.is_empty()
         && !options.cipher.contains(&Cipher::Caesar)
         && !options.cipher.contains(&Cipher::Rot13);
-    let may_run_on = options.keys == Keys::One
+    // With `--keys one`, a given keyword runs on from each message into the next.
+    let has_running_keyword = options.keys == Keys::One
         && matches!(
             options.cipher[..],
             [Cipher::Vigenere | Cipher::Beaufort | Cipher::VigenereChars]
@@ -62,30 +65,29 @@ pub fn idle_flags(options: &Options, input: Option<&InputArgs>) -> Vec<String> {
     let has_header = input.is_some_and(|input| input.header != Header::Auto);
     let has_table =
         input.is_some_and(|input| matches!(input.split, Split::Auto | Split::Csv | Split::Tsv));
+    let has_field_without_fields = input.is_some_and(|input| {
+        matches!(input.split, Split::Mail | Split::Html) && !input.field.is_empty()
+    });
+
+    let mut hints = Vec::new();
+    let mut check = |flag: &str, is_ineffective: bool, reason: &str| {
+        if is_ineffective {
+            hints.push(format!("{flag} has no effect {reason}"));
+        }
+    };
     let given = "when the key is given";
-    [
-        ("--crib", is_known && !options.crib.is_empty(), given),
-        ("--learn", is_told && !options.spans && options.learn, given),
-        ("--method", is_told && options.method != Method::Model, given),
-        ("--keys", is_known && options.keys != Keys::Runs && !may_run_on, given),
-        ("--min-confidence", is_known && options.min_confidence > 0.0, given),
-        ("--digits", lacks_caesar && options.digits != Digits::Keep, "without Caesar's cipher"),
-        (
-            "--field",
-            input.is_some_and(|input| {
-                matches!(input.split, Split::Mail | Split::Html) && !input.field.is_empty()
-            }),
-            "on mail or HTML",
-        ),
-        ("--header", has_header && !has_table, "without a table"),
-    ]
-    .iter()
-    .filter(|entry| entry.1)
-    .map(|(flag, _, reason)| format!("{flag} has no effect {reason}"))
-    .collect()
+    check("--crib", searches_nothing && !options.crib.is_empty(), given);
+    check("--learn", is_key_given && !options.spans && options.learn, given);
+    check("--method", is_key_given && options.method != Method::Model, given);
+    check("--keys", searches_nothing && options.keys != Keys::Runs && !has_running_keyword, given);
+    check("--min-confidence", searches_nothing && options.min_confidence > 0.0, given);
+    check("--digits", lacks_caesar && options.digits != Digits::Keep, "without Caesar's cipher");
+    check("--field", has_field_without_fields, "on mail or HTML");
+    check("--header", has_header && !has_table, "without a table");
+    hints
 }
 
-/// A note if `--field` or `--key-by` named nothing in any input.
+/// A hint if `--field` or `--key-by` named nothing in any input.
 pub fn unmet_names(totals: &Totals, input: &InputArgs) -> Option<String> {
     match (&input.field[..], &input.key_by) {
         ([first, ..], _)
@@ -98,4 +100,51 @@ pub fn unmet_names(totals: &Totals, input: &InputArgs) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// The hints at the end of a run: what was left undecoded, and which flags might do better.
+pub fn closing_hints(totals: &Totals, options: &Options) -> impl Iterator<Item = String> {
+    [withheld_hint(totals, options), search_hint(totals), flaw_hint(totals, options)]
+        .into_iter()
+        .flatten()
+}
+
+/// Says how many messages `--min-confidence` left as they came, if that flag was given.
+fn withheld_hint(totals: &Totals, options: &Options) -> Option<String> {
+    let least = options.min_confidence;
+    let Totals { withheld, messages, .. } = totals;
+    (least > 0.0).then(|| {
+        format!(
+            "{withheld} of {messages} messages were under confidence {least}, and left as they came"
+        )
+    })
+}
+
+/// A hint if the search among other ciphers met pieces of one message, or explained nothing.
+fn search_hint(totals: &Totals) -> Option<String> {
+    let searched = &totals.searched;
+    let hint = if searched.pieces > 1 && 2 * searched.pieces >= searched.messages {
+        "the lines look like pieces of one message, whose ciphertext holds line ends; try --split whole"
+    } else if searched.unexplained == 0 || searched.unexplained != searched.messages {
+        return None;
+    } else if searched.messages == 1 {
+        "no cipher explains the message, so it was left as it came"
+    } else {
+        "no cipher explains any message, so all were left as they came"
+    };
+    Some(hint.to_owned())
+}
+
+/// Names the commonest flaw of the messages, with the flags to try if any would help.
+fn flaw_hint(totals: &Totals, options: &Options) -> Option<String> {
+    let flaw = totals.flaws.commonest()?;
+    if flaw == Flaw::Mixed && totals.searched.unexplained > 0 {
+        return None;
+    }
+    let subject = if totals.messages == 1 { "the message looks" } else { "many messages look" };
+    let for_unknown_script =
+        (flaw == Flaw::Script).then_some("--model, or --alphabet with --shift");
+    let flags = flags_to_try(Some(flaw), options).or(for_unknown_script);
+    let advice = flags.map(|flags| format!("; try {flags}")).unwrap_or_default();
+    Some(format!("{subject} {}{advice}", appearance(flaw)))
 }

@@ -6,22 +6,24 @@ use std::process::ExitCode;
 
 use decaesar::internal::{describe, printable};
 
+/// The result of a subcommand, or of one of its steps.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
+/// Why the command stops early.
 #[derive(Debug)]
 pub enum Failure {
     /// The flags cannot be followed.
     Usage(String),
     /// An input or the output has failed.
     Io(String),
-    /// The same, and the user has been told.
+    /// An input or the output has failed, and the cause is already on stderr.
     Reported,
-    /// Whoever read the output has stopped, which is no error.
+    /// The reader of the output has closed the pipe, as `head` does. The command ends with success.
     Closed,
 }
 
 impl Failure {
-    /// An error on the file called `name`.
+    /// The failure for an `error` on the file called `name`.
     pub fn on(name: impl Display, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::Closed,
@@ -29,6 +31,7 @@ impl Failure {
         }
     }
 
+    /// Prints the cause, if there is one to print, and returns the exit status.
     pub fn report(self) -> ExitCode {
         match self {
             Self::Usage(cause) => {
@@ -51,12 +54,13 @@ impl From<decaesar::Error> for Failure {
     }
 }
 
-/// Writes one line on stderr. If that fails there is nowhere left to say so.
+/// Writes one line on stderr, with control characters escaped. A failed write is ignored, since
+/// there is nowhere left to report it.
 pub fn say(line: &str) {
     let _ = io::stderr().write_all(format!("{}\n", printable(line.as_bytes())).as_bytes());
 }
 
-/// Prints a subcommand's whole answer.
+/// Writes a subcommand's whole answer on stdout.
 pub fn print(bytes: impl AsRef<[u8]>) -> Outcome {
     let mut stdout = io::stdout();
     stdout

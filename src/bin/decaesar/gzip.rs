@@ -1,5 +1,5 @@
-//! Writing one gzip member on all cores, as pigz does. Each block is deflated on its own and ends on
-//! a whole byte, so the blocks join into one stream.
+//! Writing one gzip member on all cores, as pigz does. Each block is deflated on its own and ends
+//! on a whole byte, so the blocks join into one stream.
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
@@ -12,11 +12,12 @@ use flate2::write::DeflateEncoder;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Deflate looks back 32 KiB, so a block of this size compresses about as well as the whole would.
-const BLOCK: usize = 1 << 20;
+const BLOCK_BYTES: usize = 1 << 20;
 
-/// A member with no name and no time, from an unknown system (RFC 1952).
+/// The header of a member with no name and no time, from an unknown system (RFC 1952).
 const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
 
+/// One compressed block, and the checksum of the block's original bytes.
 struct Deflated {
     bytes: Vec<u8>,
     checksum: Crc,
@@ -31,15 +32,19 @@ fn deflate(block: &[u8], is_last: bool) -> io::Result<Deflated> {
     Ok(Deflated { bytes, checksum })
 }
 
+/// Compresses all that is written to it into a file. The file is complete only after `finish`.
 pub struct GzipWriter {
     file: File,
     threads: usize,
-    /// Started with the second block. If the system gives no threads, the writer does the work.
+    /// The threads that deflate, which start once a second block is needed. Without a pool, the
+    /// calling thread deflates.
     pool: OnceCell<Option<ThreadPool>>,
-    /// The last block, which is empty only if the output is.
+    /// The block that is being filled. A full block stays here until more bytes come, since the
+    /// last block must end the stream. This is empty only if nothing has been written.
     block: Vec<u8>,
+    /// The results of the blocks that were handed out and are not yet in the file, oldest first.
     pending: VecDeque<Receiver<io::Result<Deflated>>>,
-    /// Of the blocks that have been written.
+    /// The checksum and length of the original bytes of the blocks that are in the file.
     checksum: Crc,
 }
 
@@ -61,7 +66,7 @@ impl GzipWriter {
         self.file.write_all(&deflated.bytes)
     }
 
-    /// Writes the oldest blocks, until only so many are `left`.
+    /// Waits for the oldest pending blocks and writes them, until at most `left` are pending.
     fn drain(&mut self, left: usize) -> io::Result<()> {
         while self.pending.len() > left
             && let Some(oldest) = self.pending.pop_front()
@@ -72,34 +77,40 @@ impl GzipWriter {
     }
 
     pub fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        while let Some((last, rest)) = bytes.split_at_checked(BLOCK - self.block.len())
+        while let Some((fitting, rest)) = bytes.split_at_checked(BLOCK_BYTES - self.block.len())
             && !rest.is_empty()
         {
-            self.block.extend_from_slice(last);
-            let block = std::mem::replace(&mut self.block, Vec::with_capacity(BLOCK));
-            let (sender, receiver) = channel();
-            let work = move || drop(sender.send(deflate(&block, false)));
-            // A thread that ends a block must find the next one waiting.
-            self.drain(2 * self.threads)?;
-            self.pending.push_back(receiver);
-            let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-            match self.pool.get_or_init(|| (self.threads > 1).then(start)?) {
-                Some(pool) => pool.spawn_fifo(work),
-                None => work(),
-            }
+            self.block.extend_from_slice(fitting);
+            self.submit_block()?;
             bytes = rest;
         }
         self.block.extend_from_slice(bytes);
         Ok(())
     }
 
+    /// Hands the full block out to be deflated, and starts an empty one.
+    fn submit_block(&mut self) -> io::Result<()> {
+        let block = std::mem::replace(&mut self.block, Vec::with_capacity(BLOCK_BYTES));
+        let (sender, receiver) = channel();
+        let work = move || drop(sender.send(deflate(&block, false)));
+        // With two blocks for each thread, a thread that ends a block finds the next one waiting.
+        self.drain(2 * self.threads)?;
+        self.pending.push_back(receiver);
+        let start_pool = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        match self.pool.get_or_init(|| (self.threads > 1).then(start_pool)?) {
+            Some(pool) => pool.spawn_fifo(work),
+            None => work(),
+        }
+        Ok(())
+    }
+
+    /// Writes the remaining blocks and the member's trailer, and returns the file.
     pub fn finish(mut self) -> io::Result<File> {
         let last = deflate(&self.block, true)?;
         self.drain(0)?;
         self.append(&last)?;
-        self.file.write_all(
-            &[self.checksum.sum(), self.checksum.amount()].map(u32::to_le_bytes).concat(),
-        )?;
+        let trailer = [self.checksum.sum(), self.checksum.amount()].map(u32::to_le_bytes).concat();
+        self.file.write_all(&trailer)?;
         Ok(self.file)
     }
 }

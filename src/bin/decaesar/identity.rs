@@ -6,42 +6,52 @@ use std::time::SystemTime;
 
 /// Which regular file something is, whatever name or link leads to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FileId(u64, u64);
+pub struct FileId {
+    device: u64,
+    /// The inode's number, or a stand-in on a system that has no inodes.
+    inode: u64,
+}
 
 impl FileId {
-    /// That of the file that `metadata` describes and `open` opens.
+    /// The identity of the file that `metadata` describes, if that is a regular file.
     #[cfg(unix)]
     pub fn new(metadata: &Metadata, _open: impl FnOnce() -> Option<File>) -> Option<Self> {
         use std::os::unix::fs::MetadataExt;
-        metadata.is_file().then(|| Self(metadata.dev(), metadata.ino()))
+        metadata.is_file().then(|| Self { device: metadata.dev(), inode: metadata.ino() })
     }
 
-    /// Here it is the hash of a handle, since a folder's worth of handles could not all stay open.
-    /// A collision would only make a guard refuse.
+    /// The identity of the file that `metadata` describes and `open` opens, if that is a regular
+    /// file.
+    ///
+    /// The identity is the hash of a handle, since a folder's worth of handles could not all stay
+    /// open. A collision would only make a guard against overwriting refuse.
     #[cfg(not(unix))]
     pub fn new(metadata: &Metadata, open: impl FnOnce() -> Option<File>) -> Option<Self> {
         use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
         let handle = same_file::Handle::from_file(metadata.is_file().then(open)??).ok()?;
-        Some(Self(0, BuildHasherDefault::<DefaultHasher>::new().hash_one(handle)))
+        let inode = BuildHasherDefault::<DefaultHasher>::new().hash_one(handle);
+        Some(Self { device: 0, inode })
     }
 
+    /// The identity of an open `file`, if that is a regular file.
     pub fn of(file: &File) -> Option<Self> {
         Self::new(&file.metadata().ok()?, || file.try_clone().ok())
     }
 
-    /// That of the file at `path`, which `metadata` describes.
-    pub fn described(metadata: &Metadata, path: &Path) -> Option<Self> {
+    /// The identity of the file at `path`, for a caller that has the file's `metadata` already.
+    pub fn with_metadata(metadata: &Metadata, path: &Path) -> Option<Self> {
         Self::new(metadata, || {
             File::open(path).or_else(|_| File::options().write(true).open(path)).ok()
         })
     }
 
+    /// The identity of the regular file that `path` leads to, if there is one.
     pub fn at(path: &Path) -> Option<Self> {
-        Self::described(&fs::metadata(path).ok()?, path)
+        Self::with_metadata(&fs::metadata(path).ok()?, path)
     }
 }
 
-/// What a write to a regular file changes.
+/// A regular file's length and time of last change. A write to the file changes the stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     pub len: u64,
@@ -49,6 +59,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// The stamp of the file that `metadata` describes, if that is a regular file.
     pub fn of(metadata: Metadata) -> Option<Self> {
         metadata.is_file().then(|| Self { len: metadata.len(), modified: metadata.modified().ok() })
     }

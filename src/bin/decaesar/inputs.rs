@@ -10,28 +10,31 @@ use decaesar::internal::{Input, Note, Origin, Severity, describe, duplicate};
 
 use crate::identity::{FileId, Stamp};
 use crate::report::Reporter;
-use crate::walk::{Place, Walker, is_private};
+use crate::walk::{WalkError, WalkedPath, Walker, is_private};
 
+/// One input, and what was known about it before the run began.
 pub struct Entry {
     pub origin: Origin<'static>,
+    /// The input's path, or `-` for standard input.
     name: String,
-    /// For a regular file: how it was when the run began.
+    /// The input's length and time of last change when the run began, if it is a regular file.
     pub stamp: Option<Stamp>,
+    /// Which file the input is, if it is a regular file.
     pub id: Option<FileId>,
-    /// Where its output goes under `--out-dir`.
-    pub mirror: PathBuf,
-    /// Whether it was found in a folder, not named.
-    pub walked: bool,
-    /// Whether it, or a folder that it was found in, is closed to some users.
+    /// The path of the input's output, relative to `--out-dir`.
+    pub output_name: PathBuf,
+    /// Whether the input was found by walking a folder, and not named on the command line.
+    pub is_from_folder: bool,
+    /// Whether the input, or a folder that the walk passed through, is closed to some users.
     pub is_private: bool,
 }
 
 impl Entry {
-    fn new(origin: Origin<'static>, metadata: Option<Metadata>, mirror: PathBuf) -> Self {
+    fn new(origin: Origin<'static>, metadata: Option<Metadata>, output_name: PathBuf) -> Self {
         let is_private = metadata.as_ref().is_some_and(is_private);
         let id = match &origin {
             Origin::Path(path) => {
-                metadata.as_ref().and_then(|metadata| FileId::described(metadata, path))
+                metadata.as_ref().and_then(|metadata| FileId::with_metadata(metadata, path))
             }
             _ => duplicate(io::stdin()).ok().and_then(|file| FileId::of(&file)),
         };
@@ -41,13 +44,21 @@ impl Entry {
             "-".into()
         };
         let stamp = metadata.and_then(Stamp::of);
-        Self { origin, name, stamp, id, mirror, walked: false, is_private }
+        Self { origin, name, stamp, id, output_name, is_from_folder: false, is_private }
     }
 
+    fn stdin() -> Self {
+        let origin = if io::stdin().is_terminal() { Origin::Terminal } else { Origin::Stdin };
+        let metadata = duplicate(io::stdin()).and_then(|file| file.metadata()).ok();
+        Self::new(origin, metadata, "stdin".into())
+    }
+
+    /// The input's length in bytes, if it is a regular file.
     pub fn size(&self) -> Option<u64> {
         self.stamp.map(|stamp| stamp.len)
     }
 
+    /// The input as the library takes it. A `live` input has each message answered as it arrives.
     pub fn input(&self, live: bool) -> Input<'static> {
         Input { name: self.name.clone(), origin: self.origin.clone(), live, size: self.size() }
     }
@@ -56,8 +67,9 @@ impl Entry {
         &self.name
     }
 
-    /// `note`, with advice if it is on a file that is not there, and whose name may be a message.
-    pub fn explained(&self, mut note: Note) -> Note {
+    /// Adds advice to a `note` of failure if no such file exists and the name does not look like a
+    /// path. The user has then probably typed a message in place of a file's name.
+    pub fn with_advice(&self, mut note: Note) -> Note {
         if note.severity == Severity::Failed
             && matches!(&self.origin, Origin::Path(path) if path.symlink_metadata().is_err())
             && !looks_like_a_path(&self.name)
@@ -67,19 +79,20 @@ impl Entry {
         note
     }
 
-    /// What to call it on stderr.
+    /// The input's name in notes on stderr.
     pub fn label(&self) -> &str {
         if matches!(self.origin, Origin::Path(_)) { &self.name } else { "<stdin>" }
     }
 }
 
-/// Whether `text` has no spaces, and a folder or an extension.
+/// Whether `text` has no spaces, and has either a folder or a short extension.
 pub fn looks_like_a_path(text: &str) -> bool {
     let has_extension =
         Path::new(text).extension().is_some_and(|ending| (1..=5).contains(&ending.len()));
     !text.contains(' ') && (has_extension || text.contains(['/', '\\']))
 }
 
+/// The inputs of a run, in order. An input's number is its index in `entries`.
 pub struct Listing {
     pub entries: Vec<Entry>,
 }
@@ -90,12 +103,14 @@ impl Listing {
         self.entries.iter().any(|entry| entry.is_private)
     }
 
+    /// The bytes of all inputs, if every input's size is known.
     pub fn total_size(&self) -> Option<u64> {
         self.entries.iter().map(Entry::size).sum()
     }
 }
 
-/// Lists `paths`, leaving out the folder `skip` where it lies inside one of them.
+/// Lists the inputs that `paths` name, or standard input if there are no paths. Folders are walked,
+/// leaving out the folder `skip`. A folder that cannot be read is noted on `reporter`.
 pub fn list(
     paths: &[PathBuf],
     skip: Option<&Path>,
@@ -104,33 +119,46 @@ pub fn list(
 ) -> Listing {
     let stdin = [PathBuf::from("-")];
     let paths = if paths.is_empty() { &stdin } else { paths };
-    let (mut entries, walker) = (Vec::new(), Walker::new(skip, threads));
+    let walker = Walker::new(skip, threads);
+    let mut entries = Vec::new();
     for path in paths {
-        let own_name = || PathBuf::from(path.file_name().unwrap_or_default());
         if path.as_os_str() == "-" {
-            let origin = if io::stdin().is_terminal() { Origin::Terminal } else { Origin::Stdin };
-            let metadata = duplicate(io::stdin()).and_then(|file| file.metadata()).ok();
-            entries.push(Entry::new(origin, metadata, "stdin".into()));
+            entries.push(Entry::stdin());
             continue;
         }
+        let file_name = || PathBuf::from(path.file_name().unwrap_or_default());
         match fs::metadata(path).ok() {
             Some(metadata) if metadata.is_dir() => {
-                // Like `cp -r`, several folders keep their names.
-                let prefix = if paths.len() > 1 { own_name() } else { PathBuf::new() };
-                let entry = |found: Place, metadata| {
-                    let mirror = prefix.join(found.path.strip_prefix(path).unwrap_or(&found.path));
-                    let entry = Entry::new(Origin::Path(found.path), metadata, mirror);
-                    Entry { walked: true, is_private: found.is_closed || entry.is_private, ..entry }
-                };
-                walker.walk(path, entry, |found| match found {
-                    Ok(entry) => entries.push(entry),
-                    Err((folder, error)) => reporter
-                        .note(&folder.display().to_string(), &Note::failure(describe(&error))),
-                });
+                // As with `cp -r`, each of several folders keeps its name under `--out-dir`.
+                let prefix = if paths.len() > 1 { file_name() } else { PathBuf::new() };
+                list_folder(&walker, path, &prefix, &mut entries, reporter);
             }
-            // One that cannot be opened is reported in its turn.
-            metadata => entries.push(Entry::new(Origin::Path(path.clone()), metadata, own_name())),
+            // A file that cannot be opened is listed too, and is reported when its turn comes.
+            metadata => entries.push(Entry::new(Origin::Path(path.clone()), metadata, file_name())),
         }
     }
     Listing { entries }
+}
+
+/// Appends the files under `root` to `entries`. Each output's name starts with `prefix`.
+fn list_folder(
+    walker: &Walker,
+    root: &Path,
+    prefix: &Path,
+    entries: &mut Vec<Entry>,
+    reporter: &mut Reporter,
+) {
+    let to_entry = |file: WalkedPath, metadata| {
+        let output_name = prefix.join(file.path.strip_prefix(root).unwrap_or(&file.path));
+        let mut entry = Entry::new(Origin::Path(file.path), metadata, output_name);
+        entry.is_from_folder = true;
+        entry.is_private |= file.is_in_private_folder;
+        entry
+    };
+    walker.walk(root, to_entry, |found| match found {
+        Ok(entry) => entries.push(entry),
+        Err(WalkError { folder, error }) => {
+            reporter.note(&folder.display().to_string(), &Note::failure(describe(&error)));
+        }
+    });
 }

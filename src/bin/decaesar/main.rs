@@ -1,20 +1,27 @@
-//! The `decaesar` command.
+//! The `decaesar` command: parses the flags, runs one subcommand, and turns the outcome into an
+//! exit status.
+//!
+//! Decoding and encoding start in `run`. There, `inputs` lists the files to read, the library's
+//! pipeline does the work, `destination` takes the output, and `report` speaks to the user.
 
 mod advice;
 mod args;
 mod atomic;
 mod attributes;
 mod bench;
+mod compression;
 mod destination;
+mod destination_sink;
 mod explain;
 mod failure;
 mod gzip;
 mod identity;
 mod inputs;
+mod links;
 mod manual;
 mod mirror;
+mod open_output;
 mod output_file;
-mod packing;
 mod paint;
 mod report;
 mod run;
@@ -22,6 +29,7 @@ mod settings;
 mod shapes;
 #[cfg(unix)]
 mod signals;
+mod stats;
 mod survey;
 mod train;
 mod walk;

@@ -1,4 +1,5 @@
-//! `--out-dir`: giving each input an output of its own.
+//! `--out-dir`: giving each input an output file of its own, in a tree that mirrors the inputs'
+//! folders. No output may overwrite another input, or another input's output.
 
 use std::ffi::OsString;
 use std::fs::{self, DirBuilder};
@@ -9,13 +10,14 @@ use decaesar::internal::{Note, Origin};
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::compression::Compression;
 use crate::identity::FileId;
 use crate::inputs::{Entry, Listing};
 use crate::output_file::OutputFile;
-use crate::packing::Packing;
 use crate::report::Reporter;
 use crate::walk::is_private;
 
+/// The note for an input that is skipped because its output, `target`, belongs to another input.
 pub fn taken_by_another(target: &Path) -> Note {
     Note::failure(format!(
         "skipped, since its output {} belongs to another input",
@@ -27,92 +29,113 @@ pub fn taken_by_another(target: &Path) -> Note {
 #[derive(Clone)]
 pub struct Mirror {
     pub folder: PathBuf,
-    /// Whether it had nothing in it.
+    /// Whether the folder was empty before the run, so that no output can meet an existing file.
     was_empty: bool,
-    /// Whether no two outputs can be one file, so that they may be written in any order.
-    pub are_apart: bool,
+    /// Whether no two outputs can be one file, so that the outputs may be written in any order.
+    pub has_distinct_outputs: bool,
 }
 
 impl Mirror {
-    /// Makes `folder`. Settles the name of each input's output in it, or takes the input off the list.
+    /// Makes `folder`, and settles the name of each input's output. An input whose output would
+    /// belong to another input is taken off `listing`, with a note.
     pub fn plan(folder: &Path, listing: &mut Listing, reporter: &mut Reporter) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let was_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
-        let mut mirror = Self { folder: folder.to_owned(), was_empty, are_apart: false };
+        let mut mirror = Self { folder: folder.to_owned(), was_empty, has_distinct_outputs: false };
         mirror.name_outputs(listing, reporter);
-        mirror.are_apart = mirror.keeps_apart(listing);
+        mirror.has_distinct_outputs = mirror.are_outputs_distinct(listing);
         Ok(mirror)
     }
 
-    /// Links can give a file a second name, and so can a file system that ignores case or accents.
-    fn keeps_apart(&self, listing: &Listing) -> bool {
-        let is_usual = |name: &Path| {
-            self.was_empty
-                || !self
-                    .folder
-                    .join(name)
-                    .symlink_metadata()
-                    .is_ok_and(|own| !own.is_file() && !own.is_dir())
-        };
-        let fold = |name: &Path| match name.to_string_lossy() {
-            name if name.is_ascii() => name.to_ascii_lowercase(),
-            name => name.to_lowercase().nfd().collect(),
-        };
-        let (mut seen, files) =
-            (HashSet::default(), listing.entries.iter().map(|entry| entry.mirror.as_path()));
-        files.chain(folders(listing)).all(|name| seen.insert(fold(name)) && is_usual(name))
+    /// Whether every output and every folder of outputs is surely a different file. Links can give
+    /// a file a second name, and so can a file system that ignores case or how accents are encoded.
+    fn are_outputs_distinct(&self, listing: &Listing) -> bool {
+        let mut seen = HashSet::default();
+        let files = listing.entries.iter().map(|entry| entry.output_name.as_path());
+        files
+            .chain(output_folders(listing))
+            .all(|name| seen.insert(folded(name)) && !self.has_special_file(name))
     }
 
-    /// Opens the output of `entry`, and returns its path too.
-    pub fn open(&self, entry: &Entry, threads: usize) -> (PathBuf, io::Result<OutputFile>) {
-        let path = self.folder.join(&entry.mirror);
-        let open =
-            if self.was_empty && self.are_apart { OutputFile::new_file } else { OutputFile::named };
-        let output = open(&path, entry.is_private, threads).or_else(|_| {
-            make_folders(&self.folder, entry).and_then(|()| open(&path, entry.is_private, threads))
-        });
-        (path, output)
+    /// Whether something other than a regular file or a folder, such as a link, exists at `name`.
+    fn has_special_file(&self, name: &Path) -> bool {
+        let is_special = |metadata: fs::Metadata| !metadata.is_file() && !metadata.is_dir();
+        !self.was_empty && self.folder.join(name).symlink_metadata().is_ok_and(is_special)
     }
 
+    /// The path of the output of `entry`.
+    pub fn path_of(&self, entry: &Entry) -> PathBuf {
+        self.folder.join(&entry.output_name)
+    }
+
+    /// Opens the output of `entry`, at the `path` that [`Self::path_of`] gave. Missing folders are
+    /// made only after a first try fails, since most outputs find their folder there.
+    pub fn open(&self, entry: &Entry, path: &Path, threads: usize) -> io::Result<OutputFile> {
+        let open = if self.was_empty && self.has_distinct_outputs {
+            OutputFile::new_file
+        } else {
+            OutputFile::named
+        };
+        open(path, entry.is_private, threads).or_else(|_| {
+            make_folders(&self.folder, entry)?;
+            open(path, entry.is_private, threads)
+        })
+    }
+
+    /// Gives each input its final output name, or takes the input off `listing` if another input is
+    /// that file or has claimed that name.
     fn name_outputs(&self, listing: &mut Listing, reporter: &mut Reporter) {
         let inputs: HashSet<FileId> = listing.entries.iter().filter_map(|entry| entry.id).collect();
-        let is_packed = |entry: &Entry| Packing::of(&entry.mirror).is_some();
-        let mut names = HashSet::<PathBuf>::default();
-        if listing.entries.iter().any(is_packed) {
-            names.extend(
-                listing
-                    .entries
-                    .iter()
-                    .flat_map(|entry| entry.mirror.ancestors())
-                    .map(Path::to_owned),
-            );
-        }
+        let reserved = reserved_names(listing);
         let mut taken = HashSet::<OsString>::default();
         listing.entries.retain_mut(|entry| {
-            // A compressed input sheds its suffix, unless a file or a folder needs that name.
-            let plain = is_packed(entry).then(|| entry.mirror.with_extension(""));
-            if let Some(plain) =
-                plain.filter(|plain| !names.contains(plain) && !taken.contains(plain.as_os_str()))
-            {
-                entry.mirror = plain;
+            // A compressed input sheds its extension, unless a file or a folder needs the bare
+            // name.
+            if has_compressed_name(entry) {
+                let bare = entry.output_name.with_extension("");
+                if !reserved.contains(&bare) && !taken.contains(bare.as_os_str()) {
+                    entry.output_name = bare;
+                }
             }
-            let target = || self.folder.join(&entry.mirror);
             let is_other_input = !self.was_empty
-                && FileId::at(&target())
+                && FileId::at(&self.path_of(entry))
                     .is_some_and(|id| inputs.contains(&id) && Some(id) != entry.id);
-            let is_free = !is_other_input && taken.insert(entry.mirror.clone().into());
+            let is_free = !is_other_input && taken.insert(entry.output_name.clone().into());
             if !is_free {
-                reporter.note(entry.label(), &taken_by_another(&target()));
+                reporter.note(entry.label(), &taken_by_another(&self.path_of(entry)));
             }
             is_free
         });
     }
 }
 
-/// The folders that the outputs are in.
-fn folders(listing: &Listing) -> HashSet<&Path> {
+fn has_compressed_name(entry: &Entry) -> bool {
+    Compression::of(&entry.output_name).is_some()
+}
+
+/// The names that a compressed input may not take by shedding its extension: those of all outputs
+/// and their folders. The set is left empty if no input has such an extension.
+fn reserved_names(listing: &Listing) -> HashSet<PathBuf> {
+    if !listing.entries.iter().any(has_compressed_name) {
+        return HashSet::default();
+    }
+    let names = listing.entries.iter().flat_map(|entry| entry.output_name.ancestors());
+    names.map(Path::to_owned).collect()
+}
+
+/// `name` in small letters with its accents decomposed, as the most lenient file system compares
+/// it.
+fn folded(name: &Path) -> String {
+    match name.to_string_lossy() {
+        name if name.is_ascii() => name.to_ascii_lowercase(),
+        name => name.to_lowercase().nfd().collect(),
+    }
+}
+
+/// The folders that the outputs are in, at any depth, relative to `--out-dir`.
+fn output_folders(listing: &Listing) -> HashSet<&Path> {
     let mut parents: Vec<_> =
-        listing.entries.iter().filter_map(|entry| entry.mirror.parent()).collect();
+        listing.entries.iter().filter_map(|entry| entry.output_name.parent()).collect();
     parents.dedup_by_key(|parent| parent.as_os_str());
     parents
         .into_iter()
@@ -124,8 +147,8 @@ fn folders(listing: &Listing) -> HashSet<&Path> {
 /// Makes the folders under `root` that the output of `entry` needs, each as private as its source.
 fn make_folders(root: &Path, entry: &Entry) -> io::Result<()> {
     let Origin::Path(source) = &entry.origin else { return Ok(()) };
-    let pairs = entry.mirror.ancestors().zip(source.ancestors()).skip(1);
-    let missing: Vec<_> = pairs.take_while(|pair| !root.join(pair.0).is_dir()).collect();
+    let pairs = entry.output_name.ancestors().zip(source.ancestors()).skip(1);
+    let missing: Vec<_> = pairs.take_while(|(folder, _)| !root.join(folder).is_dir()).collect();
     for (folder, source) in missing.into_iter().rev() {
         let mut builder = DirBuilder::new();
         if fs::metadata(source).is_ok_and(|metadata| is_private(&metadata)) {

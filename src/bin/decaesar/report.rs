@@ -1,36 +1,47 @@
-//! All that a run says on stderr: notes, their sums, progress and statistics.
+//! What a run says on stderr while it works: notes on the inputs, hints and a progress bar. The
+//! notes also decide the exit status.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use decaesar::internal::{Flaw, Kernel, Note, Severity, Totals, caution};
-use decaesar::{Alphabet, Options};
+use decaesar::Alphabet;
+use decaesar::internal::{Note, Severity, caution};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::advice;
 use crate::failure::{Failure, Outcome, say};
 
-/// For each severity: how many notes are printed before the rest are only counted, and what the
-/// rest are called.
-const LIMITS: [(u64, &str); 4] = [
-    (5, "notes"),
-    (5, "files with a title above their blocks"),
-    (10, "broken records"),
-    (50, "inputs that failed"),
+/// A limit on the notes of one severity, so that a bad corpus cannot flood the terminal.
+struct Limit {
+    /// How many notes are printed. Later notes are only counted.
+    printed: u64,
+    /// What the line that sums up the unprinted notes calls them.
+    noun: &'static str,
+}
+
+/// The limit for each [`Severity`], in the order of that enum.
+const LIMITS: [Limit; 4] = [
+    Limit { printed: 5, noun: "notes" },
+    Limit { printed: 5, noun: "files with a title above their blocks" },
+    Limit { printed: 10, noun: "broken records" },
+    Limit { printed: 50, noun: "inputs that failed" },
 ];
 /// A run shorter than this shows no progress bar.
 const PROGRESS_AFTER: Duration = Duration::from_secs(1);
 
 struct Progress {
-    read: Arc<AtomicU64>,
+    /// The count of bytes that the pipeline has read, which its threads keep up to date.
+    bytes_read: Arc<AtomicU64>,
     bar: ProgressBar,
-    /// When the bar is to appear, until it has.
+    /// When the bar is to appear, or `None` once it has appeared.
     due: Option<Instant>,
 }
 
+/// Prints notes and hints, and remembers whether any note was an error.
 pub struct Reporter {
+    /// Whether to print only errors.
     quiet: bool,
+    /// The number of notes so far of each [`Severity`].
     counts: [u64; 4],
     progress: Option<Progress>,
 }
@@ -40,6 +51,7 @@ impl Reporter {
         Self { quiet, counts: [0; 4], progress: None }
     }
 
+    /// Prints `line` without tearing the progress bar.
     fn say(&self, line: &str) {
         match &self.progress {
             Some(progress) => progress.bar.suspend(|| say(line)),
@@ -47,29 +59,32 @@ impl Reporter {
         }
     }
 
+    /// Prints a line of advice, unless the run is quiet.
     pub fn hint(&self, hint: &str) {
         if !self.quiet {
             self.say(&format!("decaesar: {hint}"));
         }
     }
 
-    pub fn hints(&self, hints: Vec<String>) {
-        hints.iter().for_each(|hint| self.hint(hint));
+    pub fn hints(&self, hints: impl IntoIterator<Item = String>) {
+        hints.into_iter().for_each(|hint| self.hint(&hint));
     }
 
+    /// Prints the library's warning about the user's `alphabet`, if the library has one.
     pub fn caution(&self, alphabet: Option<&Alphabet>) {
         if let Some(caution) = alphabet.and_then(caution) {
             self.hint(&caution);
         }
     }
 
+    /// Counts a `note` on `file`, and prints the note if its severity is within its limit.
     pub fn note(&mut self, file: &str, note: &Note) {
         if self.quiet && note.severity < Severity::Broken {
             return;
         }
-        let kind = note.severity as usize;
-        self.counts[kind] += 1;
-        if self.counts[kind] <= LIMITS[kind].0 {
+        let severity = note.severity as usize;
+        self.counts[severity] += 1;
+        if self.counts[severity] <= LIMITS[severity].printed {
             self.say(&match note.line {
                 Some(line) => format!("{file}:{line}: {}", note.cause),
                 None => format!("decaesar: {file}: {}", note.cause),
@@ -77,105 +92,50 @@ impl Reporter {
         }
     }
 
-    /// Whether an input could not be read.
+    /// Whether an input could not be read, or could not be given its output.
     pub fn has_failed(&self) -> bool {
         self.counts[Severity::Failed as usize] > 0
     }
 
-    /// Shows how many of `total` bytes have been `read`, if the run turns out to be long.
-    pub fn show_progress(&mut self, read: Arc<AtomicU64>, total: Option<u64>) {
+    /// Sets up a bar of `bytes_read` out of `total`, which appears if the run turns out to be long.
+    pub fn show_progress(&mut self, bytes_read: Arc<AtomicU64>, total: Option<u64>) {
         let template = match total {
             Some(_) => {
                 "{wide_bar} {percent:>3}%  {bytes}/{total_bytes}  {bytes_per_sec}  {eta} left"
             }
             None => "{bytes}  {bytes_per_sec}  {elapsed}",
         };
-        if let (false, Ok(style)) = (self.quiet, ProgressStyle::with_template(template)) {
+        if !self.quiet
+            && let Ok(style) = ProgressStyle::with_template(template)
+        {
             let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
                 .with_style(style);
             self.progress =
-                Some(Progress { read, bar, due: Some(Instant::now() + PROGRESS_AFTER) });
+                Some(Progress { bytes_read, bar, due: Some(Instant::now() + PROGRESS_AFTER) });
         }
     }
 
-    pub fn tick(&mut self) {
-        let Some(Progress { read, bar, due }) = &mut self.progress else { return };
+    /// Moves the progress bar on, and reveals the bar once it is due.
+    pub fn update_progress(&mut self) {
+        let Some(Progress { bytes_read, bar, due }) = &mut self.progress else { return };
         if due.take_if(|due| Instant::now() >= *due).is_some() {
             bar.set_draw_target(ProgressDrawTarget::stderr_with_hz(5));
         }
-        bar.set_position(read.load(Ordering::Relaxed));
+        bar.set_position(bytes_read.load(Ordering::Relaxed));
     }
 
-    /// Sums up the notes that were not printed. Fails if any note was an error.
+    /// Removes the progress bar, and sums up the notes that were not printed. Fails if any note was
+    /// an error.
     pub fn close(&mut self) -> Outcome {
         if let Some(progress) = self.progress.take() {
             progress.bar.finish_and_clear();
         }
-        for (count, (limit, what)) in self.counts.into_iter().zip(LIMITS) {
-            if count > limit {
-                say(&format!("decaesar: and {} more {what}, {count} in all", count - limit));
+        for (count, Limit { printed, noun }) in self.counts.into_iter().zip(LIMITS) {
+            if count > printed {
+                say(&format!("decaesar: and {} more {noun}, {count} in all", count - printed));
             }
         }
         let errors = &self.counts[Severity::Broken as usize..];
         if errors.iter().any(|&count| count > 0) { Err(Failure::Reported) } else { Ok(()) }
     }
-
-    pub fn sum_up(&self, totals: &Totals, options: &Options) {
-        let least = options.min_confidence;
-        if least > 0.0 {
-            let Totals { withheld, messages, .. } = totals;
-            self.hint(&format!("{withheld} of {messages} messages were under confidence {least}, and left as they came"));
-        }
-        let searched = totals.searched.messages;
-        let unexplained = totals.searched.unexplained;
-        let pieces = totals.searched.pieces;
-        if pieces > 1 && 2 * pieces >= searched {
-            self.hint("the lines look like pieces of one message, whose ciphertext holds line ends; try --split whole");
-        } else if unexplained > 0 && unexplained == searched {
-            self.hint(&format!(
-                "no cipher explains {}",
-                if searched == 1 {
-                    "the message, so it was left as it came"
-                } else {
-                    "any message, so all were left as they came"
-                }
-            ));
-        }
-        if let Some(flaw) =
-            totals.flaws.commonest().filter(|&flaw| flaw != Flaw::Mixed || unexplained == 0)
-        {
-            let subject =
-                if totals.messages == 1 { "the message looks" } else { "many messages look" };
-            let own_script =
-                (flaw == Flaw::Script).then_some("--model, or --alphabet with --shift");
-            let flags = advice::flags(Some(flaw), options).or(own_script);
-            let advice = flags.map(|flags| format!("; try {flags}")).unwrap_or_default();
-            self.hint(&format!("{subject} {}{advice}", advice::look(flaw)));
-        }
-    }
-}
-
-pub fn stats(totals: &Totals, time: Duration, kernel: Kernel, threads: usize) {
-    let seconds = time.as_secs_f64();
-    let (bytes, messages) = (totals.bytes as f64, totals.messages as f64);
-    let keys: Vec<_> =
-        totals.keys.iter().map(|(shift, count)| format!("{shift}:{count}")).collect();
-    say(&format!("messages    {}", totals.messages));
-    say(&format!("bytes       {}", totals.bytes));
-    say(&format!("time        {seconds:.3} s"));
-    say(&format!(
-        "throughput  {:.1} MB/s, {:.0} messages/s",
-        bytes / seconds / 1e6,
-        messages / seconds
-    ));
-    say(&format!("keys        {} seen (shift:messages) {}", keys.len(), keys.join(" ")));
-    say(&format!("kernel      {kernel}"));
-    say(&format!("threads     {threads}"));
-    if !totals.ciphers.is_empty() {
-        let ciphers: Vec<_> =
-            totals.ciphers.iter().map(|(name, count)| format!("{name}:{count}")).collect();
-        say(&format!("ciphers     {}", ciphers.join(" ")));
-    }
-    let locked = totals.locked.as_secs_f64();
-    say(&format!("locked      {locked:.4} s, {:.1}% of the time", 100.0 * locked / seconds));
 }

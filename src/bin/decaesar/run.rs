@@ -1,21 +1,24 @@
-//! The main job: decoding, and encoding, from files to their destination.
+//! The main job: decoding or encoding, from the inputs to their destination. `decode` and `encode`
+//! each turn their flags into a job, and `execute` runs either job.
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::time::Instant;
 
-use decaesar::internal::{Class, Config, Job, Naming, Note, Origin, OutputFormat, Sink, Split};
+use decaesar::internal::{Class, Config, Input, Job, Naming, Origin, OutputFormat, Split};
 use decaesar::{Cracker, Options};
 
-use crate::advice;
 use crate::args::{DecodeArgs, EncodeArgs, InputArgs, OutputArgs, ShiftArg};
 use crate::destination::Destination;
+use crate::destination_sink::DestinationSink;
 use crate::failure::{Failure, Outcome};
 use crate::inputs::{self, Listing};
-use crate::output_file::Style;
+use crate::open_output::Content;
 use crate::paint::Palette;
 use crate::report::Reporter;
+use crate::{advice, stats};
 
+/// Runs `decaesar` with no subcommand.
 pub fn decode(args: DecodeArgs) -> Outcome {
     let started = Instant::now();
     if args.annotate && (args.format != OutputFormat::Text || args.top.is_some()) {
@@ -25,20 +28,28 @@ pub fn decode(args: DecodeArgs) -> Outcome {
     }
     let options = args.cracking.options(args.output.running.quiet)?;
     let config = Config::new(&options, args.output.running.kernel.unwrap_or_default())?;
-    let (format, top, classes) = (args.format, args.top.map_or(0, usize::from), &args.select[..]);
-    let (naming, classes) = match (args.files_with_matches, args.with_filename) {
-        (true, _) if classes.is_empty() => (Naming::Files, &[Class::Decoded][..]),
-        (true, _) => (Naming::Files, classes),
-        (_, true) => (Naming::Places, classes),
-        _ => (Naming::None, classes),
+    let naming = if args.files_with_matches {
+        Naming::Files
+    } else if args.with_filename {
+        Naming::Places
+    } else {
+        Naming::None
     };
-    let mut job = Job { format, top, classes, naming, ..Job::new(&config) };
+    // Without `--select`, `-l` lists the files that have a decoded message.
+    let classes: &[Class] = if args.files_with_matches && args.select.is_empty() {
+        &[Class::Decoded]
+    } else {
+        &args.select
+    };
+    let top = args.top.map_or(0, usize::from);
+    let mut job = Job { format: args.format, top, classes, naming, ..Job::new(&config) };
     if args.annotate {
         job.annotate();
     }
     execute(job, &args.input, &args.output, &options, started)
 }
 
+/// Runs `decaesar encode`.
 pub fn encode(args: EncodeArgs) -> Outcome {
     let started = Instant::now();
     let mut options = args.cipher.options(args.output.running.quiet)?;
@@ -60,6 +71,8 @@ pub fn encode(args: EncodeArgs) -> Outcome {
     execute(job, &args.input, &args.output, &options, started)
 }
 
+/// Runs `job` over the inputs, and tells the user how it went. `--stats` counts time from
+/// `started`.
 fn execute(
     job: Job,
     input: &InputArgs,
@@ -69,31 +82,24 @@ fn execute(
 ) -> Outcome {
     let mut job = input.job(Job { case: output.case, ..job }, &output.running)?;
     let mut reporter = Reporter::new(output.running.quiet);
-    reporter.hints(advice::idle_flags(options, Some(input)));
+    reporter.hints(advice::ineffective_flags(options, Some(input)));
     let listing =
         inputs::list(&input.files, output.out_dir.as_deref(), job.thread_count(), &mut reporter);
     // The process ends with this run, and many thousands of names take a while to free.
-    let (mut listing, mut inputs) = (ManuallyDrop::new(listing), ManuallyDrop::new(Vec::new()));
+    let mut listing = ManuallyDrop::new(listing);
     job.layout.expects_table = input.expects_table(&listing);
-    let ending = if input.split == Split::Nul && job.is_plain_text() && job.naming != Naming::Files
-    {
-        0
-    } else {
-        b'\n'
-    };
-    let shape = (job.is_whole(), ending, job.thread_count());
-    let destination = Destination::open(output, shape, &mut listing, &mut reporter)?;
-    job.highlight = Palette::of(destination.is_terminal()).has_colour();
-    for entry in &listing.entries {
-        let watched = matches!(entry.origin, Origin::Terminal)
-            || (destination.is_terminal() && entry.size().is_none());
-        inputs.push(entry.input(input.line_buffered || watched));
-    }
+
+    let content = content_of(&job, input.split);
+    let destination =
+        Destination::open(output, content, job.thread_count(), &mut listing, &mut reporter)?;
+    let is_to_terminal = destination.is_terminal();
+    job.highlight = Palette::of(is_to_terminal).has_colour();
+    let inputs = ManuallyDrop::new(library_inputs(&listing, input.line_buffered, is_to_terminal));
     if inputs.iter().any(|input| matches!(input.origin, Origin::Terminal)) {
         reporter.hint(
             "reading messages from the terminal; end with Ctrl-D or ENDOFINPUT, or see --help",
         );
-    } else if io::stderr().is_terminal() && !destination.is_terminal() && !input.line_buffered {
+    } else if io::stderr().is_terminal() && !is_to_terminal && !input.line_buffered {
         let passes = if job.pools() { 2 } else { 1 };
         let total = listing.total_size().map(|size| passes * size);
         reporter.show_progress(job.read.progress.clone(), total);
@@ -107,23 +113,25 @@ fn execute(
         time_locks: output.running.stats,
         ..job
     };
-    let mut sink = Delivery { destination, reporter, listing: &listing, failure: None };
+    let mut sink = DestinationSink { destination, reporter, listing: &listing, failure: None };
+    // The pipeline's error says nothing: the cause is in `sink.failure`.
     let totals = decaesar::internal::run(&job, &inputs, &mut sink).ok();
-    let Delivery { destination, mut reporter, failure, .. } = sink;
-    let written = failure.map_or_else(|| destination.close(&listing, &mut reporter), Err);
+
+    let DestinationSink { destination, mut reporter, failure, .. } = sink;
+    let written = match failure {
+        Some(failure) => Err(failure),
+        None => destination.close(&listing, &mut reporter),
+    };
     let status = reporter.close();
     match (written, totals) {
         (Ok(()), Some(totals)) => {
-            reporter.hints(
-                advice::unmet_names(&totals, input)
-                    .filter(|_| status.is_ok())
-                    .into_iter()
-                    .collect(),
-            );
-            reporter.sum_up(&totals, options);
+            if status.is_ok() {
+                reporter.hints(advice::unmet_names(&totals, input));
+            }
+            reporter.hints(advice::closing_hints(&totals, options));
             if output.running.stats {
                 let kernel = output.running.kernel.unwrap_or_default();
-                crate::report::stats(&totals, started.elapsed(), kernel, job.thread_count());
+                stats::print(&totals, started.elapsed(), kernel, job.thread_count());
             }
             status
         }
@@ -132,63 +140,33 @@ fn execute(
     }
 }
 
-/// A pipe holds 64 KiB at first, less than a batch, so the programs at its two ends would keep waking
-/// each other. Anything that is no pipe refuses this, harmlessly.
+/// What the output of `job` holds, when the inputs are divided by `split`.
+fn content_of(job: &Job, split: Split) -> Content {
+    let ends_in_nul = split == Split::Nul && job.is_plain_text() && job.naming != Naming::Files;
+    Content { is_whole: job.is_whole(), terminator: if ends_in_nul { 0 } else { b'\n' } }
+}
+
+/// The inputs of `listing` as the library takes them. An input is answered message by message if
+/// the user asked for that, is typing the input, or is watching a stream's output on a terminal.
+fn library_inputs(
+    listing: &Listing,
+    line_buffered: bool,
+    is_to_terminal: bool,
+) -> Vec<Input<'static>> {
+    let inputs = listing.entries.iter().map(|entry| {
+        let is_typed = matches!(entry.origin, Origin::Terminal);
+        let is_watched_stream = is_to_terminal && entry.size().is_none();
+        entry.input(line_buffered || is_typed || is_watched_stream)
+    });
+    inputs.collect()
+}
+
+/// Enlarges the pipes on standard input and output. A pipe holds 64 KiB at first, less than a
+/// batch, so the programs at its two ends would keep waking each other. The call fails harmlessly
+/// on a descriptor that is no pipe.
 #[cfg(target_os = "linux")]
 fn widen_pipes() {
     const BYTES: usize = 1 << 20;
     let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), BYTES);
     let _ = rustix::pipe::fcntl_setpipe_size(io::stdout(), BYTES);
-}
-
-/// Sends a run's output to its destination, and its notes to the user.
-struct Delivery<'a> {
-    destination: Destination,
-    reporter: Reporter,
-    listing: &'a Listing,
-    failure: Option<Failure>,
-}
-
-impl Delivery<'_> {
-    /// Keeps a failure for later, and tells the pipeline to stop.
-    fn check(&mut self, outcome: Outcome) -> io::Result<()> {
-        self.failure = outcome.err();
-        if self.failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
-    }
-}
-
-impl Sink for Delivery<'_> {
-    fn write(&mut self, input: usize, bytes: &[u8]) -> io::Result<()> {
-        let outcome =
-            self.destination.write(input, bytes, Style::Plain, self.listing, &mut self.reporter);
-        self.check(outcome)
-    }
-
-    fn write_highlighted(&mut self, input: usize, bytes: &[u8]) -> io::Result<()> {
-        let outcome = self.destination.write(
-            input,
-            bytes,
-            Style::Highlighted,
-            self.listing,
-            &mut self.reporter,
-        );
-        self.check(outcome)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.reporter.tick();
-        let outcome = self.destination.flush();
-        self.check(outcome)
-    }
-
-    fn note(&mut self, input: usize, note: Note) {
-        self.destination.learn(note.severity);
-        let entry = &self.listing.entries[input];
-        self.reporter.note(entry.label(), &entry.explained(note));
-    }
-
-    fn finish(&mut self, input: usize) -> io::Result<()> {
-        let outcome = self.destination.finish(input, self.listing, &mut self.reporter);
-        self.check(outcome)
-    }
 }

@@ -1,5 +1,8 @@
-//! Finding the files under a folder, on all cores: a level of folders at a time, and each file
-//! looked at through its open folder, which spares the system its whole path.
+//! Finding the files under a folder, on all cores.
+//!
+//! The tree is read breadth first, since the folders of one level can be read in parallel. The
+//! results are then visited depth first, in order of name. Each file's metadata is read through its
+//! open folder, which spares the system from resolving the file's whole path.
 
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
@@ -9,8 +12,9 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Looking at this many files, or reading this many folders, takes longer than starting threads.
+/// Reading the metadata of this many files takes longer than starting threads.
 const MANY_FILES: usize = 500;
+/// Reading this many folders takes longer than starting threads.
 const MANY_FOLDERS: usize = 16;
 
 /// Whether a regular file or a folder is closed to its group or to others.
@@ -22,103 +26,159 @@ pub fn is_private(metadata: &Metadata) -> bool {
     (metadata.is_file() && mode & 0o044 != 0o044) || (metadata.is_dir() && mode & 0o055 != 0o055)
 }
 
-/// A path, and whether a folder that the walk took to it is private.
-pub struct Place {
+/// A file or folder that the walk has reached.
+pub struct WalkedPath {
     pub path: PathBuf,
-    pub is_closed: bool,
+    /// Whether any folder that the walk passed through on its way to `path` is private.
+    pub is_in_private_folder: bool,
 }
 
-enum Found<T> {
-    File(T),
-    /// Until it is taken to be read.
-    Folder(Option<Place>),
-    Failure(PathBuf, io::Error),
+/// A folder that could not be read to its end.
+pub struct WalkError {
+    pub folder: PathBuf,
+    pub error: io::Error,
 }
+
+/// One thing in a folder. `T` is what the caller makes of a file.
+enum Item<T> {
+    File(T),
+    /// A subfolder. Its path is taken out when the next level is read, and the item stays to mark
+    /// where the subfolder's contents belong.
+    Folder(Option<WalkedPath>),
+    Failure(WalkError),
+}
+
+/// The items of one folder, in order of name. `None` stands for an entry that the walk leaves out.
+type Contents<T> = Vec<Option<Item<T>>>;
+
+/// The contents of all the folders at one depth.
+type Level<T> = Vec<Contents<T>>;
 
 pub struct Walker {
     /// A folder to leave out, by its canonical path.
     skip: Option<PathBuf>,
     threads: usize,
+    /// The pool starts when there is first enough work. It is `None` if the system gives no
+    /// threads.
     pool: OnceLock<Option<ThreadPool>>,
 }
 
 impl Walker {
+    /// A walker that leaves out the folder `skip`.
     pub fn new(skip: Option<&Path>, threads: usize) -> Self {
         let skip = skip.and_then(|skip| skip.canonicalize().ok());
         Self { skip, threads, pool: OnceLock::new() }
     }
 
+    /// Walks the tree under `root`. `convert` is called on any thread, for each regular file and
+    /// each link to one. `visit` then gets the converted files, and the folders that could not be
+    /// read, in order. Links to folders are not followed.
+    pub fn walk<T: Send>(
+        &self,
+        root: &Path,
+        convert: impl Fn(WalkedPath, Option<Metadata>) -> T + Sync,
+        visit: impl FnMut(Result<T, WalkError>),
+    ) {
+        visit_depth_first(self.read_levels(root, &convert), visit);
+    }
+
+    /// Reads the tree under `root` breadth first. The first level has only the contents of `root`.
+    fn read_levels<T: Send>(
+        &self,
+        root: &Path,
+        convert: &(impl Fn(WalkedPath, Option<Metadata>) -> T + Sync),
+    ) -> Vec<Level<T>> {
+        let take_subfolder = |item: &mut Option<Item<T>>| match item {
+            Some(Item::Folder(folder)) => folder.take(),
+            _ => None,
+        };
+        let mut levels = Vec::new();
+        let mut folders = vec![WalkedPath { path: root.to_owned(), is_in_private_folder: false }];
+        while !folders.is_empty() {
+            let mut level =
+                self.map(folders, MANY_FOLDERS, |folder| self.read_folder(folder, convert));
+            folders = level.iter_mut().flatten().filter_map(take_subfolder).collect();
+            levels.push(level);
+        }
+        levels
+    }
+
+    /// The contents of `folder`. If an error kept some entries from being read, that error is the
+    /// last item.
+    fn read_folder<T: Send>(
+        &self,
+        folder: WalkedPath,
+        convert: &(impl Fn(WalkedPath, Option<Metadata>) -> T + Sync),
+    ) -> Contents<T> {
+        let is_in_private_folder = folder.is_in_private_folder
+            || fs::metadata(&folder.path).is_ok_and(|metadata| is_private(&metadata));
+        let mut entries = Vec::new();
+        let outcome = fs::read_dir(&folder.path).and_then(|mut all| {
+            all.try_for_each(|entry| entry.map(|entry| entries.push((entry.path(), entry))))
+        });
+        entries.sort_unstable_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
+        let mut contents = self.map(entries, MANY_FILES, |(path, entry)| {
+            self.item(WalkedPath { path, is_in_private_folder }, &entry, convert)
+        });
+        if let Err(error) = outcome {
+            contents.push(Some(Item::Failure(WalkError { folder: folder.path, error })));
+        }
+        contents
+    }
+
+    /// The item for one `entry` of a folder, or `None` if the walk leaves the entry out.
+    fn item<T>(
+        &self,
+        walked: WalkedPath,
+        entry: &DirEntry,
+        convert: &impl Fn(WalkedPath, Option<Metadata>) -> T,
+    ) -> Option<Item<T>> {
+        let kind = entry.file_type().ok();
+        if kind.is_some_and(|kind| kind.is_dir()) {
+            let is_skipped = self.skip.is_some() && walked.path.canonicalize().ok() == self.skip;
+            return (!is_skipped).then_some(Item::Folder(Some(walked)));
+        }
+        let is_link = kind.is_some_and(|kind| kind.is_symlink());
+        let metadata = if is_link { fs::metadata(&walked.path) } else { entry.metadata() }.ok();
+        // An entry with no metadata, such as a broken link, is kept so that opening it reports why.
+        let is_file = metadata.as_ref().is_none_or(Metadata::is_file);
+        is_file.then(|| Item::File(convert(walked, metadata)))
+    }
+
+    /// Maps `items` through `work` in order: on the pool if there are at least `parallel_from`
+    /// items, and otherwise on this thread.
     fn map<T: Send, R: Send>(
         &self,
         items: Vec<T>,
-        many: usize,
+        parallel_from: usize,
         work: impl Fn(T) -> R + Send + Sync,
     ) -> Vec<R> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        let is_worth = self.threads > 1 && items.len() >= many;
-        match is_worth.then(|| self.pool.get_or_init(start)) {
+        let start_pool = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        let is_parallel = self.threads > 1 && items.len() >= parallel_from;
+        match is_parallel.then(|| self.pool.get_or_init(start_pool)) {
             Some(Some(pool)) => pool.install(|| items.into_par_iter().map(work).collect()),
             _ => items.into_iter().map(work).collect(),
         }
     }
+}
 
-    /// What `folder` holds, by name, and last what kept the rest from being read.
-    fn read<T: Send>(
-        &self,
-        folder: Place,
-        file: &(impl Fn(Place, Option<Metadata>) -> T + Sync),
-    ) -> Vec<Option<Found<T>>> {
-        let is_closed =
-            folder.is_closed || fs::metadata(&folder.path).is_ok_and(|own| is_private(&own));
-        let mut entries = Vec::new();
-        let read = fs::read_dir(&folder.path).and_then(|mut all| {
-            all.try_for_each(|entry| entry.map(|entry| entries.push((entry.path(), entry))))
-        });
-        entries.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
-        let look = |(path, entry): (PathBuf, DirEntry)| {
-            let (place, kind) = (Place { path, is_closed }, entry.file_type().ok());
-            if kind.is_some_and(|kind| kind.is_dir()) {
-                let is_skipped = self.skip.is_some() && place.path.canonicalize().ok() == self.skip;
-                return (!is_skipped).then_some(Found::Folder(Some(place)));
-            }
-            let is_link = kind.is_some_and(|kind| kind.is_symlink());
-            let metadata = if is_link { fs::metadata(&place.path) } else { entry.metadata() }.ok();
-            let is_file = metadata.as_ref().is_none_or(Metadata::is_file);
-            is_file.then(|| Found::File(file(place, metadata)))
-        };
-        let mut found = self.map(entries, MANY_FILES, look);
-        found.extend(read.err().map(|error| Some(Found::Failure(folder.path, error))));
-        found
-    }
-
-    /// Gives `each`, in order, what `file` makes of the regular files under `root` and of the links
-    /// to them, and the folders that cannot be read. Links to folders are not followed.
-    pub fn walk<T: Send>(
-        &self,
-        root: &Path,
-        file: impl Fn(Place, Option<Metadata>) -> T + Sync,
-        mut each: impl FnMut(Result<T, (PathBuf, io::Error)>),
-    ) {
-        let (mut folders, mut levels) =
-            (vec![Place { path: root.to_owned(), is_closed: false }], Vec::new());
-        while !folders.is_empty() {
-            let mut level = self.map(folders, MANY_FOLDERS, |folder| self.read(folder, &file));
-            let take = |found: &mut Option<Found<T>>| match found {
-                Some(Found::Folder(place)) => place.take(),
-                _ => None,
-            };
-            folders = level.iter_mut().flatten().filter_map(take).collect();
-            levels.push(level.into_iter().map(|list| list.into_iter().flatten()));
-        }
-        // Depth first, the folders of each level come up in the order that they were read in.
-        let mut open = Vec::from_iter(levels[0].next());
-        while let Some(list) = open.last_mut() {
-            match list.next() {
-                Some(Found::File(file)) => each(Ok(file)),
-                Some(Found::Folder(_)) => open.extend(levels[open.len()].next()),
-                Some(Found::Failure(path, error)) => each(Err((path, error))),
-                None => drop(open.pop()),
-            }
+/// Gives `visit` the files and failures of `levels`, with each folder's contents in that folder's
+/// place.
+///
+/// A depth-first walk meets the folders of one level in the order in which they were read. The
+/// contents of a subfolder are therefore always the next unvisited ones of the level below.
+fn visit_depth_first<T>(levels: Vec<Level<T>>, mut visit: impl FnMut(Result<T, WalkError>)) {
+    let mut unvisited: Vec<_> = levels
+        .into_iter()
+        .map(|level| level.into_iter().map(|contents| contents.into_iter().flatten()))
+        .collect();
+    let mut stack = Vec::from_iter(unvisited[0].next());
+    while let Some(contents) = stack.last_mut() {
+        match contents.next() {
+            Some(Item::File(file)) => visit(Ok(file)),
+            Some(Item::Folder(_)) => stack.extend(unvisited[stack.len()].next()),
+            Some(Item::Failure(failure)) => visit(Err(failure)),
+            None => drop(stack.pop()),
         }
     }
 }

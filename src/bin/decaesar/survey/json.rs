@@ -3,25 +3,20 @@
 use std::collections::BTreeMap;
 
 use decaesar::internal::{Group, Holding, KeyRun, is_unprintable};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::findings::Findings;
 
-pub fn object(findings: &Findings, has_groups: bool) -> String {
-    let (survey, names_ciphers) = (findings.survey, findings.config.names_ciphers());
-    let run = |run: &KeyRun| {
-        let KeyRun { first_line, last_line, shift, .. } = run;
-        let mut object = json!({"file": findings.file(run.input), "first_line": first_line, "last_line": last_line, "shift": shift});
-        if names_ciphers {
-            (object["cipher"], object["key"]) =
-                (run.cipher.to_string().into(), run.key.clone().into());
-        }
-        object
-    };
-    let ([decoded, plain, unsure], mut shifts) = (survey.classes, survey.shifts.clone());
+/// The survey as a line of JSON. `has_senders` says whether `--key-by` was given.
+pub fn render(findings: &Findings, has_senders: bool) -> String {
+    let survey = findings.survey;
+    let [decoded, plain, unsure] = survey.classes;
+    // Every shift is listed, even one that no message has.
+    let mut shifts = survey.shifts.clone();
     for shift in 0..findings.config.shift_count() {
         shifts.entry(shift).or_default();
     }
+    let runs: Vec<_> = survey.runs.iter().map(|run| run_object(findings, run)).collect();
     let mut object = json!({
         "messages": findings.totals.messages,
         "decoded": decoded,
@@ -29,45 +24,78 @@ pub fn object(findings: &Findings, has_groups: bool) -> String {
         "unsure": unsure,
         "shifts": shifts,
         "languages": survey.languages,
-        "runs": survey.runs.iter().map(run).collect::<Vec<_>>(),
+        "runs": runs,
         "run_count": survey.run_count,
         "runs_cut": survey.run_count > survey.runs.len() as u64,
     });
-    if names_ciphers {
+    if findings.config.names_ciphers() {
         let ciphers: BTreeMap<_, _> =
             survey.ciphers.iter().map(|(cipher, count)| (cipher.to_string(), count)).collect();
         object["ciphers"] = json!(ciphers);
     }
-    let counts = |[decoded, plain, unsure]: [u64; 3]| json!({"messages": decoded + plain + unsure, "decoded": decoded, "plain": plain, "unsure": unsure});
-    let file = |(own, _): (&Holding, bool)| {
-        let mut object = counts(own.classes);
-        object["file"] = findings.file(own.input).into();
-        object
-    };
-    if has_groups || findings.has_several_files() {
-        object["files"] = survey.files.ranked().into_iter().map(file).collect();
+    if has_senders || findings.has_several_files() {
+        let files = survey.files.ranked().into_iter();
+        object["files"] = files.map(|(file, _)| file_object(findings, file)).collect();
     }
-    let group = |group: &Group| {
-        let keys = group.keys.iter().map(|own| {
-            let mut key = json!({"shift": own.shift, "messages": own.count});
-            if names_ciphers {
-                (key["cipher"], key["key"]) =
-                    (own.cipher.to_string().into(), own.key.clone().into());
-            }
-            key
-        });
-        let mut object = counts(group.classes);
-        (object["name"], object["keys"]) = (group.name.clone().into(), keys.collect());
-        object
-    };
-    if has_groups {
-        (object["groups"], object["groups_cut"]) =
-            (findings.groups().into_iter().map(group).collect(), survey.groups.is_cut.into());
+    if has_senders {
+        let senders = findings.senders().into_iter();
+        object["groups"] = senders.map(|sender| sender_object(findings, sender)).collect();
+        object["groups_cut"] = survey.groups.is_cut.into();
     }
-    // serde_json leaves the control characters outside ASCII, which a terminal would obey.
+    escape_unprintable(&object.to_string()) + "\n"
+}
+
+fn run_object(findings: &Findings, run: &KeyRun) -> Value {
+    let mut object = json!({
+        "file": findings.file_name(run.input),
+        "first_line": run.first_line,
+        "last_line": run.last_line,
+        "shift": run.shift,
+    });
+    if findings.config.names_ciphers() {
+        object["cipher"] = run.cipher.to_string().into();
+        object["key"] = run.key.clone().into();
+    }
+    object
+}
+
+/// An object with the number of messages in each class, and in all.
+fn class_counts(classes: [u64; 3]) -> Value {
+    let [decoded, plain, unsure] = classes;
+    json!({
+        "messages": decoded + plain + unsure,
+        "decoded": decoded,
+        "plain": plain,
+        "unsure": unsure,
+    })
+}
+
+fn file_object(findings: &Findings, file: &Holding) -> Value {
+    let mut object = class_counts(file.classes);
+    object["file"] = findings.file_name(file.input).into();
+    object
+}
+
+fn sender_object(findings: &Findings, sender: &Group) -> Value {
+    let keys = sender.keys.iter().map(|used| {
+        let mut key = json!({"shift": used.shift, "messages": used.count});
+        if findings.config.names_ciphers() {
+            key["cipher"] = used.cipher.to_string().into();
+            key["key"] = used.key.clone().into();
+        }
+        key
+    });
+    let mut object = class_counts(sender.classes);
+    object["name"] = sender.name.clone().into();
+    object["keys"] = keys.collect();
+    object
+}
+
+/// Escapes the control characters that serde_json leaves in `json`, which a terminal would obey.
+fn escape_unprintable(json: &str) -> String {
     let escaped = |c: char| match is_unprintable(c) {
         true => format!("\\u{:04x}", u32::from(c)),
         false => c.into(),
     };
-    object.to_string().chars().map(escaped).chain(["\n".into()]).collect()
+    json.chars().map(escaped).collect()
 }

@@ -1,6 +1,8 @@
-//! Compressed output. It is one gzip member or one zstd frame, since many readers stop after the
-//! first. All cores work on blocks of it. Blocks have one size, so the bytes do not depend on how
-//! many cores there are.
+//! Compressed output, in gzip or zstd.
+//!
+//! The output is one gzip member or one zstd frame, since many readers stop after the first. All
+//! cores compress blocks of the output. The blocks have a fixed size, so the compressed bytes do
+//! not depend on the number of cores.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -11,15 +13,15 @@ use zstd::stream::raw::CParameter;
 use crate::gzip::GzipWriter;
 
 /// Smaller blocks compress worse: zstd looks back about this far.
-const ZSTD_BLOCK: u32 = 1 << 20;
+const ZSTD_BLOCK_BYTES: u32 = 1 << 20;
 
 #[derive(Clone, Copy)]
-pub enum Packing {
+pub enum Compression {
     Gzip,
     Zstd,
 }
 
-impl Packing {
+impl Compression {
     /// The compression that the extension of `path` names.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
@@ -30,20 +32,21 @@ impl Packing {
     }
 }
 
-pub enum Packer {
+/// A writer that compresses into a file.
+pub enum Compressor {
     Gzip(Box<GzipWriter>),
     Zstd(zstd::Encoder<'static, File>),
 }
 
-impl Packer {
-    pub fn new(file: File, packing: Packing, threads: usize) -> io::Result<Self> {
-        if let Packing::Gzip = packing {
+impl Compressor {
+    pub fn new(file: File, compression: Compression, threads: usize) -> io::Result<Self> {
+        if let Compression::Gzip = compression {
             return GzipWriter::new(file, threads).map(Box::new).map(Self::Gzip);
         }
         let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
         encoder.include_checksum(true)?;
         encoder.multithread(threads as u32)?;
-        encoder.set_parameter(CParameter::JobSize(ZSTD_BLOCK))?;
+        encoder.set_parameter(CParameter::JobSize(ZSTD_BLOCK_BYTES))?;
         Ok(Self::Zstd(encoder))
     }
 
@@ -54,6 +57,7 @@ impl Packer {
         }
     }
 
+    /// Ends the compressed stream, and returns the file.
     pub fn finish(self) -> io::Result<File> {
         match self {
             Self::Gzip(writer) => writer.finish(),
