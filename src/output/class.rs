@@ -1,4 +1,5 @@
-//! The class of a message, which `--select` picks by and a survey counts.
+//! The class of a message: decoded, plain or unsure. `--select` picks messages by class, and a
+//! survey counts them by class.
 
 use crate::base::choice;
 use crate::config::Config;
@@ -19,8 +20,8 @@ choice! {
     }
 }
 
-/// Whether the key of `verdict` changes its message. Without its `text`, the message is taken to have
-/// letters.
+/// Whether the key of `verdict` changes its message. If the message's `text` is not at hand, the
+/// message is taken to have letters and no digits.
 #[inline]
 pub fn is_decoded(config: &Config, verdict: Verdict, text: Option<&[u8]>) -> bool {
     let key = verdict.key;
@@ -34,24 +35,26 @@ pub fn is_decoded(config: &Config, verdict: Verdict, text: Option<&[u8]>) -> boo
         Digits::Keep => false,
     };
     let has_digits = || text.is_some_and(|text| text.iter().any(u8::is_ascii_digit));
+    let has_plan_to_apply = || key.is_planned && text != Some(b"");
     verdict.applied().is_some()
-        && ((key.is_planned && text != Some(b""))
+        && (has_plan_to_apply()
             || (key.shift != 0 && has_letters())
             || (moves_digits && has_digits()))
 }
 
 impl Class {
-    /// The class of a message that has this `verdict`, and this `text` unless it came in pieces.
+    /// The class of a message that has this `verdict`. `text` is `None` if the message came in
+    /// pieces.
     #[inline]
     pub(crate) fn of(config: &Config, verdict: Verdict, text: Option<&[u8]>) -> Self {
         let asked = config.options.min_confidence;
         let least = if asked > 0.0 { asked } else { USUAL_LEAST };
-        match () {
-            () if !verdict.is_explained() || probability(verdict.confidence) < least => {
-                Self::Unsure
-            }
-            () if is_decoded(config, verdict, text) => Self::Decoded,
-            () => Self::Plain,
+        if !verdict.is_explained() || probability(verdict.confidence) < least {
+            Self::Unsure
+        } else if is_decoded(config, verdict, text) {
+            Self::Decoded
+        } else {
+            Self::Plain
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What the public calls give back.
+//! The results of the public calls: [`Cracked`] for a message, and [`Span`] for a stretch of a
+//! message that had its own key.
 
 use super::class::is_decoded;
 use crate::config::Config;
@@ -13,11 +14,11 @@ use crate::solve::verdict::{Verdict, probability};
 pub struct Cracked<T = String> {
     /// The plaintext, or the message as it came if it was not `decoded`.
     pub text: T,
-    /// Whether a key has changed the message. This is false for plain text, and for a message that was
-    /// left because no key explains it well enough.
+    /// Whether a key has changed the message. This is false for plain text, and for a message that
+    /// was left because no key explains it well enough.
     pub decoded: bool,
-    /// The shift that encrypted the message, from 0 to one less than the alphabet's length. If there
-    /// are `spans`, it is the shift of the longest.
+    /// The shift that encrypted the message, from 0 to one less than the alphabet's length. If
+    /// there are `spans`, it is the shift of the longest.
     pub shift: u8,
     /// The probability that `text` is right. It is 0 for a message that no key explains, and 1 only
     /// if the key was given or no key changes the message.
@@ -27,7 +28,8 @@ pub struct Cracked<T = String> {
     /// The alphabet that was shifted, such as `latin` or `ru33`.
     pub alphabet: String,
     /// The stretches that were decoded, in order, if only part of the message was. Under
-    /// [`Options::spans`](crate::Options::spans), a message that was decoded as a whole has one too.
+    /// [`Options::spans`](crate::Options::spans), a message that was decoded as a whole has one
+    /// too.
     pub spans: Vec<Span>,
     /// The cipher that the message was under. `shift` is 0 unless that is a shift of some kind.
     pub cipher: Cipher,
@@ -58,7 +60,7 @@ pub struct Span {
 }
 
 impl<T> Cracked<T> {
-    /// The result for the message `source`, which `verdict` and `plan` have made this `text` of.
+    /// The result for the message `source`, whose plaintext under `verdict` and `plan` is `text`.
     pub(crate) fn new(
         config: &Config,
         source: &[u8],
@@ -90,7 +92,8 @@ impl Span {
         config.lists_spans() || plan.is_some_and(|plan| !plan.is_whole())
     }
 
-    /// The spans to list for a message that was written under `verdict`, and left these `marks`.
+    /// The spans to list for a message that was written under `verdict` and `plan`. `marks` are the
+    /// places of the spans, which the writer recorded.
     pub(crate) fn all(
         config: &Config,
         verdict: Verdict,

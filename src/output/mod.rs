@@ -1,8 +1,14 @@
-//! Turning a decided batch into bytes or into results. Nothing here decides a key, or knows of threads.
+//! Turning a batch of messages whose keys are decided into bytes or into results. Nothing here
+//! decides a key, or knows of threads.
+//!
+//! `message` writes one message under its key. `report` gathers all that is known of a batch, and
+//! each kind of output is made from that: `text`, `records`, `jsonl`, `ranked`, `rows` and
+//! `survey`.
 
 mod annotation;
 mod class;
 mod cracked;
+mod json_string;
 mod jsonl;
 mod message;
 mod plaintexts;

@@ -1,4 +1,6 @@
-//! Plain text a record at a time, so that some can be left out, and others annotated.
+//! Plain text output that goes a record at a time, so that records can be left out (`--select`),
+//! labelled (`-H`, `-l`) or annotated (`--annotate`). A record is a line, a table's row or the
+//! like, and may hold several messages.
 
 use std::ops::Range;
 
@@ -8,7 +10,7 @@ use super::report::Report;
 use crate::base::{Buffer, Note, Severity, text::printable};
 use crate::format::{Insertion, Record};
 
-/// Writes the name of the file, if it has a selected message.
+/// Writes the name of the file, if the batch has a selected message.
 pub fn write_name(report: &Report, out: &mut Buffer) {
     if (0..report.batch.messages.len()).any(|index| report.is_selected(index)) {
         out.push(printable(report.file.as_bytes()).as_bytes());
@@ -16,7 +18,7 @@ pub fn write_name(report: &Report, out: &mut Buffer) {
     }
 }
 
-/// Writes the file and the line of message `index`, if the report has places.
+/// Writes `FILE:LINE:` for message `index`, if the report asks for places.
 fn write_place(report: &Report, index: usize, out: &mut Buffer) {
     if report.has_places && report.batch.opens {
         let line = report.line(report.batch.messages[index]);
@@ -36,7 +38,8 @@ pub fn write_texts(report: &Report, scratch: &mut Scratch, out: &mut Buffer) {
     }
 }
 
-/// Writes `range` of the batch's bytes, which hold these `messages`, with any `insertion`.
+/// Writes `range` of the batch's bytes, with the `messages` in that range under their keys and with
+/// any `insertion` in its place. Returns the notes on messages that could not be written.
 fn write_range(
     report: &Report,
     range: Range<usize>,
@@ -47,6 +50,7 @@ fn write_range(
 ) -> Vec<Note> {
     let batch = report.batch;
     let mut notes = Vec::new();
+    // Copies bytes that lie between messages, which is where an insertion always is.
     let mut copy = |range: Range<usize>, out: &mut Buffer| {
         let due = insertion.take_if(|insertion| insertion.at <= range.end);
         let at = due.as_ref().map_or(range.end, |insertion| insertion.at);
@@ -79,7 +83,7 @@ pub fn write_preamble(
     write_range(report, 0..batch.bytes.len(), 0..batch.messages.len(), insertion, scratch, out)
 }
 
-/// What to add to `record`, or a note on why nothing can be added.
+/// The annotations to add to `record`, or a note on why none can be added.
 fn annotate(
     report: &Report,
     record: &Record,
@@ -93,8 +97,9 @@ fn annotate(
     })
 }
 
-/// Writes the records that have a selected message. With no selection, it writes what is between
-/// the records too. Returns the notes on what could not be written as it should be.
+/// Writes the records that have a selected message. If there is no selection and no places are
+/// shown, the bytes between the records are written too. Returns the notes on what could not be
+/// written as it should be.
 pub fn write(
     report: &Report,
     annotates: bool,
@@ -115,15 +120,12 @@ pub fn write(
             continue;
         }
         let outcome = if annotates { annotate(report, record, scratch) } else { Ok(None) };
-        let insertion = outcome.map_err(|note| notes.push(note)).unwrap_or_default();
-        notes.extend(write_range(
-            report,
-            record.bytes.clone(),
-            record.messages.clone(),
-            insertion,
-            scratch,
-            out,
-        ));
+        let insertion = outcome.unwrap_or_else(|note| {
+            notes.push(note);
+            None
+        });
+        let Record { bytes, messages } = record.clone();
+        notes.extend(write_range(report, bytes, messages, insertion, scratch, out));
         if !keeps_all && batch.format.has_unended_records() {
             out.push(b"\n");
         }

@@ -1,4 +1,5 @@
-//! What the formats are given.
+//! What each kind of output is made from. A [`BatchView`] has a batch's messages and the means to
+//! write them. A [`Report`] adds the verdicts, and what the run asks to have shown.
 
 use std::borrow::Cow;
 
@@ -20,13 +21,17 @@ const LONGEST_CANDIDATE: usize = 64 << 10;
 pub struct BatchView<'a> {
     pub writer: &'a MessageWriter<'a>,
     pub format: &'a dyn Format,
+    /// The bytes of the whole batch, as the input has them.
     pub bytes: &'a [u8],
     pub found: &'a Found,
     pub messages: &'a [Message],
+    /// The matches of `--only` in each message, if they were kept from scoring.
     pub picks: &'a Picks,
+    /// The plans of the messages whose key is more than one shift.
     pub plans: &'a Plans,
-    /// False if the batch's one message began on an earlier batch, or goes on on a later one.
+    /// False if the batch is a piece of one overlong message that began in an earlier batch.
     pub opens: bool,
+    /// False if the batch is a piece of one overlong message that goes on in a later batch.
     pub closes: bool,
 }
 
@@ -36,22 +41,25 @@ impl<'a> BatchView<'a> {
         self.plans.of(index)
     }
 
+    /// Message `index`, as the writer takes it.
     #[inline]
     pub fn passage(&self, index: usize) -> Passage<'a> {
         let place = Place { bytes: self.bytes, found: self.found, index };
         Passage { format: self.format, place, picks: self.picks.of(index) }
     }
 
-    /// Appends message `index` as its format writes it, and adds a note if that went wrong.
+    /// Appends message `index` under `treatment`, quoted as its format requires. If that goes
+    /// wrong, a note is added to `notes`.
     pub(super) fn write_source(
         &self,
         index: usize,
-        how: Treatment,
+        treatment: Treatment,
         scratch: &mut Scratch,
         out: &mut Buffer,
         notes: &mut Vec<Note>,
     ) {
-        let Err(fault) = self.writer.write_source(self.passage(index), how, scratch, out) else {
+        let Err(fault) = self.writer.write_source(self.passage(index), treatment, scratch, out)
+        else {
             return;
         };
         let (severity, cause) = match (fault, self.writer.direction()) {
@@ -82,19 +90,21 @@ impl<'a> BatchView<'a> {
 pub struct Report<'a> {
     pub config: &'a Config,
     pub batch: BatchView<'a>,
+    /// The final verdict on each message.
     pub verdicts: &'a [Verdict],
-    /// Empty unless there is a selection or a survey.
+    /// The class of each message. This is empty unless there is a selection or a survey.
     pub classes: &'a [Class],
-    /// The classes to write; if there are none, all.
+    /// The classes of message to write. If there are none, all messages are written.
     pub selected: &'a [Class],
-    /// Empty unless candidates were asked for.
+    /// The best answers for each message. This is empty unless candidates were asked for.
     pub ranked: &'a [Vec<Answer>],
+    /// The name of the batch's input.
     pub file: &'a str,
-    /// If senders were asked for.
+    /// The sender of each message, if `--key-by` asked for senders.
     pub senders: Option<&'a Senders>,
-    /// Whether each message of plain text follows its file and line.
+    /// Whether plain text output puts the file's name and the line before each message.
     pub has_places: bool,
-    /// The number of the batch's first line.
+    /// The number of the batch's first line in its input, from 1.
     pub first_line: u64,
 }
 
@@ -115,29 +125,32 @@ impl Report<'_> {
         self.config.as_named(self.verdicts[index].recipe(self.plan(index)))
     }
 
+    /// What the writer is to do with message `index`.
     pub(super) fn treatment(&self, index: usize) -> Treatment<'_> {
         self.verdicts[index].treatment(self.batch.plan(index))
     }
 
+    /// The number of the line that `message` starts on in its input, from 1.
     pub(super) fn line(&self, message: Message) -> u64 {
         self.first_line + u64::from(message.line)
     }
 
-    /// Puts the plaintext of message `index` into `plain`.
+    /// Replaces the contents of `plain` with the text of message `index` under `treatment`.
     #[inline]
     pub fn plaintext(
         &self,
         index: usize,
-        how: Treatment,
+        treatment: Treatment,
         scratch: &mut Scratch,
         plain: &mut Buffer,
     ) {
         plain.truncate(0);
-        self.batch.writer.write_text(self.batch.passage(index), how, scratch, plain);
+        self.batch.writer.write_text(self.batch.passage(index), treatment, scratch, plain);
     }
 
-    /// The same, but only as much as a candidate shows.
-    pub fn candidate(
+    /// Replaces the contents of `plain` with the text of message `index` under `answer`, cut to
+    /// [`LONGEST_CANDIDATE`] bytes.
+    pub fn candidate_text(
         &self,
         index: usize,
         answer: &Answer,
@@ -148,20 +161,19 @@ impl Report<'_> {
         plain.truncate(text::safe_cut(plain, LONGEST_CANDIDATE.min(plain.len())));
     }
 
-    /// The name of a message's field, if there are several.
+    /// The name of the column or path of message `index`, if the input has several.
     pub(super) fn field(&self, index: usize) -> Option<Cow<'_, str>> {
         let has_fields = !self.batch.found.fields.is_empty();
         has_fields.then(|| self.batch.format.field_name(self.batch.passage(index).place)).flatten()
     }
 
-    /// The name of a verdict's alphabet, if its language is written in more than one.
+    /// The name of the alphabet of `verdict`, if the verdict's language is written in more than
+    /// one.
     pub(super) fn alphabet(&self, verdict: Verdict) -> Option<&str> {
-        let families = self
-            .config
-            .languages
-            .families
-            .iter()
-            .filter(|f| f.models.iter().any(|m| m.0 == verdict.lang));
-        (families.count() > 1).then(|| self.config.languages.family(verdict.key).alphabet.name())
+        let languages = &self.config.languages;
+        let families = languages.families.iter();
+        let of_language =
+            families.filter(|family| family.models.iter().any(|model| model.0 == verdict.lang));
+        (of_language.count() > 1).then(|| languages.family(verdict.key).alphabet.name())
     }
 }

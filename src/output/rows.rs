@@ -1,4 +1,5 @@
-//! The results for a batch of a list, as columns.
+//! The results for one batch of a list of messages, in a form that suits the columns of a table.
+//! Only the plaintexts and spans are stored, and all else is worked out on request.
 
 use std::ops::Range;
 
@@ -20,8 +21,9 @@ pub struct Rows<'a> {
     pub texts: Vec<u8>,
     /// Where each plaintext starts in `texts`, and where the last one ends.
     pub offsets: Vec<usize>,
-    /// The spans of all rows, and for each row the number of spans up to its end.
+    /// The spans of all rows, in order.
     spans: Vec<Span>,
+    /// For each row: where its spans end in `spans`.
     span_ends: Vec<usize>,
     report: &'a Report<'a>,
 }
@@ -30,6 +32,7 @@ impl<'a> Rows<'a> {
     /// The results of `report`, which is on some rows of `list`.
     pub(crate) fn of(report: &'a Report<'a>, list: &dyn List, scratch: &mut Scratch) -> Self {
         let batch = report.batch;
+        // A list counts each row as one line.
         let first = report.first_line as usize - 1;
         let mut texts = Buffer::default();
         let mut offsets = vec![0];
@@ -42,27 +45,18 @@ impl<'a> Rows<'a> {
             if message.len() < MAX_RECORD {
                 batch.writer.write_text(batch.passage(index), treatment, scratch, &mut texts);
             } else {
-                // The batch has only as much of the row as its key is taken from.
-                batch.writer.write(
-                    list.message(first + index),
-                    None,
-                    treatment,
-                    &mut scratch.marks,
-                    &mut texts,
-                );
+                // The batch holds only the opening of a huge row, so the whole comes from the list.
+                let whole = list.message(first + index);
+                batch.writer.write(whole, None, treatment, &mut scratch.marks, &mut texts);
             }
             offsets.push(texts.len());
+            // The marks count from the start of `texts`, but a span counts from the start of its
+            // row.
             let in_row =
                 |span: Span| Span { start: span.start - start, end: span.end - start, ..span };
-            spans.extend(
-                Span::all(
-                    report.config,
-                    report.verdicts[index],
-                    report.plan(index),
-                    &scratch.marks,
-                )
-                .map(in_row),
-            );
+            let verdict = report.verdicts[index];
+            let plan = report.plan(index);
+            spans.extend(Span::all(report.config, verdict, plan, &scratch.marks).map(in_row));
             span_ends.push(spans.len());
         }
         Self {
@@ -101,11 +95,8 @@ impl<'a> Rows<'a> {
 
     /// Whether a key has changed `row`.
     pub fn is_decoded(&self, row: usize) -> bool {
-        is_decoded(
-            self.report.config,
-            self.verdicts()[row],
-            Some(self.report.batch.passage(row).place.source()),
-        )
+        let source = self.report.batch.passage(row).place.source();
+        is_decoded(self.report.config, self.verdicts()[row], Some(source))
     }
 
     /// The cipher of `row`.
@@ -125,8 +116,8 @@ impl<'a> Rows<'a> {
 
     /// The spans of `row`.
     pub fn spans(&self, row: usize) -> &[Span] {
-        &self.spans
-            [row.checked_sub(1).map_or(0, |before| self.span_ends[before])..self.span_ends[row]]
+        let start = row.checked_sub(1).map_or(0, |before| self.span_ends[before]);
+        &self.spans[start..self.span_ends[row]]
     }
 
     /// All that is known of `row`, with its plaintext as `text`.

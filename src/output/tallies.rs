@@ -1,41 +1,49 @@
-//! What a survey counts for each file, and for each sender.
+//! What a survey counts for each input and for each sender. Each batch is counted on its own, and
+//! the `add` methods merge the batches in order.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::class::Class;
 use crate::options::Cipher;
 use crate::recipe::Rule;
 
-/// This many inputs have the key along them mapped.
+/// This many inputs keep their [`KeyMap`]: those with the most decoded messages.
 const MOST_MAPPED: usize = 12;
-/// The most columns of a map.
+/// The most columns of a [`KeyMap`].
 const COLUMNS: u64 = 128;
-/// The most senders that are listed, and the most keys of each: the first that occur.
+/// The most senders that are listed. The first senders to occur are kept.
 const MOST_GROUPS: usize = 100_000;
+/// A merge adds no more keys to a sender that has this many.
 const MOST_KEYS: usize = 32;
 
-/// The shifts along one input.
+/// The shifts along one input. The input's lines are divided into columns of equal width, and the
+/// messages in each column are counted by shift.
 #[derive(Clone, Debug, Default)]
 pub struct KeyMap {
     /// Each column is two to this power lines wide.
     pub scale: u32,
     /// The last line that has a message.
     pub lines: u64,
-    /// By column, and by shift: the number of messages. `None` is for those that have no sure shift.
+    /// The number of messages, by column and by shift. The shift is `None` for the messages that
+    /// are unsure, or are under another cipher than Caesar's.
     pub cells: BTreeMap<(u64, Option<u8>), u64>,
 }
 
 impl KeyMap {
+    /// The least scale at which this many `lines` fit in [`COLUMNS`] columns.
     pub(super) fn scale_for(lines: u64) -> u32 {
         lines.div_ceil(COLUMNS).next_power_of_two().ilog2()
     }
 
+    /// Adds the counts of `more`, at the coarser of the two scales.
     fn add(&mut self, more: &Self) {
         let old = std::mem::take(self);
         let scale = old.scale.max(more.scale);
-        (self.scale, self.lines) = (scale, old.lines.max(more.lines));
+        self.scale = scale;
+        self.lines = old.lines.max(more.lines);
         for map in [&old, more] {
             for (&(column, shift), count) in &map.cells {
                 *self.cells.entry((column >> (scale - map.scale), shift)).or_default() += count;
@@ -44,58 +52,78 @@ impl KeyMap {
     }
 }
 
-/// What one input holds.
+/// The counts of one input.
 #[derive(Clone, Debug)]
 pub struct Holding {
     /// The number of the input.
     pub input: usize,
-    /// Its messages, by [`Class`](crate::cracker::Class).
+    /// The number of the input's messages in each [`Class`].
     pub classes: [u64; 3],
-    /// Only those that hold the most have one.
+    /// The shifts along the input. Only the best ranked inputs, and the last input, keep this.
     pub map: Option<KeyMap>,
 }
 
 impl Holding {
-    /// Whether any of its messages is decoded or unsure.
-    pub fn has_any(&self) -> bool {
-        self.classes[0] + self.classes[2] > 0
+    fn count(&self, class: Class) -> u64 {
+        self.classes[class as usize]
     }
 
-    /// The more it hides, the lower.
+    /// Whether any of the input's messages is decoded or unsure.
+    pub fn has_any(&self) -> bool {
+        self.count(Class::Decoded) + self.count(Class::Unsure) > 0
+    }
+
+    /// A sort key that puts first the inputs with the most decoded messages, and among equals those
+    /// with the most unsure messages.
     pub fn rank(&self) -> impl Ord + use<> {
-        (Reverse((self.classes[0], self.classes[2])), self.input)
+        (Reverse(self.count(Class::Decoded)), Reverse(self.count(Class::Unsure)), self.input)
     }
 }
 
-/// The inputs that hold something, in their order, and the last whatever it holds.
+/// The counts of the inputs that are worth listing.
 #[derive(Clone, Debug, Default)]
 pub struct Holdings {
+    /// In the order of the run: the inputs that have a decoded or unsure message, and the last
+    /// input in any case, since more of that input may come.
     pub list: Vec<Holding>,
-    /// The places of those before the last that have a map.
+    /// The indices in `list` of the finished inputs that still have their map.
     mapped: Vec<usize>,
 }
 
 impl Holdings {
+    /// Adds the counts of the next batch, which is of the last input or of a later one.
     pub(super) fn add(&mut self, more: &Holding) {
         if let Some(last) = self.list.last_mut().filter(|last| last.input == more.input) {
-            last.classes.iter_mut().zip(more.classes).for_each(|(all, more)| *all += more);
-            return last.map.iter_mut().zip(&more.map).for_each(|(all, more)| all.add(more));
+            add_each(&mut last.classes, &more.classes);
+            if let (Some(map), Some(more_map)) = (&mut last.map, &more.map) {
+                map.add(more_map);
+            }
+        } else {
+            self.finish_last();
+            self.list.push(more.clone());
         }
-        if self.list.pop_if(|last| !last.has_any()).is_none() && !self.list.is_empty() {
-            self.mapped.push(self.list.len() - 1);
-            self.mapped.sort_by_key(|&place| self.list[place].rank());
-            self.mapped
-                .drain(self.mapped.len().min(MOST_MAPPED)..)
-                .for_each(|place| self.list[place].map = None);
-        }
-        self.list.push(more.clone());
     }
 
-    /// Those that hold something, the most first, and whether each is to be drawn.
+    /// Ends the last input. It is dropped if it has only plain messages. Otherwise it is ranked,
+    /// and any input that falls out of the best [`MOST_MAPPED`] loses its map.
+    fn finish_last(&mut self) {
+        let is_dropped = self.list.pop_if(|last| !last.has_any()).is_some();
+        if is_dropped || self.list.is_empty() {
+            return;
+        }
+        self.mapped.push(self.list.len() - 1);
+        self.mapped.sort_by_key(|&index| self.list[index].rank());
+        for index in self.mapped.drain(self.mapped.len().min(MOST_MAPPED)..) {
+            self.list[index].map = None;
+        }
+    }
+
+    /// The inputs that have a decoded or unsure message, in order of [`Holding::rank`]. With each
+    /// comes whether its map is to be drawn.
     pub fn ranked(&self) -> Vec<(&Holding, bool)> {
-        let mut ranked: Vec<_> = self.list.iter().filter(|own| own.has_any()).collect();
-        ranked.sort_by_key(|own| own.rank());
-        ranked.into_iter().zip(0..).map(|(own, place)| (own, place < MOST_MAPPED)).collect()
+        let mut ranked: Vec<_> = self.list.iter().filter(|file| file.has_any()).collect();
+        ranked.sort_by_key(|file| file.rank());
+        ranked.into_iter().zip(0..).map(|(file, rank)| (file, rank < MOST_MAPPED)).collect()
     }
 }
 
@@ -103,24 +131,24 @@ impl Holdings {
 #[derive(Clone, Debug)]
 pub struct GroupKey {
     pub(super) rule: Rule,
-    /// As in a message's own report.
+    /// The key's shift, which is 0 unless the cipher is a shift of some kind.
     pub shift: u8,
-    /// Likewise.
+    /// The cipher that the key belongs to.
     pub cipher: Cipher,
-    /// Likewise.
+    /// The key as people write it.
     pub key: String,
-    /// How many messages are under it.
+    /// How many of the sender's messages are under the key.
     pub count: u64,
 }
 
 /// One sender's messages.
 #[derive(Clone, Debug)]
 pub struct Group {
-    /// As the input has it.
+    /// The sender's name, as the input has it.
     pub name: String,
-    /// By [`Class`](crate::cracker::Class).
+    /// The number of the sender's messages in each [`Class`].
     pub classes: [u64; 3],
-    /// Of the messages that are not unsure.
+    /// The keys of the messages that are neither unsure nor blank, in the order of their first use.
     pub keys: Vec<GroupKey>,
 }
 
@@ -128,37 +156,47 @@ pub struct Group {
 #[derive(Clone, Debug, Default)]
 pub struct Groups {
     pub list: Vec<Group>,
-    places: HashMap<u64, usize>,
+    /// The index in `list` of each sender, by the hash of the sender's name.
+    index_by_hash: HashMap<u64, usize>,
+    /// The hash of the name of each sender in `list`.
     hashes: Vec<u64>,
-    /// Whether there were more than are listed.
+    /// Whether there were more senders than are listed.
     pub is_cut: bool,
 }
 
 impl Groups {
-    /// The sender whose name has this `hash`.
+    /// The sender whose name has this `hash`. A new sender is added, and only then is `name`
+    /// called.
     pub(super) fn entry(&mut self, hash: u64, name: impl FnOnce() -> String) -> &mut Group {
-        let place = *self.places.entry(hash).or_insert_with(|| {
+        let index = *self.index_by_hash.entry(hash).or_insert_with(|| {
             self.list.push(Group { name: name(), classes: [0; 3], keys: Vec::new() });
             self.hashes.push(hash);
             self.list.len() - 1
         });
-        &mut self.list[place]
+        &mut self.list[index]
     }
 
+    /// Adds the senders of the next batch.
     pub(super) fn add(&mut self, more: &Self) {
         for (more, &hash) in more.list.iter().zip(&more.hashes) {
-            if self.list.len() == MOST_GROUPS && !self.places.contains_key(&hash) {
+            if self.list.len() == MOST_GROUPS && !self.index_by_hash.contains_key(&hash) {
                 self.is_cut = true;
                 continue;
             }
             let Group { classes, keys, .. } = self.entry(hash, || more.name.clone());
-            classes.iter_mut().zip(more.classes).for_each(|(all, more)| *all += more);
+            add_each(classes, &more.classes);
             for key in &more.keys {
-                match keys.iter().position(|own| own.rule == key.rule) {
-                    Some(place) => keys[place].count += key.count,
-                    None => keys.extend((keys.len() < MOST_KEYS).then(|| key.clone())),
+                match keys.iter().position(|known| known.rule == key.rule) {
+                    Some(index) => keys[index].count += key.count,
+                    None if keys.len() < MOST_KEYS => keys.push(key.clone()),
+                    None => {}
                 }
             }
         }
     }
+}
+
+/// Adds each count of `more` to its counterpart in `totals`.
+pub(super) fn add_each<const N: usize>(totals: &mut [u64; N], more: &[u64; N]) {
+    totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
 }
