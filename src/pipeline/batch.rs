@@ -13,31 +13,37 @@ use crate::selection::Picks;
 use crate::solve::verdict::Answer;
 use crate::solve::{Solution, Texts};
 
-/// Each stage fills in the next fields. A batch is large, so it is boxed and used again.
+/// A chunk, and all that is known of its messages so far. The three groups of fields are filled in
+/// by solving, by the sequencer and by rendering. A batch is large, so it is boxed and used again.
 #[derive(Default)]
 pub struct Batch {
     /// The number of the batch's input.
     pub input: usize,
     pub chunk: Chunk,
+    /// The messages and records that the format found in the chunk.
     pub found: Found,
+    /// The matches of `--only` in each message, kept so that writing need not search again.
     pub picks: Picks,
+    /// The texts that are scored, where they differ from the messages in the chunk.
     pub scored: ScoredTexts,
+    /// The verdicts, and the context that they depend on.
     pub solution: Solution,
-    /// The evidence for the input's one key, on the pass that gathers that.
+    /// The evidence for the input's one key, on the pass that gathers such evidence.
     pub pools: Pools,
-    /// For each message, if one keyword runs on through all: how far the message moves the keyword.
+    /// For each message, if one keyword runs on through all messages: how many places the message
+    /// moves the keyword on.
     pub steps: Vec<u64>,
 
-    /// How far the input's earlier batches have moved that keyword.
+    /// How many places the input's earlier batches have moved a running keyword on.
     pub earlier_steps: u64,
     /// The number of the batch's first line in its input, from 1.
     pub first_line: u64,
     /// The number of the batch's first message among those of all inputs, from 0.
     pub serial: u64,
 
-    /// For each message, if the job selects or counts classes.
+    /// The class of each message, if the job selects or counts classes.
     pub classes: Vec<Class>,
-    /// For each message, if the job lists candidates: its best answers.
+    /// The best answers for each message, if the job lists candidates.
     pub ranked: Vec<Vec<Answer>>,
 }
 
@@ -78,13 +84,16 @@ pub struct Rendered {
     pub output: Buffer,
     /// The stretches of `output` that were decoded, if those are to be shown in colour.
     pub highlights: Vec<Range<usize>>,
+    /// The counts of this batch alone.
     pub totals: Totals,
-    /// Their lines count from the input's start.
+    /// The notes on the batch. Their lines count from the input's start.
     pub notes: Vec<Note>,
-    /// Set if the file was cut short while it was mapped, so that `output` is not the input's.
+    /// Set if the file was truncated while it was mapped, so that `output` was not made from the
+    /// input's real bytes.
     pub lost: Option<Note>,
     /// Whether the input ends with this batch.
     pub is_last: bool,
-    /// Whether `output` is the name of the input, which is written only once.
+    /// Whether `output` is the name of the input, as `-l` prints it. A name is written only once
+    /// for each input.
     pub is_name: bool,
 }

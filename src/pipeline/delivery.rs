@@ -1,4 +1,5 @@
-//! The last stage, which one thread is in at a time: output and notes go to the sink in order.
+//! The last stage, which one thread is in at a time: the output and notes of each batch go to the
+//! sink, in order, and the batch's counts are added to the run's totals.
 
 use std::io;
 
@@ -8,32 +9,35 @@ use crate::base::Severity;
 
 /// What has happened to the input that is being delivered.
 #[derive(Default)]
-struct Current {
+struct InputState {
     /// Whether the input has had its one note on skipped text.
     has_noted_skip: bool,
-    /// Whether the input was cut short, so that its later batches are not its own bytes.
+    /// Whether the input was truncated while it was mapped, so that its later batches are dropped.
     is_lost: bool,
     /// Whether any of the input's output has been written.
     has_output: bool,
 }
 
+/// The sink of a run, and what has been delivered to it so far.
 pub struct Delivery<'a> {
     sink: &'a mut dyn Sink,
     pub totals: Totals,
     /// The sink's first error, which stops the run.
     error: Option<io::Error>,
-    current: Current,
+    current: InputState,
 }
 
 impl<'a> Delivery<'a> {
     pub fn new(sink: &'a mut dyn Sink) -> Self {
-        Self { sink, totals: Totals::default(), error: None, current: Current::default() }
+        Self { sink, totals: Totals::default(), error: None, current: InputState::default() }
     }
 
+    /// Whether the sink has failed, after which nothing more is delivered.
     pub fn has_stopped(&self) -> bool {
         self.error.is_some()
     }
 
+    /// Delivers `parts`, which are the next in order, and flushes the sink.
     pub fn deliver(&mut self, parts: &mut [Rendered]) {
         if !self.has_stopped() {
             let outcome = parts.iter_mut().try_for_each(|part| self.deliver_one(part));
@@ -41,6 +45,7 @@ impl<'a> Delivery<'a> {
         }
     }
 
+    /// Writes the output of `part`, with its highlighted stretches marked as such.
     fn write_output(&mut self, part: &Rendered) -> io::Result<()> {
         let mut done = 0;
         for highlight in &part.highlights {
@@ -49,6 +54,21 @@ impl<'a> Delivery<'a> {
             done = highlight.end;
         }
         self.sink.write(part.input, &part.output[done..])
+    }
+
+    /// Gives the sink the notes of `part`. Of the notes on skipped text, an input gets only its
+    /// first.
+    fn deliver_notes(&mut self, part: &mut Rendered) -> io::Result<()> {
+        for note in part.notes.drain(..) {
+            let is_repeat = note.severity == Severity::Skipped
+                && std::mem::replace(&mut self.current.has_noted_skip, true);
+            if !is_repeat {
+                // On a terminal, the note then appears after the output that it is about.
+                self.sink.flush()?;
+                self.sink.note(part.input, note);
+            }
+        }
+        Ok(())
     }
 
     fn deliver_one(&mut self, part: &mut Rendered) -> io::Result<()> {
@@ -63,22 +83,16 @@ impl<'a> Delivery<'a> {
                 self.write_output(part)?;
             }
             self.totals.add(&part.totals);
-            for note in part.notes.drain(..) {
-                let is_repeat = note.severity == Severity::Skipped
-                    && std::mem::replace(&mut self.current.has_noted_skip, true);
-                if !is_repeat {
-                    self.sink.flush()?;
-                    self.sink.note(part.input, note);
-                }
-            }
+            self.deliver_notes(part)?;
         }
         if part.is_last {
-            self.current = Current::default();
+            self.current = InputState::default();
             self.sink.finish(part.input)?;
         }
         Ok(())
     }
 
+    /// The totals of the run, or the sink's error if the sink has failed.
     pub fn finish(self) -> io::Result<Totals> {
         self.error.map_or(Ok(self.totals), Err)
     }

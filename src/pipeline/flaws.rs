@@ -1,4 +1,6 @@
-//! What the sample of a run says is wrong with it, so that the run can name options that would do better.
+//! Signs that a run's options do not suit its input, such as text in a script that no chosen
+//! language has. The signs are sought only in the messages that the solver samples. The command
+//! turns the commonest flaw into advice.
 
 use std::collections::BTreeMap;
 
@@ -10,22 +12,26 @@ use crate::solve::verdict::Standing;
 use crate::solve::{Solution, Texts, is_wrapped};
 use crate::tuning::context::PLAIN_MARKUP;
 
-/// This much of a message is looked at.
+/// At most this much of a message is searched for a foreign script, or for junk.
 const READ_BYTES: usize = 1024;
-/// Any text this long is sure of its shift, if it is language.
+/// A text of this many bytes is sure of its shift if it is language. If no shift explains such a
+/// text, another cipher may.
 const SHORTEST_JUNK: usize = 24;
-/// A flaw is worth a note if one byte in this many has it.
-const RAREST: u64 = 12;
+/// A flaw is worth a note if at least one byte in this many is in a message with the flaw.
+const RAREST_SHARE: u64 = 12;
 
-/// Estimates from a sample: how many bytes the messages with letters have, and those with each flaw.
+/// How much of the text has each flaw, estimated from a sample.
 #[derive(Clone, Debug, Default)]
 pub struct Flaws {
+    /// The bytes of all messages that have letters.
     bytes: u64,
+    /// The bytes of the messages with each flaw.
     flawed: BTreeMap<Flaw, u64>,
 }
 
-/// The flaw of a sampled message, which has this `text` and has come to this `standing`.
-fn flaw(
+/// The flaw of a sampled message, if it has one. `observation` is what the sampling found, and
+/// `standing` is that of the message's final verdict.
+fn flaw_of(
     config: &Config,
     observation: &Observation,
     text: &[u8],
@@ -48,7 +54,8 @@ fn flaw(
 }
 
 impl Flaws {
-    /// The flaws of a batch whose `solution` is final. `messages` say where its `texts` lie in the batch.
+    /// The flaws of a batch whose `solution` is final. `messages` say where its `texts` lie in the
+    /// batch.
     pub(crate) fn of(
         config: &Config,
         messages: &[Message],
@@ -59,11 +66,12 @@ impl Flaws {
         let mut flaws = Self::default();
         for observation in &context.observations {
             let message = messages[observation.message];
+            // A sampled message stands for all the bytes from one sampled place to the next.
             let bytes = stride(context.offset + u64::from(message.start)).max(message.len() as u64);
             let text = texts.get(observation.message);
             let standing = solution.verdicts.list[observation.message].standing;
             flaws.bytes += bytes;
-            if let Some(flaw) = flaw(config, observation, text, standing) {
+            if let Some(flaw) = flaw_of(config, observation, text, standing) {
                 *flaws.flawed.entry(flaw).or_default() += bytes;
             }
         }
@@ -72,14 +80,14 @@ impl Flaws {
 
     pub(crate) fn add(&mut self, more: &Self) {
         self.bytes += more.bytes;
-        more.flawed
-            .iter()
-            .for_each(|(&flaw, bytes)| *self.flawed.entry(flaw).or_default() += bytes);
+        for (&flaw, bytes) in &more.flawed {
+            *self.flawed.entry(flaw).or_default() += bytes;
+        }
     }
 
-    /// The flaw that most of the text has, if a good share does.
+    /// The flaw that affects the most text, unless even that flaw is rare.
     pub fn commonest(&self) -> Option<Flaw> {
-        let (&flaw, bytes) = self.flawed.iter().max_by_key(|entry| entry.1)?;
-        (RAREST * bytes >= self.bytes).then_some(flaw)
+        let (&flaw, bytes) = self.flawed.iter().max_by_key(|&(_, bytes)| bytes)?;
+        (RAREST_SHARE * bytes >= self.bytes).then_some(flaw)
     }
 }

@@ -1,4 +1,5 @@
-//! The stages on one thread: for a small input among many, and for a single message.
+//! All the stages on one thread, with no locks: for a small input among many, and for a single
+//! message.
 
 use super::batch::{Batch, Rendered};
 use super::job::Job;
@@ -12,8 +13,9 @@ use crate::output::MessageWriter;
 use crate::recipe::Direction;
 use crate::solve::verdict::Answer;
 
-/// Calls `read` for each pass that `job` makes over `input`, which has this `number`. If there can be
-/// no pass, returns the note that says why.
+/// Calls `read` for each pass that `job` makes over `input`, which has this `number`. There is one
+/// pass, or two if the job finds one key for the whole input. If the input cannot be made ready for
+/// two passes, returns a part with no output and a note that says why.
 pub fn in_passes(
     job: &Job,
     input: &Input,
@@ -38,8 +40,8 @@ pub fn in_passes(
 }
 
 impl<'a> Worker<'a> {
-    /// Takes all of `input`, which has this `number`, through the stages. `take` gets each part of the
-    /// output, and says whether to go on.
+    /// Takes all of `input`, which has this `number`, through the stages. `take` gets each part of
+    /// the output, and says whether to go on.
     pub(super) fn run_input(
         &mut self,
         input: &Input,
@@ -49,8 +51,9 @@ impl<'a> Worker<'a> {
         let job = &self.job.clone();
         let failure = in_passes(job, input, number, |input, pass| {
             let mut sequencer = Sequencer::default();
-            let mut chunks = self.reading(|spare, judge| Chunks::open(job, input, spare, judge));
-            'input: while let Some(chunk) = self.reading(|spare, _| chunks.next(spare)) {
+            let mut chunks =
+                self.with_read_context(|spare, judge| Chunks::open(job, input, spare, judge));
+            'input: while let Some(chunk) = self.with_read_context(|spare, _| chunks.next(spare)) {
                 for batch in sequencer.admit(self.solve(number, chunk, pass), Wait::WithinInput) {
                     if self.render(batch, input, pass).is_some_and(|part| !take(self, part)) {
                         break 'input;
@@ -64,14 +67,15 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Takes one `message` through the stages up to its decision, and returns what `read` makes of it.
+    /// Takes one `message` through the stages up to its decision, with `top` candidates ranked.
+    /// Returns what `read` makes of the decided batch.
     fn run_message<R: Default>(
         &mut self,
         message: &[u8],
         top: usize,
         read: impl FnOnce(&mut Batch) -> R,
     ) -> R {
-        let chunk = self.reading(|spare, _| Chunk::of_message(message, spare));
+        let chunk = self.with_read_context(|spare, _| Chunk::of_message(message, spare));
         let solved = self.solve(0, chunk, Pass::Crack);
         let Some(mut batch) = Sequencer::default().admit(solved, Wait::Never).next() else {
             return R::default();
@@ -95,7 +99,7 @@ impl<'a> Worker<'a> {
     /// The writer of this worker's plaintexts.
     pub fn writer(&mut self) -> &MessageWriter<'a> {
         let config = self.job.config;
-        self.writers[0].get_or_insert_with(|| {
+        self.writer_keeping_frame.get_or_insert_with(|| {
             MessageWriter::new(config, Direction::Decrypt, config.options.case)
         })
     }

@@ -1,4 +1,5 @@
-//! What one run is asked to do with its inputs.
+//! What one run is asked to do with its inputs: the settings in [`Job`], and the questions that the
+//! stages ask of those settings.
 
 use std::num::NonZeroUsize;
 
@@ -10,8 +11,9 @@ use crate::options::{Case, Keys};
 use crate::output::{Class, Rows, suffixes};
 use crate::solve::Detail;
 
-/// Half this size doubles how often the output changes core, which costs a tenth more time on long
-/// messages. Twice this size no longer fits a core's L2 cache with its output, and gains nothing.
+/// The usual size of a batch. Half this size doubles how often the output changes core, which costs
+/// a tenth more time on long messages. Twice this size no longer fits a core's L2 cache with its
+/// output, and gains nothing.
 const BATCH_BYTES: usize = 256 << 10;
 
 choice! {
@@ -47,11 +49,12 @@ pub enum Task {
     EncodeAtRandom(u64),
 }
 
-/// Takes all the output of the input with this number, on any thread. If the function returns false,
-/// or the input has notes, the sink gets the input as usual.
+/// A function that takes all the output of one input, on any thread. Its arguments are the input's
+/// number and the output in parts. If the function returns false, or the input has notes, the sink
+/// gets the input as usual.
 pub type Store<'a> = &'a (dyn Fn(usize, &[&[u8]]) -> bool + Sync);
 
-/// Takes the results of one batch, on any thread and in no order.
+/// A function that takes the results of one batch, on any thread and in no order.
 pub type Collect<'a> = &'a (dyn Fn(Rows) + Sync);
 
 /// The settings of one run.
@@ -63,7 +66,8 @@ pub struct Job<'a> {
     pub task: Task,
     /// What a message is.
     pub layout: Layout<'a>,
-    /// The case of the output. If `None`: capitals for a judge's blocks, and otherwise the options' own.
+    /// The case of the output. If `None`: capitals for a judge's blocks, and otherwise the options'
+    /// own.
     pub case: Option<Case>,
     /// What the output looks like.
     pub format: OutputFormat,
@@ -120,8 +124,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Encrypts any format: with a shift for each message if there is a `seed`, and otherwise with the
-    /// key of `config`.
+    /// Encrypts any format: with a shift for each message if there is a `seed`, and otherwise with
+    /// the key of `config`.
     ///
     /// # Errors
     /// If there is neither a key nor a seed, or the cipher has no shifts to draw.
@@ -141,6 +145,7 @@ impl<'a> Job<'a> {
         Ok(Self { task, ..Self::new(config) })
     }
 
+    /// Whether the job takes keys off, and does not encrypt.
     pub(super) fn decodes(&self) -> bool {
         self.task == Task::Decode
     }
@@ -184,7 +189,7 @@ impl<'a> Job<'a> {
         self.survey || !self.classes.is_empty()
     }
 
-    /// Has each row or record annotated with what was found.
+    /// Makes the job add each message's shift, confidence and language to its row or record.
     pub fn annotate(&mut self) {
         self.layout.suffixes = suffixes(self.config);
     }
@@ -201,7 +206,7 @@ impl<'a> Job<'a> {
     }
 
     /// How to read each input.
-    pub(super) fn reading(&self) -> ReadOptions {
+    pub(super) fn read_options(&self) -> ReadOptions {
         let split = self.layout.split;
         let takes_binary = split.is_raw() || self.config.makes_any_byte();
         ReadOptions { has_nuls: split == Split::Nul, takes_binary, ..self.read.clone() }
@@ -209,10 +214,13 @@ impl<'a> Job<'a> {
 
     /// How many bytes of `input` to take at a time.
     pub(super) fn chunk_bytes(&self, input: &Input) -> usize {
-        // A report on a tiny message is many times its size if it lists candidates or has a long name.
+        // A report on a tiny message is many times its size if it lists candidates or has a long
+        // name. The chunks are smaller then, so that a batch's output stays about as large as
+        // usual.
         let is_report = !self.is_plain_text() || self.naming == Naming::Places;
         let growth = if is_report { 4 * self.top.min(128) + input.name.len() / 32 } else { 0 };
-        // A search takes so long that the last whole batch would keep the other threads waiting.
+        // A search among other ciphers takes so long that a full-sized last batch would keep the
+        // other threads waiting.
         let slowness = if self.config.is_beyond_caesar { 3 } else { 0 };
         (self.batch_bytes / (1 + growth + slowness)).max(1)
     }

@@ -1,5 +1,8 @@
-//! Learning a corpus's own words from the answers that are sure without them. The first part of the
-//! inputs is read ahead for that, and cracked as a list.
+//! `--learn`: learning a corpus's own words from the answers that are sure without those words.
+//!
+//! The first part of the inputs is read ahead and cracked as a list, and the words of its sure
+//! answers are blended into the language models. The real run then starts from the beginning. What
+//! was read ahead from a pipe is recorded, so that the real run can read it again.
 
 use std::io;
 use std::sync::Mutex;
@@ -19,10 +22,11 @@ use crate::tuning::learning::{ROUNDS, TRUSTED};
 
 /// Only messages that end within this many bytes of the start are learned from.
 const LEARNED_BYTES: usize = 4 << 20;
-/// Batches of this size give all threads some of those messages.
+/// Batches of this size are small enough to share the learned bytes among all threads.
 const BATCH_BYTES: usize = 64 << 10;
 
-/// What runs a job that has nothing left to learn.
+/// A function that runs a job with nothing left to learn. It is passed in because `run.rs` imports
+/// this module.
 type Run = fn(&Job, &[Input], &mut dyn Sink) -> io::Result<Totals>;
 
 /// For each language of `config`: the words of the sure answers for `texts`.
@@ -51,7 +55,8 @@ fn count_words(job: &Job, config: &Config, texts: &dyn List, run: Run) -> Vec<Ja
     std::mem::take(&mut lock(&all))
 }
 
-/// The configuration of `job` once it has learned from `texts`, with nothing left to learn.
+/// The configuration of `job` with models that have learned from `texts`. Each round cracks the
+/// texts with the models of the round before. Returns `None` if a configuration cannot be made.
 fn learn(job: &Job, texts: &dyn List, run: Run) -> Option<Config> {
     let Config { given_options, kernel, languages, .. } = job.config;
     let expects_first_language = languages.expected_models().len() < languages.models.len();
@@ -75,9 +80,44 @@ fn learn(job: &Job, texts: &dyn List, run: Run) -> Option<Config> {
     Config::new(&options, *kernel).ok()
 }
 
-/// Learns from the start of `inputs` with the help of `run`. Then calls `then` with a job that knows
-/// more, and with inputs that give the same bytes. What is wrong with an input is left for that job
-/// to report.
+/// The texts of the messages that are learned from.
+struct LearningTexts {
+    /// The texts, end to end.
+    bytes: Vec<u8>,
+    /// Where each text starts in `bytes`, and where the last text ends.
+    offsets: Vec<usize>,
+    /// How many more bytes of input may be read.
+    budget: usize,
+}
+
+impl LearningTexts {
+    fn new() -> Self {
+        Self { bytes: Vec::new(), offsets: vec![0], budget: LEARNED_BYTES }
+    }
+
+    /// Adds the first messages of `input`, as far as the budget allows.
+    fn read(&mut self, job: &Job, input: &Input, worker: &mut Worker) {
+        let mut chunks =
+            worker.with_read_context(|spare, judge| Chunks::open(job, input, spare, judge));
+        while self.budget > 0
+            && let Some(mut chunk) = worker.with_read_context(|spare, _| chunks.next(spare))
+        {
+            worker.each_text(&mut chunk, self.budget, |text| {
+                self.bytes.extend_from_slice(text);
+                self.offsets.push(self.bytes.len());
+            });
+            self.budget = self.budget.saturating_sub(chunk.len());
+        }
+    }
+
+    fn list(&self) -> Vec<&[u8]> {
+        self.offsets.array_windows().map(|&[start, end]| &self.bytes[start..end]).collect()
+    }
+}
+
+/// Learns from the start of `inputs` with the help of `run`. Then calls `then` with a job that has
+/// the learned models, and with inputs that give all their bytes from the start again. A fault in
+/// an input is left for that job to report.
 pub fn after_learning<R>(
     job: &Job,
     inputs: &[Input],
@@ -91,34 +131,25 @@ pub fn after_learning<R>(
         .collect();
     let mut replayed: Vec<_> =
         inputs.iter().map(|input| Input { live: false, ..input.clone() }).collect();
+    // Reading ahead has a counter of its own, so that it does not move the progress bar.
     let read = ReadOptions { mmap: false, progress: Default::default(), ..job.read };
-    let reading = Job { read, ..job.clone() };
+    let read_ahead = Job { read, ..job.clone() };
     let mut worker = Worker::new(job);
-    let mut left = LEARNED_BYTES;
-    let mut bytes = Vec::new();
-    let mut ends = vec![0];
+    let mut texts = LearningTexts::new();
     for (number, input) in replayed.iter_mut().enumerate() {
-        if left == 0 {
+        if texts.budget == 0 {
             break;
-        } else if let Ok(Some(stream)) = inputs[number].fleeting() {
+        }
+        // An input that can be read only once, such as a pipe, is read through a recording.
+        if let Ok(Some(stream)) = inputs[number].fleeting() {
             *lock(&recordings[number]) = Recording::of(stream);
             input.origin = Origin::Reader(Pull(&readers[number]));
         }
-        let mut chunks = worker.reading(|spare, judge| Chunks::open(&reading, input, spare, judge));
-        while left > 0
-            && let Some(mut chunk) = worker.reading(|spare, _| chunks.next(spare))
-        {
-            worker.each_text(&mut chunk, left, |text| {
-                bytes.extend_from_slice(text);
-                ends.push(bytes.len());
-            });
-            left = left.saturating_sub(chunk.len());
-        }
+        texts.read(&read_ahead, input, &mut worker);
     }
-    let texts: Vec<_> = ends.array_windows().map(|&[start, end]| &bytes[start..end]).collect();
-    let learned = learn(job, &texts, run);
+    let learned = learn(job, &texts.list(), run);
+    // The texts take megabytes, which the real run has no use for.
     drop(texts);
-    drop(bytes);
     for recording in &recordings {
         lock(recording).rewind();
     }

@@ -1,5 +1,8 @@
-//! One key for a whole input. A first pass pools the evidence of all messages, and a second applies
-//! the key. Where no field is named, each column or path has its own pool, so a plain one stays plain.
+//! `--keys one`: one key for a whole input. A first pass pools the evidence of all messages, and a
+//! second pass applies the key.
+//!
+//! If the user names no field, each column or path has a pool of its own, so that a plain column
+//! stays plain beside an encrypted one.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +13,7 @@ use crate::format::Found;
 use crate::solve::verdict::{Answer, Verdict, Verdicts};
 use crate::solve::{Pool, Pooler, Texts};
 
-/// The most pools of one input. Any further columns or paths share these.
+/// The most pools of one input. Any further columns or paths share pools with the earlier ones.
 const MOST_POOLS: u32 = 1024;
 
 /// What one pass over an input is for.
@@ -24,7 +27,7 @@ pub enum Pass<'a> {
     Apply(&'a PooledAnswers),
 }
 
-/// Whether the columns or paths of a batch are pooled apart.
+/// Whether each column or path of a batch has a pool of its own.
 pub fn has_field_pools(job: &Job, found: &Found) -> bool {
     job.layout.fields.is_empty()
         && found.are_fields_apart
@@ -53,12 +56,10 @@ impl Pools {
         for (field, &message) in found.fields.iter().zip(texts.messages) {
             by_pool.entry(field % MOST_POOLS).or_default().push(message);
         }
-        Self(
-            by_pool
-                .iter()
-                .map(|(&number, messages)| (number, pooler.gather(Texts { messages, ..texts })))
-                .collect(),
-        )
+        let pools = by_pool
+            .iter()
+            .map(|(&number, messages)| (number, pooler.gather(Texts { messages, ..texts })));
+        Self(pools.collect())
     }
 
     /// Adds the evidence of the messages that follow.
@@ -68,6 +69,7 @@ impl Pools {
         }
     }
 
+    /// Chooses the key of each pool from all its evidence.
     pub fn conclude(&self, config: &Config) -> PooledAnswers {
         let mut pooler = Pooler::new(config);
         let by_pool =
@@ -84,7 +86,8 @@ pub struct PooledAnswers {
 }
 
 impl PooledAnswers {
-    /// The answer for the column or path with this number. An input without those has only number 0.
+    /// The answer for the column or path with the number `field`. An input with a single pool uses
+    /// number 0.
     pub fn of_field(&self, field: u32) -> &Answer {
         self.by_pool.get(&(field % MOST_POOLS)).unwrap_or(&self.blank)
     }

@@ -1,4 +1,6 @@
-//! Counting the lines that look like pieces of one message, whose ciphertext holds line ends.
+//! Counting what became of the messages in a search among other ciphers, for the hints at the end
+//! of a run. A cipher of bytes can turn a letter into a line end, so that one message is read as
+//! several lines. Lines that look like such pieces are counted too.
 
 use crate::options::Cipher;
 use crate::output::Report;
@@ -15,7 +17,9 @@ pub struct Searched {
     pub pieces: u64,
 }
 
-/// Whether message `index` is raw bytes, or is under a key that makes line ends of common characters.
+/// Whether message `index` may be a piece of a longer ciphertext. An unexplained message may be one
+/// if it is full of control bytes. A decoded message may be one if its key encrypts a common
+/// character as a line end.
 fn may_be_piece(report: &Report, index: usize, is_unexplained: bool) -> bool {
     if is_unexplained {
         let text = &report.batch.bytes[report.batch.messages[index].range()];
@@ -26,12 +30,8 @@ fn may_be_piece(report: &Report, index: usize, is_unexplained: bool) -> bool {
     let recipe = report.recipe(index);
     let is_bytewise = matches!(recipe.rule.cipher, Cipher::Xor | Cipher::Bytes)
         && recipe.layers().next().is_none();
-    is_bytewise
-        && report
-            .config
-            .decrypt(&recipe.rule, b"\n\r")
-            .iter()
-            .any(|byte| b" etaoinshr".contains(byte))
+    let is_common = |byte: &u8| b" etaoinshr".contains(byte);
+    is_bytewise && report.config.decrypt(&recipe.rule, b"\n\r").iter().any(is_common)
 }
 
 impl Searched {

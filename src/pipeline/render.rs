@@ -1,4 +1,6 @@
-//! The second parallel stage: from a batch that has passed the sequencer to its output.
+//! The second parallel stage: from a batch that has passed the sequencer to its output. The batch's
+//! keys are made final, and the batch is then counted and written in the form that the job asks
+//! for.
 
 use super::batch::{Batch, Rendered};
 use super::flaws::Flaws;
@@ -24,16 +26,18 @@ impl Worker<'_> {
         input: &Input,
         pass: Pass,
     ) -> Option<Rendered> {
-        let rendered = (!matches!(pass, Pass::Pool)).then(|| self.finish(&mut batch, input));
+        let rendered =
+            (!matches!(pass, Pass::Pool)).then(|| self.decide_and_write(&mut batch, input));
         self.recycle_batch(batch);
         rendered
     }
 
-    fn finish(&mut self, batch: &mut Batch, input: &Input) -> Rendered {
+    /// Makes the keys of `batch` final, and returns the batch's output, counts and notes.
+    fn decide_and_write(&mut self, batch: &mut Batch, input: &Input) -> Rendered {
         let opens = batch.chunk.piece().is_none_or(|piece| piece.opens);
         let is_refused = self.is_refused(&batch.chunk);
         if !self.job.decodes() {
-            hand_out_keys(&self.job, batch, is_refused);
+            assign_encryption_keys(&self.job, batch, is_refused);
         } else if !is_refused || self.job.top > 0 {
             self.decide(batch, input.live, if opens { self.job.top } else { 0 });
         }
@@ -54,39 +58,31 @@ impl Worker<'_> {
         if self.job.has_classes() {
             self.classify(batch);
         }
-        let mut notes = self.write(batch, input, &mut rendered);
+        let write_notes = self.write(batch, input, &mut rendered);
         rendered.highlights = std::mem::take(&mut self.scratch.highlights);
         self.scratch.shrink();
         rendered.lost = batch.chunk.check().err();
-
-        if batch.chunk.format().has_syntax() {
-            tell_fates(&self.job, &mut batch.found);
-        }
-        rendered.notes = std::mem::take(&mut batch.found.notes);
-        rendered.notes.append(&mut notes);
-        rendered.notes.sort_by_key(|note| note.line);
-        for line in rendered.notes.iter_mut().flat_map(|note| &mut note.line) {
-            *line += batch.first_line - 1;
-        }
-        rendered.notes.extend(batch.chunk.failure.take());
+        rendered.notes = take_notes(&self.job, batch, write_notes);
         rendered
     }
 
-    /// Fills in the output and the counts of `rendered`. Returns the notes on the messages that could
-    /// not be written as they should be.
+    /// Fills in the output and the counts of `rendered`. Returns the notes on the messages that
+    /// could not be written as they should be.
     fn write(&mut self, batch: &Batch, input: &Input, rendered: &mut Rendered) -> Vec<Note> {
-        let Self { job, writers, scratch, .. } = self;
+        let Self { job, writer_keeping_frame, writer_dropping_frame, scratch, .. } = self;
         let Batch { chunk, found, .. } = batch;
         let format = chunk.format();
         let direction = if job.decodes() { Direction::Decrypt } else { Direction::Encrypt };
         let frame = match format.frame() {
+            // Ciphertext keeps the markers around its blocks, so that it can be decoded again.
             Frame::Dropped if !job.decodes() => Frame::Kept,
             frame => frame,
         };
-        // This is the one place where case is decided. The judges want capitals.
-        let usual_case =
-            if frame == Frame::Dropped { Case::Upper } else { job.config.options.case };
-        let writer = writers[usize::from(frame == Frame::Dropped)].get_or_insert_with(|| {
+        // Only an online judge's blocks drop their frame, and the judges want capitals.
+        let drops_frame = frame == Frame::Dropped;
+        let usual_case = if drops_frame { Case::Upper } else { job.config.options.case };
+        let slot = if drops_frame { writer_dropping_frame } else { writer_keeping_frame };
+        let writer = slot.get_or_insert_with(|| {
             MessageWriter::new(job.config, direction, job.case.unwrap_or(usual_case))
         });
         writer.highlights = job.highlight && job.is_plain_text() && !format.has_syntax();
@@ -114,7 +110,7 @@ impl Worker<'_> {
             first_line: batch.first_line,
         };
         if report.batch.opens {
-            count(job, &report, frame, &mut rendered.totals);
+            count_verdicts(job, &report, frame, &mut rendered.totals);
         }
         if let (Some(collect), Origin::List(list)) = (job.collect, &input.origin) {
             collect(Rows::of(&report, *list, scratch));
@@ -127,9 +123,9 @@ impl Worker<'_> {
     }
 }
 
-/// Gives each message of `batch` the key that it is to be encrypted with. A random key depends on the
-/// message's number in the run, and not on its batch.
-fn hand_out_keys(job: &Job, batch: &mut Batch, is_refused: bool) {
+/// Gives each message of `batch` the key that it is to be encrypted with. A random key depends on
+/// the message's number in the run, and not on its batch.
+fn assign_encryption_keys(job: &Job, batch: &mut Batch, is_refused: bool) {
     let verdicts = &mut batch.solution.verdicts;
     let standing = if is_refused { Standing::Withheld } else { Standing::Unsure };
     let recipe = job.config.given.first().map_or(Recipe::PLAIN, |&rule| Recipe::PLAIN.with(rule));
@@ -174,23 +170,11 @@ fn write_report(
     Vec::new()
 }
 
-/// Adds the verdicts of `report` to what the job wants counted.
-fn count(job: &Job, report: &Report, frame: Frame, totals: &mut Totals) {
+/// Fills in those counts of `totals` that the job wants, from the verdicts of `report`.
+fn count_verdicts(job: &Job, report: &Report, frame: Frame, totals: &mut Totals) {
     let config = job.config;
     if job.count_keys {
-        let mut counts = [0; 256];
-        for (index, verdict) in report.verdicts.iter().enumerate() {
-            if matches!(verdict.standing, Standing::Sure | Standing::Unsure) {
-                let Key { shift, is_planned, .. } = verdict.key;
-                let cipher = report.recipe(index).rule.cipher;
-                let has_shift = !is_planned || config.options.spans || !config.is_beyond_caesar;
-                counts[usize::from(shift)] += u64::from(has_shift);
-                if config.names_ciphers() && job.decodes() {
-                    *totals.ciphers.entry(cipher).or_default() += 1;
-                }
-            }
-        }
-        totals.keys = (0..=u8::MAX).zip(counts).filter(|&(_, count)| count > 0).collect();
+        count_keys(job, report, totals);
     }
     if config.options.min_confidence > 0.0 {
         totals.withheld =
@@ -201,8 +185,43 @@ fn count(job: &Job, report: &Report, frame: Frame, totals: &mut Totals) {
     }
 }
 
+/// Counts the messages of `report` under each shift, and under each cipher if ciphers are named.
+fn count_keys(job: &Job, report: &Report, totals: &mut Totals) {
+    let config = job.config;
+    let mut counts = [0; 256];
+    for (index, verdict) in report.verdicts.iter().enumerate() {
+        if matches!(verdict.standing, Standing::Sure | Standing::Unsure) {
+            let Key { shift, is_planned, .. } = verdict.key;
+            let cipher = report.recipe(index).rule.cipher;
+            let has_shift = !is_planned || config.options.spans || !config.is_beyond_caesar;
+            counts[usize::from(shift)] += u64::from(has_shift);
+            if config.names_ciphers() && job.decodes() {
+                *totals.ciphers.entry(cipher).or_default() += 1;
+            }
+        }
+    }
+    totals.keys = (0..=u8::MAX).zip(counts).filter(|&(_, count)| count > 0).collect();
+}
+
+/// Takes the notes from splitting `batch`, and merges them with `write_notes` in the order of their
+/// lines. The lines then count from the input's start. Why the input ended early, if it did, is
+/// last.
+fn take_notes(job: &Job, batch: &mut Batch, mut write_notes: Vec<Note>) -> Vec<Note> {
+    if batch.chunk.format().has_syntax() {
+        explain_broken_records(job, &mut batch.found);
+    }
+    let mut notes = std::mem::take(&mut batch.found.notes);
+    notes.append(&mut write_notes);
+    notes.sort_by_key(|note| note.line);
+    for line in notes.iter_mut().flat_map(|note| &mut note.line) {
+        *line += batch.first_line - 1;
+    }
+    notes.extend(batch.chunk.failure.take());
+    notes
+}
+
 /// Adds to the note on each broken record what has become of that record.
-fn tell_fates(job: &Job, found: &mut Found) {
+fn explain_broken_records(job: &Job, found: &mut Found) {
     let line_of = |message: &Message| Some(u64::from(message.line) + 1);
     for note in found.notes.iter_mut().filter(|note| note.severity == Severity::Broken) {
         note.cause += match found.messages.binary_search_by_key(&note.line, line_of) {

@@ -12,15 +12,17 @@ use super::lock::lock;
 use super::one_key::Pass;
 use super::sink::{Sink, Totals};
 use super::threads::run_pass;
-use super::work::{WorkQueue, is_small, largest_whole};
+use super::work::{WorkQueue, is_small, small_input_limit};
 use crate::config::Config;
 use crate::input::{Input, List, Origin};
 use crate::output::Rows;
 
-/// A batch of a list stays in a core's cache, and is long enough to be a worthwhile chunk of a table.
+/// The size of a batch of a list. Such a batch stays in a core's cache, and its results are enough
+/// to make a worthwhile chunk of a table's column.
 const LIST_BATCH_BYTES: usize = 1 << 20;
 
-/// Runs `job` over `inputs`. What is wrong with an input goes to `sink` as a note, and the run goes on.
+/// Runs `job` over `inputs`. What is wrong with an input goes to `sink` as a note, and the run goes
+/// on.
 ///
 /// # Errors
 /// The first error of `sink`, which ends the run.
@@ -33,26 +35,26 @@ pub fn run(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Total
     run_inputs(job, inputs, sink)
 }
 
+/// Runs a `job` that has nothing to learn first.
 fn run_inputs(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals> {
     let mut delivery = Delivery::new(sink);
-    let largest = largest_whole(job, inputs.len());
-    // Only a large input with one key needs the threads to itself, for each of its two passes.
-    let is_apart = |input: &Input| job.pools() && !is_small(input, largest);
-    let mut first = 0;
-    for inputs in inputs.chunk_by(|one, other| !is_apart(one) && !is_apart(other)) {
-        if is_apart(&inputs[0]) {
-            let failure = in_passes(job, &inputs[0], first, |input, pass| {
-                run_pass(
-                    WorkQueue::new(job, std::slice::from_ref(input), first, None),
-                    pass,
-                    &mut delivery,
-                )
+    let small_limit = small_input_limit(job, inputs.len());
+    // A large input with one key needs the threads to itself, for each of its two passes. Any other
+    // consecutive inputs share one pass, in which a thread makes both passes over a small input.
+    let runs_alone = |input: &Input| job.pools() && !is_small(input, small_limit);
+    let mut first_input = 0;
+    for group in inputs.chunk_by(|one, next| !runs_alone(one) && !runs_alone(next)) {
+        if runs_alone(&group[0]) {
+            let failure = in_passes(job, &group[0], first_input, |input, pass| {
+                let queue = WorkQueue::new(job, std::slice::from_ref(input), first_input, None);
+                run_pass(queue, pass, &mut delivery)
             });
             delivery.deliver(Vec::from_iter(failure).as_mut_slice());
         } else {
-            run_pass(WorkQueue::new(job, inputs, first, largest), Pass::Crack, &mut delivery);
+            let queue = WorkQueue::new(job, group, first_input, small_limit);
+            run_pass(queue, Pass::Crack, &mut delivery);
         }
-        first += inputs.len();
+        first_input += group.len();
         if delivery.has_stopped() {
             break;
         }
@@ -60,9 +62,9 @@ fn run_inputs(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<To
     delivery.finish()
 }
 
-/// Cracks the messages of `list` on `threads` threads, or else on all cores. The results equal those
-/// of a file with one message on each line. Each batch of results goes through `convert` on the thread
-/// that made it, and the outcomes come back in order.
+/// Cracks the messages of `list` on `threads` threads, or else on all cores. The results equal
+/// those of a file with one message on each line. Each batch of results goes through `convert` on
+/// the thread that made it, and the outcomes come back in order.
 pub fn run_list<R: Send>(
     config: &Config,
     list: &dyn List,

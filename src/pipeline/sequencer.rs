@@ -1,8 +1,9 @@
-//! The stage that sees all batches in order. It tells each batch its place in the input, and passes
-//! context from each batch to the next.
+//! The stage that sees all batches in order. The sequencer tells each batch its place in the input,
+//! and passes context between neighbouring batches: the keys of the sure messages that an unsure
+//! message may rely on.
 //!
-//! A batch whose last messages need later neighbours is held here, and the thread that brings the next
-//! batch renders both. So no thread ever waits for a later chunk.
+//! A batch whose last messages need later neighbours is held here, and the thread that brings the
+//! next batch renders both. So no thread ever waits for a later chunk.
 
 use std::collections::VecDeque;
 
@@ -14,8 +15,9 @@ use crate::solve::verdict::Verdict;
 /// How far the current input has come.
 #[derive(Default)]
 struct Progress {
+    /// The number of line ends so far.
     lines: u64,
-    /// How far the messages have moved a keyword that runs on through all of them.
+    /// How many places the messages so far have moved a keyword that runs on through all messages.
     steps: u64,
     /// The verdict on the overlong message whose pieces are coming in.
     overlong: Verdict,
@@ -24,10 +26,11 @@ struct Progress {
 /// Which later batches a batch may wait for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wait {
-    /// None: the input is live, or the run ends with this batch.
+    /// The batch waits for nothing, since its input is live or the pass ends with it.
     Never,
+    /// The batch may wait for later batches of its own input.
     WithinInput,
-    /// Those of later inputs too, since a sender may come again there.
+    /// The batch may wait for the batches of later inputs too, since a sender may come again there.
     AcrossInputs,
 }
 
@@ -36,14 +39,18 @@ pub struct Sequencer {
     progress: Progress,
     /// The number of messages that have begun in all inputs so far.
     serial: u64,
+    /// The batches that wait for later neighbours, or behind a batch that does. The oldest is
+    /// first.
     held: VecDeque<Box<Batch>>,
+    /// Carries context from each batch to the next.
     linker: Linker,
-    /// The evidence of all batches so far, on the pass that pools it.
+    /// The evidence of all batches so far, on the pass that pools evidence for one key.
     pub pools: Pools,
 }
 
 impl Sequencer {
-    /// Gives `batch` its line, its serial number and what else follows from the batches before it.
+    /// Gives `batch` its first line, its serial number and the position of any running keyword. A
+    /// later piece of an overlong message also gets the verdict of the first piece.
     fn place(&mut self, batch: &mut Batch) {
         let progress = &mut self.progress;
         let opens = batch.chunk.piece().map(|piece| piece.opens);
@@ -54,6 +61,7 @@ impl Sequencer {
         }
         batch.earlier_steps = progress.steps;
         batch.first_line = progress.lines + 1;
+        // A later piece of an overlong message is no new message.
         batch.serial = self.serial - u64::from(opens == Some(false));
         self.serial = batch.serial + batch.messages().len() as u64;
         progress.steps += batch.steps.iter().sum::<u64>();

@@ -15,7 +15,8 @@ pub trait Sink: Send {
     /// Takes the next bytes of an input's output.
     fn write(&mut self, input: usize, bytes: &[u8]) -> io::Result<()>;
 
-    /// Takes the next bytes of an input's output, which are a decoded stretch to be shown in colour.
+    /// Takes the next bytes of an input's output, which are a decoded stretch to be shown in
+    /// colour.
     fn write_highlighted(&mut self, input: usize, bytes: &[u8]) -> io::Result<()> {
         self.write(input, bytes)
     }
@@ -23,7 +24,7 @@ pub trait Sink: Send {
     /// Takes a note on an input.
     fn note(&mut self, input: usize, note: Note);
 
-    /// Ends an input. Nothing more comes of that input.
+    /// Ends an input. No more output or notes come from that input.
     fn finish(&mut self, _input: usize) -> io::Result<()> {
         Ok(())
     }
@@ -72,6 +73,8 @@ pub struct Totals {
 }
 
 impl Totals {
+    /// Adds the counts of the next batch. `locked` is left alone, since it is measured for a whole
+    /// pass.
     pub(super) fn add(&mut self, more: &Self) {
         self.messages += more.messages;
         self.bytes += more.bytes;

@@ -1,8 +1,10 @@
 //! One pass over some inputs on all cores, with output in input order.
 //!
-//! Each thread takes a chunk all the way through the stages, so the chunk's bytes stay in one core's
-//! cache. Small inputs are taken whole, several at a time, and only their delivery is in turn. A thread
-//! whose turn has not come takes more work, but holds only a little, which bounds memory.
+//! Each thread takes a chunk all the way through the stages, so the chunk's bytes stay in one
+//! core's cache. Two stages go in order: a chunk has a turn at the sequencer, and every item of
+//! work has a ticket for delivery. Small inputs are taken whole, several at a time, and need only
+//! the ticket. A thread that would have to wait takes more work instead, but holds only a little,
+//! which bounds memory.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -11,18 +13,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::batch::{Batch, Rendered};
 use super::delivery::Delivery;
-use super::job::Job;
-use super::lock::{OrderedLock, Stopwatch, lock};
+use super::job::{Job, Store};
+use super::lock::{OrderedLock, lock};
 use super::one_key::{Pass, Pools};
 use super::sequencer::{Sequencer, Wait};
+use super::stopwatch::Stopwatch;
 use super::work::{Work, WorkQueue};
 use super::worker::Worker;
 use crate::input::Input;
 
-/// The most items of work that a thread holds. With one, the slowest core sets the pace for all. With
-/// three, output has left the cache by the time that it is delivered.
+/// The most items of work that a thread holds. With one item, the slowest core sets the pace for
+/// all. With three, output has left the cache by the time that it is delivered.
 const RUN_AHEAD: usize = 2;
-/// A small input may inflate without end. With this much output in hand, a thread waits for its turn.
+/// A small compressed input may have output of any size. With this much output in hand, a thread
+/// waits for its ticket and delivers what it has.
 const MOST_HELD_BYTES: usize = 8 << 20;
 
 /// What the threads of one pass share.
@@ -36,16 +40,15 @@ struct Shared<'a, 'sink> {
     sequencer: OrderedLock<Sequencer>,
     delivery: OrderedLock<&'a mut Delivery<'sink>>,
     time_locked: Stopwatch,
+    /// Set once the sink has failed or a thread has panicked, after which no more work is taken.
     has_stopped: AtomicBool,
 }
 
 /// Work that has yet to be rendered.
 enum Pending {
     /// The batch waits for this turn at the sequencer.
-    Solved {
-        turn: u64,
-        batch: Box<Batch>,
-    },
+    Solved { turn: u64, batch: Box<Batch> },
+    /// The numbers of small inputs that have yet to be opened.
     Inputs(Range<usize>),
 }
 
@@ -58,8 +61,9 @@ struct Finished {
 /// What one thread holds.
 struct ThreadState<'a> {
     worker: Worker<'a>,
-    /// Each item with its ticket, the oldest first.
+    /// The items that have yet to be rendered, each after its ticket. The oldest is first.
     pending: VecDeque<(u64, Pending)>,
+    /// The output that waits for delivery. The oldest is first.
     finished: VecDeque<Finished>,
 }
 
@@ -68,6 +72,7 @@ impl<'a> ThreadState<'a> {
         Self { worker: Worker::new(job), pending: VecDeque::new(), finished: VecDeque::new() }
     }
 
+    /// The number of items of work that the thread holds.
     fn held(&self) -> usize {
         self.pending.len() + self.finished.len()
     }
@@ -89,7 +94,8 @@ pub fn run_pass(queue: WorkQueue, pass: Pass, delivery: &mut Delivery) -> Pools 
     };
     let may_start_threads =
         !cfg!(target_family = "wasm") && job.threads.is_none_or(|threads| threads.get() > 1);
-    // Starting threads costs more than a small input does, so they wait for a sign of real work.
+    // Starting threads costs more than a small input does, so this thread works alone until
+    // there is a sign of more work.
     let mut state = ThreadState::new(job);
     while shared.step(&mut state) {
         if may_start_threads && lock(&shared.queue).is_worth_threads() {
@@ -101,22 +107,25 @@ pub fn run_pass(queue: WorkQueue, pass: Pass, delivery: &mut Delivery) -> Pools 
     shared.sequencer.into_inner().pools
 }
 
-/// Lets the other threads go if its own thread panics, or they would wait for that thread's turn forever.
-struct PanicGuard<'shared, 'a, 'sink>(&'shared Shared<'a, 'sink>);
+/// Releases the other threads if its own thread panics. Otherwise they would wait forever for the
+/// turns that the panicked thread holds.
+struct PanicGuard<'shared, 'a, 'sink> {
+    shared: &'shared Shared<'a, 'sink>,
+}
 
 impl Drop for PanicGuard<'_, '_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.has_stopped.store(true, Ordering::Relaxed);
-            self.0.sequencer.abandon();
-            self.0.delivery.abandon();
+            self.shared.has_stopped.store(true, Ordering::Relaxed);
+            self.shared.sequencer.abandon();
+            self.shared.delivery.abandon();
         }
     }
 }
 
 impl<'a> Shared<'a, '_> {
-    /// This is the one place that starts threads. The pool is the run's own, since the global one would
-    /// not survive a caller that forks.
+    /// Starts the other threads, and works beside them to the end of the pass. The pool is the
+    /// pass's own, since rayon's global pool would not survive a caller that forks.
     fn work_with_helpers(&self, state: ThreadState) {
         let helpers = self.job.thread_count() - 1;
         // If the system gives no threads, this one does all the work.
@@ -130,12 +139,12 @@ impl<'a> Shared<'a, '_> {
     }
 
     fn work(&self, mut state: ThreadState) {
-        let _guard = PanicGuard(self);
+        let _guard = PanicGuard { shared: self };
         while self.step(&mut state) {}
     }
 
-    /// Does the most urgent thing that this thread can: deliver, render, or take more work. The thread
-    /// waits only if it can do none of those. Returns false when all its work is done.
+    /// Does the most urgent thing that this thread can: deliver, render, or take more work. The
+    /// thread waits only if it can do none of those. Returns false when all its work is done.
     fn step(&self, state: &mut ThreadState) -> bool {
         let next_ticket = state.finished.front().map(|finished| finished.ticket);
         let can_render = state.pending.front().map(|(_, pending)| match pending {
@@ -149,6 +158,7 @@ impl<'a> Shared<'a, '_> {
         } else if state.held() < RUN_AHEAD && self.take_work(state) {
             return true;
         } else if next_ticket.is_some() {
+            // Nothing can be done at once, so this call and the one below wait for their turn.
             self.deliver_next(&mut state.finished, &mut state.worker);
         } else if can_render.is_some() {
             self.render_next(state);
@@ -162,10 +172,13 @@ impl<'a> Shared<'a, '_> {
         self.has_stopped.load(Ordering::Relaxed)
     }
 
-    /// Takes an item of work if one is to be had, and solves the item if it is a chunk.
+    /// Takes an item of work if one is to be had, and solves the item if it is a chunk. Returns
+    /// whether an item was taken. A thread that holds work never blocks here, since other threads
+    /// may be waiting for that work.
     fn take_work(&self, state: &mut ThreadState) -> bool {
         let is_idle = state.held() == 0;
-        // The thread that has the queue may be waiting for input, or for this thread's batches.
+        // The thread that has locked the queue may be waiting for input, or for this thread's
+        // batches.
         let queue = if is_idle { Some(lock(&self.queue)) } else { self.queue.try_lock().ok() };
         let Some(mut queue) = queue else { return false };
         while let Some(ticket) = queue.must_be_delivered() {
@@ -173,13 +186,14 @@ impl<'a> Shared<'a, '_> {
                 return false;
             }
             self.delivery.wait_for(ticket + 1);
-            queue.forget_oldest();
+            queue.release_oldest_oversize();
         }
         if self.has_stopped() || (!is_idle && queue.is_live()) {
             return false;
         }
-        let next =
-            self.time_locked.time(|| state.worker.reading(|spare, judge| queue.next(spare, judge)));
+        let next = self
+            .time_locked
+            .time(|| state.worker.with_read_context(|spare, judge| queue.next(spare, judge)));
         drop(queue);
         let Some((ticket, work)) = next else { return false };
         let pending = match work {
@@ -197,23 +211,27 @@ impl<'a> Shared<'a, '_> {
     }
 
     /// Which later batches `batch` may wait for at the sequencer.
-    fn wait_of(&self, batch: &Batch) -> Wait {
+    fn allowed_wait(&self, batch: &Batch) -> Wait {
         let ends_pass = batch.chunk.last && batch.input + 1 == self.first_input + self.inputs.len();
-        match () {
-            () if ends_pass || self.input(batch.input).live => Wait::Never,
-            () if self.job.has_senders() => Wait::AcrossInputs,
-            () => Wait::WithinInput,
+        if ends_pass || self.input(batch.input).live {
+            Wait::Never
+        } else if self.job.has_senders() {
+            Wait::AcrossInputs
+        } else {
+            Wait::WithinInput
         }
     }
 
+    /// Renders the oldest of a thread's pending work. For a chunk, the output is that of the
+    /// batches which the sequencer releases, and these may be earlier batches, or none.
     fn render_next(&self, state: &mut ThreadState) {
         let Some((ticket, pending)) = state.pending.pop_front() else { return };
         let mut finished = Finished { ticket, parts: Vec::new() };
         match pending {
             Pending::Solved { turn, batch } => {
-                let wait = self.wait_of(&batch);
+                let wait = self.allowed_wait(&batch);
                 let mut ready = Vec::new();
-                self.sequencer.pass(turn, |sequencer| {
+                self.sequencer.in_turn(turn, |sequencer| {
                     self.time_locked.time(|| ready.extend(sequencer.admit(batch, wait)))
                 });
                 for batch in ready {
@@ -235,33 +253,29 @@ impl<'a> Shared<'a, '_> {
     fn run_small_input(&self, state: &mut ThreadState, number: usize, finished: &mut Finished) {
         let Finished { ticket, parts } = finished;
         // Where the input's parts start, as long as none of them has been delivered.
-        let mut first = Some(parts.len());
+        let mut first_part = Some(parts.len());
         state.worker.run_input(self.input(number), number, &mut |worker, part| {
             parts.push(part);
             if parts.iter().map(|part| part.output.len()).sum::<usize>() > MOST_HELD_BYTES {
+                // This thread's earlier tickets must go first, or this ticket's turn would never
+                // come.
                 while !state.finished.is_empty() {
                     self.deliver_next(&mut state.finished, worker);
                 }
-                self.delivery.visit(*ticket, |delivery| self.deliver(delivery, parts));
+                self.delivery.with_turn_kept(*ticket, |delivery| self.deliver(delivery, parts));
                 worker.recycle_outputs(parts);
-                first = None;
+                first_part = None;
             }
             !self.has_stopped()
         });
-        let (Some(store), Some(first)) = (self.job.store, first) else { return };
-        let parts = &mut parts[first..];
-        let is_clean = parts.last().is_some_and(|part| part.is_last)
-            && parts.iter().all(|part| part.notes.is_empty() && part.lost.is_none());
-        if is_clean && store(number, &parts.iter().map(|part| &part.output[..]).collect::<Vec<_>>())
+        if let Some(store) = self.job.store
+            && let Some(first_part) = first_part
         {
-            // The sink hears nothing of a stored input, but its totals still count.
-            for part in parts {
-                part.output.truncate(0);
-                part.is_last = false;
-            }
+            offer_to_store(store, number, &mut parts[first_part..]);
         }
     }
 
+    /// Delivers `parts`, and stops the pass if the sink fails.
     fn deliver(&self, delivery: &mut Delivery, parts: &mut [Rendered]) {
         self.time_locked.time(|| delivery.deliver(parts));
         if delivery.has_stopped() {
@@ -272,7 +286,21 @@ impl<'a> Shared<'a, '_> {
     /// Delivers the oldest of a thread's `finished` work, once its turn has come.
     fn deliver_next(&self, finished: &mut VecDeque<Finished>, worker: &mut Worker) {
         let Some(Finished { ticket, mut parts }) = finished.pop_front() else { return };
-        self.delivery.pass(ticket, |delivery| self.deliver(delivery, &mut parts));
+        self.delivery.in_turn(ticket, |delivery| self.deliver(delivery, &mut parts));
         worker.recycle_outputs(&mut parts);
+    }
+}
+
+/// Gives `store` the `parts` of input `number`, if they are all of its output and have no notes. If
+/// the store takes them, they are emptied: the sink hears nothing of the input, but its totals
+/// still count.
+fn offer_to_store(store: Store, number: usize, parts: &mut [Rendered]) {
+    let is_clean = parts.last().is_some_and(|part| part.is_last)
+        && parts.iter().all(|part| part.notes.is_empty() && part.lost.is_none());
+    if is_clean && store(number, &parts.iter().map(|part| &part.output[..]).collect::<Vec<_>>()) {
+        for part in parts {
+            part.output.truncate(0);
+            part.is_last = false;
+        }
     }
 }

@@ -1,4 +1,8 @@
-//! Handing out the work of all inputs. Each item has a ticket that fixes its place in the output.
+//! Handing out the work of all inputs, in order. An item of work is one chunk of a large input, or
+//! several whole small inputs.
+//!
+//! Each item has a ticket, which fixes its place in the output. A chunk also has a turn at the
+//! sequencer. Tickets and turns are counted apart, since small inputs bypass the shared sequencer.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -7,15 +11,16 @@ use super::job::Job;
 use crate::format::Judge;
 use crate::input::{Chunk, Chunker, Input, ListChunker, Origin, Spare};
 
-/// Chunks are small unless their records are huge. A new chunk is taken only while the huge ones that
-/// are being worked on hold less than this many bytes.
+/// A chunk is oversize if it holds a huge record. A new chunk is taken only while the oversize
+/// chunks that are being worked on have at most this many bytes together.
 const OVERSIZE_BUDGET: usize = 8 << 20;
 /// This many small inputs take longer than starting the threads does.
 const MANY_INPUTS: usize = 16;
-/// The most inputs in one item of work. Each takes about as long as 16 KiB of a large input.
+/// The most small inputs in one item of work. Each input takes about as long as 16 KiB of a large
+/// input.
 const MOST_GROUPED: usize = 32;
-/// Where there are inputs enough for all threads, one thread takes all of an input of up to this size.
-const LARGEST_WHOLE: u64 = 4 << 20;
+/// If there are inputs enough for all threads, an input of up to this size counts as small.
+const LARGEST_SMALL_INPUT: u64 = 4 << 20;
 
 /// What a thread takes at a time.
 pub enum Work {
@@ -25,16 +30,17 @@ pub enum Work {
     Inputs(Range<usize>),
 }
 
-/// The size of the largest of `count` inputs that one thread takes whole, or `None` if none may be.
-pub fn largest_whole(job: &Job, count: usize) -> Option<u64> {
+/// The size up to which one thread takes an input whole, in a run of `count` inputs. This is `None`
+/// if every input must go through the shared sequencer.
+pub fn small_input_limit(job: &Job, count: usize) -> Option<u64> {
     let are_many = count >= MANY_INPUTS && count >= 2 * job.thread_count();
-    let largest = if are_many { LARGEST_WHOLE } else { job.batch_bytes as u64 };
+    let largest = if are_many { LARGEST_SMALL_INPUT } else { job.batch_bytes as u64 };
     (count > 1 && !job.links_inputs()).then_some(largest)
 }
 
-/// Whether one thread takes all of `input`.
-pub fn is_small(input: &Input, largest_whole: Option<u64>) -> bool {
-    !input.live && input.size.zip(largest_whole).is_some_and(|(size, largest)| size <= largest)
+/// Whether one thread takes all of `input`. `small_limit` comes from [`small_input_limit`].
+pub fn is_small(input: &Input, small_limit: Option<u64>) -> bool {
+    !input.live && input.size.zip(small_limit).is_some_and(|(size, largest)| size <= largest)
 }
 
 /// The chunks of one input that are still to come.
@@ -47,17 +53,27 @@ pub enum Chunks<'a> {
 }
 
 impl<'a> Chunks<'a> {
+    /// Opens `input`. Its first bytes are read into `spare`, and `judge` helps to recognise a
+    /// header.
     pub fn open(job: &Job, input: &Input<'a>, spare: &mut Spare, judge: Judge) -> Self {
         let size = job.chunk_bytes(input);
         if let Origin::List(list) = input.origin {
             return Self::List(ListChunker::new(list, size));
         }
         let layout = job.layout_for(input);
-        let chunker =
-            Chunker::open(input, &job.reading(), &layout, job.config.kernel, size, spare, judge);
+        let chunker = Chunker::open(
+            input,
+            &job.read_options(),
+            &layout,
+            job.config.kernel,
+            size,
+            spare,
+            judge,
+        );
         chunker.map_or_else(Self::Failed, Self::Bytes)
     }
 
+    /// The next chunk. An input that could not be opened gives one empty chunk with the cause.
     pub fn next(&mut self, spare: &mut Spare) -> Option<Chunk> {
         let chunk = match self {
             Self::Bytes(chunker) => chunker.next(spare),
@@ -78,6 +94,7 @@ struct Oversize {
     bytes: usize,
 }
 
+/// The work of one pass that has not been handed out yet.
 pub struct WorkQueue<'a> {
     pub job: &'a Job<'a>,
     pub inputs: &'a [Input<'a>],
@@ -85,7 +102,8 @@ pub struct WorkQueue<'a> {
     pub first_input: usize,
     /// How many of `inputs` have been handed out to their end.
     ended: usize,
-    largest_whole: Option<u64>,
+    /// The size up to which one thread takes an input whole, if any may be taken whole.
+    small_limit: Option<u64>,
     /// The chunks of the next input, once that has been opened.
     chunks: Option<Chunks<'a>>,
     next_ticket: u64,
@@ -101,14 +119,14 @@ impl<'a> WorkQueue<'a> {
         job: &'a Job,
         inputs: &'a [Input<'a>],
         first_input: usize,
-        largest_whole: Option<u64>,
+        small_limit: Option<u64>,
     ) -> Self {
         Self {
             job,
             inputs,
             first_input,
             ended: 0,
-            largest_whole,
+            small_limit,
             chunks: None,
             next_ticket: 0,
             next_turn: 0,
@@ -117,17 +135,18 @@ impl<'a> WorkQueue<'a> {
         }
     }
 
+    /// The inputs that have not been handed out to their end.
     fn rest(&self) -> &'a [Input<'a>] {
         &self.inputs[self.ended..]
     }
 
-    /// Whether enough work is in sight to start more threads. A live feed stays on one thread, since a
-    /// thread that waits for input could not be told that the output has closed.
+    /// Whether enough work is in sight to start more threads. A live feed stays on one thread,
+    /// since a thread that waits for input could not be told that the output has closed.
     pub fn is_worth_threads(&self) -> bool {
-        let is_much = |next: &Input| {
+        let has_much_work = |next: &Input| {
             self.handed_out >= self.job.chunk_bytes(next) || self.rest().len() >= MANY_INPUTS
         };
-        self.rest().first().is_some_and(|next| !next.live && is_much(next))
+        self.rest().first().is_some_and(|next| !next.live && has_much_work(next))
     }
 
     /// Whether the next chunk may be long in coming.
@@ -141,8 +160,9 @@ impl<'a> WorkQueue<'a> {
         self.oversize.front().filter(|_| held > OVERSIZE_BUDGET).map(|chunk| chunk.ticket)
     }
 
-    /// Stops counting the oldest oversize chunk against the memory budget, once it has been delivered.
-    pub fn forget_oldest(&mut self) {
+    /// Stops counting the oldest oversize chunk against the memory budget, once it has been
+    /// delivered.
+    pub fn release_oldest_oversize(&mut self) {
         self.oversize.pop_front();
     }
 
@@ -151,7 +171,7 @@ impl<'a> WorkQueue<'a> {
         let first = self.ended;
         let mut bytes = 0;
         for input in self.rest().iter().take(MOST_GROUPED) {
-            if bytes >= chunk_bytes || !is_small(input, self.largest_whole) {
+            if bytes >= chunk_bytes || !is_small(input, self.small_limit) {
                 break;
             }
             bytes += input.size.unwrap_or(0) as usize;
@@ -162,6 +182,7 @@ impl<'a> WorkQueue<'a> {
             .then(|| Work::Inputs(self.first_input + first..self.first_input + self.ended))
     }
 
+    /// The next chunk of `input`, which is the first of the remaining inputs.
     fn next_chunk(&mut self, input: &Input<'a>, spare: &mut Spare, judge: Judge) -> Option<Work> {
         let number = self.first_input + self.ended;
         let chunk = self
@@ -175,24 +196,24 @@ impl<'a> WorkQueue<'a> {
         if chunk.len() > 4 * self.job.batch_bytes.max(64 << 10) {
             self.oversize.push_back(Oversize { ticket: self.next_ticket, bytes: chunk.len() });
         }
-        // A list counts each of its rows as some bytes, even an empty one.
-        let counted = if chunk.last { chunk.len() } else { self.job.chunk_bytes(input) };
-        self.handed_out = self.handed_out.saturating_add(if chunk.found.is_some() {
-            counted
-        } else {
-            chunk.len()
-        });
+        // A list counts each of its rows as some bytes, even an empty row. So a chunk that comes
+        // with its messages found, as a list's chunks do, counts as full unless it is the last.
+        let is_full = chunk.found.is_some() && !chunk.last;
+        let counted = if is_full { self.job.chunk_bytes(input) } else { chunk.len() };
+        self.handed_out = self.handed_out.saturating_add(counted);
+        let turn = self.next_turn;
         self.next_turn += 1;
-        Some(Work::Chunk { turn: self.next_turn - 1, input: number, chunk: Box::new(chunk) })
+        Some(Work::Chunk { turn, input: number, chunk: Box::new(chunk) })
     }
 
-    /// The next item of work, after its ticket.
+    /// The next ticket and its item of work, or `None` once all inputs have been handed out.
     pub fn next(&mut self, spare: &mut Spare, judge: Judge) -> Option<(u64, Work)> {
         let input = self.rest().first()?;
         let work = self
             .next_inputs(self.job.chunk_bytes(input))
             .or_else(|| self.next_chunk(input, spare, judge))?;
+        let ticket = self.next_ticket;
         self.next_ticket += 1;
-        Some((self.next_ticket - 1, work))
+        Some((ticket, work))
     }
 }

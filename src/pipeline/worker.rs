@@ -1,4 +1,9 @@
-//! One thread's stages up to the final verdicts, with the memory that the thread uses again and again.
+//! One thread's share of the pipeline: the stages from a chunk up to the final verdicts on its
+//! messages, and the memory that the thread uses again for each batch.
+//!
+//! [`Worker`] has more methods in `render.rs`, for the stage that writes, and in `inline.rs`.
+
+use std::ops::Range;
 
 use super::batch::{Batch, Rendered};
 use super::job::Job;
@@ -11,20 +16,25 @@ use crate::options::Keys;
 use crate::output::{Class, MessageWriter, Scratch};
 use crate::recipe::Plan;
 use crate::solve::context::Grouping;
-use crate::solve::verdict::{Standing, Verdict, probability};
+use crate::solve::verdict::{Standing, Verdict, Verdicts, probability};
 use crate::solve::{Pool, Reliance, Solver};
 
 /// The most batches, and the most buffers for input, that a thread keeps for their memory.
 const MOST_SPARE: usize = 3;
+/// A buffer that comes back from a read is kept only if it has more bytes than this.
+const TINY_BUFFER: usize = 1 << 10;
 
+/// The state of one thread.
 pub struct Worker<'a> {
     pub(super) job: Job<'a>,
-    /// There is none when encrypting.
+    /// The solver, or `None` if the job encrypts.
     solver: Option<Solver<'a>>,
     reader: TextReader,
-    /// One writer for messages that keep their frame, and one for a judge's blocks. Each is made on
-    /// first use.
-    pub(super) writers: [Option<MessageWriter<'a>>; 2],
+    /// The writer for formats that keep the bytes around their messages. It is made on first use.
+    pub(super) writer_keeping_frame: Option<MessageWriter<'a>>,
+    /// The writer for an online judge's `START` and `END` blocks, whose output is in capitals
+    /// unless a case was asked for. It is made on first use.
+    pub(super) writer_dropping_frame: Option<MessageWriter<'a>>,
     pub(super) scratch: Scratch,
     #[expect(clippy::vec_box, reason = "a batch stays where it is while it changes hands")]
     spare_batches: Vec<Box<Batch>>,
@@ -38,7 +48,8 @@ impl<'a> Worker<'a> {
             job: job.clone(),
             solver: job.decodes().then(|| Solver::new(job.config, job.detail())),
             reader: TextReader::new(job.config),
-            writers: [None, None],
+            writer_keeping_frame: None,
+            writer_dropping_frame: None,
             scratch: Scratch::default(),
             spare_batches: Vec::new(),
             spare_inputs: Vec::new(),
@@ -46,21 +57,24 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Calls `read` with spare memory to read into, and with a judge for the header of a table.
-    pub(super) fn reading<R>(&mut self, read: impl FnOnce(&mut Spare, Judge) -> R) -> R {
+    /// Calls `read` with what reading an input needs: spare memory to read into, and a function
+    /// that judges whether a text is encrypted, which helps to recognise a table's header. There is
+    /// no such function if the job has no key to find.
+    pub(super) fn with_read_context<R>(&mut self, read: impl FnOnce(&mut Spare, Judge) -> R) -> R {
         let mut spare = self.spare_inputs.pop().unwrap_or_default();
-        let outcome = match self.job.decodes() && self.job.config.given.is_empty() {
-            true => read(&mut spare, Some(&mut |text| self.look(text))),
-            false => read(&mut spare, None),
+        let outcome = if self.job.decodes() && self.job.config.given.is_empty() {
+            read(&mut spare, Some(&mut |text| self.judge_text(text)))
+        } else {
+            read(&mut spare, None)
         };
-        if spare.padded().len() > 1 << 10 {
+        if spare.padded().len() > TINY_BUFFER {
             self.spare_inputs.push(spare);
         }
         outcome
     }
 
-    /// What `text` looks like by its own evidence.
-    fn look(&mut self, text: &[u8]) -> Look {
+    /// Whether `text` is surely plain or surely encrypted, by its own evidence alone.
+    fn judge_text(&mut self, text: &[u8]) -> Look {
         let Some(solver) = &mut self.solver else { return Look::Unclear };
         let mut batch = Batch::default();
         batch.begin(0, Chunk::of_message(text, &mut Spare::default()));
@@ -76,7 +90,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Whether `chunk` is a piece of a message that the options would have to see whole.
+    /// Whether `chunk` is a piece of an overlong message that the options would have to see whole.
+    /// Such a message passes through unchanged.
     pub(super) fn is_refused(&self, chunk: &Chunk) -> bool {
         chunk.piece().is_some() && self.job.config.needs_whole_messages().is_some()
     }
@@ -97,18 +112,10 @@ impl<'a> Worker<'a> {
             (Part::Preamble, None) => format.split_preamble(chunk, found),
             (Part::Frame, None) => {}
             (Part::Piece(piece), None) => {
-                let has_returns = format.frame() == Frame::Dropped && chunk.contains(&b'\r');
-                let quoting = if has_returns { Quoting::Marks } else { Quoting::None };
-                let line = count_line_ends(&chunk[..piece.text.start]);
-                found.messages.push(Message { quoting, ..Message::new(piece.text.clone(), line) });
-                found.record_each(|_| chunk.len());
-                if let Some(flag) = self.job.config.needs_whole_messages().filter(|_| piece.opens) {
-                    let cause =
-                        format!("{flag} cannot take a message longer than 16 MiB; passed through");
-                    found.notes.push(Note::at(Severity::Broken, 0, cause));
-                }
+                self.record_piece(chunk, piece.text.clone(), piece.opens, found)
             }
         }
+        // The note from cutting the chunk comes before the notes from splitting it.
         found.notes.splice(..0, note);
         if let (Part::Records, Some(solver)) = (&chunk.part, &mut self.solver)
             && format.may_have_folds()
@@ -117,7 +124,23 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Calls `each` with the text that is scored of every message of `chunk` that ends within `bytes`.
+    /// Adds the one message of a `chunk` that is a piece of an overlong message. The message's
+    /// `text` is this range of the chunk, and `is_first` is set for the piece that opens the
+    /// message.
+    fn record_piece(&self, chunk: &Chunk, text: Range<usize>, is_first: bool, found: &mut Found) {
+        let has_returns = chunk.format().frame() == Frame::Dropped && chunk.contains(&b'\r');
+        let quoting = if has_returns { Quoting::Marks } else { Quoting::None };
+        let line = count_line_ends(&chunk[..text.start]);
+        found.messages.push(Message { quoting, ..Message::new(text, line) });
+        found.record_each(|_| chunk.len());
+        if let Some(flag) = self.job.config.needs_whole_messages().filter(|_| is_first) {
+            let cause = format!("{flag} cannot take a message longer than 16 MiB; passed through");
+            found.notes.push(Note::at(Severity::Broken, 0, cause));
+        }
+    }
+
+    /// Calls `each` with the scored text of every message of `chunk` that ends within the chunk's
+    /// first `bytes`. A piece of an overlong message is left out.
     pub(super) fn each_text(
         &mut self,
         chunk: &mut Chunk,
@@ -145,28 +168,30 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The first parallel stage. It finds the messages of a `chunk` of input number `input`, and gives
-    /// each its first verdict, or does what else `pass` is for.
+    /// The first parallel stage. Finds the messages of a `chunk` of input number `input`. Depending
+    /// on the `pass`, each message then gets its first verdict, or adds to the evidence for the
+    /// input's one key.
     pub(super) fn solve(&mut self, input: usize, chunk: Chunk, pass: Pass) -> Box<Batch> {
         let mut batch = self.spare_batches.pop().unwrap_or_default();
         chunk.bytes.prepare();
         batch.begin(input, chunk);
         self.split(&mut batch.chunk, &mut batch.found);
         if batch.chunk.piece().is_none_or(|piece| piece.opens) && !self.is_refused(&batch.chunk) {
-            self.settle(&mut batch, pass);
+            self.give_first_verdicts(&mut batch, pass);
         } else {
-            // The sequencer gives a later piece of a message the verdict of the first piece.
+            // A refused message keeps this verdict, which leaves it as it came. For any other later
+            // piece, the sequencer puts the verdict of the first piece in its place.
             let given = Verdict::given(self.job.config, self.job.config.options.shift.unwrap_or(0));
-            batch
-                .solution
-                .verdicts
-                .fill(1, Verdict { standing: Standing::Withheld, confidence: 0, ..given });
+            let withheld = Verdict { standing: Standing::Withheld, confidence: 0, ..given };
+            batch.solution.verdicts.fill(1, withheld);
             batch.solution.verdicts.is_final = true;
         }
         batch
     }
 
-    fn settle(&mut self, batch: &mut Batch, pass: Pass) {
+    /// Scores the messages of `batch`, and gathers the context that the sequencer passes between
+    /// batches. On a pooling pass, the outcome is the batch's `pools`.
+    fn give_first_verdicts(&mut self, batch: &mut Batch, pass: Pass) {
         let Some(solver) = &mut self.solver else { return };
         let config = self.job.config;
         let Batch { chunk, found, picks, scored, solution, .. } = batch;
@@ -176,7 +201,8 @@ impl<'a> Worker<'a> {
         solution.keeps_whole = is_piece || chunk.format().frame() == Frame::Dropped;
         match pass {
             Pass::Pool if !config.options.spans => {
-                return batch.pools = Pools::gather(&self.job, found, texts);
+                batch.pools = Pools::gather(&self.job, found, texts);
+                return;
             }
             Pass::Apply(answers) if has_field_pools(&self.job, found) => {
                 answers.apply_by_field(found, &mut solution.verdicts)
@@ -190,12 +216,15 @@ impl<'a> Worker<'a> {
         if solution.verdicts.is_final {
             return;
         }
-        // The later pieces of a message need the verdict of the first, which so cannot wait for neighbours.
+        // The first piece of an overlong message cannot wait for neighbours, since the later pieces
+        // need its verdict.
         let is_alone = config.options.keys != Keys::Runs || is_piece;
-        let grouping = match () {
-            () if is_alone || !found.has_groups() => Grouping::Input,
-            () if found.senders.is_empty() => Grouping::Fields,
-            () => Grouping::Senders,
+        let grouping = if is_alone || !found.has_groups() {
+            Grouping::Input
+        } else if found.senders.is_empty() {
+            Grouping::Fields
+        } else {
+            Grouping::Senders
         };
         solution.context.gather(&solution.verdicts, grouping, |index| found.group(index));
         if is_alone {
@@ -205,13 +234,14 @@ impl<'a> Worker<'a> {
         if !is_alone || self.job.seek_flaws {
             solver.sample(texts, &found.messages, solution);
         }
+        // Only under `--spans` does a pooling pass come this far.
         if matches!(pass, Pass::Pool) {
             batch.pools = Pool::of_spans(texts, &solution.verdicts).into();
         }
     }
 
-    /// Makes the verdicts of a batch that has passed the sequencer final, and ranks the `top` answers of
-    /// each message. The context includes later messages unless the input `is_live`.
+    /// Makes the verdicts of a batch that has passed the sequencer final, and ranks the `top`
+    /// answers of each message. The context includes later messages unless the input `is_live`.
     pub(super) fn decide(&mut self, batch: &mut Batch, is_live: bool, top: usize) {
         let Some(solver) = &mut self.solver else { return };
         let config = self.job.config;
@@ -220,25 +250,18 @@ impl<'a> Worker<'a> {
         let reliance = if is_live { Reliance::Earlier } else { Reliance::BothSides };
         solver.conclude(texts, &found.messages, reliance, solution);
         let verdicts = &mut solution.verdicts;
-        if let Some(recipe) = verdicts.plans.common.as_ref().map(Plan::recipe) {
-            let mut done = batch.earlier_steps;
-            for (index, steps) in batch.steps.iter().enumerate() {
-                verdicts.plans.set(index, Plan::whole(recipe.with(recipe.rule.moved_on(done))));
-                done += steps;
-            }
-        }
+        advance_running_keyword(verdicts, batch.earlier_steps, &batch.steps);
         self.reader.unquote_plans(chunk, found, &mut verdicts.plans);
         batch.ranked.clear();
-        for index in (0..texts.messages.len()).take_while(|_| top > 0) {
-            let mut answers = solver.rank(texts.text(index), verdicts.answer(index));
-            answers.truncate(top);
-            batch.ranked.push(answers);
-        }
-        let least = config.options.min_confidence;
-        for verdict in verdicts.list.iter_mut().take_while(|_| least > 0.0) {
-            if probability(verdict.confidence) < least {
-                verdict.standing = Standing::Withheld;
+        if top > 0 {
+            for index in 0..texts.messages.len() {
+                let mut answers = solver.rank(texts.text(index), verdicts.answer(index));
+                answers.truncate(top);
+                batch.ranked.push(answers);
             }
+        }
+        if config.options.min_confidence > 0.0 {
+            withhold_below(config.options.min_confidence, &mut verdicts.list);
         }
     }
 
@@ -276,6 +299,27 @@ impl<'a> Worker<'a> {
                 kept += output.padded().len();
                 self.spare_outputs.push(output);
             }
+        }
+    }
+}
+
+/// If one keyword runs on through all messages, gives each message a plan with the keyword moved on
+/// to that message's start. `earlier_steps` are the places that earlier batches have moved the
+/// keyword, and `steps` has the places for each message. `steps` is empty if no keyword runs on.
+fn advance_running_keyword(verdicts: &mut Verdicts, earlier_steps: u64, steps: &[u64]) {
+    let Some(recipe) = verdicts.plans.common.as_ref().map(Plan::recipe) else { return };
+    let mut position = earlier_steps;
+    for (index, steps) in steps.iter().enumerate() {
+        verdicts.plans.set(index, Plan::whole(recipe.with(recipe.rule.moved_on(position))));
+        position += steps;
+    }
+}
+
+/// Marks each verdict whose confidence is under `least`, so that its message is written as it came.
+fn withhold_below(least: f64, verdicts: &mut [Verdict]) {
+    for verdict in verdicts {
+        if probability(verdict.confidence) < least {
+            verdict.standing = Standing::Withheld;
         }
     }
 }
