@@ -66,10 +66,16 @@ pub mod context {
         Habit { chance: 0.75, keeps_key: 0.985 },
     ];
 
-    /// The share of hidden messages whose key was chosen for its fame, and how those divide between
-    /// ROT13 and Caesar's own key.
+    /// A shift that people choose because it is well known.
+    pub struct FamousShift {
+        pub shift: u8,
+        /// The shift's share of the messages that have a famous key.
+        pub share: f32,
+    }
+
     pub const FAMOUS_SHARE: f32 = 0.25;
-    pub const FAMOUS_SHIFTS: [(u8, f32); 2] = [(13, 0.65), (3, 0.35)];
+    pub const FAMOUS_SHIFTS: [FamousShift; 2] =
+        [FamousShift { shift: 13, share: 0.65 }, FamousShift { shift: 3, share: 0.35 }];
     /// What the chance of another cipher is multiplied by, among shifted and among plain messages.
     pub const RECIPE_AMONG_SHIFTS: f32 = 1.0 / 256.0;
     pub const RECIPE_AMONG_PLAIN: f32 = 1.0 / 1024.0;

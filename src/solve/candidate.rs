@@ -1,5 +1,5 @@
 //! Candidates: the ways in which one message may have been made. Shifts, spans, other ciphers and
-//! layers all propose them, and none of those chooses.
+//! layers all propose them, and only `decide` chooses.
 
 use super::odds::{lead, odds};
 use crate::base::Eighths;
@@ -18,11 +18,13 @@ pub enum Kind {
     Recipe(u16),
 }
 
+/// One way in which a message may have been made.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub kind: Kind,
-    /// For a plan: the key of its longest span.
+    /// The candidate's key. For a plan, this is the key of the longest span.
     pub key: Key,
+    /// Which of the run's models fits the plaintext best.
     pub lang: u8,
     /// The log of the odds of the message under this candidate, against random letters.
     pub score: Eighths,
@@ -33,6 +35,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// The candidate that the whole message is under the shift `key`.
     #[inline]
     pub fn shift(key: Key, lang: u8, score: Eighths) -> Self {
         Self { kind: Kind::Shift, key, lang, score, variants: 0.0, is_rival: false }
@@ -45,12 +48,19 @@ impl Candidate {
     }
 }
 
+/// A plan that a candidate refers to by its number.
+#[derive(Clone, Debug)]
+struct KeptPlan {
+    plan: Plan,
+    /// A hash of the plan's plaintext, or 0 if that is unknown.
+    hash: u64,
+}
+
 /// The candidates for one message.
 #[derive(Clone, Debug, Default)]
 pub struct Candidates {
     pub list: Vec<Candidate>,
-    /// Each with a hash of its plaintext, or 0 if that is unknown.
-    plans: Vec<(Plan, u64)>,
+    plans: Vec<KeptPlan>,
     /// The score of the message as noise.
     pub noise: Eighths,
 }
@@ -64,7 +74,7 @@ impl Candidates {
 
     /// Keeps `plan` for a candidate, and returns its number.
     pub fn keep(&mut self, plan: Plan) -> u16 {
-        self.plans.push((plan, 0));
+        self.plans.push(KeptPlan { plan, hash: 0 });
         (self.plans.len() - 1) as u16
     }
 
@@ -84,27 +94,33 @@ impl Candidates {
     }
 
     /// Adds a `recipe` for the whole message. Recipes whose plaintexts have the same `hash` are one
-    /// candidate, which the likeliest of them stands for.
+    /// candidate, which has the likeliest of those recipes and the odds of them all.
     pub fn add_recipe(&mut self, recipe: Recipe, hash: u64, lang: u8, mut score: Eighths) {
-        let is_same = |own: &Candidate| matches!(own.kind, Kind::Recipe(number) if self.plans[usize::from(number)].1 == hash);
+        let is_same = |candidate: &Candidate| match candidate.kind {
+            Kind::Recipe(number) => self.plans[usize::from(number)].hash == hash,
+            _ => false,
+        };
         if let Some(place) = self.list.iter().position(is_same) {
             let earlier = self.list[place].score;
             let both = earlier.max(score) + lead(1.0 + odds(-(earlier - score).abs()));
             if earlier >= score {
-                return self.list[place].score = both;
+                self.list[place].score = both;
+                return;
             }
             self.list.remove(place);
             score = both;
         }
         self.add_plan(Plan::whole(recipe), Kind::Recipe, lang, score);
-        self.plans.last_mut().into_iter().for_each(|entry| entry.1 = hash);
+        if let Some(added) = self.plans.last_mut() {
+            added.hash = hash;
+        }
     }
 
     /// Adds the candidates of `other` that are other ciphers or layers.
     pub fn add_recipes_of(&mut self, other: &Self) {
         for candidate in &other.list {
             if let Kind::Recipe(number) = candidate.kind {
-                let (plan, hash) = &other.plans[usize::from(number)];
+                let KeptPlan { plan, hash } = &other.plans[usize::from(number)];
                 self.add_recipe(plan.recipe(), *hash, candidate.lang, candidate.score);
             }
         }
@@ -114,34 +130,46 @@ impl Candidates {
     pub fn copy_shifts_to(&self, other: &mut Self) {
         other.clear();
         other.noise = self.noise;
-        other.list.extend(self.list.iter().filter(|own| own.kind == Kind::Shift));
+        other.list.extend(self.list.iter().filter(|candidate| candidate.kind == Kind::Shift));
     }
 
     /// Whether `key` has been scored, or cannot change the message.
     pub fn covers(&self, key: Key) -> bool {
-        let mut of_family = self.list.iter().filter(|own| own.key.family == key.family).peekable();
-        of_family.peek().is_none() || of_family.any(|own| own.key == key)
+        let mut of_family =
+            self.list.iter().filter(|candidate| candidate.key.family == key.family).peekable();
+        of_family.peek().is_none() || of_family.any(|candidate| candidate.key == key)
     }
 
-    /// The number of the candidate that gives the text of a verdict with this `key` and `plan`.
+    /// The number of the candidate that gives the text of a verdict with this `key` and `plan`. Of
+    /// several such candidates, the first with the best score is taken.
     pub fn position(&self, key: Key, plan: Option<&Plan>) -> Option<usize> {
-        let is_same = |own: &Candidate| match plan {
+        let is_same = |candidate: &Candidate| match plan {
             Some(plan) => {
-                own.key == key
-                    && self.recipe(own) == plan.recipe()
-                    && self.plan(own).is_some_and(|own| own.is_whole() == plan.is_whole())
+                candidate.key == key
+                    && self.recipe(candidate) == plan.recipe()
+                    && self.plan(candidate).is_some_and(|kept| kept.is_whole() == plan.is_whole())
             }
-            None => own.kind == Kind::Shift && (own.key == key || own.key.shift | key.shift == 0),
+            None => {
+                // Shift 0 gives the same text in every alphabet.
+                let are_both_plain = candidate.key.shift | key.shift == 0;
+                candidate.kind == Kind::Shift && (candidate.key == key || are_both_plain)
+            }
         };
-        let same =
-            self.list.iter().enumerate().filter(|entry| !entry.1.is_rival && is_same(entry.1));
-        same.rev().max_by_key(|entry| entry.1.score).map(|entry| entry.0)
+        let same = self
+            .list
+            .iter()
+            .enumerate()
+            .filter(|(_, candidate)| !candidate.is_rival && is_same(candidate));
+        same.rev().max_by_key(|(_, candidate)| candidate.score).map(|(number, _)| number)
     }
 
     /// The shift of the whole message that scores best; of equals, the first.
     pub fn best_shift(&self) -> Option<Candidate> {
-        let shifts = self.list.iter().filter(|own| own.kind == Kind::Shift && !own.is_rival);
-        shifts.rev().max_by_key(|own| own.score).copied()
+        let shifts = self
+            .list
+            .iter()
+            .filter(|candidate| candidate.kind == Kind::Shift && !candidate.is_rival);
+        shifts.rev().max_by_key(|candidate| candidate.score).copied()
     }
 
     /// The recipe of `candidate`, or that of its longest span.
@@ -149,7 +177,7 @@ impl Candidates {
         match candidate.kind {
             Kind::Shift | Kind::AroundMarkup(_) => Recipe::of_shift(candidate.key),
             Kind::Spans(number) | Kind::Recipe(number) => {
-                self.plans[usize::from(number)].0.recipe()
+                self.plans[usize::from(number)].plan.recipe()
             }
         }
     }
@@ -161,7 +189,8 @@ impl Candidates {
         else {
             return None;
         };
-        let mut plan = self.plans[usize::from(number)].0.clone();
+        let mut plan = self.plans[usize::from(number)].plan.clone();
+        // The shifts around one message's markup share a plan, which has only the places.
         if let Kind::AroundMarkup(_) = candidate.kind {
             plan.spans.iter_mut().for_each(|span| span.recipe = Recipe::of_shift(candidate.key));
         }

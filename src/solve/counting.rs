@@ -1,9 +1,11 @@
-//! The solver for `frequency` and `top-e`, which count single letters.
+//! The solver for the methods `frequency` and `top-e`, which choose a key by counting single
+//! letters. Its verdicts are final: neighbours and the sample of the input play no part.
 
 use super::decide::decide;
 use super::evidence::Evidence;
 use super::findings::Known;
-use super::prior::{Outlook, Prior};
+use super::outlook::Outlook;
+use super::prior::Prior;
 use super::proposer::Proposer;
 use super::verdict::{Detail, Standing, Texts, Verdict, Verdicts};
 use crate::config::Config;
@@ -12,16 +14,19 @@ use crate::score::letters::LetterRows;
 
 pub struct Counting<'a> {
     config: &'a Config,
+    /// For each family: what each letter says for each shift.
     rows: &'a [LetterRows],
+    /// The result of the last call of `gather`.
     evidence: Evidence,
 }
 
 impl<'a> Counting<'a> {
-    /// `None` unless the chosen method counts letters.
+    /// Returns `None` unless the chosen method counts letters.
     pub fn new(config: &'a Config) -> Option<Self> {
         Some(Self { config, rows: config.letter_rows.as_ref()?, evidence: Evidence::default() })
     }
 
+    /// What the letters and the cribs of `text` say for each key.
     pub fn gather(&mut self, text: &[u8]) -> &Evidence {
         self.evidence.begin(self.config, text);
         let families = self.config.languages.families.iter().zip(self.rows);
@@ -52,7 +57,7 @@ impl<'a> Counting<'a> {
             return counted;
         }
         let prior = Prior::alone(Outlook::alone(self.config, &[]));
-        proposer.shifts(text, &Known::default(), &prior);
+        proposer.propose_shifts(text, &Known::default(), &prior);
         let candidates = &proposer.candidates;
         match candidates.position(key, None) {
             Some(number) => Verdict {
@@ -63,6 +68,7 @@ impl<'a> Counting<'a> {
         }
     }
 
+    /// Replaces `verdicts` with a verdict on each of `texts`.
     pub fn solve(
         &mut self,
         proposer: &mut Proposer,
@@ -71,9 +77,11 @@ impl<'a> Counting<'a> {
         verdicts: &mut Verdicts,
     ) {
         verdicts.fill(texts.messages.len(), Verdict::blank(self.config));
-        let only = self.rows.first().filter(|_| self.rows.len() == 1 && !self.config.has_cribs());
+        // With one alphabet and no cribs, the best shift can be found without gathering evidence.
+        let only_rows =
+            self.rows.first().filter(|_| self.rows.len() == 1 && !self.config.has_cribs());
         for (verdict, text) in verdicts.list.iter_mut().zip(texts.iter()) {
-            let shift = only.and_then(|rows| rows.best(self.config.kernel, text));
+            let shift = only_rows.and_then(|rows| rows.best(self.config.kernel, text));
             let key = shift.map(|shift| Key::caesar(0, shift)).or_else(|| self.gather(text).best());
             *verdict = self.conclude(proposer, key, text, detail);
         }

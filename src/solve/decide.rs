@@ -1,4 +1,7 @@
 //! The decision on one message. This is the only source of a confidence.
+//!
+//! Each candidate has a *weight*: its prior chance times the odds of its score. Noise has a weight
+//! too. The confidence in a candidate is its share of all the weight.
 
 use smallvec::SmallVec;
 
@@ -6,6 +9,7 @@ use super::candidate::{Candidate, Candidates, Kind};
 use super::odds::odds;
 use super::prior::Prior;
 use super::verdict::{Answer, CERTAIN, SUREST, Standing, Verdict, probability};
+use crate::base::Eighths;
 use crate::recipe::Key;
 
 /// The confidence in what has `weight` out of a `total`.
@@ -19,6 +23,7 @@ pub fn span_confidence(rivals: f64) -> u16 {
     confidence(1.0, 1.0 + rivals)
 }
 
+/// The weights of one message's candidates, and the choice among the candidates.
 pub struct Decision {
     /// The number of the candidate to write, or `None` if nothing explains the message.
     pub choice: Option<usize>,
@@ -30,57 +35,99 @@ pub struct Decision {
     total: f64,
 }
 
-/// Weighs the `candidates` for one message by their `prior`. A message changes only if its best
-/// candidate is likelier than everything that would leave it as it came: plain text, noise, and a
-/// cipher that the run cannot write.
-#[inline]
-pub fn decide(candidates: &Candidates, prior: &Prior) -> Decision {
-    let list = &candidates.list;
-    let mut weights: SmallVec<[f64; 8]> = list.iter().map(|own| f64::from(prior.of(own))).collect();
-    let possible =
-        list.iter().zip(&weights).filter(|(own, chance)| **chance > 0.0 && !own.is_rival);
-    let top = possible.map(|(own, _)| own.score).max().unwrap_or(0);
-    let mut total = 0.0;
-    let mut plain = 0.0;
-    let mut shifts = 0.0;
-    let mut other_ciphers = 0.0;
-    let mut best: Option<(usize, f64)> = None;
-    for (number, (candidate, weight)) in list.iter().zip(&mut weights).enumerate() {
-        *weight *= odds(candidate.score - top);
-        total += *weight * f64::from(1.0 + candidate.variants);
+/// The weights of a message's explanations, added up by their kind.
+#[derive(Default)]
+struct Sums {
+    /// The weight of all candidates and their variants.
+    candidates: f64,
+    /// The weight of plain text, in any language and alphabet.
+    plain: f64,
+    /// The weight of the shifts that can be written, shift 0 and variants included.
+    shifts: f64,
+    /// The weight of the ciphers that the run cannot write.
+    rival_ciphers: f64,
+    /// The weight of noise that was never shifted.
+    plain_noise: f64,
+    /// The weight of noise that was shifted like any other message.
+    shifted_noise: f64,
+}
+
+impl Sums {
+    /// Counts a `candidate` that has this `weight`.
+    #[inline(always)]
+    fn add(&mut self, candidate: &Candidate, weight: f64) {
+        let with_variants = weight * f64::from(1.0 + candidate.variants);
+        self.candidates += with_variants;
         match candidate.kind {
-            Kind::Recipe(_) if candidate.is_rival => other_ciphers += *weight,
+            Kind::Recipe(_) if candidate.is_rival => self.rival_ciphers += weight,
             Kind::Shift | Kind::AroundMarkup(_) if !candidate.is_rival => {
-                shifts += *weight * f64::from(1.0 + candidate.variants)
+                self.shifts += with_variants
             }
             _ => {}
         }
-        plain += if candidate.is_plain() { *weight } else { 0.0 };
-        if !candidate.is_rival && *weight > best.map_or(0.0, |best| best.1) {
-            best = Some((number, *weight));
+        self.plain += if candidate.is_plain() { weight } else { 0.0 };
+    }
+
+    /// Whether a `candidate` of this `weight` explains the message better than everything that
+    /// would leave the message as it came.
+    #[inline(always)]
+    fn is_worth_choosing(&self, candidate: &Candidate, weight: f64, prior: &Prior) -> bool {
+        let Self { plain, shifts, rival_ciphers, plain_noise, shifted_noise, .. } = *self;
+        match candidate.kind {
+            _ if candidate.is_plain() => plain >= plain_noise + shifted_noise + rival_ciphers,
+            Kind::Shift | Kind::AroundMarkup(_) => {
+                // Noise that was shifted has some key too, and the shift that reads best is the
+                // best guess at that key. So the shifts share the weight of shifted noise.
+                let with_noise = 1.0 + shifted_noise / shifts.max(f64::MIN_POSITIVE.sqrt());
+                (weight - plain) * with_noise > plain_noise + rival_ciphers
+            }
+            Kind::Recipe(_) if prior.outlook.is_cipher_known => weight > plain,
+            Kind::Spans(_) | Kind::Recipe(_) => {
+                weight > plain + plain_noise + shifted_noise + rival_ciphers
+            }
+        }
+    }
+}
+
+/// The best score of the candidates that can be written and whose prior `chances` are above zero.
+/// Odds are taken against this score, so that they stay within the range of a float.
+#[inline(always)]
+fn top_score(list: &[Candidate], chances: &[f64]) -> Eighths {
+    let possible = list
+        .iter()
+        .zip(chances)
+        .filter(|(candidate, chance)| **chance > 0.0 && !candidate.is_rival);
+    possible.map(|(candidate, _)| candidate.score).max().unwrap_or(0)
+}
+
+/// Weighs the `candidates` for one message by their `prior`. A message changes only if its best
+/// candidate is likelier than everything that would leave the message as it came: plain text,
+/// noise, and a cipher that the run cannot write.
+#[inline]
+pub fn decide(candidates: &Candidates, prior: &Prior) -> Decision {
+    let list = &candidates.list;
+    let mut weights: SmallVec<[f64; 8]> =
+        list.iter().map(|candidate| f64::from(prior.of(candidate))).collect();
+    let top = top_score(list, &weights);
+    let mut sums = Sums::default();
+    let mut best = None;
+    let mut best_weight = 0.0;
+    for (number, (candidate, weight)) in list.iter().zip(&mut weights).enumerate() {
+        *weight *= odds(candidate.score - top);
+        sums.add(candidate, *weight);
+        if !candidate.is_rival && *weight > best_weight {
+            best = Some(number);
+            best_weight = *weight;
         }
     }
     let noise = odds(candidates.noise - top);
-    let plain_noise = noise * f64::from(prior.of_plain_noise());
-    let shifted_noise = noise * f64::from(prior.of_shifted_noise());
-    // Noise that was shifted has some key too, and the shift that reads best is the best guess at it.
-    let with_noise = 1.0 + shifted_noise / shifts.max(f64::MIN_POSITIVE.sqrt());
-    let is_better_than_leaving = |candidate: &Candidate, weight: f64| match candidate.kind {
-        _ if candidate.is_plain() => plain >= plain_noise + shifted_noise + other_ciphers,
-        Kind::Shift | Kind::AroundMarkup(_) => {
-            (weight - plain) * with_noise > plain_noise + other_ciphers
-        }
-        Kind::Recipe(_) if prior.outlook.is_cipher_known => weight > plain,
-        Kind::Spans(_) | Kind::Recipe(_) => {
-            weight > plain + plain_noise + shifted_noise + other_ciphers
-        }
-    };
-    let choice = best.filter(|&(number, weight)| is_better_than_leaving(&list[number], weight));
+    sums.plain_noise = noise * f64::from(prior.of_plain_noise());
+    sums.shifted_noise = noise * f64::from(prior.of_shifted_noise());
     Decision {
-        choice: choice.map(|choice| choice.0),
+        choice: best.filter(|&number| sums.is_worth_choosing(&list[number], best_weight, prior)),
         weights,
-        plain,
-        total: total + plain_noise + shifted_noise,
+        plain: sums.plain,
+        total: sums.candidates + sums.plain_noise + sums.shifted_noise,
     }
 }
 
@@ -97,7 +144,8 @@ impl Decision {
     #[inline]
     pub fn answer(&self, candidates: &Candidates, number: Option<usize>) -> Answer {
         let Some(candidate) = number.map(|number| &candidates.list[number]) else {
-            let lang = candidates.list.iter().find(|own| own.is_plain()).map_or(0, |own| own.lang);
+            let plain = candidates.list.iter().find(|candidate| candidate.is_plain());
+            let lang = plain.map_or(0, |plain| plain.lang);
             let key = Key::default();
             return Verdict { key, lang, standing: Standing::Left, hiddenness: 0, confidence: 0 }
                 .into();
@@ -105,6 +153,7 @@ impl Decision {
         let confidence = self.confidence(candidates, number);
         let Candidate { key, lang, .. } = *candidate;
         let mut plan = candidates.plan(candidate);
+        // A lone span is exactly as sure as its message, and no span is less sure than that.
         if let Some([only]) = plan.as_mut().map(|plan| &mut plan.spans[..]) {
             only.confidence = confidence;
         }
@@ -120,11 +169,13 @@ impl Decision {
     /// The chance that one of the candidates that are `wanted` is right.
     pub fn chance(&self, candidates: &Candidates, wanted: impl Fn(&Candidate) -> bool) -> f64 {
         let weighed = candidates.list.iter().zip(&self.weights);
-        weighed.filter(|entry| wanted(entry.0)).map(|entry| entry.1).sum::<f64>() / self.total
+        let weights = weighed.filter(|(candidate, _)| wanted(candidate)).map(|(_, weight)| weight);
+        weights.sum::<f64>() / self.total
     }
 
     /// The answers for the candidates with these `numbers`, beside another answer that has the
-    /// confidence `taken`. They share what that answer leaves, and none gets more than `most`.
+    /// confidence `taken`. The runners-up share what that answer leaves, and none gets more than
+    /// `most`.
     pub fn runners_up(
         &self,
         candidates: &Candidates,

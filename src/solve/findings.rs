@@ -1,4 +1,5 @@
-//! What the first pass over a batch keeps for the decisions of the second.
+//! What the first pass over a batch keeps for the decisions of the second pass, so that few
+//! messages are scored twice.
 
 use super::candidate::{Candidate, Candidates};
 use super::odds::odds;
@@ -9,7 +10,8 @@ use crate::recipe::{Key, Recipe};
 use crate::score::LanguageCosts;
 use crate::tuning::noise::ENCODED;
 
-/// The odds of a shift by how far it is behind. One that is 255 behind is hopeless.
+/// The odds of a shift against the best shift, by its gap in eighths of a bit. A gap of 255 marks a
+/// hopeless shift, whose odds are 0.
 static BEHIND: [f32; 256] = {
     let mut all = [0.0; 256];
     let mut gap = 0;
@@ -20,21 +22,22 @@ static BEHIND: [f32; 256] = {
     all
 };
 
-/// The scores of one message under every shift of A to Z.
+/// The scores of one message under every shift of A to Z. Lane `s` of each array is for shift `s`.
 #[derive(Clone, Copy, Default)]
 pub struct Lanes {
     /// The number of the message in its batch.
     pub message: u32,
     /// The score of the best shift, less the cost of its language.
     pub score: i16,
-    /// How far each shift is behind the best, up to 255.
+    /// How far each shift is behind the best, in eighths of a bit up to 255.
     pub gaps: [u8; LANES],
     /// The language that suits each shift best.
     pub langs: [u8; LANES],
 }
 
 impl Lanes {
-    /// Adds the candidate for `shift`, unless that is hopeless. The lanes were scored at `costs`.
+    /// Adds the candidate for `shift`, unless the shift is hopeless. The lanes were scored at these
+    /// language `costs`, which are refunded here because the prior charges for the language.
     #[inline]
     pub fn propose(
         &self,
@@ -55,8 +58,8 @@ impl Lanes {
         }
     }
 
-    /// Adds plain text, the shifts that `prior` favours, and the best other shift. The rest have the
-    /// same prior as that one, so they are its variants.
+    /// Adds plain text, the shifts that `prior` favours, and the best other shift. The remaining
+    /// shifts have the same prior as that best one, so they count as its variants.
     #[inline]
     pub fn propose_likeliest(
         &self,
@@ -64,6 +67,7 @@ impl Lanes {
         costs: &LanguageCosts,
         candidates: &mut Candidates,
     ) {
+        // A shift that has been proposed is marked as hopeless here, so that it counts only once.
         let mut gaps = self.gaps;
         let mut take = |shift: u8| {
             if std::mem::replace(&mut gaps[usize::from(shift) % LANES], u8::MAX) < u8::MAX {
@@ -72,20 +76,18 @@ impl Lanes {
         };
         take(0);
         prior.favoured_keys().filter(|key| key.family == 0).for_each(|key| take(key.shift));
+        // With the shift in the low byte, one minimum finds both the least gap and its shift.
         let tagged = gaps.iter().zip(0..).map(|(&gap, shift)| u16::from_be_bytes([gap, shift]));
         let [least, best] = tagged.fold(u16::MAX, u16::min).to_be_bytes();
         if least < u8::MAX {
+            // Four separate sums let the additions overlap. 28 lanes cover the 26 shifts.
             let mut sums = [0.0; 4];
             for four in gaps[..28].as_chunks::<4>().0 {
                 sums = std::array::from_fn(|place| sums[place] + BEHIND[usize::from(four[place])]);
             }
             let all: f32 = sums.iter().sum();
-            self.propose(
-                best,
-                costs,
-                (all / BEHIND[usize::from(least)] - 1.0).max(0.0),
-                candidates,
-            );
+            let variants = (all / BEHIND[usize::from(least)] - 1.0).max(0.0);
+            self.propose(best, costs, variants, candidates);
         }
     }
 }
@@ -93,8 +95,11 @@ impl Lanes {
 /// What the first pass has kept of one message, and what its neighbours lend it.
 #[derive(Clone, Copy, Default)]
 pub struct Known<'a> {
+    /// The message's scores by word rows.
     pub lanes: Option<&'a Lanes>,
+    /// The message's shifts, if the rescorer read it.
     pub shifts: Option<&'a Candidates>,
+    /// The message's shifts and recipes, if it was searched for other ciphers and layers.
     pub recipes: Option<&'a Candidates>,
     /// The recipes of the nearest sure messages before and after, unless those are bare shifts.
     pub borrowed: [Option<Recipe>; 2],
@@ -107,7 +112,8 @@ impl Known<'_> {
     }
 }
 
-/// Each list is in the order of the messages.
+/// What the first pass has kept of a batch. Messages are named by their numbers in the batch, and
+/// each list is in the order of the messages.
 #[derive(Default)]
 pub struct Findings {
     /// Entries past `lane_count` mean nothing.
@@ -125,10 +131,11 @@ pub struct Findings {
 
 /// The entry for `message` in a list that is in the order of the messages.
 fn entry(list: &[(u32, Candidates)], message: usize) -> Option<&Candidates> {
-    list.binary_search_by_key(&(message as u32), |entry| entry.0).ok().map(|at| &list[at].1)
+    list.binary_search_by_key(&(message as u32), |(number, _)| *number).ok().map(|at| &list[at].1)
 }
 
 impl Findings {
+    /// Forgets the last batch.
     pub fn clear(&mut self) {
         self.lane_count = 0;
         self.shifts.clear();
@@ -142,15 +149,16 @@ impl Findings {
         self.lanes.resize(self.lanes.len().max(self.lane_count + more + 2), Lanes::default());
     }
 
-    /// Keeps `lanes` if they are `wanted`. There must be room. Whether they are wanted is hard to
-    /// predict, so they are written either way.
+    /// Keeps `lanes` if they are `wanted`. [`reserve`](Self::reserve) must have made room. A branch
+    /// on `wanted` would be hard to predict, so the lanes are written either way.
     #[inline(always)]
     pub fn keep(&mut self, lanes: Lanes, wanted: bool) {
         self.lanes[self.lane_count] = lanes;
         self.lane_count += usize::from(wanted);
     }
 
-    /// What has been kept of `message`. `hint` is where the last search ended.
+    /// What has been kept of `message`. `hint` is the place after the lanes that were found last,
+    /// or 0. It spares a search when messages are asked for in order.
     #[inline]
     pub fn known(&self, message: usize, hint: &mut usize) -> Known<'_> {
         let lanes = self.lanes(message, hint);
@@ -162,12 +170,13 @@ impl Findings {
         }
     }
 
-    /// The lanes of `message`. `hint` is where the last search ended, and spares most searches.
+    /// The lanes of `message`. The place `hint` is tried before any search, and is moved past the
+    /// lanes that are found.
     #[inline]
     fn lanes(&self, message: usize, hint: &mut usize) -> Option<&Lanes> {
         let lanes = &self.lanes[..self.lane_count];
         if lanes.get(*hint).is_none_or(|next| next.message as usize != message) {
-            *hint = lanes.binary_search_by_key(&(message as u32), |own| own.message).ok()?;
+            *hint = lanes.binary_search_by_key(&(message as u32), |kept| kept.message).ok()?;
         }
         *hint += 1;
         Some(&lanes[*hint - 1])

@@ -1,4 +1,6 @@
-//! Between scores and odds. Text is never quite like the training text, so only part of a lead counts.
+//! Converting between a lead in score and the odds that the lead stands for.
+//!
+//! Text is never quite like the training text, so only [`TEMPER`] sixteenths of a lead count.
 
 use crate::base::{Eighths, bits, weight};
 use crate::tuning::doubt::TEMPER;

@@ -1,4 +1,7 @@
 //! One key for a whole input, from the evidence of all its messages.
+//!
+//! A [`Pooler`] gathers a [`Pool`] from each batch. The pools are merged in the order of the input,
+//! and the pooler then finds one answer for the merged pool.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -6,12 +9,13 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::candidate::Candidate;
-use super::cascade::{Finding, JUDGED_BYTES, Request, narrow, only};
+use super::cascade::{Finding, JUDGED_BYTES, Request, key_set_of, narrow};
 use super::counting::Counting;
 use super::decide::decide;
 use super::evidence::Evidence;
 use super::other_ciphers::Search;
-use super::prior::{Outlook, Prior};
+use super::outlook::Outlook;
+use super::prior::Prior;
 use super::proposer::Proposer;
 use super::verdict::{Answer, Detail, Texts, Verdict, Verdicts};
 use crate::base::{BIT, Eighths, FINE_BIT, Fine, Message};
@@ -20,11 +24,12 @@ use crate::options::Cipher;
 use crate::recipe::{Plan, Recipe, Rule};
 use crate::score::Excerpt;
 
-/// A pool keeps exactly this much of its first messages, wherever batches end. It is enough to
+/// A pool keeps exactly this much of its first messages, wherever batches end. That is enough to
 /// fill each window of the rescorer's excerpt from other text.
 const SAMPLE_BYTES: usize = 8 * JUDGED_BYTES;
-/// Another cipher's key comes from this many bytes of each of this many messages.
+/// The search for another cipher's key reads at most this many bytes of each message.
 const OPENING_BYTES: usize = 4096;
+/// The search for another cipher's key reads at most this many messages.
 const OPENINGS: usize = 64;
 /// A keyword that runs on from message to message comes from this many bytes.
 const HEAD_BYTES: usize = 2000;
@@ -32,17 +37,19 @@ const HEAD_BYTES: usize = 2000;
 /// The evidence of many messages.
 #[derive(Clone, Debug, Default)]
 pub struct Pool {
+    /// The sum of what the letters of every message say for each shift.
     evidence: Evidence,
     /// The first messages that have letters, for the rescorer.
     sample: Vec<u8>,
     /// Whether there is a digit that follows the key.
     has_digits: bool,
-    /// Where only spans are shifted, in place of all that: how many bytes each rule has.
+    /// How many bytes of spans each rule has. Where only spans are shifted, the other fields stay
+    /// empty.
     spans: BTreeMap<Rule, u64>,
     /// For other ciphers: the openings of the messages with the lowest hashes, which are a fair
     /// sample of all wherever batches end.
     openings: BTreeMap<u64, Vec<u8>>,
-    /// And the first of them as they stand, each ended by a line feed.
+    /// For a keyword that runs on: the first messages as they stand, each ended by a line feed.
     head: Vec<u8>,
 }
 
@@ -57,11 +64,26 @@ impl Pool {
         later.spans.iter().for_each(|(&key, bytes)| *self.spans.entry(key).or_default() += bytes);
     }
 
+    /// Keeps `text` among the `openings` if its hash is among the lowest.
     fn offer(&mut self, text: &[u8]) {
         let hash = FixedState::default().hash_one(text);
         if self.openings.len() < OPENINGS || self.openings.keys().next_back() > Some(&hash) {
             self.openings.insert(hash, text.to_vec());
-            (self.openings.len() > OPENINGS).then(|| self.openings.pop_last());
+            if self.openings.len() > OPENINGS {
+                self.openings.pop_last();
+            }
+        }
+    }
+
+    /// Fills in `head` and `openings` from `texts`. Each match of a pattern is an opening of its
+    /// own, since a key starts again in each match.
+    fn keep_for_other_ciphers(&mut self, texts: Texts) {
+        self.head.extend(texts.iter().flat_map(|text| text.iter().chain(b"\n")).take(HEAD_BYTES));
+        let parts_of =
+            |index: usize| texts.text(index).parts().map(move |part| &texts.get(index)[part]);
+        let parts = (0..texts.messages.len()).flat_map(parts_of);
+        for part in parts.filter(|part| !part.trim_ascii().is_empty()) {
+            self.offer(&part[..part.len().min(OPENING_BYTES)]);
         }
     }
 
@@ -71,7 +93,8 @@ impl Pool {
         for (index, (message, verdict)) in texts.messages.iter().zip(&verdicts.list).enumerate() {
             let whole = Plan::whole(Recipe::of_shift(verdict.key));
             for span in &verdicts.plan(index).unwrap_or(&whole).spans {
-                let (rule, bytes) = (span.recipe.rule, span.bytes.len().min(message.len()));
+                let rule = span.recipe.rule;
+                let bytes = span.bytes.len().min(message.len());
                 let is_key = rule.cipher != Cipher::Caesar || rule.shift() != 0;
                 *pool.spans.entry(rule).or_default() += if is_key { bytes as u64 } else { 0 };
             }
@@ -80,6 +103,7 @@ impl Pool {
     }
 }
 
+/// Gathers pools and finds their answers, on one thread.
 pub struct Pooler<'a> {
     config: &'a Config,
     proposer: Proposer<'a>,
@@ -92,7 +116,8 @@ impl<'a> Pooler<'a> {
     }
 
     /// The texts, with those that only a line end parts taken as one. That gives the same sums, since
-    /// a text is scored as if it had a gap on each side; but a crib could be found across the end.
+    /// a text is scored as if it had a gap on each side; but a crib could be found across the end, so
+    /// nothing is joined if there are cribs.
     fn joined<'t>(&self, texts: Texts<'t>) -> impl Iterator<Item = &'t [u8]> + use<'t> {
         let may_join = !self.config.has_cribs();
         let between =
@@ -104,8 +129,9 @@ impl<'a> Pooler<'a> {
         runs.map(move |run| &texts.bytes[run[0].start as usize..run[run.len() - 1].end as usize])
     }
 
+    /// The pool of one batch's `texts`.
     pub fn gather(&mut self, texts: Texts) -> Pool {
-        let (mut pool, mut excerpt) = (Pool::default(), Excerpt::default());
+        let mut pool = Pool::default();
         for text in self.joined(texts) {
             pool.evidence.add(match &mut self.counting {
                 Some(counting) => counting.gather(text),
@@ -113,43 +139,55 @@ impl<'a> Pooler<'a> {
             });
             pool.has_digits |= self.config.has_digits(text);
         }
-        let families = &self.config.languages.families;
-        let mut with_letters =
-            texts.iter().filter(|text| families.iter().any(|family| family.occurs_in(text)));
-        while let (true, Some(text)) =
-            (pool.sample.len() < SAMPLE_BYTES && pool.evidence.has_letters(), with_letters.next())
-        {
-            pool.sample.extend(excerpt.of(families, text, JUDGED_BYTES));
-            pool.sample.push(b'\n');
+        if pool.evidence.has_letters() {
+            pool.sample = self.first_with_letters(texts);
         }
-        pool.sample.truncate(SAMPLE_BYTES);
         if self.config.is_beyond_caesar {
-            let parts_of =
-                |index: usize| texts.text(index).parts().map(move |part| &texts.get(index)[part]);
-            let parts = (0..texts.messages.len()).flat_map(parts_of);
-            pool.head
-                .extend(texts.iter().flat_map(|text| text.iter().chain(b"\n")).take(HEAD_BYTES));
-            let parts = parts.filter(|text| !text.trim_ascii().is_empty());
-            parts.for_each(|text| pool.offer(&text[..text.len().min(OPENING_BYTES)]));
+            pool.keep_for_other_ciphers(texts);
         }
         pool
     }
 
+    /// Excerpts of the first `texts` that have letters, one to a line, up to [`SAMPLE_BYTES`].
+    fn first_with_letters(&self, texts: Texts) -> Vec<u8> {
+        let families = &self.config.languages.families;
+        let mut excerpt = Excerpt::default();
+        let mut sample = Vec::new();
+        for text in texts.iter().filter(|text| families.iter().any(|family| family.occurs_in(text)))
+        {
+            sample.extend(excerpt.of(families, text, JUDGED_BYTES));
+            sample.push(b'\n');
+            if sample.len() >= SAMPLE_BYTES {
+                break;
+            }
+        }
+        sample.truncate(SAMPLE_BYTES);
+        sample
+    }
+
     /// The one answer for all the messages of `pool`.
     pub fn conclude(&mut self, pool: &Pool) -> Answer {
-        if self.config.options.spans {
-            let most = pool.spans.iter().max_by_key(|entry| entry.1);
-            let recipe = Recipe::PLAIN.with(most.map_or(Rule::PLAIN, |entry| *entry.0));
-            let verdict = Verdict { key: recipe.key(), ..Verdict::blank(self.config) };
+        let config = self.config;
+        if config.options.spans {
+            let commonest = pool.spans.iter().max_by_key(|(_, bytes)| *bytes);
+            let recipe = Recipe::PLAIN.with(commonest.map_or(Rule::PLAIN, |(&rule, _)| rule));
+            let verdict = Verdict { key: recipe.key(), ..Verdict::blank(config) };
             return Answer { verdict, plan: Some(Plan::whole(recipe)) };
         }
-        let config = self.config;
         if let Some(counting) = &self.counting {
             let key = pool.evidence.best().filter(|_| !pool.sample.is_empty());
+            // The sample keeps only messages with letters, so one digit stands for an input that
+            // has digits alone.
             let text =
                 if pool.sample.is_empty() && pool.has_digits { b"0" } else { &pool.sample[..] };
             return counting.conclude(&mut self.proposer, key, text, Detail::Full).into();
         }
+        self.decide_by_model(pool)
+    }
+
+    /// The likeliest shift or other cipher for all the messages of `pool`.
+    fn decide_by_model(&mut self, pool: &Pool) -> Answer {
+        let config = self.config;
         let prior = Prior::alone(Outlook::alone(config, &config.given));
         self.proposer.candidates.clear();
         if config.has_shifts(&config.given) {
@@ -174,7 +212,7 @@ impl<'a> Pooler<'a> {
         let finding = narrow(self.config, &pool.evidence);
         let mut keys = match finding.clone() {
             Finding::Open => return cascade.propose_letterless(pool.has_digits, candidates),
-            Finding::Settled(key, _) => only(key, self.config.languages.families.len()),
+            Finding::Settled(key, _) => key_set_of(key, self.config.languages.families.len()),
             Finding::Contenders(keys) => keys,
         };
         keys.iter_mut().filter(|shifts| !shifts.is_empty()).for_each(|shifts| shifts.insert(0));
@@ -189,11 +227,8 @@ impl<'a> Pooler<'a> {
         if let Finding::Settled(key, margin) = finding
             && candidates.noise <= 0
         {
-            let by_pairs = Candidate::shift(
-                key,
-                0,
-                (margin * Fine::from(BIT) / FINE_BIT).min(1 << 16) as Eighths,
-            );
+            let score = (margin * Fine::from(BIT) / FINE_BIT).min(1 << 16) as Eighths;
+            let by_pairs = Candidate::shift(key, 0, score);
             let by_words =
                 candidates.position(key, None).map_or(by_pairs, |number| candidates.list[number]);
             candidates.list =
@@ -203,8 +238,8 @@ impl<'a> Pooler<'a> {
     }
 }
 
-/// The answer under which a keyword runs on through the messages of `head`, if that makes them
-/// cheaper than the one that starts `afresh` in each.
+/// The answer under which a keyword runs on through the messages of `head`, if that makes the
+/// messages cheaper than the answer `afresh` does, whose key starts again in each message.
 fn running_on(search: &mut Search, head: &[u8], afresh: &Answer) -> Option<Answer> {
     let config = search.config;
     if head.is_empty() || config.selection.searches() {
@@ -213,12 +248,14 @@ fn running_on(search: &mut Search, head: &[u8], afresh: &Answer) -> Option<Answe
     let best = search.best(vec![head.to_vec()])?;
     let recipe = Some(best.recipe)
         .filter(|new| new.rule.cipher.may_run_on() && new.layers().next().is_none())?;
-    let own = afresh.verdict.recipe(afresh.plan.as_ref());
-    let line = |line: &[u8]| config.undo(&own, line, true).unwrap_or_else(|| line.to_vec());
-    let lines = head.split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join(&b'\n');
+    let afresh_recipe = afresh.verdict.recipe(afresh.plan.as_ref());
+    let undo =
+        |line: &[u8]| config.undo(&afresh_recipe, line, true).unwrap_or_else(|| line.to_vec());
+    let afresh_text = head.split(|&byte| byte == b'\n').map(undo).collect::<Vec<_>>().join(&b'\n');
     let mut cost =
         |plain: &[u8], recipe| search.judge.scorer.price(plain).total + config.recipe_cost(recipe);
-    let is_better = cost(&config.decrypt(&recipe.rule, head), recipe) < cost(&lines, own);
+    let is_better =
+        cost(&config.decrypt(&recipe.rule, head), recipe) < cost(&afresh_text, afresh_recipe);
     let verdict = Verdict {
         key: recipe.key(),
         lang: best.lang,

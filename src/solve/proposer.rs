@@ -1,4 +1,7 @@
 //! Gathering the candidates for one message from everything that proposes any.
+//!
+//! A caller first asks for the shifts of the whole message, and then adds the spans and recipes,
+//! which are measured against those shifts.
 
 use super::candidate::{Candidates, Kind};
 use super::cascade::{Cascade, Request, Rescorer};
@@ -9,12 +12,13 @@ use super::spans::{self, CodedSpan, Spanner, Tools};
 use super::verdict::{Detail, Text};
 use crate::config::Config;
 use crate::options::Cipher;
-use crate::recipe::Key;
+use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
 
 /// Which candidates are wanted besides the shifts of the whole message and the known recipes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Scope {
+    /// Stretches of the message that have their own key.
     pub spans: bool,
     /// Shifts of all symbols, as rivals that cannot be written.
     pub symbols: bool,
@@ -25,9 +29,9 @@ pub struct Proposer<'a> {
     pub scorer: Scorer<'a>,
     pub cascade: Cascade<'a>,
     spanner: Spanner<'a>,
-    /// The result of the last call.
+    /// The candidates that have been proposed for the current message.
     pub candidates: Candidates,
-    /// The last message's shifts with its recipes, which are measured against those shifts.
+    /// Working memory: a copy of the current message's shifts, to which a search adds recipes.
     recipes: Candidates,
 }
 
@@ -43,22 +47,29 @@ impl<'a> Proposer<'a> {
         }
     }
 
-    /// Replaces the candidates with the shifts of all of `text`.
+    /// Replaces the candidates with the shifts of all of `text`. The `known` scores of the first
+    /// pass are used if they still hold under `prior`.
     #[inline]
-    pub fn shifts(&mut self, text: &[u8], known: &Known, prior: &Prior) {
+    pub fn propose_shifts(&mut self, text: &[u8], known: &Known, prior: &Prior) {
         let Self { config, scorer, cascade, candidates, .. } = self;
         let languages = prior.outlook.languages;
-        let is_current =
-            languages == cascade.expected && config.languages.expected_models().len() == 1;
+        let is_same_language = languages == cascade.expected_languages
+            && config.languages.expected_models().len() == 1;
         match *known {
             Known { recipes: Some(all), .. } if !config.has_shifts(prior.outlook.given) => {
                 all.copy_shifts_to(candidates)
             }
-            Known { lanes: Some(lanes), .. } if is_current || known.is_encoded() => {
-                cascade.propose_lanes(lanes, &cascade.expected, text, Some(prior), candidates);
+            Known { lanes: Some(lanes), .. } if is_same_language || known.is_encoded() => {
+                cascade.propose_lanes(
+                    lanes,
+                    &cascade.expected_languages,
+                    text,
+                    Some(prior),
+                    candidates,
+                );
             }
             Known { shifts: Some(all), .. }
-                if is_current && prior.favoured_keys().all(|key| all.covers(key)) =>
+                if is_same_language && prior.favoured_keys().all(|key| all.covers(key)) =>
             {
                 candidates.clone_from(all);
             }
@@ -68,7 +79,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// Replaces the candidates with every shift of `text`, however hopeless.
-    pub fn every_shift(&mut self, text: &[u8], prior: &Prior) {
+    pub fn propose_every_shift(&mut self, text: &[u8], prior: &Prior) {
         let keys = self
             .config
             .languages
@@ -79,7 +90,7 @@ impl<'a> Proposer<'a> {
         Rescorer::default().propose(&mut self.scorer, text, request, &mut self.candidates);
     }
 
-    /// The stretches of `text` that are under other ciphers or codings, if those are searched for.
+    /// The stretches of `message` that are under other ciphers or codings, if those are searched for.
     pub fn coded_spans(&mut self, message: Text, known: &Known, prior: &Prior) -> Vec<CodedSpan> {
         let text = message.bytes;
         if !(self.config.options.spans && self.config.is_beyond_caesar) {
@@ -89,12 +100,12 @@ impl<'a> Proposer<'a> {
             &mut Search::new(self.config, &mut self.scorer, prior.outlook.given),
             message,
         );
-        // A stretch that is as good as the whole message has been proposed as that.
-        let ciphers = self.config;
-        if let ([CodedSpan { span, .. }], Some(whole)) = (&coded[..], known.recipes)
-            && whole.list.iter().any(|own| whole.recipe(own) == span.recipe)
-            && let Some(inside) = ciphers.undo(&span.recipe, &text[span.bytes.clone()], true)
-            && ciphers.undo(&span.recipe, text, true)
+        // A lone stretch that is as good as the whole message has been proposed as that.
+        if let [CodedSpan { span, .. }] = &coded[..]
+            && let Some(whole) = known.recipes
+            && whole.list.iter().any(|candidate| whole.recipe(candidate) == span.recipe)
+            && let Some(inside) = self.config.undo(&span.recipe, &text[span.bytes.clone()], true)
+            && self.config.undo(&span.recipe, text, true)
                 == Some([&text[..span.bytes.start], &inside, &text[span.bytes.end..]].concat())
         {
             coded.clear();
@@ -102,12 +113,13 @@ impl<'a> Proposer<'a> {
         coded
     }
 
-    /// Adds shifts of all symbols to the recipes, if `text` looks as if it had one. Returns whether it does.
-    fn symbol_shifts(&mut self, text: Text) -> bool {
+    /// Searches `text` for shifts of all symbols, such as ROT47, if it looks as if it had one and
+    /// the run does not search for those anyway. Returns whether `recipes` now holds the result.
+    fn search_symbol_shifts(&mut self, text: Text) -> bool {
         let key = self.candidates.best_shift().map_or(Key::default(), |best| best.key);
-        let is_open =
+        let is_applicable =
             !self.config.is_beyond_caesar && self.config.languages.family(key).alphabet.is_latin();
-        if !is_open || !looks_symbol_shifted(text.bytes, key.shift) {
+        if !is_applicable || !looks_symbol_shifted(text.bytes, key.shift) {
             return false;
         }
         let mut search = Search::new(self.config, &mut self.scorer, &[]);
@@ -117,9 +129,23 @@ impl<'a> Proposer<'a> {
         true
     }
 
-    /// Adds to the candidates, which are the shifts of `text`, all others within `scope`.
+    /// Replaces `recipes` with the shifts of `text` and the `borrowed` recipes of its neighbours.
     #[inline]
-    pub fn others(
+    fn try_borrowed(&mut self, text: Text, borrowed: &[Option<Recipe>; 2], prior: &Prior) {
+        let [before, after] = *borrowed;
+        let is_disputed = before.zip(after).is_some_and(|(before, after)| before != after);
+        let cost = prior.borrowing_cost(is_disputed);
+        let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
+        self.recipes.clone_from(&self.candidates);
+        for recipe in [before, after.filter(|_| after != before)].into_iter().flatten() {
+            search.borrow(text, recipe, cost, &mut self.recipes);
+        }
+    }
+
+    /// Adds to the candidates, which must be the shifts of `text`, the `known` recipes and all that
+    /// lies within `scope`. `coded` is the result of [`coded_spans`](Self::coded_spans).
+    #[inline]
+    pub fn add_others(
         &mut self,
         text: Text,
         known: &Known,
@@ -128,29 +154,25 @@ impl<'a> Proposer<'a> {
         prior: &Prior,
         detail: Detail,
     ) {
-        let has_symbols = scope.symbols && self.symbol_shifts(text);
+        let has_symbols = scope.symbols && self.search_symbol_shifts(text);
         let borrows = known.borrowed != [None; 2];
         if borrows {
-            let [before, after] = known.borrowed;
-            let cost = prior.borrowing_cost(before.zip(after).is_some_and(|(a, b)| a != b));
-            let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
-            self.recipes.clone_from(&self.candidates);
-            for recipe in [before, after.filter(|_| after != before)].into_iter().flatten() {
-                search.borrow(text, recipe, cost, &mut self.recipes);
-            }
+            self.try_borrowed(text, &known.borrowed, prior);
         }
         if scope.spans {
             let tools =
                 Tools { scorer: &mut self.scorer, cascade: &mut self.cascade, prior, detail };
             self.spanner.propose(tools, text.bytes, coded, &mut self.candidates);
         }
-        for recipes in
-            known.recipes.into_iter().chain((has_symbols || borrows).then_some(&self.recipes))
-        {
+        let new_recipes = (has_symbols || borrows).then_some(&self.recipes);
+        for recipes in known.recipes.into_iter().chain(new_recipes) {
             self.candidates.add_recipes_of(recipes);
         }
-        for candidate in self.candidates.list.iter_mut().filter(|_| has_symbols) {
-            candidate.is_rival |= matches!(candidate.kind, Kind::Recipe(_));
+        // A run that searches only for Caesar's cipher cannot write a shift of symbols.
+        if has_symbols {
+            for candidate in &mut self.candidates.list {
+                candidate.is_rival |= matches!(candidate.kind, Kind::Recipe(_));
+            }
         }
     }
 }

@@ -1,20 +1,30 @@
-//! A quick measure of which messages could be partly shifted, so that few need a search for spans.
+//! Quick tests of which messages could be partly shifted, so that few need a search for spans.
+//!
+//! The cheaper test looks for an odd letter pair under the message's key. The dearer test measures
+//! the *rival gain*: the most that any stretch of words gains under another shift than the
+//! message's own, in eighths of a bit up to 255.
 
 use super::verdict::{Texts, Verdict};
 use crate::base::{Message, text::cut_at_a_gap};
 use crate::config::Config;
 use crate::kernel::{OddPairs, PairCounts, Shifted};
+use crate::recipe::Key;
 use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scorer, WordTable, first_odd_pairs};
 use crate::tuning::doubt::FEWEST_LETTERS;
 
 pub struct Suspects<'a> {
     config: &'a Config,
-    /// For each of the first languages, if they are written in A to Z. They are made on first use.
+    /// The odd pairs of each of the first languages, if those are written in A to Z. The tables are
+    /// made on first use.
     odd_pairs: Option<Vec<OddPairs>>,
-    /// For each message of the last scan: whether all its letter pairs are usual under its key.
-    pub is_smooth: Vec<bool>,
-    /// Parts of messages that word rows can take, with the numbers of their messages as `line`.
+    /// For each message of the last scan: whether all its letter pairs are usual under its key, and
+    /// it has enough letters and a space for that to count.
+    pub has_usual_pairs: Vec<bool>,
+    /// The messages that are being measured, cut into pieces that word rows can take.
     pieces: Vec<Message>,
+    /// For each of the `pieces`: the number of the message that it was cut from.
+    piece_owners: Vec<u32>,
+    /// Working memory for the pieces that word rows cannot read.
     table: WordTable,
 }
 
@@ -23,18 +33,19 @@ impl<'a> Suspects<'a> {
         Self {
             config,
             odd_pairs: None,
-            is_smooth: Vec::new(),
+            has_usual_pairs: Vec::new(),
             pieces: Vec::new(),
+            piece_owners: Vec::new(),
             table: WordTable::default(),
         }
     }
 
-    /// Fills in `is_smooth`. All but a few messages with a shifted stretch have an odd pair.
+    /// Fills in `has_usual_pairs`. Nearly every message with a shifted stretch has an odd pair.
     pub fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
         let odd_pairs = self
             .odd_pairs
             .get_or_insert_with(|| first_odd_pairs(&self.config.languages, Oddness::TELLING));
-        let wanted = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
+        let shifted = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
             let pairs =
                 odd_pairs.get(usize::from(verdict.lang)).filter(|_| verdict.key.is_usual())?;
             Some(Shifted {
@@ -44,20 +55,20 @@ impl<'a> Suspects<'a> {
                 len: message.len(),
             })
         });
-        let is_smooth = |counts: PairCounts, _| {
+        let is_usual = |counts: PairCounts, _| {
             (counts.odd == 0) & (counts.letters >= FEWEST_LETTERS) & counts.has_space
         };
-        self.is_smooth.resize(texts.messages.len(), false);
-        self.config.kernel.count_pairs(texts.bytes, wanted, is_smooth, &mut self.is_smooth);
+        self.has_usual_pairs.resize(texts.messages.len(), false);
+        self.config.kernel.count_pairs(texts.bytes, shifted, is_usual, &mut self.has_usual_pairs);
     }
 
-    /// The gain of one `text` that has this `verdict`.
-    pub fn gain(&mut self, scorer: &mut Scorer, text: &[u8], verdict: Verdict) -> u8 {
-        scorer.best_rival_gain(text, verdict.key, verdict.lang, &mut self.table)
+    /// The rival gain of one `text`, which is taken to have this `key` and language.
+    pub fn rival_gain(&mut self, scorer: &mut Scorer, text: &[u8], key: Key, lang: u8) -> u8 {
+        scorer.best_rival_gain(text, key, lang, &mut self.table)
     }
 
-    /// Calls `each` with the number of a message among `numbers`, and with the most that a stretch gains
-    /// under another shift than that of the message, up to 255. A long message has several calls.
+    /// Measures the messages with these `numbers`, but for those whose key is planned. `each` is
+    /// called with a message's number and a rival gain, once for each piece of the message.
     pub fn measure(
         &mut self,
         scorer: &mut Scorer,
@@ -66,41 +77,66 @@ impl<'a> Suspects<'a> {
         numbers: &[u32],
         mut each: impl FnMut(usize, u8),
     ) {
-        self.pieces.clear();
-        for &number in numbers.iter().filter(|&&number| !verdicts[number as usize].key.is_planned) {
-            let mut rest = texts.messages[number as usize].range();
-            while !rest.is_empty() {
-                let end = rest.start + cut_at_a_gap(&texts.bytes[rest.clone()], LONGEST_TEXT);
-                self.pieces.push(Message::new(rest.start..end, number as usize));
-                rest.start = end;
-            }
-        }
-        let first_family = &self.config.languages.families[0];
-        let mut last = (u32::MAX, 0_u8);
-        for group in self.pieces.chunks(GROUP) {
-            let mut gains = [None; GROUP];
-            if let Some(rows) = &mut scorer.rows {
-                rows.load(texts.bytes, group);
-                for ((place, piece), gain) in group.iter().enumerate().zip(&mut gains) {
-                    let Verdict { key, lang, .. } = verdicts[piece.line as usize];
-                    if key.family == 0 && (texts.is_ascii || texts.bytes[piece.range()].is_ascii())
-                    {
-                        *gain = rows
-                            .best_rival_gain(first_family.model_of(lang), place, key.shift)
-                            .or(Some(0));
-                    }
-                }
-            }
-            for (piece, gain) in group.iter().zip(gains) {
-                let Verdict { key, lang, .. } = verdicts[piece.line as usize];
+        self.cut_into_pieces(texts, verdicts, numbers);
+        let mut last_owner = u32::MAX;
+        let mut last_gain = 0_u8;
+        for (pieces, owners) in self.pieces.chunks(GROUP).zip(self.piece_owners.chunks(GROUP)) {
+            let gains = self.gains_by_rows(scorer, texts, verdicts, pieces, owners);
+            for ((piece, &owner), gain) in pieces.iter().zip(owners).zip(gains) {
+                let Verdict { key, lang, .. } = verdicts[owner as usize];
                 let gain = gain.unwrap_or_else(|| {
                     scorer.best_rival_gain(&texts.bytes[piece.range()], key, lang, &mut self.table)
                 });
                 // A stretch may lie across the edge between two pieces.
-                let across = if last.0 == piece.line { gain.saturating_add(last.1) } else { gain };
-                each(piece.line as usize, across);
-                last = (piece.line, gain);
+                let across =
+                    if owner == last_owner { gain.saturating_add(last_gain) } else { gain };
+                each(owner as usize, across);
+                last_owner = owner;
+                last_gain = gain;
             }
         }
+    }
+
+    /// Fills in `pieces` and `piece_owners` from the messages with these `numbers`.
+    #[inline]
+    fn cut_into_pieces(&mut self, texts: Texts, verdicts: &[Verdict], numbers: &[u32]) {
+        self.pieces.clear();
+        self.piece_owners.clear();
+        for &number in numbers.iter().filter(|&&number| !verdicts[number as usize].key.is_planned) {
+            let mut rest = texts.messages[number as usize].range();
+            while !rest.is_empty() {
+                let end = rest.start + cut_at_a_gap(&texts.bytes[rest.clone()], LONGEST_TEXT);
+                self.pieces.push(Message::new(rest.start..end, 0));
+                self.piece_owners.push(number);
+                rest.start = end;
+            }
+        }
+    }
+
+    /// The rival gains of up to [`GROUP`] `pieces`, by word rows. A piece has `None` if word rows
+    /// cannot read it, since they know only ASCII and the first alphabet.
+    #[inline]
+    fn gains_by_rows(
+        &self,
+        scorer: &mut Scorer,
+        texts: Texts,
+        verdicts: &[Verdict],
+        pieces: &[Message],
+        owners: &[u32],
+    ) -> [Option<u8>; GROUP] {
+        let mut gains = [None; GROUP];
+        let Some(rows) = &mut scorer.rows else { return gains };
+        let first_family = &self.config.languages.families[0];
+        rows.load(texts.bytes, pieces);
+        for (place, ((piece, &owner), gain)) in
+            pieces.iter().zip(owners).zip(&mut gains).enumerate()
+        {
+            let Verdict { key, lang, .. } = verdicts[owner as usize];
+            if key.family == 0 && (texts.is_ascii || texts.bytes[piece.range()].is_ascii()) {
+                let model = first_family.model_of(lang);
+                *gain = rows.best_rival_gain(model, place, key.shift).or(Some(0));
+            }
+        }
+        gains
     }
 }

@@ -1,9 +1,10 @@
-//! The cascade's short cuts, against reading every shift in full.
+//! Tests that the solver's short cuts give the answers that reading every shift in full gives.
 
 use fastrand::Rng;
 
 use super::context::Grouping;
-use super::prior::{Outlook, Prior};
+use super::outlook::Outlook;
+use super::prior::Prior;
 use super::proposer::Proposer;
 use super::verdict::{Standing, Verdict};
 use super::*;
@@ -16,7 +17,8 @@ const TEXT: &str = include_str!("../../data/test/en-sentences.txt");
 
 /// Runs of real words under random keys; if `spoiled`, with odd characters put in.
 fn ciphertexts(count: usize, spoiled: bool) -> Vec<String> {
-    let (words, mut random): (Vec<_>, _) = (TEXT.split_whitespace().collect(), Rng::with_seed(2));
+    let words: Vec<_> = TEXT.split_whitespace().collect();
+    let mut random = Rng::with_seed(2);
     let message = |_| {
         let longest = [2, 6, 30, 150][random.usize(..4)];
         let run = &words[random.usize(..words.len() - 150)..][..random.usize(1..=longest)];
@@ -47,12 +49,13 @@ fn crack(solver: &mut Solver, text: &str) -> [Verdict; 2] {
     [first, solution.verdicts.list[0]]
 }
 
-/// The reference cracker: every shift is read as words, and the best score wins.
+/// The reference cracker: every shift is read as words, and the best score wins. Returns each key
+/// with its language and its score, the best first.
 fn every_score(config: &Config, proposer: &mut Proposer, text: &str) -> Vec<(Key, u8, i32)> {
-    proposer.every_shift(text.as_bytes(), &Prior::alone(Outlook::alone(config, &[])));
+    proposer.propose_every_shift(text.as_bytes(), &Prior::alone(Outlook::alone(config, &[])));
     let mut scores: Vec<_> =
-        proposer.candidates.list.iter().map(|own| (own.key, own.lang, own.score)).collect();
-    scores.sort_by_key(|own| -own.2);
+        proposer.candidates.list.iter().map(|shift| (shift.key, shift.lang, shift.score)).collect();
+    scores.sort_by_key(|&(_, _, score)| -score);
     scores
 }
 
@@ -71,8 +74,8 @@ fn every_kernel_gives_the_same_scores_and_verdicts() {
             };
         let expected = results(Kernel::Table);
         for kernel in Kernel::available() {
-            for ((own, expected), text) in results(kernel).iter().zip(&expected).zip(&texts) {
-                assert_eq!(own, expected, "{kernel} {text}");
+            for ((found, expected), text) in results(kernel).iter().zip(&expected).zip(&texts) {
+                assert_eq!(found, expected, "{kernel} {text}");
             }
         }
     }

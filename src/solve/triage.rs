@@ -1,11 +1,11 @@
-//! Which messages of a batch need more than their first verdict, apart from those that their
-//! neighbours call into question.
-
-use std::ops::Range;
+//! Which messages of a batch need more than their first verdict.
+//!
+//! The triage goes by each message itself, by the options and by the sample of the input. The
+//! messages that their neighbours call into question are found apart, in `context/trend.rs`.
 
 use super::findings::Findings;
 use super::other_ciphers::{ends_in_shifted_stop, looks_symbol_shifted};
-use super::prior::Outlook;
+use super::outlook::{Outlook, OutlookRange};
 use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
@@ -16,32 +16,43 @@ use crate::score::Scorer;
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
 use crate::tuning::spans::MOST_FOR_A_CRIB;
 
-/// What is to be done about one message. Most messages need nothing.
+/// What the second pass is to do about one message. Most messages need nothing.
+// The layout is that of one 32-bit lane, so that vector code can scan a list of these.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(C, align(4))]
 pub struct Needs {
     /// The message needs a decision, whatever a search for spans finds.
     pub is_open: bool,
     /// The message may get spans or a confidence, and needs its prior for that.
-    pub is_wanted: bool,
+    pub may_be_revised: bool,
     /// Spans and shifts of all symbols compete for the message from the start.
     pub is_searched: bool,
-    /// The most that a stretch gains under another shift, up to 255, if that has been measured.
-    pub gain: u8,
+    /// The most that a stretch of the message gains under another shift, in eighths of a bit up to
+    /// 255. This is 0 if the gain has not been measured.
+    pub rival_gain: u8,
+}
+
+/// Whether the confidence of the first `verdict` on `text` must be worked out: either the first
+/// pass gave none, or the message is short and a stretch of it reads better under another shift.
+#[inline]
+pub fn has_doubtful_confidence(verdict: Verdict, needs: Needs, text: &[u8]) -> bool {
+    verdict.confidence == 0
+        || (Eighths::from(needs.rival_gain) >= CLEAR / 2 && text.len() <= LONGEST_RESCORED)
 }
 
 /// A batch with its first verdicts.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct TriageInput<'a> {
     pub texts: Texts<'a>,
     pub verdicts: &'a [Verdict],
     pub findings: &'a Findings,
-    /// Each with the messages that it holds for.
-    pub outlooks: &'a [(Range<usize>, Outlook<'a>)],
+    /// The outlooks of all the messages, in order.
+    pub outlooks: &'a [OutlookRange<'a>],
     /// How many of the first messages lie in the opening of their input.
     pub opening: usize,
-    /// Whether each message stands alone, and whether any may be given spans.
+    /// Whether each message is decided without its neighbours.
     pub is_alone: bool,
+    /// Whether any message may be written with spans.
     pub may_take_spans: bool,
 }
 
@@ -49,9 +60,9 @@ pub struct Triage<'a> {
     config: &'a Config,
     detail: Detail,
     pub suspects: Suspects<'a>,
-    /// For each message of the last batch.
+    /// What each message of the last batch needs.
     pub needs: Vec<Needs>,
-    /// The numbers of the messages whose gains are measured.
+    /// The numbers of the messages whose rival gains are measured.
     measured: Vec<u32>,
 }
 
@@ -66,153 +77,200 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// Whether a message that is not open could still get spans, or needs its confidence worked out.
-    #[inline]
-    fn is_wanted(
-        &self,
-        text: &[u8],
-        verdict: Verdict,
-        needs: Needs,
-        is_smooth: bool,
-        outlook: &Outlook,
-    ) -> bool {
-        let Key { shift, is_planned, .. } = verdict.key;
-        let gain = Eighths::from(needs.gain);
-        let least =
-            outlook.least_span_cost() - if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
-        let is_uneven = gain >= if shift == 0 { least * 3 / 4 } else { least / 2 };
-        let looks_odd = || match is_smooth {
-            true => ends_in_shifted_stop(text, shift) || opens_with_name(text),
-            false => looks_symbol_shifted(text, shift) || has_markup(text),
-        };
+    /// Fills in [`needs`](Self::needs) for the batch `input`.
+    pub fn assess(&mut self, scorer: &mut Scorer, input: TriageInput) {
         let is_full = self.detail == Detail::Full;
-        let needs_confidence = || {
-            verdict.confidence == 0
-                || (gain >= CLEAR / 2 && text.len() <= LONGEST_RESCORED)
-                || outlook.languages.count() > 1
-                    && (!is_smooth
-                        || self.config.languages.expected_models().len() > 1
-                        || outlook.sampled > 0)
-                || !is_smooth && !text.is_ascii()
-        };
-        match verdict.standing {
-            Standing::Left => false,
-            _ if self.config.options.spans && self.config.is_beyond_caesar => !text.is_empty(),
-            Standing::Blank => is_full && !text.is_ascii(),
-            _ => {
-                is_uneven
-                    || is_planned
-                    || (is_full && needs_confidence())
-                    || (shift != 0 && looks_odd())
-            }
+        let is_scanned = is_full || input.is_alone;
+        if is_scanned {
+            self.suspects.scan(input.texts, input.verdicts);
+        }
+        self.needs.clear();
+        self.needs.resize(input.verdicts.len(), Needs::default());
+        self.open_by_findings(input.findings, input.verdicts);
+        let mut has_searched = false;
+        for range in input.outlooks {
+            has_searched |= self.mark_searched(&input, range);
+            self.open_by_outlook(&input, range);
+        }
+        if has_searched || is_full {
+            self.measure_rival_gains(scorer, &input, is_scanned);
+            self.mark_revisable(&input, is_scanned);
         }
     }
 
-    /// The numbers of the messages that need anything.
+    /// The numbers of the messages that the second pass must visit.
     pub fn needy(&self) -> Vec<usize> {
-        let is_needy = |needs: &Needs| needs.is_open | needs.is_wanted;
+        const CHUNK: usize = 32;
+        let is_needy = |needs: &Needs| needs.is_open | needs.may_be_revised;
         let mut numbers = Vec::new();
-        // Most stretches have none, which vector code finds at once.
-        for (stretch, first) in self.needs.chunks(32).zip((0..).step_by(32)) {
-            if stretch.iter().fold(false, |found, needs| found | is_needy(needs)) {
-                numbers.extend(
-                    stretch
-                        .iter()
-                        .zip(first..)
-                        .filter(|entry| is_needy(entry.0))
-                        .map(|entry| entry.1),
-                );
+        for (chunk, first) in self.needs.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
+            // Most chunks have no needy message. A fold with no early exit finds that out in vector
+            // code.
+            if chunk.iter().fold(false, |found, needs| found | is_needy(needs)) {
+                let needy = chunk.iter().zip(first..).filter(|(needs, _)| is_needy(needs));
+                numbers.extend(needy.map(|(_, number)| number));
             }
         }
         numbers
     }
 
-    /// Fills in `needs`.
-    pub fn sort(&mut self, scorer: &mut Scorer, subject: Subject) {
-        let Subject { texts, verdicts, findings, outlooks, opening, is_alone, may_take_spans } =
-            subject;
-        let config = self.config;
-        let is_full = self.detail == Detail::Full;
-        let is_scanned = is_full || is_alone;
-        if is_scanned {
-            self.suspects.scan(texts, verdicts);
-        }
-        self.needs.clear();
-        self.needs.resize(verdicts.len(), Needs::default());
-        let mut has_searched = false;
+    /// Opens the messages that the first pass has flagged, and the unsure ones that may be under
+    /// another cipher.
+    #[inline]
+    fn open_by_findings(&mut self, findings: &Findings, verdicts: &[Verdict]) {
         for &index in &findings.uneven {
             self.needs[index as usize] =
-                Needs { is_searched: true, gain: u8::MAX, ..Needs::default() };
+                Needs { is_searched: true, rival_gain: u8::MAX, ..Needs::default() };
         }
         let with_recipes = findings
             .recipes
             .iter()
-            .map(|entry| &entry.0)
+            .map(|(index, _)| index)
             .filter(|&&index| verdicts[index as usize].standing != Standing::Sure);
         for &index in findings.uneven.iter().chain(&findings.unexplained).chain(with_recipes) {
             self.needs[index as usize].is_open = true;
         }
-        for (range, outlook) in outlooks {
-            let needs = &mut self.needs[range.clone()];
-            let verdicts = &verdicts[range.clone()];
-            let searched = if config.options.spans || is_alone || outlook.shows_parts() {
-                needs.len()
-            } else {
-                opening.saturating_sub(range.start)
-            };
-            needs.iter_mut().take(searched).for_each(|needs| needs.is_searched = true);
-            has_searched |= searched > 0;
-            if is_alone {
-                // A message whose letter pairs are all usual under its key needs no words to back it.
-                for ((needs, verdict), is_smooth) in
-                    needs.iter_mut().zip(verdicts).zip(&self.suspects.is_smooth[range.clone()])
-                {
-                    needs.is_open |= !is_smooth & (verdict.key != Key::default());
-                }
-            } else if outlook.doubts_shifts() {
-                for (needs, verdict) in needs.iter_mut().zip(verdicts) {
-                    needs.is_open |= verdict.key != Key::default();
-                }
+    }
+
+    /// Marks the messages of `range` that are searched for spans: all of them if there is reason to
+    /// expect spans, and otherwise those in the opening. Returns whether any are searched.
+    #[inline]
+    fn mark_searched(&mut self, input: &TriageInput, range: &OutlookRange) -> bool {
+        let needs = &mut self.needs[range.messages.clone()];
+        let count = if self.config.options.spans || input.is_alone || range.outlook.shows_parts() {
+            needs.len()
+        } else {
+            input.opening.saturating_sub(range.messages.start)
+        };
+        needs.iter_mut().take(count).for_each(|needs| needs.is_searched = true);
+        count > 0
+    }
+
+    /// Opens the messages of `range` whose first verdict their outlook casts doubt on.
+    #[inline]
+    fn open_by_outlook(&mut self, input: &TriageInput, range: &OutlookRange) {
+        let OutlookRange { messages, outlook } = range;
+        let needs = &mut self.needs[messages.clone()];
+        let verdicts = &input.verdicts[messages.clone()];
+        if input.is_alone {
+            // A message whose letter pairs are all usual under its key needs no words to back it.
+            let usual = &self.suspects.has_usual_pairs[messages.clone()];
+            for ((needs, verdict), has_usual_pairs) in needs.iter_mut().zip(verdicts).zip(usual) {
+                needs.is_open |= !has_usual_pairs & (verdict.key != Key::default());
             }
-            // The first verdicts know nothing of which languages the sample has shown.
-            let decided = if outlook.languages.count() > 1 {
-                needs.len()
-            } else {
-                opening.saturating_sub(range.start)
-            };
-            for (needs, verdict) in needs.iter_mut().zip(verdicts).take(decided) {
-                needs.is_open |= verdict.standing == Standing::Unsure;
+        } else if outlook.doubts_shifts() {
+            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
+                needs.is_open |= verdict.key != Key::default();
             }
-            for (needs, verdict) in
-                needs.iter_mut().zip(verdicts).take_while(|_| !outlook.given.is_empty())
-            {
+        }
+
+        // The first verdicts know nothing of which languages the sample has shown. So an unsure
+        // message is opened if several languages are in use, and always in the opening.
+        let count = if outlook.languages.count() > 1 {
+            needs.len()
+        } else {
+            input.opening.saturating_sub(messages.start)
+        };
+        for (needs, verdict) in needs.iter_mut().zip(verdicts).take(count) {
+            needs.is_open |= verdict.standing == Standing::Unsure;
+        }
+
+        // A shift that is not among the given keys cannot stand.
+        if !outlook.given.is_empty() {
+            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
                 let is_allowed = verdict.key.is_planned
                     || outlook.given.contains(&Recipe::of_shift(verdict.key).rule);
                 needs.is_open |= verdict.key.shift != 0 && !is_allowed;
             }
         }
-        if !has_searched && !is_full {
-            return;
-        }
+    }
 
-        let is_smooth = |suspects: &Suspects, index: usize| is_scanned && suspects.is_smooth[index];
+    /// Measures the rival gain of each message that could be written with spans, or whose
+    /// confidence spans could lower. `is_scanned` says whether the batch's pairs have been scanned.
+    #[inline]
+    fn measure_rival_gains(&mut self, scorer: &mut Scorer, input: &TriageInput, is_scanned: bool) {
+        let TriageInput { texts, verdicts, may_take_spans, .. } = *input;
+        let spans_cast_doubt = self.detail == Detail::Full && self.config.can_see_spans;
         let is_measured = |&index: &usize| {
-            let is_audited = is_full && config.can_see_spans && !is_smooth(&self.suspects, index);
-            (is_audited || (self.needs[index].is_searched && may_take_spans))
+            let is_doubted =
+                spans_cast_doubt && !(is_scanned && self.suspects.has_usual_pairs[index]);
+            (is_doubted || (self.needs[index].is_searched && may_take_spans))
                 && verdicts[index].standing != Standing::Blank
         };
         self.measured.clear();
         self.measured.extend((0..verdicts.len()).filter(is_measured).map(|index| index as u32));
         self.suspects.measure(scorer, texts, verdicts, &self.measured, |index, gain| {
-            self.needs[index].gain = self.needs[index].gain.max(gain);
+            self.needs[index].rival_gain = self.needs[index].rival_gain.max(gain);
         });
-        for (range, outlook) in outlooks {
-            for index in range.clone() {
+    }
+
+    /// Sets [`Needs::may_be_revised`] for every message. `is_scanned` says whether the batch's pairs
+    /// have been scanned.
+    #[inline]
+    fn mark_revisable(&mut self, input: &TriageInput, is_scanned: bool) {
+        let TriageInput { texts, verdicts, outlooks, .. } = *input;
+        let is_full = self.detail == Detail::Full;
+        for OutlookRange { messages, outlook } in outlooks {
+            for index in messages.clone() {
                 let needs = self.needs[index];
-                let is_smooth = is_smooth(&self.suspects, index);
-                let is_wanted = (is_full || needs.is_searched)
-                    && self.is_wanted(texts.get(index), verdicts[index], needs, is_smooth, outlook);
-                self.needs[index] = Needs { is_wanted, ..needs };
+                let has_usual_pairs = is_scanned && self.suspects.has_usual_pairs[index];
+                let may_be_revised = (is_full || needs.is_searched)
+                    && self.may_be_revised(
+                        texts.get(index),
+                        verdicts[index],
+                        needs,
+                        has_usual_pairs,
+                        outlook,
+                    );
+                self.needs[index] = Needs { may_be_revised, ..needs };
+            }
+        }
+    }
+
+    /// Whether a message could get spans or needs its confidence worked out, even if it is not open.
+    #[inline]
+    fn may_be_revised(
+        &self,
+        text: &[u8],
+        verdict: Verdict,
+        needs: Needs,
+        has_usual_pairs: bool,
+        outlook: &Outlook,
+    ) -> bool {
+        let config = self.config;
+        let is_full = self.detail == Detail::Full;
+        let Key { shift, is_planned, .. } = verdict.key;
+        let crib_bonus = if config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
+        let span_cost = outlook.least_span_cost() - crib_bonus;
+        let needed_gain = if shift == 0 { span_cost * 3 / 4 } else { span_cost / 2 };
+        let may_have_span = Eighths::from(needs.rival_gain) >= needed_gain;
+        // Signs that the shift took in the marks too, or left out names and markup.
+        let looks_odd = || match has_usual_pairs {
+            true => ends_in_shifted_stop(text, shift) || opens_with_name(text),
+            false => looks_symbol_shifted(text, shift) || has_markup(text),
+        };
+        let may_be_other_language = || {
+            outlook.languages.count() > 1
+                && (!has_usual_pairs
+                    || config.languages.expected_models().len() > 1
+                    || outlook.sampled > 0)
+        };
+        let needs_confidence = || {
+            has_doubtful_confidence(verdict, needs, text)
+                || may_be_other_language()
+                || (!has_usual_pairs && !text.is_ascii())
+        };
+        match verdict.standing {
+            Standing::Left => false,
+            // Any text may hold a coded span, even one that has no letters.
+            _ if config.options.spans && config.is_beyond_caesar => !text.is_empty(),
+            // Letters of an unknown script lower the confidence.
+            Standing::Blank => is_full && !text.is_ascii(),
+            _ => {
+                may_have_span
+                    || is_planned
+                    || (is_full && needs_confidence())
+                    || (shift != 0 && looks_odd())
             }
         }
     }

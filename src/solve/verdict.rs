@@ -1,4 +1,7 @@
 //! The texts that are cracked, and what is concluded about them.
+//!
+//! A [`Verdict`] is eight bytes, and is all that a message under one shift needs. Any other recipe
+//! has a [`Plan`] beside its verdict.
 
 use std::ops::Range;
 
@@ -8,13 +11,13 @@ use crate::recipe::{Key, Plan, Plans, Recipe, Treatment};
 
 /// A confidence of one, in the ten-thousandths that confidences are kept in.
 pub const CERTAIN: u16 = 10_000;
-/// The most that evidence can earn. The measured error of such answers is about this.
+/// The most that evidence can earn. Such answers are measured to be right about this often.
 pub const SUREST: u16 = CERTAIN - 1;
 
 /// How much of a verdict is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// The key; confidence and language may be rough.
+    /// Only the key. The confidence and the language may be rough.
     Key,
     /// The key, its confidence and the language.
     Full,
@@ -25,7 +28,7 @@ pub enum Detail {
 pub struct Texts<'a> {
     pub bytes: &'a [u8],
     pub messages: &'a [Message],
-    /// Set if the bytes are known to be ASCII.
+    /// Whether the bytes are known to be ASCII.
     pub is_ascii: bool,
     /// Where one match of a pattern ends and another follows within a text, as offsets in `bytes`. The
     /// byte at each offset parts the two matches, and belongs to neither.
@@ -38,6 +41,7 @@ impl<'a> Texts<'a> {
         Self { bytes, messages, is_ascii: false, joints: &[] }
     }
 
+    /// The bytes of text number `index`.
     #[inline]
     pub fn get(self, index: usize) -> &'a [u8] {
         &self.bytes[self.messages[index].range()]
@@ -55,6 +59,7 @@ impl<'a> Texts<'a> {
         }
     }
 
+    /// The bytes of each text, in order.
     pub fn iter(self) -> impl Iterator<Item = &'a [u8]> {
         self.messages.iter().map(|message| &self.bytes[message.range()])
     }
@@ -66,15 +71,15 @@ pub struct Text<'a> {
     pub bytes: &'a [u8],
     /// Where the text starts among the offsets of `joints`.
     start: u32,
+    /// The entries of [`Texts::joints`] that lie in this text.
     joints: &'a [u32],
 }
 
 impl<'a> Text<'a> {
     /// The first `len` bytes of the text.
     pub fn opening(self, len: usize) -> Self {
-        let joints = &self.joints
-            [..self.joints.partition_point(|&joint| ((joint - self.start) as usize) < len)];
-        Self { bytes: &self.bytes[..len], joints, ..self }
+        let count = self.joints.partition_point(|&joint| ((joint - self.start) as usize) < len);
+        Self { bytes: &self.bytes[..len], joints: &self.joints[..count], ..self }
     }
 
     /// Where each match lies in the text. A text without joints is one match.
@@ -97,31 +102,34 @@ impl<'a> From<&'a [u8]> for Text<'a> {
 /// How a message stands towards its neighbours and the output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Standing {
-    /// Its own evidence is clear, so others may lean on it.
+    /// The message's own evidence is clear, so its key counts in its neighbours' priors.
     Sure,
-    /// It vouches for no key: it is unsure, is noise, or was told its key.
+    /// The message's key says nothing of its neighbours' keys. The message is unsure, is noise,
+    /// was given its key, or has been decided in the second pass.
     Unsure,
-    /// No key changes it.
+    /// No key changes the message.
     #[default]
     Blank,
-    /// Nothing explains it well enough to change it, so it has the key 0.
+    /// Nothing explains the message well enough to change it, so it has the key 0.
     Left,
-    /// It lacks the confidence that was asked for, and is written as it came whatever its key.
+    /// The message lacks the confidence that was asked for, and is written as it came whatever its
+    /// key.
     Withheld,
 }
 
 /// The answer for one message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
-    /// The key that encrypted it.
+    /// The key that encrypted the message.
     pub key: Key,
-    /// Which of the run's models fits. Like `confidence`, it is only exact on request.
+    /// Which of the run's models fits. The language is exact only with [`Detail::Full`].
     pub lang: u8,
-    /// How it stands towards its neighbours.
+    /// How the message stands towards its neighbours and the output.
     pub standing: Standing,
     /// What the message's own words say for its being hidden rather than plain, in half bits.
     pub hiddenness: i8,
-    /// The chance that the plaintext is right, in ten-thousandths.
+    /// The chance that the plaintext is right, in ten-thousandths. The confidence is exact only
+    /// with [`Detail::Full`]. In a first verdict, 0 means that it has yet to be worked out.
     pub confidence: u16,
 }
 
@@ -155,12 +163,13 @@ impl Verdict {
         !matches!(self.standing, Standing::Left | Standing::Withheld)
     }
 
-    /// How its message was made, if that has this `plan`. For spans, the longest stands for all.
+    /// How the message was made. `plan` is the message's plan, if it has one. Of several spans, the
+    /// longest stands for all.
     pub fn recipe(self, plan: Option<&Plan>) -> Recipe {
         plan.filter(|_| self.key.is_planned).map_or(Recipe::of_shift(self.key), Plan::recipe)
     }
 
-    /// How to write its message, which has this `plan` if the key is planned.
+    /// How to write the message, which has this `plan` if the key is planned.
     #[inline]
     pub fn treatment(self, plan: Option<&Plan>) -> Treatment<'_> {
         Treatment::of(self.applied(), plan)
@@ -184,9 +193,10 @@ impl From<Verdict> for Answer {
 #[derive(Debug, Default)]
 pub struct Verdicts {
     pub list: Vec<Verdict>,
-    /// For the messages whose key is planned.
+    /// The plans of the messages whose key is planned.
     pub plans: Plans,
-    /// Whether the verdicts are final, because the key was given or there is one for all.
+    /// Whether the verdicts are final. They are final after the second pass, or at once if no
+    /// decision is needed, as when the key was given.
     pub is_final: bool,
 }
 
@@ -205,13 +215,17 @@ impl Verdicts {
         self.plans.of(index).filter(|_| self.list[index].key.is_planned)
     }
 
+    /// The verdict on message `index`, with a copy of its plan.
     pub fn answer(&self, index: usize) -> Answer {
         Answer { verdict: self.list[index], plan: self.plan(index).cloned() }
     }
 
+    /// Replaces the verdict on message `index`, and its plan if the answer has one.
     pub fn set(&mut self, index: usize, Answer { verdict, plan }: Answer) {
         self.list[index] = verdict;
-        plan.into_iter().for_each(|plan| self.plans.set(index, plan));
+        if let Some(plan) = plan {
+            self.plans.set(index, plan);
+        }
     }
 }
 

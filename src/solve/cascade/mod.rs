@@ -1,15 +1,30 @@
-//! Scoring the shifts of whole messages. Each step sees only what the one before left open, so that a
-//! message costs no more than it needs. A step settles a key or proposes candidates, and none decides.
+//! Scoring the shifts of whole messages, by steps that go from the cheapest to the dearest.
+//!
+//! | step | reads | file |
+//! | --- | --- | --- |
+//! | the pair sample | 32 letter pairs of each message, over A to Z | `sample.rs` |
+//! | word rows | the words of a short message, under all shifts of A to Z | `read.rs` |
+//! | the screen | all letter pairs, in every alphabet | `screen.rs` |
+//! | the rescorer | the words under the keys that are left, in every way to read them | `rescore.rs` |
+//!
+//! Each step sees only what the step before left open, so that a message costs no more than it
+//! needs. A step settles a key or proposes candidates, and no step decides.
+//!
+//! `first_pass.rs` takes a batch through the first two steps, and `slow_path.rs` takes the messages
+//! that are left through the last two. `steps.rs` proposes the shifts of a single message.
 
+mod first_pass;
 mod kin;
 mod read;
 mod rescore;
 mod sample;
 mod screen;
+mod slow_path;
 mod standing;
 mod steps;
 
 pub use rescore::{JUDGED_BYTES, Request, Rescorer};
 pub use screen::{Finding, narrow};
+pub use slow_path::FirstPass;
 pub use standing::{first_verdict, is_prose};
-pub use steps::{Cascade, FirstPass, only};
+pub use steps::{Cascade, key_set_of};

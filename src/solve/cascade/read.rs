@@ -1,4 +1,9 @@
-//! The second step: the short messages that a sample left open are read as words, under all shifts.
+//! The second step of the cascade: the short messages that a sample left open are read as words,
+//! under all shifts at once, by word rows.
+//!
+//! Word rows read a text in only one way. An *odd* word (one that touches a digit or a hump of
+//! camelCase, or is too long) may read far better in another way, which only the rescorer tries.
+//! The tests here say when a message can do without the rescorer.
 
 use crate::base::{Eighths, Message};
 use crate::config::Config;
@@ -23,7 +28,9 @@ fn is_cut_up(scores: &Scores) -> bool {
     (scores.odd_words > 4) & (4 * scores.odd_words > 3 * scores.words)
 }
 
-/// Spaced letters, and words that are cut up by digits, pile up a lead from `I`, `a` and `to`.
+/// Whether the best shift of a message of `len` bytes is too far ahead for another reading to
+/// overturn it. Spaced letters, and words that are cut up by digits, pile up a false lead from `I`,
+/// `a` and `to`, so the words must not be too short on the whole.
 #[inline]
 fn is_strong(scores: &Scores, len: usize) -> bool {
     let is_decisive = (Eighths::from(scores.lead) >= DECISIVE) & !is_cut_up(scores);
@@ -32,23 +39,26 @@ fn is_strong(scores: &Scores, len: usize) -> bool {
 }
 
 /// Whether the `scores` of `text` are its answer. The rescorer also tries odd capitals, digits for
-/// letters and no gaps; but pairs have no regard for those, so it is enough if they agree.
+/// letters and no gaps; but the sampled `pairs` have no regard for those, so it is enough if the
+/// pairs agree with the words.
 #[inline(always)]
 pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<PairSample>) -> bool {
     let is_backed = pairs.is_some_and(|pairs| pairs.best == scores.best) & !is_cut_up(scores);
     let is_agreed = is_clear(scores) & (is_backed | (2 * scores.odd_words < scores.words));
     // A chance word or two among junk does not outweigh pairs that rule their shift out.
     let is_allowed = pairs.map_or(u32::MAX, |pairs| pairs.close) >> scores.best & 1 != 0;
-    let is_plain = (scores.words > 0)
+    let is_ordinary = (scores.words > 0)
         & (is_allowed | is_clear(scores))
         & ((scores.odd_words == 0) | is_agreed);
     let is_strong = is_strong(scores, text.len());
-    (is_strong & (Eighths::from(scores.score) >= ENOUGH)) | (is_plain & (scores.words == 1))
-        || ((is_strong | is_plain) && !is_in_groups(text))
+    // Letters in groups, as in `MEETM EATNO`, must be read without their gaps. That test takes time,
+    // so it is spared where the score or a lone word rules it out.
+    (is_strong & (Eighths::from(scores.score) >= ENOUGH)) | (is_ordinary & (scores.words == 1))
+        || ((is_strong | is_ordinary) && !is_in_groups(text))
 }
 
 /// Whether `scores`, which give the right key, are also fit to be weighed against noise. The rescorer
-/// may find far better ones for odd words.
+/// may find far better scores for odd words.
 #[inline(always)]
 pub fn is_exact(scores: &Scores) -> bool {
     (scores.odd_words == 0) | (Eighths::from(scores.score) >= ENOUGH)
@@ -57,10 +67,12 @@ pub fn is_exact(scores: &Scores) -> bool {
 /// The scores of a group of messages.
 pub struct Readings<'a> {
     family: &'a Family,
-    /// For each message: each shift's score in the language that suits it best, less the cost of
-    /// that language, and which language that is.
+    /// For each message: each shift's score in the language that suits the shift best, less the
+    /// cost of that language.
     pub scores: [Scores; GROUP],
+    /// For each message: the language that suits each shift best.
     pub langs: [[u8; LANES]; GROUP],
+    /// Working memory: the places in the group of the messages that are still to be read.
     numbers: Vec<usize>,
 }
 
@@ -72,14 +84,17 @@ impl<'a> Readings<'a> {
     }
 
     /// Reads `texts` of `bytes` in the first language, and then in the other `languages`. A text
-    /// that the first language explains is not read in the others. It takes more to `name` a language.
+    /// that the first language explains is not read in the others.
+    ///
+    /// With `is_language_wanted`, the first language must explain a text better for that, since a
+    /// score that is enough for the key may not be enough to name the language.
     pub fn read(
         &mut self,
         rows: &mut WordRows,
         bytes: &[u8],
         texts: &[Message],
         languages: &LanguageCosts,
-        name: bool,
+        is_language_wanted: bool,
     ) {
         let Self { family, scores, langs, numbers } = self;
         numbers.clear();
@@ -93,11 +108,11 @@ impl<'a> Readings<'a> {
         }
         let cost = languages.get(first).unwrap_or(0) as i16;
         numbers.retain(|&number| {
-            let own = &mut scores[number];
-            own.score -= cost;
-            let enough =
-                ENOUGH + if name { FLUENT_BYTE * texts[number].len() as Eighths } else { 0 };
-            own.words > 0 && !(is_clear(own) && Eighths::from(own.score) >= enough)
+            let in_first = &mut scores[number];
+            in_first.score -= cost;
+            let len = texts[number].len() as Eighths;
+            let enough = ENOUGH + if is_language_wanted { FLUENT_BYTE * len } else { 0 };
+            in_first.words > 0 && !(is_clear(in_first) && Eighths::from(in_first.score) >= enough)
         });
         let mut others = [Scores::default(); GROUP];
         for (model, &(lang, _)) in family.models.iter().enumerate().skip(1) {
@@ -110,32 +125,39 @@ impl<'a> Readings<'a> {
         }
     }
 
-    /// The scores of message `number` of the group, which is `message` of its batch.
+    /// The scores of the message at this `place` of the group, which is `message` of its batch.
     #[inline(always)]
-    pub fn lanes(&self, number: usize, message: usize) -> Lanes {
-        let Scores { score, gaps, .. } = self.scores[number];
-        Lanes { message: message as u32, score, gaps, langs: self.langs[number] }
+    pub fn lanes(&self, place: usize, message: usize) -> Lanes {
+        let Scores { score, gaps, .. } = self.scores[place];
+        Lanes { message: message as u32, score, gaps, langs: self.langs[place] }
     }
 }
 
-/// Gives each shift the better of its scores in `all` and in `other`, which is for `lang`.
-fn merge(all: &mut Scores, langs: &mut [u8; LANES], other: &Scores, lang: u8) {
-    let top = all.score.max(other.score);
-    let [own_lag, other_lag] =
-        [all.score, other.score].map(|score| top.saturating_sub(score).min(255) as u8);
-    for ((gap, own_lang), other_gap) in all.gaps.iter_mut().zip(langs).zip(other.gaps) {
-        let (own, other) = (gap.saturating_add(own_lag), other_gap.saturating_add(other_lag));
-        (*gap, *own_lang) = (own.min(other), if other < own { lang } else { *own_lang });
+/// Gives each shift of `merged` the better of its scores there and in `other`. A shift that does
+/// better in `other` gets `other_lang` in `langs`.
+fn merge(merged: &mut Scores, langs: &mut [u8; LANES], other: &Scores, other_lang: u8) {
+    // Each set of gaps is measured from its own best score, and must be measured from the top one.
+    let top = merged.score.max(other.score);
+    let behind_top = |score: i16| top.saturating_sub(score).min(255) as u8;
+    let merged_lag = behind_top(merged.score);
+    let other_lag = behind_top(other.score);
+    for ((gap, lang), other_gap) in merged.gaps.iter_mut().zip(langs).zip(other.gaps) {
+        let old_gap = gap.saturating_add(merged_lag);
+        let new_gap = other_gap.saturating_add(other_lag);
+        *gap = old_gap.min(new_gap);
+        *lang = if new_gap < old_gap { other_lang } else { *lang };
     }
-    (all.best, all.score) = (if other.score > all.score { other.best } else { all.best }, top);
-    let of_rival = |(&gap, lane): (&u8, u8)| if lane == all.best { u8::MAX } else { gap };
-    all.lead = all.gaps.iter().zip(0..LANES as u8).map(of_rival).fold(u8::MAX, u8::min);
+    merged.best = if other.score > merged.score { other.best } else { merged.best };
+    merged.score = top;
+    let of_rival = |(&gap, lane): (&u8, u8)| if lane == merged.best { u8::MAX } else { gap };
+    merged.lead = merged.gaps.iter().zip(0..LANES as u8).map(of_rival).fold(u8::MAX, u8::min);
 }
 
 #[test]
 fn each_shift_is_read_in_the_language_that_suits_it() {
     let config = Config::of("en,de", crate::kernel::Kernel::default());
-    let (mut readings, text) = (Readings::new(&config), b"wkh ihuub|vfkqhoo|uv|k3oo0|12|PHHWP HDW");
+    let mut readings = Readings::new(&config);
+    let text = b"wkh ihuub|vfkqhoo|uv|k3oo0|12|PHHWP HDW";
     let texts = [0..9, 10..17, 18..20, 21..26, 27..29, 30..39].map(|range| Message::new(range, 0));
     let mut rows = WordRows::new(config.kernel, &config.languages.families[0]).unwrap();
     readings.read(&mut rows, text, &texts, &config.languages.costs, true);

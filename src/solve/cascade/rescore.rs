@@ -1,4 +1,5 @@
-//! The last step: the keys that are left are read as words, and each becomes a candidate.
+//! The last step of the cascade: the text is read as words under each key that is left, in any
+//! alphabet, and each key becomes a candidate.
 
 use crate::base::{Eighths, text};
 use crate::recipe::Key;
@@ -14,11 +15,13 @@ pub struct Request<'a> {
     pub keys: &'a KeySet,
     /// The cribs that the text holds.
     pub finds: &'a Finds,
+    /// The languages to read the text in, and what each costs.
     pub languages: LanguageCosts,
     /// Whether hopeless keys may be dropped, and keys that letter pairs misjudge may be added.
     pub is_contest: bool,
 }
 
+/// Scores keys by the words of a text, or of an excerpt if the text is long.
 #[derive(Default)]
 pub struct Rescorer {
     excerpt: Excerpt,
@@ -36,6 +39,7 @@ impl Rescorer {
         let Request { keys, finds, languages: costs, is_contest } = request;
         let languages = scorer.languages;
         let text = self.excerpt.of(&languages.families, text, JUDGED_BYTES);
+        // A crib may lift a key from any distance, so no key is dropped if the text holds one.
         let within = (is_contest && finds.is_empty()).then_some(u8::MAX.into());
         let families = languages.numbered().zip(keys).filter(|(_, shifts)| !shifts.is_empty());
         candidates.clear();
@@ -61,46 +65,58 @@ impl Rescorer {
             }
         }
         if families.count() > 1 {
-            reconcile(languages, text, &mut candidates.list);
+            credit_other_scripts(languages, &mut candidates.list);
+            merge_equal_plaintexts(languages, text, &mut candidates.list);
         }
         let family = candidates.best_shift().map_or(0, |best| best.key.family);
         candidates.noise = noise::score(languages, family, text);
     }
 }
 
-/// Makes the scores of several alphabets comparable.
-fn reconcile(languages: &Languages, text: &[u8], list: &mut Vec<Candidate>) {
-    // A key leaves other scripts as they are, so it shares in how well those read unshifted.
-    // It takes a little less, so that the script with more to say names the language.
-    let script = |own: &Candidate| languages.family(own.key).script;
-    let unshifted: Vec<_> =
-        list.iter().filter(|o| o.key.shift == 0).map(|o| (script(o), o.score)).collect();
-    for own in list.iter_mut() {
-        let others = unshifted.iter().filter(|other| other.0 != script(own));
-        own.score += others.map(|other| other.1.max(0)).max().unwrap_or(0) / 8 * 7;
+/// Makes the scores of keys in several scripts comparable.
+///
+/// A key leaves other scripts as they are, so the key shares in how well those read unshifted. It
+/// takes only seven eighths of that score, so that the script with more to say names the language.
+fn credit_other_scripts(languages: &Languages, list: &mut [Candidate]) {
+    let script_of = |candidate: &Candidate| languages.family(candidate.key).script;
+    let unshifted: Vec<_> = list
+        .iter()
+        .filter(|candidate| candidate.key.shift == 0)
+        .map(|candidate| (script_of(candidate), candidate.score))
+        .collect();
+    for candidate in list {
+        let others = unshifted.iter().filter(|(script, _)| *script != script_of(candidate));
+        candidate.score += others.map(|&(_, score)| score.max(0)).max().unwrap_or(0) / 8 * 7;
     }
-    // Keys that give the same plaintext are one answer, under the first alphabet that fits.
+}
+
+/// Keeps one candidate for each plaintext of `text`. Within a script, the first alphabet that gives
+/// the plaintext is kept. Between scripts, the candidate with the better score is kept.
+fn merge_equal_plaintexts(languages: &Languages, text: &[u8], list: &mut Vec<Candidate>) {
+    let script_of = |candidate: &Candidate| languages.family(candidate.key).script;
     let plaintext = |key: Key| {
         let alphabet = &languages.family(key).alphabet;
         text::chars(text)
             .map(move |c| alphabet.turn(c, alphabet.len() - usize::from(key.shift), false))
     };
-    // Most differ in their first letter.
+    // Most plaintexts differ in their first letter, so that letter is kept beside each candidate.
     let first = text::chars(text).position(char::is_alphabetic).unwrap_or(0);
     let mut kept: Vec<(Option<char>, Candidate)> = Vec::with_capacity(list.len());
     for &next in list.iter() {
         let letter = plaintext(next.key).nth(first);
-        let is_twin = |(own, other): &&mut (_, Candidate)| {
-            *own == letter
+        let is_twin = |(other_letter, other): &&mut (_, Candidate)| {
+            *other_letter == letter
                 && other.key.family != next.key.family
                 && plaintext(other.key).eq(plaintext(next.key))
         };
-        match kept.iter_mut().find(is_twin).map(|twin| &mut twin.1) {
-            Some(twin) if script(twin) != script(&next) && next.score > twin.score => *twin = next,
+        match kept.iter_mut().find(is_twin).map(|(_, twin)| twin) {
+            Some(twin) if script_of(twin) != script_of(&next) && next.score > twin.score => {
+                *twin = next
+            }
             Some(_) => {}
             None => kept.push((letter, next)),
         }
     }
     list.clear();
-    list.extend(kept.iter().map(|entry| entry.1));
+    list.extend(kept.iter().map(|&(_, candidate)| candidate));
 }

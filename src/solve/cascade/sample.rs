@@ -1,4 +1,8 @@
-//! The first step: a sample of 32 letter pairs of every message of a batch.
+//! The first step of the cascade: a sample of 32 letter pairs of every message of a batch.
+//!
+//! A sample *settles* its message if only one shift is left in the running, and that shift is far
+//! enough ahead of noise. Any other message is *open*, and goes on to the later steps. A message of
+//! middling length gets a second sample before it is left open, and a long one gets four.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -15,19 +19,27 @@ use crate::tuning::pairs::*;
 /// In a shorter message, a second sample would see much the same as the first.
 const FEWEST_FOR_TWO: usize = LONGEST_REPEATING + 1;
 
+/// Stands in `Sampler::open` for the number of a message that its second sample has settled.
+const SETTLED: u32 = u32::MAX;
+
 /// What a sample must be good for to be the whole answer.
 #[derive(Clone, Copy)]
 pub enum Need {
+    /// The key alone.
     Key,
+    /// The key and the highest confidence.
     Confidence,
-    /// More than any sample can tell.
+    /// More than any sample can tell. The kernel then leaves every message open, and so hands back
+    /// every sample.
     More,
 }
 
 impl Need {
+    /// The margin over noise that meets this need, for each length of a message.
     fn margins(self) -> &'static Margins {
         const fn at_least(least: HalfBits) -> Margins {
-            let (mut needed, mut len) = ([None; LONGEST_SAMPLED + 2], SHORTEST);
+            let mut needed = [None; LONGEST_SAMPLED + 2];
+            let mut len = SHORTEST;
             while len <= LONGEST_SAMPLED {
                 let fits = if len <= WHOLE_SAMPLE { FITS } else { SAMPLE_FITS };
                 needed[len] = Some(if fits > least { fits } else { least });
@@ -43,191 +55,261 @@ impl Need {
     }
 }
 
+/// Some of a batch's messages, or parts of them, that are picked out to be sampled.
+#[derive(Default)]
+struct Picked {
+    messages: Vec<Message>,
+    /// For each of `messages`: its place in the list that it was picked from.
+    origins: Vec<u32>,
+}
+
+/// Samples the messages of a batch, and holds the results.
 pub struct Sampler<'a> {
     kernel: Kernel,
+    /// The cost of each letter pair under every shift.
     rows: &'a [u8; SAMPLE_ROWS],
-    /// The shift of each message that the last look settled.
+    /// The shift of each message of the last batch. The entry of an open message means nothing.
     pub shifts: Vec<u8>,
-    /// The others, by their number.
+    /// The number and the sample of each open message, in order.
     pub open: Vec<(u32, PairSample)>,
-    /// The messages that are long enough for a sample, with their numbers as `line`.
-    longer: Vec<Message>,
-    /// The ends of open messages, with their places in `open` as `line`, and the samples of them.
-    ends: Vec<Message>,
-    seconds: Vec<(u32, PairSample)>,
-    /// A bit for each message.
-    repeats: Vec<u32>,
-    /// The numbers of those that have a crib, or a second alphabet, which a sample cannot see.
+    /// The numbers of the messages that have a crib or a second alphabet, neither of which a sample
+    /// can see. These messages are in `open` too.
     pub unseen: Vec<u32>,
-    steps: Vec<u8>,
+    /// The messages that are long enough for a sample, picked from the batch.
+    long_enough: Picked,
+    /// The ends of the messages that get a second sample, picked from `open`.
+    ends: Picked,
+    /// Working memory for samples that are not yet in `open`.
+    spare_samples: Vec<(u32, PairSample)>,
+    /// A bit for each sampled message, which is set if the message repeats a run of letters.
+    repeats: Vec<u32>,
+    /// Working memory for the search for cribs.
+    crib_steps: Vec<u8>,
+}
+
+/// What the `first` sample of a message and the `second`, from its last `end_len` bytes, say
+/// together. Returns whether the second sample counts, and the sample to go by if it does.
+#[inline(always)]
+fn combine(first: PairSample, second: PairSample, end_len: usize) -> (bool, PairSample) {
+    let close_in_both = first.close & second.close;
+    let settles_alone = Sampler::settled_shift(second, LONGEST_SAMPLED).is_some();
+    let settle_together = (first.best == second.best)
+        & (close_in_both == 1 << (first.best % 32))
+        & (first.margin.saturating_add(second.margin) >= BOTH_FIT)
+        & (end_len >= FEWEST_TO_AGREE / 2);
+    let joint = PairSample { close: close_in_both, margin: SAMPLE_FITS, ..second };
+    let counts = settle_together | (settles_alone & (close_in_both != 0));
+    (counts, select_unpredictable(settles_alone, second, joint))
 }
 
 impl<'a> Sampler<'a> {
-    /// `None` unless the first alphabet is A to Z.
+    /// Returns `None` unless the first alphabet is A to Z.
     pub fn new(config: &'a Config) -> Option<Self> {
         let family = config.languages.families.first().filter(|first| first.alphabet.is_latin())?;
-        let (rows, kernel) = (family.pairs().sample_rows()?, config.kernel);
-        let (shifts, open, longer, ends, seconds, repeats, unseen, steps) = Default::default();
-        Some(Self { kernel, rows, shifts, open, longer, ends, seconds, repeats, unseen, steps })
+        Some(Self {
+            kernel: config.kernel,
+            rows: family.pairs().sample_rows()?,
+            shifts: Vec::new(),
+            open: Vec::new(),
+            unseen: Vec::new(),
+            long_enough: Picked::default(),
+            ends: Picked::default(),
+            spare_samples: Vec::new(),
+            repeats: Vec::new(),
+            crib_steps: Vec::new(),
+        })
     }
 
-    pub fn look(&mut self, Texts { bytes, messages, .. }: Texts, need: Need) {
+    /// Fills in `shifts` and `open` for a batch. A message is open unless its sample meets `need`.
+    pub fn sample(&mut self, texts: Texts, need: Need) {
+        let Texts { bytes, messages, .. } = texts;
         if bytes.len() >= 2 * SHORTEST * messages.len() {
-            return self.look_at(bytes, messages, need);
+            return self.sample_each(bytes, messages, need);
         }
-        // Most are too short to be settled, so picking out the others pays.
-        let mut longer = std::mem::take(&mut self.longer);
-        let numbered = || messages.iter().zip(0..).filter(|(message, _)| message.len() >= SHORTEST);
-        longer.clear();
-        longer.extend(numbered().map(|(message, number)| Message { line: number, ..*message }));
-        self.look_at(bytes, &longer, need);
-        let Self { shifts, open, seconds: samples, .. } = self;
-        let longer_shifts = std::mem::replace(shifts, vec![0; messages.len()]);
-        std::mem::swap(open, samples);
-        open.clear();
-        let (mut samples, mut done) = (samples.iter().peekable(), 0);
-        for ((message, shift), place) in longer.iter().zip(longer_shifts).zip(0..) {
-            open.extend((done..message.line).map(|number| (number, PairSample::default())));
-            let own = samples.next_if(|entry| entry.0 == place);
-            open.extend(own.map(|entry| (message.line, entry.1)));
-            (shifts[message.line as usize], done) = (shift, message.line + 1);
-        }
-        open.extend((done..messages.len() as u32).map(|number| (number, PairSample::default())));
-        self.longer = longer;
+        // Most messages are too short to be settled, so picking out the others pays.
+        let mut picked = std::mem::take(&mut self.long_enough);
+        let long_enough = messages.iter().zip(0..).filter(|(message, _)| message.len() >= SHORTEST);
+        picked.origins.clear();
+        picked.origins.extend(long_enough.map(|(_, number)| number));
+        picked.messages.clear();
+        picked.messages.extend(picked.origins.iter().map(|&number| messages[number as usize]));
+        self.sample_each(bytes, &picked.messages, need);
+        self.spread_over_batch(&picked.origins, messages.len());
+        self.long_enough = picked;
     }
 
-    fn look_at(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
+    /// Turns `shifts` and `open`, which are those of the messages with these `numbers`, into those
+    /// of all `count` messages of the batch. A message that was not sampled is open.
+    #[inline]
+    fn spread_over_batch(&mut self, numbers: &[u32], count: usize) {
+        let Self { shifts, open, spare_samples: picked_open, .. } = self;
+        let picked_shifts = std::mem::replace(shifts, vec![0; count]);
+        std::mem::swap(open, picked_open);
+        open.clear();
+        let unsampled = |number: u32| (number, PairSample::default());
+        let mut picked_open = picked_open.iter().peekable();
+        let mut next = 0;
+        for ((&number, shift), place) in numbers.iter().zip(picked_shifts).zip(0..) {
+            open.extend((next..number).map(unsampled));
+            let still_open = picked_open.next_if(|(open_place, _)| *open_place == place);
+            open.extend(still_open.map(|&(_, sample)| (number, sample)));
+            shifts[number as usize] = shift;
+            next = number + 1;
+        }
+        open.extend((next..count as u32).map(unsampled));
+    }
+
+    /// Fills in `shifts` and `open` for `messages`, which are numbered by their places in that list.
+    fn sample_each(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
         let Self { kernel, rows, shifts, open, repeats, .. } = self;
         shifts.resize(messages.len(), 0);
         open.clear();
-        // A short message that repeats a word is left to be read as words, where it counts once.
+        // A short message that repeats a word is left to be read as words, where a repeat counts
+        // only once.
         kernel.repeats(bytes, messages, SHORTEST, repeats);
         kernel.sample((rows, need.margins()), bytes, (messages, repeats), shifts, open);
-        self.look_again(bytes, messages, need);
+        self.sample_ends(bytes, messages, need);
     }
 
-    /// The spans of a line of code or of a log often fall on its indent, or on numbers. So a second
-    /// sample goes to its end, and counts if the first left its shift in the running.
-    fn look_again(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
-        const SETTLED: u32 = u32::MAX;
-        let Self { kernel, shifts, open, ends, seconds, .. } = self;
-        ends.resize(open.len() + 1, Message::default());
-        let mut count = 0;
-        for (&(number, sample), place) in open.iter().zip(0..) {
-            let (message, len) = (messages[number as usize], messages[number as usize].len());
-            let start = message.end.wrapping_sub((len / 2).max(WHOLE_SAMPLE) as u32);
-            ends[count] = Message { start, line: place, ..message };
-            let is_sampled = (FEWEST_FOR_TWO..=LONGEST_SAMPLED).contains(&len);
-            count += usize::from(is_sampled & Self::settled(sample, len).is_none());
-        }
+    /// Takes a second sample from the end of open messages, and drops from `open` those that it
+    /// settles. The first sample of a line of code or of a log often falls on its indent, or on
+    /// numbers.
+    fn sample_ends(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
+        let count = self.pick_ends(messages);
         if count == 0 {
             return;
         }
+        let Self { kernel, rows, shifts, open, ends, spare_samples: seconds, .. } = self;
         seconds.clear();
-        let never = (self.rows, Need::More.margins());
-        kernel.sample(never, bytes, (&ends[..count], &[]), &mut vec![0; count], seconds);
-        for (part, &(_, second)) in ends.iter().zip(&*seconds) {
-            let (number, first) = open[part.line as usize];
-            let (both, is_alone) =
-                (first.close & second.close, Self::settled(second, LONGEST_SAMPLED).is_some());
-            let agree = (first.best == second.best)
-                & (both == 1 << (first.best % 32))
-                & (first.margin.saturating_add(second.margin) >= BOTH_FIT)
-                & (part.len() >= FEWEST_TO_AGREE / 2);
-            let joint = PairSample { close: both, margin: SAMPLE_FITS, ..second };
-            let (counts, second) =
-                (agree | (is_alone & (both != 0)), select_unpredictable(is_alone, second, joint));
-            let is_settled = counts & second.settles(LONGEST_SAMPLED, need.margins());
-            shifts[number as usize] = second.best;
+        let never_settle = (*rows, Need::More.margins());
+        let end_messages = &ends.messages[..count];
+        kernel.sample(never_settle, bytes, (end_messages, &[]), &mut vec![0; count], seconds);
+        for ((end, &place), &(_, second)) in end_messages.iter().zip(&ends.origins).zip(&*seconds) {
+            let (number, first) = open[place as usize];
+            let (counts, combined) = combine(first, second, end.len());
+            let is_settled = counts & combined.settles(LONGEST_SAMPLED, need.margins());
+            shifts[number as usize] = combined.best;
             let number = select_unpredictable(is_settled, SETTLED, number);
-            open[part.line as usize] = (number, select_unpredictable(counts, second, first));
+            open[place as usize] = (number, select_unpredictable(counts, combined, first));
         }
+        // This is `retain`, without a branch that would be hard to predict.
         let mut kept = 0;
         for place in 0..open.len() {
-            let entry = open[place];
-            (open[kept], kept) = (entry, kept + usize::from(entry.0 != SETTLED));
+            let (number, sample) = open[place];
+            open[kept] = (number, sample);
+            kept += usize::from(number != SETTLED);
         }
         open.truncate(kept);
     }
 
-    /// Lists the unseen messages, and opens them. Searches of the whole batch find them, so that the
-    /// others pay next to nothing.
+    /// Puts the ends of the open `messages` that are worth a second sample at the front of `ends`,
+    /// and returns how many there are.
+    #[inline]
+    fn pick_ends(&mut self, messages: &[Message]) -> usize {
+        let room = self.open.len() + 1;
+        self.ends.messages.resize(room, Message::default());
+        self.ends.origins.resize(room, 0);
+        let ends = &mut self.ends.messages[..room];
+        let origins = &mut self.ends.origins[..room];
+        let mut count = 0;
+        for (&(number, sample), place) in self.open.iter().zip(0..) {
+            // Every end is written, to spare a branch. The next end overwrites one that is not
+            // wanted, so the start of a short message's end may wrap round without harm.
+            let message = messages[number as usize];
+            let len = message.len();
+            let start = message.end.wrapping_sub((len / 2).max(WHOLE_SAMPLE) as u32);
+            ends[count] = Message { start, ..message };
+            origins[count] = place;
+            let has_room_for_two = (FEWEST_FOR_TWO..=LONGEST_SAMPLED).contains(&len);
+            count += usize::from(has_room_for_two & Self::settled_shift(sample, len).is_none());
+        }
+        count
+    }
+
+    /// Fills in `unseen`, and adds those messages to `open`. Searches of the whole batch find the
+    /// unseen messages, so that the others pay next to nothing.
     pub fn find_unseen(&mut self, config: &Config, texts: Texts) {
-        let (Texts { bytes, messages, is_ascii, .. }, Self { unseen, open, steps, .. }) =
-            (texts, self);
+        let Self { unseen, open, crib_steps, .. } = self;
         unseen.clear();
         for cribs in &config.cribs {
-            cribs.suspects(config.kernel, (bytes, messages), steps, unseen);
+            cribs.suspects(config.kernel, (texts.bytes, texts.messages), crib_steps, unseen);
         }
         unseen.retain(|&number| !config.find_cribs(texts.get(number as usize)).is_empty());
-        let families = &config.languages.families;
-        for (number, family) in families.iter().enumerate().skip(1) {
-            let opens_alike = |other: &&Family| other.starts_symbol == family.starts_symbol;
-            let is_absent = is_ascii && !family.starts_symbol[..128].contains(&true);
-            if is_absent || families[1..number].iter().any(|other| opens_alike(&other)) {
-                continue;
-            }
-            let mut next = 0;
-            while let Some(from) = messages.get(next).map(|message| message.start as usize)
-                && let Some(at) = family.next_opening(&bytes[from..])
-            {
-                next += messages[next..].iter().take_while(|m| m.end as usize <= from + at).count();
-                let has_symbols = next < messages.len()
-                    && families[number..]
-                        .iter()
-                        .filter(opens_alike)
-                        .any(|own| own.occurs_in(texts.get(next)));
-                unseen.extend(has_symbols.then_some(next as u32));
-                next += 1;
-            }
-        }
+        find_later_alphabets(&config.languages.families, texts, unseen);
         unseen.sort_unstable();
         unseen.dedup();
         if !unseen.is_empty() {
+            // The sort is stable, so a message that was open already keeps its sample.
             open.extend(unseen.iter().map(|&number| (number, PairSample::default())));
-            open.sort_by_key(|entry| entry.0);
-            open.dedup_by_key(|entry| entry.0);
+            open.sort_by_key(|&(number, _)| number);
+            open.dedup_by_key(|&mut (number, _)| number);
         }
     }
 
-    /// The sample of a message of `len` bytes, if it is long enough to have had one.
+    /// The `sample` of a message of `len` bytes, if the message is long enough to have had one.
     #[inline]
-    pub fn taken(sample: PairSample, len: usize) -> Option<PairSample> {
-        Self::is_long_enough(len).then_some(sample)
+    pub fn if_taken(sample: PairSample, len: usize) -> Option<PairSample> {
+        (len >= SHORTEST).then_some(sample)
     }
 
+    /// The shift of a message of `len` bytes, if its `sample` is enough to settle the key.
     #[inline]
-    pub fn is_long_enough(len: usize) -> bool {
-        len >= SHORTEST
-    }
-
-    /// The shift of a message of `len` bytes, if its sample is enough for that.
-    #[inline]
-    pub fn settled(sample: PairSample, len: usize) -> Option<u8> {
+    pub fn settled_shift(sample: PairSample, len: usize) -> Option<u8> {
         sample.settles(len, Need::Key.margins()).then_some(sample.best)
     }
 
-    /// For a message too long for one sample: the shift that three of its quarters settle on, and
-    /// the sum of their margins.
+    /// For a message too long for one sample: the shift that at least three of its quarters settle
+    /// on, and the sum of those quarters' margins.
     #[inline]
     pub fn quarters(&self, bytes: &[u8], message: Message) -> Option<(u8, Fine)> {
         (message.len() > LONGEST_SAMPLED).then(|| self.vote(bytes, message.range())).flatten()
     }
 
+    /// Samples the middle of each quarter of `range`, for [`quarters`](Self::quarters).
     fn vote(&self, bytes: &[u8], range: Range<usize>) -> Option<(u8, Fine)> {
-        let (quarter, len) = (range.len() / 4, (range.len() / 4).min(LONGEST_SAMPLED));
-        let middles: [Message; 4] = std::array::from_fn(|i| {
-            let start = range.start + i * quarter + (quarter - len) / 2;
+        let quarter = range.len() / 4;
+        let len = quarter.min(LONGEST_SAMPLED);
+        let middles: [Message; 4] = std::array::from_fn(|number| {
+            let start = range.start + number * quarter + (quarter - len) / 2;
             Message::new(start..start + len, 0)
         });
-        let (mut samples, never) = (Vec::with_capacity(4), (self.rows, Need::More.margins()));
-        self.kernel.sample(never, bytes, (&middles, &[]), &mut [0; 4], &mut samples);
+        let mut samples = Vec::with_capacity(4);
+        let never_settle = (self.rows, Need::More.margins());
+        self.kernel.sample(never_settle, bytes, (&middles, &[]), &mut [0; 4], &mut samples);
         samples.retain(|(_, sample)| sample.settles(len, Need::Key.margins()));
-        let agreeing =
-            |shift| samples.iter().map(|entry| entry.1).filter(move |other| other.best == shift);
-        let agreed =
-            samples.iter().map(|entry| entry.1.best).find(|&shift| agreeing(shift).count() >= 3);
-        agreed.map(|shift| (shift, agreeing(shift).map(|sample| fine(sample.margin)).sum()))
+        let votes = || samples.iter().map(|&(_, sample)| sample);
+        let votes_for = |shift: u8| votes().filter(move |sample| sample.best == shift);
+        let shift =
+            votes().map(|sample| sample.best).find(|&shift| votes_for(shift).count() >= 3)?;
+        Some((shift, votes_for(shift).map(|sample| fine(sample.margin)).sum()))
+    }
+}
+
+/// Adds to `numbers` the messages of `texts` that have a symbol of any of `families` but the first.
+#[inline]
+fn find_later_alphabets(families: &[Family], texts: Texts, numbers: &mut Vec<u32>) {
+    let Texts { bytes, messages, is_ascii, .. } = texts;
+    for (place, family) in families.iter().enumerate().skip(1) {
+        // Families whose symbols start with the same bytes share one search.
+        let starts_alike = |other: &&Family| other.starts_symbol == family.starts_symbol;
+        let is_absent = is_ascii && !family.starts_symbol[..128].contains(&true);
+        if is_absent || families[1..place].iter().any(|other| starts_alike(&other)) {
+            continue;
+        }
+        let mut next = 0;
+        while let Some(from) = messages.get(next).map(|message| message.start as usize)
+            && let Some(at) = family.next_opening(&bytes[from..])
+        {
+            let is_before = |message: &&Message| message.end as usize <= from + at;
+            next += messages[next..].iter().take_while(is_before).count();
+            let has_symbols = next < messages.len()
+                && families[place..]
+                    .iter()
+                    .filter(starts_alike)
+                    .any(|alike| alike.occurs_in(texts.get(next)));
+            numbers.extend(has_symbols.then_some(next as u32));
+            next += 1;
+        }
     }
 }
 
@@ -238,13 +320,13 @@ fn a_sample_settles_sentences_and_quarters_settle_what_three_agree_on() {
     let shifted = "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ";
     let plain = "and then we shall all be on the boat together ";
     let messages = [Message::new(0..shifted.len(), 0), Message::new(0..3, 0)];
-    sampler.look(Texts::new(shifted.as_bytes(), &messages), Need::Key);
+    sampler.sample(Texts::new(shifted.as_bytes(), &messages), Need::Key);
     let [(1, open)] = sampler.open[..] else { panic!("{:?}", sampler.open) };
-    assert_eq!((sampler.shifts[0], Sampler::settled(open, 3)), (3, None));
+    assert_eq!((sampler.shifts[0], Sampler::settled_shift(open, 3)), (3, None));
 
     let line = " ".repeat(90) + shifted;
     let messages = &[Message::new(0..line.len(), 0)];
-    sampler.look(Texts::new(line.as_bytes(), messages), Need::Key);
+    sampler.sample(Texts::new(line.as_bytes(), messages), Need::Key);
     assert_eq!((sampler.shifts[0], sampler.open.len()), (3, 0));
 
     let quarters = |plains: usize| {

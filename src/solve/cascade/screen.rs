@@ -1,4 +1,8 @@
-//! The screen: all letter pairs of an excerpt, or of the whole message, in every alphabet.
+//! The third step of the cascade, the screen: all letter pairs of an excerpt, or of the whole
+//! message, in every alphabet.
+//!
+//! A key's *gain* is how far its pairs are ahead of "not language". A key is *in the running* if
+//! its gain is close to the best gain of its script.
 
 use smallvec::SmallVec;
 
@@ -29,11 +33,22 @@ impl Finding {
     }
 }
 
+/// The best key of one family. The order of the fields makes the greater gain the greater value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct FamilyBest {
+    gain: Fine,
+    key: Key,
+    /// The gain of reading the text as spaced letters, such as `M E E T`.
+    spaced_letters: Fine,
+    /// Whether the family's alphabet is one of letters, rather than of symbols.
+    keeps_case: bool,
+}
+
 pub struct Screen<'a> {
     config: &'a Config,
-    /// What the text last gathered says.
+    /// The evidence of the last text that was gathered or narrowed.
     pub evidence: Evidence,
-    /// For each family.
+    /// For each family: the costs of the last text's pairs.
     tallies: Vec<Tally>,
     excerpt: Excerpt,
 }
@@ -44,6 +59,7 @@ impl<'a> Screen<'a> {
         Self { config, evidence: Evidence::default(), tallies, excerpt: Excerpt::default() }
     }
 
+    /// Replaces the tallies with those of `text`. A family that does not occur gets no totals.
     fn tally(&mut self, text: &[u8]) {
         for (family, tally) in self.config.languages.families.iter().zip(&mut self.tallies) {
             tally.totals.clear();
@@ -65,21 +81,28 @@ impl<'a> Screen<'a> {
         &self.evidence
     }
 
+    /// What the letter pairs and the cribs of `text` say for each key.
     pub fn gather(&mut self, text: &[u8]) -> &Evidence {
         self.tally(text);
         self.collect(text)
     }
 
-    /// How far the best shift of the first family is ahead of "not language".
+    /// How far the best shift of the first family is ahead of "not language". Returns `None` if
+    /// `text` has none of that family's symbols.
     pub fn margin(&mut self, text: &[u8]) -> Option<Fine> {
         self.tally(text);
         self.tallies[0].leaders(self.config.kernel).map(|leaders| leaders.gains[0])
     }
 
-    /// The key that the tallies settle, if it has the margin `least`, and no other is close once each
-    /// family has paid its `handicap`. This is what [`narrow`] finds, in a fraction of the time.
+    /// The key that the tallies settle. The key must have the margin `least`, and no other key may
+    /// be close once each family has paid its `handicap`.
+    ///
+    /// This finds what [`narrow`] does, in a fraction of the time. A run with cribs, and a text in
+    /// two scripts, are left open.
     fn leader(&self, least: HalfBits, handicap: impl Fn(&Family) -> Fine) -> Finding {
-        let (mut best, mut rival, mut script) = (None, None, None);
+        let mut best: Option<FamilyBest> = None;
+        let mut rival_gain = None;
+        let mut script = None;
         for ((number, family), tally) in self.config.languages.numbered().zip(&self.tallies) {
             let Some(Leaders { shift, gains, spaced_letters }) = tally.leaders(self.config.kernel)
             else {
@@ -88,16 +111,18 @@ impl<'a> Screen<'a> {
             if self.config.has_cribs() || *script.get_or_insert(family.script) != family.script {
                 return Finding::Open;
             }
-            let [first, second] = gains.map(|gain| gain - handicap(family));
+            let [gain, second_gain] = gains.map(|gain| gain - handicap(family));
             let key = Key::caesar(number, shift);
-            let own = Some((first, key, spaced_letters, family.alphabet.keeps_case()));
-            rival = rival.max(Some(second)).max(best.min(own).map(|lesser| lesser.0));
-            best = best.max(own);
+            let keeps_case = family.alphabet.keeps_case();
+            let of_family = Some(FamilyBest { gain, key, spaced_letters, keeps_case });
+            let beaten_gain = best.min(of_family).map(|lesser| lesser.gain);
+            rival_gain = rival_gain.max(Some(second_gain)).max(beaten_gain);
+            best = best.max(of_family);
         }
         match best {
-            Some((gain, key, spaced, keeps_case))
+            Some(FamilyBest { gain, key, spaced_letters, keeps_case })
                 if gain >= fine(least)
-                    && rival.max(Some(spaced)) <= Some(floor(gain, keeps_case, 1)) =>
+                    && rival_gain.max(Some(spaced_letters)) <= Some(floor(gain, keeps_case, 1)) =>
             {
                 Finding::Settled(key, gain)
             }
@@ -133,13 +158,15 @@ impl<'a> Screen<'a> {
         })
     }
 
-    /// Settles a long message if an excerpt of it is clear. A crib could lie anywhere, and cutting
-    /// an excerpt costs as much as scoring three times its size.
+    /// Settles a long message if an excerpt of it is clear. A shorter message is not tried, since
+    /// cutting an excerpt costs as much as scoring three times its size. Nor is any message if
+    /// there are cribs, which could lie anywhere.
     pub fn excerpt(&mut self, text: &[u8]) -> Finding {
         if text.len() <= 4 * EXCERPT_BYTES || self.config.has_cribs() {
             return Finding::Open;
         }
-        let (languages, mut excerpt) = (&self.config.languages, std::mem::take(&mut self.excerpt));
+        let languages = &self.config.languages;
+        let mut excerpt = std::mem::take(&mut self.excerpt);
         self.gather(excerpt.of(&languages.families, text, EXCERPT_BYTES));
         self.excerpt = excerpt;
         match narrow_within(self.config, &self.evidence, EXCERPT_CAUTION) {
@@ -148,7 +175,7 @@ impl<'a> Screen<'a> {
         }
     }
 
-    /// It leaves open only a message that has no letters.
+    /// What all the pairs of `text` say. Only a text that has no letters is left open.
     pub fn whole(&mut self, text: &[u8]) -> Finding {
         self.tally(text);
         self.leader(FITS, |_| 0).or_else(|| narrow(self.config, self.collect(text)))
@@ -156,52 +183,66 @@ impl<'a> Screen<'a> {
 }
 
 /// The keys that `evidence` leaves in the running: those close to the best of their script. A
-/// lone one is settled if it reads as language.
+/// lone key is settled if it reads as language.
 pub fn narrow(config: &Config, evidence: &Evidence) -> Finding {
     narrow_within(config, &evidence.with_cribs(), 1)
 }
 
-/// The gain that a rival must pass to be close to the `best`.
+/// The gain that a rival must pass to be close to the `best` gain. The usual distance is multiplied
+/// by `caution`, and at least doubled if the pairs fit too poorly to be trusted.
 fn floor(best: Fine, keeps_case: bool, caution: Fine) -> Fine {
     // Pairs know little of punctuation, which an alphabet of symbols shifts too.
     let is_trusted = best >= fine(if keeps_case { FITS } else { BEYOND_DOUBT });
     best - fine(CLOSE) * caution.max(if is_trusted { 1 } else { 2 })
 }
 
+/// The [`MOST_READ_SINGLY`] best of `shifts` by their `gains`. There must be more shifts than that.
+#[inline]
+fn best_few(shifts: ShiftSet, gains: &[Fine]) -> ShiftSet {
+    let mut ranked: SmallVec<[_; 128]> =
+        shifts.iter().map(|shift| (-gains[usize::from(shift)], shift)).collect();
+    let (best, _, _) = ranked.select_nth_unstable(MOST_READ_SINGLY);
+    best.iter().map(|&(_, shift)| shift).collect()
+}
+
+/// Narrows the keys as [`narrow`] does, but ignores cribs, and keeps rivals in the running from
+/// `caution` times as far behind.
 fn narrow_within(config: &Config, evidence: &Evidence, caution: Fine) -> Finding {
     let languages = &config.languages;
-    let bests: SmallVec<[_; 3]> =
+    let family_bests: SmallVec<[_; 3]> =
         evidence.families.iter().map(|gains| gains.shifts.iter().copied().max()).collect();
-    let (mut keys, mut last) = (KeySet::new(), None);
-    for (((number, family), gains), own_best) in
-        languages.numbered().zip(&evidence.families).zip(&bests)
+    let mut keys = KeySet::new();
+    // The key and the gain that are settled if that key turns out to be the only one in the running.
+    let mut if_alone = None;
+    for (((number, family), gains), family_best) in
+        languages.numbered().zip(&evidence.families).zip(&family_bests)
     {
-        let kin = languages.families.iter().zip(&bests).filter(|f| f.0.script == family.script);
-        let best = kin.filter_map(|(_, &best)| best).max().unwrap_or(0);
-        let floor = floor(best, family.alphabet.keeps_case(), caution);
+        let all = languages.families.iter().zip(&family_bests);
+        let of_script = all.filter(|(other, _)| other.script == family.script);
+        let script_best = of_script.filter_map(|(_, &best)| best).max().unwrap_or(0);
+        let floor = floor(script_best, family.alphabet.keeps_case(), caution);
         let mut shifts = ShiftSet::above(&gains.shifts, floor);
         if !family.alphabet.keeps_case() && shifts.len() as usize > MOST_READ_SINGLY {
-            let mut ranked: SmallVec<[_; 128]> =
-                shifts.iter().map(|shift| (-gains.shifts[usize::from(shift)], shift)).collect();
-            let best = ranked.select_nth_unstable(MOST_READ_SINGLY).0;
-            shifts = best.iter().map(|entry| entry.1).collect();
+            shifts = best_few(shifts, &gains.shifts);
         }
-        if let Some((shift, gain)) = shifts.iter().next().zip(*own_best) {
-            last = (best >= fine(FITS) && gains.spaced_letters <= floor)
-                .then_some((Key::caesar(number, shift), gain));
+        if let Some((shift, gain)) = shifts.iter().next().zip(*family_best) {
+            let reads_as_language = script_best >= fine(FITS) && gains.spaced_letters <= floor;
+            if_alone = reads_as_language.then_some((Key::caesar(number, shift), gain));
         }
         keys.push(shifts);
     }
-    match (keys.iter().map(|shifts| shifts.len()).sum(), last) {
-        (0_u32, _) => Finding::Open,
-        (1, Some((key, gain))) => Finding::Settled(key, gain),
+    let count: u32 = keys.iter().map(|shifts| shifts.len()).sum();
+    match if_alone {
+        _ if count == 0 => Finding::Open,
+        Some((key, gain)) if count == 1 => Finding::Settled(key, gain),
         _ => Finding::Contenders(keys),
     }
 }
 
 #[test]
 fn the_screen_settles_prose_and_passes_on_the_rest() {
-    let (config, sentence) = (Config::english(), "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ");
+    let config = Config::english();
+    let sentence = "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ";
     let mut screen = Screen::new(&config);
     let settled =
         |finding| if let Finding::Settled(key, _) = finding { Some(key.shift) } else { None };
@@ -217,7 +258,8 @@ fn the_screen_settles_prose_and_passes_on_the_rest() {
 #[test]
 fn the_leader_of_the_tallies_is_what_narrowing_settles() {
     let text = include_str!("../../../data/test/ru-sentences.txt");
-    let (config, mut settled) = (Config::of("ru", Default::default()), 0);
+    let config = Config::of("ru", Default::default());
+    let mut settled = 0;
     let mut screen = Screen::new(&config);
     for (line, len) in text.lines().zip((0..120).cycle()) {
         let text = &line.as_bytes()[len % 7..line.len().min(len + 7)];

@@ -1,24 +1,31 @@
 //! The messages of one batch by their groups, with what lies beyond the batch's edges.
+//!
+//! A message has two numbers here. Its *index* is its place in the batch. Its *member* number is its
+//! place once the batch's messages are sorted by group, so that each group is a range of members.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::sample::{Counts, Observation, Sample};
+use super::trace::Trace;
 use crate::base::Message;
-use crate::recipe::{Key, Recipe};
-use crate::solve::prior::{Outlook, REACH};
+use crate::recipe::Recipe;
+use crate::solve::neighbourhood::REACH;
+use crate::solve::outlook::{Outlook, OutlookRange};
 use crate::solve::verdict::{Standing, Verdict, Verdicts};
 
 /// A place in a run, counted from the start of its first input.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position {
+    /// How many messages come before the place.
     pub message: u64,
+    /// How many bytes come before the place.
     pub byte: u64,
 }
 
 impl Position {
-    /// Whether `later` is at most `reach` ahead.
+    /// Whether `later` is at most `reach` ahead of this position, in messages and in bytes.
     #[inline]
     pub fn reaches(self, later: Self, reach: Self) -> bool {
         later.message - self.message <= reach.message
@@ -26,49 +33,26 @@ impl Position {
     }
 }
 
-/// What its neighbours can know of a message.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(4))]
-pub struct Trace {
-    /// A number for the key: 0 for plain text, and [`Trace::RECIPE`] for any that is no bare shift.
-    pub key: u16,
-    standing: Standing,
-    pub hiddenness: i8,
+/// A message of a later batch, which counts as a neighbour for an earlier batch.
+#[derive(Clone, Copy, Debug)]
+pub struct LaterMessage {
+    pub trace: Trace,
+    pub start: Position,
 }
 
-impl Trace {
-    pub const RECIPE: u16 = u16::MAX;
-
-    #[inline(always)]
-    fn of(verdict: &Verdict) -> Self {
-        let Verdict { key: Key { is_planned, family, shift }, standing, hiddenness, .. } = *verdict;
-        let shifted = u16::from_le_bytes([shift, family * u8::from(shift != 0)]);
-        Self { key: shifted | (Self::RECIPE * u16::from(is_planned)), standing, hiddenness }
-    }
-
-    /// Whether the message's own evidence for its key is clear.
-    #[inline(always)]
-    pub fn is_sure(self) -> bool {
-        self.standing == Standing::Sure
-    }
-
-    /// Whether the message must be decided, whatever its neighbours are.
-    #[inline(always)]
-    pub fn is_unsure(self) -> bool {
-        self.standing == Standing::Unsure
-    }
-
-    #[inline]
-    pub fn to_key(self) -> Key {
-        let [shift, family] = self.key.to_le_bytes();
-        Key { is_planned: self.key == Self::RECIPE, family, shift }
-    }
+/// What a group still wants of later batches.
+#[derive(Clone, Copy, Debug)]
+pub struct Waiting {
+    /// Where the group's last message that could need a later one ends.
+    pub since: Position,
+    /// How many messages from later batches that message needs in all.
+    pub needed: usize,
 }
 
 /// The last messages of a group.
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    /// At most [`REACH`], the latest last.
+    /// The traces of at most [`REACH`] messages, the latest last.
     pub traces: Vec<Trace>,
     /// The recipe of the last sure message, unless that is a bare shift.
     pub recipe: Option<Box<Recipe>>,
@@ -77,17 +61,19 @@ pub struct History {
 /// The messages of one sender, column or path in a batch, or else all of the batch's messages.
 #[derive(Default)]
 pub struct Group {
-    /// The messages that lack the sender which was asked for have none, and stand alone.
+    /// What names the group across batches. The messages that lack the sender which was asked for
+    /// have `None`, and each of them is decided alone.
     pub id: Option<u64>,
     /// Where the group's messages lie among the batch's, when those are sorted by group.
     pub members: Range<usize>,
+    /// The group's last messages in earlier batches.
     pub before: History,
-    /// The group's first messages in later batches, as far as any of its own may need them.
-    pub after: Vec<(Trace, Position)>,
-    /// The recipe of the first sure one of those, unless that is a bare shift.
+    /// The group's first messages in later batches, as far as this batch may need them.
+    pub after: Vec<LaterMessage>,
+    /// The recipe of the first sure message in `after`, unless that is a bare shift.
     pub recipe_after: Option<Recipe>,
-    /// The last message of the group that could need a later one, and how many messages it needs.
-    pub waiting: Option<(Position, usize)>,
+    /// This is `None` if the group needs nothing more from later batches.
+    pub waiting: Option<Waiting>,
 }
 
 /// What the groups of an input are.
@@ -96,29 +82,32 @@ pub enum Grouping {
     /// All messages are one group.
     #[default]
     Input,
+    /// A group is a column or a path.
     Fields,
     /// A group is a sender, who may come again in later inputs.
     Senders,
 }
 
+/// The groups of one batch, their neighbours in other batches, and the sample of the input.
 #[derive(Default)]
 pub struct Context {
     pub grouping: Grouping,
     pub groups: Vec<Group>,
     /// The place of each group in `groups`, unless all messages are one group.
     places: HashMap<Option<u64>, u32>,
-    /// The numbers of the messages, sorted by group, unless all messages are one group.
+    /// The index of each member. The list is empty if all messages are one group.
     order: Vec<u32>,
-    /// For each message, sorted by group.
+    /// The trace of each member.
     pub traces: Vec<Trace>,
-    /// The recipes of the sure messages that have no bare shift, by the numbers of the messages.
+    /// The recipes of the sure messages that have no bare shift, each after its message's index.
     recipes: Vec<(u32, Recipe)>,
     /// Where the batch starts in the run.
     pub origin: Position,
     /// The number of bytes before the batch in its own input.
     pub offset: u64,
-    /// The sample of the input before the batch, and what the batch adds to the sample.
+    /// The sample of the input before the batch.
     pub sample: Sample,
+    /// What the batch adds to the sample, in the order of the messages.
     pub observations: Vec<Observation>,
     /// The sample of all of the input's opening, if the batch starts within that.
     pub(super) opening: Counts,
@@ -139,32 +128,39 @@ impl Context {
         self.opening = Counts::default();
     }
 
-    /// The outlooks of the batch's `count` messages, each with the messages that it holds for. The
-    /// first `opening` messages go by the sample of the whole opening, each without its own part in it.
+    /// The outlooks of the batch's `count` messages, in order. `alone` is the outlook without a
+    /// sample.
+    ///
+    /// The first `opening` messages go by the sample of the input's whole opening, and each later
+    /// message by the sampled messages before it. No message goes by its own observation.
     pub fn outlooks<'a>(
         &self,
         alone: Outlook<'a>,
         opening: usize,
         count: usize,
-    ) -> Vec<(Range<usize>, Outlook<'a>)> {
+    ) -> Vec<OutlookRange<'a>> {
         let mut sample = self.sample.clone();
-        let mut outlooks: Vec<(Range<usize>, _)> = Vec::new();
-        let mut up_to = |end: usize, counts: &Counts| {
-            let start = outlooks.last().map_or(0, |last| last.0.end);
-            outlooks.extend((start < end).then(|| (start..end, counts.outlook(alone))));
+        let mut outlooks: Vec<OutlookRange> = Vec::new();
+        // Gives the outlook of `counts` to the messages before `end` that have no outlook yet.
+        let mut fill_up_to = |end: usize, counts: &Counts| {
+            let start = outlooks.last().map_or(0, |last| last.messages.end);
+            if start < end {
+                outlooks
+                    .push(OutlookRange { messages: start..end, outlook: counts.outlook(alone) });
+            }
         };
         for observation in &self.observations {
-            up_to(observation.message.min(opening), &self.opening);
+            fill_up_to(observation.message.min(opening), &self.opening);
             let mut counts = sample.counts;
             if observation.message < opening {
                 counts = self.opening;
-                counts.add(observation, -1);
+                counts.remove(observation);
             }
-            up_to(observation.message + 1, &counts);
+            fill_up_to(observation.message + 1, &counts);
             sample.add(observation);
         }
-        up_to(opening, &self.opening);
-        up_to(count, &sample.counts);
+        fill_up_to(opening, &self.opening);
+        fill_up_to(count, &sample.counts);
         outlooks
     }
 
@@ -177,18 +173,23 @@ impl Context {
     ) {
         let list = &verdicts.list;
         self.grouping = grouping;
-        let is_sure = |entry: &&(u32, _)| list[entry.0 as usize].standing == Standing::Sure;
+        let is_sure = |(index, _): &&(u32, _)| list[*index as usize].standing == Standing::Sure;
         self.recipes.extend(
             verdicts.plans.list.iter().filter(is_sure).map(|(index, plan)| (*index, plan.recipe())),
         );
         if grouping == Grouping::Input {
             self.traces.extend(list.iter().map(Trace::of));
-            return self.groups.push(Group {
-                id: Some(0),
-                members: 0..list.len(),
-                ..Group::default()
-            });
+            self.groups.push(Group { id: Some(0), members: 0..list.len(), ..Group::default() });
+        } else {
+            self.sort_into_groups(list, group_of);
         }
+    }
+
+    /// Fills in the groups, `order` and `traces`, by a counting sort of the messages that have the
+    /// verdicts in `list`.
+    #[inline]
+    fn sort_into_groups(&mut self, list: &[Verdict], group_of: impl Fn(usize) -> Option<u64>) {
+        // First the end of each group's range counts the group's messages.
         let place_of = |index: usize| {
             let id = group_of(index);
             let place = *self.places.entry(id).or_insert_with(|| {
@@ -199,6 +200,7 @@ impl Context {
             place
         };
         let places: Vec<u32> = (0..list.len()).map(place_of).collect();
+        // Then each range starts out empty where the group belongs, and grows as it is filled.
         let mut start = 0;
         for group in &mut self.groups {
             let count = group.members.end;
@@ -223,13 +225,13 @@ impl Context {
         }
     }
 
-    /// The number of the message that is `member` when all are sorted by group.
+    /// The index of the message that is `member`.
     #[inline]
     pub fn message(&self, member: usize) -> usize {
         self.order.get(member).map_or(member, |&index| index as usize)
     }
 
-    /// The places of these `messages` when all are sorted by group, in order.
+    /// The member numbers, in ascending order, of the `messages` with these ascending indexes.
     pub fn members(&self, messages: Vec<usize>) -> Vec<usize> {
         if self.order.is_empty() || messages.is_empty() {
             return messages;
@@ -258,7 +260,10 @@ impl Context {
     /// The recipe of the sure message that is `member`, unless that is a bare shift.
     pub(super) fn recipe(&self, member: usize) -> Option<Recipe> {
         let index = self.message(member) as u32;
-        self.recipes.binary_search_by_key(&index, |entry| entry.0).ok().map(|at| self.recipes[at].1)
+        self.recipes
+            .binary_search_by_key(&index, |&(index, _)| index)
+            .ok()
+            .map(|at| self.recipes[at].1)
     }
 
     /// How far ahead a later message counts. This bounds what must be held back at a batch's edge.

@@ -1,5 +1,5 @@
 //! The sample of an input, which says whether its messages are partly shifted and what languages
-//! they are in. It takes every message at the start of an input, and thins out from there.
+//! they are in. The sample takes every message at the start of an input, and thins out from there.
 //!
 //! A message in the opening goes by all of the opening, so a small input is its own sample. A later
 //! message goes by the last sampled ones before it.
@@ -8,19 +8,20 @@ use std::collections::VecDeque;
 
 use crate::base::{Message, bits};
 use crate::score::{LanguageCosts, MAX_MODELS};
-use crate::solve::prior::Outlook;
+use crate::solve::outlook::Outlook;
 use crate::tuning::context::{OPENING_BYTES, WIDEST_STRIDE};
 
 /// The number of sampled messages that are remembered.
 const REMEMBERED: usize = 64;
 
-/// Whether a message that starts at this `offset` of its input is among the first, all of which are
-/// searched for spans.
+/// Whether a message that starts at this `offset` of its input lies in the input's opening, where
+/// every message is searched for spans.
 pub fn is_in_opening(offset: u64) -> bool {
     offset < OPENING_BYTES
 }
 
-/// The distance between the marks of the sample, at this `offset` of an input.
+/// The distance in bytes between the marks of the sample, at this `offset` of an input. The distance
+/// doubles as the offset does, so each doubling adds about as many marks, up to [`WIDEST_STRIDE`].
 pub fn stride(offset: u64) -> u64 {
     (offset / 32 + 1).next_power_of_two().min(WIDEST_STRIDE)
 }
@@ -47,8 +48,11 @@ pub fn sampled(messages: &[Message], origin: u64) -> Vec<usize> {
 pub enum Extent {
     /// Nothing about the message is sure.
     Unsure,
+    /// None of the message is shifted.
     Plain,
+    /// Only some stretches of the message are shifted.
     Partial,
+    /// All of the message is hidden, but perhaps for its names and markup.
     Whole,
     /// The message is under a cipher that the run does not search for.
     Other,
@@ -59,6 +63,7 @@ pub enum Extent {
 pub struct Observation {
     /// The number of the message in its batch.
     pub message: usize,
+    /// Whether the message lies in the opening of its input.
     pub is_in_opening: bool,
     pub extent: Extent,
     /// The message's language, if that is clear.
@@ -67,18 +72,36 @@ pub struct Observation {
     pub markup: i8,
 }
 
+impl Observation {
+    /// The observation of a `message` that has shown nothing.
+    pub fn unsure(message: usize, is_in_opening: bool) -> Self {
+        Self { message, is_in_opening, extent: Extent::Unsure, lang: None, markup: 0 }
+    }
+}
+
 /// What some sampled messages have shown together.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
-    /// By extent, and by language.
+    /// How many messages had each [`Extent`].
     extents: [u16; 5],
+    /// How many messages were clearly in each language.
     langs: [u16; MAX_MODELS],
+    /// The sum of the messages' odds that names and markup stayed plain, in eighths of a bit.
     markup: i16,
 }
 
 impl Counts {
-    /// Adds `observation` once, or takes it away again with a `step` of -1.
-    pub fn add(&mut self, observation: &Observation, step: i16) {
+    pub fn add(&mut self, observation: &Observation) {
+        self.count(observation, 1);
+    }
+
+    /// Takes away an `observation` that was added before.
+    pub fn remove(&mut self, observation: &Observation) {
+        self.count(observation, -1);
+    }
+
+    /// Counts `observation` once more or once less, by a `step` of 1 or -1.
+    fn count(&mut self, observation: &Observation, step: i16) {
         self.markup += step * i16::from(observation.markup);
         let lang = observation.lang.map(|lang| &mut self.langs[usize::from(lang) % MAX_MODELS]);
         for count in lang.into_iter().chain([&mut self.extents[observation.extent as usize]]) {
@@ -92,6 +115,7 @@ impl Counts {
         let most = log(self.langs.iter().copied().max().unwrap_or(0));
         let cost = |lang: usize| match alone.languages.get(lang as u8) {
             None => LanguageCosts::UNREAD,
+            // A language that was never seen gets dearer the more the commonest one was seen.
             Some(cost) if self.langs[lang] == 0 => (cost.max(most) + most) as u8,
             // Reading in a language takes time, so one that is seldom seen costs twice its rarity.
             Some(_) => (2 * (most - log(self.langs[lang]))) as u8,
@@ -114,16 +138,20 @@ impl Counts {
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
     recent: VecDeque<Observation>,
+    /// What the `recent` observations show together.
     pub counts: Counts,
 }
 
 impl Sample {
+    /// Adds `observation`, and forgets the oldest one if [`REMEMBERED`] are held already.
     pub fn add(&mut self, observation: &Observation) {
-        if self.recent.len() == REMEMBERED {
-            self.recent.pop_front().into_iter().for_each(|oldest| self.counts.add(&oldest, -1));
+        if self.recent.len() == REMEMBERED
+            && let Some(oldest) = self.recent.pop_front()
+        {
+            self.counts.remove(&oldest);
         }
         self.recent.push_back(*observation);
-        self.counts.add(observation, 1);
+        self.counts.add(observation);
     }
 }
 

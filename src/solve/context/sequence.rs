@@ -1,17 +1,22 @@
 //! The messages of one group in order: which of them need a decision, and the neighbourhood of each.
+//!
+//! A message's *number* counts from the group's first message in the batch. Its *place* also counts
+//! the group's messages from earlier batches, which come first.
 
-use super::batch::{Context, Group, Grouping, Position, Trace};
+use super::batch::{Context, Group, Grouping, Position};
+use super::trace::Trace;
 use super::trend::Trends;
 use crate::base::{BIT, Eighths, Message, bits};
 use crate::recipe::Recipe;
-use crate::solve::prior::{Neighbour, Neighbourhood, REACH};
+use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
 use crate::tuning::context::{MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES};
 
-/// This is added to each entry of [`EVIDENCE`], so that none is negative.
+/// This is added to both halves of each entry of [`EVIDENCE`], so that none is negative.
 const EVIDENCE_BIAS: Eighths = 8 * BIT;
 
 /// By a message's hiddenness: the log of its odds under the mixed kind of source against the plain
-/// kind, and in the upper 16 bits the same for the all-hidden kind.
+/// kind, and in the upper 16 bits that log for the all-hidden kind. With both in one number, one
+/// sum over a window of messages adds up both.
 static EVIDENCE: std::sync::LazyLock<[u32; 256]> = std::sync::LazyLock::new(|| {
     std::array::from_fn(|place| {
         let half_bits = Eighths::from(place as u8 as i8).clamp(-MOST_HIDDENNESS, MOST_HIDDENNESS);
@@ -27,12 +32,14 @@ static EVIDENCE: std::sync::LazyLock<[u32; 256]> = std::sync::LazyLock::new(|| {
 /// One group of a batch, between its earlier and its later messages.
 #[derive(Default)]
 pub struct Sequence {
+    /// The trace at each place: the earlier messages, then the batch's own, then the later ones.
     traces: Vec<Trace>,
-    /// Where the batch's own messages start and end among `traces`.
+    /// The place of the batch's first message.
     first: usize,
+    /// The place after the batch's last message.
     end: usize,
-    /// The batch's messages that need a decision, counted from the group's first.
-    pub open: Vec<u32>,
+    /// The numbers of the batch's messages that need a decision, in ascending order.
+    pub questioned: Vec<u32>,
     trends: Trends,
 }
 
@@ -41,12 +48,13 @@ pub struct Sequence {
 pub struct Member<'a> {
     pub context: &'a Context,
     pub group: &'a Group,
+    /// All the messages of the batch.
     pub messages: &'a [Message],
-    /// Counted from the group's first message in the batch.
+    /// The message's number, counted from the group's first message in the batch.
     pub number: usize,
 }
 
-/// The first two sure messages among `traces`, which lead away from the one being decided.
+/// The first two sure messages among `traces`, which lead away from the message being decided.
 #[inline(always)]
 fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2] {
     let sure = traces.zip(1..).filter(|(trace, _)| trace.is_sure());
@@ -54,36 +62,50 @@ fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2
     [neighbours.next(), neighbours.next()]
 }
 
+/// For each kind of source: the log of the odds, against the plain kind, of the messages of `window`
+/// other than the one that is being `decided`. That message must be in the window.
+#[inline(always)]
+fn source_odds(window: &[Trace], decided: &Trace) -> [Eighths; 3] {
+    let evidence = &*EVIDENCE;
+    let of_trace = |trace: &Trace| evidence[usize::from(trace.hiddenness as u8)];
+    let all = window.iter().map(of_trace).fold(0, u32::wrapping_add);
+    let others = all.wrapping_sub(of_trace(decided));
+    let bias = (window.len() - 1) as Eighths * EVIDENCE_BIAS;
+    let mixed = (others & 0xFFFF) as Eighths - bias;
+    let all_hidden = (others >> 16) as Eighths - bias;
+    [0, mixed, all_hidden]
+}
+
 impl Sequence {
-    /// Takes in `group`. If its messages stand `alone`, just the unsure ones need a decision.
+    /// Takes in `group`, and fills in `questioned`. If the group's messages stand `alone`, just the
+    /// unsure ones need a decision, and no neighbourhood may be asked for.
     pub fn load(&mut self, context: &Context, group: &Group, alone: bool) {
+        self.questioned.clear();
         if alone {
             let traces = context.traces[group.members.clone()].iter().zip(0..);
-            self.open.clear();
-            return self
-                .open
-                .extend(traces.filter(|entry| entry.0.is_unsure()).map(|entry| entry.1));
+            let unsure = traces.filter(|(trace, _)| trace.is_unsure());
+            self.questioned.extend(unsure.map(|(_, number)| number));
+            return;
         }
         self.traces.clear();
         self.traces.extend(&group.before.traces);
         self.first = self.traces.len();
         self.traces.extend(&context.traces[group.members.clone()]);
         self.end = self.traces.len();
-        self.traces.extend(group.after.iter().map(|later| later.0));
+        self.traces.extend(group.after.iter().map(|later| later.trace));
 
-        let (earlier, own) = self.traces[..self.end].split_at(self.first);
-        self.open.clear();
-        self.open.extend(self.trends.open(earlier, own));
+        let (earlier, in_batch) = self.traces[..self.end].split_at(self.first);
+        self.questioned.extend(self.trends.questioned(earlier, in_batch));
     }
 
-    /// Whether the message is among the first of its group, which have few earlier ones to go by.
+    /// Whether message `number` is among the first of its group, which have few earlier ones to go by.
     #[inline]
     pub fn is_early(&self, number: usize) -> bool {
         self.first + number < REACH
     }
 
-    /// Whether the message's words say nothing for any shift, and it follows a long plain stretch.
-    /// No decision would change such a message.
+    /// Whether message `number` is unsure, has words that say nothing for any shift, and follows a
+    /// long plain stretch. No decision would change such a message.
     #[inline]
     pub fn is_among_plain(&self, number: usize) -> bool {
         let place = self.first + number;
@@ -101,44 +123,43 @@ impl Sequence {
     fn count_in_reach(&self, member: Member, most: usize) -> usize {
         let Member { context, group, messages, number } = member;
         let place = self.first + number;
-        let own = context.end(messages, context.message(group.members.start + number));
+        let member_end = context.end(messages, context.message(group.members.start + number));
         let position = |later: usize| -> Position {
             match later.checked_sub(self.end) {
-                Some(beyond) => group.after[beyond].1,
+                Some(beyond) => group.after[beyond].start,
                 None => context
                     .start(messages, context.message(group.members.start + later - self.first)),
             }
         };
         let most = most.min(self.traces.len() - place - 1);
-        (1..=most).rfind(|&far| own.reaches(position(place + far), context.reach())).unwrap_or(0)
+        let is_in_reach =
+            |distance| member_end.reaches(position(place + distance), context.reach());
+        (1..=most).rfind(|&distance| is_in_reach(distance)).unwrap_or(0)
     }
 
-    /// What the messages around `member` say of it. Later ones count only if it looks `ahead`.
+    /// What the messages around `member` say of it. Later messages count only if `looks_ahead`.
     #[inline]
-    pub fn neighbourhood(&self, member: Member, ahead: bool) -> Neighbourhood {
+    pub fn neighbourhood(&self, member: Member, looks_ahead: bool) -> Neighbourhood {
         let place = self.first + member.number;
         let earlier = place.min(REACH);
-        let later = if ahead { self.count_in_reach(member, REACH) } else { 0 };
+        let in_reach = if looks_ahead { self.count_in_reach(member, REACH) } else { 0 };
         let before = nearest(self.traces[place - earlier..place].iter().rev());
-        let after = nearest(self.traces[place + 1..][..later].iter());
-        // The window is filled up with later messages, and reaches at least to those two sure ones.
-        let to_second = after[1].map_or(later, |second| second.distance);
-        let later = (REACH - earlier).min(later).max(to_second);
-        let evidence = &*EVIDENCE;
-        let of_trace = |trace: &Trace| evidence[usize::from(trace.hiddenness as u8)];
-        let window = self.traces[place - earlier..=place + later]
-            .iter()
-            .map(of_trace)
-            .fold(0, u32::wrapping_add);
-        let others = window.wrapping_sub(of_trace(&self.traces[place]));
-        let sum = |bits: u32| {
-            (others >> bits & 0xFFFF) as Eighths - (earlier + later) as Eighths * EVIDENCE_BIAS
-        };
-        let is_field = member.context.grouping == Grouping::Fields;
-        Neighbourhood { kinds: [0, sum(0), sum(16)], before, after, is_field }
+        let after = nearest(self.traces[place + 1..][..in_reach].iter());
+        // Later messages fill the window up to its full size, and the window always goes as far as
+        // the second sure message after `member`.
+        let to_second = after[1].map_or(in_reach, |second| second.distance);
+        let later = (REACH - earlier).min(in_reach).max(to_second);
+        let window = &self.traces[place - earlier..=place + later];
+        Neighbourhood {
+            source_odds: source_odds(window, &self.traces[place]),
+            before,
+            after,
+            is_field: member.context.grouping == Grouping::Fields,
+        }
     }
 
-    /// The recipes of the nearest sure messages in the `neighbourhood` of `member`.
+    /// The recipes of the nearest sure message before `member` and of the nearest after it, in its
+    /// `neighbourhood`. A side has `None` if its message is under a bare shift.
     pub fn recipes(&self, member: Member, neighbourhood: &Neighbourhood) -> [Option<Recipe>; 2] {
         let Member { context, group, number, .. } = member;
         let place = self.first + number;
@@ -147,10 +168,10 @@ impl Sequence {
             _ if at < self.end => context.recipe(group.members.start + at - self.first),
             _ => group.recipe_after,
         };
-        let planned = |side: [Option<Neighbour>; 2]| side[0].filter(|own| own.key.is_planned);
+        let planned = |side: [Option<Neighbour>; 2]| side[0].filter(|near| near.key.is_planned);
         [
-            planned(neighbourhood.before).and_then(|own| recipe(place - own.distance)),
-            planned(neighbourhood.after).and_then(|own| recipe(place + own.distance)),
+            planned(neighbourhood.before).and_then(|near| recipe(place - near.distance)),
+            planned(neighbourhood.after).and_then(|near| recipe(place + near.distance)),
         ]
     }
 }

@@ -5,8 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::batch::Trace;
-use crate::solve::prior::REACH;
+use super::trace::Trace;
+use crate::solve::neighbourhood::REACH;
 
 /// The keys of the last four sure messages, the latest in the lowest 16 bits.
 #[derive(Clone, Copy)]
@@ -17,8 +17,15 @@ struct Trend(u64);
 const LONGEST_GAP: u32 = REACH as u32 / 4;
 
 impl Trend {
-    /// Four numbers that no key has, and of which no two neighbours are equal.
+    /// The trend before any sure message: four numbers that no key has. No number equals the one
+    /// beside it, so that they never look like a run.
     const UNKNOWN: Self = Self(0xFFFE_FFFD_FFFE_FFFD);
+
+    /// The key of the last sure message.
+    #[inline(always)]
+    fn latest(self) -> u16 {
+        self.0 as u16
+    }
 
     /// Whether the last three sure messages have one key.
     #[inline(always)]
@@ -26,7 +33,7 @@ impl Trend {
         self.0 as u32 == (self.0 >> 16) as u32
     }
 
-    /// Whether each of the last four sure messages has changed the key.
+    /// Whether there have been four sure messages, and the key changed from each to the next.
     #[inline(always)]
     fn is_random(self) -> bool {
         let changes = self.0 ^ self.0 >> 16;
@@ -40,47 +47,52 @@ impl Trend {
     /// Whether an unsure message with this `key` can keep it without a decision.
     #[inline(always)]
     fn backs(self, key: u16) -> bool {
-        (key != Trace::RECIPE) & (self.is_random() | (self.is_run() & (self.0 as u16 == key)))
+        (key != Trace::RECIPE) & (self.is_random() | (self.is_run() & (self.latest() == key)))
     }
 }
 
-/// Working memory: the messages that are unsure or break a run, each with the trend before it.
+/// Finds the messages that need a decision.
 #[derive(Default)]
-pub struct Trends(Vec<(u32, u64)>);
+pub struct Trends {
+    /// Working memory: the number of each message that is unsure or breaks a run, with the trend
+    /// before that message.
+    shortlist: Vec<(u32, Trend)>,
+}
 
 impl Trends {
-    /// The numbers of the `own` messages that need a decision, after these `earlier` ones.
+    /// The places among `traces` of the messages that need a decision. The `earlier` messages come
+    /// just before `traces`.
     #[inline]
-    pub fn open(&mut self, earlier: &[Trace], own: &[Trace]) -> impl Iterator<Item = u32> {
+    pub fn questioned(&mut self, earlier: &[Trace], traces: &[Trace]) -> impl Iterator<Item = u32> {
         let mut trend = Trend::UNKNOWN;
-        let mut gap = 0;
+        let mut since_sure = 0;
+        // Takes in one message, and returns the trend before that message.
         let mut step = move |trace: Trace| {
             let before = trend;
-            gap = select_unpredictable(trace.is_sure(), 0, gap + 1);
-            trend = select_unpredictable(
-                trace.is_sure(),
-                Trend(trend.0 << 16 | u64::from(trace.key)),
-                trend,
-            );
-            if gap == LONGEST_GAP {
+            let extended = Trend(trend.0 << 16 | u64::from(trace.key));
+            since_sure = select_unpredictable(trace.is_sure(), 0, since_sure + 1);
+            trend = select_unpredictable(trace.is_sure(), extended, trend);
+            if since_sure == LONGEST_GAP {
                 trend = Trend::UNKNOWN;
             }
             before
         };
         earlier.iter().for_each(|&trace| _ = step(trace));
-        self.0.resize(self.0.len().max(own.len() + 1), (0, 0));
-        let found = &mut self.0[..];
+
+        // Every message is written, to spare a branch. The next overwrites one that is not wanted.
+        self.shortlist.resize(self.shortlist.len().max(traces.len() + 1), (0, Trend(0)));
+        let shortlist = &mut self.shortlist[..];
         let mut count = 0;
-        for (&trace, number) in own.iter().zip(0..) {
+        for (&trace, number) in traces.iter().zip(0..) {
             let trend = step(trace);
-            found[count] = (number, trend.0);
-            let breaks_run = trace.is_sure() & trend.is_run() & (trend.0 as u16 != trace.key);
+            shortlist[count] = (number, trend);
+            let breaks_run = trace.is_sure() & trend.is_run() & (trend.latest() != trace.key);
             count += usize::from(trace.is_unsure() | breaks_run);
         }
-        let is_open = |&&(number, trend): &&(u32, u64)| {
-            let trace = own[number as usize];
-            trace.is_sure() | !Trend(trend).backs(trace.key)
+        let is_questioned = |&&(number, trend): &&(u32, Trend)| {
+            let trace = traces[number as usize];
+            trace.is_sure() | !trend.backs(trace.key)
         };
-        self.0[..count].iter().filter(is_open).map(|entry| entry.0)
+        self.shortlist[..count].iter().filter(is_questioned).map(|&(number, _)| number)
     }
 }

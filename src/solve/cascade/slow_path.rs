@@ -1,0 +1,177 @@
+//! The first pass over a message that neither the pair sample nor word rows have answered. Such a
+//! message is tested for being encoded data, and then goes through the screen and the rescorer.
+
+use super::kin::differing_words;
+use super::rescore::Request;
+use super::screen::Finding;
+use super::standing::{Leads, by_leads, by_pairs, first_verdict, is_prose};
+use super::steps::{Cascade, key_set_of};
+use crate::base::{Fine, fine};
+use crate::kernel::LANES;
+use crate::recipe::Key;
+use crate::score::noise::{self, Noisy};
+use crate::score::{KeySet, Scorer};
+use crate::solve::candidate::{Candidate, Candidates};
+use crate::solve::findings::{Findings, Lanes};
+use crate::solve::verdict::{Detail, SUREST, Standing, Verdict, Verdicts};
+use crate::tuning::doubt::CLEAR;
+use crate::tuning::noise::ENCODED;
+use crate::tuning::pairs::BEYOND_DOUBT;
+
+/// What the first pass over a batch fills in.
+pub struct FirstPass<'a> {
+    pub verdicts: &'a mut Verdicts,
+    pub findings: &'a mut Findings,
+    /// With full detail, the scores of a sure message are kept too, unless they leave no doubt.
+    pub detail: Detail,
+}
+
+/// Where a message goes that its pair sample has left open.
+#[derive(Clone, Copy)]
+pub enum Route {
+    /// Past the screen, since samples of the message's quarters have settled `shift` by `margin`.
+    Settled { shift: u8, margin: Fine },
+    /// To word rows.
+    WordRows,
+    /// To the test for encoded data, which the message looks like.
+    Noise(Noisy),
+    /// To the screen, since the message is too long for word rows, or has a crib or another
+    /// alphabet, which a sample cannot see.
+    Screen,
+}
+
+/// Whether a second one of `candidates` is too near the best shift for the best to be clear.
+fn has_close_rival(candidates: &Candidates) -> bool {
+    let is_close = |candidate: &&Candidate| {
+        candidates.best_shift().is_some_and(|best| best.score - candidate.score < CLEAR)
+    };
+    candidates.list.iter().filter(is_close).nth(1).is_some()
+}
+
+impl FirstPass<'_> {
+    /// Records that message `index` is encoded data, under which all shifts score alike. `blank` is
+    /// the run's [blank verdict](Verdict::blank).
+    fn record_encoded(&mut self, index: usize, blank: Verdict) {
+        let lanes = Lanes {
+            message: index as u32,
+            score: ENCODED as i16,
+            gaps: std::array::from_fn(|lane| if lane < 26 { 0 } else { u8::MAX }),
+            langs: [blank.lang; LANES],
+        };
+        let leads = Leads { over_rivals: 0, over_noise: ENCODED, plain_gap: 0, hidden_gap: 0 };
+        self.verdicts.list[index] = by_leads(blank.key, blank.lang, leads);
+        self.findings.keep(lanes, true);
+    }
+
+    /// Gives message `index` the verdict of its `candidates`, or `blank` if there are none, and
+    /// keeps what the second pass will need.
+    fn record_candidates(
+        &mut self,
+        index: usize,
+        text: &[u8],
+        candidates: &Candidates,
+        blank: Verdict,
+    ) {
+        let verdict = first_verdict(candidates).map_or(blank, |(verdict, _)| verdict);
+        let is_unsure = verdict.standing == Standing::Unsure;
+        if is_unsure || (verdict.confidence == 0 && self.detail == Detail::Full) {
+            self.findings.shifts.push((index as u32, candidates.clone()));
+        }
+        if is_unsure && is_prose(text) && has_close_rival(candidates) {
+            self.findings.unexplained.push(index as u32);
+        }
+        self.verdicts.list[index] = verdict;
+    }
+}
+
+impl Cascade<'_> {
+    /// Gives message `index` its first verdict, when word rows have not answered it.
+    #[inline(never)]
+    pub(super) fn settle_slowly(
+        &mut self,
+        scorer: &mut Scorer,
+        index: usize,
+        text: &[u8],
+        route: Route,
+        pass: &mut FirstPass,
+    ) {
+        let blank = Verdict::blank(self.config);
+        if matches!(route, Route::WordRows)
+            && text.is_ascii()
+            && !text.iter().any(u8::is_ascii_alphanumeric)
+        {
+            pass.verdicts.list[index] = blank;
+            return;
+        }
+        if self.is_encoded(text, route) {
+            pass.record_encoded(index, blank);
+            return;
+        }
+        let finding = match route {
+            Route::Settled { shift, margin } => Finding::Settled(Key::caesar(0, shift), margin),
+            _ => self.screen_text(text),
+        };
+        if let Finding::Settled(key, margin) = finding
+            && let Some(verdict) = self.verdict_by_pairs(text, key, margin)
+        {
+            pass.verdicts.list[index] = verdict;
+            return;
+        }
+
+        let mut candidates = std::mem::take(&mut self.candidates);
+        match finding {
+            Finding::Open if !self.config.has_digits(text) => candidates.clear(),
+            Finding::Open => self.propose_letterless(true, &mut candidates),
+            Finding::Settled(key, _) => {
+                let keys = key_set_of(key, self.config.languages.families.len());
+                self.rescore(scorer, text, keys, self.expected_languages, &mut candidates);
+            }
+            Finding::Contenders(keys) => {
+                self.rescore_contenders(scorer, text, keys, &mut candidates)
+            }
+        }
+        pass.record_candidates(index, text, &candidates, blank);
+        self.candidates = candidates;
+    }
+
+    /// Whether `text`, which came by this `route`, is encoded data whose words are not to be read.
+    #[inline]
+    fn is_encoded(&mut self, text: &[u8], route: Route) -> bool {
+        match route {
+            Route::Noise(Noisy::Surely) => true,
+            Route::Noise(Noisy::Maybe) => self.screen.margin(text).is_some_and(|margin| margin < 0),
+            Route::WordRows => text.iter().any(u8::is_ascii_alphabetic) && noise::is_data(text),
+            Route::Settled { .. } | Route::Screen => false,
+        }
+    }
+
+    /// The first verdict on `text`, whose pairs have settled `key` by this `margin`. Returns `None`
+    /// if noise made of a few letters could have done that, so that the words must be read.
+    fn verdict_by_pairs(&self, text: &[u8], key: Key, margin: Fine) -> Option<Verdict> {
+        let lang = self.config.languages.family(key).models[0].0;
+        let confidence = if margin >= fine(BEYOND_DOUBT) { SUREST } else { 0 };
+        let is_noisy = key.shift != 0 && noise::score(&self.config.languages, key.family, text) > 0;
+        (!is_noisy).then_some(Verdict { confidence, ..by_pairs(key, lang) })
+    }
+
+    /// Replaces `candidates` with the `keys` that the screen has just left in the running for `text`.
+    #[inline]
+    fn rescore_contenders(
+        &mut self,
+        scorer: &mut Scorer,
+        text: &[u8],
+        keys: KeySet,
+        candidates: &mut Candidates,
+    ) {
+        let languages = self.expected_languages;
+        match differing_words(&self.config.languages, &self.screen.evidence, &keys, text) {
+            Some((words, shared_score)) => {
+                let finds = &Default::default();
+                let request = Request { keys: &keys, finds, languages, is_contest: false };
+                self.rescorer.propose(scorer, &words, request, candidates);
+                candidates.list.iter_mut().for_each(|candidate| candidate.score += shared_score);
+            }
+            None => self.rescore(scorer, text, keys, languages, candidates),
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! The second pass over one message: proposing its candidates, choosing one, and finding how sure
+//! that choice is.
+//!
+//! Asking for confidence adds candidates only after the choice, so it never changes a text.
+
+use super::cascade::is_prose;
+use super::decide::{Decision, decide};
+use super::findings::Known;
+use super::other_ciphers::looks_symbol_shifted;
+use super::prior::Prior;
+use super::proposer::Scope;
+use super::solver::Solver;
+use super::spans::{CodedSpan, has_markup};
+use super::triage::{Needs, has_doubtful_confidence};
+use super::verdict::{Answer, Detail, Standing, Text, Verdict};
+use crate::base::{Eighths, bits};
+use crate::recipe::{Key, Plan};
+use crate::score::{LanguageCosts, noise};
+use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
+use crate::tuning::spans::MOST_FOR_A_CRIB;
+
+/// One message on its way to a decision.
+pub struct Case<'c> {
+    pub text: Text<'c>,
+    /// The verdict of the first pass.
+    pub first: Verdict,
+    /// The plan of the first verdict, if its key is planned.
+    pub plan: Option<&'c Plan>,
+    pub known: Known<'c>,
+    pub needs: Needs,
+    /// Whether the message may be written with spans.
+    pub may_take_spans: bool,
+    /// The costs of all languages. The message's prior starts with only the likelier languages.
+    pub all_languages: &'c LanguageCosts,
+}
+
+/// The terms on which a message's candidates are proposed and weighed. The terms start narrow,
+/// since that is cheap, and widen if the message calls for more.
+struct Terms<'p> {
+    prior: Prior<'p>,
+    scope: Scope,
+    /// The stretches of the message that are under other ciphers or codings.
+    coded_spans: Vec<CodedSpan>,
+}
+
+/// Whether a letter of a short `text` is drawn out, as in `zzzzzz`.
+fn is_drawn_out(text: &[u8]) -> bool {
+    text.len() <= LONGEST_SWAYED
+        && text.chunk_by(u8::eq).any(|run| run.len() >= DRAWN_OUT && run[0].is_ascii_alphabetic())
+}
+
+impl Solver<'_> {
+    /// The final answer for `case`, or `None` if its first verdict stands.
+    #[inline]
+    pub(super) fn final_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        match case.first.standing {
+            Standing::Blank => self.decide_blank(case, prior),
+            _ => self.decide_case(case, prior),
+        }
+    }
+
+    /// Chooses among the candidates for `case` if it needs a choice, and then finds the confidence
+    /// if that was asked for. Returns `None` if the first verdict stands.
+    fn decide_case(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        let mut terms = self.first_terms(case, prior);
+        let needs_choice = case.needs.is_open || terms.scope != Scope::default();
+        let answer = needs_choice.then(|| self.choose(case, &mut terms));
+        match self.detail {
+            Detail::Key => answer,
+            Detail::Full => self.with_confidence(case, &terms, answer),
+        }
+    }
+
+    /// The terms on which `case` is weighed first.
+    #[inline]
+    fn first_terms<'p>(&mut self, case: &Case, mut prior: Prior<'p>) -> Terms<'p> {
+        let text = case.text.bytes;
+        let shift = case.first.key.shift;
+        let is_searched = case.needs.is_searched;
+        let coded_spans = if self.config.is_beyond_caesar {
+            self.proposer.coded_spans(case.text, &case.known, &prior)
+        } else {
+            Vec::new()
+        };
+        let scope = Scope {
+            spans: !coded_spans.is_empty()
+                || (is_searched && case.may_take_spans && self.may_have_spans(case, &prior, 0)),
+            symbols: is_searched && shift != 0 && looks_symbol_shifted(text, shift),
+        };
+        // Prose that the usual languages do not explain is read in all languages.
+        if case.first.standing == Standing::Unsure && is_prose(text) {
+            prior.outlook.languages = *case.all_languages;
+        }
+        Terms { prior, scope, coded_spans }
+    }
+
+    /// Whether spans could come within `margin` of the one key that `case` has at first.
+    fn may_have_spans(&self, case: &Case, prior: &Prior, margin: Eighths) -> bool {
+        let key = case.first.key;
+        let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
+        let whole_cost = bits::cost(prior.of_shift(key).max(f32::MIN_POSITIVE).into());
+        let needed = prior.span_cost() + AMONG_SHIFTS - whole_cost - crib_bonus - margin;
+        // A span in the middle of a message leaves two plain stretches, of which only one was
+        // measured. So the gain of a message that seems shifted counts for a third more.
+        let thirds = if key.shift != 0 && margin == 0 { 4 } else { 3 };
+        let gain = Eighths::from(case.needs.rival_gain) * thirds / 3;
+        let is_plain = key.shift == 0 && case.first.standing == Standing::Sure;
+        !case.known.is_encoded()
+            && (gain >= needed.min(u8::MAX.into())
+                || key.is_planned
+                || (!is_plain && has_markup(case.text.bytes)))
+    }
+
+    /// Replaces the proposer's candidates with those of `case` that lie within `scope`.
+    #[inline]
+    fn propose_within(&mut self, case: &Case, terms: &Terms, scope: Scope) {
+        let Terms { prior, coded_spans, .. } = terms;
+        self.proposer.propose_shifts(case.text.bytes, &case.known, prior);
+        self.proposer.add_others(case.text, &case.known, coded_spans, scope, prior, self.detail);
+    }
+
+    /// Proposes the candidates for `case` on these `terms`, and decides among the candidates.
+    #[inline]
+    fn weigh(&mut self, case: &Case, terms: &Terms) -> Decision {
+        self.propose_within(case, terms, terms.scope);
+        decide(&self.proposer.candidates, &terms.prior)
+    }
+
+    /// The answer that is likeliest for `case`. `terms` are left as wide as the choice needed.
+    #[inline]
+    fn choose(&mut self, case: &Case, terms: &mut Terms) -> Answer {
+        let mut decision = self.weigh(case, terms);
+        // Prose that no candidate explains may be in a language that has not been read.
+        if decision.choice.is_none()
+            && is_prose(case.text.bytes)
+            && terms.prior.outlook.languages != *case.all_languages
+        {
+            terms.prior.outlook.languages = *case.all_languages;
+            decision = self.weigh(case, terms);
+        }
+        // A shifted message among plain messages is worth a closer look.
+        let chosen = decision.choice.map(|number| self.proposer.candidates.list[number].key);
+        let is_shifted = chosen.is_some_and(|key| key.shift != 0 && !key.is_planned);
+        if is_shifted && !case.needs.is_searched && terms.prior.of_shift(Key::default()) > 0.5 {
+            terms.scope = Scope { spans: case.may_take_spans, symbols: true };
+            decision = self.weigh(case, terms);
+        }
+        decision.answer(&self.proposer.candidates, decision.choice)
+    }
+
+    /// The answer for `case` with an exact confidence and language, or `None` if the first verdict
+    /// has those already. `chosen` is the result of [`choose`](Self::choose), if that was called.
+    #[inline]
+    fn with_confidence(
+        &mut self,
+        case: &Case,
+        terms: &Terms,
+        chosen: Option<Answer>,
+    ) -> Option<Answer> {
+        let Terms { prior, scope, .. } = terms;
+        let text = case.text.bytes;
+        // Candidates that could not win may still be near enough to lower the confidence.
+        let wider_scope = Scope {
+            spans: scope.spans
+                || (self.config.can_see_spans && self.may_have_spans(case, prior, NEGLIGIBLE)),
+            symbols: scope.symbols || looks_symbol_shifted(text, case.first.key.shift),
+        };
+        let has_more_rivals = wider_scope != *scope;
+        let is_drawn_out = is_drawn_out(text);
+        let is_language_known = prior.outlook.languages.count() == 1 && text.is_ascii();
+        let is_first_exact =
+            !has_doubtful_confidence(case.first, case.needs, text) && is_language_known;
+        if !has_more_rivals && !is_drawn_out && (chosen.is_some() || is_first_exact) {
+            return chosen;
+        }
+        if chosen.as_ref().is_some_and(|answer| answer.verdict.standing == Standing::Left) {
+            return chosen;
+        }
+        if has_more_rivals || chosen.is_none() {
+            self.propose_within(case, terms, wider_scope);
+        }
+        let answer =
+            chosen.unwrap_or_else(|| Answer { verdict: case.first, plan: case.plan.cloned() });
+        Some(self.weigh_against_rivals(answer, prior, is_drawn_out))
+    }
+
+    /// Gives `answer` the confidence and the language that it has among the proposer's candidates.
+    #[inline]
+    fn weigh_against_rivals(
+        &mut self,
+        mut answer: Answer,
+        prior: &Prior,
+        is_drawn_out: bool,
+    ) -> Answer {
+        let candidates = &mut self.proposer.candidates;
+        let number = candidates.position(answer.verdict.key, answer.plan.as_ref());
+        if let Some(chosen) = number.map(|number| &mut candidates.list[number]) {
+            chosen.variants += if is_drawn_out && !chosen.is_plain() { SWAYED } else { 0.0 };
+            answer.verdict.lang = chosen.lang;
+        }
+        let decision = decide(candidates, prior);
+        // A message that nothing explains is reported as left, not as plain. Its text is the same.
+        if answer.verdict.key.shift == 0 && answer.plan.is_none() && decision.choice.is_none() {
+            return decision.answer(candidates, None);
+        }
+        let is_hopeless = number.is_none() && answer.verdict.key != Key::default();
+        answer.verdict.confidence =
+            if is_hopeless { 0 } else { decision.confidence(candidates, number) };
+        answer
+    }
+
+    /// The answer for a message that no shift changes, or `None` if its first verdict stands. Such
+    /// a message may still hold a coded span, or be under the recipe of a neighbour.
+    fn decide_blank(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        let may_have_recipe = self.config.is_beyond_caesar
+            && (self.config.options.spans || case.known.borrowed != [None; 2]);
+        let decoded = may_have_recipe.then(|| self.decide_case(case, prior.clone())).flatten();
+        decoded
+            .filter(|answer| answer.plan.is_some())
+            .or_else(|| self.decide_foreign_script(case.text.bytes, &prior))
+    }
+
+    /// The answer for a `text` that no key changes, if its letters are of a script that no language
+    /// has. The text could be hidden for all that the run can tell, which lowers its confidence.
+    fn decide_foreign_script(&mut self, text: &[u8], prior: &Prior) -> Option<Answer> {
+        noise::foreign_script(&self.config.languages, text)?;
+        let candidates = &mut self.proposer.candidates;
+        self.proposer.cascade.propose_letterless(false, candidates);
+        candidates.noise = noise::score(&self.config.languages, 0, text);
+        let confidence = decide(candidates, prior).confidence(candidates, None);
+        Some(Verdict { confidence, ..Verdict::blank(self.config) }.into())
+    }
+}

@@ -1,0 +1,31 @@
+//! What the messages near a message say of it. `context/sequence.rs` gathers a neighbourhood, and
+//! `prior.rs` turns the neighbourhood into chances.
+
+use crate::base::Eighths;
+use crate::recipe::Key;
+
+/// The furthest that a neighbour counts, in messages of the same group.
+pub const REACH: usize = 32;
+
+/// A sure message near the one that is being decided.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbour {
+    /// The neighbour's key, which for plain text is the default key.
+    pub key: Key,
+    /// How many messages of the group away the neighbour is, from 1 to [`REACH`].
+    pub distance: usize,
+}
+
+/// What the messages of the same group, nearby, say of one message. The default says nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Neighbourhood {
+    /// For each kind of source in [`SOURCES`](crate::tuning::context::SOURCES): the log of the odds
+    /// of the nearby messages under that kind, against the plain kind.
+    pub source_odds: [Eighths; 3],
+    /// The two nearest sure messages before the message, the nearer first.
+    pub before: [Option<Neighbour>; 2],
+    /// The two nearest sure messages after the message, the nearer first.
+    pub after: [Option<Neighbour>; 2],
+    /// Whether the group is a column or a path, which seldom mixes plain and hidden messages.
+    pub is_field: bool,
+}
