@@ -1,7 +1,12 @@
 //! Every statistical constant, by subject.
 //!
-//! Costs and leads are in [`Eighths`] of a bit, unless their type says otherwise. `benches/rebuild fit`
-//! sets those marked `fitted`, by the steps given. The rest are estimates, for the reason given.
+//! A *cost* is -log2 of a chance, so each bit of cost halves the chance. A *score* is the log of
+//! the odds of a text against random letters, and a *lead* is the difference between two scores.
+//! All three are in [`Eighths`] of a bit, unless the type or the comment says otherwise.
+//!
+//! `benches/rebuild fit` sets the constants that are marked `fitted`, by the steps given, to the
+//! values with the least loss on its cases. The rest are estimates. Their comments give the reason
+//! for the value, or else the trade-off that the value strikes.
 
 use crate::base::{BIT, Eighths, Fine, HalfBits};
 
@@ -9,26 +14,43 @@ use crate::base::{BIT, Eighths, Fine, HalfBits};
 pub mod priors {
     use super::*;
 
-    /// Plain text, where other ciphers are searched for too.
+    /// The cost of plain text, where other ciphers are searched for too. One bit gives plain text
+    /// even odds against everything else.
     pub const AS_IT_CAME: Eighths = BIT;
-    /// Famous keys. Any other shift costs the choice among all of them, and this much more.
+    /// The cost of shift 13 over 26 letters. ROT13 is the best known key, so it is the cheapest
+    /// shift.
     pub const ROT13: Eighths = 4 * BIT;
+    /// The cost of shift 3, which Caesar used. The key is well known, but less used than ROT13.
     pub const CAESARS_OWN: Eighths = 5 * BIT;
+    /// What any other shift costs beyond the choice among all shifts. This leaves most of the
+    /// chance to plain text and the famous keys.
     pub const UNFAMOUS_KEY: Eighths = 2 * BIT;
-    /// Any cipher but Caesar's. The four after it come on top.
+    /// The cost of any cipher but Caesar's, unless the user has named the cipher. The cost of the
+    /// key comes on top.
     pub const OTHER_CIPHER: Eighths = 5 * BIT; // fitted, by 2
+    /// The cost of the key 47 for a shift of printable ASCII. It is the usual key of that cipher,
+    /// so it is free.
     pub const ROT47: Eighths = 0;
+    /// The cost of a key from 1 to 5 for a shift of printable ASCII. People pick small keys, so
+    /// these cost less than the choice among all 94.
     pub const SMALL_KEY: Eighths = 5 * BIT;
+    /// The cost of the affine key that reverses the alphabet. Atbash is by far the best known
+    /// affine key, so it costs next to nothing.
     pub const ATBASH: Eighths = BIT;
-    /// The length of a keyword.
+    /// The cost of the length of a keyword, as a choice among about eight lengths. Each letter of
+    /// the keyword is paid for besides.
     pub const KEYWORD: Eighths = 3 * BIT;
-    /// Each layer.
+    /// The cost of each layer of a recipe, such as Base64 or a reversal.
     pub const LAYER: Eighths = 6 * BIT; // fitted, by 2
-    /// Data that is no language, and random letters in the shape of text.
+    /// The cost of supposing that a message is data in no language, before its bytes are paid for.
     pub const DATA: Eighths = 12 * BIT; // fitted, by 4
+    /// The cost of supposing that a message is random letters in the shape of text.
     pub const RANDOM_LETTERS: Eighths = 9 * BIT; // fitted, by 3
-    /// What a crib earns its key for each symbol. One symbol is soon found by chance, and earns less.
+    /// What a crib earns its key for each of its symbols. This is far more than a random letter
+    /// costs, since the user has said that the crib is there.
     pub const CRIB_SYMBOL: Eighths = 12 * BIT;
+    /// What is taken off a crib's earnings once. A crib of one symbol is soon found by chance, and
+    /// so earns only half.
     pub const CRIB_DISCOUNT: Eighths = 6 * BIT;
 }
 
@@ -36,21 +58,26 @@ pub mod priors {
 pub mod context {
     use super::*;
 
+    /// A kind of source, by how many of its messages it hides.
     pub struct SourceKind {
-        /// How likely a source is to be of this kind, and a column or a path.
+        /// How likely a source is to be of this kind.
         pub chance: f32,
+        /// How likely a column or a path is to be of this kind.
         pub among_fields: f32,
         /// The share of the source's messages that are hidden.
         pub hidden: f32,
     }
 
-    /// A source that is nearly all plain, a mixed one, and one that gives every message a key.
+    /// The kinds of source: nearly all plain, mixed, and one that gives every message a random key,
+    /// which is shift 0 once in 26 times. Most inputs are of the first kind or the last, and a
+    /// column or a path is hardly ever mixed.
     pub const SOURCES: [SourceKind; 3] = [
         SourceKind { chance: 0.45, among_fields: 0.6, hidden: 1.0 / 16384.0 },
         SourceKind { chance: 0.1, among_fields: 0.01, hidden: 0.3 },
         SourceKind { chance: 0.45, among_fields: 0.39, hidden: 25.0 / 26.0 },
     ];
 
+    /// How a source that hides messages chooses their keys.
     #[derive(Clone, Copy)]
     pub struct Habit {
         /// How likely a source is to have this habit.
@@ -59,7 +86,9 @@ pub mod context {
         pub keeps_key: f32,
     }
 
-    /// Neighbours that disagree point to the first habit, and then count for nothing.
+    /// The habits of a source that hides messages: a new key for each message, a key that lasts a
+    /// few messages, and a key that seldom changes. Neighbours that disagree point to the first
+    /// habit, and then count for nothing.
     pub const HABITS: [Habit; 3] = [
         Habit { chance: 0.1, keeps_key: 0.0 },
         Habit { chance: 0.15, keeps_key: 0.8 },
@@ -73,58 +102,95 @@ pub mod context {
         pub share: f32,
     }
 
+    /// The share of shifted messages whose key was chosen for its fame. The share breaks ties in
+    /// short messages, and leaves most of the chance to be spread over all shifts.
     pub const FAMOUS_SHARE: f32 = 0.25;
+    /// ROT13 and Caesar's own key. ROT13 is the more widely used.
     pub const FAMOUS_SHIFTS: [FamousShift; 2] =
         [FamousShift { shift: 13, share: 0.65 }, FamousShift { shift: 3, share: 0.35 }];
-    /// What the chance of another cipher is multiplied by, among shifted and among plain messages.
+    /// What the chance of another cipher is multiplied by, in a source that shifts every message.
+    /// Such a source seldom changes its cipher, so another cipher needs 8 more bits of evidence.
     pub const RECIPE_AMONG_SHIFTS: f32 = 1.0 / 256.0;
+    /// The least that the chance of another cipher is multiplied by, however plain the source is.
+    /// The floor lets 10 more bits of evidence find one hidden message among plain ones.
     pub const RECIPE_AMONG_PLAIN: f32 = 1.0 / 1024.0;
-    /// What the chance of a bare shift is multiplied by, among messages under other ciphers.
+    /// What the chance of a bare shift is multiplied by, among messages under other ciphers. Those
+    /// neighbours show that the source hides messages, but not that it shifts them.
     pub const SHIFT_AMONG_RECIPES: f32 = 1.0 / 8.0;
-    /// The chance that a message is plain although the user has given its key.
+    /// The chance that a message is plain although the user has given its key. The given key wins a
+    /// tie, and a clearly plain message is still left as it came.
     pub const PLAIN_BESIDE_A_KEY: f32 = 1.0 / 32.0;
-    /// The share of plain messages that are no language, such as codes and unknown tongues, and the
-    /// share of hidden messages that are.
+    /// The share of plain messages that are no language, such as codes and unknown tongues. A
+    /// higher share leaves more odd messages as they came, and misses more short shifted ones.
     pub const NOISE_IN_PLAIN: f32 = 1.0 / 32.0;
+    /// The share of hidden messages that are no language. It is less than [`NOISE_IN_PLAIN`], since
+    /// what people hide is mostly words.
     pub const NOISE_IN_HIDDEN: f32 = 1.0 / 200.0;
-    /// A language that the user has not named, before the sample has shown it.
+    /// The cost of a language that the user has not named, before the sample has shown it. The cost
+    /// keeps a short message from matching some foreign word by chance, and is just within
+    /// [`DEAREST_LANGUAGE`].
     pub const UNEXPECTED_LANGUAGE: Eighths = 7 * BIT;
-    /// Messages are read in every language that costs no more than this.
+    /// Messages are read in every language that costs no more than this. Each language takes time,
+    /// so a dearer one is tried only for prose that the others do not explain.
     pub const DEAREST_LANGUAGE: Eighths = 8 * BIT;
-    /// Supposing a span where spans are known to be common, and where nothing suggests any.
+    /// The least cost of supposing a span, where the user or the sample says that there are spans.
+    /// A lower cost finds shorter spans, and more words that read well under some shift by chance.
     pub const EXPECTED_SPAN: Eighths = 10 * BIT;
+    /// The least cost of supposing a span where nothing suggests any. It is higher than
+    /// [`EXPECTED_SPAN`], so that chance words do not change plain text.
     pub const UNEXPECTED_SPAN: Eighths = 16 * BIT;
-    /// The most that the sample says for or against names and markup having been left plain.
+    /// The most log odds that the whole sample gives for or against names and markup having been
+    /// left plain. The cap lets a message's own evidence overrule the sample.
     pub const MOST_FOR_MARKUP: Eighths = 12 * BIT;
-    /// The most that one sampled message says of that, and the odds from which every message is
-    /// searched for names and markup.
+    /// The most log odds that one sampled message gives for or against names and markup having been
+    /// left plain. It takes two messages to reach [`MOST_FOR_MARKUP`].
     pub const MOST_FOR_ONE_NAME: Eighths = 6 * BIT;
+    /// The log odds for plain names and markup from which the sample has every message searched for
+    /// them. One clear message is enough to reach these odds.
     pub const PLAIN_MARKUP: Eighths = 4 * BIT;
-    /// Supposing the recipe of a sure neighbour, if that of the other side agrees and if it does not.
+    /// The cost of supposing the recipe of a sure neighbour, unless the neighbour on the other side
+    /// has another. That neighbour has paid for the recipe already.
     pub const BORROWED: Eighths = 0;
+    /// The cost of supposing the recipe of a sure neighbour when the neighbour on the other side
+    /// has another, which shows that recipes change here.
     pub const DISPUTED: Eighths = 4 * BIT;
-    /// A swap in a borrowed alphabet. The neighbour may have lacked the two letters.
+    /// The cost of swapping two letters in a borrowed substitution. The neighbour may have lacked
+    /// the two letters, so its key is no proof for them.
     pub const BORROWED_SWAP: Eighths = 6 * BIT;
-    /// Every message in this many first bytes of an input is searched for spans.
+    /// The length in bytes of an input's opening, in which every message is searched for spans. A
+    /// small input thus gets the full search, and a large one spends little of its time on it.
     pub const OPENING_BYTES: u64 = 16 << 10;
-    /// The sample thins out to one message in this many bytes, and reads only this much of each.
+    /// The sample thins out to one message in this many bytes. A sampled message gets a wide
+    /// search, so a closer stride follows changes in the input sooner, and costs more time.
     pub const WIDEST_STRIDE: u64 = 256 << 10;
+    /// The most bytes of a sampled message that are read, which bounds the time that one long
+    /// message can take.
     pub const SAMPLED_BYTES: usize = 512;
-    /// Shifts are in doubt unless one sampled message in this many has one.
+    /// Shifts are in doubt unless more than one sampled message in this many has one. In a plainer
+    /// input, letter pairs alone are not believed, and each shifted message is decided.
     pub const RAREST_SHIFTS: u32 = 8;
-    /// A sampled message is read in every language unless it scores this much for each byte, beyond
-    /// what is enough for any message.
+    /// What a sampled message must score for each byte, beyond [`ENOUGH`](super::pairs::ENOUGH),
+    /// not to be read in every language. A long text in a kindred language may reach a fixed score.
     pub const EXPECTED_BYTE: Eighths = 2;
-    /// The chance from which the sample believes what a message seems to be.
+    /// The chance from which the sample believes what a message seems to be. One observation can
+    /// widen the search for many messages, so it must be nearly sure.
     pub const OBSERVED: f64 = 0.99;
-    /// Odds up to these say nothing of a source hiding messages.
+    /// Log odds up to these say nothing of a source hiding messages. Noise that is alike from line
+    /// to line would otherwise add up small odds by chance.
     pub const CHANCE_ODDS: Eighths = 3 * BIT;
-    /// The most that one message says for its source hiding messages, and against, in half bits.
+    /// The most that one message says for its source hiding messages. The unit is half bits, in
+    /// spite of the type. One message at this cap is not quite enough to outweigh the one in 16,384
+    /// of a plain source.
     pub const MOST_HIDDENNESS: Eighths = 26;
+    /// The most that one message says against its source hiding messages, in half bits. Even a
+    /// source that gives every message a key leaves one in 26 plain, which is odds of about 9 half
+    /// bits.
     pub const LEAST_HIDDENNESS: Eighths = -9;
-    /// The most that 32 messages may say in all, to count as a plain stretch.
+    /// The highest sum of the hiddenness of 32 messages, in half bits, at which they count as a
+    /// plain stretch. It takes at least six clearly plain messages to get there.
     pub const PLAIN_STRETCH: Eighths = -48;
-    /// What a shift says that letter pairs alone have settled.
+    /// The hiddenness, in half bits, of a shift that letter pairs alone have settled. It is less
+    /// than [`MOST_HIDDENNESS`], since no words have been read.
     pub const SETTLED_HIDDENNESS: Eighths = 16;
 }
 
@@ -132,62 +198,88 @@ pub mod context {
 pub mod shape {
     use super::*;
 
-    /// Which of ten digits, of the usual marks beyond ASCII, and of the control characters.
+    /// The cost of which digit a digit is: a choice among ten, or 3.3 bits.
     pub const EACH_DIGIT: Eighths = 27;
+    /// The cost of which mark beyond ASCII a mark is: a choice among about 32 usual ones.
     pub const EACH_FOREIGN: Eighths = 5 * BIT;
+    /// The cost of which control character a control character is: a choice among about 16.
     pub const EACH_CONTROL: Eighths = 4 * BIT;
-    /// What a byte that is not UTF-8 costs beyond the Latin-1 character that it is read as.
+    /// What a byte that is not UTF-8 costs beyond the Latin-1 character that it is read as. A wrong
+    /// key makes such bytes far more often than text has them.
     pub const STRAY_BYTE: Eighths = 8 * BIT;
-    /// A letter that no model has: about as much as the rarest that one has.
+    /// The cost of a letter that no model has: about as much as the rarest letter that a model has.
     pub const UNKNOWN_LETTER: Eighths = 16 * BIT;
-    /// A terminal's colour code, of which few are in use.
+    /// The cost of a terminal's colour code. Few codes are in use, so one costs far less than its
+    /// bytes would.
     pub const COLOUR_CODE: Eighths = 10 * BIT;
-    /// Writing a whole text in capitals.
+    /// The cost of writing a whole text in capitals. The text is then priced in small letters.
     pub const SHOUTED: Eighths = 5 * BIT; // fitted, by 2
-    /// A shape that is learned from the text itself, which must have this many digits.
+    /// The cost of a shape that is learned from the text itself, as that of a table of figures can
+    /// be.
     pub const NEW_SHAPE: Eighths = 8 * BIT; // fitted, by 8
+    /// The fewest digits from which a text's own shape is learned. Learning takes time, and a text
+    /// with fewer digits has little to gain.
     pub const MANY_DIGITS: usize = 16;
-    /// A word that its text has had before.
+    /// The most that a word costs if its text has had the word before. A repeat costs this under
+    /// every key, so it is no new evidence for any.
     pub const REPEAT: Eighths = 7 * BIT;
-    /// Hardly any text has words that are cheaper than this.
+    /// Hardly any text has words that cost less than this for each letter. The bound spares the
+    /// search for keys that could not pay for themselves.
     pub const LEAST_FOR_A_LETTER: Eighths = BIT;
+    /// Hardly any text has words that cost less than this for each word, on top of
+    /// [`LEAST_FOR_A_LETTER`].
     pub const LEAST_FOR_A_WORD: Eighths = 4 * BIT;
 }
 
-/// What is no language.
+/// How text that is no language is recognised, and what such text costs.
 pub mod noise {
     use super::*;
 
-    /// The end of a word, or a character that no key moves: one character in five is a gap.
+    /// The cost in noise of the end of a word, or of a character that no key moves. One character
+    /// in five is a gap, which is about 2.3 bits.
     pub const GAP_COST: Eighths = 2 * BIT + BIT / 4;
-    /// Where a text ends.
+    /// What random symbols pay for where their text ends, as a plaintext does in its price. Six
+    /// bits are a choice among 64 lengths.
     pub const LENGTH: Eighths = 6 * BIT;
-    /// A mark between the parts of a code.
+    /// The cost of a mark between the parts of a code, such as a hyphen among hex digits. It is
+    /// dearer than a character of the code, so that text with many marks is no code.
     pub const MARK_IN_A_CODE: Eighths = 7 * BIT;
-    /// Base64 has a capital after a small letter in one place out of six. Even camelCase seldom has in
-    /// one of this many, and its pairs then fit.
+    /// A text may be encoded data if it has a capital after a small letter once in this many bytes.
+    /// Base64 has such a hump in one place out of six. Even camelCase seldom has this many, and its
+    /// pairs then fit.
     pub const BYTES_FOR_A_HUMP: usize = 20;
-    /// Nearly all of Base64 has one in this many, and a digit before a letter in one of that many.
-    /// camelCase may have the humps, and pairs as bad as noise, but not the digits too.
+    /// A text is surely encoded data only if it has a hump once in this many bytes, as nearly all
+    /// Base64 has.
     pub const BYTES_FOR_A_SURE_HUMP: usize = 10;
+    /// A text is surely encoded data only if it also has a digit before a letter once in this many
+    /// bytes. camelCase may have the humps, and pairs as bad as noise, but not the digits too.
     pub const BYTES_FOR_A_DIGIT: usize = 20;
-    /// The score of every shift of encoded data, whose words are not read.
+    /// The score of every shift of encoded data, whose words are not read. The score is so far
+    /// behind noise that no shift is chosen, and it also marks the message as encoded.
     pub const ENCODED: Eighths = -40 * BIT;
-    /// The score of noise for a text that is mostly in a script which no language has.
+    /// What noise gains for a text that is mostly in a script which no language has. A few stray
+    /// letters of a known script then cannot make the answer sure.
     pub const FOREIGN_SCRIPT: Eighths = 20 * BIT;
-    /// The score of noise for a text that has digits to shift and no letters.
+    /// The score of noise for a text that has digits to shift and no letters. Digits say nothing of
+    /// their key, so noise is put ahead of every shift.
     pub const DIGITS_ALONE: Eighths = 9 * BIT;
-    /// The most distinct symbols that count as few: the letters among the hex digits, and `x`.
+    /// The most distinct symbols that count as few: the six letters among the hex digits, and `x`.
     pub const FEW: u32 = 7;
-    /// Real words shorter than this often have no more.
+    /// The fewest symbols from which a text may be noise of few kinds of symbol. Real words that
+    /// are shorter often have no more than [`FEW`] kinds.
     pub const FEWEST_SYMBOLS: u32 = 8;
-    /// What this kind of noise pays at the start, and for naming each of its symbols.
+    /// What noise of few kinds of symbol pays at the start, so that it beats random letters only
+    /// where it saves more than this.
     pub const FEW_KINDS: Eighths = 4 * BIT;
+    /// What noise of few kinds of symbol pays for naming each kind. A symbol must occur often to
+    /// repay this.
     pub const EACH_KIND: Eighths = 3 * BIT;
-    /// It knows as well as the model does that the runs of letters between digits are short.
+    /// What noise of few kinds of symbol gains for each letter after a digit. This noise knows as
+    /// well as the model does that the runs of letters between digits are short.
     pub const AFTER_A_DIGIT: Eighths = 4 * BIT;
 
-    /// A symbol of an alphabet of `len`: any is as likely as another, and the word goes on.
+    /// The cost in noise of one symbol of an alphabet of `len`. Any symbol is as likely as another,
+    /// and the word goes on four times in five.
     pub fn noise_cost(len: usize) -> Eighths {
         crate::base::bits::cost(0.8 / len as f64)
     }
@@ -197,26 +289,43 @@ pub mod noise {
 pub mod proposals {
     use super::*;
 
-    /// The most keys of one cipher, and how close to its best. A text of fewer bytes than this says
-    /// less, and gets twice as many.
+    /// The most keys that one cipher proposes. Each key must be priced in full, which is the dear
+    /// part of a search.
     pub const MOST_KEYS: usize = 4;
+    /// A key is proposed only if the cheap model puts it less than this behind the cipher's best
+    /// key. A wider gap loses fewer right keys, and prices more wrong ones.
     pub const CLOSE_KEY: Eighths = 20 * BIT;
+    /// A text of fewer bytes than this tells a cheap model less, and gets twice [`MOST_KEYS`].
     pub const SHORT_TEXT: usize = 24;
-    /// The price of a plaintext is seldom under so many eighths of its cost by pairs, or by bytes.
+    /// The price of a plaintext is seldom under this many eighths of its cost by letter pairs. This
+    /// is a ratio, not a cost. A key that is over the budget even so is not priced.
     pub const PRICE_OVER_PAIRS: Eighths = 4;
+    /// The price of a plaintext is seldom under this many eighths of its cost by single bytes. This
+    /// is a ratio, not a cost. A key that is over the budget even so is not priced.
     pub const PRICE_OVER_BYTES: Eighths = 4;
-    /// Even the pairs of a log or a formula are no further behind those of noise.
+    /// A shift is not proposed if its pairs are this far behind those of noise. Even the pairs of a
+    /// log or a formula are no further behind.
     pub const PAIRS_BEHIND_NOISE: Eighths = 16 * BIT;
-    /// Pairs cost prose under 4.5 bits for each letter and word end, and the best wrong key 5.5.
+    /// The most that a linear cipher's key may cost for each pair. Pairs cost prose under 4.5 bits
+    /// for each letter and word end, and the best wrong key 5.5.
     pub const DEAREST_PAIR: Eighths = 5 * BIT;
-    /// Prose costs about 4.6 bits a byte, capitals and logs up to 7.5, and random bytes over 9.
+    /// The most that a key for single bytes may cost for each byte. Prose costs about 4.6 bits a
+    /// byte, capitals and logs up to 7.5, and random bytes over 9.
     pub const DEAREST_BYTE: Eighths = 8 * BIT;
-    /// The shares of bytes that are small letters, capitals and digits: generous, to suit any text.
+    /// The share of bytes that are small letters, in the cheap model of bytes. The three shares are
+    /// generous, to suit any kind of text, and so add up to more than one.
     pub const SMALL_LETTERS: f32 = 0.7;
+    /// The share of bytes that are capitals, in the cheap model of bytes. It is high enough for a
+    /// text that is all in capitals.
     pub const CAPITAL_LETTERS: f32 = 0.35;
+    /// The share of bytes that are digits, in the cheap model of bytes. It is high enough for a log
+    /// or a table.
     pub const DIGITS: f32 = 0.35;
-    /// With fewer letters, a second number in a key could not pay for itself, at this much for each.
+    /// The shortest text, in bytes, that is searched for a key of two numbers or more, unless the
+    /// cipher is known. In a shorter text, the second number could not pay for itself.
     pub const FEWEST_LETTERS: usize = 7;
+    /// The least that each number of a key costs: a little under the choice among 26. A cipher is
+    /// not tried if its key would break the budget even at this rate.
     pub const LEAST_FOR_A_NUMBER: Eighths = 4 * BIT;
 }
 
@@ -224,31 +333,54 @@ pub mod proposals {
 pub mod keywords {
     use super::*;
 
-    /// With fewer letters than this for each of the key, some key spells almost anything.
+    /// The fewest letters of text for each letter of a keyword. With fewer, some key spells almost
+    /// anything.
     pub const FEWEST_FOR_EACH: usize = 3;
-    /// The same where there are no gaps to help, and the cipher is not known.
+    /// The fewest letters of text for each letter of a keyword, where the text has no gaps to help
+    /// and the cipher is not known.
     pub const FEWEST_JOINED: usize = 7;
-    /// Where the cipher is not known either, a key must pay for that too, which takes this many more.
+    /// The letters of text that are set aside before the longest keyword is worked out, where the
+    /// cipher is not known. A key must then pay for its cipher too.
     pub const FEWEST_SPARE: usize = 12;
-    /// The letters that a beam reads for each of the key. More would change nothing.
+    /// The most letters of text that a beam reads for each letter of the keyword. More would take
+    /// time and change nothing.
     pub const ENOUGH_FOR_EACH: usize = 24;
-    /// The most periods that are searched, and how close to the best they are.
+    /// The most lengths of keyword that are searched, the most promising first. Each length takes a
+    /// beam search of its own.
     pub const MOST_PERIODS: usize = 4;
+    /// A period is searched only if its estimate is less than this behind that of the best period.
+    /// The estimate is rough, so the gap is wide.
     pub const CLOSE_PERIOD: Eighths = 24 * BIT;
-    /// None is that is this far behind noise. Without gaps a key has more letters to show it.
+    /// A period is not searched if it costs this much more than random letters do, unless the
+    /// cipher is known.
     pub const DEAREST_PERIOD: Eighths = 10 * BIT;
+    /// In a text without gaps, a period is not searched if it costs this much more than random
+    /// letters do. Such a text has more letters for each of the key to show the period, so it gets
+    /// no slack.
     pub const DEAREST_JOINED: Eighths = 0;
-    /// The widths of the beam, and how far behind the best a key leaves it.
+    /// The number of partial keys that the first, quick beam keeps. Most texts end there, so this
+    /// width sets the usual time of a search.
     pub const NARROW_BEAM: usize = 12;
+    /// The number of partial keys that the last beam keeps. This beam runs only when cheaper
+    /// searches have failed, so it can be slow.
     pub const WIDE_BEAM: usize = 160;
+    /// A partial key leaves the beam once it is this far behind the best one. Later letters seldom
+    /// make up so much.
     pub const BEAM: Eighths = 20 * BIT;
-    /// What a narrow beam must gain on noise for each letter to be worth a wide one, and to spare
-    /// the other periods.
+    /// What the best key of a narrow beam must gain on noise for each letter, for its period to be
+    /// searched further. The gain may be negative, since a narrow beam can miss some letters of the
+    /// key.
     pub const FAINT: Eighths = -BIT / 2;
+    /// A narrow beam whose best key gains more than this on noise for each letter has found
+    /// language, and spares the other periods.
     pub const FLUENT_SPELLING: Eighths = BIT;
-    /// The most keys of a beam that are scored in full; the most that are proposed, and how close.
+    /// The most keys of a beam that are scored in full, which bounds the time that a wide beam
+    /// takes at its end.
     pub const MOST_RESCORED: usize = 64;
+    /// The most keywords that one beam proposes. Each keyword must then be priced by whole words.
     pub const MOST_KEYWORDS: usize = 10;
+    /// A beam proposes only the keywords that are less than this behind its best one, since whole
+    /// words seldom overturn a larger lead.
     pub const CLOSE_KEYWORD: Eighths = 12 * BIT;
 }
 
@@ -256,33 +388,55 @@ pub mod keywords {
 pub mod long_keys {
     use super::*;
 
-    /// A key that a cheap model puts this far behind may still be the best by whole words.
+    /// A key that a cheap model puts up to this far behind may still be the best by whole words,
+    /// and so is tried as a rival.
     pub const NEAR_RIVAL: Eighths = 28 * BIT;
-    /// With fewer bytes in all, or for each of the key, some key makes text of anything.
+    /// The fewest bytes that are searched for a repeating XOR key, unless the cipher is known. With
+    /// fewer, some key makes text of anything.
     pub const SHORTEST_UNDER_XOR: usize = 16;
+    /// The fewest bytes of text for each byte of a repeating XOR key. With fewer, some key makes
+    /// text of anything.
     pub const BYTES_FOR_EACH: usize = 5;
-    /// What a byte of text costs at most, with its share of the key. Random bytes cost over 8 bits.
+    /// The most that a byte of text may cost under a repeating XOR key, with its share of the key.
+    /// Random bytes cost over 8 bits.
     pub const DEAREST_UNDER_XOR: Eighths = 7 * BIT;
-    /// The periods that are searched, and the key bytes of each column.
+    /// The most lengths of XOR key that are searched, the most promising first. Each length takes a
+    /// search of its own.
     pub const XOR_PERIODS: usize = 3;
+    /// The number of key bytes that stay in the running for each column of a repeating XOR key. The
+    /// search tries every pair of them for columns side by side, so its time grows with the square.
     pub const KEY_BYTES: usize = 16;
-    /// With fewer letters, a whole alphabet seldom pays for itself.
+    /// The fewest letters that are searched for a substitution, unless the cipher is known. With
+    /// fewer, a whole alphabet seldom pays for itself.
     pub const FEWEST_SUBSTITUTED: usize = 50;
-    /// How often two letters are equal, in hundredths of chance. Languages have 170 to 200.
+    /// How often two letters of a text must be equal for a substitution to be searched for, in
+    /// hundredths of chance. A substitution keeps this rate, and languages have 170 to 200.
     pub const LEAST_COINCIDENCE: usize = 125;
-    /// The most coolings, and the swaps of each.
+    /// The most runs of the annealer on one text. A run may end on a wrong key, and the search
+    /// stops early once two runs agree.
     pub const STARTS: usize = 12;
+    /// The number of swaps that one run of the annealer tries. This is a count, in spite of the
+    /// type. More swaps cool more slowly, and take longer.
     pub const SWAPS: Eighths = 4000;
-    /// Two coolings that end this close have found one key.
+    /// Two runs of the annealer whose costs end this close have found one key. Two runs seldom
+    /// agree on a wrong key.
     pub const SAME_KEY: Eighths = BIT;
-    /// The heat that a cooling starts at grows with the letters, up to so many.
+    /// The temperature that the annealer starts at, before any is added for the length of the text.
+    /// A hotter run takes more swaps that make the text dearer, and so escapes more wrong keys.
     pub const LEAST_HEAT: Eighths = 6 * BIT;
+    /// What ten letters of text add to the annealer's starting temperature. A swap changes the cost
+    /// of a longer text by more.
     pub const HEAT_FOR_TEN_LETTERS: Eighths = 3;
+    /// The number of letters beyond which the annealer's starting temperature grows no more. This
+    /// is a count, in spite of the type.
     pub const HOTTEST_LETTERS: Eighths = 400;
-    /// With fewer letters, some fence spells a word by chance.
+    /// The fewest letters that are searched for a rail fence, unless the cipher is known. With
+    /// fewer, some fence spells a word by chance. This is a count, in spite of the type.
     pub const FEWEST_TRANSPOSED: Eighths = 12;
+    /// The most rails of a fence that are tried. Each number of rails takes a pass over the text.
     pub const MOST_RAILS: usize = 20;
-    /// What a character of text costs at most by pairs.
+    /// The most that a character may cost by pairs under a rail fence that is proposed. Text in its
+    /// right order costs less.
     pub const DEAREST_TRANSPOSED: Eighths = 6 * BIT;
 }
 
@@ -290,14 +444,19 @@ pub mod long_keys {
 pub mod gain {
     use super::*;
 
-    /// No words gain more than this.
+    /// No words gain more than this for each letter. The bound stands in for the estimate where a
+    /// text is not in A to Z.
     pub const MOST_FOR_A_LETTER: Eighths = 4 * BIT;
-    /// What longer sequences may save on pairs for each letter, and what a word pays for being new.
+    /// What longer sequences may save on pairs for each letter. It is granted to every unknown
+    /// word, so that the estimate errs on the high side.
     pub const BEYOND_PAIRS: Eighths = BIT;
+    /// What a word pays for not being in the dictionary, beyond the cost of its pairs.
     pub const UNKNOWN_WORD: Eighths = 6 * BIT;
-    /// Junk loses more than this, unless it is a repeat or a part of a code.
+    /// The least that one word is taken to gain. Junk loses more than this, unless it is a repeat
+    /// or a part of a code, so the floor errs on the high side.
     pub const WORST_WORD: Eighths = -2 * BIT;
-    /// What a word may gain besides by its role, as a name or alone.
+    /// What a text is granted once, for what a word may gain by its role as a name or alone. The
+    /// estimate does not look at those roles.
     pub const UNSEEN_GAIN: Eighths = 4 * BIT;
 }
 
@@ -305,48 +464,75 @@ pub mod gain {
 pub mod search {
     use super::*;
 
-    /// Random letters reach this score under one of a thousand keys about once in 2^14 messages.
+    /// The score from which a recipe may end the search. Random letters reach this score under one
+    /// of a thousand keys about once in 2^14 messages.
     pub const STRONG: Eighths = 24 * BIT;
-    /// What words gain on random letters for each letter: under a wrong cipher, less than the first;
-    /// with one word in four wrong, less than the second; and in prose, over two bits.
+    /// The gain on random letters, for each letter, from which a plaintext counts as words. Under a
+    /// wrong cipher, words gain less.
     pub const WORDY: Eighths = 3 * BIT / 4;
+    /// The gain on random letters, for each letter, from which a plaintext counts as wholly right.
+    /// A text with one word in four wrong gains less, and prose gains over two bits.
     pub const FLUENT: Eighths = 14 * BIT / 8;
-    /// Under a long key, the words of the best shift lose more than this each.
+    /// A text is junk if it scores at most this for each word under every shift. Under a long key,
+    /// the words of the best shift lose more than this each.
     pub const JUNK_WORD: Eighths = -3 * BIT;
-    /// A text whose words gain this much as it came is under no other cipher of letters. A shift
-    /// must gain thrice that, and so much for each letter that a keyword could not leave as many right.
+    /// A text whose words gain this much as it came is under no other cipher of letters. A shifted
+    /// text must gain three times as much to be spared the search.
     pub const PLAIN_WORDS: Eighths = 4 * BIT;
+    /// What a shift must gain for each letter to spare its text the search. A keyword could not
+    /// leave so many letters right under one shift.
     pub const SHIFTED_LETTER: Eighths = 5 * BIT / 4;
-    /// What a letter of a word costs, beside the shape of its text, and one that is not yet read.
+    /// What a letter of a word is taken to cost, beside the shape of its text, when shifts of
+    /// symbols are compared without reading words.
     pub const A_LETTER: Eighths = 5 * BIT / 2;
+    /// What a letter is taken to cost if a shift of symbols makes it out of some other symbol. Such
+    /// a letter has not been read as part of a word, so it costs about as much as a random one.
     pub const A_NEW_LETTER: Eighths = 5 * BIT;
-    /// No plaintext is cheaper than this for each byte, and this in all.
+    /// No plaintext is cheaper than this for each byte. A cipher is not tried if even such a
+    /// plaintext could not beat the best recipe so far.
     pub const LEAST_FOR_A_BYTE: Eighths = 7 * BIT / 4;
+    /// What the cheapest plaintext costs once, on top of [`LEAST_FOR_A_BYTE`] for each byte.
     pub const LEAST_FOR_A_TEXT: Eighths = 8 * BIT;
-    /// The prior of noise, as a cost, where recipes are measured against the message as it came.
+    /// The prior of noise, as a cost, where recipes are measured against the message as it came. It
+    /// is close to the cost of [`NOISE_IN_PLAIN`](super::context::NOISE_IN_PLAIN).
     pub const NOISE_PRIOR: Eighths = 6 * BIT;
-    /// With fewer bytes, a text is some coding by chance, and only a shift can be told from chance.
+    /// The fewest bytes that are searched for codings and, as a rule, for other ciphers. A shorter
+    /// text is some coding by chance, and only a shift can be told from chance.
     pub const SHORTEST: usize = 8;
-    /// In a shorter text, a recipe must give better words than the text has as it came.
+    /// In a text of fewer bytes, a recipe must give better words than the text has as it came. Some
+    /// recipe improves the shape of so short a text by chance.
     pub const SHORTEST_BY_SHAPE: usize = 12;
-    /// A shorter text cannot pay for a reversal and another cipher too.
+    /// The fewest bytes in which a reversal is tried together with a cipher other than Caesar's. A
+    /// shorter text cannot pay for both.
     pub const SHORTEST_REVERSED: usize = 24;
-    /// A text is not reversed, unless its bytes are moved too, if that makes its shape this much dearer.
+    /// A text is not reversed, unless its bytes are moved too, if reversing makes its shape dearer
+    /// by more than this. A cipher of letters keeps the shape, so no key could mend it.
     pub const WORSE_REVERSED: Eighths = BIT;
-    /// With this many small letters on each side of where a shift wraps, it is one of letters.
+    /// With this many small letters on each side of where a shift wraps from `z` to `a`, the shift
+    /// is one of letters. A shift of all symbols would have made marks of those past `z`.
     pub const WRAPPED_LETTERS: u8 = 3;
-    /// Pairs may vouch for a text with this many letters among its figures, or for one word this long.
+    /// The fewest letters from which usual pairs may vouch for a text that is mostly figures. Fewer
+    /// letters have usual pairs by chance too often.
     pub const ENOUGH_LETTERS: u32 = 12;
+    /// The most letters of a text without spaces that usual pairs may vouch for as one word. Few
+    /// words are longer.
     pub const LONGEST_WORD: usize = 14;
-    /// From this length on, a few kinds of byte, or an even spread of many, show that a text is data.
+    /// From this many bytes on, a few kinds of byte, or an even spread of many, show that a text is
+    /// data. Shorter text may have either by chance.
     pub const SHORTEST_DATA: usize = 24;
-    /// Two bytes of a text are equal once in 15 times, under any key, and of Base64 once in 64.
+    /// A text is evenly spread if two of its bytes are equal less than once in this many times. Two
+    /// bytes of a text are equal once in 15 times, under any key, and of Base64 once in 64.
     pub const FEWEST_COINCIDENCES: usize = 32;
-    /// The same for a list of small numbers, which have fewer values than Base64 has.
+    /// A list of small numbers may hide text only if two of its values are equal at least once in
+    /// this many times. The bar is higher than [`FEWEST_COINCIDENCES`], since such numbers have
+    /// fewer values than Base64 has.
     pub const FEWEST_IN_A_LIST: usize = 22;
-    /// Random bits repeat with some period by four standard deviations once in a thousand texts.
+    /// The square of the number of standard deviations by which the top bits of bytes must repeat
+    /// to show a period. Random bits repeat with some period by four standard deviations once in a
+    /// thousand texts.
     pub const PERIOD_VARIANCES: i32 = 16;
-    /// The most times that the best key is replaced by one of its near rivals.
+    /// The most times that the best key is replaced by one of its near rivals. The cap bounds the
+    /// time that one text can take.
     pub const MOST_ROUNDS: usize = 16;
 }
 
@@ -354,48 +540,76 @@ pub mod search {
 pub mod spans {
     use super::*;
 
-    /// A message of this many words is looked into if it scores less than this for each byte.
+    /// The fewest words from which the first pass asks whether a message has two keys or another
+    /// language. Fewer words often score poorly by chance.
     pub const FEWEST_UNEVEN_WORDS: u16 = 4;
+    /// The score for each byte, in eighths of a bit, under which a message reads too poorly to be
+    /// all in one key and a known language. Only such messages pay for a closer look.
     pub const FLUENT_BYTE: Eighths = 5;
-    /// That message is then searched for spans if a stretch gains this much under another shift.
+    /// A message that reads poorly is searched for spans if a stretch gains this much under another
+    /// shift. Nothing else suggests a span here, so the bar is near the cap of 255 on the measure.
     pub const UNEVEN: Eighths = 30 * BIT;
-    /// What each letter of valid markup gains on random letters.
+    /// What each letter of valid markup gains on random letters. Tags and the like are seldom
+    /// words, so the model alone would undervalue them.
     pub const MARKUP_LETTER: Eighths = 7 * BIT / 2;
-    /// The odds that a name stayed plain when its message was shifted: a speaker in angle brackets,
-    /// a chat program's reference, a mention after `@`, and any other label at the start.
+    /// The log odds that a speaker's name in angle brackets stayed plain when its message was
+    /// shifted. Either way is likely, so the odds are near even.
     pub const PLAIN_SPEAKER: Eighths = -2 * BIT;
+    /// The log odds that a chat program's reference, such as `<@name>`, stayed plain when its
+    /// message was shifted. The program writes the reference, and not the person.
     pub const PLAIN_REFERENCE: Eighths = 12 * BIT;
+    /// The log odds that a mention after `@` stayed plain when its message was shifted. Either way
+    /// is likely, so the odds are near even.
     pub const PLAIN_MENTION: Eighths = BIT;
+    /// The log odds that any other label at the start, as in `name:` or `[name]`, stayed plain when
+    /// its message was shifted. Such a label is mostly a part of the message.
     pub const PLAIN_LABEL: Eighths = -9 * BIT;
-    /// Supposing that a stretch of a plain message is no words, however many it has.
+    /// The cost of supposing that a stretch of a plain message is no words, however many it has.
+    /// Without this rival, a run of junk would be sure to take the shift that suits it least badly.
     pub const JUNK_STRETCH: Eighths = 16 * BIT;
-    /// Leaving a key.
+    /// The cost of leaving a key at the end of a span. It is small, since every span that opens
+    /// must end.
     pub const CLOSE: Eighths = BIT;
-    /// The most that a crib takes off the cost of its key.
+    /// The most that a crib takes off the cost of a span under its key. A crib shows that the key
+    /// is in use, but not which other words have it.
     pub const MOST_FOR_A_CRIB: Eighths = 12 * BIT;
-    /// Scores are capped at about that of a word of this many letters. Each further one adds this.
+    /// The score of a word is capped to fit a byte, at about that of a word of this many letters.
     pub const CAPPED_LETTERS: usize = 6;
+    /// What each further letter adds to a word whose score is at the cap. This is about what a
+    /// letter of a known word gains at most.
     pub const BEYOND_THE_CAP: Eighths = 4 * BIT;
-    /// A stretch under another cipher or in a coding, before its recipe and its seams.
+    /// The cost of a stretch under another cipher or in a coding, before its recipe and its seams.
     pub const OPEN_RECIPE: Eighths = 10 * BIT; // fitted, by 4
-    /// A token that costs more than this for each byte, and this once, is no text as it stands.
+    /// A token that costs more than this for each byte, and [`LONE_TOKEN`] besides, is no text as
+    /// it stands. Prose costs less than this, and ciphertext more.
     pub const DEAREST_BYTE: Eighths = 5 * BIT + BIT / 2;
+    /// What each token is allowed to cost beyond [`DEAREST_BYTE`], since a token is priced as if it
+    /// were a whole text.
     pub const LONE_TOKEN: Eighths = 8 * BIT;
-    /// What such tokens must cost too much to be searched, and what cheap ones take to part them.
+    /// How much a stretch of tokens must cost beyond their allowance to be searched for other
+    /// ciphers. A lower bar finds shorter stretches, and searches more odd names.
     pub const SUSPECT: Eighths = 10 * BIT;
+    /// How far under their allowance the tokens between two suspect stretches must be to part the
+    /// two. A few cheap tokens may lie within one ciphertext by chance.
     pub const PARTED: Eighths = 30 * BIT;
-    /// The fewest characters of a coding inside a text.
+    /// The fewest characters of a coding inside a text. Many shorter words are valid Base64 by
+    /// chance.
     pub const SHORTEST_CODING: usize = 12;
 
-    /// Changing the key between two words. People hide a spoiler, a value or what is in brackets far
-    /// more often than the second half of a word.
+    /// The cost of changing the key at a square or curly bracket, a `>`, a tab, or a colon and a
+    /// space. People hide a spoiler, a value or what is in brackets far more often than the second
+    /// half of a word, so the costs rise from here as the gap gets weaker.
     pub const AT_A_MARK: Eighths = 0;
+    /// The cost of changing the key at the end of a sentence, a quotation mark or a parenthesis.
     pub const AT_A_STOP: Eighths = 2 * BIT;
+    /// The cost of changing the key at a comma or a semicolon.
     pub const AT_A_COMMA: Eighths = 3 * BIT;
+    /// The cost of changing the key at a bare space between two words.
     pub const AT_A_SPACE: Eighths = 4 * BIT;
-    /// As at a hyphen, or between the parts of a path.
+    /// The cost of changing the key within a token, as at a hyphen or between the parts of a path.
     pub const IN_A_TOKEN: Eighths = 12 * BIT;
-    /// At a hump, an apostrophe or a drive's colon.
+    /// The cost of changing the key within a word: at a hump, an apostrophe or a drive's colon. The
+    /// pieces of an identifier often read well under some shift by chance.
     pub const IN_A_WORD: Eighths = 24 * BIT;
 }
 
@@ -403,103 +617,135 @@ pub mod spans {
 pub mod doubt {
     use super::*;
 
-    /// The sixteenths of a lead that count, since text is never quite like the training text.
+    /// The sixteenths of a lead that count towards a confidence, since text is never quite like the
+    /// training text.
     pub const TEMPER: i64 = 14; // fitted, by 1
-    /// A lead this large is clear evidence for a key.
+    /// A lead this large over the next key is clear evidence, at odds of some hundreds to one. A
+    /// message needs such a lead to count as sure for its neighbours.
     pub const CLEAR: Eighths = 10 * BIT;
-    /// How far ahead of noise a key must also be for its message to count as sure.
+    /// How far ahead of noise a key must also be for its message to count as sure. The best of 25
+    /// shifts of noise is often a few bits ahead by chance.
     pub const SURE_OVER_NOISE: Eighths = 7 * BIT;
-    /// From this lead on, no usual prior could lower the highest confidence.
+    /// From this lead on, no usual prior could lower the highest confidence, so the message needs
+    /// no decision.
     pub const BEYOND_DOUBT: Eighths = 26 * BIT;
-    /// The choice among the 25 shifts that change a text.
+    /// The cost of the choice among the 25 shifts that change a text, which is 4.6 bits.
     pub const AMONG_SHIFTS: Eighths = 37;
-    /// A recipe further behind than this is dropped.
+    /// A recipe further behind the best than this is dropped. Its odds are too small to show in a
+    /// confidence of four decimals.
     pub const HOPELESS: Eighths = 20 * BIT;
-    /// Spans that are this far from winning cannot move a confidence.
+    /// Spans that are this far from winning hardly move a confidence, and are not searched for.
     pub const NEGLIGIBLE: Eighths = 10 * BIT;
-    /// A letter that is drawn out to this length sways both pairs and sequences to the shift that
-    /// makes it `l`. These are the odds that another shift is right, in a message of up to so many bytes.
+    /// A letter that comes this many times in a row sways both pairs and sequences to the shift
+    /// that makes it `l`.
     pub const DRAWN_OUT: usize = 6;
+    /// The odds that another shift is right, in a message with a drawn-out letter. They hold its
+    /// confidence to 0.8 at most, which is under [`USUAL_LEAST`].
     pub const SWAYED: f32 = 0.25;
+    /// The most bytes of a message that a drawn-out letter can sway. A longer message has enough
+    /// other words.
     pub const LONGEST_SWAYED: usize = 96;
-    /// With fewer letters, a message cannot show a language that the sample has not.
+    /// With fewer letters than this, a message cannot show a language that the sample has not
+    /// shown.
     pub const FEWEST_FOREIGN: usize = 20;
-    /// Repeats can fool the pairs of a message this short, so its words give its confidence.
+    /// Repeats can fool the pairs of a message of up to this many bytes. So if a stretch of it
+    /// reads better under another shift, its words give its confidence.
     pub const LONGEST_RESCORED: usize = 64;
-    /// With fewer letters than this, a lack of odd pairs says too little.
+    /// With fewer letters than this, a lack of odd pairs says too little to vouch for a key.
     pub const FEWEST_LETTERS: u32 = 12;
-    /// The confidence under which a message is unsure, unless the options name another.
+    /// The confidence under which a message is reported as unsure, unless the options name another.
+    /// An answer at this confidence is wrong once in ten times.
     pub const USUAL_LEAST: f64 = 0.9;
 }
 
 /// Learning from a corpus, and training a model.
 pub mod learning {
-
-    /// The confidence that an answer needs to be learned from.
+    /// The confidence, in ten-thousandths, that an answer needs to be learned from. A wrong answer
+    /// would teach its junk as words.
     pub const TRUSTED: u16 = 9750;
-    /// What the first round learns makes more answers sure, and the second learns from those too.
+    /// The number of passes that learn from a corpus. What the first round learns makes more
+    /// answers sure, and the second learns from those too.
     pub const ROUNDS: usize = 2;
-    /// Counts are taken as if this many more words had been new, so that a few say little.
+    /// A corpus's counts are taken as if this many more words had been new, so that a few words say
+    /// little.
     pub const UNHEARD: f64 = 100.0;
-    /// The most that a corpus counts for beside the model.
+    /// The greatest share that a corpus counts for beside the model. The rest keeps the words that
+    /// the corpus lacks within reach.
     pub const MOST_CORPUS_WEIGHT: f64 = 0.85;
-    /// Fewer letters than this say nothing of a language.
+    /// The fewest letters that a model is trained on. Fewer say nothing of a language.
     pub const FEWEST_LETTERS: f64 = 50.0;
-    /// With fewer letters than this, sequences of four are too sparse to be worth their table.
+    /// With fewer letters of training text than this, sequences of four are too sparse to be worth
+    /// their table.
     pub const LETTERS_FOR_FOUR: f64 = 20_000.0;
-    /// An accented letter commoner than this, such as й, gets a symbol of its own. Those of A
-    /// to Z never do, so that the symbols are the alphabet and all shifts can be judged at once.
+    /// An accented letter with at least this share of all letters, such as й, gets a symbol of its
+    /// own. The accented forms of A to Z never do, so that the symbols are the alphabet and all
+    /// shifts can be judged at once.
     pub const COMMON_ACCENT: f64 = 0.01;
-    /// A letter rarer than this is taken for a stray from another script.
+    /// A letter with less than this share of all letters is taken for a stray from another script.
     pub const RARE_LETTER: f64 = 0.000_2;
-    /// The share of the pair table that stands for text without spaces.
+    /// The share of the pair table that stands for text without spaces. A small share lets pairs
+    /// allow such text, and hardly blunts them for the rest.
     pub const JOINED_SHARE: f64 = 0.08;
 }
 
-/// When letter pairs settle a shift. A margin is how far those of the best are ahead of noise.
+/// When letter pairs settle a shift. A margin is how far the pairs of the best shift are ahead of
+/// noise, in half bits.
 pub mod pairs {
     use super::*;
 
-    /// Under this margin of 4 bits the pairs do not fit, and are not trusted to rule keys out.
+    /// Under this margin of 4 bits the pairs do not fit. They then settle nothing, and are trusted
+    /// less to rule keys out.
     pub const FITS: HalfBits = 8;
     /// From this margin of 18 bits on, the words would only confirm the highest confidence.
     pub const BEYOND_DOUBT: HalfBits = 36;
-    /// The odds against "not language" at which words need no other reading, language or shift. A wrong
-    /// shift is as good as noise, so it gets there about once in 2^16 tries.
+    /// The score of words against "not language" at which they need no other reading, language or
+    /// shift. A wrong shift is as good as noise, so it gets there about once in 2^16 tries.
     pub const ENOUGH: Eighths = 16 * BIT;
-    /// A lead this large is as good as [`ENOUGH`], though there is junk beside the words that earn it.
+    /// A lead this large over the next shift is as good as a score of [`ENOUGH`], though there is
+    /// junk beside the words that earn the lead.
     pub const DECISIVE: Eighths = 24 * BIT;
-    /// The margin that a sample needs if it sees only part of a message, which may mix two keys.
+    /// The margin, of 12 bits, that a sample needs if it sees only part of a message. It is more
+    /// than [`FITS`], since the message may mix two keys.
     pub const SAMPLE_FITS: HalfBits = 24;
-    /// A shorter message is seldom settled by its pairs, and its words are read as quickly.
+    /// The fewest bytes of a message that is sampled. A shorter message is seldom settled by its
+    /// pairs, and its words are read as quickly.
     pub const SHORTEST: usize = 12;
-    /// A message of up to this many bytes is read in its odd readings only when it is decided.
+    /// A message of up to this many bytes is read in its odd readings only when it is decided. Many
+    /// such messages are names among plain ones, and never need a decision.
     pub const LONGEST_DEFERRED: usize = 14;
-    /// From this length on the two overlap little. It is then enough that they agree, rule out all other
-    /// shifts between them, and have this margin together.
+    /// From this many bytes on, the first and the second sample of a message overlap little. It is
+    /// then enough that the two agree, rule out all other shifts between them, and reach
+    /// [`BOTH_FIT`].
     pub const FEWEST_TO_AGREE: usize = 80;
+    /// The margin, of 10 bits, that two samples which agree need together. Their agreement makes up
+    /// for its being less than [`SAMPLE_FITS`].
     pub const BOTH_FIT: HalfBits = 20;
     /// The bytes of a long message that are tried before all of it: about fifty words.
     pub const EXCERPT_BYTES: usize = 256;
-    /// The margin that an excerpt needs. Half plain text and half ciphertext reads as noise under
-    /// either key, so it falls short and the whole is scored.
+    /// The margin, of 50 bits, that an excerpt needs. Half plain text and half ciphertext reads as
+    /// noise under either key, so it falls short and the whole message is scored.
     pub const EXCERPT_FITS: HalfBits = 100;
-    /// The rest of a message may differ from its excerpt, so rivals stay in for this much longer.
+    /// How many times as far behind as usual a rival stays in the running in an excerpt. The rest
+    /// of a message may differ from its excerpt. This is a factor, in spite of the type.
     pub const EXCERPT_CAUTION: Fine = 3;
-    /// The symbols from the middle of a message that are tried first where there is no sample. With
-    /// fewer, the same words in the other case, or in a kindred alphabet, are too often close.
+    /// The symbols from the middle of a message that are tried first where there is no pair sample.
+    /// With fewer, the same words in the other case, or in a kindred alphabet, are too often close.
     pub const MIDDLE_SYMBOLS: usize = 48;
-    /// The margin that they need.
+    /// The margin, of 20 bits, that the middle of a message needs. It is over [`BEYOND_DOUBT`],
+    /// since the rest of the message goes unread.
     pub const MIDDLE_FITS: HalfBits = 40;
-    /// The most that stray letters outside the middle count for. It is less than a close rival's gap, so that the
-    /// middle must agree with them.
+    /// The most that stray letters outside the middle count for: 10 bits. That is less than a close
+    /// rival's gap, so that the middle must agree with the strays.
     pub const MOST_FOR_STRAYS: HalfBits = 20;
-    /// The most shifts of an alphabet of symbols that are passed on, since each must be read on its own.
+    /// The most shifts of an alphabet of symbols that the screen passes on, since each must be read
+    /// on its own.
     pub const MOST_READ_SINGLY: usize = 6;
-    /// What a letter costs that only a kindred alphabet has, as `ё` is beside the 32 other letters. It
-    /// is rare in plaintext, but one letter in 33 of that alphabet's ciphertext.
+    /// The cost, of 6 bits, of a letter that only a kindred alphabet has, as `ё` is beside the 32
+    /// other letters. Such a letter is rare in plaintext, but is one letter in 33 of that
+    /// alphabet's ciphertext.
     pub const STRAY: HalfBits = 12;
-    /// The number of word ends for each letter.
+    /// The number of word ends for each letter, for words of four or five letters. It gives the
+    /// share of the pairs that start a word.
     pub const ENDS: f32 = 0.22;
 }
 
@@ -507,34 +753,61 @@ pub mod pairs {
 pub mod words {
     use super::*;
 
-    /// What it costs to call a word random letters: rare in prose, common in codes and identifiers.
+    /// What it costs to call a word random letters, which is rare in prose. This is the most that
+    /// one word can count against a key.
     pub const JUNK: Eighths = 13 * BIT;
+    /// What it costs to call a short word in capitals random letters. It is less than [`JUNK`],
+    /// since many such words are abbreviations.
     pub const JUNK_IN_CAPITALS: Eighths = 8 * BIT;
+    /// What it costs to call a word that touches a digit random letters, which is common in codes
+    /// and identifiers.
     pub const JUNK_BY_A_DIGIT: Eighths = 4 * BIT;
-    /// What a reading pays for each camelCase hump that it cuts at, or digit that it reads as a letter.
+    /// What a reading pays for each hump of camelCase that it cuts at. Cuts are not free, or random
+    /// capitals would yield short words by chance.
     pub const HUMP: Eighths = 2 * BIT;
+    /// What a reading pays for each digit that it reads as a letter, so that figures do not turn
+    /// into words for free.
     pub const LEET_DIGIT: Eighths = 3 * BIT;
-    /// And for each word with a digit on both sides, which codes have and language has not.
+    /// What a reading pays for each word with a digit on both sides, which codes have and language
+    /// has not.
     pub const BETWEEN_DIGITS: Eighths = 2 * BIT;
-    /// With fewer capitals than this, a message may be just abbreviations.
+    /// The fewest capitals from which a message without small letters is read as shouted prose.
+    /// With fewer, the message may be just abbreviations.
     pub const FEWEST_SHOUTED: usize = 7;
-    /// What it costs to read capitals as meaningless, or digits as letters, at all.
+    /// What it costs, once for a message, to read its capitals as meaningless. The usual reading
+    /// then wins a tie.
     pub const ODD_CAPITALS: Eighths = 4 * BIT;
+    /// What it costs, once for a message, to read its digits as letters. The usual reading then
+    /// wins a tie.
     pub const LEET: Eighths = 2 * BIT;
-    /// What reading words as arbitrary groups costs, less this much for each group that fits.
+    /// What it costs to read a message's words as arbitrary groups of letters, as in `MEETM EATNO`,
+    /// before [`EACH_GROUP`] is taken off.
     pub const GROUPED: Eighths = 10 * BIT;
+    /// What each group that fits takes off [`GROUPED`], down to nothing. Real words seldom have one
+    /// length many times in a row.
     pub const EACH_GROUP: Eighths = 3 * BIT;
-    /// A word this long may be several run together, which costs less in a one-word message.
+    /// The fewest letters of a word that may be read as several words run together. A shorter word
+    /// would too often split into short words by chance.
     pub const SHORTEST_JOINED: usize = 5;
+    /// What it costs to read a word as several run together, in a message that has gaps elsewhere.
     pub const JOINED: Eighths = 10 * BIT;
+    /// What it costs to read a message's only word as several run together. It is less than
+    /// [`JOINED`], since nothing shows that the writer uses gaps.
     pub const JOINED_ALONE: Eighths = 4 * BIT;
-    /// Under an alphabet of symbols a word is all between two spaces, of which this much is read, and
-    /// this is what calling it junk costs.
+    /// The most bytes of a token that are read. Under an alphabet of symbols, a token is all that
+    /// lies between two spaces, and each shift of it must be priced on its own.
     pub const LONGEST_TOKEN: usize = 32;
+    /// What it costs to call a token junk, under an alphabet of symbols. This is the most that one
+    /// token can count against a key.
     pub const JUNK_TOKEN: Eighths = 16 * BIT;
-    /// The sixteenths of a name's score that count, and the least that the name then scores.
+    /// The sixteenths of a name's score that count. A name is often random letters, which some
+    /// shift turns into a word by chance. This is a ratio, in spite of the type.
     pub const NAME_SIXTEENTHS: Eighths = 10;
+    /// The least that a name scores. A name that is no word counts against a key for much less than
+    /// [`JUNK`].
     pub const WORST_NAME: Eighths = -5 * BIT;
-    /// What a word pays for lying in a span of another script.
+    /// What a word pays, in eighths of a bit, for lying in a span of another script. Such a key
+    /// leaves the word as it is, so without this cost a span could run on over plain words for
+    /// free.
     pub const OTHER_SCRIPT: u8 = 6 * BIT as u8;
 }
