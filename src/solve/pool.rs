@@ -115,9 +115,9 @@ impl<'a> Pooler<'a> {
         Self { config, proposer: Proposer::new(config), counting: Counting::new(config) }
     }
 
-    /// The texts, with those that only a line end parts taken as one. That gives the same sums, since
-    /// a text is scored as if it had a gap on each side; but a crib could be found across the end, so
-    /// nothing is joined if there are cribs.
+    /// The texts, with those that only a line end parts taken as one. That gives the same sums,
+    /// since a text is scored as if it had a gap on each side; but a crib could be found across the
+    /// end, so nothing is joined if there are cribs.
     fn joined<'t>(&self, texts: Texts<'t>) -> impl Iterator<Item = &'t [u8]> + use<'t> {
         let may_join = !self.config.has_cribs();
         let between =

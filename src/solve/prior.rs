@@ -167,7 +167,8 @@ impl<'a> Prior<'a> {
     /// The chance that the message is noise which was never shifted.
     #[inline]
     pub fn of_plain_noise(&self) -> f32 {
-        // Noise of a few letters fools the first verdicts, and so the neighbours, but not the sample.
+        // Noise of a few letters fools the first verdicts, and so the neighbours, but not the
+        // sample.
         if self.outlook.sampled > 0 && self.outlook.doubts_shifts() && self.outlook.given.is_empty()
         {
             return NOISE_IN_PLAIN;

@@ -90,7 +90,8 @@ impl<'a> Proposer<'a> {
         Rescorer::default().propose(&mut self.scorer, text, request, &mut self.candidates);
     }
 
-    /// The stretches of `message` that are under other ciphers or codings, if those are searched for.
+    /// The stretches of `message` that are under other ciphers or codings, if those are searched
+    /// for.
     pub fn coded_spans(&mut self, message: Text, known: &Known, prior: &Prior) -> Vec<CodedSpan> {
         let text = message.bytes;
         if !(self.config.options.spans && self.config.is_beyond_caesar) {

@@ -204,8 +204,8 @@ impl<'a> Triage<'a> {
         });
     }
 
-    /// Sets [`Needs::may_be_revised`] for every message. `is_scanned` says whether the batch's pairs
-    /// have been scanned.
+    /// Sets [`Needs::may_be_revised`] for every message. `is_scanned` says whether the batch's
+    /// pairs have been scanned.
     #[inline]
     fn mark_revisable(&mut self, input: &TriageInput, is_scanned: bool) {
         let TriageInput { texts, verdicts, outlooks, .. } = *input;
@@ -227,7 +227,8 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// Whether a message could get spans or needs its confidence worked out, even if it is not open.
+    /// Whether a message could get spans or needs its confidence worked out, even if it is not
+    /// open.
     #[inline]
     fn may_be_revised(
         &self,

@@ -30,8 +30,8 @@ pub struct Texts<'a> {
     pub messages: &'a [Message],
     /// Whether the bytes are known to be ASCII.
     pub is_ascii: bool,
-    /// Where one match of a pattern ends and another follows within a text, as offsets in `bytes`. The
-    /// byte at each offset parts the two matches, and belongs to neither.
+    /// Where one match of a pattern ends and another follows within a text, as offsets in `bytes`.
+    /// The byte at each offset parts the two matches, and belongs to neither.
     pub joints: &'a [u32],
 }
 

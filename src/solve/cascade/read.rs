@@ -51,14 +51,14 @@ pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<PairSample>) -> bool
         & (is_allowed | is_clear(scores))
         & ((scores.odd_words == 0) | is_agreed);
     let is_strong = is_strong(scores, text.len());
-    // Letters in groups, as in `MEETM EATNO`, must be read without their gaps. That test takes time,
-    // so it is spared where the score or a lone word rules it out.
+    // Letters in groups, as in `MEETM EATNO`, must be read without their gaps. That test takes
+    // time, so it is spared where the score or a lone word rules it out.
     (is_strong & (Eighths::from(scores.score) >= ENOUGH)) | (is_ordinary & (scores.words == 1))
         || ((is_strong | is_ordinary) && !is_in_groups(text))
 }
 
-/// Whether `scores`, which give the right key, are also fit to be weighed against noise. The rescorer
-/// may find far better scores for odd words.
+/// Whether `scores`, which give the right key, are also fit to be weighed against noise. The
+/// rescorer may find far better scores for odd words.
 #[inline(always)]
 pub fn is_exact(scores: &Scores) -> bool {
     (scores.odd_words == 0) | (Eighths::from(scores.score) >= ENOUGH)

@@ -159,7 +159,8 @@ impl<'a> Sampler<'a> {
         open.extend((next..count as u32).map(unsampled));
     }
 
-    /// Fills in `shifts` and `open` for `messages`, which are numbered by their places in that list.
+    /// Fills in `shifts` and `open` for `messages`, which are numbered by their places in that
+    /// list.
     fn sample_each(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
         let Self { kernel, rows, shifts, open, repeats, .. } = self;
         shifts.resize(messages.len(), 0);

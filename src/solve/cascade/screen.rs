@@ -212,7 +212,8 @@ fn narrow_within(config: &Config, evidence: &Evidence, caution: Fine) -> Finding
     let family_bests: SmallVec<[_; 3]> =
         evidence.families.iter().map(|gains| gains.shifts.iter().copied().max()).collect();
     let mut keys = KeySet::new();
-    // The key and the gain that are settled if that key turns out to be the only one in the running.
+    // The key and the gain that are settled if that key turns out to be the only one in the
+    // running.
     let mut if_alone = None;
     for (((number, family), gains), family_best) in
         languages.numbered().zip(&evidence.families).zip(&family_bests)

@@ -154,7 +154,8 @@ impl Cascade<'_> {
         (!is_noisy).then_some(Verdict { confidence, ..by_pairs(key, lang) })
     }
 
-    /// Replaces `candidates` with the `keys` that the screen has just left in the running for `text`.
+    /// Replaces `candidates` with the `keys` that the screen has just left in the running for
+    /// `text`.
     #[inline]
     fn rescore_contenders(
         &mut self,

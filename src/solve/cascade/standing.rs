@@ -1,5 +1,5 @@
-//! The first verdict on a message, from its own scores alone. Its neighbours go by that verdict, and
-//! the message itself keeps the verdict unless it is unsure or breaks with its neighbours.
+//! The first verdict on a message, from its own scores alone. Its neighbours go by that verdict,
+//! and the message itself keeps the verdict unless it is unsure or breaks with its neighbours.
 
 use crate::base::{BIT, Eighths};
 use crate::recipe::Key;
@@ -48,8 +48,8 @@ pub fn by_pairs(key: Key, lang: u8) -> Verdict {
     Verdict { key, lang, standing: Standing::Sure, hiddenness, confidence: SUREST }
 }
 
-/// The first verdict on a message that has these `candidates`, and the best candidate. Returns `None`
-/// if there are no candidates.
+/// The first verdict on a message that has these `candidates`, and the best candidate. Returns
+/// `None` if there are no candidates.
 pub fn first_verdict(candidates: &Candidates) -> Option<(Verdict, Candidate)> {
     let best = candidates.list.iter().rev().max_by_key(|candidate| candidate.score)?;
     let gap_to_best_of = |wanted: &dyn Fn(&Candidate) -> bool| {

@@ -113,7 +113,8 @@ impl<'a> Cascade<'a> {
     }
 
     /// Replaces `candidates` with the shifts of `text` that its `lanes`, which were scored at these
-    /// `costs`, leave in the running. With a `prior`, only the shifts that could be chosen are listed.
+    /// `costs`, leave in the running. With a `prior`, only the shifts that could be chosen are
+    /// listed.
     #[inline]
     pub fn propose_lanes(
         &self,

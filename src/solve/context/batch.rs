@@ -1,7 +1,8 @@
 //! The messages of one batch by their groups, with what lies beyond the batch's edges.
 //!
-//! A message has two numbers here. Its *index* is its place in the batch. Its *member* number is its
-//! place once the batch's messages are sorted by group, so that each group is a range of members.
+//! A message has two numbers here. Its *index* is its place in the batch. Its *member* number is
+//! its place once the batch's messages are sorted by group, so that each group is a range of
+//! members.
 
 use std::ops::Range;
 

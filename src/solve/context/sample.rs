@@ -20,14 +20,15 @@ pub fn is_in_opening(offset: u64) -> bool {
     offset < OPENING_BYTES
 }
 
-/// The distance in bytes between the marks of the sample, at this `offset` of an input. The distance
-/// doubles as the offset does, so each doubling adds about as many marks, up to [`WIDEST_STRIDE`].
+/// The distance in bytes between the marks of the sample, at this `offset` of an input. The
+/// distance doubles as the offset does, so each doubling adds about as many marks, up to
+/// [`WIDEST_STRIDE`].
 pub fn stride(offset: u64) -> u64 {
     (offset / 32 + 1).next_power_of_two().min(WIDEST_STRIDE)
 }
 
-/// The numbers of the sampled ones among the `messages` of a batch that starts at `origin`. A message
-/// is sampled if it covers a multiple of the stride.
+/// The numbers of the sampled ones among the `messages` of a batch that starts at `origin`. A
+/// message is sampled if it covers a multiple of the stride.
 pub fn sampled(messages: &[Message], origin: u64) -> Vec<usize> {
     let offset = |at: u32| origin + u64::from(at);
     let mut numbers = Vec::new();

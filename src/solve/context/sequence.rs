@@ -1,4 +1,5 @@
-//! The messages of one group in order: which of them need a decision, and the neighbourhood of each.
+//! The messages of one group in order: which of them need a decision, and the neighbourhood of
+//! each.
 //!
 //! A message's *number* counts from the group's first message in the batch. Its *place* also counts
 //! the group's messages from earlier batches, which come first.
@@ -62,8 +63,8 @@ fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2
     [neighbours.next(), neighbours.next()]
 }
 
-/// For each kind of source: the log of the odds, against the plain kind, of the messages of `window`
-/// other than the one that is being `decided`. That message must be in the window.
+/// For each kind of source: the log of the odds, against the plain kind, of the messages of
+/// `window` other than the one that is being `decided`. That message must be in the window.
 #[inline(always)]
 fn source_odds(window: &[Trace], decided: &Trace) -> [Eighths; 3] {
     let evidence = &*EVIDENCE;
@@ -98,7 +99,8 @@ impl Sequence {
         self.questioned.extend(self.trends.questioned(earlier, in_batch));
     }
 
-    /// Whether message `number` is among the first of its group, which have few earlier ones to go by.
+    /// Whether message `number` is among the first of its group, which have few earlier ones to go
+    /// by.
     #[inline]
     pub fn is_early(&self, number: usize) -> bool {
         self.first + number < REACH

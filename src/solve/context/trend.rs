@@ -1,7 +1,8 @@
 //! Which messages their neighbours call into question, by the keys of the last four sure messages.
 //!
-//! A sure message needs a decision if it breaks a run of one key. An unsure message needs one unless
-//! it agrees with such a run, or the key changes with every message, so that neighbours say nothing.
+//! A sure message needs a decision if it breaks a run of one key. An unsure message needs one
+//! unless it agrees with such a run, or the key changes with every message, so that neighbours say
+//! nothing.
 
 use std::hint::select_unpredictable;
 
