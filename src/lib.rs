@@ -85,7 +85,7 @@ pub mod internal {
     pub use crate::model::shape;
     pub use crate::model::train::{Counts, EDGE, TrainOptions};
     pub use crate::output::survey::{KeyRun, Survey};
-    pub use crate::output::tallies::{Group, Holding, KeyMap};
+    pub use crate::output::tallies::{FileCounts, KeyMap, Sender};
     pub use crate::output::{Class, Rows};
     pub use crate::pipeline::{Job, Naming, OutputFormat, Sink, Totals, run, run_list};
 }

@@ -34,7 +34,7 @@ pub const fn weight(eighths: Eighths) -> f32 {
 }
 
 /// The cost of a choice among `count` equally likely things. `count` must be at most 128.
-pub fn among(count: usize) -> Eighths {
+pub fn choice_cost(count: usize) -> Eighths {
     static COSTS: LazyLock<[Eighths; 129]> =
         LazyLock::new(|| std::array::from_fn(|n| cost(1.0 / n as f64)));
     COSTS[count]

@@ -10,9 +10,9 @@ use std::collections::VecDeque;
 use super::clues::{Clues, Letters, Stage};
 use super::columns::{self, MOST_READ};
 use super::keys::{parse_letters, show_letters};
-use super::kind::{Keyed, Kind};
+use super::kind::{CipherImpl, KeyContext};
 use super::mapping::map_places;
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::choice_cost};
 use crate::options::Cipher;
 use crate::recipe::{Direction, Rule};
 use crate::tuning::priors::KEYWORD;
@@ -35,7 +35,7 @@ fn in_columns<'a>(letters: &Letters<'a>, period: usize) -> Letters<'a> {
     decrypted
 }
 
-impl Kind for Autokey {
+impl CipherImpl for Autokey {
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         parse_letters(alphabet, key)
     }
@@ -44,7 +44,7 @@ impl Kind for Autokey {
         show_letters(alphabet, key)
     }
 
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer) {
         let alphabet_len = keyed.alphabet.len();
         let encrypts = keyed.direction == Direction::Encrypt;
         let mut keystream: VecDeque<_> =
@@ -61,7 +61,7 @@ impl Kind for Autokey {
     }
 
     fn key_cost(&self, key: &[u8], alphabet_len: usize) -> Eighths {
-        KEYWORD + 2 * BIT + key.len() as Eighths * among(alphabet_len)
+        KEYWORD + 2 * BIT + key.len() as Eighths * choice_cost(alphabet_len)
     }
 
     fn stage(&self) -> Stage {

@@ -8,7 +8,7 @@
 //! picks the shifts one column at a time by sequences of four letters.
 
 use super::clues::Letters;
-use crate::base::{BIT, Eighths, bits::among};
+use crate::base::{BIT, Eighths, bits::choice_cost};
 use crate::kernel::{Kernel, dispatch};
 use crate::recipe::LONGEST_KEY;
 use crate::score::spelling::{CipherLetter, MOST_LETTERS, Rows, add_row};
@@ -135,7 +135,7 @@ fn cost_by_singles<const N: usize>(letters: &Letters, period: usize) -> Eighths 
     let text_cost: Eighths = columns[..period].iter().map(least).sum();
     // Each key letter costs a bit less than its share, since the best shift of a column stands for
     // several that are nearly as good.
-    text_cost + period as Eighths * (among(alphabet_len) - BIT)
+    text_cost + period as Eighths * (choice_cost(alphabet_len) - BIT)
 }
 
 /// The context of the letter at index `at`.

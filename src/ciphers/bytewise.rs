@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::clues::{Clues, Stage};
 use super::keys::parse_number;
-use super::kind::{Keyed, Kind};
+use super::kind::{CipherImpl, KeyContext};
 use super::shortlist::Shortlist;
 use crate::base::{Alphabet, BIT, Buffer, Eighths};
 use crate::kernel::{Kernel, dispatch};
@@ -61,7 +61,7 @@ fn totals(rows: &[KeyCosts<u8>], sample: &[u8]) -> KeyCosts<u16> {
     totals
 }
 
-impl Kind for Bytewise {
+impl CipherImpl for Bytewise {
     fn parse(&self, _: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         let is_xor = self.cipher == Cipher::Xor;
         let key = parse_number(key).filter(|key| !is_xor || (0..256).contains(key));
@@ -73,7 +73,7 @@ impl Kind for Bytewise {
         if self.cipher == Cipher::Xor { format!("{:#04x}", key[0]) } else { key[0].to_string() }
     }
 
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer) {
         let start = out.len();
         let key = keyed.rule.numbers()[0];
         out.push(text);

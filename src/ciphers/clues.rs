@@ -86,7 +86,7 @@ impl Clues<'_> {
             let is_joined = openings().all(|text| is_in_groups(text) || !has_gaps(text));
             let mut list = Vec::with_capacity(len.min(most));
             for text in openings() {
-                read_letters(&family.alphabet, text, (most - list.len(), is_joined), &mut list);
+                read_letters(&family.alphabet, text, most - list.len(), is_joined, &mut list);
             }
             if list.len() >= fewest {
                 let in_language =

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use super::beam::{self, Guess};
 use super::clues::{Clues, Letters, Stage};
 use super::keys::shortest_repeat;
-use crate::base::{Eighths, bits::among};
+use crate::base::{Eighths, bits::choice_cost};
 use crate::kernel::Kernel;
 use crate::options::Cipher;
 use crate::recipe::{LONGEST_KEY, Rule};
@@ -40,7 +40,7 @@ struct FoundKey {
 
 /// What the first `len` of `letters` cost as random letters.
 fn noise_cost(letters: &Letters, len: usize) -> Eighths {
-    let letter_cost = among(letters.spelling.count);
+    let letter_cost = choice_cost(letters.spelling.count);
     let list = &letters.list[..len.min(letters.list.len())];
     list.iter().map(|letter| letter_cost + GAP_COST * Eighths::from(letter.ends_word)).sum()
 }
@@ -110,7 +110,7 @@ fn best_keys(
     let guesses = beam::best_guesses(kernel, letters, period, width);
     let read = beam::letters_read(letters, period);
     let noise = noise_cost(letters, read);
-    let key_cost = period as Eighths * among(letters.spelling.count);
+    let key_cost = period as Eighths * choice_cost(letters.spelling.count);
     let found_key = |guess: &Guess| FoundKey {
         // The letters that were not read are taken to gain at the rate of those that were.
         gain: (noise - guess.cost) * letters.list.len() as Eighths / read as Eighths - key_cost,

@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use super::clues::{Clues, Stage};
 use super::columns::{self, MOST_READ};
 use super::keys::{key_of_stream, parse_letters, show_letters};
-use super::kind::{CribKey, Keyed, Kind};
+use super::kind::{CipherImpl, CribKey, KeyContext};
 use super::mapping::map_linear;
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among, terminal, text};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::choice_cost, terminal, text};
 use crate::options::Cipher;
 use crate::recipe::Rule;
 use crate::score::Languages;
@@ -55,7 +55,7 @@ impl Keyword {
     }
 }
 
-impl Kind for Keyword {
+impl CipherImpl for Keyword {
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         parse_letters(alphabet, key)
     }
@@ -64,14 +64,14 @@ impl Kind for Keyword {
         show_letters(alphabet, key)
     }
 
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer) {
         let multiplier = if self.cipher == Cipher::Beaufort { keyed.alphabet.len() - 1 } else { 1 };
         map_linear(keyed, multiplier, &mut keyed.rule.numbers().to_vec(), text, out);
     }
 
     fn key_cost(&self, key: &[u8], alphabet_len: usize) -> Eighths {
         let rarity = BIT * Eighths::from(self.cipher != Cipher::Vigenere);
-        KEYWORD + rarity + key.len() as Eighths * among(alphabet_len)
+        KEYWORD + rarity + key.len() as Eighths * choice_cost(alphabet_len)
     }
 
     fn stage(&self) -> Stage {

@@ -11,7 +11,7 @@ use crate::score::Languages;
 
 /// A rule, with all that is needed to apply it to a text.
 #[derive(Clone, Copy)]
-pub struct Keyed<'a> {
+pub struct KeyContext<'a> {
     pub languages: &'a Languages,
     pub rule: &'a Rule,
     /// The rule's alphabet. Only the ciphers of letters use it.
@@ -20,7 +20,7 @@ pub struct Keyed<'a> {
 }
 
 /// The code of one cipher.
-pub trait Kind: Send + Sync + UnwindSafe + RefUnwindSafe {
+pub trait CipherImpl: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Reads a `key` as people write it. The error describes what a key of this cipher looks like.
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String>;
 
@@ -30,7 +30,7 @@ pub trait Kind: Send + Sync + UnwindSafe + RefUnwindSafe {
     }
 
     /// Appends `text` to `out`, encrypted or decrypted as `keyed` says.
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer);
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer);
 
     /// What it costs to name `key` among this cipher's keys, over an alphabet of `alphabet_len`
     /// letters.

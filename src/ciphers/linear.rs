@@ -11,10 +11,10 @@ use std::sync::OnceLock;
 
 use super::clues::{Clues, Letters, Stage};
 use super::keys::parse_number;
-use super::kind::{Keyed, Kind};
+use super::kind::{CipherImpl, KeyContext};
 use super::mapping::{map_linear, modular_inverse};
 use super::shortlist::Shortlist;
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::choice_cost};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
 use crate::recipe::Rule;
@@ -145,7 +145,7 @@ impl Linear {
     }
 }
 
-impl Kind for Linear {
+impl CipherImpl for Linear {
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         let alphabet_len = alphabet.len();
         let is_affine = self.cipher != Cipher::Progressive;
@@ -167,7 +167,7 @@ impl Kind for Linear {
         }
     }
 
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer) {
         let key = keyed.rule.numbers();
         if self.cipher != Cipher::Progressive {
             return map_linear(keyed, key[0].into(), &mut [key[1]], text, out);
@@ -186,7 +186,7 @@ impl Kind for Linear {
     }
 
     fn key_cost(&self, key: &[u8], alphabet_len: usize) -> Eighths {
-        let two_numbers = 2 * among(alphabet_len);
+        let two_numbers = 2 * choice_cost(alphabet_len);
         match self.cipher {
             Cipher::Progressive => two_numbers,
             _ if key == [alphabet_len as u8 - 1; 2] => ATBASH,

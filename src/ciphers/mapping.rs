@@ -3,7 +3,7 @@
 //! A letter's *place* is its index in the alphabet. Letters keep their case, and all other
 //! characters and terminal escape sequences are copied.
 
-use super::kind::Keyed;
+use super::kind::KeyContext;
 use crate::base::{Alphabet, Buffer, terminal, text};
 use crate::options::Cipher;
 use crate::recipe::Direction;
@@ -43,7 +43,7 @@ pub fn map_places(
 ///
 /// To decrypt, the inverse is applied, and `addends` is overwritten with the inverse's addends.
 pub fn map_linear(
-    keyed: Keyed,
+    keyed: KeyContext,
     mut multiplier: usize,
     addends: &mut [u8],
     text: &[u8],

@@ -1,4 +1,4 @@
-//! The ciphers. Each one implements [`Kind`]: it parses, shows and applies keys, and proposes the
+//! The ciphers. Each one implements [`CipherImpl`]: it parses, shows and applies keys, and proposes the
 //! likely keys of a ciphertext by a cheap model. Choosing among the proposals is the solver's job.
 
 // What the ciphers share.
@@ -24,5 +24,5 @@ mod xor;
 
 pub use clues::{Clues, Parts, Stage};
 pub use cribs::CribFilter;
-pub use kind::{Keyed, Kind};
+pub use kind::{CipherImpl, KeyContext};
 pub use table::kind;

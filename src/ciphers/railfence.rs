@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::clues::{Clues, Stage};
 use super::keys::parse_number;
-use super::kind::{Keyed, Kind};
+use super::kind::{CipherImpl, KeyContext};
 use super::shortlist::Shortlist;
 use crate::base::{Alphabet, BIT, Buffer, Eighths, text};
 use crate::options::Cipher;
@@ -79,13 +79,13 @@ fn cost(
     sum
 }
 
-impl Kind for Railfence {
+impl CipherImpl for Railfence {
     fn parse(&self, _: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         let rails = parse_number(key).filter(|rails| (2..256).contains(rails));
         Ok(vec![rails.ok_or("a number of rails, from 2 to 255")? as u8])
     }
 
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer) {
         let chars = characters(text);
         let start = out.len();
         let rails = keyed.rule.numbers()[0].into();

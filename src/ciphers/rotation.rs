@@ -7,12 +7,12 @@ use std::sync::OnceLock;
 
 use super::clues::{Clues, Stage};
 use super::keys::parse_number;
-use super::kind::{Keyed, Kind};
+use super::kind::{CipherImpl, KeyContext};
 use super::shortlist::Shortlist;
-use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::among, terminal::outside_sequences};
+use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::choice_cost, terminal::outside_sequences};
 use crate::kernel::Kernel;
 use crate::options::{Case, Cipher, Digits};
-use crate::recipe::{Caesar, Rule, Spec};
+use crate::recipe::{Caesar, CaesarSettings, Rule};
 use crate::score::{Family, Languages, Tally};
 use crate::tuning::priors::*;
 use crate::tuning::proposals::*;
@@ -74,15 +74,20 @@ impl Printable {
     }
 }
 
-impl Kind for Rotation {
+impl CipherImpl for Rotation {
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         let shift = parse_number(key).ok_or("a whole number")?;
         Ok(vec![shift.rem_euclid(self.symbol_count(alphabet.len()) as i64) as u8])
     }
 
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
-        let Keyed { languages, rule, direction, .. } = keyed;
-        let spec = Spec { digits: self.digits, case: Case::Keep, direction, kernel: self.kernel };
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer) {
+        let KeyContext { languages, rule, direction, .. } = keyed;
+        let spec = CaesarSettings {
+            digits: self.digits,
+            case: Case::Keep,
+            direction,
+            kernel: self.kernel,
+        };
         let new = |family: &Family| Caesar::new(&family.alphabet, spec);
         let all = || self.families(languages).iter().map(new).collect();
         let caesar = &self.caesars[direction as usize].get_or_init(all)[usize::from(rule.family)];
@@ -99,7 +104,7 @@ impl Kind for Rotation {
             (Cipher::Ascii94, 47) => ROT47,
             // People pick small keys, and only those can be taken for a shift of the letters.
             (Cipher::Ascii94, 1..=5) => SMALL_KEY,
-            _ => among(self.symbol_count(alphabet_len)) + UNFAMOUS_KEY,
+            _ => choice_cost(self.symbol_count(alphabet_len)) + UNFAMOUS_KEY,
         }
     }
 

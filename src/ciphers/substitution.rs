@@ -8,9 +8,9 @@ use foldhash::HashMap;
 
 use super::clues::{Clues, Letters, Stage};
 use super::keys::{parse_letters, show_letters};
-use super::kind::{Keyed, Kind};
+use super::kind::{CipherImpl, KeyContext};
 use super::mapping::map_places;
-use crate::base::{Alphabet, Buffer, Eighths, bits::among, bits::split_mix};
+use crate::base::{Alphabet, Buffer, Eighths, bits::choice_cost, bits::split_mix};
 use crate::options::Cipher;
 use crate::recipe::{Direction, LONGEST_KEY, Rule};
 use crate::score::spelling::Rows;
@@ -234,7 +234,7 @@ fn letters<'a>(clues: &'a Clues) -> impl Iterator<Item = Letters<'a>> {
     clues.letters(MOST_READ, 12).into_iter().filter(|letters| letters.spelling.count <= LONGEST_KEY)
 }
 
-impl Kind for Substitution {
+impl CipherImpl for Substitution {
     /// Reads a keyword. The key is the keyword's letters, each once, and then the rest of the
     /// alphabet.
     fn parse(&self, alphabet: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
@@ -255,7 +255,12 @@ impl Kind for Substitution {
         show_letters(alphabet, key)
     }
 
-    fn apply(&self, Keyed { rule, alphabet, direction, .. }: Keyed, text: &[u8], out: &mut Buffer) {
+    fn apply(
+        &self,
+        KeyContext { rule, alphabet, direction, .. }: KeyContext,
+        text: &[u8],
+        out: &mut Buffer,
+    ) {
         let key =
             if direction == Direction::Encrypt { rule.numbers() } else { &inverse(rule.numbers()) };
         map_places(alphabet, text, out, |place| key[place.unwrap_or(0)].into());
@@ -263,7 +268,7 @@ impl Kind for Substitution {
 
     /// The rarest six letters are seldom in a text, so their places in the key cost nothing.
     fn key_cost(&self, _: &[u8], alphabet_len: usize) -> Eighths {
-        (7..=alphabet_len).map(among).sum()
+        (7..=alphabet_len).map(choice_cost).sum()
     }
 
     fn stage(&self) -> Stage {

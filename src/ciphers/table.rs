@@ -3,7 +3,7 @@
 use super::autokey::Autokey;
 use super::bytewise::Bytewise;
 use super::keyword::Keyword;
-use super::kind::Kind;
+use super::kind::CipherImpl;
 use super::linear::Linear;
 use super::railfence::Railfence;
 use super::rotation::Rotation;
@@ -13,7 +13,7 @@ use crate::kernel::Kernel;
 use crate::options::{Cipher, Digits};
 
 /// The code of `cipher`. Only Caesar's cipher heeds `digits`, and only the rotations keep `kernel`.
-pub fn kind(cipher: Cipher, digits: Digits, kernel: Kernel) -> Box<dyn Kind> {
+pub fn kind(cipher: Cipher, digits: Digits, kernel: Kernel) -> Box<dyn CipherImpl> {
     match cipher {
         Cipher::Caesar | Cipher::Rot13 => Box::new(Rotation::new(Cipher::Caesar, digits, kernel)),
         Cipher::Ascii94 | Cipher::Ascii95 => Box::new(Rotation::new(cipher, Digits::Keep, kernel)),

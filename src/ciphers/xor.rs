@@ -11,7 +11,7 @@ use data_encoding::HEXLOWER_PERMISSIVE;
 
 use super::clues::{Clues, Stage};
 use super::keys::{key_of_stream, shortest_repeat};
-use super::kind::{CribKey, Keyed, Kind};
+use super::kind::{CipherImpl, CribKey, KeyContext};
 use crate::base::{Alphabet, BIT, Buffer, Eighths};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
@@ -166,7 +166,7 @@ fn rule(key: &[u8]) -> Rule {
     }
 }
 
-impl Kind for RepeatingXor {
+impl CipherImpl for RepeatingXor {
     fn parse(&self, _: &Alphabet, key: &str) -> Result<Vec<u8>, String> {
         let bytes = match key.strip_prefix("0x").or(key.strip_prefix("0X")) {
             Some(hex) => HEXLOWER_PERMISSIVE.decode(hex.as_bytes()).ok(),
@@ -180,7 +180,7 @@ impl Kind for RepeatingXor {
         format!("0x{}", HEXLOWER_PERMISSIVE.encode(key))
     }
 
-    fn apply(&self, keyed: Keyed, text: &[u8], out: &mut Buffer) {
+    fn apply(&self, keyed: KeyContext, text: &[u8], out: &mut Buffer) {
         let start = out.len();
         out.push(text);
         out[start..]

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 use super::checks;
 use crate::base::{Alphabet, Error};
-use crate::ciphers::{self, CribFilter, Kind};
+use crate::ciphers::{self, CipherImpl, CribFilter};
 use crate::kernel::Kernel;
 use crate::options::{Case, Cipher, Digits, Keys, Method, Options};
-use crate::recipe::{Caesar, Direction, Key, Recipe, Rule, Spec};
+use crate::recipe::{Caesar, CaesarSettings, Direction, Key, Recipe, Rule};
 use crate::score::crib::{Cribs, Finds};
 use crate::score::letters::LetterRows;
 use crate::score::{Family, Languages};
@@ -24,7 +24,7 @@ pub struct Config {
     pub(crate) selection: Selection,
 
     /// The code of each cipher, in the order of [`Cipher::ALL`].
-    pub(super) kinds: Vec<Box<dyn Kind>>,
+    pub(super) kinds: Vec<Box<dyn CipherImpl>>,
     /// The ciphers whose keys are searched for. There are none if the key is given.
     pub(crate) searched: Vec<Cipher>,
     /// The key that the user has given, as a rule for each alphabet that can have that key.
@@ -54,7 +54,7 @@ pub struct Config {
 fn given_rules(
     options: &Options,
     languages: &Languages,
-    kinds: &[Box<dyn Kind>],
+    kinds: &[Box<dyn CipherImpl>],
 ) -> Result<Vec<Rule>, Error> {
     let key = match (&options.key, options.shift, &options.cipher[..]) {
         (Some(_), Some(_), _) => {
@@ -142,7 +142,7 @@ impl Config {
             options.no_spans || options.only.is_some() || options.digits != Digits::Keep;
         let letter_rows =
             languages.families.iter().map(|family| LetterRows::new(family, options.method));
-        let spec = Spec {
+        let spec = CaesarSettings {
             digits: options.digits,
             case: Case::Keep,
             direction: Direction::Decrypt,
@@ -174,7 +174,7 @@ impl Config {
     }
 
     /// Whether all messages of an input must be seen, to find their one key, before any is decoded.
-    pub fn pools(&self) -> bool {
+    pub fn finds_one_key(&self) -> bool {
         let may_run_on = self.given.iter().any(|rule| rule.cipher.may_run_on());
         self.options.keys == Keys::One && (self.given.is_empty() || may_run_on)
     }

@@ -2,13 +2,13 @@
 
 use super::prepared::Config;
 use crate::base::{Alphabet, Buffer, Eighths};
-use crate::ciphers::{CribFilter, Keyed, Kind};
+use crate::ciphers::{CipherImpl, CribFilter, KeyContext};
 use crate::options::Cipher;
 use crate::recipe::{Direction, Recipe, Rule};
 use crate::tuning::priors::{LAYER, OTHER_CIPHER};
 
 impl Config {
-    pub(crate) fn kind(&self, cipher: Cipher) -> &dyn Kind {
+    pub(crate) fn kind(&self, cipher: Cipher) -> &dyn CipherImpl {
         &*self.kinds[cipher as usize]
     }
 
@@ -49,16 +49,18 @@ impl Config {
             .cipher
             .first()
             .filter(|&&cipher| self.options.cipher.len() == 1 && cipher != Cipher::Atbash);
-        named
-            .and_then(of_cipher)
-            .or(self.given.first().copied())
-            .unwrap_or(Recipe::of_shift(key).rule)
+        let given = self.given.first().filter(|rule| rule.cipher != Cipher::Caesar);
+        named.and_then(of_cipher).or(given.copied()).unwrap_or(Recipe::of_shift(key).rule)
     }
 
     /// Appends `text` under `rule`. A terminal's escape sequences stay, unless every byte moves.
     pub(crate) fn apply(&self, rule: &Rule, direction: Direction, text: &[u8], out: &mut Buffer) {
-        let keyed =
-            Keyed { languages: &self.languages, rule, alphabet: self.alphabet_of(rule), direction };
+        let keyed = KeyContext {
+            languages: &self.languages,
+            rule,
+            alphabet: self.alphabet_of(rule),
+            direction,
+        };
         self.kind(rule.cipher).apply(keyed, text, out);
     }
 

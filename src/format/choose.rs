@@ -6,7 +6,7 @@ use super::contract::{Format, Sight};
 use super::csv;
 use super::html::{self, WebPage};
 use super::json::{self, Document, JsonLines, Recognition};
-use super::layout::{Judge, Layout, Split};
+use super::layout::{Layout, Split, TextProbe};
 use super::mail::{self, Mailbox};
 use super::text::{Blocks, EachLine, Paragraphs, UpToNul, WholeFile, blocks};
 use crate::base::{Note, Severity, text::BOM};
@@ -66,7 +66,7 @@ pub fn open(
     head: &[u8],
     sight: Sight,
     kernel: Kernel,
-    judge: Judge,
+    judge: TextProbe,
 ) -> Result<Option<Opening>, String> {
     let is_auto = layout.split == Split::Auto;
     let declared = if is_auto { Split::of_name(name) } else { Some(layout.split) };

@@ -11,7 +11,7 @@ use std::ops::Range;
 use super::change::Change;
 use super::found::{Found, Record};
 use super::lines::line_at;
-use super::splice::Fault;
+use super::splice::SpliceError;
 use crate::base::{Buffer, Message, Quoting};
 
 /// How much of an input is in sight.
@@ -75,7 +75,7 @@ pub enum Frame {
 
 /// One message of a batch.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct MessageRef<'a> {
     /// The bytes of the whole batch.
     pub bytes: &'a [u8],
     pub found: &'a Found,
@@ -83,7 +83,7 @@ pub struct Place<'a> {
     pub index: usize,
 }
 
-impl<'a> Place<'a> {
+impl<'a> MessageRef<'a> {
     #[inline]
     pub fn message(&self) -> Message {
         self.found.messages[self.index]
@@ -154,13 +154,13 @@ pub trait Format: Send + Sync {
     fn split_preamble(&self, _bytes: &[u8], _found: &mut Found) {}
 
     /// Appends the text that a message stands for.
-    fn read(&self, place: Place, text: &mut Buffer) {
+    fn read(&self, place: MessageRef, text: &mut Buffer) {
         text.push(place.source());
     }
 
     /// The text that a message stands for. The text is put into `scratch` if it differs from the
     /// source.
-    fn text<'a>(&self, place: Place<'a>, scratch: &'a mut Buffer) -> &'a [u8] {
+    fn text<'a>(&self, place: MessageRef<'a>, scratch: &'a mut Buffer) -> &'a [u8] {
         if place.message().quoting == Quoting::None {
             return place.source();
         }
@@ -170,7 +170,12 @@ pub trait Format: Send + Sync {
     }
 
     /// Appends the source of a message, with `change` made to its text.
-    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault>;
+    fn splice(
+        &self,
+        place: MessageRef,
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError>;
 
     /// What becomes of the bytes around the messages when they are decoded.
     fn frame(&self) -> Frame {
@@ -206,7 +211,7 @@ pub trait Format: Send + Sync {
     }
 
     /// What reports call the column or path of a message, if the input has several.
-    fn field_name<'a>(&'a self, _place: Place<'a>) -> Option<Cow<'a, str>> {
+    fn field_name<'a>(&'a self, _place: MessageRef<'a>) -> Option<Cow<'a, str>> {
         None
     }
 

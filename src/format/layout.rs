@@ -101,4 +101,4 @@ pub enum Look {
 
 /// A function that says whether a text looks encrypted, which helps to recognise a table's header.
 /// There is no such function if the key is given, since nothing is scored then.
-pub type Judge<'a> = Option<&'a mut dyn FnMut(&[u8]) -> Look>;
+pub type TextProbe<'a> = Option<&'a mut dyn FnMut(&[u8]) -> Look>;

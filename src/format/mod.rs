@@ -23,10 +23,12 @@ mod vocabulary;
 
 pub use change::{Change, Resize, align};
 pub use choose::{Opening, open};
-pub use contract::{Annotation, Cut, Ending, Format, Frame, Insertion, Overlong, Place, Sight};
+pub use contract::{
+    Annotation, Cut, Ending, Format, Frame, Insertion, MessageRef, Overlong, Sight,
+};
 pub use found::{Found, Record};
-pub use layout::{Header, Judge, Layout, Look, Split};
+pub use layout::{Header, Layout, Look, Split, TextProbe};
 pub use lines::count_line_ends;
 pub use names::Senders;
-pub use splice::Fault;
+pub use splice::SpliceError;
 pub use text::{UNCLOSED, WholeFile, folds, is_end_of_input};

@@ -41,7 +41,7 @@ impl<'a> Segment<'a> {
 
 /// Why a changed message would not be read back as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum SpliceError {
     /// The new text has been written, but holds this thing, which changes how the text is read
     /// back.
     Misread(&'static str),
@@ -60,7 +60,7 @@ pub trait Syntax {
 
     /// Appends `text` with whatever escapes it needs. `replaced` is the source of the escape whose
     /// place the text takes, or is empty.
-    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault>;
+    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), SpliceError>;
 }
 
 /// A message under a stack of syntaxes of its own, as a part of a mail is.
@@ -69,7 +69,7 @@ pub trait LayeredMessage: Send {
     fn read(&self, bytes: &[u8]) -> Buffer;
 
     /// Appends the source of the message, which lies in `bytes`, with `change` made to its text.
-    fn splice(&self, bytes: &[u8], change: Change, out: &mut Buffer) -> Result<(), Fault>;
+    fn splice(&self, bytes: &[u8], change: Change, out: &mut Buffer) -> Result<(), SpliceError>;
 }
 
 /// The new text that takes the place of one segment's old text.
@@ -124,7 +124,7 @@ fn write_literal(
     old: &[u8],
     new: &[u8],
     out: &mut Buffer,
-) -> Result<bool, Fault> {
+) -> Result<bool, SpliceError> {
     if new.iter().fold(true, |all, &byte| all & syntax.is_literal(byte)) {
         out.push(new);
         return Ok(true);
@@ -149,7 +149,7 @@ fn write_segment(
     segment: Segment,
     replacement: Replacement,
     out: &mut Buffer,
-) -> Result<bool, Fault> {
+) -> Result<bool, SpliceError> {
     let Replacement { text: new, is_aligned } = replacement;
     match segment {
         Segment::Literal(old) if is_aligned => write_literal(syntax, old, new, out),
@@ -178,7 +178,7 @@ pub fn write(
     change: Change,
     out: &mut Buffer,
     mut resized: impl FnMut(Resize),
-) -> Result<(), Fault> {
+) -> Result<(), SpliceError> {
     let mut cursor = Cursor { new: change.new, resizes: change.resizes, old_at: 0, new_at: 0 };
     let origin = out.len();
     let mut source_at = 0;

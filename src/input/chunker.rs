@@ -9,14 +9,15 @@ use std::sync::Arc;
 
 use super::chunk::{Chunk, Part, Piece};
 use super::encoding::Malformed;
-use super::feed::{Feed, Lookahead, Spare};
+use super::feed::{Feed, Lookahead, SpareBuffer};
 use super::origin::{Input, ReadOptions};
 use crate::base::limits::MAX_RECORD;
 use crate::base::terminal::{self, LONGEST_SEQUENCE};
 use crate::base::text::safe_cut;
 use crate::base::{Note, Severity, describe};
 use crate::format::{
-    self, Cut, Ending, Format, Judge, Layout, Opening, Overlong, Sight, UNCLOSED, count_line_ends,
+    self, Cut, Ending, Format, Layout, Opening, Overlong, Sight, TextProbe, UNCLOSED,
+    count_line_ends,
 };
 use crate::kernel::Kernel;
 
@@ -73,8 +74,8 @@ impl<'a> Chunker<'a> {
         layout: &Layout,
         kernel: Kernel,
         size: usize,
-        spare: &mut Spare,
-        judge: Judge,
+        spare: &mut SpareBuffer,
+        judge: TextProbe,
     ) -> Result<Self, String> {
         let mut feed = input.open(options).map_err(|error| describe(&error))?;
         feed.reuse_buffer(spare);
@@ -95,7 +96,7 @@ impl<'a> Chunker<'a> {
     }
 
     /// The next chunk. Do not call this again after a chunk that is marked `last`.
-    pub fn next(&mut self, spare: &mut Spare) -> Chunk {
+    pub fn next(&mut self, spare: &mut SpareBuffer) -> Chunk {
         match std::mem::replace(&mut self.state, State::Records) {
             State::Preamble { len, note } => {
                 Chunk { note, ..self.take_chunk(len, Part::Preamble, spare) }
@@ -106,7 +107,7 @@ impl<'a> Chunker<'a> {
     }
 
     /// Takes the next `len` bytes of the feed as a chunk.
-    fn take_chunk(&mut self, len: usize, part: Part, spare: &mut Spare) -> Chunk {
+    fn take_chunk(&mut self, len: usize, part: Part, spare: &mut SpareBuffer) -> Chunk {
         let offset = self.offset;
         self.offset += len as u64;
         Chunk {
@@ -122,13 +123,13 @@ impl<'a> Chunker<'a> {
     }
 
     /// Takes the `len` bytes of records that end the input, along with any error that ended it.
-    fn take_last_chunk(&mut self, len: usize, spare: &mut Spare) -> Chunk {
+    fn take_last_chunk(&mut self, len: usize, spare: &mut SpareBuffer) -> Chunk {
         let failure = self.feed.finish().err().as_ref().map(failure_note);
         Chunk { last: true, failure, ..self.take_chunk(len, Part::Records, spare) }
     }
 
     /// The next chunk of whole records, or the first piece of an overlong record.
-    fn next_records(&mut self, spare: &mut Spare) -> Chunk {
+    fn next_records(&mut self, spare: &mut SpareBuffer) -> Chunk {
         let mut seen = 0;
         let mut ahead = LOOK_AHEAD;
         // In a live feed, the bytes before this offset are known to have no boundary.
@@ -173,7 +174,7 @@ impl<'a> Chunker<'a> {
     }
 
     /// The first chunk of bytes that have no boundary and are too many to hold.
-    fn start_overlong(&mut self, overlong: Overlong, spare: &mut Spare) -> Chunk {
+    fn start_overlong(&mut self, overlong: Overlong, spare: &mut SpareBuffer) -> Chunk {
         match overlong {
             Overlong::Cut(len) => self.take_chunk(len, Part::Records, spare),
             Overlong::Message(start) => self.next_piece(Some(start), Treatment::Decode, spare),
@@ -190,7 +191,7 @@ impl<'a> Chunker<'a> {
         &mut self,
         opens_at: Option<usize>,
         treatment: Treatment,
-        spare: &mut Spare,
+        spare: &mut SpareBuffer,
     ) -> Chunk {
         let start = opens_at.unwrap_or(0);
         // The first piece is the largest, because the message's key is taken from that piece alone.
@@ -228,7 +229,7 @@ fn choose_format(
     layout: &Layout,
     kernel: Kernel,
     chunk_size: usize,
-    mut judge: Judge,
+    mut judge: TextProbe,
 ) -> Result<Opening, String> {
     let mut seen = 0;
     loop {

@@ -14,7 +14,7 @@ const LARGEST_READ: usize = 1 << 20;
 const LIVE_READ: usize = 64 << 10;
 
 /// An empty buffer that a finished chunk has given back, so that the next chunk need not allocate.
-pub type Spare = Buffer;
+pub type SpareBuffer = Buffer;
 
 /// Bytes that were taken from a feed.
 pub enum Bytes {
@@ -61,7 +61,7 @@ impl Bytes {
     }
 
     /// Gives up the bytes, and keeps their buffer in `spare` unless the buffer is huge.
-    pub fn recycle(self, spare: &mut Spare) {
+    pub fn recycle(self, spare: &mut SpareBuffer) {
         if let Self::Buffered { buffer, .. } = self {
             *spare = buffer;
             spare.reset(LARGEST_READ);
@@ -102,7 +102,7 @@ impl<'a> Feed<'a> {
     }
 
     /// Has a stream read into the memory of `spare`, if nothing has been read yet.
-    pub fn reuse_buffer(&mut self, spare: &mut Spare) {
+    pub fn reuse_buffer(&mut self, spare: &mut SpareBuffer) {
         if let Source::Stream { buffer, .. } = &mut self.source
             && buffer.is_empty()
         {
@@ -154,7 +154,7 @@ impl<'a> Feed<'a> {
     }
 
     /// Takes the first `len` of the bytes that were last looked at.
-    pub fn take(&mut self, len: usize, spare: &mut Spare) -> Bytes {
+    pub fn take(&mut self, len: usize, spare: &mut SpareBuffer) -> Bytes {
         match &mut self.source {
             Source::Mapped(file) => Bytes::Mapped(file.take(len)),
             Source::Stream { buffer, start, .. } => {

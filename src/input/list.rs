@@ -1,7 +1,7 @@
 //! A list of messages in memory, such as a data frame's column, as a source of chunks.
 
 use super::chunk::{Chunk, Part};
-use super::feed::{Bytes, Spare};
+use super::feed::{Bytes, SpareBuffer};
 use super::origin::List;
 use crate::base::{Message, limits::MAX_RECORD};
 use crate::format::Found;
@@ -12,7 +12,7 @@ const ROW_OVERHEAD: usize = 16;
 impl Chunk {
     /// A chunk that has each of `messages` on a line. A key is taken from the first [`MAX_RECORD`]
     /// bytes of a message, so no more than those are copied.
-    fn of_messages<'a>(messages: impl Iterator<Item = &'a [u8]>, spare: &mut Spare) -> Self {
+    fn of_messages<'a>(messages: impl Iterator<Item = &'a [u8]>, spare: &mut SpareBuffer) -> Self {
         let mut bytes = std::mem::take(spare);
         let mut found = Box::<Found>::default();
         for (line, message) in messages.enumerate() {
@@ -32,7 +32,7 @@ impl Chunk {
     }
 
     /// A chunk that is all of an input, and has one `message`.
-    pub fn of_message(message: &[u8], spare: &mut Spare) -> Self {
+    pub fn of_message(message: &[u8], spare: &mut SpareBuffer) -> Self {
         Self::of_messages(std::iter::once(message), spare)
     }
 }
@@ -54,7 +54,7 @@ impl<'a> ListChunker<'a> {
     }
 
     /// The next chunk. Do not call this again after a chunk that is marked `last`.
-    pub fn next(&mut self, spare: &mut Spare) -> Chunk {
+    pub fn next(&mut self, spare: &mut SpareBuffer) -> Chunk {
         let first_row = self.next_row;
         let row_count = self.list.count();
         let mut counted_bytes = 0;

@@ -23,7 +23,7 @@ mod stdio;
 
 pub use chunk::{Chunk, Part};
 pub use chunker::Chunker;
-pub use feed::Spare;
+pub use feed::SpareBuffer;
 pub use list::ListChunker;
 pub use open::read_all;
 pub use origin::{Input, List, Origin, ReadOptions};

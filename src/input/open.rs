@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::compressed::{self, Compression};
 use super::encoding::Transcoder;
-use super::feed::{Feed, Lookahead, Spare};
+use super::feed::{Feed, Lookahead, SpareBuffer};
 use super::head::{Peeked, read_file_head};
 use super::map::MappedFile;
 use super::origin::{Input, Origin, ReadOptions};
@@ -57,7 +57,7 @@ impl<'a> Input<'a> {
 
     /// The input's stored bytes if they can be read only once, as a pipe's can. Returns `None` if
     /// opening the input again would start from its first byte.
-    pub(crate) fn fleeting(&self) -> io::Result<Option<Stream<'a>>> {
+    pub(crate) fn open_if_read_once(&self) -> io::Result<Option<Stream<'a>>> {
         Ok(match (&self.origin, self.open_stored()?) {
             (Origin::Memory(_) | Origin::List(_), _) => None,
             // Every handle on standard input shares one position in the file.
@@ -164,6 +164,6 @@ pub fn read_all(
         let gap = memchr::memrchr(b'\n', bytes).or_else(|| memchr::memrchr(b' ', bytes));
         let len = gap.map_or(text::safe_cut(bytes, PORTION - 1), |at| at + 1);
         each(&bytes[..len])?;
-        feed.take(len, &mut Spare::default());
+        feed.take(len, &mut SpareBuffer::default());
     }
 }

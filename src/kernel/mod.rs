@@ -23,7 +23,8 @@ pub use backend::{Kernel, prefetch};
 pub use code_page::CodePage;
 pub use repeats::LONGEST_REPEATING;
 pub use sample::{
-    CLOSE, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, WHOLE_SAMPLE, latin_symbol,
+    CLOSE, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, SampledBatch, WHOLE_SAMPLE,
+    latin_symbol,
 };
 
 pub use odd_pairs::{OddPairs, PairCounts, Shifted};

@@ -48,7 +48,8 @@ impl Kernel {
     #[inline]
     pub fn rotate<const NEWLINE: bool>(
         self,
-        (ring, tables): (Ring, &[ByteMap]),
+        ring: Ring,
+        tables: &[ByteMap],
         bytes: &[u8],
         pieces: impl Iterator<Item = (Range<usize>, u8)>,
         total: usize,

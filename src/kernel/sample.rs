@@ -122,12 +122,12 @@ static INSIDE: [[u8; 64]; WHOLE_SAMPLE + 2] = {
 
 /// The messages to be sampled.
 #[derive(Clone, Copy)]
-struct Batch<'a> {
-    bytes: &'a [u8],
-    messages: &'a [Message],
+pub struct SampledBatch<'a> {
+    pub bytes: &'a [u8],
+    pub messages: &'a [Message],
     /// One bit for each message, which is set if the message's sample is not to be trusted.
     /// Messages past the end of this slice are trusted.
-    blind: &'a [u32],
+    pub blind: &'a [u32],
 }
 
 impl Kernel {
@@ -141,13 +141,12 @@ impl Kernel {
     /// In `rows`, the row for symbol `b` after symbol `a` starts at `(a * 32 + b) * 32`.
     pub(crate) fn sample(
         self,
-        (rows, needed): (&[u8; SAMPLE_ROWS], &Margins),
-        bytes: &[u8],
-        (messages, blind): (&[Message], &[u32]),
+        rows: &[u8; SAMPLE_ROWS],
+        needed: &Margins,
+        batch: SampledBatch,
         shifts: &mut [u8],
         open: &mut Vec<(u32, PairSample)>,
     ) {
-        let batch = Batch { bytes, messages, blind };
         dispatch!(
             self, simd => sample_batch(simd, rows, needed, batch, shifts, open),
             else plain_sample_batch(rows, needed, batch, shifts, open)
@@ -159,11 +158,11 @@ impl Kernel {
 fn plain_sample_batch(
     rows: &[u8; SAMPLE_ROWS],
     needed: &Margins,
-    batch: Batch,
+    batch: SampledBatch,
     shifts: &mut [u8],
     open: &mut Vec<(u32, PairSample)>,
 ) {
-    let Batch { bytes, messages, blind } = batch;
+    let SampledBatch { bytes, messages, blind } = batch;
     for ((message, shift), number) in messages.iter().zip(shifts).zip(0..) {
         let is_blind =
             blind.get(number as usize / GROUP).is_some_and(|bits| bits >> (number % 32) & 1 != 0);
@@ -216,11 +215,11 @@ fn sample_batch<S: Simd>(
     simd: S,
     rows: &[u8; SAMPLE_ROWS],
     needed: &Margins,
-    batch: Batch,
+    batch: SampledBatch,
     shifts: &mut [u8],
     open: &mut Vec<(u32, PairSample)>,
 ) {
-    let Batch { bytes, messages, blind } = batch;
+    let SampledBatch { bytes, messages, blind } = batch;
     let not_shifts = u8x32::from_fn(simd, |lane| if lane < NOISE_LANE { 0 } else { 0xFF });
     let mut scratch =
         Scratch { offsets: [[0; 32]; GROUP], totals: [[0; LANES]; GROUP], least: [0; GROUP] };

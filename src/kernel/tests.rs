@@ -86,13 +86,7 @@ fn rotation_equals_its_table() {
             expected.push(b'\n');
         }
         let mut out = Buffer::default();
-        kernel.rotate::<true>(
-            (*ring, tables),
-            &bytes,
-            pieces.into_iter(),
-            expected.len(),
-            &mut out,
-        );
+        kernel.rotate::<true>(*ring, tables, &bytes, pieces.into_iter(), expected.len(), &mut out);
         assert_eq!(*out, expected, "{kernel} {ring:?}");
     });
 }
@@ -178,7 +172,13 @@ fn a_pair_sample_equals_the_plain_one_whatever_surrounds_the_message() {
         let sample = |kernel: Kernel, bytes: &[u8], messages: &[Message], blind: &[u32]| {
             let mut shifts = vec![0; messages.len()];
             let mut open = Vec::new();
-            kernel.sample((rows, &needed), bytes, (messages, blind), &mut shifts, &mut open);
+            kernel.sample(
+                rows,
+                &needed,
+                SampledBatch { bytes, messages, blind },
+                &mut shifts,
+                &mut open,
+            );
             let mut outcomes: Vec<_> = shifts.into_iter().map(Ok).collect();
             open.into_iter().for_each(|(i, sample)| outcomes[i as usize] = Err(sample));
             outcomes

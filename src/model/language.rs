@@ -24,6 +24,13 @@ struct Inner {
     is_built_in: bool,
 }
 
+/// A model with its number among the run's models.
+#[derive(Clone)]
+pub struct NumberedModel {
+    pub lang: u8,
+    pub model: Model,
+}
+
 impl Model {
     /// The built-in models that `names` lists: a code such as `de`, several with commas between,
     /// or `auto` for all. The codes are `en`, `de`, `es`, `fr`, `it`, `la`, `nl`, `pt` and `ru`.

@@ -15,4 +15,4 @@ pub mod train;
 pub use format::MAX_BYTES;
 pub use grams::{BOUNDARY, Letter};
 pub use jargon::Jargon;
-pub use language::Model;
+pub use language::{Model, NumberedModel};

@@ -31,7 +31,7 @@ struct UsualFields {
 impl UsualFields {
     fn new(report: &Report) -> Self {
         let first = &report.config.languages.families[0];
-        let lang = first.models.first().map_or(0, |model| model.0);
+        let lang = first.models.first().map_or(0, |model| model.lang);
         let pays = report.verdicts.len() > MANY_MESSAGES && report.ranked.is_empty();
         let fields = first.all_shifts().iter().filter(|_| pays).map(|shift| {
             let key = Key::caesar(0, shift);

@@ -9,9 +9,9 @@ use std::ops::Range;
 
 use crate::base::{Buffer, Quoting, limits::KEPT_BYTES, terminal};
 use crate::config::Config;
-use crate::format::{Change, Fault, Format, Frame, Place, Resize, align};
+use crate::format::{Change, Format, Frame, MessageRef, Resize, SpliceError, align};
 use crate::options::{Case, Digits};
-use crate::recipe::{Caesar, Direction, Plan, Recipe, Span, Spec, Treatment};
+use crate::recipe::{Caesar, CaesarSettings, Direction, Plan, Recipe, Span, Treatment};
 use crate::selection::{Selection, Stretch};
 
 /// The matches of `--only` in a text, if they were kept from scoring. That saves a second search.
@@ -56,7 +56,7 @@ pub struct MessageWriter<'a> {
     config: &'a Config,
     /// Whether only spans are shifted, and their places are wanted.
     has_spans: bool,
-    spec: Spec,
+    spec: CaesarSettings,
     /// Which stretches of a message a shift applies to.
     selection: Selection,
     /// The selection that the messages were scored through. The offsets of a plan's spans count in
@@ -68,14 +68,19 @@ pub struct MessageWriter<'a> {
 #[derive(Clone, Copy)]
 pub struct Passage<'a> {
     pub format: &'a dyn Format,
-    pub place: Place<'a>,
+    pub place: MessageRef<'a>,
     /// The matches of `--only` in the message's text, if they were kept from scoring.
     pub picks: Option<&'a [Range<usize>]>,
 }
 
 impl<'a> MessageWriter<'a> {
     pub fn new(config: &'a Config, direction: Direction, case: Case) -> Self {
-        let spec = Spec { digits: config.options.digits, case, direction, kernel: config.kernel };
+        let spec = CaesarSettings {
+            digits: config.options.digits,
+            case,
+            direction,
+            kernel: config.kernel,
+        };
         let selection = config.selection.clone();
         Self {
             preserves_frames: spec.digits == Digits::Keep
@@ -93,7 +98,7 @@ impl<'a> MessageWriter<'a> {
             has_spans: config.lists_spans() && direction == Direction::Decrypt,
             spec,
             plan_selection: if config.is_beyond_caesar {
-                selection.blind()
+                selection.shifting_escapes()
             } else {
                 selection.clone()
             },
@@ -277,7 +282,7 @@ impl<'a> MessageWriter<'a> {
         treatment: Treatment,
         scratch: &mut Scratch,
         out: &mut Buffer,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpliceError> {
         let Passage { format, place, picks } = passage;
         let is_shift = matches!(treatment, Treatment::Shift(_));
         if is_shift && format.frame() == Frame::LineEnds {
@@ -296,7 +301,7 @@ impl<'a> MessageWriter<'a> {
         let change = Change { old, new, resizes: &scratch.resizes, direction: self.spec.direction };
         let start = out.len();
         let outcome = format.splice(place, change, out);
-        if let Err(Fault::Unwritable(_)) = outcome {
+        if let Err(SpliceError::Unwritable(_)) = outcome {
             out.truncate(start);
             out.push(place.source());
         } else if out[start..] == *new {

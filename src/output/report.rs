@@ -7,7 +7,7 @@ use super::class::Class;
 use super::message::{MessageWriter, Passage, Scratch};
 use crate::base::{Buffer, Message, Note, Severity, text};
 use crate::config::Config;
-use crate::format::{Fault, Format, Found, Place, Senders};
+use crate::format::{Format, Found, MessageRef, Senders, SpliceError};
 use crate::recipe::{Direction, Plan, Plans, Recipe, Treatment};
 use crate::selection::Picks;
 use crate::solve::verdict::{Answer, Verdict};
@@ -44,7 +44,7 @@ impl<'a> BatchView<'a> {
     /// Message `index`, as the writer takes it.
     #[inline]
     pub fn passage(&self, index: usize) -> Passage<'a> {
-        let place = Place { bytes: self.bytes, found: self.found, index };
+        let place = MessageRef { bytes: self.bytes, found: self.found, index };
         Passage { format: self.format, place, picks: self.picks.of(index) }
     }
 
@@ -63,22 +63,22 @@ impl<'a> BatchView<'a> {
             return;
         };
         let (severity, cause) = match (fault, self.writer.direction()) {
-            (Fault::Misread(what), Direction::Decrypt) => (
+            (SpliceError::Misread(what), Direction::Decrypt) => (
                 Severity::Remark,
                 format!(
                     "the plaintext holds {what}, so it reads as several messages; --format jsonl keeps it one"
                 ),
             ),
-            (Fault::Misread(what), Direction::Encrypt) => (
+            (SpliceError::Misread(what), Direction::Encrypt) => (
                 Severity::Broken,
                 format!(
                     "this key gives {what}, so the message cannot be decoded again; choose another key, or --split whole"
                 ),
             ),
-            (Fault::Unwritable(cause), Direction::Decrypt) => {
+            (SpliceError::Unwritable(cause), Direction::Decrypt) => {
                 (Severity::Broken, format!("{cause}; passed through, not decoded"))
             }
-            (Fault::Unwritable(cause), Direction::Encrypt) => {
+            (SpliceError::Unwritable(cause), Direction::Encrypt) => {
                 (Severity::Broken, format!("{cause}; passed through, not encrypted"))
             }
         };
@@ -173,7 +173,7 @@ impl Report<'_> {
         let languages = &self.config.languages;
         let families = languages.families.iter();
         let of_language =
-            families.filter(|family| family.models.iter().any(|model| model.0 == verdict.lang));
+            families.filter(|family| family.models.iter().any(|model| model.lang == verdict.lang));
         (of_language.count() > 1).then(|| languages.family(verdict.key).alphabet.name())
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::class::Class;
 use super::message::Scratch;
 use super::report::Report;
-use super::tallies::{GroupKey, Groups, Holding, Holdings, KeyMap, add_each};
+use super::tallies::{FileCounts, FileList, KeyMap, SenderKey, SenderList, add_each};
 use crate::base::{Buffer, text::safe_cut};
 use crate::format::count_line_ends;
 use crate::options::Cipher;
@@ -89,9 +89,9 @@ pub struct Survey {
     /// The first few messages of each [`Class`].
     pub samples: [Vec<Sample>; 3],
     /// The counts for each input.
-    pub files: Holdings,
+    pub files: FileList,
     /// The counts for each sender.
-    pub groups: Groups,
+    pub groups: SenderList,
 }
 
 /// Builds the [`KeyMap`] of one batch. The messages come in the order of their lines, so one column
@@ -188,7 +188,7 @@ impl Survey {
         add_counts(&mut survey.languages, lang_names.zip(langs));
         add_counts(&mut survey.ciphers, Cipher::ALL.iter().copied().zip(ciphers));
         if last_line > 0 {
-            survey.files.list.push(Holding {
+            survey.files.list.push(FileCounts {
                 input,
                 classes: survey.classes,
                 map: Some(key_map.finish()),
@@ -214,7 +214,7 @@ impl Survey {
         let rule = report.recipe(index).rule;
         match group.keys.iter_mut().find(|key| key.rule == rule) {
             Some(key) => key.count += 1,
-            None => group.keys.push(GroupKey {
+            None => group.keys.push(SenderKey {
                 rule,
                 shift: rule.shift(),
                 cipher: rule.cipher,

@@ -54,7 +54,7 @@ impl KeyMap {
 
 /// The counts of one input.
 #[derive(Clone, Debug)]
-pub struct Holding {
+pub struct FileCounts {
     /// The number of the input.
     pub input: usize,
     /// The number of the input's messages in each [`Class`].
@@ -63,7 +63,7 @@ pub struct Holding {
     pub map: Option<KeyMap>,
 }
 
-impl Holding {
+impl FileCounts {
     fn count(&self, class: Class) -> u64 {
         self.classes[class as usize]
     }
@@ -82,17 +82,17 @@ impl Holding {
 
 /// The counts of the inputs that are worth listing.
 #[derive(Clone, Debug, Default)]
-pub struct Holdings {
+pub struct FileList {
     /// In the order of the run: the inputs that have a decoded or unsure message, and the last
     /// input in any case, since more of that input may come.
-    pub list: Vec<Holding>,
+    pub list: Vec<FileCounts>,
     /// The indices in `list` of the finished inputs that still have their map.
     mapped: Vec<usize>,
 }
 
-impl Holdings {
+impl FileList {
     /// Adds the counts of the next batch, which is of the last input or of a later one.
-    pub(super) fn add(&mut self, more: &Holding) {
+    pub(super) fn add(&mut self, more: &FileCounts) {
         if let Some(last) = self.list.last_mut().filter(|last| last.input == more.input) {
             add_each(&mut last.classes, &more.classes);
             if let (Some(map), Some(more_map)) = (&mut last.map, &more.map) {
@@ -118,9 +118,9 @@ impl Holdings {
         }
     }
 
-    /// The inputs that have a decoded or unsure message, in order of [`Holding::rank`]. With each
+    /// The inputs that have a decoded or unsure message, in order of [`FileCounts::rank`]. With each
     /// comes whether its map is to be drawn.
-    pub fn ranked(&self) -> Vec<(&Holding, bool)> {
+    pub fn ranked(&self) -> Vec<(&FileCounts, bool)> {
         let mut ranked: Vec<_> = self.list.iter().filter(|file| file.has_any()).collect();
         ranked.sort_by_key(|file| file.rank());
         ranked.into_iter().zip(0..).map(|(file, rank)| (file, rank < MOST_MAPPED)).collect()
@@ -129,7 +129,7 @@ impl Holdings {
 
 /// A key that a sender has used.
 #[derive(Clone, Debug)]
-pub struct GroupKey {
+pub struct SenderKey {
     pub(super) rule: Rule,
     /// The key's shift, which is 0 unless the cipher is a shift of some kind.
     pub shift: u8,
@@ -143,19 +143,19 @@ pub struct GroupKey {
 
 /// One sender's messages.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub struct Sender {
     /// The sender's name, as the input has it.
     pub name: String,
     /// The number of the sender's messages in each [`Class`].
     pub classes: [u64; 3],
     /// The keys of the messages that are neither unsure nor blank, in the order of their first use.
-    pub keys: Vec<GroupKey>,
+    pub keys: Vec<SenderKey>,
 }
 
 /// The senders, in the order of their first messages.
 #[derive(Clone, Debug, Default)]
-pub struct Groups {
-    pub list: Vec<Group>,
+pub struct SenderList {
+    pub list: Vec<Sender>,
     /// The index in `list` of each sender, by the hash of the sender's name.
     index_by_hash: HashMap<u64, usize>,
     /// The hash of the name of each sender in `list`.
@@ -164,12 +164,12 @@ pub struct Groups {
     pub is_cut: bool,
 }
 
-impl Groups {
+impl SenderList {
     /// The sender whose name has this `hash`. A new sender is added, and only then is `name`
     /// called.
-    pub(super) fn entry(&mut self, hash: u64, name: impl FnOnce() -> String) -> &mut Group {
+    pub(super) fn entry(&mut self, hash: u64, name: impl FnOnce() -> String) -> &mut Sender {
         let index = *self.index_by_hash.entry(hash).or_insert_with(|| {
-            self.list.push(Group { name: name(), classes: [0; 3], keys: Vec::new() });
+            self.list.push(Sender { name: name(), classes: [0; 3], keys: Vec::new() });
             self.hashes.push(hash);
             self.list.len() - 1
         });
@@ -183,7 +183,7 @@ impl Groups {
                 self.is_cut = true;
                 continue;
             }
-            let Group { classes, keys, .. } = self.entry(hash, || more.name.clone());
+            let Sender { classes, keys, .. } = self.entry(hash, || more.name.clone());
             add_each(classes, &more.classes);
             for key in &more.keys {
                 match keys.iter().position(|known| known.rule == key.rule) {

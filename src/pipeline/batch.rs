@@ -7,7 +7,7 @@ use super::sink::Totals;
 use super::texts::ScoredTexts;
 use crate::base::{Buffer, Message, Note};
 use crate::format::Found;
-use crate::input::{Chunk, Spare};
+use crate::input::{Chunk, SpareBuffer};
 use crate::output::Class;
 use crate::selection::Picks;
 use crate::solve::verdict::Answer;
@@ -59,8 +59,8 @@ impl Batch {
     }
 
     /// Gives up the chunk, and returns the memory that the chunk was read into.
-    pub fn recycle(&mut self) -> Spare {
-        let mut spare = Spare::default();
+    pub fn recycle(&mut self) -> SpareBuffer {
+        let mut spare = SpareBuffer::default();
         std::mem::take(&mut self.chunk).bytes.recycle(&mut spare);
         self.scored.reset();
         spare

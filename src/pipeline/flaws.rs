@@ -45,9 +45,11 @@ fn flaw_of(
             Some(Flaw::Mixed)
         }
         Extent::Other => Some(Flaw::OtherCipher),
-        _ if !matches!(standing, Standing::Left | Standing::Blank | Standing::Withheld) => None,
+        _ if !matches!(standing, Standing::Unexplained | Standing::Blank | Standing::Withheld) => {
+            None
+        }
         _ => foreign_script(&config.languages, opening).or_else(|| {
-            let is_hidden = standing == Standing::Left && (is_junk() || is_wrapped(text));
+            let is_hidden = standing == Standing::Unexplained && (is_junk() || is_wrapped(text));
             (is_hidden && !config.is_beyond_caesar).then_some(Flaw::OtherCipher)
         }),
     }

@@ -22,7 +22,7 @@ pub fn in_passes(
     number: usize,
     mut read: impl FnMut(&Input, Pass) -> Pools,
 ) -> Option<Rendered> {
-    if !job.pools() {
+    if !job.finds_one_key() {
         read(input, Pass::Crack);
         return None;
     }

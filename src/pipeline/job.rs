@@ -151,8 +151,8 @@ impl<'a> Job<'a> {
     }
 
     /// Whether each input is read twice, to find one key for all of that input.
-    pub fn pools(&self) -> bool {
-        self.decodes() && self.config.pools()
+    pub fn finds_one_key(&self) -> bool {
+        self.decodes() && self.config.finds_one_key()
     }
 
     /// Whether the first part of the inputs is read before any message is decoded.

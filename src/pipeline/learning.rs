@@ -141,7 +141,7 @@ pub fn after_learning<R>(
             break;
         }
         // An input that can be read only once, such as a pipe, is read through a recording.
-        if let Ok(Some(stream)) = inputs[number].fleeting() {
+        if let Ok(Some(stream)) = inputs[number].open_if_read_once() {
             *lock(&recordings[number]) = Recording::of(stream);
             input.origin = Origin::Reader(Pull(&readers[number]));
         }

@@ -41,7 +41,7 @@ fn run_inputs(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<To
     let small_limit = small_input_limit(job, inputs.len());
     // A large input with one key needs the threads to itself, for each of its two passes. Any other
     // consecutive inputs share one pass, in which a thread makes both passes over a small input.
-    let runs_alone = |input: &Input| job.pools() && !is_small(input, small_limit);
+    let runs_alone = |input: &Input| job.finds_one_key() && !is_small(input, small_limit);
     let mut first_input = 0;
     for group in inputs.chunk_by(|one, next| !runs_alone(one) && !runs_alone(next)) {
         if runs_alone(&group[0]) {

@@ -4,7 +4,7 @@
 
 use crate::base::{Buffer, Message, Quoting, limits::KEPT_BYTES, limits::MAX_RECORD};
 use crate::config::Config;
-use crate::format::{Found, Frame, Place};
+use crate::format::{Found, Frame, MessageRef};
 use crate::input::Chunk;
 use crate::recipe::Plans;
 use crate::selection::{Picks, Selection};
@@ -61,7 +61,7 @@ impl TextReader {
         Self {
             // Under a cipher of bytes, a terminal's escape byte is a symbol like any other.
             selection: if config.is_beyond_caesar {
-                config.selection.blind()
+                config.selection.shifting_escapes()
             } else {
                 config.selection.clone()
             },
@@ -132,7 +132,7 @@ impl TextReader {
             {
                 copy.push_from(bytes, message.range());
             } else {
-                let text = format.text(Place { bytes, found, index }, &mut self.unquoted);
+                let text = format.text(MessageRef { bytes, found, index }, &mut self.unquoted);
                 if bytes.len() <= MOST_BYTES_WITH_PICKS {
                     self.selection.pick(text, picks);
                 }
@@ -155,7 +155,7 @@ impl TextReader {
         let bytes = &chunk[..];
         let is_content = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
         for (index, plan) in plans.list.iter_mut().filter(|(_, plan)| !plan.is_whole()) {
-            let place = Place { bytes, found, index: *index as usize };
+            let place = MessageRef { bytes, found, index: *index as usize };
             let quoting = place.message().quoting;
             if quoting == Quoting::None
                 || !self.reads_in_place(quoting)

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::job::Job;
-use crate::format::Judge;
-use crate::input::{Chunk, Chunker, Input, ListChunker, Origin, Spare};
+use crate::format::TextProbe;
+use crate::input::{Chunk, Chunker, Input, ListChunker, Origin, SpareBuffer};
 
 /// A chunk is oversize if it holds a huge record. A new chunk is taken only while the oversize
 /// chunks that are being worked on have at most this many bytes together.
@@ -55,7 +55,7 @@ pub enum Chunks<'a> {
 impl<'a> Chunks<'a> {
     /// Opens `input`. Its first bytes are read into `spare`, and `judge` helps to recognise a
     /// header.
-    pub fn open(job: &Job, input: &Input<'a>, spare: &mut Spare, judge: Judge) -> Self {
+    pub fn open(job: &Job, input: &Input<'a>, spare: &mut SpareBuffer, judge: TextProbe) -> Self {
         let size = job.chunk_bytes(input);
         if let Origin::List(list) = input.origin {
             return Self::List(ListChunker::new(list, size));
@@ -74,7 +74,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// The next chunk. An input that could not be opened gives one empty chunk with the cause.
-    pub fn next(&mut self, spare: &mut Spare) -> Option<Chunk> {
+    pub fn next(&mut self, spare: &mut SpareBuffer) -> Option<Chunk> {
         let chunk = match self {
             Self::Bytes(chunker) => chunker.next(spare),
             Self::List(chunker) => chunker.next(spare),
@@ -183,7 +183,12 @@ impl<'a> WorkQueue<'a> {
     }
 
     /// The next chunk of `input`, which is the first of the remaining inputs.
-    fn next_chunk(&mut self, input: &Input<'a>, spare: &mut Spare, judge: Judge) -> Option<Work> {
+    fn next_chunk(
+        &mut self,
+        input: &Input<'a>,
+        spare: &mut SpareBuffer,
+        judge: TextProbe,
+    ) -> Option<Work> {
         let number = self.first_input + self.ended;
         let chunk = self
             .chunks
@@ -207,7 +212,7 @@ impl<'a> WorkQueue<'a> {
     }
 
     /// The next ticket and its item of work, or `None` once all inputs have been handed out.
-    pub fn next(&mut self, spare: &mut Spare, judge: Judge) -> Option<(u64, Work)> {
+    pub fn next(&mut self, spare: &mut SpareBuffer, judge: TextProbe) -> Option<(u64, Work)> {
         let input = self.rest().first()?;
         let work = self
             .next_inputs(self.job.chunk_bytes(input))

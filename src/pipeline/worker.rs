@@ -10,8 +10,8 @@ use super::job::Job;
 use super::one_key::{Pass, Pools, has_field_pools};
 use super::texts::TextReader;
 use crate::base::{Buffer, Message, Note, Quoting, Severity, limits::KEPT_BYTES};
-use crate::format::{Found, Frame, Judge, Look, Place, count_line_ends, folds};
-use crate::input::{Chunk, Part, Spare};
+use crate::format::{Found, Frame, Look, MessageRef, TextProbe, count_line_ends, folds};
+use crate::input::{Chunk, Part, SpareBuffer};
 use crate::options::Keys;
 use crate::output::{Class, MessageWriter, Scratch};
 use crate::recipe::Plan;
@@ -38,7 +38,7 @@ pub struct Worker<'a> {
     pub(super) scratch: Scratch,
     #[expect(clippy::vec_box, reason = "a batch stays where it is while it changes hands")]
     spare_batches: Vec<Box<Batch>>,
-    spare_inputs: Vec<Spare>,
+    spare_inputs: Vec<SpareBuffer>,
     pub(super) spare_outputs: Vec<Buffer>,
 }
 
@@ -60,7 +60,10 @@ impl<'a> Worker<'a> {
     /// Calls `read` with what reading an input needs: spare memory to read into, and a function
     /// that judges whether a text is encrypted, which helps to recognise a table's header. There is
     /// no such function if the job has no key to find.
-    pub(super) fn with_read_context<R>(&mut self, read: impl FnOnce(&mut Spare, Judge) -> R) -> R {
+    pub(super) fn with_read_context<R>(
+        &mut self,
+        read: impl FnOnce(&mut SpareBuffer, TextProbe) -> R,
+    ) -> R {
         let mut spare = self.spare_inputs.pop().unwrap_or_default();
         let outcome = if self.job.decodes() && self.job.config.given.is_empty() {
             read(&mut spare, Some(&mut |text| self.judge_text(text)))
@@ -77,7 +80,7 @@ impl<'a> Worker<'a> {
     fn judge_text(&mut self, text: &[u8]) -> Look {
         let Some(solver) = &mut self.solver else { return Look::Unclear };
         let mut batch = Batch::default();
-        batch.begin(0, Chunk::of_message(text, &mut Spare::default()));
+        batch.begin(0, Chunk::of_message(text, &mut SpareBuffer::default()));
         batch.found = batch.chunk.found.take().map(|found| *found).unwrap_or_default();
         self.reader.read(&batch.chunk, &batch.found, &mut batch.picks, &mut batch.scored);
         solver.settle(batch.scored.texts(&batch.chunk, &batch.found), None, &mut batch.solution);
@@ -155,7 +158,7 @@ impl<'a> Worker<'a> {
             if message.end as usize <= bytes && chunk.piece().is_none() {
                 let text = chunk
                     .format()
-                    .text(Place { bytes: chunk, found: &found, index }, &mut unquoted);
+                    .text(MessageRef { bytes: chunk, found: &found, index }, &mut unquoted);
                 selected.truncate(0);
                 self.job.config.selection.append_shifted(
                     text,

@@ -20,7 +20,7 @@ pub enum Direction {
 
 /// The settings of a [`Caesar`], apart from its alphabet.
 #[derive(Clone, Copy)]
-pub struct Spec {
+pub struct CaesarSettings {
     pub digits: Digits,
     pub case: Case,
     pub direction: Direction,
@@ -33,7 +33,7 @@ pub struct Spec {
 /// symbol, so the two differ when decrypting.
 pub struct Caesar {
     alphabet: Alphabet,
-    spec: Spec,
+    spec: CaesarSettings,
     /// The steps for each shift. The table is its own inverse, so it also gives the shift for a
     /// number of steps.
     steps: [u8; 256],
@@ -47,7 +47,7 @@ pub struct Caesar {
 }
 
 /// `alphabet` as a range of ASCII, if rotating that range does all that `spec` asks for.
-fn ring_of(alphabet: &Alphabet, spec: Spec) -> Option<Ring> {
+fn ring_of(alphabet: &Alphabet, spec: CaesarSettings) -> Option<Ring> {
     let symbols = alphabet.symbols();
     let upper = spec.case == Case::Upper;
     let is_ring = alphabet.is_ascii()
@@ -63,7 +63,7 @@ fn ring_of(alphabet: &Alphabet, spec: Spec) -> Option<Ring> {
 }
 
 impl Caesar {
-    pub fn new(alphabet: &Alphabet, spec: Spec) -> Self {
+    pub fn new(alphabet: &Alphabet, spec: CaesarSettings) -> Self {
         let len = alphabet.len();
         let steps = std::array::from_fn(|shift| match spec.direction {
             Direction::Decrypt if (1..len).contains(&shift) => (len - shift) as u8,
@@ -97,7 +97,7 @@ impl Caesar {
 
     /// `c` moved `steps` places forward, with digits and case treated as the settings say.
     fn turn(&self, c: char, steps: u8) -> char {
-        let Spec { digits, case, direction, .. } = self.spec;
+        let CaesarSettings { digits, case, direction, .. } = self.spec;
         if let Some(digit) = c.to_digit(10).filter(|_| digits != Digits::Keep) {
             let key = if digits == Digits::Rot5 { 5 } else { self.steps[usize::from(steps)] % 10 };
             let forward = if direction == Direction::Encrypt { key } else { 10 - key };
@@ -137,7 +137,7 @@ impl Caesar {
         if let Some(ring) = self.ring {
             let tables =
                 if matches!(self.spec.kernel, Kernel::Table) { self.tables() } else { &[] };
-            return self.spec.kernel.rotate::<NEWLINE>((ring, tables), bytes, pieces, total, out);
+            return self.spec.kernel.rotate::<NEWLINE>(ring, tables, bytes, pieces, total, out);
         }
         let is_ascii = self.alphabet.is_ascii();
         for (range, steps) in pieces {

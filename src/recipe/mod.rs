@@ -15,7 +15,7 @@ mod numbers;
 mod plan;
 mod rule;
 
-pub use caesar::{Caesar, Direction, Spec};
+pub use caesar::{Caesar, CaesarSettings, Direction};
 pub use key::Key;
 pub use layer::Layer;
 pub use plan::{Plan, Plans, Span, Spans, Treatment};

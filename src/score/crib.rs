@@ -154,7 +154,8 @@ impl Cribs {
     pub fn suspects(
         &self,
         kernel: Kernel,
-        (bytes, messages): (&[u8], &[Message]),
+        bytes: &[u8],
+        messages: &[Message],
         steps: &mut Vec<u8>,
         suspects: &mut Vec<u32>,
     ) {
@@ -235,7 +236,7 @@ impl Cribs {
 mod tests {
     use super::*;
     use crate::options::{Case, Digits};
-    use crate::recipe::{Direction, Spec};
+    use crate::recipe::{CaesarSettings, Direction};
 
     #[test]
     fn a_crib_is_found_under_the_keys_whose_plaintext_holds_it() {
@@ -246,8 +247,12 @@ mod tests {
         for round in 0..1500 {
             let alphabet = &alphabets[round % alphabets.len()];
             let digits = if alphabet.keeps_case() { Digits::Shift } else { Digits::Keep };
-            let spec =
-                |direction| Spec { digits, case: Case::Keep, direction, kernel: Kernel::Table };
+            let spec = |direction| CaesarSettings {
+                digits,
+                case: Case::Keep,
+                direction,
+                kernel: Kernel::Table,
+            };
             let caesar = |direction| Caesar::new(alphabet, spec(direction));
             let mut word = |most: usize| -> String {
                 let len = random.usize(1..most);
@@ -283,12 +288,7 @@ mod tests {
             let text = [&*cipher; 3].join("\n");
             let len = cipher.len();
             let lines = [0, 1, 2].map(|i| Message::new(i * (len + 1)..i * (len + 1) + len, 0));
-            cribs.suspects(
-                Kernel::default(),
-                (text.as_bytes(), &lines),
-                &mut vec![],
-                &mut suspects,
-            );
+            cribs.suspects(Kernel::default(), text.as_bytes(), &lines, &mut vec![], &mut suspects);
             assert!(shifts.is_empty() || suspects == [0, 1, 2], "{alphabet} {crib} {text}");
         }
         assert!(hits > 1000, "{hits}");

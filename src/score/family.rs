@@ -12,7 +12,7 @@ use super::shifts::{KeySet, ShiftSet};
 use super::spelling::Spelling;
 use crate::base::{Alphabet, Eighths, Error, text};
 use crate::kernel::LANES;
-use crate::model::Model;
+use crate::model::{Model, NumberedModel};
 use crate::options::Options;
 use crate::recipe::Key;
 use crate::tuning::context::UNEXPECTED_LANGUAGE;
@@ -140,8 +140,7 @@ impl Languages {
 /// first use, so a family that is never used costs next to nothing.
 pub struct Family {
     pub alphabet: Alphabet,
-    /// The family's models, each with its number among the run's models.
-    pub models: Vec<(u8, Model)>,
+    pub models: Vec<NumberedModel>,
     /// How many of the first models are expected: at least one, if the family has any.
     expected: usize,
     /// The number of the first family whose alphabet shares a symbol with this one, which may be
@@ -162,14 +161,14 @@ pub struct Family {
 
 impl Family {
     /// The models that letter pairs, prices and the search for other ciphers go by.
-    pub fn expected_models(&self) -> &[(u8, Model)] {
+    pub fn expected_models(&self) -> &[NumberedModel] {
         &self.models[..self.expected]
     }
 
     /// The index of language number `lang` among the family's models, or 0 if the family lacks that
     /// language.
     pub fn model_of(&self, lang: u8) -> usize {
-        self.models.iter().position(|&(number, _)| number == lang).unwrap_or(0)
+        self.models.iter().position(|numbered| numbered.lang == lang).unwrap_or(0)
     }
 
     /// The costs of letter pairs, for the family's expected languages together.
@@ -186,13 +185,13 @@ impl Family {
     /// The tables that score words under the model at `index` among the family's models.
     #[inline]
     pub(super) fn tables(&self, index: usize) -> Tables<'_> {
-        let (_, model) = &self.models[index];
+        let model = &self.models[index].model;
         Tables::new(model, self.lexicon(), index)
     }
 
     /// The letter sequences of each expected model, laid out for ciphers with long keys.
     pub fn spellings(&self) -> &[Spelling] {
-        let spelling = |(_, model): &(u8, Model)| Spelling::new(&self.alphabet, model);
+        let spelling = |own: &NumberedModel| Spelling::new(&self.alphabet, &own.model);
         self.spellings.get_or_init(|| self.expected_models().iter().map(spelling).collect())
     }
 
@@ -268,9 +267,10 @@ fn families(models: &[Model], expected: usize, given: Option<&Alphabet>) -> Vec<
             Some(given) => knows(model, given),
             None => model.alphabets().contains(alphabet),
         };
-        let numbered = (0..).zip(models.iter().cloned());
-        let members: Vec<(u8, Model)> = numbered.filter(|(_, model)| belongs(model)).collect();
-        let expected = members.iter().filter(|&&(lang, _)| usize::from(lang) < expected).count();
+        let numbered =
+            (0..).zip(models.iter().cloned()).map(|(lang, model)| NumberedModel { lang, model });
+        let members: Vec<NumberedModel> = numbered.filter(|own| belongs(&own.model)).collect();
+        let expected = members.iter().filter(|own| usize::from(own.lang) < expected).count();
 
         let mut starts_symbol = [false; 256];
         for symbol in alphabet.characters() {

@@ -52,7 +52,7 @@ pub fn may_gain(languages: &Languages, plain: &[u8], least: Eighths) -> bool {
     let lexicon = family.lexicon();
     if plain.is_ascii() && family.alphabet.is_latin() && lexicon.is_aligned() {
         let mut models = family.expected_models().iter();
-        return models.any(|(_, model)| most_gain(model, lexicon.letter_noise, plain) >= least);
+        return models.any(|own| most_gain(&own.model, lexicon.letter_noise, plain) >= least);
     }
     // For any other text, each byte that may belong to a letter is granted the most that a letter
     // gains. The text may have been cut inside a character, so it counts as UTF-8 with up to three

@@ -4,6 +4,7 @@ use super::family::Family;
 use crate::base::{Alphabet, FINE_BIT, Fine, text, weight};
 use crate::kernel::{Kernel, LANES, MOST_LETTER_COST};
 use crate::model::Model;
+use crate::model::NumberedModel;
 use crate::options::Method;
 use crate::tuning::shape::UNKNOWN_LETTER;
 
@@ -55,7 +56,7 @@ pub fn shares(alphabet: &Alphabet, model: &Model) -> Vec<f64> {
 fn weights(family: &Family, method: Method) -> Vec<Fine> {
     let alphabet = &family.alphabet;
     let mut mean = vec![0.0; alphabet.len()];
-    for (_, model) in &family.models {
+    for NumberedModel { model, .. } in &family.models {
         for (mean, share) in mean.iter_mut().zip(shares(alphabet, model)) {
             *mean += share / family.models.len() as f64;
         }

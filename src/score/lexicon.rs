@@ -10,7 +10,7 @@ use crate::kernel::LANES;
 use crate::model::dictionary::{Dictionary, Hash, Role};
 use crate::model::grams::Grams;
 use crate::model::reading::{Reading, Style, Word};
-use crate::model::{Letter, Model};
+use crate::model::{Letter, Model, NumberedModel};
 use crate::tuning::noise::{GAP_COST, noise_cost};
 use crate::tuning::shape::UNKNOWN_LETTER;
 use crate::tuning::words::*;
@@ -44,10 +44,10 @@ pub struct Lexicon {
 
 impl Lexicon {
     /// `numbered` are the models of the family, each with its number in the run.
-    pub fn new(alphabet: &Alphabet, numbered: &[(u8, Model)]) -> Self {
+    pub fn new(alphabet: &Alphabet, numbered: &[NumberedModel]) -> Self {
         let ring = Some(alphabet).filter(|alphabet| alphabet.keeps_case());
         let moved = ring.map_or(&[][..], Alphabet::symbols);
-        let models = || numbered.iter().map(|(_, model)| model);
+        let models = || numbered.iter().map(|own| &own.model);
         let mut fixed: Vec<char> = models().flat_map(Model::letters).map(|l| l.char).collect();
         fixed.sort_unstable();
         fixed.dedup();

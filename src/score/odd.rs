@@ -37,8 +37,8 @@ pub fn first_odd_pairs(languages: &Languages, oddness: Oddness) -> Vec<OddPairs>
     let is_latin = family.alphabet.is_latin() && family.lexicon().is_aligned();
     let models = family.expected_models().iter().zip(0..);
     models
-        .take_while(|&((lang, _), index)| is_latin && *lang == index)
-        .map(|((_, model), _)| odd_pairs(model, oddness))
+        .take_while(|&(own, index)| is_latin && own.lang == index)
+        .map(|(own, _)| odd_pairs(&own.model, oddness))
         .collect()
 }
 

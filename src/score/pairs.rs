@@ -9,7 +9,7 @@ use crate::base::{Alphabet, BIT, Buffer, Eighths, Fine, HalfBits, bits, fine, te
 use crate::kernel::{
     self, CodePage, Kernel, LANES, MAX_ROW_COST, PairCosts, PairTable, SAMPLE_ROWS,
 };
-use crate::model::{BOUNDARY, Model, shape};
+use crate::model::{BOUNDARY, Model, NumberedModel, shape};
 use crate::tuning::noise::{GAP_COST, noise_cost};
 use crate::tuning::pairs::*;
 use crate::tuning::shape::UNKNOWN_LETTER;
@@ -128,10 +128,10 @@ fn plaintext_costs_in(alphabet: &Alphabet, model: &Model) -> Vec<Eighths> {
 }
 
 /// The square of [`plaintext_costs_in`], for an even mix of the languages of `models`.
-fn plaintext_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> {
+fn plaintext_costs(alphabet: &Alphabet, models: &[NumberedModel]) -> Vec<Eighths> {
     let side = alphabet.len() + 2;
     let mut all: Vec<_> =
-        models.iter().map(|(_, model)| plaintext_costs_in(alphabet, model)).collect();
+        models.iter().map(|own| plaintext_costs_in(alphabet, &own.model)).collect();
     if all.len() == 1 {
         return all.swap_remove(0);
     }
@@ -144,7 +144,7 @@ fn plaintext_costs(alphabet: &Alphabet, models: &[(u8, Model)]) -> Vec<Eighths> 
 /// The pairs that differ only by a shift have the same costs, in another order. So one *run* of
 /// costs is stored for all of them, twice over, and each pair's row starts at another place in the
 /// run.
-fn pair_table(alphabet: &Alphabet, models: &[(u8, Model)]) -> PairTable {
+fn pair_table(alphabet: &Alphabet, models: &[NumberedModel]) -> PairTable {
     let len = alphabet.len();
     let gap = len;
     let foreign = len + 1;
@@ -202,7 +202,7 @@ fn pair_table(alphabet: &Alphabet, models: &[(u8, Model)]) -> PairTable {
 impl PairRows {
     /// The rows for an even mix of the languages of `models`. `strays` are the characters that only
     /// kindred alphabets have.
-    pub fn new(alphabet: &Alphabet, strays: Vec<char>, models: &[(u8, Model)]) -> Self {
+    pub fn new(alphabet: &Alphabet, strays: Vec<char>, models: &[NumberedModel]) -> Self {
         let table = pair_table(alphabet, models);
         let page = CodePage::of(alphabet.characters().chain(strays.iter().copied()), |c| {
             symbol(alphabet, &strays, c)

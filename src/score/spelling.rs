@@ -32,7 +32,8 @@ pub struct CipherLetter {
 pub fn read_letters(
     alphabet: &Alphabet,
     text: &[u8],
-    (most, is_joined): (usize, bool),
+    most: usize,
+    is_joined: bool,
     letters: &mut Vec<CipherLetter>,
 ) {
     let first = letters.len();

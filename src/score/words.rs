@@ -16,6 +16,7 @@ use super::memo::Memo;
 use super::shifts::ShiftSet;
 use crate::base::Eighths;
 use crate::kernel::{Kernel, LANES, dispatch};
+use crate::model::NumberedModel;
 use crate::model::reading::{COMPARED, Reading, Style, Word};
 use crate::tuning::noise::GAP_COST;
 use crate::tuning::shape::REPEAT;
@@ -206,10 +207,10 @@ impl Reader {
         }
         // A family is read in its first language even if the request leaves that language out.
         let cost_of = |lang: u8| {
-            let (first_lang, _) = family.models[0];
+            let first_lang = family.models[0].lang;
             request.languages.get(lang).or((lang == first_lang).then_some(0))
         };
-        for (index, (lang, model)) in family.models.iter().enumerate() {
+        for (index, NumberedModel { lang, model }) in family.models.iter().enumerate() {
             let Some(cost) = cost_of(*lang) else { continue };
             let tables = Tables::new(model, lexicon, index);
             let kernel = if tables.aligned { kernel } else { Kernel::Table };
@@ -235,9 +236,11 @@ impl Reader {
     pub fn words(&mut self, family: &Family, text: &[u8]) -> WordCosts {
         let lexicon = family.lexicon();
         self.read(lexicon, text);
-        let scores = family.expected_models().iter().enumerate().map(|(index, (lang, model))| {
-            (self.score(&Tables::new(model, lexicon, index), 0), Reverse(*lang))
-        });
+        let scores = family.expected_models().iter().enumerate().map(
+            |(index, NumberedModel { lang, model })| {
+                (self.score(&Tables::new(model, lexicon, index), 0), Reverse(*lang))
+            },
+        );
         let (score, Reverse(lang)) = scores.max().unwrap_or_default();
         let plain = &self.readings[0];
         // A score is measured against random letters, so the cost is that of random letters less

@@ -59,7 +59,7 @@ impl Selection {
     }
 
     /// A copy of this selection that takes escape sequences for ordinary text.
-    pub fn blind(&self) -> Self {
+    pub fn shifting_escapes(&self) -> Self {
         Self { shifts_escapes: true, ..self.clone() }
     }
 

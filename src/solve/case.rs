@@ -173,7 +173,7 @@ impl Solver<'_> {
         if !has_more_rivals && !is_drawn_out && (chosen.is_some() || is_first_exact) {
             return chosen;
         }
-        if chosen.as_ref().is_some_and(|answer| answer.verdict.standing == Standing::Left) {
+        if chosen.as_ref().is_some_and(|answer| answer.verdict.standing == Standing::Unexplained) {
             return chosen;
         }
         if has_more_rivals || chosen.is_none() {

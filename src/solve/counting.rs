@@ -50,7 +50,7 @@ impl<'a> Counting<'a> {
             return Verdict::blank(self.config);
         }
         let key = key.unwrap_or_default();
-        let lang = self.config.languages.family(key).models[0].0;
+        let lang = self.config.languages.family(key).models[0].lang;
         let counted =
             Verdict { key, lang, standing: Standing::Unsure, ..Verdict::blank(self.config) };
         if detail == Detail::Key {

@@ -147,8 +147,14 @@ impl Decision {
             let plain = candidates.list.iter().find(|candidate| candidate.is_plain());
             let lang = plain.map_or(0, |plain| plain.lang);
             let key = Key::default();
-            return Verdict { key, lang, standing: Standing::Left, hiddenness: 0, confidence: 0 }
-                .into();
+            return Verdict {
+                key,
+                lang,
+                standing: Standing::Unexplained,
+                hiddenness: 0,
+                confidence: 0,
+            }
+            .into();
         };
         let confidence = self.confidence(candidates, number);
         let Candidate { key, lang, .. } = *candidate;

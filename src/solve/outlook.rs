@@ -63,7 +63,7 @@ impl<'a> Outlook<'a> {
     /// the neighbours, which may all lie in one table of codes.
     #[inline]
     pub(super) fn plain_odds(&self) -> Eighths {
-        let log = |count: u32| bits::among((count as usize + 1).min(128));
+        let log = |count: u32| bits::choice_cost((count as usize + 1).min(128));
         2 * (log(self.plain) - log(RAREST_SHIFTS * self.whole)).max(0)
     }
 

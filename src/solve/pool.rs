@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::candidate::Candidate;
-use super::cascade::{Finding, JUDGED_BYTES, Request, key_set_of, narrow};
+use super::cascade::{JUDGED_BYTES, PairOutcome, Request, key_set_of, narrow};
 use super::counting::Counting;
 use super::decide::decide;
 use super::evidence::Evidence;
@@ -211,9 +211,9 @@ impl<'a> Pooler<'a> {
         let Proposer { scorer, cascade, candidates, .. } = &mut self.proposer;
         let finding = narrow(self.config, &pool.evidence);
         let mut keys = match finding.clone() {
-            Finding::Open => return cascade.propose_letterless(pool.has_digits, candidates),
-            Finding::Settled(key, _) => key_set_of(key, self.config.languages.families.len()),
-            Finding::Contenders(keys) => keys,
+            PairOutcome::Open => return cascade.propose_letterless(pool.has_digits, candidates),
+            PairOutcome::Settled(key, _) => key_set_of(key, self.config.languages.families.len()),
+            PairOutcome::Contenders(keys) => keys,
         };
         keys.iter_mut().filter(|shifts| !shifts.is_empty()).for_each(|shifts| shifts.insert(0));
         let request = Request {
@@ -224,7 +224,7 @@ impl<'a> Pooler<'a> {
         };
         cascade.rescorer.propose(scorer, &pool.sample, request, candidates);
         // The sample is only the start of the input, and the pairs have seen all of it.
-        if let Finding::Settled(key, margin) = finding
+        if let PairOutcome::Settled(key, margin) = finding
             && candidates.noise <= 0
         {
             let score = (margin * Fine::from(BIT) / FINE_BIT).min(1 << 16) as Eighths;

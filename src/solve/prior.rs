@@ -6,7 +6,7 @@
 
 use super::candidate::{Candidate, Candidates, Kind};
 use super::neighbourhood::{Neighbour, Neighbourhood};
-pub use super::outlook::Outlook;
+use super::outlook::Outlook;
 use super::source::{CHANGING_SHIFTS, KeyHabits, Source};
 use crate::base::{BIT, Eighths, bits, weight};
 use crate::config::Config;
@@ -185,7 +185,7 @@ impl<'a> Prior<'a> {
     /// What it costs to suppose that only part of the message has a key, before the key is named.
     pub fn span_cost(&self) -> Eighths {
         let Outlook { partial, whole, sampled, expects_spans, .. } = self.outlook;
-        let log = |count: u32| bits::among((count as usize).min(128));
+        let log = |count: u32| bits::choice_cost((count as usize).min(128));
         let hidden = 1.0 - self.plain.min(1.0 - SOURCES[0].hidden);
         // Spans are less likely where the messages are nearly all plain, and also where many are
         // shifted as a whole.

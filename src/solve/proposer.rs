@@ -8,7 +8,7 @@ use super::cascade::{Cascade, Request, Rescorer};
 use super::findings::Known;
 use super::other_ciphers::{Search, looks_symbol_shifted};
 use super::prior::Prior;
-use super::spans::{self, CodedSpan, Spanner, Tools};
+use super::spans::{self, CodedSpan, SpanContext, SpanProposer};
 use super::verdict::{Detail, Text};
 use crate::config::Config;
 use crate::options::Cipher;
@@ -28,7 +28,7 @@ pub struct Proposer<'a> {
     config: &'a Config,
     pub scorer: Scorer<'a>,
     pub cascade: Cascade<'a>,
-    spanner: Spanner<'a>,
+    span_proposer: SpanProposer<'a>,
     /// The candidates that have been proposed for the current message.
     pub candidates: Candidates,
     /// Working memory: a copy of the current message's shifts, to which a search adds recipes.
@@ -41,7 +41,7 @@ impl<'a> Proposer<'a> {
             config,
             scorer: Scorer::new(&config.languages, config.kernel),
             cascade: Cascade::new(config),
-            spanner: Spanner::new(config),
+            span_proposer: SpanProposer::new(config),
             candidates: Candidates::default(),
             recipes: Candidates::default(),
         }
@@ -162,8 +162,8 @@ impl<'a> Proposer<'a> {
         }
         if scope.spans {
             let tools =
-                Tools { scorer: &mut self.scorer, cascade: &mut self.cascade, prior, detail };
-            self.spanner.propose(tools, text.bytes, coded, &mut self.candidates);
+                SpanContext { scorer: &mut self.scorer, cascade: &mut self.cascade, prior, detail };
+            self.span_proposer.propose(tools, text.bytes, coded, &mut self.candidates);
         }
         let new_recipes = (has_symbols || borrows).then_some(&self.recipes);
         for recipes in known.recipes.into_iter().chain(new_recipes) {

@@ -28,7 +28,7 @@ impl Solver<'_> {
             };
             numbers.sort_by_key(|&number| gain(candidates.list[number].key).map(|gain| -gain));
         }
-        if chosen.verdict.standing == Standing::Left && !numbers.is_empty() {
+        if chosen.verdict.standing == Standing::Unexplained && !numbers.is_empty() {
             return numbers
                 .into_iter()
                 .map(|number| decision.answer(candidates, Some(number)))

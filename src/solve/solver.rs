@@ -164,7 +164,7 @@ impl<'a> Solver<'a> {
                 // Morse code that could not be read must not pass for a text with nothing to hide.
                 if looks_like_morse(text) {
                     verdicts.list[index] = Verdict {
-                        standing: Standing::Left,
+                        standing: Standing::Unexplained,
                         confidence: 0,
                         ..Verdict::blank(config)
                     };

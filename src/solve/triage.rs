@@ -262,7 +262,7 @@ impl<'a> Triage<'a> {
                 || (!has_usual_pairs && !text.is_ascii())
         };
         match verdict.standing {
-            Standing::Left => false,
+            Standing::Unexplained => false,
             // Any text may hold a coded span, even one that has no letters.
             _ if config.options.spans && config.is_beyond_caesar => !text.is_empty(),
             // Letters of an unknown script lower the confidence.

@@ -111,7 +111,7 @@ pub enum Standing {
     #[default]
     Blank,
     /// Nothing explains the message well enough to change it, so it has the key 0.
-    Left,
+    Unexplained,
     /// The message lacks the confidence that was asked for, and is written as it came whatever its
     /// key.
     Withheld,
@@ -136,7 +136,7 @@ pub struct Verdict {
 impl Verdict {
     /// The verdict that takes a `shift` which the user has given on trust, over the first alphabet.
     pub fn given(config: &Config, shift: i64) -> Self {
-        let lang = config.languages.families[0].models.first().map_or(0, |model| model.0);
+        let lang = config.languages.families[0].models.first().map_or(0, |model| model.lang);
         Self {
             key: config.key_of_shift(shift),
             lang,
@@ -160,7 +160,7 @@ impl Verdict {
     /// Whether the message is known to be plain, or has been decoded.
     #[inline]
     pub fn is_explained(self) -> bool {
-        !matches!(self.standing, Standing::Left | Standing::Withheld)
+        !matches!(self.standing, Standing::Unexplained | Standing::Withheld)
     }
 
     /// How the message was made. `plan` is the message's plan, if it has one. Of several spans, the

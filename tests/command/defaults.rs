@@ -60,13 +60,13 @@ fn names_mentions_and_labels_stay() {
 
 #[test]
 fn a_doubtful_word_follows_the_lines_around_it() {
-    let among = |shift: usize| {
+    let choice_cost = |shift: usize| {
         let lines = [FERRY, LAMP, FERRY, LAMP].map(|line| encrypt(line, shift));
         let text = format!("{}\n{}\nrn\n{}\n{}\n", lines[0], lines[1], lines[2], lines[3]);
         run("-q", text).clean().lines().nth(2).unwrap().to_owned()
     };
-    assert_eq!(among(0), "rn");
-    assert_eq!(among(3), "ok");
+    assert_eq!(choice_cost(0), "rn");
+    assert_eq!(choice_cost(3), "ok");
 }
 
 #[test]

@@ -129,6 +129,7 @@ fn encode_uses_the_cipher_of_the_options() {
     assert_eq!(cracker(|o| o.cipher = vec![Cipher::Ascii94]).encode("The", 47), "%96");
     assert_eq!(cracker(|o| o.cipher = vec![Cipher::Xor]).encode("abc", 1), "`cb");
     assert_eq!(cracker(|o| o.cipher = vec![Cipher::Atbash]).encode("abc", 0), "zyx");
+    assert_eq!(cracker(|o| o.shift = Some(3)).encode("abc", 1), "bcd");
 }
 
 #[test]

@@ -115,14 +115,18 @@ fn most_spans_of_five_words_are_exact_in_short_messages_and_in_long() {
         plain.push(sentence);
         cipher.push(words.join(" "));
     }
-    let spanner = cracker(|o| o.spans = true);
+    let span_proposer = cracker(|o| o.spans = true);
     let exact = |got: Vec<String>| {
         got.iter().zip(&plain).filter(|pair| pair.0 == pair.1).count() * 100 / plain.len()
     };
-    let each = exact(spanner.crack_many(&cipher).into_iter().map(|one| one.text).collect());
-    let whole = exact(spanner.crack(&cipher.join("\n")).text.lines().map(str::to_owned).collect());
+    let each = exact(span_proposer.crack_many(&cipher).into_iter().map(|one| one.text).collect());
+    let whole =
+        exact(span_proposer.crack(&cipher.join("\n")).text.lines().map(str::to_owned).collect());
     assert!(each >= 95 && whole >= 93, "{each} {whole}");
-    assert_eq!(exact(spanner.crack_many(&plain).into_iter().map(|one| one.text).collect()), 100);
+    assert_eq!(
+        exact(span_proposer.crack_many(&plain).into_iter().map(|one| one.text).collect()),
+        100
+    );
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn execute(
             "reading messages from the terminal; end with Ctrl-D or ENDOFINPUT, or see --help",
         );
     } else if io::stderr().is_terminal() && !is_to_terminal && !input.line_buffered {
-        let passes = if job.pools() { 2 } else { 1 };
+        let passes = if job.finds_one_key() { 2 } else { 1 };
         let total = listing.total_size().map(|size| passes * size);
         reporter.show_progress(job.read.progress.clone(), total);
     }

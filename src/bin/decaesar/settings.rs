@@ -67,11 +67,11 @@ impl InputArgs {
         if self.field.len() > most_fields {
             return Some(format!("at most {most_fields} fields can be decoded at once"));
         }
-        let cause = if self.line_buffered && job.pools() {
+        let cause = if self.line_buffered && job.finds_one_key() {
             "--keys one needs the whole input, so it cannot go with --line-buffered"
         } else if self.line_buffered && job.learns() {
             "--learn reads ahead in the input, so it cannot go with --line-buffered"
-        } else if self.key_by.is_some() && job.pools() {
+        } else if self.key_by.is_some() && job.finds_one_key() {
             "--keys one gives an input one key, so it cannot go with --key-by"
         } else if self.split.is_raw() && !self.field.is_empty() {
             "--field goes with --split csv, tsv, jsonl or json"

@@ -12,7 +12,7 @@ use super::table::Table;
 use super::top::{Field, RowChoice, RowSummary, TopRows, best_row, usual_row};
 use crate::base::{Note, Severity, text::BOM};
 use crate::format::contract::Sight;
-use crate::format::layout::{Header, Judge, Layout, Look, Split};
+use crate::format::layout::{Header, Layout, Look, Split, TextProbe};
 use crate::format::lines::count_line_ends;
 use crate::kernel::Kernel;
 
@@ -61,7 +61,7 @@ fn stands_out(top: &TopRows, row: &RowSummary) -> bool {
 }
 
 /// The role of the first `row` when no column was asked for, so that all text is read.
-fn role_without_fields(head: &[u8], top: &TopRows, row: &RowSummary, judge: Judge) -> Role {
+fn role_without_fields(head: &[u8], top: &TopRows, row: &RowSummary, judge: TextProbe) -> Role {
     if !row.looks_like_labels() && !stands_out(top, row) {
         return Role::Data;
     }
@@ -130,7 +130,7 @@ fn first_row<'a>(
     head: &[u8],
     tops: &'a [TopRows],
     fields: &[Field],
-    judge: Judge,
+    judge: TextProbe,
 ) -> Result<Option<FirstRow<'a>>, String> {
     let Some(RowChoice { top, index: usual }) = usual_row(tops) else { return Ok(None) };
     let row = top.first_row(usual, layout.header);
@@ -233,7 +233,7 @@ pub fn open(
     head: &[u8],
     sight: Sight,
     kernel: Kernel,
-    judge: Judge,
+    judge: TextProbe,
 ) -> Result<Option<OpenTable>, String> {
     let start = if head.starts_with(BOM) { BOM.len() } else { 0 };
     let names = layout.fields.iter().map(String::as_str).chain(layout.key_by);

@@ -13,11 +13,11 @@ use super::columns::Columns;
 use super::row::Cell;
 use crate::base::{Buffer, Message, Note, Quoting, Severity, text::BOM};
 use crate::format::change::Change;
-use crate::format::contract::{Format, Insertion, Overlong, Place, Sight, Values};
+use crate::format::contract::{Format, Insertion, MessageRef, Overlong, Sight, Values};
 use crate::format::found::{Found, MOST_MESSAGES, Record, TOO_MANY_MESSAGES};
 use crate::format::layout::Layout;
 use crate::format::lines::{Lines, is_blank};
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 use crate::kernel::Kernel;
 use crate::recipe::Direction;
 
@@ -228,7 +228,7 @@ impl Table {
     }
 
     /// Whether the message at `place` is a quoted cell.
-    fn is_quoted(place: Place) -> bool {
+    fn is_quoted(place: MessageRef) -> bool {
         place.bytes[..place.message().start as usize].ends_with(b"\"")
     }
 }
@@ -269,7 +269,7 @@ impl Format for Table {
         found.records.push(Record { bytes: 0..bytes.len(), messages: 0..found.messages.len() });
     }
 
-    fn read(&self, place: Place, text: &mut Buffer) {
+    fn read(&self, place: MessageRef, text: &mut Buffer) {
         if Self::is_quoted(place) {
             cell::unquote(place.source(), text)
         } else {
@@ -277,7 +277,12 @@ impl Format for Table {
         }
     }
 
-    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(
+        &self,
+        place: MessageRef,
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
         let is_decoding = change.direction == Direction::Decrypt;
         // Only plaintext gets a `'` before a formula, since a `'` in ciphertext would be decoded as
         // part of the message.
@@ -286,7 +291,7 @@ impl Format for Table {
         let is_lost =
             cell::is_null(change.new) || (self.columns.are_all_read && !cell::is_text(change.new));
         if is_lost && !is_decoding {
-            Err(Fault::Misread("only a number or a null"))
+            Err(SpliceError::Misread("only a number or a null"))
         } else {
             Ok(())
         }
@@ -296,7 +301,7 @@ impl Format for Table {
         true
     }
 
-    fn field_name<'a>(&'a self, place: Place<'a>) -> Option<Cow<'a, str>> {
+    fn field_name<'a>(&'a self, place: MessageRef<'a>) -> Option<Cow<'a, str>> {
         let number = *place.found.fields.get(place.index)? as usize;
         let listed = self.columns.listed.iter().find(|column| column.number == number);
         let given = listed.and_then(|column| column.given.as_deref());

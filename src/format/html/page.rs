@@ -7,10 +7,10 @@ use super::tags::{Kind, Tag, tags};
 use super::text::HtmlText;
 use crate::base::{Buffer, Message, Quoting};
 use crate::format::change::Change;
-use crate::format::contract::{Ending, Format, Overlong, Place, Sight};
+use crate::format::contract::{Ending, Format, MessageRef, Overlong, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{LineCounter, lines_from};
-use crate::format::splice::{self, Fault};
+use crate::format::splice::{self, SpliceError};
 use crate::recipe::Direction;
 
 pub struct WebPage;
@@ -142,18 +142,23 @@ impl Format for WebPage {
         found.record_each(|end| end);
     }
 
-    fn read(&self, place: Place, text: &mut Buffer) {
+    fn read(&self, place: MessageRef, text: &mut Buffer) {
         splice::read(&HtmlText, place.source(), text);
     }
 
-    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(
+        &self,
+        place: MessageRef,
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
         let start = out.len();
         splice::write(&HtmlText, place.source(), change, out, |_| {})?;
         let written = &out[start..];
         let reads_back =
             || written.trim_ascii() == written && splice::reads_as(&HtmlText, written, change.new);
         if change.direction == Direction::Encrypt && !reads_back() {
-            return Err(Fault::Misread("blanks or marks that HTML reads otherwise"));
+            return Err(SpliceError::Misread("blanks or marks that HTML reads otherwise"));
         }
         Ok(())
     }

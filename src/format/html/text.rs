@@ -2,7 +2,7 @@
 
 use super::tags::{resolve, tags};
 use crate::base::Buffer;
-use crate::format::splice::{Fault, Segment, Syntax};
+use crate::format::splice::{Segment, SpliceError, Syntax};
 
 /// The longest name of a character reference has 31 letters.
 const LONGEST_REFERENCE: usize = 32;
@@ -68,7 +68,7 @@ impl Syntax for HtmlText {
     }
 
     /// A character that takes the place of a numeric reference is written as such a reference.
-    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), SpliceError> {
         for chunk in text.utf8_chunks() {
             for c in chunk.valid().chars() {
                 match c {

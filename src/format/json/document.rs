@@ -18,11 +18,11 @@ use super::string;
 use super::walk::{Container, Event, Walker};
 use crate::base::{Buffer, Note, Severity, limits::MAX_RECORD};
 use crate::format::change::Change;
-use crate::format::contract::{Cut, Format, Insertion, Place, Sight, Values};
+use crate::format::contract::{Cut, Format, Insertion, MessageRef, Sight, Values};
 use crate::format::found::{Found, MOST_MESSAGES, Record};
 use crate::format::layout::Layout;
 use crate::format::lines::LineCounter;
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 use crate::kernel::{Kernel, with_string_search};
 
 /// With no paths given, an element that holds more records than this is a list, and no record.
@@ -303,11 +303,16 @@ impl Format for Document {
     /// Does nothing, because the messages come with each [`Cut`].
     fn split(&self, _: &[u8], _: &mut Found) {}
 
-    fn read(&self, place: Place, text: &mut Buffer) {
+    fn read(&self, place: MessageRef, text: &mut Buffer) {
         string::unescape(place.source(), text);
     }
 
-    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(
+        &self,
+        place: MessageRef,
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
         string::splice(place, change, out)
     }
 
@@ -323,7 +328,7 @@ impl Format for Document {
         true
     }
 
-    fn field_name<'a>(&'a self, place: Place<'a>) -> Option<Cow<'a, str>> {
+    fn field_name<'a>(&'a self, place: MessageRef<'a>) -> Option<Cow<'a, str>> {
         self.paths.name(place)
     }
 

@@ -13,11 +13,11 @@ use super::template::Template;
 use super::walk::Walker;
 use crate::base::{Buffer, Message, Note, Severity, text::BOM};
 use crate::format::change::Change;
-use crate::format::contract::{Format, Insertion, Overlong, Place, Sight, Values};
+use crate::format::contract::{Format, Insertion, MessageRef, Overlong, Sight, Values};
 use crate::format::found::{Found, Record};
 use crate::format::layout::Layout;
 use crate::format::lines::{Lines, is_blank, line_at};
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 use crate::format::text::splice_line;
 use crate::kernel::{Kernel, with_string_search};
 
@@ -153,7 +153,7 @@ impl Format for JsonLines {
         });
     }
 
-    fn read(&self, place: Place, text: &mut Buffer) {
+    fn read(&self, place: MessageRef, text: &mut Buffer) {
         if Self::is_text_line(place.bytes, place.message().start) {
             text.push(place.source());
         } else {
@@ -161,7 +161,12 @@ impl Format for JsonLines {
         }
     }
 
-    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(
+        &self,
+        place: MessageRef,
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
         if Self::is_text_line(place.bytes, place.message().start) {
             return splice_line(change, out);
         }
@@ -172,7 +177,7 @@ impl Format for JsonLines {
         true
     }
 
-    fn field_name<'a>(&'a self, place: Place<'a>) -> Option<Cow<'a, str>> {
+    fn field_name<'a>(&'a self, place: MessageRef<'a>) -> Option<Cow<'a, str>> {
         self.paths.name(place)
     }
 

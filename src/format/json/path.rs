@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::format::contract::Place;
+use crate::format::contract::MessageRef;
 use crate::format::layout::Layout;
 
 /// What a path asks of the value that it has reached.
@@ -136,7 +136,7 @@ impl Paths {
     }
 
     /// What reports call the path of a message, unless only one path was asked for.
-    pub fn name<'a>(&'a self, place: Place<'a>) -> Option<Cow<'a, str>> {
+    pub fn name<'a>(&'a self, place: MessageRef<'a>) -> Option<Cow<'a, str>> {
         match self.fields() {
             [] => place.found.paths.get(place.index).map(String::from_utf8_lossy),
             [_] => None,

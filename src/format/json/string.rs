@@ -3,8 +3,8 @@
 
 use crate::base::Buffer;
 use crate::format::change::Change;
-use crate::format::contract::Place;
-use crate::format::splice::{self, Fault, Segment, Syntax};
+use crate::format::contract::MessageRef;
+use crate::format::splice::{self, Segment, SpliceError, Syntax};
 
 /// The character that the escape at the start of `raw` stands for, and the escape's length. A lone
 /// surrogate stands for U+FFFD.
@@ -64,7 +64,7 @@ impl Syntax for JsonString {
     }
 
     /// A character that takes the place of a `\u` escape is written as such an escape.
-    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), SpliceError> {
         let text = str::from_utf8(text).map_err(|_| not_utf8())?;
         if !replaced.starts_with(b"\\u") {
             let quoted = serde_json::Value::from(text).to_string();
@@ -81,8 +81,8 @@ impl Syntax for JsonString {
     }
 }
 
-fn not_utf8() -> Fault {
-    Fault::Unwritable("the new text is not UTF-8, which JSON cannot hold".into())
+fn not_utf8() -> SpliceError {
+    SpliceError::Unwritable("the new text is not UTF-8, which JSON cannot hold".into())
 }
 
 /// Appends the text that the inside of a string stands for.
@@ -91,7 +91,7 @@ pub fn unescape(source: &[u8], text: &mut Buffer) {
 }
 
 /// Appends the inside of the string at `place`, with `change` made to its text.
-pub fn splice(place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+pub fn splice(place: MessageRef, change: Change, out: &mut Buffer) -> Result<(), SpliceError> {
     str::from_utf8(change.new).map_err(|_| not_utf8())?;
     let source = place.source();
     let is_capital = |at: usize| {

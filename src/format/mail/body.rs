@@ -16,7 +16,7 @@ use crate::base::Buffer;
 use crate::format::change::{Change, Resize, align};
 use crate::format::html::HtmlText;
 use crate::format::lines::{first_line_end, lines_from};
-use crate::format::splice::{self, Fault, LayeredMessage, Segment, Syntax};
+use crate::format::splice::{self, LayeredMessage, Segment, SpliceError, Syntax};
 use crate::recipe::Direction;
 
 const SPOILS_FORWARDED: &str = "the new text runs across the parts of a forwarded mail";
@@ -73,11 +73,12 @@ impl Syntax for Forwarded<'_> {
         false
     }
 
-    fn escape(&self, new: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+    fn escape(&self, new: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), SpliceError> {
         // `replaced` is a slice of the source, so its address shows which part has changed.
         let start = replaced.as_ptr().addr().wrapping_sub(self.source.as_ptr().addr());
         let number = self.parts.binary_search_by_key(&start, |part| part.bytes.start);
-        let part = &self.parts[number.map_err(|_| Fault::Unwritable(SPOILS_FORWARDED.into()))?];
+        let part =
+            &self.parts[number.map_err(|_| SpliceError::Unwritable(SPOILS_FORWARDED.into()))?];
         let old = &part.read(self.source);
         let mut resizes = Vec::new();
         align(old, new, Resize { old: 0..old.len(), new: 0..new.len() }, &mut resizes);
@@ -135,7 +136,7 @@ impl TextPart {
         change: Change,
         out: &mut Buffer,
         resizes: &mut Vec<Resize>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpliceError> {
         let resized = |resize| resizes.push(resize);
         match layer {
             Layer::FromLines => from_lines::write_from_lines(change.new, out),
@@ -174,7 +175,7 @@ impl TextPart {
         layers: &[Layer],
         source: &[u8],
         change: Change,
-    ) -> Result<Rewritten, Fault> {
+    ) -> Result<Rewritten, SpliceError> {
         let mut out = Buffer::default();
         let mut resizes = Vec::new();
         match layers {
@@ -201,11 +202,11 @@ impl LayeredMessage for TextPart {
         self.layers.iter().fold(text, |text, layer| layer.read(&text))
     }
 
-    fn splice(&self, bytes: &[u8], change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(&self, bytes: &[u8], change: Change, out: &mut Buffer) -> Result<(), SpliceError> {
         let old_body = &bytes[self.body..self.bytes.end];
         let body = self.write_layers(&self.layers, old_body, change)?.source;
         if self.count_boundaries(&body) > self.count_boundaries(old_body) {
-            return Err(Fault::Unwritable(MAKES_BOUNDARY.into()));
+            return Err(SpliceError::Unwritable(MAKES_BOUNDARY.into()));
         }
         out.push(&bytes[self.bytes.start..self.body]);
         out.push(&body);
@@ -216,7 +217,7 @@ impl LayeredMessage for TextPart {
             let ends_in_cr = body.ends_with(b"\r");
             let text = self.layers.iter().fold(body, |text, layer| layer.read(&text));
             if ends_in_cr || *text != *change.new {
-                return Err(Fault::Misread("line ends or marks that mail reads otherwise"));
+                return Err(SpliceError::Misread("line ends or marks that mail reads otherwise"));
             }
         }
         Ok(())

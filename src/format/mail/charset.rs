@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::base::Buffer;
 use crate::base::text::encoding_for_label;
-use crate::format::splice::{Fault, Segment, Syntax};
+use crate::format::splice::{Segment, SpliceError, Syntax};
 
 #[derive(Clone, Copy)]
 pub struct Charset(&'static Encoding);
@@ -31,8 +31,8 @@ impl Charset {
     }
 
     /// The fault for a new text that this charset cannot write.
-    pub fn cannot_hold(self) -> Fault {
-        Fault::Unwritable(
+    pub fn cannot_hold(self) -> SpliceError {
+        SpliceError::Unwritable(
             format!("the mail's charset, {}, cannot hold the new text", self.0.name()).into(),
         )
     }
@@ -74,7 +74,7 @@ impl Syntax for Charset {
         byte.is_ascii()
     }
 
-    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), SpliceError> {
         let mut text = str::from_utf8(text).map_err(|_| self.cannot_hold())?;
         // A byte that the charset lacks reads as U+FFFD, along with the ASCII that follows it.
         if let Some(after) = text.strip_prefix(char::REPLACEMENT_CHARACTER)

@@ -7,11 +7,11 @@ use super::headers::{Headers, field_name};
 use super::parts::{PartContext, Parts};
 use crate::base::{Buffer, Message, Note, Quoting, Severity};
 use crate::format::change::Change;
-use crate::format::contract::{Ending, Format, Overlong, Place, Sight};
+use crate::format::contract::{Ending, Format, MessageRef, Overlong, Sight};
 use crate::format::found::Found;
 use crate::format::layout::Layout;
 use crate::format::lines::{LineCounter, after_line};
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 
 pub struct Mailbox {
     /// Whether the input opens with a `From ` line, and so may hold many mails.
@@ -113,11 +113,16 @@ impl Format for Mailbox {
         found.record_each(|end| end);
     }
 
-    fn read(&self, place: Place, text: &mut Buffer) {
+    fn read(&self, place: MessageRef, text: &mut Buffer) {
         text.push(&place.found.parts[place.index].read(place.bytes));
     }
 
-    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(
+        &self,
+        place: MessageRef,
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
         place.found.parts[place.index].splice(place.bytes, change, out)
     }
 

@@ -3,7 +3,7 @@
 
 use crate::base::Buffer;
 use crate::format::lines::lines_from;
-use crate::format::splice::{Fault, Segment, Syntax};
+use crate::format::splice::{Segment, SpliceError, Syntax};
 use crate::format::text::LineEnds;
 
 pub struct Prose<'a>(LineEnds<'a>);
@@ -54,7 +54,7 @@ impl Syntax for Prose<'_> {
         self.0.is_literal(byte)
     }
 
-    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+    fn escape(&self, text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), SpliceError> {
         self.0.escape(text, replaced, out)
     }
 }

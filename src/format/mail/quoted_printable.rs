@@ -7,7 +7,7 @@ use data_encoding::{HEXUPPER, HEXUPPER_PERMISSIVE};
 
 use crate::base::Buffer;
 use crate::format::lines::lines_from;
-use crate::format::splice::{Fault, Segment, Syntax};
+use crate::format::splice::{Segment, SpliceError, Syntax};
 
 /// The longest line that quoted-printable allows.
 const WIDTH: usize = 76;
@@ -71,7 +71,12 @@ impl Syntax for QuotedPrintable<'_> {
         matches!(byte, b' '..=b'~') && byte != b'='
     }
 
-    fn escape(&self, mut text: &[u8], replaced: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+    fn escape(
+        &self,
+        mut text: &[u8],
+        replaced: &[u8],
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
         let was_stray = replaced.starts_with(b"=") && escaped_byte(replaced).is_none();
         let is_still_stray = || {
             text.len() == replaced.len()

@@ -3,10 +3,10 @@
 use super::folds;
 use crate::base::{Buffer, Message};
 use crate::format::change::Change;
-use crate::format::contract::{Format, Frame, Place, Sight};
+use crate::format::contract::{Format, Frame, MessageRef, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{Lines, after_line, has_line_end, line_at};
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 use crate::kernel::Kernel;
 
 #[derive(Default)]
@@ -27,10 +27,10 @@ fn split(lines: &Lines, found: &mut Found) {
 }
 
 /// Appends the new text of a message that is a line.
-pub fn splice_line(change: Change, out: &mut Buffer) -> Result<(), Fault> {
+pub fn splice_line(change: Change, out: &mut Buffer) -> Result<(), SpliceError> {
     out.push(change.new);
     if has_line_end(change.new) && !has_line_end(change.old) {
-        return Err(Fault::Misread("a line end"));
+        return Err(SpliceError::Misread("a line end"));
     }
     Ok(())
 }
@@ -46,7 +46,7 @@ impl Format for EachLine {
         found.record_each(|end| after_line(bytes, end));
     }
 
-    fn splice(&self, _: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(&self, _: MessageRef, change: Change, out: &mut Buffer) -> Result<(), SpliceError> {
         splice_line(change, out)
     }
 

@@ -2,7 +2,7 @@
 //! source gave it when the text is written back.
 
 use crate::base::Buffer;
-use crate::format::splice::{Fault, Segment, Syntax};
+use crate::format::splice::{Segment, SpliceError, Syntax};
 
 pub struct LineEnds<'a> {
     /// How a new line end is written.
@@ -39,7 +39,7 @@ impl Syntax for LineEnds<'_> {
         byte != b'\n'
     }
 
-    fn escape(&self, text: &[u8], _: &[u8], out: &mut Buffer) -> Result<(), Fault> {
+    fn escape(&self, text: &[u8], _: &[u8], out: &mut Buffer) -> Result<(), SpliceError> {
         for (number, line) in text.split(|&byte| byte == b'\n').enumerate() {
             out.push(if number > 0 { self.usual } else { b"" });
             out.push(line);

@@ -2,10 +2,10 @@
 
 use crate::base::{Buffer, Message};
 use crate::format::change::Change;
-use crate::format::contract::{Ending, Format, Place, Sight};
+use crate::format::contract::{Ending, Format, MessageRef, Sight};
 use crate::format::found::Found;
 use crate::format::lines::count_line_ends;
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 
 pub struct UpToNul;
 
@@ -31,8 +31,8 @@ impl Format for UpToNul {
         found.record_each(|end| bytes.len().min(end + 1));
     }
 
-    fn splice(&self, _: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(&self, _: MessageRef, change: Change, out: &mut Buffer) -> Result<(), SpliceError> {
         out.push(change.new);
-        if change.new.contains(&0) { Err(Fault::Misread("NUL")) } else { Ok(()) }
+        if change.new.contains(&0) { Err(SpliceError::Misread("NUL")) } else { Ok(()) }
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::base::{Buffer, Message};
 use crate::format::change::Change;
-use crate::format::contract::{Ending, Format, Place, Sight};
+use crate::format::contract::{Ending, Format, MessageRef, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{Lines, after_line, is_blank, line_at, lines_from};
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 use crate::kernel::Kernel;
 
 pub struct Paragraphs(pub Kernel);
@@ -47,12 +47,12 @@ impl Format for Paragraphs {
         found.record_each(|end| after_line(bytes, after_line(bytes, end)));
     }
 
-    fn splice(&self, _: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(&self, _: MessageRef, change: Change, out: &mut Buffer) -> Result<(), SpliceError> {
         let text = change.new;
         out.push(text);
         let has_blank_line = lines_from(text, 0, true).any(|line| is_blank(&text[line.text]));
         if has_blank_line || matches!(text.last(), Some(b'\n' | b'\r')) {
-            return Err(Fault::Misread("a blank line"));
+            return Err(SpliceError::Misread("a blank line"));
         }
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use crate::base::{Buffer, Message};
 use crate::format::change::Change;
-use crate::format::contract::{Ending, Format, Place, Sight};
+use crate::format::contract::{Ending, Format, MessageRef, Sight};
 use crate::format::found::Found;
 use crate::format::lines::count_line_ends;
-use crate::format::splice::Fault;
+use crate::format::splice::SpliceError;
 
 pub struct WholeFile;
 
@@ -24,7 +24,7 @@ impl Format for WholeFile {
         found.record_each(|end| end);
     }
 
-    fn splice(&self, _: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(&self, _: MessageRef, change: Change, out: &mut Buffer) -> Result<(), SpliceError> {
         out.push(change.new);
         Ok(())
     }

@@ -4,7 +4,7 @@
 //! alphabet, and by more the longer the text is. It does not beat noise that uses just the few
 //! symbols.
 
-use crate::base::{Alphabet, Eighths, bits::among, bits::cost, text};
+use crate::base::{Alphabet, Eighths, bits::choice_cost, bits::cost, text};
 use crate::tuning::noise::*;
 
 /// For each byte: the bit for its place in A to Z if the byte is a letter of either case, and
@@ -57,7 +57,7 @@ pub fn gain(alphabet: &Alphabet, text: &[u8]) -> Eighths {
     let total: u32 = counts.iter().sum();
     // Each kind of symbol costs its own share instead of an even share, but must first be named.
     let saved = |&count: &u32| {
-        count as Eighths * (among(alphabet.len()) - cost(f64::from(count) / f64::from(total)))
+        count as Eighths * (choice_cost(alphabet.len()) - cost(f64::from(count) / f64::from(total)))
             - EACH_KIND
     };
     let letters: Eighths = counts.iter().filter(|&&count| count > 0).map(saved).sum();

@@ -24,7 +24,7 @@ mod standing;
 mod steps;
 
 pub use rescore::{JUDGED_BYTES, Request, Rescorer};
-pub use screen::{Finding, narrow};
+pub use screen::{PairOutcome, narrow};
 pub use slow_path::FirstPass;
 pub use standing::{first_verdict, is_prose};
 pub use steps::{Cascade, key_set_of};

@@ -8,6 +8,7 @@
 use crate::base::{Eighths, Message};
 use crate::config::Config;
 use crate::kernel::{LANES, PairSample};
+use crate::model::NumberedModel;
 use crate::model::reading::is_in_groups;
 use crate::score::{Family, GROUP, LanguageCosts, Scores, WordRows};
 use crate::solve::findings::Lanes;
@@ -101,9 +102,9 @@ impl<'a> Readings<'a> {
         numbers.extend(0..texts.len());
         rows.load(bytes, texts);
         rows.score(0, numbers, scores);
-        let first = family.models[0].0;
+        let first = family.models[0].lang;
         langs[..texts.len()].fill([first; LANES]);
-        if family.models[1..].iter().all(|model| languages.get(model.0).is_none()) {
+        if family.models[1..].iter().all(|model| languages.get(model.lang).is_none()) {
             return;
         }
         let cost = languages.get(first).unwrap_or(0) as i16;
@@ -115,7 +116,7 @@ impl<'a> Readings<'a> {
             in_first.words > 0 && !(is_clear(in_first) && Eighths::from(in_first.score) >= enough)
         });
         let mut others = [Scores::default(); GROUP];
-        for (model, &(lang, _)) in family.models.iter().enumerate().skip(1) {
+        for (model, &NumberedModel { lang, .. }) in family.models.iter().enumerate().skip(1) {
             let Some(cost) = languages.get(lang) else { continue };
             rows.score(model, numbers, &mut others);
             for &number in &*numbers {

@@ -10,7 +10,8 @@ use std::ops::Range;
 use crate::base::{Fine, HalfBits, Message, fine};
 use crate::config::Config;
 use crate::kernel::{
-    Kernel, LONGEST_REPEATING, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, WHOLE_SAMPLE,
+    Kernel, LONGEST_REPEATING, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, SampledBatch,
+    WHOLE_SAMPLE,
 };
 use crate::score::Family;
 use crate::solve::verdict::Texts;
@@ -168,7 +169,13 @@ impl<'a> Sampler<'a> {
         // A short message that repeats a word is left to be read as words, where a repeat counts
         // only once.
         kernel.repeats(bytes, messages, SHORTEST, repeats);
-        kernel.sample((rows, need.margins()), bytes, (messages, repeats), shifts, open);
+        kernel.sample(
+            rows,
+            need.margins(),
+            SampledBatch { bytes, messages, blind: repeats },
+            shifts,
+            open,
+        );
         self.sample_ends(bytes, messages, need);
     }
 
@@ -182,9 +189,10 @@ impl<'a> Sampler<'a> {
         }
         let Self { kernel, rows, shifts, open, ends, spare_samples: seconds, .. } = self;
         seconds.clear();
-        let never_settle = (*rows, Need::More.margins());
+        let never_settle = Need::More.margins();
         let end_messages = &ends.messages[..count];
-        kernel.sample(never_settle, bytes, (end_messages, &[]), &mut vec![0; count], seconds);
+        let batch = SampledBatch { bytes, messages: end_messages, blind: &[] };
+        kernel.sample(rows, never_settle, batch, &mut vec![0; count], seconds);
         for ((end, &place), &(_, second)) in end_messages.iter().zip(&ends.origins).zip(&*seconds) {
             let (number, first) = open[place as usize];
             let (counts, combined) = combine(first, second, end.len());
@@ -233,7 +241,7 @@ impl<'a> Sampler<'a> {
         let Self { unseen, open, crib_steps, .. } = self;
         unseen.clear();
         for cribs in &config.cribs {
-            cribs.suspects(config.kernel, (texts.bytes, texts.messages), crib_steps, unseen);
+            cribs.suspects(config.kernel, texts.bytes, texts.messages, crib_steps, unseen);
         }
         unseen.retain(|&number| !config.find_cribs(texts.get(number as usize)).is_empty());
         find_later_alphabets(&config.languages.families, texts, unseen);
@@ -275,8 +283,9 @@ impl<'a> Sampler<'a> {
             Message::new(start..start + len, 0)
         });
         let mut samples = Vec::with_capacity(4);
-        let never_settle = (self.rows, Need::More.margins());
-        self.kernel.sample(never_settle, bytes, (&middles, &[]), &mut [0; 4], &mut samples);
+        let never_settle = Need::More.margins();
+        let batch = SampledBatch { bytes, messages: &middles, blind: &[] };
+        self.kernel.sample(self.rows, never_settle, batch, &mut [0; 4], &mut samples);
         samples.retain(|(_, sample)| sample.settles(len, Need::Key.margins()));
         let votes = || samples.iter().map(|&(_, sample)| sample);
         let votes_for = |shift: u8| votes().filter(move |sample| sample.best == shift);

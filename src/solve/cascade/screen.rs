@@ -16,7 +16,7 @@ use crate::tuning::pairs::*;
 
 /// What the letter pairs of a message say.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum PairOutcome {
     /// No other key is in the running, and this one is ahead of noise by this margin.
     Settled(Key, Fine),
     /// Words must choose among these keys, of which there is at least one.
@@ -25,7 +25,7 @@ pub enum Finding {
     Open,
 }
 
-impl Finding {
+impl PairOutcome {
     /// This finding or, if it leaves the message open, that of the `next` step.
     #[inline]
     pub fn or_else(self, next: impl FnOnce() -> Self) -> Self {
@@ -99,7 +99,7 @@ impl<'a> Screen<'a> {
     ///
     /// This finds what [`narrow`] does, in a fraction of the time. A run with cribs, and a text in
     /// two scripts, are left open.
-    fn leader(&self, least: HalfBits, handicap: impl Fn(&Family) -> Fine) -> Finding {
+    fn leader(&self, least: HalfBits, handicap: impl Fn(&Family) -> Fine) -> PairOutcome {
         let mut best: Option<FamilyBest> = None;
         let mut rival_gain = None;
         let mut script = None;
@@ -109,7 +109,7 @@ impl<'a> Screen<'a> {
                 continue;
             };
             if self.config.has_cribs() || *script.get_or_insert(family.script) != family.script {
-                return Finding::Open;
+                return PairOutcome::Open;
             }
             let [gain, second_gain] = gains.map(|gain| gain - handicap(family));
             let key = Key::caesar(number, shift);
@@ -124,18 +124,18 @@ impl<'a> Screen<'a> {
                 if gain >= fine(least)
                     && rival_gain.max(Some(spaced_letters)) <= Some(floor(gain, keeps_case, 1)) =>
             {
-                Finding::Settled(key, gain)
+                PairOutcome::Settled(key, gain)
             }
-            _ => Finding::Open,
+            _ => PairOutcome::Open,
         }
     }
 
     /// Settles a sentence by its middle, which belongs to the greater part if it has two keys.
-    pub fn middle(&mut self, text: &[u8]) -> Finding {
+    pub fn middle(&mut self, text: &[u8]) -> PairOutcome {
         let mut present =
             self.config.languages.families.iter().filter(|family| family.occurs_in(text));
         let Some(Family { alphabet: first, script, .. }) = present.next() else {
-            return Finding::Open;
+            return PairOutcome::Open;
         };
         let len = MIDDLE_SYMBOLS * first.symbols()[0].len_utf8();
         let is_one_script = present.all(|family| family.script == *script);
@@ -144,7 +144,7 @@ impl<'a> Screen<'a> {
             || self.config.has_cribs()
             || !(len * 4 / 3..=4 * EXCERPT_BYTES).contains(&text.len())
         {
-            return Finding::Open;
+            return PairOutcome::Open;
         }
         let [start, end] =
             [text.len() - len, text.len() + len].map(|twice| safe_cut(text, twice / 2));
@@ -153,7 +153,7 @@ impl<'a> Screen<'a> {
             family.pairs().stray_cost(&text[..start]) + family.pairs().stray_cost(&text[end..])
         };
         self.leader(MIDDLE_FITS, |_| 0).or_else(|| match self.tallies.len() {
-            1 => Finding::Open,
+            1 => PairOutcome::Open,
             _ => self.leader(MIDDLE_FITS, |family| outside(family).min(fine(MOST_FOR_STRAYS))),
         })
     }
@@ -161,22 +161,22 @@ impl<'a> Screen<'a> {
     /// Settles a long message if an excerpt of it is clear. A shorter message is not tried, since
     /// cutting an excerpt costs as much as scoring three times its size. Nor is any message if
     /// there are cribs, which could lie anywhere.
-    pub fn excerpt(&mut self, text: &[u8]) -> Finding {
+    pub fn excerpt(&mut self, text: &[u8]) -> PairOutcome {
         if text.len() <= 4 * EXCERPT_BYTES || self.config.has_cribs() {
-            return Finding::Open;
+            return PairOutcome::Open;
         }
         let languages = &self.config.languages;
         let mut excerpt = std::mem::take(&mut self.excerpt);
         self.gather(excerpt.of(&languages.families, text, EXCERPT_BYTES));
         self.excerpt = excerpt;
         match narrow_within(self.config, &self.evidence, EXCERPT_CAUTION) {
-            clear @ Finding::Settled(_, margin) if margin >= fine(EXCERPT_FITS) => clear,
-            _ => Finding::Open,
+            clear @ PairOutcome::Settled(_, margin) if margin >= fine(EXCERPT_FITS) => clear,
+            _ => PairOutcome::Open,
         }
     }
 
     /// What all the pairs of `text` say. Only a text that has no letters is left open.
-    pub fn whole(&mut self, text: &[u8]) -> Finding {
+    pub fn whole(&mut self, text: &[u8]) -> PairOutcome {
         self.tally(text);
         self.leader(FITS, |_| 0).or_else(|| narrow(self.config, self.collect(text)))
     }
@@ -184,7 +184,7 @@ impl<'a> Screen<'a> {
 
 /// The keys that `evidence` leaves in the running: those close to the best of their script. A
 /// lone key is settled if it reads as language.
-pub fn narrow(config: &Config, evidence: &Evidence) -> Finding {
+pub fn narrow(config: &Config, evidence: &Evidence) -> PairOutcome {
     narrow_within(config, &evidence.with_cribs(), 1)
 }
 
@@ -207,7 +207,7 @@ fn best_few(shifts: ShiftSet, gains: &[Fine]) -> ShiftSet {
 
 /// Narrows the keys as [`narrow`] does, but ignores cribs, and keeps rivals in the running from
 /// `caution` times as far behind.
-fn narrow_within(config: &Config, evidence: &Evidence, caution: Fine) -> Finding {
+fn narrow_within(config: &Config, evidence: &Evidence, caution: Fine) -> PairOutcome {
     let languages = &config.languages;
     let family_bests: SmallVec<[_; 3]> =
         evidence.families.iter().map(|gains| gains.shifts.iter().copied().max()).collect();
@@ -234,9 +234,9 @@ fn narrow_within(config: &Config, evidence: &Evidence, caution: Fine) -> Finding
     }
     let count: u32 = keys.iter().map(|shifts| shifts.len()).sum();
     match if_alone {
-        _ if count == 0 => Finding::Open,
-        Some((key, gain)) if count == 1 => Finding::Settled(key, gain),
-        _ => Finding::Contenders(keys),
+        _ if count == 0 => PairOutcome::Open,
+        Some((key, gain)) if count == 1 => PairOutcome::Settled(key, gain),
+        _ => PairOutcome::Contenders(keys),
     }
 }
 
@@ -246,13 +246,13 @@ fn the_screen_settles_prose_and_passes_on_the_rest() {
     let sentence = "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ";
     let mut screen = Screen::new(&config);
     let settled =
-        |finding| if let Finding::Settled(key, _) = finding { Some(key.shift) } else { None };
+        |finding| if let PairOutcome::Settled(key, _) = finding { Some(key.shift) } else { None };
     assert_eq!(settled(screen.whole(sentence.as_bytes())), Some(3));
     assert_eq!(settled(screen.excerpt(sentence.repeat(40).as_bytes())), Some(3));
-    assert_eq!(screen.excerpt(sentence.as_bytes()), Finding::Open);
-    assert_eq!(screen.whole(b"12:30"), Finding::Open);
+    assert_eq!(screen.excerpt(sentence.as_bytes()), PairOutcome::Open);
+    assert_eq!(screen.whole(b"12:30"), PairOutcome::Open);
     for text in ["uv", "w k h i h u u b o h d y h v", "xqz wvk jjpr qqzx"] {
-        assert!(matches!(screen.whole(text.as_bytes()), Finding::Contenders(_)), "{text}");
+        assert!(matches!(screen.whole(text.as_bytes()), PairOutcome::Contenders(_)), "{text}");
     }
 }
 
@@ -267,9 +267,9 @@ fn the_leader_of_the_tallies_is_what_narrowing_settles() {
         let hide = |c| config.languages.families[len % 2].alphabet.turn(c, len % 31, false);
         let text = String::from_iter(String::from_utf8_lossy(text).chars().map(hide)).into_bytes();
         let narrowed = Some(narrow(&config, screen.gather(&text)))
-            .filter(|found| matches!(found, Finding::Settled(..)));
+            .filter(|found| matches!(found, PairOutcome::Settled(..)));
         settled += usize::from(narrowed.is_some());
-        assert_eq!(screen.leader(FITS, |_| 0), narrowed.unwrap_or(Finding::Open));
+        assert_eq!(screen.leader(FITS, |_| 0), narrowed.unwrap_or(PairOutcome::Open));
     }
     assert!((50..950).contains(&settled), "{settled}");
 }

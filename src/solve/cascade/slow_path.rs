@@ -3,7 +3,7 @@
 
 use super::kin::differing_words;
 use super::rescore::Request;
-use super::screen::Finding;
+use super::screen::PairOutcome;
 use super::standing::{Leads, by_leads, by_pairs, first_verdict, is_prose};
 use super::steps::{Cascade, key_set_of};
 use crate::base::{Fine, fine};
@@ -108,10 +108,10 @@ impl Cascade<'_> {
             return;
         }
         let finding = match route {
-            Route::Settled { shift, margin } => Finding::Settled(Key::caesar(0, shift), margin),
+            Route::Settled { shift, margin } => PairOutcome::Settled(Key::caesar(0, shift), margin),
             _ => self.screen_text(text),
         };
-        if let Finding::Settled(key, margin) = finding
+        if let PairOutcome::Settled(key, margin) = finding
             && let Some(verdict) = self.verdict_by_pairs(text, key, margin)
         {
             pass.verdicts.list[index] = verdict;
@@ -120,13 +120,13 @@ impl Cascade<'_> {
 
         let mut candidates = std::mem::take(&mut self.candidates);
         match finding {
-            Finding::Open if !self.config.has_digits(text) => candidates.clear(),
-            Finding::Open => self.propose_letterless(true, &mut candidates),
-            Finding::Settled(key, _) => {
+            PairOutcome::Open if !self.config.has_digits(text) => candidates.clear(),
+            PairOutcome::Open => self.propose_letterless(true, &mut candidates),
+            PairOutcome::Settled(key, _) => {
                 let keys = key_set_of(key, self.config.languages.families.len());
                 self.rescore(scorer, text, keys, self.expected_languages, &mut candidates);
             }
-            Finding::Contenders(keys) => {
+            PairOutcome::Contenders(keys) => {
                 self.rescore_contenders(scorer, text, keys, &mut candidates)
             }
         }
@@ -148,7 +148,7 @@ impl Cascade<'_> {
     /// The first verdict on `text`, whose pairs have settled `key` by this `margin`. Returns `None`
     /// if noise made of a few letters could have done that, so that the words must be read.
     fn verdict_by_pairs(&self, text: &[u8], key: Key, margin: Fine) -> Option<Verdict> {
-        let lang = self.config.languages.family(key).models[0].0;
+        let lang = self.config.languages.family(key).models[0].lang;
         let confidence = if margin >= fine(BEYOND_DOUBT) { SUREST } else { 0 };
         let is_noisy = key.shift != 0 && noise::score(&self.config.languages, key.family, text) > 0;
         (!is_noisy).then_some(Verdict { confidence, ..by_pairs(key, lang) })

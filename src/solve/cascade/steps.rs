@@ -4,7 +4,7 @@
 use super::read::{Readings, is_exact, is_final};
 use super::rescore::{Request, Rescorer};
 use super::sample::Sampler;
-use super::screen::{Finding, Screen};
+use super::screen::{PairOutcome, Screen};
 use crate::base::{Eighths, Message};
 use crate::config::Config;
 use crate::kernel::LANES;
@@ -83,7 +83,7 @@ impl<'a> Cascade<'a> {
 
     /// What the letter pairs of `text` say. A long run of one letter counts as one letter, or the
     /// pairs would take the run for the best of evidence.
-    pub(super) fn screen_text(&mut self, text: &[u8]) -> Finding {
+    pub(super) fn screen_text(&mut self, text: &[u8]) -> PairOutcome {
         if text.chunk_by(u8::eq).any(is_long_run) {
             let runs =
                 text.chunk_by(u8::eq).map(|run| if is_long_run(run) { &run[..1] } else { run });
@@ -148,11 +148,11 @@ impl<'a> Cascade<'a> {
             return self.propose_lanes(&lanes, &languages, text, None, candidates);
         }
         let mut keys = match self.screen_text(text) {
-            Finding::Open => {
+            PairOutcome::Open => {
                 return self.propose_letterless(self.config.has_digits(text), candidates);
             }
-            Finding::Contenders(keys) => keys,
-            Finding::Settled(key, _) => key_set_of(key, families.len()),
+            PairOutcome::Contenders(keys) => keys,
+            PairOutcome::Settled(key, _) => key_set_of(key, families.len()),
         };
         let is_possible = |key: &Key| {
             let family = self.config.languages.family(*key);

@@ -6,7 +6,7 @@
 use super::judge::crib_bonus;
 use super::peeled::Peeled;
 use super::search::Search;
-use crate::base::{Buffer, Eighths, bits::among, text::cut_at_a_gap};
+use crate::base::{Buffer, Eighths, bits::choice_cost, text::cut_at_a_gap};
 use crate::recipe::{Direction, Rule};
 use crate::score::{crib::bonus_for_length, noise};
 use crate::tuning::priors::{CRIB_SYMBOL, KEYWORD};
@@ -30,7 +30,7 @@ fn unbacked_prior(prior: Eighths, rule: &Rule, crib: &str, text_len: usize) -> E
         prior + bonus_for_length(crib.chars().count())
     } else {
         let key_len = rule.numbers().len() as Eighths;
-        let position_cost = among(text_len.min(128));
+        let position_cost = choice_cost(text_len.min(128));
         prior.max(key_len * CRIB_SYMBOL + KEYWORD) + position_cost
     }
 }

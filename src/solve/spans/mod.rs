@@ -15,5 +15,5 @@ mod recipes;
 mod stretches;
 
 pub use markup::{has_markup, opens_with_name};
-pub use propose::{Spanner, Tools};
+pub use propose::{SpanContext, SpanProposer};
 pub use recipes::{CodedSpan, find as find_coded};

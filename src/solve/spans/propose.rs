@@ -32,7 +32,7 @@ const WINDOW_BYTES: usize = 4096;
 const OVERLAP_WORDS: usize = 24;
 
 /// What a message is read with.
-pub struct Tools<'t, 'a> {
+pub struct SpanContext<'t, 'a> {
     pub scorer: &'t mut Scorer<'a>,
     pub cascade: &'t mut Cascade<'a>,
     pub prior: &'t Prior<'t>,
@@ -40,7 +40,7 @@ pub struct Tools<'t, 'a> {
 }
 
 /// Proposes spans for one message after another, and keeps its working memory between them.
-pub struct Spanner<'a> {
+pub struct SpanProposer<'a> {
     config: &'a Config,
     /// The key of each slot. A slot that stands for no key has shift 0.
     keys: Vec<Key>,
@@ -109,7 +109,7 @@ fn add_coded(prior: &Prior, coded: &[CodedSpan], candidates: &mut Candidates) {
     candidates.add_plan(Plan::of(spans), Kind::Recipe, lang, score).variants = variants;
 }
 
-impl<'a> Spanner<'a> {
+impl<'a> SpanProposer<'a> {
     pub fn new(config: &'a Config) -> Self {
         let languages = &config.languages;
         let mut keys = vec![Key::default(); languages.slots()];
@@ -125,7 +125,7 @@ impl<'a> Spanner<'a> {
     /// part of `text`. The `coded` spans of `text` have been found already.
     pub fn propose(
         &mut self,
-        mut tools: Tools,
+        mut tools: SpanContext,
         text: &[u8],
         coded: &[CodedSpan],
         candidates: &mut Candidates,
@@ -165,7 +165,7 @@ impl<'a> Spanner<'a> {
     /// Scores one `hole` of `text` in the language `lang`, under the keys of `width` slots.
     fn score_hole(
         &mut self,
-        tools: &mut Tools,
+        tools: &mut SpanContext,
         text: &[u8],
         hole: &Hole,
         lang: u8,
@@ -178,7 +178,12 @@ impl<'a> Spanner<'a> {
     }
 
     /// Adds the best path through the words of `subject` to `candidates`.
-    fn add_path(&mut self, tools: &mut Tools, subject: &Subject, candidates: &mut Candidates) {
+    fn add_path(
+        &mut self,
+        tools: &mut SpanContext,
+        subject: &Subject,
+        candidates: &mut Candidates,
+    ) {
         let text = subject.text;
         // A path may shift a name, but no other hole.
         let other_holes = subject.holes.iter().filter(|hole| !hole.is_name());
@@ -260,7 +265,12 @@ impl<'a> Spanner<'a> {
 
     /// Finds the best path through `text`, a window at a time. `text` is the text of `subject`,
     /// with all that a path may not shift blanked out.
-    fn follow_path(&mut self, tools: &mut Tools, text: &[u8], subject: &Subject) -> Stretches {
+    fn follow_path(
+        &mut self,
+        tools: &mut SpanContext,
+        text: &[u8],
+        subject: &Subject,
+    ) -> Stretches {
         self.set_key_costs(tools.prior, text, subject.width);
         let cribs = self.config.find_cribs(text);
         let is_expected =

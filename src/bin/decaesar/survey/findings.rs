@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use decaesar::internal::{Class, Config, Group, Holding, KeyRun, Survey, Totals, printable};
+use decaesar::internal::{Class, Config, FileCounts, KeyRun, Sender, Survey, Totals, printable};
 use decaesar::{Cipher, Options};
 
 use super::chart::{Bar, Chart};
@@ -38,7 +38,7 @@ fn key_name(cipher: Cipher, shift: u8, key: &str) -> String {
 }
 
 /// How many of a file's messages are decoded and unsure, in words.
-pub fn describe_file(file: &Holding) -> String {
+pub fn describe_file(file: &FileCounts) -> String {
     let [decoded, plain, unsure] = file.classes;
     format!(
         "{} decoded, {} unsure, of {}",
@@ -50,7 +50,7 @@ pub fn describe_file(file: &Holding) -> String {
 
 /// A sender's keys in the order of their first use, each with its count, and then the count of the
 /// sender's unsure messages.
-pub fn describe_keys(sender: &Group) -> String {
+pub fn describe_keys(sender: &Sender) -> String {
     let keys = sender.keys.iter().map(|used| {
         format!("{} ({})", key_name(used.cipher, used.shift, &used.key), with_commas(used.count))
     });
@@ -133,7 +133,7 @@ impl<'a> Findings<'a> {
     }
 
     /// The senders, those with the most messages first.
-    pub fn senders(&self) -> Vec<&Group> {
+    pub fn senders(&self) -> Vec<&Sender> {
         let mut senders: Vec<_> = self.survey.groups.list.iter().collect();
         senders.sort_by_key(|sender| Reverse(sender.classes.iter().sum::<u64>()));
         senders
@@ -144,7 +144,7 @@ impl<'a> Findings<'a> {
     pub fn is_notable(&self, input: usize) -> bool {
         let files = &self.survey.files.list;
         let found = files.binary_search_by_key(&input, |file| file.input);
-        found.is_ok_and(|at| files[at].has_any()) || !files.iter().any(Holding::has_any)
+        found.is_ok_and(|at| files[at].has_any()) || !files.iter().any(FileCounts::has_any)
     }
 
     /// How often the key changes, in words.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use decaesar::internal::{Group, Holding, KeyRun, is_unprintable};
+use decaesar::internal::{FileCounts, KeyRun, Sender, is_unprintable};
 use serde_json::{Value, json};
 
 use super::findings::Findings;
@@ -70,13 +70,13 @@ fn class_counts(classes: [u64; 3]) -> Value {
     })
 }
 
-fn file_object(findings: &Findings, file: &Holding) -> Value {
+fn file_object(findings: &Findings, file: &FileCounts) -> Value {
     let mut object = class_counts(file.classes);
     object["file"] = findings.file_name(file.input).into();
     object
 }
 
-fn sender_object(findings: &Findings, sender: &Group) -> Value {
+fn sender_object(findings: &Findings, sender: &Sender) -> Value {
     let keys = sender.keys.iter().map(|used| {
         let mut key = json!({"shift": used.shift, "messages": used.count});
         if findings.config.names_ciphers() {

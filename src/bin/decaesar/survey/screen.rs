@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use console::{Alignment, pad_str};
-use decaesar::internal::{Group, Holding};
+use decaesar::internal::{FileCounts, Sender};
 
 use super::chart::Chart;
 use super::findings::{CLASSES, Findings, describe_file, describe_keys, with_commas};
@@ -108,7 +108,7 @@ impl Screen<'_> {
         lines
     }
 
-    fn files(&mut self, files: &[&Holding]) {
+    fn files(&mut self, files: &[&FileCounts]) {
         self.heading(&format!("files that hold something: {}", with_commas(files.len() as u64)));
         for file in files.iter().take(MOST_LISTED) {
             let name = fitted(&path_tail(self.findings.file_name(file.input), 40), 40);
@@ -116,7 +116,7 @@ impl Screen<'_> {
         }
     }
 
-    fn senders(&mut self, senders: &[&Group]) {
+    fn senders(&mut self, senders: &[&Sender]) {
         self.heading(&format!("senders: {}", with_commas(senders.len() as u64)));
         for sender in senders.iter().take(MOST_LISTED) {
             let keys = fitted(&describe_keys(sender), 52);

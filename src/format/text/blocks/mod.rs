@@ -15,10 +15,10 @@ use self::marker::{Marker, is_empty, marker};
 use super::line_ends::LineEnds;
 use crate::base::{Buffer, Message, Note, Quoting, Severity, text::BOM, text::safe_cut};
 use crate::format::change::Change;
-use crate::format::contract::{Ending, Format, Frame, Overlong, Place, Sight};
+use crate::format::contract::{Ending, Format, Frame, MessageRef, Overlong, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{Line, Lines, first_line_end, is_blank, line_at, lines_from};
-use crate::format::splice::{self, Fault};
+use crate::format::splice::{self, SpliceError};
 use crate::kernel::Kernel;
 use crate::recipe::Direction;
 
@@ -191,20 +191,25 @@ impl Format for Blocks {
         found.record_each(|end| end);
     }
 
-    fn read(&self, place: Place, text: &mut Buffer) {
+    fn read(&self, place: MessageRef, text: &mut Buffer) {
         splice::read(&LineEnds::any(b"\n"), place.source(), text);
     }
 
-    fn splice(&self, place: Place, change: Change, out: &mut Buffer) -> Result<(), Fault> {
+    fn splice(
+        &self,
+        place: MessageRef,
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
         let syntax = LineEnds::any(first_line_end(place.bytes));
         let start = out.len();
         splice::write(&syntax, place.source(), change, out, |_| {})?;
         if change.direction == Direction::Decrypt {
             Ok(())
         } else if !splice::reads_as(&syntax, &out[start..], change.new) {
-            Err(Fault::Misread("a carriage return"))
+            Err(SpliceError::Misread("a carriage return"))
         } else if count_breaks(change.new) > count_breaks(change.old) {
-            Err(Fault::Misread("a line that reads START or ENDOFINPUT"))
+            Err(SpliceError::Misread("a line that reads START or ENDOFINPUT"))
         } else {
             Ok(())
         }
