@@ -78,6 +78,7 @@ pub mod internal {
     pub use crate::config::Config;
     pub use crate::format::{Header, Layout, Split};
     pub use crate::input::{Input, List, Origin, Pull, ReadOptions, duplicate, read_all};
+    pub use crate::input::{Member, each_member};
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;
     pub use crate::model::dictionary::Role;

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::cracker::{Cracker, config};
 use crate::base::{Note, Severity};
 use crate::format::{Layout, Split};
-use crate::input::{Input, Origin, Pull};
+use crate::input::{Input, Origin, Pull, ReadOptions};
 use crate::pipeline::{Job, Sink, lock, run};
 
 /// Cracks each line of `reader` as a message, on all cores, and writes the plaintexts in order.
@@ -47,6 +47,8 @@ pub fn crack_stream(
     let input = Input::new("", Origin::Reader(Pull(&read)));
     let job = Job {
         layout: Layout { split: Split::Lines, ..Layout::default() },
+        // The caller would not see where one member ends and the next begins.
+        read: ReadOptions { opens_archives: false, ..ReadOptions::default() },
         ..Job::new(config(cracker))
     };
     let mut sink = Written { writer, fault: None };

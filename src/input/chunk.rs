@@ -5,6 +5,7 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::feed::Bytes;
+use super::member::Member;
 use super::readers::CUT_SHORT;
 use crate::base::Note;
 use crate::format::{Format, Found, WholeFile};
@@ -39,6 +40,8 @@ pub struct Chunk {
     pub bytes: Bytes,
     /// The format of the input. A list has no format, nor has an input that could not be opened.
     pub(super) format: Option<Arc<dyn Format>>,
+    /// The member of an archive that the chunk is from, if it is from one.
+    pub member: Option<Arc<Member>>,
     pub part: Part,
     /// The number of bytes before the chunk in its input.
     pub offset: u64,
@@ -71,9 +74,10 @@ impl Chunk {
         if let Part::Piece(piece) = &self.part { Some(piece) } else { None }
     }
 
-    /// The only chunk of an input that cannot be opened. The chunk is empty, and reports `cause`.
-    pub fn failed(cause: String) -> Self {
-        Self { last: true, failure: Some(Note::failure(cause)), ..Self::default() }
+    /// The only chunk of an input that has no text, with the `failure` to open the input if there
+    /// was one.
+    pub fn empty(failure: Option<String>) -> Self {
+        Self { last: true, failure: failure.map(Note::failure), ..Self::default() }
     }
 
     /// Fails if the chunk is mapped from a file that has since been cut short. Call this after

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::chunk::{Chunk, Part, Piece};
 use super::encoding::Malformed;
 use super::feed::{Feed, Lookahead, SpareBuffer};
-use super::origin::{Input, ReadOptions};
+use super::origin::Input;
 use crate::base::limits::MAX_RECORD;
 use crate::base::terminal::{self, LONGEST_SEQUENCE};
 use crate::base::text::safe_cut;
@@ -64,20 +64,19 @@ pub struct Chunker<'a> {
 }
 
 impl<'a> Chunker<'a> {
-    /// Opens `input` for chunks of about `size` bytes.
+    /// Starts to cut `feed`, which is the text of `input`, into chunks of about `size` bytes.
     ///
     /// # Errors
-    /// Why the input cannot be opened, or cannot be read as `layout` asks.
+    /// Why the input cannot be read as `layout` asks.
     pub fn open(
-        input: &Input<'a>,
-        options: &ReadOptions,
+        input: &Input,
+        mut feed: Feed<'a>,
         layout: &Layout,
         kernel: Kernel,
         size: usize,
         spare: &mut SpareBuffer,
         judge: TextProbe,
     ) -> Result<Self, String> {
-        let mut feed = input.open(options).map_err(|error| describe(&error))?;
         feed.reuse_buffer(spare);
         let opening = choose_format(&mut feed, input, layout, kernel, size, judge)?;
         let state = if opening.preamble == 0 && opening.note.is_none() {
@@ -115,6 +114,7 @@ impl<'a> Chunker<'a> {
             offset,
             format: Some(self.format.clone()),
             part,
+            member: None,
             found: None,
             last: false,
             note: None,

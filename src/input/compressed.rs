@@ -25,6 +25,9 @@ const PORTION: usize = 64 << 10;
 pub enum Compression {
     Gzip,
     Zstd,
+    /// The data of gzip with no header or checksum, as a zip has it.
+    #[cfg(feature = "archives")]
+    Deflate,
 }
 
 impl Compression {
@@ -43,6 +46,8 @@ impl Compression {
 pub fn decompress(compression: Compression, stream: Stream) -> io::Result<Stream> {
     let codec = match compression {
         Compression::Gzip => Codec::Gzip(Box::new(Decompress::new_gzip(GZIP_WINDOW_LOG))),
+        #[cfg(feature = "archives")]
+        Compression::Deflate => Codec::Deflate(Box::new(Decompress::new(false))),
         #[cfg(target_family = "wasm")]
         Compression::Zstd => {
             return Err(io::Error::other("zstd is not read here; unpack it first"));
@@ -65,6 +70,8 @@ pub fn decompress(compression: Compression, stream: Stream) -> io::Result<Stream
 
 enum Codec {
     Gzip(Box<Decompress>),
+    #[cfg(feature = "archives")]
+    Deflate(Box<Decompress>),
     #[cfg(not(target_family = "wasm"))]
     Zstd(Decoder<'static>),
 }
@@ -79,30 +86,52 @@ struct Step {
 
 impl Codec {
     fn name(&self) -> &'static str {
-        if matches!(self, Self::Gzip(_)) { "gzip" } else { "zstd" }
+        match self {
+            Self::Gzip(_) => "gzip",
+            #[cfg(feature = "archives")]
+            Self::Deflate(_) => "deflate",
+            #[cfg(not(target_family = "wasm"))]
+            Self::Zstd(_) => "zstd",
+        }
+    }
+
+    /// Whether another frame may follow the end of one.
+    fn has_frames(&self) -> bool {
+        match self {
+            #[cfg(feature = "archives")]
+            Self::Deflate(_) => false,
+            _ => true,
+        }
     }
 
     fn step(&mut self, input: &[u8], output: &mut [u8]) -> Step {
         match self {
             Self::Gzip(gzip) => gzip_step(gzip, input, output),
+            #[cfg(feature = "archives")]
+            Self::Deflate(deflate) => inflate_step(deflate, input, output),
             #[cfg(not(target_family = "wasm"))]
             Self::Zstd(zstd) => zstd_step(zstd, input, output),
         }
     }
 }
 
-/// Decodes some of `input` into `output`. After a frame's end, `gzip` is ready for the next frame.
-fn gzip_step(gzip: &mut Decompress, input: &[u8], output: &mut [u8]) -> Step {
-    let read_before = gzip.total_in();
-    let written_before = gzip.total_out();
-    let status = gzip.decompress(input, output, FlushDecompress::None);
-    let step = Step {
-        read: (gzip.total_in() - read_before) as usize,
-        written: (gzip.total_out() - written_before) as usize,
+/// Decodes some of `input` into `output`.
+fn inflate_step(decoder: &mut Decompress, input: &[u8], output: &mut [u8]) -> Step {
+    let read_before = decoder.total_in();
+    let written_before = decoder.total_out();
+    let status = decoder.decompress(input, output, FlushDecompress::None);
+    Step {
+        read: (decoder.total_in() - read_before) as usize,
+        written: (decoder.total_out() - written_before) as usize,
         frame_ended: status
             .map(|status| status == Status::StreamEnd)
             .map_err(|error| error.to_string()),
-    };
+    }
+}
+
+/// Decodes some of `input` into `output`. After a frame's end, `gzip` is ready for the next frame.
+fn gzip_step(gzip: &mut Decompress, input: &[u8], output: &mut [u8]) -> Step {
+    let step = inflate_step(gzip, input, output);
     if step.frame_ended == Ok(true) {
         *gzip = Decompress::new_gzip(GZIP_WINDOW_LOG);
     }
@@ -150,7 +179,7 @@ impl Read for Decompressor<'_> {
             let input = if may_wait { self.source.fill_buf()? } else { self.source.buffer() };
             if self.is_between_frames {
                 let padding = input.iter().take_while(|&&byte| byte == 0).count();
-                if input.is_empty() {
+                if input.is_empty() || !self.codec.has_frames() {
                     return Ok(0);
                 } else if padding > 0 {
                     self.source.consume(padding);

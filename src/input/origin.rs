@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU64;
 
 use encoding_rs::Encoding;
 
+use super::member::{Contents, Member};
 use super::readers::Pull;
 
 /// Messages that are already in memory.
@@ -51,6 +52,10 @@ pub enum Origin<'a> {
     Reader(Pull<'a>),
     /// Messages in memory, which need no splitting.
     List(&'a dyn List),
+    /// Bytes that know how to open themselves, as those of an archive's member do.
+    Contents(Arc<dyn Contents + 'a>),
+    /// No text at all, not even an empty file that a format could find fault with.
+    Nothing,
 }
 
 /// One input of a run.
@@ -65,7 +70,13 @@ pub struct Input<'a> {
     /// The input's size as stored, if that is known before the input is opened. The size only
     /// guides the sharing of work.
     pub size: Option<u64>,
+    /// Which member of an archive the input is, if it is one.
+    pub member: Option<Arc<Member>>,
 }
+
+/// The members of an archive, in the archive's order. There is always at least one, though it may
+/// only stand in for [the archive itself](Member::is_archive_itself).
+pub type Members<'a> = Box<dyn Iterator<Item = Input<'a>> + Send + 'a>;
 
 /// How to read inputs.
 #[derive(Clone, Debug)]
@@ -78,6 +89,9 @@ pub struct ReadOptions {
     pub has_nuls: bool,
     /// Whether binary data of an unknown kind is read, as it is under a cipher of bytes.
     pub takes_binary: bool,
+    /// Whether a zip or a tar is read member by member, and not refused. This needs the feature
+    /// `archives`.
+    pub opens_archives: bool,
     /// Counts the bytes taken from inputs, as they are stored.
     pub progress: Arc<AtomicU64>,
 }
@@ -89,6 +103,7 @@ impl Default for ReadOptions {
             encoding: None,
             has_nuls: false,
             takes_binary: true,
+            opens_archives: true,
             progress: Arc::default(),
         }
     }
@@ -97,6 +112,6 @@ impl Default for ReadOptions {
 impl<'a> Input<'a> {
     /// An input that is not live, and whose size is unknown.
     pub fn new(name: impl Into<String>, origin: Origin<'a>) -> Self {
-        Self { name: name.into(), origin, live: false, size: None }
+        Self { name: name.into(), origin, live: false, size: None, member: None }
     }
 }

@@ -1,5 +1,5 @@
-//! Small readers that inputs are built from: one that calls a function, one that counts bytes, and
-//! one that notices a file being cut short.
+//! Small readers that inputs are built from: one that calls a function, one that fails, one that
+//! counts bytes, and one that notices a file being cut short.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,6 +11,23 @@ pub const CUT_SHORT: &str = "the file was cut short while it was being read";
 
 /// Any source of bytes that is read in order.
 pub type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+/// The bytes of an input that can be read at any offset, as a zip's must be.
+#[cfg_attr(not(feature = "archives"), expect(dead_code))]
+pub enum Seekable<'a> {
+    File { file: Arc<File>, len: u64 },
+    Memory(&'a [u8]),
+}
+
+impl Seekable<'_> {
+    /// The number of bytes.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::File { len, .. } => *len,
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+}
 
 /// A function that works as [`Read::read`] does. Unlike a reader, the function can be copied and
 /// shared between threads, as an input must be.
@@ -30,6 +47,15 @@ pub fn read_once(reader: &mut impl Read, into: &mut [u8]) -> io::Result<usize> {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             result => return result,
         }
+    }
+}
+
+/// A reader that always fails, for this reason.
+pub struct Failing(pub String);
+
+impl Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::other(self.0.clone()))
     }
 }
 
@@ -55,7 +81,7 @@ impl<R: Read> Read for Counted<R> {
 
 /// A regular file that fails, in place of ending early, if it shrinks while it is read.
 pub struct CheckedFile {
-    file: File,
+    file: Arc<File>,
     /// The length of the file when it was opened.
     expected_len: u64,
     position: u64,
@@ -65,7 +91,7 @@ pub struct CheckedFile {
 }
 
 impl CheckedFile {
-    pub fn new(file: File, expected_len: u64) -> Self {
+    pub fn new(file: Arc<File>, expected_len: u64) -> Self {
         Self { file, expected_len, position: 0, has_ended: false }
     }
 }

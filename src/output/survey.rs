@@ -255,6 +255,17 @@ impl Survey {
         }
     }
 
+    /// Gives the survey of one batch another number for its `input`.
+    pub(crate) fn renumber(&mut self, input: usize) {
+        self.runs.iter_mut().for_each(|run| run.input = input);
+        self.samples.iter_mut().flatten().for_each(|sample| sample.input = input);
+        self.files.list.iter_mut().for_each(|file| file.input = input);
+        if let Some(OuterRuns { first, last }) = &mut self.outer_runs {
+            first.input = input;
+            last.input = input;
+        }
+    }
+
     /// Adds the survey of the next batch.
     pub(crate) fn add(&mut self, more: &Self) {
         add_each(&mut self.classes, &more.classes);

@@ -1,13 +1,14 @@
 //! A batch of messages on its way through the stages, and what is left of it once it is rendered.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::one_key::Pools;
 use super::sink::Totals;
 use super::texts::ScoredTexts;
 use crate::base::{Buffer, Message, Note};
 use crate::format::Found;
-use crate::input::{Chunk, SpareBuffer};
+use crate::input::{Chunk, Member, SpareBuffer};
 use crate::output::Class;
 use crate::selection::Picks;
 use crate::solve::verdict::Answer;
@@ -66,6 +67,11 @@ impl Batch {
         spare
     }
 
+    /// A value that is equal for two batches only if they are from one input, or from one member.
+    pub fn file(&self) -> impl Copy + Eq + use<> {
+        (self.input, self.chunk.member.as_ref().map(Arc::as_ptr))
+    }
+
     pub fn messages(&self) -> &[Message] {
         &self.found.messages
     }
@@ -81,6 +87,8 @@ impl Batch {
 pub struct Rendered {
     /// The number of the batch's input.
     pub input: usize,
+    /// The member that the batch is from, if the input is an archive.
+    pub member: Option<Arc<Member>>,
     pub output: Buffer,
     /// The stretches of `output` that were decoded, if those are to be shown in colour.
     pub highlights: Vec<Range<usize>>,
@@ -91,7 +99,7 @@ pub struct Rendered {
     /// Set if the file was truncated while it was mapped, so that `output` was not made from the
     /// input's real bytes.
     pub lost: Option<Note>,
-    /// Whether the input ends with this batch.
+    /// Whether the input, or the member, ends with this batch.
     pub is_last: bool,
     /// Whether `output` is the name of the input, as `-l` prints it. A name is written only once
     /// for each input.

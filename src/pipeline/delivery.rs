@@ -7,7 +7,7 @@ use super::batch::Rendered;
 use super::sink::{Sink, Totals};
 use crate::base::Severity;
 
-/// What has happened to the input that is being delivered.
+/// What has happened to the input, or the member, that is being delivered.
 #[derive(Default)]
 struct InputState {
     /// Whether the input has had its one note on skipped text.
@@ -16,6 +16,8 @@ struct InputState {
     is_lost: bool,
     /// Whether any of the input's output has been written.
     has_output: bool,
+    /// Whether the sink has been told which member this is.
+    has_begun_member: bool,
 }
 
 /// The sink of a run, and what has been delivered to it so far.
@@ -25,11 +27,19 @@ pub struct Delivery<'a> {
     /// The sink's first error, which stops the run.
     error: Option<io::Error>,
     current: InputState,
+    /// The number of inputs and members that have ended.
+    finished: usize,
 }
 
 impl<'a> Delivery<'a> {
     pub fn new(sink: &'a mut dyn Sink) -> Self {
-        Self { sink, totals: Totals::default(), error: None, current: InputState::default() }
+        Self {
+            sink,
+            totals: Totals::default(),
+            error: None,
+            current: InputState::default(),
+            finished: 0,
+        }
     }
 
     /// Whether the sink has failed, after which nothing more is delivered.
@@ -72,6 +82,10 @@ impl<'a> Delivery<'a> {
     }
 
     fn deliver_one(&mut self, part: &mut Rendered) -> io::Result<()> {
+        if let Some(member) = part.member.as_ref().filter(|_| !self.current.has_begun_member) {
+            self.current.has_begun_member = true;
+            self.sink.begin_member(part.input, member);
+        }
         if let Some(note) = part.lost.take().filter(|_| !self.current.is_lost) {
             self.current.is_lost = true;
             self.sink.note(part.input, note);
@@ -82,11 +96,16 @@ impl<'a> Delivery<'a> {
                 self.current.has_output = true;
                 self.write_output(part)?;
             }
+            // Only here is it known how many members the archives before this input had.
+            if let Some(survey) = &mut part.totals.survey {
+                survey.renumber(self.finished);
+            }
             self.totals.add(&part.totals);
             self.deliver_notes(part)?;
         }
         if part.is_last {
             self.current = InputState::default();
+            self.finished += 1;
             self.sink.finish(part.input)?;
         }
         Ok(())

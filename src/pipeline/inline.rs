@@ -1,11 +1,13 @@
 //! All the stages on one thread, with no locks: for a small input among many, and for a single
 //! message.
 
+use std::borrow::Cow;
+
 use super::batch::{Batch, Rendered};
 use super::job::Job;
 use super::one_key::{Pass, Pools};
 use super::sequencer::{Sequencer, Wait};
-use super::work::Chunks;
+use super::work::Content;
 use super::worker::Worker;
 use crate::base::{Note, describe};
 use crate::input::{Chunk, Input};
@@ -13,58 +15,78 @@ use crate::output::MessageWriter;
 use crate::recipe::Direction;
 use crate::solve::verdict::Answer;
 
-/// Calls `read` for each pass that `job` makes over `input`, which has this `number`. There is one
-/// pass, or two if the job finds one key for the whole input. If the input cannot be made ready for
-/// two passes, returns a part with no output and a note that says why.
-pub fn in_passes(
+/// `input`, which has this `number`, made ready for the passes that `job` makes over it. If that
+/// fails, returns a part with no output and a note that says why.
+pub fn ready_for_passes<'input, 'a>(
     job: &Job,
-    input: &Input,
+    input: &'input Input<'a>,
     number: usize,
-    mut read: impl FnMut(&Input, Pass) -> Pools,
-) -> Option<Rendered> {
+) -> Result<Cow<'input, Input<'a>>, Box<Rendered>> {
     if !job.finds_one_key() {
-        read(input, Pass::Crack);
-        return None;
+        return Ok(Cow::Borrowed(input));
     }
-    match input.rereadable() {
-        Ok(input) => {
-            let answers = read(&input, Pass::Pool).conclude(job.config);
-            read(&input, Pass::Apply(&answers));
-            None
-        }
-        Err(error) => {
-            let notes = vec![Note::failure(describe(&error))];
-            Some(Rendered { input: number, notes, is_last: true, ..Rendered::default() })
-        }
+    input.rereadable().map(Cow::Owned).map_err(|error| {
+        Box::new(Rendered {
+            input: number,
+            member: input.member.clone(),
+            notes: vec![Note::failure(describe(&error))],
+            is_last: true,
+            ..Rendered::default()
+        })
+    })
+}
+
+/// Calls `read` for each pass that `job` makes over an input. There is one pass, or two if the job
+/// finds one key for the whole input.
+pub fn in_passes(job: &Job, mut read: impl FnMut(Pass) -> Pools) {
+    if job.finds_one_key() {
+        let answers = read(Pass::Pool).conclude(job.config);
+        read(Pass::Apply(&answers));
+    } else {
+        read(Pass::Crack);
     }
 }
 
+/// A function that gets each part of the output, and says whether to go on.
+type TakePart<'take, 'a> = &'take mut dyn FnMut(&mut Worker<'a>, Rendered) -> bool;
+
 impl<'a> Worker<'a> {
-    /// Takes all of `input`, which has this `number`, through the stages. `take` gets each part of
-    /// the output, and says whether to go on.
+    /// Takes all of `input`, which has this `number`, through the stages. Returns false if `take`
+    /// has asked to stop.
     pub(super) fn run_input(
         &mut self,
         input: &Input,
         number: usize,
-        take: &mut dyn FnMut(&mut Self, Rendered) -> bool,
-    ) {
+        take: TakePart<'_, 'a>,
+    ) -> bool {
         let job = &self.job.clone();
-        let failure = in_passes(job, input, number, |input, pass| {
+        let input = match ready_for_passes(job, input, number) {
+            Ok(input) => input,
+            Err(failure) => return take(self, *failure),
+        };
+        let mut goes_on = true;
+        in_passes(job, |pass| {
             let mut sequencer = Sequencer::default();
-            let mut chunks =
-                self.with_read_context(|spare, judge| Chunks::open(job, input, spare, judge));
-            'input: while let Some(chunk) = self.with_read_context(|spare, _| chunks.next(spare)) {
-                for batch in sequencer.admit(self.solve(number, chunk, pass), Wait::WithinInput) {
-                    if self.render(batch, input, pass).is_some_and(|part| !take(self, part)) {
-                        break 'input;
+            match self.with_read_context(|spare, judge| Content::open(job, &input, spare, judge)) {
+                Content::Chunks(mut chunks) => {
+                    while goes_on
+                        && let Some(chunk) = self.with_read_context(|spare, _| chunks.next(spare))
+                    {
+                        let solved = self.solve(number, chunk, pass);
+                        goes_on = sequencer.admit(solved, Wait::WithinInput).all(|batch| {
+                            self.render(batch, &input, pass).is_none_or(|part| take(self, part))
+                        });
                     }
+                }
+                // An archive has no key of its own. Each member gets both passes in its turn.
+                Content::Members(_) if matches!(pass, Pass::Pool) => {}
+                Content::Members(mut members) => {
+                    goes_on = members.all(|member| self.run_input(&member, number, take));
                 }
             }
             sequencer.pools
         });
-        if let Some(part) = failure {
-            take(self, part);
-        }
+        goes_on
     }
 
     /// Takes one `message` through the stages up to its decision, with `top` candidates ranked.

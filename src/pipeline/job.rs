@@ -201,6 +201,8 @@ impl<'a> Job<'a> {
             has_folds: !input.live && self.decodes() && options.unwrap && options.only.is_none(),
             is_encrypting: !self.decodes(),
             is_detailed: self.is_detailed(),
+            // The members to come are unknown, and any of them may be the one with the named field.
+            expects_table: self.layout.expects_table && input.member.is_none(),
             ..self.layout
         }
     }

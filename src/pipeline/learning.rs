@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use super::job::Job;
 use super::lock::lock;
 use super::sink::{Sink, Totals};
-use super::work::Chunks;
+use super::work::{Chunks, Content};
 use super::worker::Worker;
 use crate::config::Config;
 use crate::input::{Input, List, Origin, Pull, ReadOptions, Recording};
@@ -97,8 +97,19 @@ impl LearningTexts {
 
     /// Adds the first messages of `input`, as far as the budget allows.
     fn read(&mut self, job: &Job, input: &Input, worker: &mut Worker) {
-        let mut chunks =
-            worker.with_read_context(|spare, judge| Chunks::open(job, input, spare, judge));
+        match worker.with_read_context(|spare, judge| Content::open(job, input, spare, judge)) {
+            Content::Chunks(chunks) => self.read_chunks(chunks, worker),
+            Content::Members(mut members) => {
+                while self.budget > 0
+                    && let Some(member) = members.next()
+                {
+                    self.read(job, &member, worker);
+                }
+            }
+        }
+    }
+
+    fn read_chunks(&mut self, mut chunks: Chunks, worker: &mut Worker) {
         while self.budget > 0
             && let Some(mut chunk) = worker.with_read_context(|spare, _| chunks.next(spare))
         {

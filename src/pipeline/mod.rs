@@ -14,6 +14,7 @@
 //! workers, and `inline` takes a small input, or one message, through those stages on one thread.
 
 mod batch;
+mod cursor;
 mod delivery;
 mod flaws;
 mod inline;

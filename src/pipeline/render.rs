@@ -19,7 +19,8 @@ use crate::recipe::{Direction, Key, Plan, Recipe};
 use crate::solve::verdict::{Standing, Verdict};
 
 impl Worker<'_> {
-    /// The output of `batch`, which is part of `input`. The pass that pools evidence has no output.
+    /// The output of `batch`, which is part of `input` or of one of its members. The pass that pools
+    /// evidence has no output.
     pub(super) fn render(
         &mut self,
         mut batch: Box<Batch>,
@@ -39,10 +40,12 @@ impl Worker<'_> {
         if !self.job.decodes() {
             assign_encryption_keys(&self.job, batch, is_refused);
         } else if !is_refused || self.job.top > 0 {
-            self.decide(batch, input.live, if opens { self.job.top } else { 0 });
+            let is_live = input.live && batch.chunk.member.is_none();
+            self.decide(batch, is_live, if opens { self.job.top } else { 0 });
         }
         let mut rendered = Rendered {
             input: batch.input,
+            member: batch.chunk.member.clone(),
             output: self.spare_outputs.pop().unwrap_or_default(),
             is_last: batch.chunk.last,
             is_name: self.job.naming == Naming::Files,
@@ -104,7 +107,7 @@ impl Worker<'_> {
             classes: &batch.classes,
             selected: job.classes,
             ranked: &batch.ranked,
-            file: &input.name,
+            file: chunk.member.as_ref().map_or(&input.name, |member| &member.name),
             senders: job.layout.key_by.map(|_| &found.senders),
             has_places: job.naming == Naming::Places,
             first_line: batch.first_line,

@@ -4,17 +4,18 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
+use super::cursor::Cursor;
 use super::delivery::Delivery;
-use super::inline::in_passes;
+use super::inline::{in_passes, ready_for_passes};
 use super::job::Job;
 use super::learning::after_learning;
 use super::lock::lock;
 use super::one_key::Pass;
 use super::sink::{Sink, Totals};
 use super::threads::run_pass;
-use super::work::{WorkQueue, is_small, small_input_limit};
+use super::work::{SmallLimits, WorkQueue};
 use crate::config::Config;
-use crate::input::{Input, List, Origin};
+use crate::input::{Input, List, Opened, Origin};
 use crate::output::Rows;
 
 /// The size of a batch of a list. Such a batch stays in a core's cache, and its results are enough
@@ -38,28 +39,45 @@ pub fn run(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Total
 /// Runs a `job` that has nothing to learn first.
 fn run_inputs(job: &Job, inputs: &[Input], sink: &mut dyn Sink) -> io::Result<Totals> {
     let mut delivery = Delivery::new(sink);
-    let small_limit = small_input_limit(job, inputs.len());
-    // A large input with one key needs the threads to itself, for each of its two passes. Any other
-    // consecutive inputs share one pass, in which a thread makes both passes over a small input.
-    let runs_alone = |input: &Input| job.finds_one_key() && !is_small(input, small_limit);
-    let mut first_input = 0;
-    for group in inputs.chunk_by(|one, next| !runs_alone(one) && !runs_alone(next)) {
-        if runs_alone(&group[0]) {
-            let failure = in_passes(job, &group[0], first_input, |input, pass| {
-                let queue = WorkQueue::new(job, std::slice::from_ref(input), first_input, None);
-                run_pass(queue, pass, &mut delivery)
-            });
-            delivery.deliver(Vec::from_iter(failure).as_mut_slice());
-        } else {
-            let queue = WorkQueue::new(job, group, first_input, small_limit);
-            run_pass(queue, Pass::Crack, &mut delivery);
-        }
-        first_input += group.len();
-        if delivery.has_stopped() {
-            break;
-        }
+    if job.finds_one_key() {
+        run_with_one_key(job, inputs, &mut delivery);
+    } else {
+        let mut cursor = Cursor::new(inputs, 0);
+        let queue = WorkQueue::new(job, inputs, &mut cursor, SmallLimits::new(job, inputs.len()));
+        run_pass(queue, Pass::Crack, &mut delivery);
     }
     delivery.finish()
+}
+
+/// Runs a `job` that finds one key for each input, and for each member of an archive.
+///
+/// A large input needs the threads to itself, for each of its two passes. Consecutive small inputs
+/// share one pass, in which a thread makes both passes over an input.
+fn run_with_one_key(job: &Job, inputs: &[Input], delivery: &mut Delivery) {
+    let small_limits = SmallLimits::new(job, inputs.len());
+    let mut cursor = Cursor::new(inputs, 0);
+    while !delivery.has_stopped() && cursor.peek().is_some() {
+        let Some(large) = cursor.take_if(|input| !small_limits.is_small(input)) else {
+            let queue = WorkQueue::new(job, inputs, &mut cursor, small_limits).only_small();
+            run_pass(queue, Pass::Crack, delivery);
+            continue;
+        };
+        let input = match ready_for_passes(job, &large.input, large.number) {
+            Ok(input) => input.into_owned(),
+            Err(failure) => {
+                delivery.deliver(&mut [*failure]);
+                continue;
+            }
+        };
+        if let Ok(Opened::Archive(members)) = input.open(&job.read_options()) {
+            cursor.enter(&large, members);
+            continue;
+        }
+        in_passes(job, |pass| {
+            let mut alone = Cursor::new(std::slice::from_ref(&input), large.number);
+            run_pass(WorkQueue::new(job, inputs, &mut alone, SmallLimits::NONE), pass, delivery)
+        });
+    }
 }
 
 /// Cracks the messages of `list` on `threads` threads, or else on all cores. The results equal

@@ -72,12 +72,12 @@ impl Sequencer {
     pub fn admit(&mut self, mut batch: Box<Batch>, wait: Wait) -> impl Iterator<Item = Box<Batch>> {
         self.pools.merge(std::mem::take(&mut batch.pools));
         self.place(&mut batch);
-        let input = batch.input;
+        let file = batch.file();
         let ends_input = batch.chunk.last;
         let context = &mut batch.solution.context;
         self.linker.link(context, &batch.found.messages, batch.chunk.len());
         for earlier in &mut self.held {
-            if earlier.input == input || context.grouping == Grouping::Senders {
+            if earlier.file() == file || context.grouping == Grouping::Senders {
                 context.lend(&batch.found.messages, &mut earlier.solution.context);
             }
         }
@@ -91,7 +91,7 @@ impl Sequencer {
             let may_wait = match wait {
                 Wait::Never => false,
                 Wait::AcrossInputs if context.grouping == Grouping::Senders => true,
-                _ => held.input == input && !ends_input,
+                _ => held.file() == file && !ends_input,
             };
             !may_wait || !self.linker.is_awaited_by(context)
         };

@@ -2,16 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::flaws::Flaws;
 use super::pieces::Searched;
 use crate::base::Note;
+use crate::input::Member;
 use crate::options::Cipher;
 use crate::output::survey::Survey;
 
 /// Receives a run's output and notes, in order. Inputs are numbered as they were given.
+///
+/// An archive is delivered member by member, all under the archive's number. Each member starts
+/// with [`Self::begin_member`] and ends with [`Self::finish`].
 pub trait Sink: Send {
+    /// Starts on a `member` of the archive that is this input.
+    fn begin_member(&mut self, _input: usize, _member: &Arc<Member>) {}
+
     /// Takes the next bytes of an input's output.
     fn write(&mut self, input: usize, bytes: &[u8]) -> io::Result<()>;
 
@@ -24,7 +32,7 @@ pub trait Sink: Send {
     /// Takes a note on an input.
     fn note(&mut self, input: usize, note: Note);
 
-    /// Ends an input. No more output or notes come from that input.
+    /// Ends an input or a member, from which no more output or notes come.
     fn finish(&mut self, _input: usize) -> io::Result<()> {
         Ok(())
     }
@@ -64,7 +72,8 @@ pub struct Totals {
     pub keys: BTreeMap<u8, u64>,
     /// How many messages had each cipher, if ciphers are named.
     pub ciphers: BTreeMap<Cipher, u64>,
-    /// What is in the inputs, if the job is a survey.
+    /// What is in the inputs, if the job is a survey. The survey numbers the files in the order in
+    /// which the sink finishes them, so each member of an archive has a number of its own.
     pub survey: Option<Box<Survey>>,
     /// What the sample of the inputs says is wrong with the run's options.
     pub flaws: Flaws,

@@ -7,11 +7,11 @@
 //! which bounds memory.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::batch::{Batch, Rendered};
+use super::cursor::Numbered;
 use super::delivery::Delivery;
 use super::job::{Job, Store};
 use super::lock::{OrderedLock, lock};
@@ -28,28 +28,30 @@ const RUN_AHEAD: usize = 2;
 /// A small compressed input may have output of any size. With this much output in hand, a thread
 /// waits for its ticket and delivers what it has.
 const MOST_HELD_BYTES: usize = 8 << 20;
+/// A small archive may have very many members with little output. This many parts in hand count as
+/// [`MOST_HELD_BYTES`] do.
+const MOST_HELD_PARTS: usize = 256;
 
 /// What the threads of one pass share.
-struct Shared<'a, 'sink> {
+struct Shared<'pass, 'a, 'sink> {
     job: &'a Job<'a>,
-    pass: Pass<'a>,
+    pass: Pass<'pass>,
+    /// All the inputs of the run.
     inputs: &'a [Input<'a>],
-    /// The number of the first of `inputs` in the run.
-    first_input: usize,
-    queue: Mutex<WorkQueue<'a>>,
+    queue: Mutex<WorkQueue<'pass, 'a>>,
     sequencer: OrderedLock<Sequencer>,
-    delivery: OrderedLock<&'a mut Delivery<'sink>>,
+    delivery: OrderedLock<&'pass mut Delivery<'sink>>,
     time_locked: Stopwatch,
     /// Set once the sink has failed or a thread has panicked, after which no more work is taken.
     has_stopped: AtomicBool,
 }
 
 /// Work that has yet to be rendered.
-enum Pending {
+enum Pending<'a> {
     /// The batch waits for this turn at the sequencer.
-    Solved { turn: u64, batch: Box<Batch> },
-    /// The numbers of small inputs that have yet to be opened.
-    Inputs(Range<usize>),
+    Solved { turn: u64, wait: Wait, batch: Box<Batch> },
+    /// Small inputs that have yet to be opened.
+    Inputs(Vec<Numbered<'a>>),
 }
 
 /// The parts of the output that have one ticket.
@@ -62,7 +64,7 @@ struct Finished {
 struct ThreadState<'a> {
     worker: Worker<'a>,
     /// The items that have yet to be rendered, each after its ticket. The oldest is first.
-    pending: VecDeque<(u64, Pending)>,
+    pending: VecDeque<(u64, Pending<'a>)>,
     /// The output that waits for delivery. The oldest is first.
     finished: VecDeque<Finished>,
 }
@@ -85,7 +87,6 @@ pub fn run_pass(queue: WorkQueue, pass: Pass, delivery: &mut Delivery) -> Pools 
         job,
         pass,
         inputs: queue.inputs,
-        first_input: queue.first_input,
         queue: Mutex::new(queue),
         sequencer: OrderedLock::new(Sequencer::default()),
         delivery: OrderedLock::new(delivery),
@@ -109,11 +110,11 @@ pub fn run_pass(queue: WorkQueue, pass: Pass, delivery: &mut Delivery) -> Pools 
 
 /// Releases the other threads if its own thread panics. Otherwise they would wait forever for the
 /// turns that the panicked thread holds.
-struct PanicGuard<'shared, 'a, 'sink> {
-    shared: &'shared Shared<'a, 'sink>,
+struct PanicGuard<'shared, 'pass, 'a, 'sink> {
+    shared: &'shared Shared<'pass, 'a, 'sink>,
 }
 
-impl Drop for PanicGuard<'_, '_, '_> {
+impl Drop for PanicGuard<'_, '_, '_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.shared.has_stopped.store(true, Ordering::Relaxed);
@@ -123,10 +124,10 @@ impl Drop for PanicGuard<'_, '_, '_> {
     }
 }
 
-impl<'a> Shared<'a, '_> {
+impl<'a> Shared<'_, 'a, '_> {
     /// Starts the other threads, and works beside them to the end of the pass. The pool is the
     /// pass's own, since rayon's global pool would not survive a caller that forks.
-    fn work_with_helpers(&self, state: ThreadState) {
+    fn work_with_helpers(&self, state: ThreadState<'a>) {
         let helpers = self.job.thread_count() - 1;
         // If the system gives no threads, this one does all the work.
         match (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build()) {
@@ -138,14 +139,14 @@ impl<'a> Shared<'a, '_> {
         }
     }
 
-    fn work(&self, mut state: ThreadState) {
+    fn work(&self, mut state: ThreadState<'a>) {
         let _guard = PanicGuard { shared: self };
         while self.step(&mut state) {}
     }
 
     /// Does the most urgent thing that this thread can: deliver, render, or take more work. The
     /// thread waits only if it can do none of those. Returns false when all its work is done.
-    fn step(&self, state: &mut ThreadState) -> bool {
+    fn step(&self, state: &mut ThreadState<'a>) -> bool {
         let next_ticket = state.finished.front().map(|finished| finished.ticket);
         let can_render = state.pending.front().map(|(_, pending)| match pending {
             Pending::Solved { turn, .. } => self.sequencer.is_due(*turn),
@@ -175,7 +176,7 @@ impl<'a> Shared<'a, '_> {
     /// Takes an item of work if one is to be had, and solves the item if it is a chunk. Returns
     /// whether an item was taken. A thread that holds work never blocks here, since other threads
     /// may be waiting for that work.
-    fn take_work(&self, state: &mut ThreadState) -> bool {
+    fn take_work(&self, state: &mut ThreadState<'a>) -> bool {
         let is_idle = state.held() == 0;
         // The thread that has locked the queue may be waiting for input, or for this thread's
         // batches.
@@ -197,29 +198,13 @@ impl<'a> Shared<'a, '_> {
         drop(queue);
         let Some((ticket, work)) = next else { return false };
         let pending = match work {
-            Work::Chunk { turn, input, chunk } => {
-                Pending::Solved { turn, batch: state.worker.solve(input, *chunk, self.pass) }
+            Work::Chunk { turn, wait, input, chunk } => {
+                Pending::Solved { turn, wait, batch: state.worker.solve(input, *chunk, self.pass) }
             }
-            Work::Inputs(numbers) => Pending::Inputs(numbers),
+            Work::Inputs(inputs) => Pending::Inputs(inputs),
         };
         state.pending.push_back((ticket, pending));
         true
-    }
-
-    fn input(&self, number: usize) -> &'a Input<'a> {
-        &self.inputs[number - self.first_input]
-    }
-
-    /// Which later batches `batch` may wait for at the sequencer.
-    fn allowed_wait(&self, batch: &Batch) -> Wait {
-        let ends_pass = batch.chunk.last && batch.input + 1 == self.first_input + self.inputs.len();
-        if ends_pass || self.input(batch.input).live {
-            Wait::Never
-        } else if self.job.has_senders() {
-            Wait::AcrossInputs
-        } else {
-            Wait::WithinInput
-        }
     }
 
     /// Renders the oldest of a thread's pending work. For a chunk, the output is that of the
@@ -228,35 +213,36 @@ impl<'a> Shared<'a, '_> {
         let Some((ticket, pending)) = state.pending.pop_front() else { return };
         let mut finished = Finished { ticket, parts: Vec::new() };
         match pending {
-            Pending::Solved { turn, batch } => {
-                let wait = self.allowed_wait(&batch);
+            Pending::Solved { turn, wait, batch } => {
                 let mut ready = Vec::new();
                 self.sequencer.in_turn(turn, |sequencer| {
                     self.time_locked.time(|| ready.extend(sequencer.admit(batch, wait)))
                 });
                 for batch in ready {
-                    let input = self.input(batch.input);
+                    let input = &self.inputs[batch.input];
                     finished.parts.extend(state.worker.render(batch, input, self.pass));
                 }
             }
-            Pending::Inputs(numbers) => {
-                finished.parts.reserve(numbers.len());
-                for number in numbers.take_while(|_| !self.has_stopped()) {
-                    self.run_small_input(state, number, &mut finished);
+            Pending::Inputs(inputs) => {
+                finished.parts.reserve(inputs.len());
+                for small in inputs.iter().take_while(|_| !self.has_stopped()) {
+                    self.run_small_input(state, small, &mut finished);
                 }
             }
         }
         state.finished.push_back(finished);
     }
 
-    /// Adds the output of all of input `number` to `finished`, or gives it to the job's store.
-    fn run_small_input(&self, state: &mut ThreadState, number: usize, finished: &mut Finished) {
+    /// Adds the output of all of a `small` input to `finished`, or gives it to the job's store.
+    fn run_small_input(&self, state: &mut ThreadState, small: &Numbered, finished: &mut Finished) {
+        let number = small.number;
         let Finished { ticket, parts } = finished;
         // Where the input's parts start, as long as none of them has been delivered.
         let mut first_part = Some(parts.len());
-        state.worker.run_input(self.input(number), number, &mut |worker, part| {
+        state.worker.run_input(&small.input, number, &mut |worker, part| {
             parts.push(part);
-            if parts.iter().map(|part| part.output.len()).sum::<usize>() > MOST_HELD_BYTES {
+            let held_bytes: usize = parts.iter().map(|part| part.output.len()).sum();
+            if held_bytes > MOST_HELD_BYTES || parts.len() > MOST_HELD_PARTS {
                 // This thread's earlier tickets must go first, or this ticket's turn would never
                 // come.
                 while !state.finished.is_empty() {
@@ -293,10 +279,11 @@ impl<'a> Shared<'a, '_> {
 
 /// Gives `store` the `parts` of input `number`, if they are all of its output and have no notes. If
 /// the store takes them, they are emptied: the sink hears nothing of the input, but its totals
-/// still count.
+/// still count. An archive's members always go to the sink, since their names may clash.
 fn offer_to_store(store: Store, number: usize, parts: &mut [Rendered]) {
     let is_clean = parts.last().is_some_and(|part| part.is_last)
-        && parts.iter().all(|part| part.notes.is_empty() && part.lost.is_none());
+        && parts.iter().all(|part| part.notes.is_empty() && part.lost.is_none())
+        && parts.iter().all(|part| part.member.is_none());
     if is_clean && store(number, &parts.iter().map(|part| &part.output[..]).collect::<Vec<_>>()) {
         for part in parts {
             part.output.truncate(0);

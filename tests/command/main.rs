@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 #![cfg(all(feature = "cli", unix))]
 
+mod archives;
 mod ciphers;
 mod corpora;
 mod decoding;

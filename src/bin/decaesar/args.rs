@@ -137,7 +137,7 @@ const OUTPUT: &str = "Output";
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// Files or folders; by default standard input
+    /// Files, folders or archives (zip, tar); by default standard input
     ///
     /// The name - is standard input too. Gzip, zstd and UTF-16 are recognised.
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]

@@ -4,13 +4,15 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
-use decaesar::internal::{Note, Severity, describe, duplicate};
+use decaesar::internal::{Member, Note, Severity, describe, duplicate};
 
 use crate::args::OutputArgs;
 use crate::failure::{Failure, Outcome};
 use crate::identity::FileId;
-use crate::inputs::{Entry, Listing};
+use crate::inputs::Listing;
+use crate::member_files::MemberFiles;
 use crate::mirror::{self, Mirror};
 use crate::open_output::{Content, OpenOutput};
 use crate::output_file::{OutputFile, Style};
@@ -25,6 +27,36 @@ struct Tree {
     written: HashSet<FileId>,
     /// Whether opening the current input's output has been tried.
     has_tried_opening: bool,
+    /// This is made when the first member of an archive needs a file.
+    member_files: Option<MemberFiles>,
+}
+
+impl Tree {
+    /// Opens the output of input number `input`, or of its `member`. The error is what to tell the
+    /// user.
+    fn open(
+        &mut self,
+        input: usize,
+        member: Option<&Member>,
+        listing: &Listing,
+        content: Content,
+        threads: usize,
+    ) -> Result<OpenOutput, String> {
+        let entry = &listing.entries[input];
+        if let Some(member) = member {
+            let files = self.member_files.get_or_insert_with(|| MemberFiles::new(listing));
+            let (file, path) =
+                files.open(&self.mirror, entry, member, &mut self.written, threads)?;
+            return OpenOutput::new(file, &path, std::iter::empty(), content)
+                .map_err(|error| describe(&error));
+        }
+        let path = self.mirror.path_of(entry);
+        if FileId::at(&path).is_some_and(|id| self.written.contains(&id)) {
+            return Err(mirror::taken_by_another(&path));
+        }
+        OpenOutput::in_mirror(&self.mirror, input, entry, content, threads)
+            .map_err(|error| format!("skipped: {}: {}", path.display(), describe(&error)))
+    }
 }
 
 pub struct Destination {
@@ -37,6 +69,8 @@ pub struct Destination {
     threads: usize,
     /// The severity of the worst note so far that says that the current input has lost text.
     worst_loss: Option<Severity>,
+    /// The member that is being written, if the current input is an archive.
+    member: Option<Arc<Member>>,
 }
 
 impl Destination {
@@ -49,12 +83,17 @@ impl Destination {
         listing: &mut Listing,
         reporter: &mut Reporter,
     ) -> Outcome<Self> {
-        let mut destination = Self { output: None, tree: None, content, threads, worst_loss: None };
+        let mut destination =
+            Self { output: None, tree: None, content, threads, worst_loss: None, member: None };
         if let Some(folder) = &args.out_dir {
             let mirror = Mirror::plan(folder, listing, reporter)
                 .map_err(|error| Failure::on(folder.display(), &error))?;
-            destination.tree =
-                Some(Tree { mirror, written: HashSet::new(), has_tried_opening: false });
+            destination.tree = Some(Tree {
+                mirror,
+                written: HashSet::new(),
+                has_tried_opening: false,
+                member_files: None,
+            });
         } else {
             let path = args.output.as_deref();
             destination.output = Some(open_single(path, content, threads, listing, reporter)?);
@@ -79,7 +118,7 @@ impl Destination {
         Some(move |input: usize, parts: &[&[u8]]| {
             let opened = OpenOutput::in_mirror(&mirror, input, &listing.entries[input], content, 1);
             let refusal = opened.and_then(|mut output| {
-                parts.iter().try_for_each(|bytes| output.write(input, bytes, Style::Plain))?;
+                parts.iter().try_for_each(|bytes| output.write(bytes, Style::Plain))?;
                 output.commit(listing)
             });
             matches!(refusal, Ok(None))
@@ -95,20 +134,34 @@ impl Destination {
         self.output.as_ref().is_some_and(OpenOutput::is_terminal)
     }
 
+    /// Starts on a `member` of the archive that is input number `input`. Until the member is
+    /// finished, it takes the place of the current input.
+    pub fn begin_member(&mut self, input: usize, member: Arc<Member>) {
+        if let Some(output) = &mut self.output {
+            output.record_archive(input);
+        }
+        if let Some(tree) = &mut self.tree {
+            // The archive itself gets no file.
+            tree.has_tried_opening = member.is_archive_itself();
+        }
+        self.member = Some(member);
+    }
+
+    /// The member that is being written, if the current input is an archive.
+    pub fn member(&self) -> Option<&Member> {
+        self.member.as_deref()
+    }
+
     /// Under `--out-dir`, opens the output of input number `input`, unless that has been tried. A
     /// failure is noted, and costs only this input its output.
-    fn begin_input(&mut self, input: usize, entry: &Entry, reporter: &mut Reporter) {
+    fn begin_input(&mut self, input: usize, listing: &Listing, reporter: &mut Reporter) {
         let Some(tree) = self.tree.as_mut().filter(|tree| !tree.has_tried_opening) else { return };
         tree.has_tried_opening = true;
-        let path = tree.mirror.path_of(entry);
-        if FileId::at(&path).is_some_and(|id| tree.written.contains(&id)) {
-            return reporter.note(entry.label(), &mirror::taken_by_another(&path));
-        }
-        match OpenOutput::in_mirror(&tree.mirror, input, entry, self.content, self.threads) {
+        let member = self.member.as_deref();
+        match tree.open(input, member, listing, self.content, self.threads) {
             Ok(output) => self.output = Some(output),
-            Err(error) => {
-                let cause = format!("skipped: {}: {}", path.display(), describe(&error));
-                reporter.note(entry.label(), &Note::failure(cause));
+            Err(cause) => {
+                reporter.note(&listing.entries[input].label_of(member), &Note::failure(cause));
             }
         }
     }
@@ -122,11 +175,9 @@ impl Destination {
         listing: &Listing,
         reporter: &mut Reporter,
     ) -> Outcome {
-        self.begin_input(input, &listing.entries[input], reporter);
+        self.begin_input(input, listing, reporter);
         let Some(output) = &mut self.output else { return Ok(()) };
-        output
-            .write(input, bytes, style)
-            .map_err(|error| Failure::on(output.path().display(), &error))
+        output.write(bytes, style).map_err(|error| Failure::on(output.path().display(), &error))
     }
 
     /// Records the `severity` of a note on the current input, if such a note means lost text. A
@@ -147,12 +198,14 @@ impl Destination {
         let worst_loss = self.worst_loss.take();
         if worst_loss != Some(Severity::Failed) {
             // An input with no output still gets its file under `--out-dir`.
-            self.begin_input(input, &listing.entries[input], reporter);
+            self.begin_input(input, listing, reporter);
         }
-        if let Some(output) = &mut self.output
-            && worst_loss.is_some()
-        {
-            output.record_lost_text(input);
+        self.member = None;
+        if let Some(output) = &mut self.output {
+            output.end_input();
+            if worst_loss.is_some() {
+                output.record_lost_text(input);
+            }
         }
         let Some(tree) = &mut self.tree else { return Ok(()) };
         tree.has_tried_opening = false;

@@ -2,8 +2,9 @@
 //! user.
 
 use std::io;
+use std::sync::Arc;
 
-use decaesar::internal::{Note, Sink};
+use decaesar::internal::{Member, Note, Sink};
 
 use crate::destination::Destination;
 use crate::failure::{Failure, Outcome};
@@ -34,6 +35,10 @@ impl DestinationSink<'_> {
 }
 
 impl Sink for DestinationSink<'_> {
+    fn begin_member(&mut self, input: usize, member: &Arc<Member>) {
+        self.destination.begin_member(input, member.clone());
+    }
+
     fn write(&mut self, input: usize, bytes: &[u8]) -> io::Result<()> {
         self.write_styled(input, bytes, Style::Plain)
     }
@@ -51,7 +56,7 @@ impl Sink for DestinationSink<'_> {
     fn note(&mut self, input: usize, note: Note) {
         self.destination.record_note(note.severity);
         let entry = &self.listing.entries[input];
-        self.reporter.note(entry.label(), &entry.with_advice(note));
+        self.reporter.note(&entry.label_of(self.destination.member()), &entry.with_advice(note));
     }
 
     fn finish(&mut self, input: usize) -> io::Result<()> {

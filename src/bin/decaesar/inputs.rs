@@ -2,11 +2,12 @@
 //!
 //! Folders are walked before anything is written, so a run never reads its own output.
 
+use std::borrow::Cow;
 use std::fs::{self, Metadata};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use decaesar::internal::{Input, Note, Origin, Severity, describe, duplicate};
+use decaesar::internal::{Input, Member, Note, Origin, Severity, describe, duplicate};
 
 use crate::identity::{FileId, Stamp};
 use crate::report::Reporter;
@@ -60,7 +61,7 @@ impl Entry {
 
     /// The input as the library takes it. A `live` input has each message answered as it arrives.
     pub fn input(&self, live: bool) -> Input<'static> {
-        Input { name: self.name.clone(), origin: self.origin.clone(), live, size: self.size() }
+        Input { live, size: self.size(), ..Input::new(&self.name, self.origin.clone()) }
     }
 
     pub fn name(&self) -> &str {
@@ -83,6 +84,24 @@ impl Entry {
     pub fn label(&self) -> &str {
         if matches!(self.origin, Origin::Path(_)) { &self.name } else { "<stdin>" }
     }
+
+    /// The name in notes on stderr of the input's `member`, or of the input if there is no member.
+    pub fn label_of(&self, member: Option<&Member>) -> Cow<'_, str> {
+        match member.filter(|member| !member.is_archive_itself()) {
+            Some(member) => format!("{}/{}", self.label(), member.path.display()).into(),
+            None => self.label().into(),
+        }
+    }
+
+    /// The path of the input's output with the input's own file name, even if that ends in `.gz`.
+    pub fn unshed_output_name(&self) -> PathBuf {
+        match &self.origin {
+            Origin::Path(path) => {
+                self.output_name.with_file_name(path.file_name().unwrap_or_default())
+            }
+            _ => self.output_name.clone(),
+        }
+    }
 }
 
 /// Whether `text` has no spaces, and has either a folder or a short extension.
@@ -95,6 +114,8 @@ pub fn looks_like_a_path(text: &str) -> bool {
 /// The inputs of a run, in order. An input's number is its index in `entries`.
 pub struct Listing {
     pub entries: Vec<Entry>,
+    /// Whether the command line named just one input, and that input is no folder.
+    pub is_single_path: bool,
 }
 
 impl Listing {
@@ -137,7 +158,8 @@ pub fn list(
             metadata => entries.push(Entry::new(Origin::Path(path.clone()), metadata, file_name())),
         }
     }
-    Listing { entries }
+    let is_single_path = paths.len() == 1 && entries.iter().all(|entry| !entry.is_from_folder);
+    Listing { entries, is_single_path }
 }
 
 /// Appends the files under `root` to `entries`. Each output's name starts with `prefix`.

@@ -20,6 +20,7 @@ mod identity;
 mod inputs;
 mod links;
 mod manual;
+mod member_files;
 mod mirror;
 mod open_output;
 mod output_file;

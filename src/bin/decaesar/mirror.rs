@@ -17,12 +17,9 @@ use crate::output_file::OutputFile;
 use crate::report::Reporter;
 use crate::walk::is_private;
 
-/// The note for an input that is skipped because its output, `target`, belongs to another input.
-pub fn taken_by_another(target: &Path) -> Note {
-    Note::failure(format!(
-        "skipped, since its output {} belongs to another input",
-        target.display()
-    ))
+/// What to say of an input that is skipped because its output, `target`, belongs to another input.
+pub fn taken_by_another(target: &Path) -> String {
+    format!("skipped, since its output {} belongs to another input", target.display())
 }
 
 /// A folder that gets a file for each input.
@@ -58,7 +55,7 @@ impl Mirror {
     }
 
     /// Whether something other than a regular file or a folder, such as a link, exists at `name`.
-    fn has_special_file(&self, name: &Path) -> bool {
+    pub fn has_special_file(&self, name: &Path) -> bool {
         let is_special = |metadata: fs::Metadata| !metadata.is_file() && !metadata.is_dir();
         !self.was_empty && self.folder.join(name).symlink_metadata().is_ok_and(is_special)
     }
@@ -77,8 +74,20 @@ impl Mirror {
             OutputFile::named
         };
         open(path, entry.is_private, threads).or_else(|_| {
-            make_folders(&self.folder, entry)?;
+            self.make_folders(entry)?;
             open(path, entry.is_private, threads)
+        })
+    }
+
+    /// Makes the folders that the output of `entry` needs, each as private as its source.
+    pub fn make_folders(&self, entry: &Entry) -> io::Result<()> {
+        let Origin::Path(source) = &entry.origin else { return Ok(()) };
+        let pairs = entry.output_name.ancestors().zip(source.ancestors()).skip(1);
+        let missing: Vec<_> =
+            pairs.take_while(|(folder, _)| !self.folder.join(folder).is_dir()).collect();
+        missing.into_iter().rev().try_for_each(|(folder, source)| {
+            let is_private = fs::metadata(source).is_ok_and(|metadata| is_private(&metadata));
+            make_folder(&self.folder.join(folder), is_private)
         })
     }
 
@@ -102,7 +111,8 @@ impl Mirror {
                     .is_some_and(|id| inputs.contains(&id) && Some(id) != entry.id);
             let is_free = !is_other_input && taken.insert(entry.output_name.clone().into());
             if !is_free {
-                reporter.note(entry.label(), &taken_by_another(&self.path_of(entry)));
+                reporter
+                    .note(entry.label(), &Note::failure(taken_by_another(&self.path_of(entry))));
             }
             is_free
         });
@@ -144,18 +154,13 @@ fn output_folders(listing: &Listing) -> HashSet<&Path> {
         .collect()
 }
 
-/// Makes the folders under `root` that the output of `entry` needs, each as private as its source.
-fn make_folders(root: &Path, entry: &Entry) -> io::Result<()> {
-    let Origin::Path(source) = &entry.origin else { return Ok(()) };
-    let pairs = entry.output_name.ancestors().zip(source.ancestors()).skip(1);
-    let missing: Vec<_> = pairs.take_while(|(folder, _)| !root.join(folder).is_dir()).collect();
-    for (folder, source) in missing.into_iter().rev() {
-        let mut builder = DirBuilder::new();
-        if fs::metadata(source).is_ok_and(|metadata| is_private(&metadata)) {
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        }
-        builder.recursive(true).create(root.join(folder))?;
+/// Makes the folder at `path`, and any missing folders above it. If `is_private` is set, only their
+/// owner can open the new folders.
+pub fn make_folder(path: &Path, is_private: bool) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    if is_private {
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     }
-    Ok(())
+    builder.recursive(true).create(path)
 }

@@ -18,6 +18,7 @@ const IS_REPORT: &str =
     "not replaced, since a report or a selection does not hold all of it; write to another file";
 const LACKS_TEXT: &str =
     "not replaced, since the output lacks some of its text; write to another file";
+const IS_ARCHIVE: &str = "not replaced, since it is an archive; write to another file";
 const HAS_CHANGED: &str = "not replaced, since it changed while it was being read";
 
 /// What a run's output holds.
@@ -32,8 +33,8 @@ pub struct Content {
 /// The most recent write that was not empty.
 #[derive(Clone, Copy)]
 struct LastWrite {
-    /// The number of the input that the bytes came from.
-    input: usize,
+    /// Whether the bytes came from an input or a member that has ended.
+    has_ended: bool,
     /// Whether the bytes stopped in the middle of a record.
     is_unterminated: bool,
 }
@@ -44,8 +45,8 @@ pub struct OpenOutput {
     path: PathBuf,
     /// The numbers of the inputs that are the very file that the output will replace.
     replaced_inputs: Vec<usize>,
-    /// Whether one of `replaced_inputs` has text that the output lacks.
-    lacks_text: bool,
+    /// Why one of `replaced_inputs` must be kept, if the run has found a reason.
+    refusal: Option<&'static str>,
     last_write: Option<LastWrite>,
     terminator: u8,
 }
@@ -79,7 +80,7 @@ impl OpenOutput {
             file,
             path: path.to_owned(),
             replaced_inputs,
-            lacks_text: false,
+            refusal: None,
             last_write: None,
             terminator: content.terminator,
         })
@@ -111,10 +112,10 @@ impl OpenOutput {
         self.last_write.is_none()
     }
 
-    /// Writes the next `bytes` of input number `input`. Each input starts a new record, and only
-    /// the first input keeps its byte order mark.
-    pub fn write(&mut self, input: usize, mut bytes: &[u8], style: Style) -> io::Result<()> {
-        let earlier_input = self.last_write.filter(|last| last.input != input);
+    /// Writes the next `bytes` of the current input. Each input, and each member of an archive,
+    /// starts a new record, and only the first keeps its byte order mark.
+    pub fn write(&mut self, mut bytes: &[u8], style: Style) -> io::Result<()> {
+        let earlier_input = self.last_write.filter(|last| last.has_ended);
         if earlier_input.is_some() {
             bytes = bytes.strip_prefix(BOM).unwrap_or(bytes);
         }
@@ -125,8 +126,16 @@ impl OpenOutput {
         // A lone carriage return ends a line too.
         let ends_record =
             last_byte == self.terminator || (last_byte == b'\r' && self.terminator != 0);
-        self.last_write = Some(LastWrite { input, is_unterminated: !ends_record && bytes != BOM });
+        self.last_write =
+            Some(LastWrite { has_ended: false, is_unterminated: !ends_record && bytes != BOM });
         self.file.write(bytes, style)
+    }
+
+    /// Marks the end of the current input or member.
+    pub fn end_input(&mut self) {
+        if let Some(last) = &mut self.last_write {
+            last.has_ended = true;
+        }
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -136,16 +145,27 @@ impl OpenOutput {
     /// Records that some text of input number `input` did not reach the output, so that the output
     /// will not replace that input.
     pub fn record_lost_text(&mut self, input: usize) {
-        self.lacks_text |= self.replaced_inputs.contains(&input);
+        self.keep(input, LACKS_TEXT);
+    }
+
+    /// Records that input number `input` is an archive, so that the output will not replace it.
+    pub fn record_archive(&mut self, input: usize) {
+        self.keep(input, IS_ARCHIVE);
+    }
+
+    fn keep(&mut self, input: usize, reason: &'static str) {
+        if self.replaced_inputs.contains(&input) {
+            self.refusal.get_or_insert(reason);
+        }
     }
 
     /// Ends the output. If the old file had to be kept in its place, returns the reason.
     pub fn commit(self, listing: &Listing) -> io::Result<Option<&'static str>> {
-        let Self { file, path, replaced_inputs, lacks_text, .. } = self;
+        let Self { file, path, replaced_inputs, refusal, .. } = self;
         let is_unchanged = |&input: &usize| listing.entries[input].stamp == Stamp::at(&path);
         let is_replaced =
-            file.finish(|| !lacks_text && replaced_inputs.iter().all(is_unchanged))?;
-        Ok((!is_replaced).then_some(if lacks_text { LACKS_TEXT } else { HAS_CHANGED }))
+            file.finish(|| refusal.is_none() && replaced_inputs.iter().all(is_unchanged))?;
+        Ok((!is_replaced).then_some(refusal.unwrap_or(HAS_CHANGED)))
     }
 
     /// Ends the output. If the old file had to be kept in its place, tells the user why.

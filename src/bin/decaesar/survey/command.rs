@@ -2,11 +2,12 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
-use decaesar::internal::{Config, Job, Note, Sink};
+use decaesar::internal::{Config, Job, Member, Note, Sink};
 
-use super::findings::Findings;
+use super::findings::{Findings, SurveyedFile};
 use super::{html, json, screen};
 use crate::args::SurveyArgs;
 use crate::failure::{Failure, Outcome, print};
@@ -16,13 +17,27 @@ use crate::output_file::{OutputFile, Style};
 use crate::report::Reporter;
 use crate::{advice, stats};
 
-/// A sink that only passes notes to the user, since a survey writes nothing while it runs.
+/// A sink that passes notes to the user, and lists the files. A survey writes nothing while it runs.
 struct NoteSink<'a> {
     reporter: &'a mut Reporter,
     listing: &'a Listing,
+    /// The member that is being read, if the current input is an archive.
+    member: Option<Arc<Member>>,
+    /// The inputs and members that have ended, in the order in which the survey numbers them.
+    files: Vec<SurveyedFile>,
 }
 
 impl Sink for NoteSink<'_> {
+    fn begin_member(&mut self, _: usize, member: &Arc<Member>) {
+        self.member = Some(member.clone());
+    }
+
+    fn finish(&mut self, input: usize) -> io::Result<()> {
+        self.files
+            .push(self.member.take().map_or(SurveyedFile::Input(input), SurveyedFile::Member));
+        Ok(())
+    }
+
     fn write(&mut self, _: usize, _: &[u8]) -> io::Result<()> {
         Ok(())
     }
@@ -34,7 +49,7 @@ impl Sink for NoteSink<'_> {
 
     fn note(&mut self, input: usize, note: Note) {
         let entry = &self.listing.entries[input];
-        self.reporter.note(entry.label(), &entry.with_advice(note));
+        self.reporter.note(&entry.label_of(self.member.as_deref()), &entry.with_advice(note));
     }
 }
 
@@ -69,13 +84,15 @@ pub fn run(args: SurveyArgs) -> Outcome {
     }
 
     let started = Instant::now();
-    let mut sink = NoteSink { reporter: &mut reporter, listing: &listing };
+    let mut sink =
+        NoteSink { reporter: &mut reporter, listing: &listing, member: None, files: Vec::new() };
     let totals = decaesar::internal::run(&job, &inputs, &mut sink)
         .map_err(|error| Failure::on("the survey", &error))?;
+    let files = sink.files;
     let status = reporter.close();
     reporter.hints(advice::unmet_names(&totals, &args.input));
 
-    let findings = Findings::new(&totals, &listing, &config, &options);
+    let findings = Findings::new(&totals, &listing, &files, &config, &options);
     // A run that failed and read no message leaves the old HTML page in its place.
     let html_file = html_file.filter(|_| totals.messages > 0 || !reporter.has_failed());
     if let Some((mut file, path)) = html_file.zip(args.html.as_deref()) {

@@ -1,9 +1,11 @@
 //! A survey's counts, put into the words and charts that its screen, JSON and HTML page share.
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use decaesar::internal::{Class, Config, FileCounts, KeyRun, Sender, Survey, Totals, printable};
+use decaesar::internal::{
+    Class, Config, FileCounts, KeyRun, Member, Sender, Survey, Totals, printable,
+};
 use decaesar::{Cipher, Options};
 
 use super::chart::{Bar, Chart};
@@ -14,6 +16,13 @@ pub const CLASSES: [Class; 3] = [Class::Decoded, Class::Plain, Class::Unsure];
 /// The labels of the counts in [`Survey::confidences`].
 const CONFIDENCE_LABELS: [&str; 4] = ["0.99 or more", "0.9 to 0.99", "0.5 to 0.9", "under 0.5"];
 
+/// One file that a survey has read.
+pub enum SurveyedFile {
+    /// The input with this number in the listing.
+    Input(usize),
+    Member(Arc<Member>),
+}
+
 /// The results of a survey, with the settings and inputs that they came from.
 pub struct Findings<'a> {
     pub totals: &'a Totals,
@@ -21,6 +30,8 @@ pub struct Findings<'a> {
     pub config: &'a Config,
     pub options: &'a Options,
     listing: &'a Listing,
+    /// The files, by their numbers in the survey.
+    files: &'a [SurveyedFile],
 }
 
 /// `count` with commas between its thousands.
@@ -63,24 +74,31 @@ impl<'a> Findings<'a> {
     pub fn new(
         totals: &'a Totals,
         listing: &'a Listing,
+        files: &'a [SurveyedFile],
         config: &'a Config,
         options: &'a Options,
     ) -> Self {
         // A run that read nothing has no survey in its totals.
         static EMPTY: LazyLock<Survey> = LazyLock::new(Survey::default);
         let survey = totals.survey.as_deref().unwrap_or(&EMPTY);
-        Self { totals, survey, config, options, listing }
+        Self { totals, survey, config, options, listing, files }
     }
 
-    /// The path of input number `input`.
+    /// The path of the file that has the number `input` in the survey.
     pub fn file_name(&self, input: usize) -> &str {
-        self.listing.entries[input].name()
+        match &self.files[input] {
+            SurveyedFile::Input(number) => self.listing.entries[*number].name(),
+            SurveyedFile::Member(member) => &member.name,
+        }
     }
 
-    /// Whether results must name their file: there are several inputs, or a folder was given.
+    /// Whether results must name their file: there are several inputs, or a folder or an archive was
+    /// given.
     pub fn has_several_files(&self) -> bool {
         let entries = &self.listing.entries;
-        entries.len() > 1 || entries.iter().any(|entry| entry.is_from_folder)
+        entries.len() > 1
+            || matches!(self.files, [SurveyedFile::Member(_), ..])
+            || entries.iter().any(|entry| entry.is_from_folder)
     }
 
     /// How much was read and from where, in words.
@@ -89,8 +107,8 @@ impl<'a> Findings<'a> {
         let plural = if messages == 1 { "" } else { "s" };
         let bytes = indicatif::DecimalBytes(self.totals.bytes);
         let source = match &self.listing.entries[..] {
-            [only] => printable(only.label().as_bytes()).into_owned(),
-            all => format!("{} files", with_commas(all.len() as u64)),
+            [only] if self.files.len() == 1 => printable(only.label().as_bytes()).into_owned(),
+            _ => format!("{} files", with_commas(self.files.len() as u64)),
         };
         format!("{} message{plural}, {bytes}, in {source}", with_commas(messages))
     }
