@@ -36,17 +36,7 @@ TR = "tr A-Za-z N-ZA-Mn-za-m"
 SIZE = 240 * MIB
 TILE = 8 * MIB
 ROUNDS = 5
-SHAPES = [
-    "sentences",
-    "blocks",
-    "4 KB messages",
-    "chat",
-    "logs",
-    "code",
-    "a tenth Base64",
-    "only Base64",
-    "single words",
-]
+REPEATED_SHAPES = ["chat", "logs", "a tenth Base64", "only Base64", "single words"]
 ASCII94 = "".join(map(chr, range(33, 127)))
 
 
@@ -72,15 +62,14 @@ def race(commands: list[str], output: Path, rounds: int = ROUNDS) -> list[Timing
 
 def real(kind: str) -> list[str]:
     """A tile's worth of real lines, drawn at random."""
-    pool = [said for _, said in texts.chat()] if kind == "chat" else getattr(texts, kind)()
+    pool = [said for _, said in texts.chat()] if kind == "chat" else texts.logs()
     return random.Random(3).choices(pool, k=TILE * len(pool) // sum(map(len, pool)))
 
 
 def tile(shape: str) -> bytes:
     """Real lines, or one of the shapes of `decaesar bench`. Each has its own key."""
-    if shape in ("chat", "logs", "code"):
-        rng = random.Random(4)
-        return lines(encrypt(line, rng.randrange(26), LATIN) for line in real(shape))
+    if shape in ("chat", "logs"):
+        return lines(shifted(real(shape)))
     command = ["cargo", "run", "--quiet", "--example", "shape", shape]
     return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
 
@@ -108,49 +97,80 @@ def lines(rows: Iterable[str]) -> bytes:
     return "".join(f"{text}\n" for text in rows).encode()
 
 
-def fill(path: Path, piece: bytes, size: int, head: bytes = b"") -> Path:
+def fill(path: Path, piece: bytes, size: int) -> Path:
     with path.open("wb") as file:
-        file.write(head)
         for _ in range(max(1, round(size / len(piece)))):
             file.write(piece)
     return path
 
 
-def beside_cat(folder: Path, piece: bytes, flags: str = "", head: bytes = b"") -> list[float]:
-    """Our time and tr's over cat's, our MB/s, and our time over that for a tenth of the size."""
-    tenth = fill(folder / "tenth", piece, SIZE // 10, head)
-    path = fill(folder / "in", piece, 10 * tenth.stat().st_size, head)
-    commands = [f"cat {path}", f"{TR} < {path}"]
-    commands += [f"{OURS} {flags} --quiet {each}" for each in (path, tenth)]
-    cat, tr, ours, small = (timing.seconds for timing in race(commands, folder / "out"))
-    return [ours / cat, tr / cat, path.stat().st_size / ours / 1e6, ours / small]
+def shifted(rows: Iterable[str]) -> list[str]:
+    """Each row under its own key."""
+    rng = random.Random(4)
+    return [encrypt(row, rng.randrange(26), LATIN) for row in rows]
 
 
-def flagged(folder: Path) -> dict[str, list[float]]:
-    sentences = prose()
-    english = lines(sentences)
-    plain = ["--method frequency", "--keys one", "--crib river", "--lang auto"]
-    rows = {flags: beside_cat(folder, english, flags) for flags in plain}
-    for flags, others in {
-        "--lang auto, on French": prose("fr"),
-        "--lang ru": prose("ru", RU33),
-        "--alphabet ascii94": prose("en", ASCII94),
-    }.items():
-        rows[flags] = beside_cat(folder, lines(others), flags.partition(",")[0])
-    records = lines(json.dumps({"id": i, "body": text}) for i, text in enumerate(sentences))
-    rows["a JSON field"] = beside_cat(folder, records, "--split jsonl --field body")
-    cells = lines('{},"{}"'.format(i, text.replace('"', '""')) for i, text in enumerate(sentences))
-    rows["a CSV column"] = beside_cat(folder, cells, "--split csv --field body", b"id,body\n")
-    rows["--format jsonl"] = beside_cat(folder, english, "--format jsonl")
-    for flags in ("--spans", "--learn", "--cipher auto"):
-        rows[flags] = beside_cat(folder, english, flags)
-    rows["--only ' (.*)'"] = beside_cat(folder, english, "--only ' (.*)'")
-    rows["survey"] = beside_cat(folder, english, "survey")
+class Ratios(NamedTuple):
+    """Our time and tr's time over cat's, and our rate."""
+
+    ours: float
+    tr: float
+    megabytes_a_second: float
+
+
+def beside_cat(folder: Path, content: bytes, flags: str = "", name: str = "in") -> Ratios:
+    path = folder / name
+    path.write_bytes(content)
+    commands = [f"cat {path}", f"{TR} < {path}", f"{OURS} {flags} --quiet {path}"]
+    cat, tr, ours = (timing.seconds for timing in race(commands, folder / "out"))
+    path.unlink()
+    return Ratios(ours / cat, tr / cat, len(content) / ours / 1e6)
+
+
+def real_kinds(folder: Path, sentences: list[str], code: list[str]) -> dict[str, Ratios]:
+    hidden = shifted(sentences)
+    pages = (" ".join(sentences[at : at + 40]) for at in range(0, len(sentences), 40))
+    records = (json.dumps({"id": i, "body": text}) for i, text in enumerate(hidden))
+    cells = ('{},"{}"'.format(i, text.replace('"', '""')) for i, text in enumerate(hidden))
+    return {
+        "shifted prose": beside_cat(folder, lines(hidden)),
+        "plain prose": beside_cat(folder, lines(sentences)),
+        "shifted code": beside_cat(folder, lines(shifted(code))),
+        "plain code": beside_cat(folder, lines(code)),
+        "a judge's blocks": beside_cat(folder, lines(f"START\n{text}\nEND" for text in hidden)),
+        "4 KB messages": beside_cat(folder, lines(shifted(pages))),
+        "JSON Lines": beside_cat(folder, lines(records), name="in.jsonl"),
+        "CSV": beside_cat(folder, lines(["id,body", *cells]), name="in.csv"),
+    }
+
+
+def flagged(folder: Path, sentences: list[str]) -> dict[str, Ratios]:
+    content = lines(shifted(sentences))
+    every = ["--method frequency", "--keys one", "--keys each", "--crib river", "--lang auto"]
+    every += ["--format jsonl", "--spans", "--learn", "--cipher auto", "--only ' (.*)'", "survey"]
+    return {flags: beside_cat(folder, content, flags) for flags in every}
+
+
+def under_all(folder: Path, sentences: list[str], code: list[str]) -> dict[str, Ratios]:
+    kinds = {"shifted prose": shifted(sentences), "plain prose": sentences, "plain code": code}
+    return {name: beside_cat(folder, lines(rows), "--all") for name, rows in kinds.items()}
+
+
+def repeated(folder: Path) -> dict[str, Ratios]:
+    """The kinds of which there is no large real text. A tile of each is repeated."""
+    times = SIZE // TILE // 4
+    rows = {shape: beside_cat(folder, tile(shape) * times) for shape in REPEATED_SHAPES}
+    rows["French"] = beside_cat(folder, lines(prose("fr")) * times)
+    rows["Russian"] = beside_cat(folder, lines(prose("ru", RU33)) * times)
+    symbols = lines(prose("en", ASCII94)) * times
+    rows["--alphabet ascii94"] = beside_cat(folder, symbols, "--alphabet ascii94")
     return rows
 
 
-def ways(folder: Path) -> str:
-    path, out = fill(folder / "in", tile("sentences"), SIZE), folder / "out"
+def ways(folder: Path, sentences: list[str]) -> str:
+    path = folder / "in"
+    out = folder / "out"
+    path.write_bytes(lines(shifted(sentences)))
     flags = ["", "--threads 1", "--kernel table", "--no-mmap"]
     commands = [f"{OURS} {flag} {path}" for flag in flags]
     timings = race([*commands, f"cat {path} | {OURS}", f"cat {path} | {TR}"], out)
@@ -194,29 +214,27 @@ def wide(folder: Path) -> str:
     rng, out = random.Random(5), folder / "out"
     scrambled = str.maketrans(LATIN, "".join(rng.sample(LATIN, 26)))
     tiles = {
-        "shifted sentences": lines(prose()),
-        "plain code": lines(real("code")),
         "plain logs": lines(real("logs")),
-        "hashes": lines(rng.randbytes(16).hex() for _ in range(TILE // 33)),
+        "hashes": lines(rng.randbytes(16).hex() for _ in range(MIB // 33)),
         "random letters, 40 to a line": lines(
-            "".join(rng.choices(LATIN, k=40)) for _ in range(MIB // 41)
+            "".join(rng.choices(LATIN, k=40)) for _ in range(MIB // 410)
         ),
         "random words of letters": lines(
-            "".join(rng.choices(LATIN + " " * 5, k=40)) for _ in range(MIB // 41)
+            "".join(rng.choices(LATIN + " " * 5, k=40)) for _ in range(MIB // 410)
         ),
         "substitutions of 50 letters": lines(
             "".join(c for c in line.lower() if c in LATIN)[:50].translate(scrambled)
-            for line in prose()[:600]
+            for line in prose()[:200]
         ),
         "random bytes, 8 to a line": b"".join(
-            bytes(rng.choices(range(33, 127), k=8)) + b"\n" for _ in range(MIB // 36)
+            bytes(rng.choices(range(33, 127), k=8)) + b"\n" for _ in range(MIB // 360)
         ),
     }
     [cat] = race([f"cat {fill(folder / 'in', tile('sentences'), SIZE)}"], out)
     rows = []
     for name, piece in tiles.items():
         path = fill(folder / "in", piece, len(piece))
-        [ours] = race([f"{OURS} --cipher auto --unwrap --quiet {path}"], out, rounds=2)
+        [ours] = race([f"{OURS} --all --quiet {path}"], out, rounds=2)
         over = ours.seconds / len(piece) / (cat.seconds / SIZE)
         rows.append([name, f"{over:,.0f}", f"{len(piece) / ours.seconds / 1e6:.3g}"])
     return table(["input", "time over `cat`'s", "MB/s"], rows)
@@ -274,27 +292,33 @@ def as_code(name: str) -> str:
 
 def main() -> None:
     build()
+    sentences = texts.long_prose()
+    code = texts.long_code()
     with memory_folder() as name:
         folder = Path(name)
-        shapes = {shape: beside_cat(folder, tile(shape)) for shape in SHAPES}
-        flags = flagged(folder)
-        sections = {"ways": ways(folder), "awkward": awkward(folder), "wide": wide(folder)}
+        ratios = {
+            "kinds": real_kinds(folder, sentences, code),
+            "flags": flagged(folder, sentences),
+            "all": under_all(folder, sentences, code),
+            "repeated": repeated(folder),
+        }
+        sections = {"ways": ways(folder, sentences), "awkward": awkward(folder)}
+        sections |= {"wide": wide(folder), "hardware": f"Hardware: {hardware()}."}
         sections |= cores(folder)
-    header = ["decaesar", "`tr`, key known", "MB/s", "time for ten times as much"]
-    for section, figures in {"shapes": shapes, "flags": flags}.items():
+    for section, figures in ratios.items():
         rows = (
-            [as_code(name), f"{ours:.2f}", f"{tr:.2f}", f"{rate:.0f}", f"{growth:.1f}"]
-            for name, (ours, tr, rate, growth) in figures.items()
+            [as_code(name), f"{ours:.2f}", f"{tr:.2f}", f"{rate:.0f}"]
+            for name, (ours, tr, rate) in figures.items()
         )
-        sections[section] = table(["", *header], rows)
-    rewrite("performance.md", sections | {"hardware": f"Hardware: {hardware()}."})
-    every = shapes | flags
+        sections[section] = table(["", "decaesar", "`tr`, key known", "MB/s"], rows)
+    rewrite("performance.md", sections)
+    kinds = ratios["kinds"]
     series = {
-        "decaesar": [row[0] for row in every.values()],
-        "tr": [row[1] for row in every.values()],
+        "decaesar": [row.ours for row in kinds.values()],
+        "tr": [row.tr for row in kinds.values()],
     }
-    title = f"Time over cat's, {SIZE // MIB} MiB; tr is told the key (shorter is better)"
-    (ROOT / "docs/performance.svg").write_text(bar_chart(title, list(every), series), "utf-8")
+    title = "Time over cat's on real text; tr is told the key (shorter is better)"
+    (ROOT / "docs/performance.svg").write_text(bar_chart(title, list(kinds), series), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
-"""Real chat, logs and code to measure on, from Debian. No model was trained on these files."""
+"""Real prose, chat, logs and code to measure on, from Debian.
 
+No model was trained on these files, but for the long code, which serves only for timing.
+"""
+
+import gzip
 import re
 import subprocess
 from pathlib import Path
@@ -42,3 +46,25 @@ def logs() -> list[str]:
 def code() -> list[str]:
     """The core of Docutils, in Python."""
     return lines(sorted(unpacked("python3-docutils").glob("**/docutils/*.py")))
+
+
+def long_prose() -> list[str]:
+    """About 30 MB of distinct sentences, from the Linux manual and the dictionary GCIDE."""
+    manual = sorted(unpacked("linux-doc-6.1").glob("**/*.rst.gz"))
+    dictionary = sorted(unpacked("dict-gcide").glob("**/gcide.dict.dz"))
+    sentences: dict[str, None] = {}
+    for file in manual + dictionary:
+        text = gzip.decompress(file.read_bytes()).decode("ascii", "ignore")
+        for paragraph in text.split("\n\n"):
+            for sentence in re.findall(r"[A-Z][^.?!]{20,}[.?!]", " ".join(paragraph.split())):
+                # Tables and markup have many characters that are no small letters.
+                if sum(c.islower() or c == " " for c in sentence) > 0.85 * len(sentence):
+                    sentences[sentence] = None
+    return list(sentences)
+
+
+def long_code() -> list[str]:
+    """About 60 MB of lines: the source of Go, with its generated tables."""
+    files = (f for f in sorted(unpacked("golang-1.19-src").glob("**/*.go")) if f.is_file())
+    every = (line for file in files for line in file.read_text("ascii", "ignore").splitlines())
+    return [line for line in every if line.strip()]

@@ -114,6 +114,9 @@ pub mod context {
     /// The least that the chance of another cipher is multiplied by, however plain the source is.
     /// The floor lets 10 more bits of evidence find one hidden message among plain ones.
     pub const RECIPE_AMONG_PLAIN: f32 = 1.0 / 1024.0;
+    /// From this factor on the chance of another cipher, a message is searched even if it lacks the
+    /// usual signs of ciphertext. Two or three hidden messages nearby are enough to reach it.
+    pub const RECIPE_EXPECTED: f32 = 1.0 / 32.0;
     /// What the chance of a bare shift is multiplied by, among messages under other ciphers. Those
     /// neighbours show that the source hides messages, but not that it shifts them.
     pub const SHIFT_AMONG_RECIPES: f32 = 1.0 / 8.0;
@@ -189,6 +192,9 @@ pub mod context {
     /// The highest sum of the hiddenness of 32 messages, in half bits, at which they count as a
     /// plain stretch. It takes at least six clearly plain messages to get there.
     pub const PLAIN_STRETCH: Eighths = -48;
+    /// The fewest plain messages, in a sample that has no hidden one, that make any stretch count as
+    /// plain if nothing in it seems hidden. They give odds of 8 bits, as six plain neighbours do.
+    pub const FEWEST_PLAIN: u32 = 16;
     /// The hiddenness, in half bits, of a shift that letter pairs alone have settled. It is less
     /// than [`MOST_HIDDENNESS`], since no words have been read.
     pub const SETTLED_HIDDENNESS: Eighths = 16;
@@ -458,6 +464,46 @@ pub mod gain {
     /// What a text is granted once, for what a word may gain by its role as a name or alone. The
     /// estimate does not look at those roles.
     pub const UNSEEN_GAIN: Eighths = 4 * BIT;
+    /// The most that one word counts towards a stretch of junk, and the most for each of its letters
+    /// if that is more. With these caps, one odd name or abbreviation is no such stretch.
+    pub const WORST_JUNK_WORD: Eighths = 8 * BIT;
+    pub const WORST_JUNK_LETTER: Eighths = 5 * BIT / 4;
+}
+
+/// The signs of ciphertext, by which a text earns a search where other ciphers are not expected.
+pub mod signs {
+    use super::*;
+
+    /// The fewest symbols that show a sign. Fewer could not pay for a key among plain messages.
+    pub const FEWEST_SYMBOLS: usize = 12;
+    /// A text of this many bytes with no space may be a coding under any cipher.
+    pub const FEWEST_UNSPACED: usize = 12;
+    /// The percentage of a text's symbols that must lie within a third of all symbols. Prose has
+    /// about 90, or 75 if its spaces are symbols too, and a line of a program has about 55.
+    pub const IN_ONE_RANGE: usize = 66;
+    /// That percentage for an indented line, which is far more often part of a program. Its indent
+    /// shows that its spaces are no symbols.
+    pub const INDENTED_IN_ONE_RANGE: usize = 85;
+    /// What the words of a stretch must lose to random letters for it to be searched. It takes three
+    /// words of junk, which is the least that could pay for a span under another cipher.
+    pub const JUNK: Eighths = 20 * BIT;
+    /// The loss that is enough where other ciphers are expected: more than one word can have.
+    pub const EXPECTED_JUNK: Eighths = 9 * BIT;
+    /// What a token that is no word of prose takes off a stretch's loss, where other ciphers are not
+    /// expected. Programs are full of such tokens, and ciphers of letters make none.
+    pub const ODD_TOKEN: Eighths = 4 * BIT;
+    /// The fewest pairs of letters that can show a text to be pronounceable.
+    pub const FEWEST_PAIRS: usize = 20;
+    /// The least percentages in a pronounceable text: of vowels among the letters, of pairs that have
+    /// one vowel and one consonant, and of words that have a vowel. In data/test, 97% or more of the
+    /// long sentences of five languages reach all three. Under 3% of English ones do so under a random
+    /// substitution, and under 1% do under a keyword.
+    pub const VOWELS: usize = 32;
+    pub const MIXED_PAIRS: usize = 55;
+    pub const WORDS_WITH_VOWEL: usize = 80;
+    /// A text is in another language if more than one letter in this many is in no model. A foreign
+    /// name in a long text stays under that.
+    pub const LETTERS_FOR_AN_UNKNOWN: usize = 100;
 }
 
 /// When the search for a recipe stops.
@@ -595,6 +641,15 @@ pub mod spans {
     /// The fewest characters of a coding inside a text. Many shorter words are valid Base64 by
     /// chance.
     pub const SHORTEST_CODING: usize = 12;
+    /// A key whose best path stays this far behind at every word is left out of a span's confidence.
+    /// All such keys together could not change the fourth decimal.
+    pub const FAR_BEHIND: Eighths = 22 * BIT;
+    /// From this cost of a span on, a message needs two odd pairs of letters to be searched for one.
+    /// A stretch that could pay so much has four or five, and a third of technical prose has one.
+    pub const DEAR_SPAN: Eighths = 18 * BIT;
+    /// The fewest bytes of a message whose stretches are measured for spans. Two shorter stretches
+    /// could not gain enough to pay for a change of key.
+    pub const SHORTEST_PARTED: usize = 10;
 
     /// The cost of changing the key at a square or curly bracket, a `>`, a tab, or a colon and a
     /// space. People hide a spoiler, a value or what is in brackets far more often than the second
@@ -713,6 +768,9 @@ pub mod pairs {
     /// A message of up to this many bytes is read in its odd readings only when it is decided. Many
     /// such messages are names among plain ones, and never need a decision.
     pub const LONGEST_DEFERRED: usize = 14;
+    /// The fewest numbers such as `0x1f` that show a line's shift by their prefix. One or two could
+    /// be figures with a unit.
+    pub const FEWEST_HEX_NUMBERS: usize = 3;
     /// From this many bytes on, the first and the second sample of a message overlap little. It is
     /// then enough that the two agree, rule out all other shifts between them, and reach
     /// [`BOTH_FIT`].
@@ -728,15 +786,6 @@ pub mod pairs {
     /// How many times as far behind as usual a rival stays in the running in an excerpt. The rest
     /// of a message may differ from its excerpt. This is a factor, in spite of the type.
     pub const EXCERPT_CAUTION: Fine = 3;
-    /// The symbols from the middle of a message that are tried first where there is no pair sample.
-    /// With fewer, the same words in the other case, or in a kindred alphabet, are too often close.
-    pub const MIDDLE_SYMBOLS: usize = 48;
-    /// The margin, of 20 bits, that the middle of a message needs. It is over [`BEYOND_DOUBT`],
-    /// since the rest of the message goes unread.
-    pub const MIDDLE_FITS: HalfBits = 40;
-    /// The most that stray letters outside the middle count for: 10 bits. That is less than a close
-    /// rival's gap, so that the middle must agree with the strays.
-    pub const MOST_FOR_STRAYS: HalfBits = 20;
     /// The most shifts of an alphabet of symbols that the screen passes on, since each must be read
     /// on its own.
     pub const MOST_READ_SINGLY: usize = 6;

@@ -16,7 +16,7 @@ impl Config {
         &self.languages.families[usize::from(rule.family)].alphabet
     }
 
-    /// Whether every message is said to be under one cipher, so that its best key is always taken.
+    /// Whether every message is said to be under one cipher, so that the cipher itself costs nothing.
     pub(crate) fn is_cipher_known(&self) -> bool {
         self.symbol_cipher.is_some()
             || (self.is_beyond_caesar && self.searched.len() <= 1 && !self.options.unwrap)

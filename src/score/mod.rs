@@ -24,7 +24,7 @@ mod words;
 
 pub use excerpt::Excerpt;
 pub use family::{Family, LanguageCosts, Languages, MAX_MODELS};
-pub use gain::may_gain;
+pub use gain::{Junk, has_junk, may_gain};
 pub use odd::{Oddness, first_odd_pairs};
 pub use pairs::{Leaders, Tally};
 pub use rows::{GROUP, LONGEST_TEXT, Scores, WordRows};

@@ -233,19 +233,6 @@ impl PairRows {
         room[*start..].first_chunk()
     }
 
-    /// What the stray letters in `bytes` cost. Only small letters are counted.
-    pub fn stray_cost(&self, bytes: &[u8]) -> Fine {
-        let count = |stray: &char| {
-            let mut room = [0; 4];
-            let stray = stray.encode_utf8(&mut room).as_bytes();
-            memchr::memchr_iter(stray[stray.len() - 1], bytes)
-                .filter(|&at| bytes[..=at].ends_with(stray))
-                .count()
-        };
-        self.strays.iter().filter(|stray| stray.is_lowercase()).map(count).sum::<usize>() as Fine
-            * fine(STRAY)
-    }
-
     /// Replaces `tally` with what the pairs of `bytes` cost. The text is read with a gap on each
     /// side.
     pub fn tally(&self, kernel: Kernel, alphabet: &Alphabet, bytes: &[u8], tally: &mut Tally) {

@@ -3,6 +3,7 @@
 //!
 //! Asking for confidence adds candidates only after the choice, so it never changes a text.
 
+use super::candidate::Kind;
 use super::cascade::is_prose;
 use super::decide::{Decision, decide};
 use super::findings::Known;
@@ -17,9 +18,10 @@ use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
 use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
-use crate::tuning::spans::MOST_FOR_A_CRIB;
+use crate::tuning::spans::{AT_A_SPACE, MOST_FOR_A_CRIB};
 
 /// One message on its way to a decision.
+#[derive(Clone, Copy)]
 pub struct Case<'c> {
     pub text: Text<'c>,
     /// The verdict of the first pass.
@@ -53,10 +55,26 @@ impl Solver<'_> {
     /// The final answer for `case`, or `None` if its first verdict stands.
     #[inline]
     pub(super) fn final_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        if case.known.is_unsearched && prior.expects_recipes() {
+            return self.search_and_answer(case, prior);
+        }
         match case.first.standing {
             Standing::Blank => self.decide_blank(case, prior),
             _ => self.decide_case(case, prior),
         }
+    }
+
+    /// The final answer for a `case` that the first pass has not searched for other ciphers in full.
+    #[cold]
+    fn search_and_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        let recipes = self.proposer.search_in_full(case.text, &case.known, &prior);
+        let has_recipe = recipes.list.iter().any(|own| matches!(own.kind, Kind::Recipe(_)));
+        let mut searched = Case { known: Known { is_unsearched: false, ..case.known }, ..*case };
+        if has_recipe {
+            searched.known.recipes = Some(&recipes);
+            searched.needs.is_open = true;
+        }
+        self.final_answer(&searched, prior)
     }
 
     /// Chooses among the candidates for `case` if it needs a choice, and then finds the confidence
@@ -78,7 +96,7 @@ impl Solver<'_> {
         let shift = case.first.key.shift;
         let is_searched = case.needs.is_searched;
         let coded_spans = if self.config.is_beyond_caesar {
-            self.proposer.coded_spans(case.text, &case.known, &prior)
+            self.proposer.coded_spans(case.text, case.first.key, &case.known, &prior)
         } else {
             Vec::new()
         };
@@ -99,12 +117,15 @@ impl Solver<'_> {
         let key = case.first.key;
         let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
         let whole_cost = bits::cost(prior.of_shift(key).max(f32::MIN_POSITIVE).into());
+        // A span that only casts doubt is taken to have one edge at a space, as nearly all do.
+        let margin = (margin - AT_A_SPACE).max(0);
         let needed = prior.span_cost() + AMONG_SHIFTS - whole_cost - crib_bonus - margin;
         // A span in the middle of a message leaves two plain stretches, of which only one was
         // measured. So the gain of a message that seems shifted counts for a third more.
         let thirds = if key.shift != 0 && margin == 0 { 4 } else { 3 };
         let gain = Eighths::from(case.needs.rival_gain) * thirds / 3;
-        let is_plain = key.shift == 0 && case.first.standing == Standing::Sure;
+        let is_plain =
+            key.shift == 0 && (case.first.standing == Standing::Sure || !case.needs.is_open);
         !case.known.is_encoded()
             && (gain >= needed.min(u8::MAX.into())
                 || key.is_planned
@@ -212,8 +233,8 @@ impl Solver<'_> {
     /// The answer for a message that no shift changes, or `None` if its first verdict stands. Such
     /// a message may still hold a coded span, or be under the recipe of a neighbour.
     fn decide_blank(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
-        let may_have_recipe = self.config.is_beyond_caesar
-            && (self.config.options.spans || case.known.borrowed != [None; 2]);
+        let may_have_recipe =
+            self.config.is_beyond_caesar && (self.config.options.spans || case.needs.is_open);
         let decoded = may_have_recipe.then(|| self.decide_case(case, prior.clone())).flatten();
         decoded
             .filter(|answer| answer.plan.is_some())

@@ -13,7 +13,7 @@ use super::neighbourhood::Neighbourhood;
 use super::outlook::{Outlook, OutlookRange};
 use super::prior::Prior;
 use super::solver::{Solution, Solver};
-use super::triage::{Needs, TriageInput};
+use super::triage::TriageInput;
 use super::verdict::{Detail, Texts, Verdicts};
 use crate::base::Message;
 use crate::config::Config;
@@ -41,6 +41,8 @@ struct Batch<'b> {
     outlooks: &'b [OutlookRange<'b>],
     /// The entries of `outlooks` before any language was dropped.
     full_outlooks: &'b [OutlookRange<'b>],
+    /// How many of the first messages lie in the opening of their input.
+    opening: usize,
     reliance: Reliance,
     may_take_spans: bool,
 }
@@ -82,6 +84,13 @@ fn with_likely_languages<'o>(
         outlook.languages = outlook.languages.up_to(DEAREST_LANGUAGE, expected);
     }
     narrowed
+}
+
+/// Whether message `index`, among plain neighbours, may be called plain without a decision. It may
+/// not if it lies in the opening, or if another cipher or another language could still explain it.
+#[inline]
+fn may_follow_neighbours(batch: &Batch, index: usize) -> bool {
+    index >= batch.opening && !batch.findings.has_rivals(index) && !is_prose(batch.texts.get(index))
 }
 
 impl Solver<'_> {
@@ -126,6 +135,7 @@ impl Solver<'_> {
             findings,
             outlooks,
             full_outlooks,
+            opening,
             reliance,
             may_take_spans,
         };
@@ -161,14 +171,18 @@ impl Solver<'_> {
             let index = context.message(group.members.start + number);
             let mut needs = self.triage.needs[index];
             needs.is_open |= is_questioned;
+            let is_past = |range: &&OutlookRange| range.messages.end <= index;
+            outlook_place += batch.outlooks[outlook_place..].iter().take_while(is_past).count();
+            let outlook = &batch.outlooks[outlook_place].outlook;
             if !is_alone
                 && needs.is_open
-                && sequence.is_among_plain(number)
-                && self.may_follow_neighbours(needs, texts.get(index))
+                && sequence.is_among_plain(number, outlook.is_plain())
+                && may_follow_neighbours(batch, index)
             {
                 needs.is_open = false;
                 verdicts.list[index].key = Key::default();
-                if self.detail == Detail::Key {
+                if self.detail == Detail::Key && !needs.is_searched && !self.config.is_beyond_caesar
+                {
                     continue;
                 }
             }
@@ -182,9 +196,7 @@ impl Solver<'_> {
             } else {
                 sequence.neighbourhood(member, looks_ahead)
             };
-            let is_past = |range: &&OutlookRange| range.messages.end <= index;
-            outlook_place += batch.outlooks[outlook_place..].iter().take_while(is_past).count();
-            let prior = Prior::new(&neighbourhood, batch.outlooks[outlook_place].outlook);
+            let prior = Prior::new(&neighbourhood, *outlook);
 
             let mut known = batch.findings.known(index, &mut lanes_hint);
             if self.config.is_beyond_caesar && needs.is_open {
@@ -203,12 +215,5 @@ impl Solver<'_> {
                 verdicts.set(index, answer);
             }
         }
-    }
-
-    /// Whether a message among plain neighbours may be called plain without a decision. It may not
-    /// if a search for spans, for other ciphers or for other languages could still explain `text`.
-    #[inline]
-    fn may_follow_neighbours(&self, needs: Needs, text: &[u8]) -> bool {
-        !needs.is_searched && !self.config.is_beyond_caesar && !is_prose(text)
     }
 }

@@ -103,6 +103,8 @@ pub struct Known<'a> {
     pub recipes: Option<&'a Candidates>,
     /// The recipes of the nearest sure messages before and after, unless those are bare shifts.
     pub borrowed: [Option<Recipe>; 2],
+    /// Whether the message is among the [unsearched](Findings::unsearched) ones.
+    pub is_unsearched: bool,
 }
 
 impl Known<'_> {
@@ -127,6 +129,9 @@ pub struct Findings {
     pub uneven: Vec<u32>,
     /// The messages whose key may be another in a reading or a language that has not been tried.
     pub unexplained: Vec<u32>,
+    /// The messages that no shift explains, but that lack the signs of ciphertext. They are searched
+    /// for other ciphers in full only if their context calls for that.
+    pub unsearched: Vec<u32>,
 }
 
 /// The entry for `message` in a list that is in the order of the messages.
@@ -142,6 +147,14 @@ impl Findings {
         self.recipes.clear();
         self.uneven.clear();
         self.unexplained.clear();
+        self.unsearched.clear();
+    }
+
+    /// Whether the first pass has found spans or other ciphers to be likely in `message`.
+    #[inline]
+    pub fn has_rivals(&self, message: usize) -> bool {
+        entry(&self.recipes, message).is_some()
+            || self.uneven.binary_search(&(message as u32)).is_ok()
     }
 
     /// Makes room for the lanes of `more` messages.
@@ -167,6 +180,7 @@ impl Findings {
             shifts: entry(&self.shifts, message),
             recipes: entry(&self.recipes, message),
             borrowed: [None; 2],
+            is_unsearched: self.unsearched.binary_search(&(message as u32)).is_ok(),
         }
     }
 

@@ -3,11 +3,13 @@
 
 use std::ops::Range;
 
-use crate::base::{Eighths, bits};
+use crate::base::{BIT, Eighths, bits};
 use crate::config::Config;
 use crate::recipe::Rule;
 use crate::score::LanguageCosts;
-use crate::tuning::context::{EXPECTED_SPAN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN};
+use crate::tuning::context::{
+    EXPECTED_SPAN, FEWEST_PLAIN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN,
+};
 
 /// What the user and a sample of the input say of one message.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +69,12 @@ impl<'a> Outlook<'a> {
         2 * (log(self.plain) - log(RAREST_SHIFTS * self.whole)).max(0)
     }
 
+    /// Whether the sample has shown the input to be plain, by odds that a table of codes cannot undo.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.whole + self.partial == 0 && self.plain >= FEWEST_PLAIN
+    }
+
     /// Whether the sample has too few shifted messages for letter pairs alone to be believed.
     #[inline]
     pub fn doubts_shifts(&self) -> bool {
@@ -78,8 +86,27 @@ impl<'a> Outlook<'a> {
         self.partial + self.other > 0 || self.markup >= Some(PLAIN_MARKUP)
     }
 
+    /// What it costs to suppose that only part of a message has a key. `among_plain` is how rare the
+    /// message's neighbours make any hidden text.
+    pub fn span_cost(&self, among_plain: Eighths) -> Eighths {
+        let log = |count: u32| bits::choice_cost((count as usize).min(128));
+        // Spans are less likely where the messages are nearly all plain, and also where many are
+        // shifted as a whole.
+        let among_whole = 3 * log(self.whole + 1) / 2;
+        let cost_if_unseen = match self.expects_spans {
+            true => (among_plain / 2).max(among_whole),
+            false => UNEXPECTED_SPAN - EXPECTED_SPAN + among_plain.max(among_whole),
+        };
+        // One sampled message in many may have seemed partial by chance, so rarity counts thrice.
+        let cost_by_sample = match self.partial {
+            0 => cost_if_unseen,
+            partial => 3 * (log(self.sampled) - log(partial) - BIT).max(0),
+        };
+        EXPECTED_SPAN + cost_by_sample.min(cost_if_unseen)
+    }
+
     /// The least that supposing a span can cost, whatever the neighbours are.
     pub fn least_span_cost(&self) -> Eighths {
-        if self.partial > 0 || self.expects_spans { EXPECTED_SPAN } else { UNEXPECTED_SPAN }
+        self.span_cost(0)
     }
 }

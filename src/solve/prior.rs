@@ -8,7 +8,7 @@ use super::candidate::{Candidate, Candidates, Kind};
 use super::neighbourhood::{Neighbour, Neighbourhood};
 use super::outlook::Outlook;
 use super::source::{CHANGING_SHIFTS, KeyHabits, Source};
-use crate::base::{BIT, Eighths, bits, weight};
+use crate::base::{Eighths, bits, weight};
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
 use crate::tuning::context::*;
@@ -90,6 +90,12 @@ impl<'a> Prior<'a> {
     /// The prior of a message that has no neighbours.
     pub fn alone(outlook: Outlook<'a>) -> Self {
         Self::new(&Neighbourhood::default(), outlook)
+    }
+
+    /// Whether other ciphers are likely enough to be sought in a text that shows no sign of one.
+    #[inline]
+    pub fn expects_recipes(&self) -> bool {
+        self.recipe_factor >= RECIPE_EXPECTED
     }
 
     /// Drops the shifts among `candidates` that the user has ruled out.
@@ -184,23 +190,8 @@ impl<'a> Prior<'a> {
 
     /// What it costs to suppose that only part of the message has a key, before the key is named.
     pub fn span_cost(&self) -> Eighths {
-        let Outlook { partial, whole, sampled, expects_spans, .. } = self.outlook;
-        let log = |count: u32| bits::choice_cost((count as usize).min(128));
         let hidden = 1.0 - self.plain.min(1.0 - SOURCES[0].hidden);
-        // Spans are less likely where the messages are nearly all plain, and also where many are
-        // shifted as a whole.
-        let among_plain = bits::cost(f64::from(2.0 * hidden)).max(0);
-        let among_whole = 3 * log(whole + 1) / 2;
-        let cost_if_unseen = match expects_spans {
-            true => (among_plain / 2).max(among_whole),
-            false => UNEXPECTED_SPAN - EXPECTED_SPAN + among_plain.max(among_whole),
-        };
-        // One sampled message in many may have seemed partial by chance, so rarity counts thrice.
-        let cost_by_sample = match partial {
-            0 => cost_if_unseen,
-            _ => 3 * (log(sampled) - log(partial) - BIT).max(0),
-        };
-        EXPECTED_SPAN + cost_by_sample.min(cost_if_unseen)
+        self.outlook.span_cost(bits::cost(f64::from(2.0 * hidden)).max(0))
     }
 
     /// The chance that a span has `key`, given that there is a span.

@@ -91,16 +91,21 @@ impl<'a> Proposer<'a> {
     }
 
     /// The stretches of `message` that are under other ciphers or codings, if those are searched
-    /// for.
-    pub fn coded_spans(&mut self, message: Text, known: &Known, prior: &Prior) -> Vec<CodedSpan> {
+    /// for. `key` is the message's best key as a whole.
+    pub fn coded_spans(
+        &mut self,
+        message: Text,
+        key: Key,
+        known: &Known,
+        prior: &Prior,
+    ) -> Vec<CodedSpan> {
         let text = message.bytes;
         if !(self.config.options.spans && self.config.is_beyond_caesar) {
             return Vec::new();
         }
-        let mut coded = spans::find_coded(
-            &mut Search::new(self.config, &mut self.scorer, prior.outlook.given),
-            message,
-        );
+        let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
+        search.is_sparing = !prior.expects_recipes() && !search.is_narrow();
+        let mut coded = spans::find_coded(&mut search, message, key, &prior.outlook.languages);
         // A lone stretch that is as good as the whole message has been proposed as that.
         if let [CodedSpan { span, .. }] = &coded[..]
             && let Some(whole) = known.recipes
@@ -112,6 +117,15 @@ impl<'a> Proposer<'a> {
             coded.clear();
         }
         coded
+    }
+
+    /// The shifts of `text`, and all that a full search for other ciphers and layers finds.
+    pub fn search_in_full(&mut self, text: Text, known: &Known, prior: &Prior) -> Candidates {
+        self.propose_shifts(text.bytes, known, prior);
+        let mut candidates = self.candidates.clone();
+        Search::new(self.config, &mut self.scorer, prior.outlook.given)
+            .propose_recipes(Search::parts(text), &mut candidates);
+        candidates
     }
 
     /// Searches `text` for shifts of all symbols, such as ROT47, if it looks as if it had one and

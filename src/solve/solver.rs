@@ -9,7 +9,7 @@ use super::cascade::{FirstPass, Request, first_verdict};
 use super::context::{Context, Sequence};
 use super::counting::Counting;
 use super::findings::{Findings, Known};
-use super::other_ciphers::{Filter, Search, looks_like_morse};
+use super::other_ciphers::{Filter, Search, looks_like_morse, signs};
 use super::outlook::Outlook;
 use super::prior::Prior;
 use super::proposer::Proposer;
@@ -149,16 +149,23 @@ impl<'a> Solver<'a> {
         let languages = proposer.cascade.expected_languages;
         let prior = Prior::alone(Outlook { languages, ..Outlook::alone(config, given) });
         let is_narrow = Search::new(config, &mut proposer.scorer, given).is_narrow();
+        let is_sparing = has_shifts && !is_narrow;
         let rows = proposer.scorer.rows.as_mut().filter(|_| has_shifts && given.is_empty());
         for &index in filter.open(rows, is_narrow, texts, &verdicts.list) {
             let text = texts.get(index);
+            if is_sparing && !signs::may_be_ciphertext(text) && !looks_like_morse(text) {
+                findings.unsearched.push(index as u32);
+                continue;
+            }
             let mut candidates = if has_shifts {
                 first_pass_shifts(config, proposer, text, findings.known(index, &mut 0), &prior)
             } else {
                 Candidates::default()
             };
             let mut search = Search::new(config, &mut proposer.scorer, given);
+            search.is_sparing = is_sparing;
             search.propose_recipes(Search::parts(texts.text(index)), &mut candidates);
+            findings.unsearched.extend(search.has_spared.then_some(index as u32));
             let has_letters = config.languages.families.iter().any(|family| family.occurs_in(text));
             if !candidates.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_))) {
                 // Morse code that could not be read must not pass for a text with nothing to hide.

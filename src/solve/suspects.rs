@@ -17,9 +17,9 @@ pub struct Suspects<'a> {
     /// The odd pairs of each of the first languages, if those are written in A to Z. The tables are
     /// made on first use.
     odd_pairs: Option<Vec<OddPairs>>,
-    /// For each message of the last scan: whether all its letter pairs are usual under its key, and
-    /// it has enough letters and a space for that to count.
-    pub has_usual_pairs: Vec<bool>,
+    /// For each message of the last scan: how many of its letter pairs are odd under its key, up to
+    /// 255. This is `None` unless the message has enough letters, and a space, for that to count.
+    pub odd_counts: Vec<Option<u8>>,
     /// The messages that are being measured, cut into pieces that word rows can take.
     pieces: Vec<Message>,
     /// For each of the `pieces`: the number of the message that it was cut from.
@@ -33,14 +33,14 @@ impl<'a> Suspects<'a> {
         Self {
             config,
             odd_pairs: None,
-            has_usual_pairs: Vec::new(),
+            odd_counts: Vec::new(),
             pieces: Vec::new(),
             piece_owners: Vec::new(),
             table: WordTable::default(),
         }
     }
 
-    /// Fills in `has_usual_pairs`. Nearly every message with a shifted stretch has an odd pair.
+    /// Fills in `odd_counts`. Nearly every message with a shifted stretch has an odd pair.
     pub fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
         let odd_pairs = self
             .odd_pairs
@@ -55,11 +55,12 @@ impl<'a> Suspects<'a> {
                 len: message.len(),
             })
         });
-        let is_usual = |counts: PairCounts, _| {
-            (counts.odd == 0) & (counts.letters >= FEWEST_LETTERS) & counts.has_space
+        let odd_count = |counts: PairCounts, _| {
+            ((counts.letters >= FEWEST_LETTERS) & counts.has_space)
+                .then_some(counts.odd.min(255) as u8)
         };
-        self.has_usual_pairs.resize(texts.messages.len(), false);
-        self.config.kernel.count_pairs(texts.bytes, shifted, is_usual, &mut self.has_usual_pairs);
+        self.odd_counts.resize(texts.messages.len(), None);
+        self.config.kernel.count_pairs(texts.bytes, shifted, odd_count, &mut self.odd_counts);
     }
 
     /// The rival gain of one `text`, which is taken to have this `key` and language.

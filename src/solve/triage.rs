@@ -5,7 +5,7 @@
 
 use super::findings::Findings;
 use super::other_ciphers::{ends_in_shifted_stop, looks_symbol_shifted};
-use super::outlook::{Outlook, OutlookRange};
+use super::outlook::OutlookRange;
 use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
@@ -14,7 +14,7 @@ use crate::config::Config;
 use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
-use crate::tuning::spans::MOST_FOR_A_CRIB;
+use crate::tuning::spans::{DEAR_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
 
 /// What the second pass is to do about one message. Most messages need nothing.
 // The layout is that of one 32-bit lane, so that vector code can scan a list of these.
@@ -56,6 +56,15 @@ pub struct TriageInput<'a> {
     pub may_take_spans: bool,
 }
 
+/// What the triage needs of an outlook, worked out once for all the messages that share it.
+#[derive(Clone, Copy)]
+struct Expectation {
+    /// The least that a span can cost, after any bonus for a crib.
+    span_cost: Eighths,
+    has_other_languages: bool,
+    is_sampled: bool,
+}
+
 pub struct Triage<'a> {
     config: &'a Config,
     detail: Detail,
@@ -80,21 +89,21 @@ impl<'a> Triage<'a> {
     /// Fills in [`needs`](Self::needs) for the batch `input`.
     pub fn assess(&mut self, scorer: &mut Scorer, input: TriageInput) {
         let is_full = self.detail == Detail::Full;
-        let is_scanned = is_full || input.is_alone;
-        if is_scanned {
-            self.suspects.scan(input.texts, input.verdicts);
-        }
         self.needs.clear();
         self.needs.resize(input.verdicts.len(), Needs::default());
         self.open_by_findings(input.findings, input.verdicts);
         let mut has_searched = false;
         for range in input.outlooks {
             has_searched |= self.mark_searched(&input, range);
-            self.open_by_outlook(&input, range);
         }
         if has_searched || is_full {
-            self.measure_rival_gains(scorer, &input, is_scanned);
-            self.mark_revisable(&input, is_scanned);
+            self.suspects.scan(input.texts, input.verdicts);
+            self.measure_rival_gains(scorer, &input);
+            self.mark_revisable(&input);
+        }
+        input.outlooks.iter().for_each(|range| self.open_by_outlook(&input, range));
+        for &index in &input.findings.unsearched {
+            self.needs[index as usize].may_be_revised = true;
         }
     }
 
@@ -154,9 +163,9 @@ impl<'a> Triage<'a> {
         let verdicts = &input.verdicts[messages.clone()];
         if input.is_alone {
             // A message whose letter pairs are all usual under its key needs no words to back it.
-            let usual = &self.suspects.has_usual_pairs[messages.clone()];
-            for ((needs, verdict), has_usual_pairs) in needs.iter_mut().zip(verdicts).zip(usual) {
-                needs.is_open |= !has_usual_pairs & (verdict.key != Key::default());
+            let odd_counts = &self.suspects.odd_counts[messages.clone()];
+            for ((needs, verdict), odd) in needs.iter_mut().zip(verdicts).zip(odd_counts) {
+                needs.is_open |= (*odd != Some(0)) & (verdict.key != Key::default());
             }
         } else if outlook.doubts_shifts() {
             for (needs, verdict) in needs.iter_mut().zip(verdicts) {
@@ -186,41 +195,49 @@ impl<'a> Triage<'a> {
     }
 
     /// Measures the rival gain of each message that could be written with spans, or whose
-    /// confidence spans could lower. `is_scanned` says whether the batch's pairs have been scanned.
+    /// confidence spans could lower. A message with too few odd pairs of letters has no spans.
     #[inline]
-    fn measure_rival_gains(&mut self, scorer: &mut Scorer, input: &TriageInput, is_scanned: bool) {
+    fn measure_rival_gains(&mut self, scorer: &mut Scorer, input: &TriageInput) {
         let TriageInput { texts, verdicts, may_take_spans, .. } = *input;
         let spans_cast_doubt = self.detail == Detail::Full && self.config.can_see_spans;
-        let is_measured = |&index: &usize| {
-            let is_doubted =
-                spans_cast_doubt && !(is_scanned && self.suspects.has_usual_pairs[index]);
-            (is_doubted || (self.needs[index].is_searched && may_take_spans))
-                && verdicts[index].standing != Standing::Blank
-        };
         self.measured.clear();
-        self.measured.extend((0..verdicts.len()).filter(is_measured).map(|index| index as u32));
+        for OutlookRange { messages, outlook } in input.outlooks {
+            let most_usual = u8::from(outlook.least_span_cost() >= DEAR_SPAN);
+            let is_measured = |&index: &usize| {
+                self.suspects.odd_counts[index].is_none_or(|odd| odd > most_usual)
+                    && (spans_cast_doubt || (self.needs[index].is_searched && may_take_spans))
+                    && verdicts[index].standing != Standing::Blank
+                    && texts.messages[index].len() >= SHORTEST_PARTED
+            };
+            self.measured.extend(messages.clone().filter(is_measured).map(|index| index as u32));
+        }
         self.suspects.measure(scorer, texts, verdicts, &self.measured, |index, gain| {
             self.needs[index].rival_gain = self.needs[index].rival_gain.max(gain);
         });
     }
 
-    /// Sets [`Needs::may_be_revised`] for every message. `is_scanned` says whether the batch's
-    /// pairs have been scanned.
+    /// Sets [`Needs::may_be_revised`] for every message.
     #[inline]
-    fn mark_revisable(&mut self, input: &TriageInput, is_scanned: bool) {
+    fn mark_revisable(&mut self, input: &TriageInput) {
         let TriageInput { texts, verdicts, outlooks, .. } = *input;
         let is_full = self.detail == Detail::Full;
         for OutlookRange { messages, outlook } in outlooks {
+            let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
+            let expectation = Expectation {
+                span_cost: outlook.least_span_cost() - crib_bonus,
+                has_other_languages: outlook.languages.count() > 1,
+                is_sampled: outlook.sampled > 0,
+            };
             for index in messages.clone() {
                 let needs = self.needs[index];
-                let has_usual_pairs = is_scanned && self.suspects.has_usual_pairs[index];
+                let has_usual_pairs = self.suspects.odd_counts[index] == Some(0);
                 let may_be_revised = (is_full || needs.is_searched)
                     && self.may_be_revised(
                         texts.get(index),
                         verdicts[index],
                         needs,
                         has_usual_pairs,
-                        outlook,
+                        expectation,
                     );
                 self.needs[index] = Needs { may_be_revised, ..needs };
             }
@@ -236,13 +253,12 @@ impl<'a> Triage<'a> {
         verdict: Verdict,
         needs: Needs,
         has_usual_pairs: bool,
-        outlook: &Outlook,
+        expectation: Expectation,
     ) -> bool {
         let config = self.config;
         let is_full = self.detail == Detail::Full;
         let Key { shift, is_planned, .. } = verdict.key;
-        let crib_bonus = if config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
-        let span_cost = outlook.least_span_cost() - crib_bonus;
+        let span_cost = expectation.span_cost;
         let needed_gain = if shift == 0 { span_cost * 3 / 4 } else { span_cost / 2 };
         let may_have_span = Eighths::from(needs.rival_gain) >= needed_gain;
         // Signs that the shift took in the marks too, or left out names and markup.
@@ -251,10 +267,10 @@ impl<'a> Triage<'a> {
             false => looks_symbol_shifted(text, shift) || has_markup(text),
         };
         let may_be_other_language = || {
-            outlook.languages.count() > 1
+            expectation.has_other_languages
                 && (!has_usual_pairs
                     || config.languages.expected_models().len() > 1
-                    || outlook.sampled > 0)
+                    || expectation.is_sampled)
         };
         let needs_confidence = || {
             has_doubtful_confidence(verdict, needs, text)

@@ -106,6 +106,32 @@ fn one_key_is_found_for_each_file_and_each_column() {
 }
 
 #[test]
+fn a_short_name_beside_a_shifted_column_stays() {
+    let names = ["ada", "kthx", "jdub", "bill", "zqq", "wren", "mpt", "rww", "jo", "lucas"];
+    let table = |shift: usize| -> String {
+        let rows = names.iter().map(|name| format!("{name},{}\n", encrypt(LAMP, shift)));
+        format!("from,text\n{}", rows.collect::<String>())
+    };
+    assert_eq!(run("--split csv", table(7)).clean(), table(0));
+}
+
+#[test]
+fn hidden_lines_are_found_far_into_plain_code() {
+    let plain = include_str!("../../src/score/rows.rs");
+    let hide = |flags: &str| run(&format!("encode {flags}"), LAMP).clean();
+    let hidden = [
+        hide("--shift 5"),
+        hide("--cipher rot47 --key 47"),
+        format!("    // {}", hide("--cipher atbash")),
+        format!("    let note = \"{}\";", data_encoding::BASE64.encode(LAMP.as_bytes())),
+    ];
+    let text: String = hidden.iter().map(|line| format!("{plain}{line}\n")).collect();
+    let found = run("--all --select decoded", text).clean();
+    assert_eq!(found.lines().filter(|line| line.contains(LAMP)).count(), 4, "{found}");
+    assert_eq!(found.lines().count(), 4, "{found}");
+}
+
+#[test]
 fn rot13_takes_no_other_shift() {
     run("--cipher rot13 --shift 5", "").saying(2, "13");
     assert_eq!(run("--cipher rot13 --shift 13", "sreel\n").clean(), "ferry\n");

@@ -31,3 +31,16 @@ fn every_console_example_prints_what_it_shows() {
     }
     assert!(count >= 10, "{count}");
 }
+
+#[test]
+fn every_file_that_the_architecture_names_exists() {
+    let page = fs::read_to_string(repository("docs/architecture.md")).unwrap();
+    let is_path = |code: &&str| {
+        ["src/", "tests/", "data/", "python/"].iter().any(|folder| code.starts_with(folder))
+    };
+    let paths: Vec<_> = page.split('`').skip(1).step_by(2).filter(is_path).collect();
+    assert!(paths.len() > 20, "{paths:?}");
+    for path in paths {
+        assert!(repository(path).exists(), "{path}");
+    }
+}

@@ -7,6 +7,8 @@ use crate::tuning::noise::FOREIGN_SCRIPT;
 
 /// A text's script is told from this many of its first bytes.
 const TELLING_BYTES: usize = 1024;
+/// A text is in a known script if it opens with this many known letters beyond ASCII.
+const TELLING_LETTERS: usize = 6;
 
 /// What is wrong with `text`, if the run's languages know fewer than half of its letters, or if
 /// much of the text is not UTF-8.
@@ -19,6 +21,13 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     if text.is_ascii() && families[0].starts_symbol[usize::from(b'e')] {
         return None;
     }
+    let is_known = |c: char| families.iter().any(|family| family.lexicon().is_letter(c));
+    // Most text in a known script shows that in its first word or two.
+    let is_known_letter = |c: &char| !c.is_ascii() && is_known(*c);
+    let opening = text::chars(text).filter(|&c| c != ' ').take_while(is_known_letter);
+    if opening.take(TELLING_LETTERS).count() == TELLING_LETTERS {
+        return None;
+    }
     // Text in Latin-1 has only a few bytes that are not UTF-8. Raw data and other encodings have
     // many.
     if 3 * text::stray_bytes(text) > text.len() + 2 {
@@ -27,10 +36,10 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     let mut known = 0;
     let mut unknown = 0;
     let mut last_unknown = ' ';
-    for c in text::chars(text).filter(|c| c.is_alphabetic()) {
-        if families.iter().any(|family| family.lexicon().is_letter(c)) {
+    for c in text::chars(text) {
+        if is_known(c) {
             known += 1;
-        } else {
+        } else if c.is_alphabetic() {
             unknown += 1;
             last_unknown = c;
         }

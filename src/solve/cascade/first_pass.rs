@@ -6,6 +6,7 @@
 //! Which way a message goes is hard to predict, so many conditions here are joined by `&` and `|`,
 //! which do not branch.
 
+use super::code::{looks_like_code, shift_of_hex_table};
 use super::read::{Readings, is_clear, is_exact, is_final};
 use super::sample::{Need, Sampler};
 use super::slow_path::{FirstPass, Route};
@@ -128,6 +129,27 @@ fn record_words(
     }
 }
 
+/// Records the verdict on a line of a program, whose words leave its key in doubt. Its context will
+/// settle the key, by the scores that are kept here.
+#[inline(always)]
+fn record_code(readings: &Readings, message: OpenMessage, pass: &mut FirstPass) {
+    let OpenMessage { index, place, text, .. } = message;
+    let scores = &readings.scores[place];
+    let verdict = verdict_by_words(readings, place);
+    if scores.odd_words > 2
+        && let Some(shift) = shift_of_hex_table(text)
+    {
+        let verdict = by_pairs(Key::caesar(0, shift), verdict.lang);
+        pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
+        return;
+    }
+    // The letters among figures spell short words by chance, which is no sign of a hidden source.
+    let hiddenness = verdict.hiddenness.min(0);
+    pass.verdicts.list[index] =
+        Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..verdict };
+    pass.findings.keep(readings.lanes(place, index), true);
+}
+
 impl Cascade<'_> {
     /// Gives each of `texts` its first verdict, and keeps the scores that a decision will need.
     pub fn settle(&mut self, scorer: &mut Scorer, texts: Texts, mut pass: FirstPass) {
@@ -206,6 +228,8 @@ impl Cascade<'_> {
             pass.findings.keep(readings.lanes(place, index), is_answered & is_exact(scores));
         } else if is_answered {
             record_words(scorer, readings, message, pass);
+        } else if (scores.words > 0) && looks_like_code(text) {
+            record_code(readings, message, pass);
         } else if (scores.words > 0) & (text.len() <= LONGEST_DEFERRED) {
             // The other ways to read a short, odd message are left to the second pass. Among plain
             // messages, such as a column of names, that pass never asks for them.

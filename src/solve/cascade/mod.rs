@@ -13,6 +13,7 @@
 //! `first_pass.rs` takes a batch through the first two steps, and `slow_path.rs` takes the messages
 //! that are left through the last two. `steps.rs` proposes the shifts of a single message.
 
+mod code;
 mod first_pass;
 mod kin;
 mod read;

@@ -6,11 +6,11 @@
 
 use smallvec::SmallVec;
 
-use crate::base::{Fine, HalfBits, fine, text::safe_cut};
+use crate::base::{Fine, HalfBits, fine};
 use crate::config::Config;
 use crate::kernel::CLOSE;
 use crate::recipe::Key;
-use crate::score::{Excerpt, Family, KeySet, Leaders, ShiftSet, Tally};
+use crate::score::{Excerpt, KeySet, Leaders, ShiftSet, Tally};
 use crate::solve::evidence::Evidence;
 use crate::tuning::pairs::*;
 
@@ -95,11 +95,11 @@ impl<'a> Screen<'a> {
     }
 
     /// The key that the tallies settle. The key must have the margin `least`, and no other key may
-    /// be close once each family has paid its `handicap`.
+    /// be close.
     ///
     /// This finds what [`narrow`] does, in a fraction of the time. A run with cribs, and a text in
     /// two scripts, are left open.
-    fn leader(&self, least: HalfBits, handicap: impl Fn(&Family) -> Fine) -> PairOutcome {
+    fn leader(&self, least: HalfBits) -> PairOutcome {
         let mut best: Option<FamilyBest> = None;
         let mut rival_gain = None;
         let mut script = None;
@@ -111,7 +111,7 @@ impl<'a> Screen<'a> {
             if self.config.has_cribs() || *script.get_or_insert(family.script) != family.script {
                 return PairOutcome::Open;
             }
-            let [gain, second_gain] = gains.map(|gain| gain - handicap(family));
+            let [gain, second_gain] = gains;
             let key = Key::caesar(number, shift);
             let keeps_case = family.alphabet.keeps_case();
             let of_family = Some(FamilyBest { gain, key, spaced_letters, keeps_case });
@@ -128,34 +128,6 @@ impl<'a> Screen<'a> {
             }
             _ => PairOutcome::Open,
         }
-    }
-
-    /// Settles a sentence by its middle, which belongs to the greater part if it has two keys.
-    pub fn middle(&mut self, text: &[u8]) -> PairOutcome {
-        let mut present =
-            self.config.languages.families.iter().filter(|family| family.occurs_in(text));
-        let Some(Family { alphabet: first, script, .. }) = present.next() else {
-            return PairOutcome::Open;
-        };
-        let len = MIDDLE_SYMBOLS * first.symbols()[0].len_utf8();
-        let is_one_script = present.all(|family| family.script == *script);
-        if first.is_latin()
-            || !is_one_script
-            || self.config.has_cribs()
-            || !(len * 4 / 3..=4 * EXCERPT_BYTES).contains(&text.len())
-        {
-            return PairOutcome::Open;
-        }
-        let [start, end] =
-            [text.len() - len, text.len() + len].map(|twice| safe_cut(text, twice / 2));
-        self.tally(&text[start..end]);
-        let outside = |family: &Family| {
-            family.pairs().stray_cost(&text[..start]) + family.pairs().stray_cost(&text[end..])
-        };
-        self.leader(MIDDLE_FITS, |_| 0).or_else(|| match self.tallies.len() {
-            1 => PairOutcome::Open,
-            _ => self.leader(MIDDLE_FITS, |family| outside(family).min(fine(MOST_FOR_STRAYS))),
-        })
     }
 
     /// Settles a long message if an excerpt of it is clear. A shorter message is not tried, since
@@ -178,7 +150,7 @@ impl<'a> Screen<'a> {
     /// What all the pairs of `text` say. Only a text that has no letters is left open.
     pub fn whole(&mut self, text: &[u8]) -> PairOutcome {
         self.tally(text);
-        self.leader(FITS, |_| 0).or_else(|| narrow(self.config, self.collect(text)))
+        self.leader(FITS).or_else(|| narrow(self.config, self.collect(text)))
     }
 }
 
@@ -269,7 +241,7 @@ fn the_leader_of_the_tallies_is_what_narrowing_settles() {
         let narrowed = Some(narrow(&config, screen.gather(&text)))
             .filter(|found| matches!(found, PairOutcome::Settled(..)));
         settled += usize::from(narrowed.is_some());
-        assert_eq!(screen.leader(FITS, |_| 0), narrowed.unwrap_or(PairOutcome::Open));
+        assert_eq!(screen.leader(FITS), narrowed.unwrap_or(PairOutcome::Open));
     }
     assert!((50..950).contains(&settled), "{settled}");
 }

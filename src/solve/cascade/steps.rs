@@ -89,8 +89,7 @@ impl<'a> Cascade<'a> {
                 text.chunk_by(u8::eq).map(|run| if is_long_run(run) { &run[..1] } else { run });
             return self.screen_text(&runs.collect::<Vec<_>>().concat());
         }
-        let finding = self.screen.middle(text).or_else(|| self.screen.excerpt(text));
-        finding.or_else(|| self.screen.whole(text))
+        self.screen.excerpt(text).or_else(|| self.screen.whole(text))
     }
 
     /// Replaces `candidates` with these `keys` of `text`, and with plain text. If no key beats

@@ -107,16 +107,18 @@ impl Sequence {
     }
 
     /// Whether message `number` is unsure, has words that say nothing for any shift, and follows a
-    /// long plain stretch. No decision would change such a message.
+    /// long plain stretch. No decision would change such a message. If the sample of the input
+    /// `is_plain`, a stretch that shows nothing either way counts as plain.
     #[inline]
-    pub fn is_among_plain(&self, number: usize) -> bool {
+    pub fn is_among_plain(&self, number: usize, is_plain: bool) -> bool {
         let place = self.first + number;
         let Some(earlier) = self.traces[..place].last_chunk::<REACH>() else { return false };
         let is_hidden = |trace: &Trace| Eighths::from(trace.hiddenness) >= SETTLED_HIDDENNESS;
         let sum: Eighths = earlier.iter().map(|trace| Eighths::from(trace.hiddenness)).sum();
         let hidden: u32 = earlier.iter().map(|trace| u32::from(is_hidden(trace))).sum();
-        let is_plain_stretch =
-            sum <= PLAIN_STRETCH && hidden <= 1 && !earlier[REACH - 4..].iter().any(is_hidden);
+        let is_plain_stretch = sum <= if is_plain { 0 } else { PLAIN_STRETCH }
+            && hidden <= 1
+            && !earlier[REACH - 4..].iter().any(is_hidden);
         self.traces[place].is_unsure() && self.traces[place].hiddenness <= 0 && is_plain_stretch
     }
 

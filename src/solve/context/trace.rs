@@ -1,7 +1,9 @@
 //! The little that a message's neighbours can know of it.
 
+use crate::base::Eighths;
 use crate::recipe::Key;
 use crate::solve::verdict::{Standing, Verdict};
+use crate::tuning::context::SETTLED_HIDDENNESS;
 
 /// A message's first verdict, cut down to four bytes so that long rows of them are quick to scan.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +39,13 @@ impl Trace {
     #[inline(always)]
     pub fn is_unsure(self) -> bool {
         self.standing == Standing::Unsure
+    }
+
+    /// Whether the message has a clear key, but too few letters to show that it is hidden at all. A
+    /// short name may be some word under one shift by chance.
+    #[inline(always)]
+    pub fn is_weakly_hidden(self) -> bool {
+        self.is_sure() & (self.key != 0) & (Eighths::from(self.hiddenness) < SETTLED_HIDDENNESS / 2)
     }
 
     /// The message's key. All keys that are no bare shift give one and the same planned key.

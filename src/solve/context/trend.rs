@@ -2,7 +2,7 @@
 //!
 //! A sure message needs a decision if it breaks a run of one key. An unsure message needs one
 //! unless it agrees with such a run, or the key changes with every message, so that neighbours say
-//! nothing.
+//! nothing. A sure message that is only weakly hidden counts as unsure.
 
 use std::hint::select_unpredictable;
 
@@ -43,6 +43,12 @@ impl Trend {
             & (changes as u16 != 0)
             & ((changes >> 16) as u16 != 0)
             & ((changes >> 32) as u16 != 0)
+    }
+
+    /// Whether the message of `trace` is sure of another key than the one that is running.
+    #[inline(always)]
+    fn is_broken_by(self, trace: Trace) -> bool {
+        trace.is_sure() & self.is_run() & (self.latest() != trace.key)
     }
 
     /// Whether an unsure message with this `key` can keep it without a decision.
@@ -87,12 +93,13 @@ impl Trends {
         for (&trace, number) in traces.iter().zip(0..) {
             let trend = step(trace);
             shortlist[count] = (number, trend);
-            let breaks_run = trace.is_sure() & trend.is_run() & (trend.latest() != trace.key);
-            count += usize::from(trace.is_unsure() | breaks_run);
+            count += usize::from(
+                trace.is_unsure() | trace.is_weakly_hidden() | trend.is_broken_by(trace),
+            );
         }
         let is_questioned = |&&(number, trend): &&(u32, Trend)| {
             let trace = traces[number as usize];
-            trace.is_sure() | !trend.backs(trace.key)
+            trend.is_broken_by(trace) | !trend.backs(trace.key)
         };
         self.shortlist[..count].iter().filter(is_questioned).map(|&(number, _)| number)
     }

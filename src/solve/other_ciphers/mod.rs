@@ -16,6 +16,7 @@ mod peeled;
 mod queries;
 mod sample;
 mod search;
+pub mod signs;
 mod stages;
 mod symbols;
 

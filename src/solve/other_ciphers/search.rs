@@ -6,12 +6,13 @@
 
 use super::judge::Judge;
 use super::peeled::Peeled;
+use super::signs::is_unknown_language;
 use crate::base::Eighths;
 use crate::ciphers::{Clues, Parts, Stage};
 use crate::config::Config;
 use crate::options::Cipher;
 use crate::recipe::{Recipe, Rule};
-use crate::score::Scorer;
+use crate::score::{LONGEST_TEXT, Scorer};
 use crate::solve::verdict::Text;
 use crate::tuning::search::*;
 use crate::tuning::shape::COLOUR_CODE;
@@ -31,6 +32,11 @@ pub struct Search<'s, 'a> {
     pub(super) given: &'s [Rule],
     /// Whether to go on after a good plaintext, so as to find its rivals.
     pub is_thorough: bool,
+    /// Whether other ciphers are unlikely, so that long keys are not sought in a text that looks like
+    /// a plain language.
+    pub is_sparing: bool,
+    /// Whether a search has been left out because of `is_sparing`.
+    pub has_spared: bool,
     /// [`try_rule`](Self::try_rule) does nothing once the judge holds this many trials.
     pub(super) most_trials: usize,
     /// Working memory for the keys that a cipher proposes.
@@ -46,6 +52,8 @@ impl<'s, 'a> Search<'s, 'a> {
             ciphers: if given.is_empty() { &config.searched[..] } else { &[] },
             given,
             is_thorough: false,
+            is_sparing: false,
+            has_spared: false,
             most_trials: 0,
             rules: Vec::new(),
         }
@@ -85,6 +93,10 @@ impl<'s, 'a> Search<'s, 'a> {
         wanted: impl Fn(Cipher) -> bool,
     ) -> bool {
         let config = self.config;
+        if self.is_sparing && self.is_spared(text, stage) {
+            self.has_spared = true;
+            return false;
+        }
         let is_known = config.is_cipher_known();
         let len = text.len() as i64;
         let least_for_plaintext = i64::from(LEAST_FOR_A_TEXT) + len * i64::from(LEAST_FOR_A_BYTE);
@@ -122,6 +134,14 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         self.rules = rules;
         has_long_key
+    }
+
+    /// Whether `stage` is one of the slow ones, and `text` is probably in an unknown language.
+    fn is_spared(&self, text: &Peeled, stage: Stage) -> bool {
+        let is_foreign = |part: &Vec<u8>| {
+            is_unknown_language(&self.config.languages, &part[..part.len().min(LONGEST_TEXT)])
+        };
+        !matches!(stage, Stage::Short | Stage::Middling) && text.parts.iter().all(is_foreign)
     }
 
     /// Whether the look of `text`, or the plaintexts so far, make `cipher` not worth its time.

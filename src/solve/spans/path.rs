@@ -162,11 +162,19 @@ impl Path {
     /// This is the forward algorithm, scaled at each word so that the best path has a weight of
     /// one.
     pub fn rival_odds(&self, words: Range<usize>, state_before: usize) -> f64 {
+        let width = self.key_costs.len();
+        // Most keys never come near the best path, and add nothing to the sum.
+        let mut nearest = vec![i16::MIN; width];
+        for standings in self.standings[words.start * width..].chunks(width).take(words.len() + 2) {
+            nearest.iter_mut().zip(standings).for_each(|(best, &own)| *best = own.max(*best));
+        }
         let is_live = |&slot: &usize| {
-            slot == PLAIN || (self.key_costs[slot] != BARRED && !self.is_twin(slot, words.clone()))
+            let is_near = Eighths::from(nearest[slot]) > -FAR_BEHIND || self.states.contains(&slot);
+            slot == PLAIN
+                || (is_near && self.key_costs[slot] != BARRED && !self.is_twin(slot, words.clone()))
         };
         let mut from = words.start.checked_sub(1).map_or(state_before, |word| self.states[word]);
-        let mut states: Vec<_> = (0..self.key_costs.len())
+        let mut states: Vec<_> = (0..width)
             .filter(is_live)
             .map(|slot| StateWeight {
                 slot,

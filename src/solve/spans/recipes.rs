@@ -7,12 +7,15 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::base::Eighths;
-use crate::recipe::{Recipe, Span};
+use crate::base::{BIT, Eighths};
+use crate::recipe::{Key, Recipe, Span};
+use crate::score::noise::is_coded;
+use crate::score::{Junk, LanguageCosts, has_junk};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;
-use crate::solve::other_ciphers::{Best, Search};
+use crate::solve::other_ciphers::{Best, Search, signs};
 use crate::solve::verdict::Text;
+use crate::tuning::signs::{EXPECTED_JUNK, JUNK, ODD_TOKEN};
 use crate::tuning::spans::*;
 
 /// How many bytes an edge of a span may lie from the edge of its suspect.
@@ -63,6 +66,10 @@ fn coding_tokens(text: &[u8]) -> Vec<Range<usize>> {
         run.start..run.end + text[run.end..].iter().take_while(|&&byte| byte == b'=').count()
     };
     let mut tokens = Vec::new();
+    // Most messages have no token that is long enough.
+    if text.split(|&byte| !is_coded(byte)).all(|run| run.len() < SHORTEST_CODING) {
+        return tokens;
+    }
     // These are the signs of standard Base64, of Base64 for URLs, and of the other codings.
     for signs in [&b"+/"[..], b"-_", b""] {
         let all =
@@ -79,6 +86,7 @@ fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
     let mut spans = Vec::<CodedSpan>::new();
     for token in coding_tokens(text) {
         if spans.last().is_none_or(|last| last.span.bytes.end <= token.start)
+            && (!search.is_sparing || signs::may_be_coding(&text[token.clone()]))
             && let Some(best) = search.best(vec![text[token.clone()].to_vec()])
             && best.recipe.has_coding()
         {
@@ -254,13 +262,14 @@ fn add_ciphers(
             continue;
         }
         let surroundings = Surroundings::new(text, suspect.clone(), within.clone());
+        search.has_spared = false;
         if let Some(best) = search.best(vec![text[suspect.clone()].to_vec()])
             && best.recipe.key().is_planned
             && let Some(found) = surroundings.fit(search, best)
         {
             within.start = found.span.bytes.end;
             spans.push(found);
-        } else {
+        } else if !search.has_spared {
             // The suspect may be two stretches, with a word or two between.
             let pieces = suspects(search, text, suspect.clone(), 0);
             pending.extend(pieces.into_iter().rev().filter(|piece| *piece != suspect));
@@ -268,8 +277,27 @@ fn add_ciphers(
     }
 }
 
-/// The spans of `message` that no bare shift explains, in order.
-pub fn find(search: &mut Search, message: Text) -> Vec<CodedSpan> {
+/// Whether `text`, whose best key as a whole is `key`, has a stretch that is worth a search for
+/// ciphers. That is a stretch which reads in none of the `languages`.
+fn may_hold_cipher(search: &Search, text: &[u8], key: Key, languages: &LanguageCosts) -> bool {
+    let junk = match search.is_sparing {
+        true => Junk { least_loss: JUNK, odd_token_loss: |_| -ODD_TOKEN },
+        false => Junk { least_loss: EXPECTED_JUNK, odd_token_loss: |len| len as Eighths * BIT },
+    };
+    !key.is_usual()
+        || search.is_narrow()
+        || signs::has_shifted_symbols(text)
+        || has_junk(&search.config.languages, languages, text, key.shift, junk)
+}
+
+/// The spans of `message` that no bare shift explains, in order. `key` is the best key of the whole
+/// message, and `languages` are those that the message may be in.
+pub fn find(
+    search: &mut Search,
+    message: Text,
+    key: Key,
+    languages: &LanguageCosts,
+) -> Vec<CodedSpan> {
     let text = message.bytes;
     let mut spans = if search.config.options.unwrap { codings(search, text) } else { Vec::new() };
     // Ciphers are sought before, between and after the codings.
@@ -283,7 +311,9 @@ pub fn find(search: &mut Search, message: Text) -> Vec<CodedSpan> {
     for gap in gaps {
         let parts = message.parts().map(|part| part.start.max(gap.start)..part.end.min(gap.end));
         for within in parts.filter(|part| !part.is_empty()) {
-            add_ciphers(search, text, within, &mut spans);
+            if may_hold_cipher(search, &text[within.clone()], key, languages) {
+                add_ciphers(search, text, within, &mut spans);
+            }
         }
     }
     spans.sort_by_key(|found| found.span.bytes.start);

@@ -1,0 +1,206 @@
+//! Signs that a text could be under another cipher or a coding, which need no key and cost little.
+//!
+//! Ciphertext of ordinary language nearly always has these signs, and plain text seldom does. A text
+//! without them is searched only where its context makes other ciphers likely.
+
+use crate::base::text;
+use crate::score::Languages;
+use crate::score::noise::{is_coded, is_data};
+use crate::tuning::signs::*;
+
+/// The number of bytes at the start of a text that are counted.
+const COUNTED_BYTES: usize = 128;
+
+/// How many bytes of `text` pass `is_wanted`.
+#[inline(always)]
+fn count(text: &[u8], is_wanted: impl Fn(&u8) -> bool) -> usize {
+    text.iter().map(|byte| usize::from(is_wanted(byte))).sum()
+}
+
+/// Whether `token`, a run of Base64's characters, is mixed as a coding is, rather than made of words.
+pub fn may_be_coding(token: &[u8]) -> bool {
+    let token = &token[..token.len().min(COUNTED_BYTES)];
+    let len = token.len();
+    let small = count(token, u8::is_ascii_lowercase);
+    let capitals = count(token, u8::is_ascii_uppercase);
+    let digits = count(token, u8::is_ascii_digit);
+    if small.min(capitals) == 0 {
+        // Hex and Base32 have digits, and no signs but for their padding.
+        return digits > 0 && count(token, |byte| b"+/-_".contains(byte)) == 0;
+    }
+    // Two characters of Base64 in five are small letters, so three seldom come in a row.
+    let is_small_triple = |triple: &&[u8; 3]| triple.iter().all(u8::is_ascii_lowercase);
+    let small_triples = token.array_windows().filter(is_small_triple).count();
+    5 * small_triples <= len && 6 * small.min(capitals) >= len
+}
+
+/// Whether this `percentage` of the symbols of `text` lie close together, as the letters of a language do under any
+/// cipher that moves letters, symbols or bytes by a fixed key.
+fn has_narrow_range(text: &[u8], percentage: usize) -> bool {
+    // The printable symbols form a ring, which is cut into bins of four.
+    const BINS: usize = 24;
+    const BINS_IN_RANGE: usize = 8;
+    let mut bins = [0; BINS + BINS_IN_RANGE];
+    for byte in text.iter().filter(|byte| byte.is_ascii_graphic()) {
+        bins[usize::from(byte - b'!') / 4] += 1;
+    }
+    let symbols: usize = bins.iter().sum();
+    bins.copy_within(..BINS_IN_RANGE, BINS);
+    let most = bins.windows(BINS_IN_RANGE).map(|range| range.iter().sum()).max().unwrap_or(0);
+    symbols >= FEWEST_SYMBOLS && 100 * most >= percentage * symbols
+}
+
+/// Whether `text` has a byte that plain ASCII text lacks.
+fn has_unusual_bytes(text: &[u8]) -> bool {
+    count(text, |byte| !byte.is_ascii_graphic() & !byte.is_ascii_whitespace()) > 0
+}
+
+/// Whether all of `text` has the look of a usual plaintext under some cipher or coding.
+pub fn may_be_ciphertext(text: &[u8]) -> bool {
+    let is_indented = matches!(text, [b'\t', ..] | [b' ', b' ', ..]);
+    let text = text.trim_ascii();
+    let opening = &text[..text.len().min(COUNTED_BYTES)];
+    let is_mostly_coded = |token: &[u8]| {
+        2 * token.len() > opening.len() && token.len() >= FEWEST_SYMBOLS && may_be_coding(token)
+    };
+    let has_usual_look = match is_indented {
+        true => has_narrow_range(opening, INDENTED_IN_ONE_RANGE) || has_shifted_symbols(opening),
+        // A coding has no spaces, whether or not a cipher has been applied to it.
+        false => {
+            has_narrow_range(opening, IN_ONE_RANGE)
+                || (!opening.contains(&b' ') && opening.len() >= FEWEST_UNSPACED)
+        }
+    };
+    has_usual_look
+        || has_unusual_bytes(opening)
+        || opening.split(|&byte| !is_coded(byte)).any(is_mostly_coded)
+        || is_data(opening)
+}
+
+/// Whether a stretch of `text` is made of what ROT47 gives for small letters: the digits, marks and
+/// capitals from `2` to `K`. A number or a name in capitals has only one of those kinds.
+pub fn has_shifted_symbols(text: &[u8]) -> bool {
+    let mut lead = 0_usize;
+    let mut marks = 0;
+    let mut capitals = 0;
+    for &byte in text.iter().filter(|&&byte| byte != b' ') {
+        lead = if (b'2'..=b'K').contains(&byte) { lead + 1 } else { lead.saturating_sub(3) };
+        marks = if lead == 0 { 0 } else { marks + usize::from((b':'..=b'@').contains(&byte)) };
+        capitals = if lead == 0 { 0 } else { capitals + usize::from(byte.is_ascii_uppercase()) };
+        if lead >= FEWEST_SYMBOLS && marks > 0 && capitals > 0 {
+            return true;
+        }
+    }
+    text.iter().any(|&byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+}
+
+/// Whether `text` is, as it stands, some language that the run has no model of. Such a text is junk
+/// to every model, but no long key would make it better.
+///
+/// One sign is letters that no language of the run has, since a cipher leaves those as they are. The
+/// other is vowels that alternate with consonants, which a long key would scatter.
+pub fn is_unknown_language(languages: &Languages, text: &[u8]) -> bool {
+    let is_known = |c: char| languages.families.iter().any(|family| family.lexicon().is_letter(c));
+    let mut letters = 0;
+    let mut unknown_letters = 0;
+    let mut vowels = 0;
+    let mut words = 0;
+    let mut words_with_vowel = 0;
+    let mut pairs = 0;
+    let mut mixed_pairs = 0;
+    let mut last_was_vowel = None;
+    let mut word_has_vowel = false;
+    for c in text::chars(text).chain([' ']) {
+        if !c.is_alphabetic() {
+            words += usize::from(last_was_vowel.take().is_some());
+            words_with_vowel += usize::from(std::mem::take(&mut word_has_vowel));
+            continue;
+        }
+        let is_vowel = "aeiouy".contains(c.to_ascii_lowercase());
+        letters += 1;
+        unknown_letters += usize::from(!c.is_ascii() && !is_known(c));
+        vowels += usize::from(is_vowel);
+        word_has_vowel |= is_vowel;
+        if let Some(was_vowel) = last_was_vowel.replace(is_vowel) {
+            pairs += 1;
+            mixed_pairs += usize::from(was_vowel != is_vowel);
+        }
+    }
+    let is_pronounceable = pairs >= FEWEST_PAIRS
+        && 100 * vowels >= VOWELS * letters
+        && 100 * mixed_pairs >= MIXED_PAIRS * pairs
+        && 100 * words_with_vowel >= WORDS_WITH_VOWEL * words;
+    is_pronounceable || (words > 1 && unknown_letters * LETTERS_FOR_AN_UNKNOWN > letters)
+}
+
+#[cfg(test)]
+mod tests {
+    use data_encoding::{BASE32, BASE64, HEXLOWER};
+
+    use super::*;
+    use crate::options::Options;
+
+    const SENTENCES: &str = include_str!("../../../data/test/en-sentences.txt");
+
+    /// The percentage of held-out sentences that pass `test`.
+    fn percentage(mut test: impl FnMut(&[u8]) -> bool) -> usize {
+        let passed = SENTENCES.lines().filter(|line| test(line.as_bytes())).count();
+        100 * passed / SENTENCES.lines().count()
+    }
+
+    /// `text` with each symbol from `first` to `~` moved on by `key`.
+    fn rotated(text: &[u8], first: u8, key: u8) -> Vec<u8> {
+        let ring = first..=b'~';
+        let turn = |byte: u8| first + (byte - first + key) % (b'~' + 1 - first);
+        text.iter().map(|&byte| if ring.contains(&byte) { turn(byte) } else { byte }).collect()
+    }
+
+    #[test]
+    fn ciphertext_has_the_signs() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for first in [b' ', b'!'] {
+            assert!(
+                percentage(|text| may_be_ciphertext(&rotated(text, first, random.u8(1..94)))) >= 98
+            );
+        }
+        let mut has_signs_under_xor = |text: &[u8]| {
+            let key = random.u8(1..);
+            may_be_ciphertext(&Vec::from_iter(text.iter().map(|byte| byte ^ key)))
+        };
+        assert!(percentage(&mut has_signs_under_xor) >= 98);
+        assert!(percentage(|text| has_shifted_symbols(&rotated(text, b'!', 47))) >= 98);
+        for coding in [BASE64, BASE32, HEXLOWER] {
+            assert!(percentage(|text| may_be_coding(coding.encode(text).as_bytes())) >= 98);
+        }
+    }
+
+    #[test]
+    fn lines_of_programs_lack_the_signs() {
+        for line in ["\tv0.AddArg2(x, y)", "c := auxIntToInt32(v.AuxInt)", "\tAF_VENDOR22 = 0x53"] {
+            assert!(!may_be_ciphertext(line.as_bytes()), "{line}");
+            assert!(!has_shifted_symbols(line.as_bytes()), "{line}");
+        }
+        assert!(!may_be_coding(b"readConfigurationFile") && !may_be_coding(b"MAX_BUFFER_SIZE_2"));
+    }
+
+    #[test]
+    fn a_plain_language_is_told_from_a_substitution() {
+        let lang = crate::model::Model::builtin("en").unwrap();
+        let languages = Languages::new(&Options { lang, ..Options::default() }).unwrap();
+        for plain in ["Habari za asubuhi, karibu sana nyumbani kwetu", "Zażółć gęślą jaźń"]
+        {
+            assert!(is_unknown_language(&languages, plain.as_bytes()), "{plain}");
+        }
+        let mut random = fastrand::Rng::with_seed(4);
+        let mut key: Vec<u8> = (b'a'..=b'z').collect();
+        let mistaken = percentage(|text| {
+            random.shuffle(&mut key);
+            let substitute = |&byte: &u8| match byte.is_ascii_alphabetic() {
+                true => key[usize::from(byte % 32 - 1)],
+                false => byte,
+            };
+            is_unknown_language(&languages, &Vec::from_iter(text.iter().map(substitute)))
+        });
+        assert!(mistaken <= 4, "{mistaken}");
+    }
+}
