@@ -189,6 +189,11 @@ pub mod context {
     /// source that gives every message a key leaves one in 26 plain, which is odds of about 9 half
     /// bits.
     pub const LEAST_HIDDENNESS: Eighths = -9;
+    /// The hiddenness of a message whose letter pairs favour plain text, but do not settle that.
+    pub const UNREAD_HIDDENNESS: Eighths = -3;
+    /// Under this hiddenness, a message may be some word by chance. Its odds are then under 11 bits,
+    /// which cannot outweigh a plain source.
+    pub const WEAK_HIDDENNESS: Eighths = 8;
     /// The highest sum of the hiddenness of 32 messages, in half bits, at which they count as a
     /// plain stretch. It takes at least six clearly plain messages to get there.
     pub const PLAIN_STRETCH: Eighths = -48;
@@ -501,9 +506,9 @@ pub mod signs {
     pub const VOWELS: usize = 32;
     pub const MIXED_PAIRS: usize = 55;
     pub const WORDS_WITH_VOWEL: usize = 80;
-    /// A text is in another language if more than one letter in this many is in no model. A foreign
+    /// A text is in another language if it has more than one letter that is in no model for this many bytes. A foreign
     /// name in a long text stays under that.
-    pub const LETTERS_FOR_AN_UNKNOWN: usize = 100;
+    pub const BYTES_FOR_AN_UNKNOWN: usize = 250;
 }
 
 /// When the search for a recipe stops.
@@ -690,7 +695,8 @@ pub mod doubt {
     /// confidence of four decimals.
     pub const HOPELESS: Eighths = 20 * BIT;
     /// Spans that are this far from winning hardly move a confidence, and are not searched for.
-    pub const NEGLIGIBLE: Eighths = 10 * BIT;
+    /// The edges of a span cost some 4 bits more, so its chance is under one in two thousand.
+    pub const NEGLIGIBLE: Eighths = 7 * BIT;
     /// A letter that comes this many times in a row sways both pairs and sequences to the shift
     /// that makes it `l`.
     pub const DRAWN_OUT: usize = 6;
@@ -768,6 +774,9 @@ pub mod pairs {
     /// A message of up to this many bytes is read in its odd readings only when it is decided. Many
     /// such messages are names among plain ones, and never need a decision.
     pub const LONGEST_DEFERRED: usize = 14;
+    /// An indented line of up to this many bytes is not read as words in the first pass, if its letter
+    /// pairs favour plain text. A longer line has room for a shifted stretch, which only words show.
+    pub const LONGEST_UNREAD: usize = 48;
     /// The fewest numbers such as `0x1f` that show a line's shift by their prefix. One or two could
     /// be figures with a unit.
     pub const FEWEST_HEX_NUMBERS: usize = 3;

@@ -91,6 +91,12 @@ pub fn is_letter(byte: u8) -> bool {
     is_from(b'a', byte | 0x20)
 }
 
+/// Whether `text` opens with a tab or two spaces, as most lines of programs do.
+#[inline]
+pub fn is_indented(text: &[u8]) -> bool {
+    matches!(text, [b'\t', ..] | [b' ', b' ', ..])
+}
+
 /// The number of bytes that are not UTF-8.
 #[inline]
 pub fn stray_bytes(bytes: &[u8]) -> usize {

@@ -18,7 +18,7 @@ use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
 use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
-use crate::tuning::spans::{AT_A_SPACE, MOST_FOR_A_CRIB};
+use crate::tuning::spans::MOST_FOR_A_CRIB;
 
 /// One message on its way to a decision.
 #[derive(Clone, Copy)]
@@ -49,6 +49,13 @@ struct Terms<'p> {
 fn is_drawn_out(text: &[u8]) -> bool {
     text.len() <= LONGEST_SWAYED
         && text.chunk_by(u8::eq).any(|run| run.len() >= DRAWN_OUT && run[0].is_ascii_alphabetic())
+}
+
+/// Whether `case` may be shifted, and has names or markup that the shift could have left out.
+fn may_have_holes(case: &Case) -> bool {
+    let is_settled = case.first.standing == Standing::Sure || !case.needs.is_open;
+    let is_plain = case.first.key.shift == 0 && is_settled;
+    !is_plain && !case.known.is_encoded() && has_markup(case.text.bytes)
 }
 
 impl Solver<'_> {
@@ -100,9 +107,11 @@ impl Solver<'_> {
         } else {
             Vec::new()
         };
+        let may_be_partial = is_searched && case.may_take_spans;
         let scope = Scope {
-            spans: !coded_spans.is_empty()
-                || (is_searched && case.may_take_spans && self.may_have_spans(case, &prior, 0)),
+            stretches: !coded_spans.is_empty()
+                || (may_be_partial && self.may_have_stretches(case, &prior, 0)),
+            holes: may_be_partial && may_have_holes(case),
             symbols: is_searched && shift != 0 && looks_symbol_shifted(text, shift),
         };
         // Prose that the usual languages do not explain is read in all languages.
@@ -112,24 +121,17 @@ impl Solver<'_> {
         Terms { prior, scope, coded_spans }
     }
 
-    /// Whether spans could come within `margin` of the one key that `case` has at first.
-    fn may_have_spans(&self, case: &Case, prior: &Prior, margin: Eighths) -> bool {
+    /// Whether stretches under other keys could come within `margin` of the one key that `case` has at first.
+    fn may_have_stretches(&self, case: &Case, prior: &Prior, margin: Eighths) -> bool {
         let key = case.first.key;
         let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
         let whole_cost = bits::cost(prior.of_shift(key).max(f32::MIN_POSITIVE).into());
-        // A span that only casts doubt is taken to have one edge at a space, as nearly all do.
-        let margin = (margin - AT_A_SPACE).max(0);
         let needed = prior.span_cost() + AMONG_SHIFTS - whole_cost - crib_bonus - margin;
         // A span in the middle of a message leaves two plain stretches, of which only one was
         // measured. So the gain of a message that seems shifted counts for a third more.
         let thirds = if key.shift != 0 && margin == 0 { 4 } else { 3 };
         let gain = Eighths::from(case.needs.rival_gain) * thirds / 3;
-        let is_plain =
-            key.shift == 0 && (case.first.standing == Standing::Sure || !case.needs.is_open);
-        !case.known.is_encoded()
-            && (gain >= needed.min(u8::MAX.into())
-                || key.is_planned
-                || (!is_plain && has_markup(case.text.bytes)))
+        !case.known.is_encoded() && (gain >= needed.min(u8::MAX.into()) || key.is_planned)
     }
 
     /// Replaces the proposer's candidates with those of `case` that lie within `scope`.
@@ -163,7 +165,8 @@ impl Solver<'_> {
         let chosen = decision.choice.map(|number| self.proposer.candidates.list[number].key);
         let is_shifted = chosen.is_some_and(|key| key.shift != 0 && !key.is_planned);
         if is_shifted && !case.needs.is_searched && terms.prior.of_shift(Key::default()) > 0.5 {
-            terms.scope = Scope { spans: case.may_take_spans, symbols: true };
+            let spans = case.may_take_spans;
+            terms.scope = Scope { stretches: spans, holes: spans, symbols: true };
             decision = self.weigh(case, terms);
         }
         decision.answer(&self.proposer.candidates, decision.choice)
@@ -182,8 +185,9 @@ impl Solver<'_> {
         let text = case.text.bytes;
         // Candidates that could not win may still be near enough to lower the confidence.
         let wider_scope = Scope {
-            spans: scope.spans
-                || (self.config.can_see_spans && self.may_have_spans(case, prior, NEGLIGIBLE)),
+            stretches: scope.stretches
+                || (self.config.can_see_spans && self.may_have_stretches(case, prior, NEGLIGIBLE)),
+            holes: scope.holes || (self.config.can_see_spans && may_have_holes(case)),
             symbols: scope.symbols || looks_symbol_shifted(text, case.first.key.shift),
         };
         let has_more_rivals = wider_scope != *scope;

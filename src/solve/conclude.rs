@@ -14,11 +14,12 @@ use super::outlook::{Outlook, OutlookRange};
 use super::prior::Prior;
 use super::solver::{Solution, Solver};
 use super::triage::TriageInput;
-use super::verdict::{Detail, Texts, Verdicts};
-use crate::base::Message;
+use super::verdict::{Detail, Standing, Texts, Verdict, Verdicts};
+use crate::base::{Message, text::is_indented};
 use crate::config::Config;
 use crate::recipe::Key;
 use crate::tuning::context::DEAREST_LANGUAGE;
+use crate::tuning::pairs::LONGEST_UNREAD;
 
 /// Which other messages a message's prior comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +91,11 @@ fn with_likely_languages<'o>(
 /// not if it lies in the opening, or if another cipher or another language could still explain it.
 #[inline]
 fn may_follow_neighbours(batch: &Batch, index: usize) -> bool {
-    index >= batch.opening && !batch.findings.has_rivals(index) && !is_prose(batch.texts.get(index))
+    let text = batch.texts.get(index);
+    let is_short_code = is_indented(text) && text.len() <= LONGEST_UNREAD;
+    index >= batch.opening
+        && !batch.findings.has_rivals(index)
+        && (is_short_code || !is_prose(text))
 }
 
 impl Solver<'_> {
@@ -180,7 +185,13 @@ impl Solver<'_> {
                 && may_follow_neighbours(batch, index)
             {
                 needs.is_open = false;
-                verdicts.list[index].key = Key::default();
+                let verdict = &mut verdicts.list[index];
+                *verdict = Verdict {
+                    key: Key::default(),
+                    standing: Standing::Unsure,
+                    confidence: 0,
+                    ..*verdict
+                };
                 if self.detail == Detail::Key && !needs.is_searched && !self.config.is_beyond_caesar
                 {
                     continue;

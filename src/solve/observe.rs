@@ -99,7 +99,7 @@ impl<'a> Solver<'a> {
         let spans = self.config.can_see_spans
             && !solution.keeps_whole
             && self.may_be_partly_shifted(text.bytes, &best);
-        let scope = Scope { spans, symbols: true };
+        let scope = Scope { stretches: spans, holes: spans, symbols: true };
         self.proposer.add_others(text, &Known::default(), &[], scope, &prior, Detail::Key);
 
         let candidates = &self.proposer.candidates;

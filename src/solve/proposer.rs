@@ -18,8 +18,10 @@ use crate::score::Scorer;
 /// Which candidates are wanted besides the shifts of the whole message and the known recipes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Scope {
-    /// Stretches of the message that have their own key.
-    pub spans: bool,
+    /// Stretches of the message that have their own shift.
+    pub stretches: bool,
+    /// One shift around the message's names, markup and coded spans. `stretches` includes this.
+    pub holes: bool,
     /// Shifts of all symbols, as rivals that cannot be written.
     pub symbols: bool,
 }
@@ -174,9 +176,14 @@ impl<'a> Proposer<'a> {
         if borrows {
             self.try_borrowed(text, &known.borrowed, prior);
         }
-        if scope.spans {
-            let tools =
-                SpanContext { scorer: &mut self.scorer, cascade: &mut self.cascade, prior, detail };
+        if scope.stretches || scope.holes {
+            let tools = SpanContext {
+                scorer: &mut self.scorer,
+                cascade: &mut self.cascade,
+                prior,
+                detail,
+                seeks_path: scope.stretches,
+            };
             self.span_proposer.propose(tools, text.bytes, coded, &mut self.candidates);
         }
         let new_recipes = (has_symbols || borrows).then_some(&self.recipes);

@@ -13,6 +13,7 @@ use crate::base::Eighths;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
+use crate::tuning::context::UNEXPECTED_SPAN;
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
 use crate::tuning::spans::{DEAR_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
 
@@ -162,10 +163,13 @@ impl<'a> Triage<'a> {
         let needs = &mut self.needs[messages.clone()];
         let verdicts = &input.verdicts[messages.clone()];
         if input.is_alone {
-            // A message whose letter pairs are all usual under its key needs no words to back it.
+            // With no neighbours to back its key, a message needs letter pairs that are all usual, or
+            // else words of which none reads much better under another key.
             let odd_counts = &self.suspects.odd_counts[messages.clone()];
             for ((needs, verdict), odd) in needs.iter_mut().zip(verdicts).zip(odd_counts) {
-                needs.is_open |= (*odd != Some(0)) & (verdict.key != Key::default());
+                let has_rival = Eighths::from(needs.rival_gain) >= CLEAR;
+                let is_backed = odd.is_some_and(|odd| odd == 0 || !has_rival);
+                needs.is_open |= !is_backed & (verdict.key != Key::default());
             }
         } else if outlook.doubts_shifts() {
             for (needs, verdict) in needs.iter_mut().zip(verdicts) {
@@ -202,10 +206,19 @@ impl<'a> Triage<'a> {
         let spans_cast_doubt = self.detail == Detail::Full && self.config.can_see_spans;
         self.measured.clear();
         for OutlookRange { messages, outlook } in input.outlooks {
-            let most_usual = u8::from(outlook.least_span_cost() >= DEAR_SPAN);
+            // The dearer a span is, the longer it must be, and the more odd pairs it will have.
+            let span_cost = outlook.least_span_cost();
+            let fewest_odd =
+                u8::from(span_cost >= UNEXPECTED_SPAN) + u8::from(span_cost >= DEAR_SPAN);
             let is_measured = |&index: &usize| {
-                self.suspects.odd_counts[index].is_none_or(|odd| odd > most_usual)
-                    && (spans_cast_doubt || (self.needs[index].is_searched && may_take_spans))
+                let has_odd =
+                    |fewest| self.suspects.odd_counts[index].is_none_or(|odd| odd >= fewest);
+                let is_searched = self.needs[index].is_searched && may_take_spans;
+                let is_wanted = match is_searched {
+                    true => has_odd(fewest_odd),
+                    false => (spans_cast_doubt || input.is_alone) && has_odd(fewest_odd.max(1)),
+                };
+                is_wanted
                     && verdicts[index].standing != Standing::Blank
                     && texts.messages[index].len() >= SHORTEST_PARTED
             };

@@ -3,6 +3,7 @@
 //! Digits and capitals inside a name are common in a program, and say nothing of leetspeak or of
 //! odd capitals. So such a line needs no rescorer, which would take many times as long as word rows.
 
+use crate::base::text::is_indented;
 use crate::tuning::pairs::FEWEST_HEX_NUMBERS;
 
 /// The number of bytes at the start of a line that are searched for the signs of a program.
@@ -11,7 +12,7 @@ const SEARCHED_BYTES: usize = 64;
 /// Whether `text` is indented, or has both a blank and a sign that prose and chat seldom have.
 #[inline]
 pub fn looks_like_code(text: &[u8]) -> bool {
-    if matches!(text, [b'\t', ..] | [b' ', b' ', ..]) {
+    if is_indented(text) {
         return true;
     }
     let opening = &text[..text.len().min(SEARCHED_BYTES)];

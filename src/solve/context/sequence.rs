@@ -10,7 +10,9 @@ use super::trend::Trends;
 use crate::base::{BIT, Eighths, Message, bits};
 use crate::recipe::Recipe;
 use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
-use crate::tuning::context::{MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES};
+use crate::tuning::context::{
+    MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES, WEAK_HIDDENNESS,
+};
 
 /// This is added to both halves of each entry of [`EVIDENCE`], so that none is negative.
 const EVIDENCE_BIAS: Eighths = 8 * BIT;
@@ -106,7 +108,7 @@ impl Sequence {
         self.first + number < REACH
     }
 
-    /// Whether message `number` is unsure, has words that say nothing for any shift, and follows a
+    /// Whether message `number` has words that say little for any shift, and follows a
     /// long plain stretch. No decision would change such a message. If the sample of the input
     /// `is_plain`, a stretch that shows nothing either way counts as plain.
     #[inline]
@@ -119,7 +121,10 @@ impl Sequence {
         let is_plain_stretch = sum <= if is_plain { 0 } else { PLAIN_STRETCH }
             && hidden <= 1
             && !earlier[REACH - 4..].iter().any(is_hidden);
-        self.traces[place].is_unsure() && self.traces[place].hiddenness <= 0 && is_plain_stretch
+        let trace = self.traces[place];
+        let is_weak = (trace.is_unsure() || trace.is_weakly_hidden())
+            && Eighths::from(trace.hiddenness) < WEAK_HIDDENNESS;
+        is_weak && is_plain_stretch
     }
 
     /// How many of the places after `member`, up to `most`, are near enough to count.

@@ -3,7 +3,7 @@
 use crate::base::Eighths;
 use crate::recipe::Key;
 use crate::solve::verdict::{Standing, Verdict};
-use crate::tuning::context::SETTLED_HIDDENNESS;
+use crate::tuning::context::WEAK_HIDDENNESS;
 
 /// A message's first verdict, cut down to four bytes so that long rows of them are quick to scan.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,7 +45,7 @@ impl Trace {
     /// short name may be some word under one shift by chance.
     #[inline(always)]
     pub fn is_weakly_hidden(self) -> bool {
-        self.is_sure() & (self.key != 0) & (Eighths::from(self.hiddenness) < SETTLED_HIDDENNESS / 2)
+        self.is_sure() & (self.key != 0) & (Eighths::from(self.hiddenness) < WEAK_HIDDENNESS)
     }
 
     /// The message's key. All keys that are no bare shift give one and the same planned key.

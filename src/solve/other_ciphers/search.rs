@@ -37,6 +37,8 @@ pub struct Search<'s, 'a> {
     pub is_sparing: bool,
     /// Whether a search has been left out because of `is_sparing`.
     pub has_spared: bool,
+    /// Whether only a recipe with a coding is of use, so that the text as it came gets only short keys.
+    pub wants_coding: bool,
     /// [`try_rule`](Self::try_rule) does nothing once the judge holds this many trials.
     pub(super) most_trials: usize,
     /// Working memory for the keys that a cipher proposes.
@@ -54,6 +56,7 @@ impl<'s, 'a> Search<'s, 'a> {
             is_thorough: false,
             is_sparing: false,
             has_spared: false,
+            wants_coding: false,
             most_trials: 0,
             rules: Vec::new(),
         }
@@ -93,6 +96,9 @@ impl<'s, 'a> Search<'s, 'a> {
         wanted: impl Fn(Cipher) -> bool,
     ) -> bool {
         let config = self.config;
+        if self.wants_coding && stage != Stage::Short && !text.recipe.has_coding() {
+            return false;
+        }
         if self.is_sparing && self.is_spared(text, stage) {
             self.has_spared = true;
             return false;

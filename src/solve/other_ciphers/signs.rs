@@ -57,7 +57,7 @@ fn has_unusual_bytes(text: &[u8]) -> bool {
 
 /// Whether all of `text` has the look of a usual plaintext under some cipher or coding.
 pub fn may_be_ciphertext(text: &[u8]) -> bool {
-    let is_indented = matches!(text, [b'\t', ..] | [b' ', b' ', ..]);
+    let is_indented = text::is_indented(text);
     let text = text.trim_ascii();
     let opening = &text[..text.len().min(COUNTED_BYTES)];
     let is_mostly_coded = |token: &[u8]| {
@@ -94,43 +94,37 @@ pub fn has_shifted_symbols(text: &[u8]) -> bool {
     text.iter().any(|&byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
 }
 
+/// Whether `text` has words with letters that no language of the run has. A cipher leaves such letters
+/// as they are, so they show that the plaintext is in another language.
+pub fn has_unknown_letters(languages: &Languages, text: &[u8]) -> bool {
+    let is_known = |c: char| languages.families.iter().any(|family| family.lexicon().is_letter(c));
+    let is_unknown = |&c: &char| !c.is_ascii() && !is_known(c) && c.is_alphabetic();
+    !text.is_ascii()
+        && text.contains(&b' ')
+        && text::chars(text).filter(is_unknown).count() * BYTES_FOR_AN_UNKNOWN > text.len()
+}
+
+/// Whether the vowels of `text` alternate with its consonants, as in most languages. A long key would
+/// scatter the vowels.
+fn is_pronounceable(text: &[u8]) -> bool {
+    let is_vowel = |letter: &u8| b"aeiouy".contains(&letter.to_ascii_lowercase());
+    // A word of one letter has no pairs, and in some languages is a consonant.
+    let words = || text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 1);
+    let letters: usize = words().map(<[u8]>::len).sum();
+    let vowels: usize = words().map(|word| count(word, is_vowel)).sum();
+    let words_with_vowel = words().filter(|word| word.iter().any(is_vowel)).count();
+    let pairs = || words().flat_map(<[u8]>::array_windows);
+    let mixed_pairs = pairs().filter(|[a, b]| is_vowel(a) != is_vowel(b)).count();
+    pairs().count() >= FEWEST_PAIRS
+        && 100 * vowels >= VOWELS * letters
+        && 100 * mixed_pairs >= MIXED_PAIRS * pairs().count()
+        && 100 * words_with_vowel >= WORDS_WITH_VOWEL * words().count()
+}
+
 /// Whether `text` is, as it stands, some language that the run has no model of. Such a text is junk
 /// to every model, but no long key would make it better.
-///
-/// One sign is letters that no language of the run has, since a cipher leaves those as they are. The
-/// other is vowels that alternate with consonants, which a long key would scatter.
 pub fn is_unknown_language(languages: &Languages, text: &[u8]) -> bool {
-    let is_known = |c: char| languages.families.iter().any(|family| family.lexicon().is_letter(c));
-    let mut letters = 0;
-    let mut unknown_letters = 0;
-    let mut vowels = 0;
-    let mut words = 0;
-    let mut words_with_vowel = 0;
-    let mut pairs = 0;
-    let mut mixed_pairs = 0;
-    let mut last_was_vowel = None;
-    let mut word_has_vowel = false;
-    for c in text::chars(text).chain([' ']) {
-        if !c.is_alphabetic() {
-            words += usize::from(last_was_vowel.take().is_some());
-            words_with_vowel += usize::from(std::mem::take(&mut word_has_vowel));
-            continue;
-        }
-        let is_vowel = "aeiouy".contains(c.to_ascii_lowercase());
-        letters += 1;
-        unknown_letters += usize::from(!c.is_ascii() && !is_known(c));
-        vowels += usize::from(is_vowel);
-        word_has_vowel |= is_vowel;
-        if let Some(was_vowel) = last_was_vowel.replace(is_vowel) {
-            pairs += 1;
-            mixed_pairs += usize::from(was_vowel != is_vowel);
-        }
-    }
-    let is_pronounceable = pairs >= FEWEST_PAIRS
-        && 100 * vowels >= VOWELS * letters
-        && 100 * mixed_pairs >= MIXED_PAIRS * pairs
-        && 100 * words_with_vowel >= WORDS_WITH_VOWEL * words;
-    is_pronounceable || (words > 1 && unknown_letters * LETTERS_FOR_AN_UNKNOWN > letters)
+    has_unknown_letters(languages, text) || is_pronounceable(text)
 }
 
 #[cfg(test)]

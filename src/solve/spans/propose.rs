@@ -37,6 +37,8 @@ pub struct SpanContext<'t, 'a> {
     pub cascade: &'t mut Cascade<'a>,
     pub prior: &'t Prior<'t>,
     pub detail: Detail,
+    /// Whether the best path is wanted, besides the shifts around the holes.
+    pub seeks_path: bool,
 }
 
 /// Proposes spans for one message after another, and keeps its working memory between them.
@@ -156,7 +158,9 @@ impl<'a> SpanProposer<'a> {
         }
         let subject =
             Subject { text, rest: &rest, holes: &holes, scored_holes: &scored_holes, whole, width };
-        self.add_path(&mut tools, &subject, candidates);
+        if tools.seeks_path {
+            self.add_path(&mut tools, &subject, candidates);
+        }
         if !coded.is_empty() {
             add_coded(tools.prior, coded, candidates);
         }

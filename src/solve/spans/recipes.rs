@@ -84,6 +84,7 @@ fn coding_tokens(text: &[u8]) -> Vec<Range<usize>> {
 /// The tokens of `text` that are a coding of some text, in order and with no overlap.
 fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
     let mut spans = Vec::<CodedSpan>::new();
+    search.wants_coding = true;
     for token in coding_tokens(text) {
         if spans.last().is_none_or(|last| last.span.bytes.end <= token.start)
             && (!search.is_sparing || signs::may_be_coding(&text[token.clone()]))
@@ -93,6 +94,7 @@ fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
             spans.extend(CodedSpan::if_ahead(token, best, best.lead - OPEN_RECIPE, 0.0));
         }
     }
+    search.wants_coding = false;
     spans
 }
 
@@ -284,10 +286,12 @@ fn may_hold_cipher(search: &Search, text: &[u8], key: Key, languages: &LanguageC
         true => Junk { least_loss: JUNK, odd_token_loss: |_| -ODD_TOKEN },
         false => Junk { least_loss: EXPECTED_JUNK, odd_token_loss: |len| len as Eighths * BIT },
     };
+    let all_languages = &search.config.languages;
+    let is_foreign = || search.is_sparing && signs::has_unknown_letters(all_languages, text);
     !key.is_usual()
         || search.is_narrow()
         || signs::has_shifted_symbols(text)
-        || has_junk(&search.config.languages, languages, text, key.shift, junk)
+        || (has_junk(all_languages, languages, text, key.shift, junk) && !is_foreign())
 }
 
 /// The spans of `message` that no bare shift explains, in order. `key` is the best key of the whole
