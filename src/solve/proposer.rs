@@ -18,8 +18,10 @@ use crate::score::Scorer;
 /// Which candidates are wanted besides the shifts of the whole message and the known recipes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Scope {
-    /// Stretches of the message that have their own key.
-    pub spans: bool,
+    /// Stretches of the message that have their own shift.
+    pub stretches: bool,
+    /// One shift around the message's names, markup and coded spans. `stretches` includes this.
+    pub holes: bool,
     /// Shifts of all symbols, as rivals that cannot be written.
     pub symbols: bool,
 }
@@ -91,16 +93,21 @@ impl<'a> Proposer<'a> {
     }
 
     /// The stretches of `message` that are under other ciphers or codings, if those are searched
-    /// for.
-    pub fn coded_spans(&mut self, message: Text, known: &Known, prior: &Prior) -> Vec<CodedSpan> {
+    /// for. `key` is the message's best key as a whole.
+    pub fn coded_spans(
+        &mut self,
+        message: Text,
+        key: Key,
+        known: &Known,
+        prior: &Prior,
+    ) -> Vec<CodedSpan> {
         let text = message.bytes;
         if !(self.config.options.spans && self.config.is_beyond_caesar) {
             return Vec::new();
         }
-        let mut coded = spans::find_coded(
-            &mut Search::new(self.config, &mut self.scorer, prior.outlook.given),
-            message,
-        );
+        let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
+        search.is_sparing = !prior.expects_recipes() && !search.is_narrow();
+        let mut coded = spans::find_coded(&mut search, message, key, &prior.outlook.languages);
         // A lone stretch that is as good as the whole message has been proposed as that.
         if let [CodedSpan { span, .. }] = &coded[..]
             && let Some(whole) = known.recipes
@@ -112,6 +119,15 @@ impl<'a> Proposer<'a> {
             coded.clear();
         }
         coded
+    }
+
+    /// The shifts of `text`, and all that a full search for other ciphers and layers finds.
+    pub fn search_in_full(&mut self, text: Text, known: &Known, prior: &Prior) -> Candidates {
+        self.propose_shifts(text.bytes, known, prior);
+        let mut candidates = self.candidates.clone();
+        Search::new(self.config, &mut self.scorer, prior.outlook.given)
+            .propose_recipes(Search::parts(text), &mut candidates);
+        candidates
     }
 
     /// Searches `text` for shifts of all symbols, such as ROT47, if it looks as if it had one and
@@ -160,9 +176,14 @@ impl<'a> Proposer<'a> {
         if borrows {
             self.try_borrowed(text, &known.borrowed, prior);
         }
-        if scope.spans {
-            let tools =
-                SpanContext { scorer: &mut self.scorer, cascade: &mut self.cascade, prior, detail };
+        if scope.stretches || scope.holes {
+            let tools = SpanContext {
+                scorer: &mut self.scorer,
+                cascade: &mut self.cascade,
+                prior,
+                detail,
+                seeks_path: scope.stretches,
+            };
             self.span_proposer.propose(tools, text.bytes, coded, &mut self.candidates);
         }
         let new_recipes = (has_symbols || borrows).then_some(&self.recipes);

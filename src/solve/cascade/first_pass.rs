@@ -6,17 +6,19 @@
 //! Which way a message goes is hard to predict, so many conditions here are joined by `&` and `|`,
 //! which do not branch.
 
+use super::code::{looks_like_code, shift_of_hex_table};
 use super::read::{Readings, is_clear, is_exact, is_final};
 use super::sample::{Need, Sampler};
 use super::slow_path::{FirstPass, Route};
 use super::standing::{Leads, by_leads, by_pairs, is_prose};
 use super::steps::{Cascade, LatinSteps};
-use crate::base::{Eighths, Message};
+use crate::base::{Eighths, Message, text::is_indented};
 use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::recipe::Key;
 use crate::score::{GROUP, LONGEST_TEXT, Scorer, noise};
 use crate::solve::verdict::{Detail, Standing, Texts, Verdict};
-use crate::tuning::pairs::LONGEST_DEFERRED;
+use crate::tuning::context::UNREAD_HIDDENNESS;
+use crate::tuning::pairs::{LONGEST_DEFERRED, LONGEST_UNREAD, SHORTEST};
 use crate::tuning::spans::{FEWEST_UNEVEN_WORDS, FLUENT_BYTE, UNEVEN};
 
 /// A message that its pair sample has left open, once word rows have read its group.
@@ -44,6 +46,16 @@ fn route_of_long(sampler: &Sampler, sample: PairSample, bytes: &[u8], message: M
     }
 }
 
+/// Whether `message`, whose `sample` favours plain text, is a short line of a program that the sample
+/// has not settled.
+#[inline]
+fn is_unread_code(texts: Texts, message: Message, sample: PairSample) -> bool {
+    let len = message.len();
+    (SHORTEST..=LONGEST_UNREAD).contains(&len)
+        && is_indented(&texts.bytes[message.range()])
+        && Sampler::settled_shift(sample, len).is_none()
+}
+
 /// Fills in the route of each open message of `group`, and the range that word rows are `to_read`
 /// for it. A message that goes another way gets an empty range, so that the group keeps its places.
 ///
@@ -61,7 +73,11 @@ fn route_group(
         *route = Route::WordRows;
         *message = texts.messages[index as usize];
         let is_unseen = unseen.first() == Some(&index);
-        if (message.len() > WHOLE_SAMPLE) | is_unseen {
+        let favours_plain = (sample.best == 0) & (sample.margin > 0) & !is_unseen;
+        if favours_plain && is_unread_code(texts, *message, sample) {
+            *route = Route::Unread;
+            message.end = message.start;
+        } else if (message.len() > WHOLE_SAMPLE) | is_unseen {
             *route = if is_unseen {
                 *unseen = &unseen[1..];
                 Route::Screen
@@ -126,6 +142,27 @@ fn record_words(
         // The lanes are needed now, and are kept unless they were kept above.
         pass.findings.keep(readings.lanes(place, index), !needs_lanes & is_exact(scores));
     }
+}
+
+/// Records the verdict on a line of a program, whose words leave its key in doubt. Its context will
+/// settle the key, by the scores that are kept here.
+#[inline(always)]
+fn record_code(readings: &Readings, message: OpenMessage, pass: &mut FirstPass) {
+    let OpenMessage { index, place, text, .. } = message;
+    let scores = &readings.scores[place];
+    let verdict = verdict_by_words(readings, place);
+    if scores.odd_words > 2
+        && let Some(shift) = shift_of_hex_table(text)
+    {
+        let verdict = by_pairs(Key::caesar(0, shift), verdict.lang);
+        pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
+        return;
+    }
+    // The letters among figures spell short words by chance, which is no sign of a hidden source.
+    let hiddenness = verdict.hiddenness.min(0);
+    pass.verdicts.list[index] =
+        Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..verdict };
+    pass.findings.keep(readings.lanes(place, index), true);
 }
 
 impl Cascade<'_> {
@@ -194,6 +231,14 @@ impl Cascade<'_> {
         pass: &mut FirstPass,
     ) {
         let OpenMessage { index, place, text, sample, route } = message;
+        if matches!(route, Route::Unread) {
+            let hiddenness = UNREAD_HIDDENNESS as i8;
+            let blank = Verdict::blank(self.config);
+            pass.verdicts.list[index] =
+                Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..blank };
+            pass.findings.unexplained.push(index as u32);
+            return;
+        }
         let scores = &readings.scores[place];
         let is_answered = is_final(scores, text, Sampler::if_taken(sample, text.len()));
         if pass.detail == Detail::Full
@@ -206,6 +251,8 @@ impl Cascade<'_> {
             pass.findings.keep(readings.lanes(place, index), is_answered & is_exact(scores));
         } else if is_answered {
             record_words(scorer, readings, message, pass);
+        } else if (scores.words > 0) && looks_like_code(text) {
+            record_code(readings, message, pass);
         } else if (scores.words > 0) & (text.len() <= LONGEST_DEFERRED) {
             // The other ways to read a short, odd message are left to the second pass. Among plain
             // messages, such as a column of names, that pass never asks for them.
