@@ -224,7 +224,7 @@ fn long_names_are_read_and_what_is_no_file_is_left_out() {
     ];
     assert_eq!(
         run("--shift 1 -H", archive.concat()).clean(),
-        format!("-/{long}:1:a\n-/{long}2:1:b\n-/._text:1:c\n")
+        format!("-/{long}:1:a\n-/{long}2:1:b\n-/._text:1:c")
     );
     assert_eq!(run("", zip(&Vec::new())).clean(), "");
 }
