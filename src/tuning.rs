@@ -189,8 +189,6 @@ pub mod context {
     /// source that gives every message a key leaves one in 26 plain, which is odds of about 9 half
     /// bits.
     pub const LEAST_HIDDENNESS: Eighths = -9;
-    /// The hiddenness of a message whose letter pairs favour plain text, but do not settle that.
-    pub const UNREAD_HIDDENNESS: Eighths = -3;
     /// Under this hiddenness, a message may be some word by chance. Its odds are then under 11 bits,
     /// which cannot outweigh a plain source.
     pub const WEAK_HIDDENNESS: Eighths = 8;
@@ -774,12 +772,15 @@ pub mod pairs {
     /// A message of up to this many bytes is read in its odd readings only when it is decided. Many
     /// such messages are names among plain ones, and never need a decision.
     pub const LONGEST_DEFERRED: usize = 14;
-    /// An indented line of up to this many bytes is not read as words in the first pass, if its letter
-    /// pairs favour plain text. A longer line has room for a shifted stretch, which only words show.
-    pub const LONGEST_UNREAD: usize = 48;
+    /// An indented line of up to this many bytes is taken for code, even if it is mostly letters. A
+    /// longer one may be a paragraph in a language that has not been read.
+    pub const LONGEST_CODE_LINE: usize = 48;
     /// The fewest numbers such as `0x1f` that show a line's shift by their prefix. One or two could
     /// be figures with a unit.
     pub const FEWEST_HEX_NUMBERS: usize = 3;
+    /// The score of the shift that such numbers show, over noise. Their letters are few, and would
+    /// fit by chance about once in a thousand lines.
+    pub const HEX_TABLE: Eighths = 16 * BIT;
     /// From this many bytes on, the first and the second sample of a message overlap little. It is
     /// then enough that the two agree, rule out all other shifts between them, and reach
     /// [`BOTH_FIT`].

@@ -19,7 +19,7 @@ use crate::base::{Message, text::is_indented};
 use crate::config::Config;
 use crate::recipe::Key;
 use crate::tuning::context::DEAREST_LANGUAGE;
-use crate::tuning::pairs::LONGEST_UNREAD;
+use crate::tuning::pairs::LONGEST_CODE_LINE;
 
 /// Which other messages a message's prior comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +92,7 @@ fn with_likely_languages<'o>(
 #[inline]
 fn may_follow_neighbours(batch: &Batch, index: usize) -> bool {
     let text = batch.texts.get(index);
-    let is_short_code = is_indented(text) && text.len() <= LONGEST_UNREAD;
+    let is_short_code = is_indented(text) && text.len() <= LONGEST_CODE_LINE;
     index >= batch.opening
         && !batch.findings.has_rivals(index)
         && (is_short_code || !is_prose(text))

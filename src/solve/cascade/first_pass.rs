@@ -12,13 +12,12 @@ use super::sample::{Need, Sampler};
 use super::slow_path::{FirstPass, Route};
 use super::standing::{Leads, by_leads, by_pairs, is_prose};
 use super::steps::{Cascade, LatinSteps};
-use crate::base::{Eighths, Message, text::is_indented};
+use crate::base::{Eighths, Message};
 use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::recipe::Key;
 use crate::score::{GROUP, LONGEST_TEXT, Scorer, noise};
 use crate::solve::verdict::{Detail, Standing, Texts, Verdict};
-use crate::tuning::context::UNREAD_HIDDENNESS;
-use crate::tuning::pairs::{LONGEST_DEFERRED, LONGEST_UNREAD, SHORTEST};
+use crate::tuning::pairs::LONGEST_DEFERRED;
 use crate::tuning::spans::{FEWEST_UNEVEN_WORDS, FLUENT_BYTE, UNEVEN};
 
 /// A message that its pair sample has left open, once word rows have read its group.
@@ -46,16 +45,6 @@ fn route_of_long(sampler: &Sampler, sample: PairSample, bytes: &[u8], message: M
     }
 }
 
-/// Whether `message`, whose `sample` favours plain text, is a short line of a program that the sample
-/// has not settled.
-#[inline]
-fn is_unread_code(texts: Texts, message: Message, sample: PairSample) -> bool {
-    let len = message.len();
-    (SHORTEST..=LONGEST_UNREAD).contains(&len)
-        && is_indented(&texts.bytes[message.range()])
-        && Sampler::settled_shift(sample, len).is_none()
-}
-
 /// Fills in the route of each open message of `group`, and the range that word rows are `to_read`
 /// for it. A message that goes another way gets an empty range, so that the group keeps its places.
 ///
@@ -73,11 +62,7 @@ fn route_group(
         *route = Route::WordRows;
         *message = texts.messages[index as usize];
         let is_unseen = unseen.first() == Some(&index);
-        let favours_plain = (sample.best == 0) & (sample.margin > 0) & !is_unseen;
-        if favours_plain && is_unread_code(texts, *message, sample) {
-            *route = Route::Unread;
-            message.end = message.start;
-        } else if (message.len() > WHOLE_SAMPLE) | is_unseen {
+        if (message.len() > WHOLE_SAMPLE) | is_unseen {
             *route = if is_unseen {
                 *unseen = &unseen[1..];
                 Route::Screen
@@ -231,14 +216,6 @@ impl Cascade<'_> {
         pass: &mut FirstPass,
     ) {
         let OpenMessage { index, place, text, sample, route } = message;
-        if matches!(route, Route::Unread) {
-            let hiddenness = UNREAD_HIDDENNESS as i8;
-            let blank = Verdict::blank(self.config);
-            pass.verdicts.list[index] =
-                Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..blank };
-            pass.findings.unexplained.push(index as u32);
-            return;
-        }
         let scores = &readings.scores[place];
         let is_answered = is_final(scores, text, Sampler::if_taken(sample, text.len()));
         if pass.detail == Detail::Full

@@ -31,8 +31,6 @@ pub struct FirstPass<'a> {
 pub enum Route {
     /// Past the screen, since samples of the message's quarters have settled `shift` by `margin`.
     Settled { shift: u8, margin: Fine },
-    /// Nowhere, since the message is probably plain code. The second pass reads it if need be.
-    Unread,
     /// To word rows.
     WordRows,
     /// To the test for encoded data, which the message looks like.
@@ -143,7 +141,7 @@ impl Cascade<'_> {
             Route::Noise(Noisy::Surely) => true,
             Route::Noise(Noisy::Maybe) => self.screen.margin(text).is_some_and(|margin| margin < 0),
             Route::WordRows => text.iter().any(u8::is_ascii_alphabetic) && noise::is_data(text),
-            Route::Settled { .. } | Route::Screen | Route::Unread => false,
+            Route::Settled { .. } | Route::Screen => false,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The cascade's state, and how it proposes the shifts of a single message. `first_pass.rs` and
 //! `slow_path.rs` have its methods for a whole batch.
 
+use super::code::shift_of_hex_table;
 use super::read::{Readings, is_exact, is_final};
 use super::rescore::{Request, Rescorer};
 use super::sample::Sampler;
@@ -16,6 +17,7 @@ use crate::solve::prior::Prior;
 use crate::solve::verdict::Verdict;
 use crate::tuning::doubt::DRAWN_OUT;
 use crate::tuning::noise::{DIGITS_ALONE, ENCODED};
+use crate::tuning::pairs::HEX_TABLE;
 
 /// The two steps that know only A to Z, and take many messages at a time.
 pub(super) struct LatinSteps<'a> {
@@ -71,6 +73,13 @@ impl<'a> Cascade<'a> {
         candidates
             .list
             .extend(shifts.map(|shift| Candidate::shift(Key::caesar(0, shift), lang, score)));
+    }
+
+    /// Replaces `candidates` with the shifts of a table of hex numbers, which shows its `shift` by
+    /// the prefixes of the numbers. Words would find only what those few letters spell by chance.
+    fn propose_hex_table(&self, shift: u8, candidates: &mut Candidates) {
+        self.propose_evenly(ENCODED, candidates);
+        candidates.list[usize::from(shift)].score = HEX_TABLE;
     }
 
     /// Replaces `candidates` with those of a text that no key changes but for its digits, which say
@@ -143,6 +152,9 @@ impl<'a> Cascade<'a> {
     ) {
         let languages = prior.outlook.languages;
         let families = &self.config.languages.families;
+        if let Some(shift) = shift_of_hex_table(text).filter(|_| self.latin.is_some()) {
+            return self.propose_hex_table(shift, candidates);
+        }
         if let Some(lanes) = self.read_by_rows(scorer, text, &languages) {
             return self.propose_lanes(&lanes, &languages, text, None, candidates);
         }
