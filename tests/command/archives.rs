@@ -129,7 +129,7 @@ fn corpus() -> Members {
         ("a/log.txt.gz", &gzip(lines(20, 11).join("\n"))),
         (
             "a/table.csv",
-            format!("id,text\n1,{}\n2,{}\n", encrypt(LAMP, 5), encrypt(FERRY, 5)).as_bytes(),
+            format!("from,text\njo,{}\nal,{}\n", encrypt(LAMP, 5), encrypt(FERRY, 5)).as_bytes(),
         ),
     ]);
     assert!(all[2].1.len() > 1 << 20);
