@@ -471,6 +471,9 @@ pub mod gain {
     /// if that is more. With these caps, one odd name or abbreviation is no such stretch.
     pub const WORST_JUNK_WORD: Eighths = 8 * BIT;
     pub const WORST_JUNK_LETTER: Eighths = 5 * BIT / 4;
+    /// The most that a short word counts for each letter after its first. Lists of registers and of
+    /// units are short words that no dictionary has.
+    pub const WORST_SHORT_LETTER: Eighths = 3 * BIT;
 }
 
 /// The signs of ciphertext, by which a text earns a search where other ciphers are not expected.
@@ -479,6 +482,13 @@ pub mod signs {
 
     /// The fewest symbols that show a sign. Fewer could not pay for a key among plain messages.
     pub const FEWEST_SYMBOLS: usize = 12;
+    /// The fewest characters of Base64, and of hex or Base32, that are unwrapped where no coding is
+    /// expected. They hold twelve bytes. Programs are full of shorter names and numbers.
+    pub const SHORTEST_BASE64: usize = 16;
+    pub const SHORTEST_HEX: usize = 24;
+    /// The least percentage of a token's characters that differ in kind from the one before, for it to
+    /// be Base64. Base64 has about 60, and a long name in camelCase about 30.
+    pub const CHANGES_OF_KIND: usize = 40;
     /// A text of this many bytes with no space may be a coding under any cipher.
     pub const FEWEST_UNSPACED: usize = 12;
     /// The percentage of a text's symbols that must lie within a third of all symbols. Prose has

@@ -101,7 +101,10 @@ pub fn has_junk(
     if !family.alphabet.is_latin() || !lexicon.is_aligned() {
         return true;
     }
-    let least = |len: usize| -WORST_JUNK_WORD.max(WORST_JUNK_LETTER * len as Eighths);
+    let least = |len: usize| {
+        let len = len as Eighths;
+        -WORST_JUNK_WORD.min(WORST_SHORT_LETTER * (len - 1)).max(WORST_JUNK_LETTER * len)
+    };
     let has_junk_in = |model: &Model| {
         let mut loss = 0;
         text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).any(|token| {

@@ -17,7 +17,7 @@ use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::recipe::Key;
 use crate::score::{GROUP, LONGEST_TEXT, Scorer, noise};
 use crate::solve::verdict::{Detail, Standing, Texts, Verdict};
-use crate::tuning::pairs::LONGEST_DEFERRED;
+use crate::tuning::pairs::{FEWEST_HEX_NUMBERS, LONGEST_DEFERRED};
 use crate::tuning::spans::{FEWEST_UNEVEN_WORDS, FLUENT_BYTE, UNEVEN};
 
 /// A message that its pair sample has left open, once word rows have read its group.
@@ -133,16 +133,8 @@ fn record_words(
 /// settle the key, by the scores that are kept here.
 #[inline(always)]
 fn record_code(readings: &Readings, message: OpenMessage, pass: &mut FirstPass) {
-    let OpenMessage { index, place, text, .. } = message;
-    let scores = &readings.scores[place];
+    let OpenMessage { index, place, .. } = message;
     let verdict = verdict_by_words(readings, place);
-    if scores.odd_words > 2
-        && let Some(shift) = shift_of_hex_table(text)
-    {
-        let verdict = by_pairs(Key::caesar(0, shift), verdict.lang);
-        pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
-        return;
-    }
     // The letters among figures spell short words by chance, which is no sign of a hidden source.
     let hiddenness = verdict.hiddenness.min(0);
     pass.verdicts.list[index] =
@@ -226,6 +218,11 @@ impl Cascade<'_> {
             let verdict = by_pairs(Key::caesar(0, sample.best), Verdict::blank(self.config).lang);
             pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
             pass.findings.keep(readings.lanes(place, index), is_answered & is_exact(scores));
+        } else if usize::from(scores.odd_words) >= FEWEST_HEX_NUMBERS
+            && let Some(shift) = shift_of_hex_table(text)
+        {
+            let verdict = by_pairs(Key::caesar(0, shift), Verdict::blank(self.config).lang);
+            pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
         } else if is_answered {
             record_words(scorer, readings, message, pass);
         } else if (scores.words > 0) && looks_like_code(text) {

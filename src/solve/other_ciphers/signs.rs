@@ -17,7 +17,8 @@ fn count(text: &[u8], is_wanted: impl Fn(&u8) -> bool) -> usize {
     text.iter().map(|byte| usize::from(is_wanted(byte))).sum()
 }
 
-/// Whether `token`, a run of Base64's characters, is mixed as a coding is, rather than made of words.
+/// Whether `token`, a run of Base64's characters, is long enough for a coding of a few words, and is
+/// mixed as a coding is.
 pub fn may_be_coding(token: &[u8]) -> bool {
     let token = &token[..token.len().min(COUNTED_BYTES)];
     let len = token.len();
@@ -26,12 +27,13 @@ pub fn may_be_coding(token: &[u8]) -> bool {
     let digits = count(token, u8::is_ascii_digit);
     if small.min(capitals) == 0 {
         // Hex and Base32 have digits, and no signs but for their padding.
-        return digits > 0 && count(token, |byte| b"+/-_".contains(byte)) == 0;
+        return len >= SHORTEST_HEX
+            && digits > 0
+            && count(token, |byte| b"+/-_".contains(byte)) == 0;
     }
-    // Two characters of Base64 in five are small letters, so three seldom come in a row.
-    let is_small_triple = |triple: &&[u8; 3]| triple.iter().all(u8::is_ascii_lowercase);
-    let small_triples = token.array_windows().filter(is_small_triple).count();
-    5 * small_triples <= len && 6 * small.min(capitals) >= len
+    // Small letters, capitals and digits each have their own three high bits.
+    let changes_of_kind = token.array_windows().filter(|[a, b]| a >> 5 != b >> 5).count();
+    len >= SHORTEST_BASE64 && 100 * changes_of_kind >= CHANGES_OF_KIND * len
 }
 
 /// Whether this `percentage` of the symbols of `text` lie close together, as the letters of a language do under any
@@ -60,9 +62,7 @@ pub fn may_be_ciphertext(text: &[u8]) -> bool {
     let is_indented = text::is_indented(text);
     let text = text.trim_ascii();
     let opening = &text[..text.len().min(COUNTED_BYTES)];
-    let is_mostly_coded = |token: &[u8]| {
-        2 * token.len() > opening.len() && token.len() >= FEWEST_SYMBOLS && may_be_coding(token)
-    };
+    let is_mostly_coded = |token: &[u8]| 2 * token.len() > opening.len() && may_be_coding(token);
     let has_usual_look = match is_indented {
         true => has_narrow_range(opening, INDENTED_IN_ONE_RANGE) || has_shifted_symbols(opening),
         // A coding has no spaces, whether or not a cipher has been applied to it.
