@@ -493,7 +493,7 @@ pub mod signs {
     pub const FEWEST_UNSPACED: usize = 12;
     /// The percentage of a text's symbols that must lie within a third of all symbols. Prose has
     /// about 90, or 75 if its spaces are symbols too, and a line of a program has about 55.
-    pub const IN_ONE_RANGE: usize = 66;
+    pub const IN_ONE_RANGE: usize = 62;
     /// That percentage for an indented line, which is far more often part of a program. Its indent
     /// shows that its spaces are no symbols.
     pub const INDENTED_IN_ONE_RANGE: usize = 85;
@@ -514,9 +514,6 @@ pub mod signs {
     pub const VOWELS: usize = 32;
     pub const MIXED_PAIRS: usize = 55;
     pub const WORDS_WITH_VOWEL: usize = 80;
-    /// A text is in another language if it has more than one letter that is in no model for this many bytes. A foreign
-    /// name in a long text stays under that.
-    pub const BYTES_FOR_AN_UNKNOWN: usize = 250;
 }
 
 /// When the search for a recipe stops.

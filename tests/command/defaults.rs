@@ -15,8 +15,8 @@ fn record(args: &str, stdin: &str) -> Value {
 fn plain_text_that_no_model_knows_is_left() {
     for plain in [
         "Yadda yadda yadda\n",
-        "Pociąg do Krakowa odjeżdża z drugiego peronu o ósmej.\n",
-        "\t0x1f4a, 0xbeef, 0x77c0, 0xdada, 0x0ace, 0xfe12,\n",
+        "Habari za asubuhi, karibu sana nyumbani kwetu.\n",
+        "1f4a beef 77c0 dada 0ace fe12\n",
     ] {
         assert_eq!(run("-q", plain).clean(), plain);
         assert_eq!(run("-q --all", plain).clean(), plain);
@@ -30,6 +30,14 @@ fn an_odd_line_of_source_code_is_left() {
         "// Scales a tiny number up.\nif (exponent == 0) {\n    z = x1p_90;\n    return z;\n}\n";
     assert_eq!(run("", source).clean(), source);
     assert_eq!(run("--all", source).clean(), source);
+}
+
+#[test]
+fn a_table_of_hex_numbers_is_read_by_its_prefixes() {
+    let table = "\t0x1f4a, 0xbeef, 0x77c0, 0xdada, 0x0ace, 0xfe12,\n";
+    for shift in [0, 3, 17] {
+        assert_eq!(run("", encrypt(table, shift)).clean(), table);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@
 
 use super::judge::Judge;
 use super::peeled::Peeled;
-use super::signs::is_unknown_language;
+use super::signs::is_pronounceable;
 use crate::base::Eighths;
 use crate::ciphers::{Clues, Parts, Stage};
 use crate::config::Config;
@@ -43,6 +43,12 @@ pub struct Search<'s, 'a> {
     pub(super) most_trials: usize,
     /// Working memory for the keys that a cipher proposes.
     pub(super) rules: Vec<Rule>,
+}
+
+/// Whether `stage` is one of the slow ones, and `text` is probably plain in some unknown language.
+fn is_spared(text: &Peeled, stage: Stage) -> bool {
+    let is_language = |part: &Vec<u8>| is_pronounceable(&part[..part.len().min(LONGEST_TEXT)]);
+    !matches!(stage, Stage::Short | Stage::Middling) && text.parts.iter().all(is_language)
 }
 
 impl<'s, 'a> Search<'s, 'a> {
@@ -99,7 +105,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if self.wants_coding && stage != Stage::Short && !text.recipe.has_coding() {
             return false;
         }
-        if self.is_sparing && self.is_spared(text, stage) {
+        if self.is_sparing && is_spared(text, stage) {
             self.has_spared = true;
             return false;
         }
@@ -140,14 +146,6 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         self.rules = rules;
         has_long_key
-    }
-
-    /// Whether `stage` is one of the slow ones, and `text` is probably in an unknown language.
-    fn is_spared(&self, text: &Peeled, stage: Stage) -> bool {
-        let is_foreign = |part: &Vec<u8>| {
-            is_unknown_language(&self.config.languages, &part[..part.len().min(LONGEST_TEXT)])
-        };
-        !matches!(stage, Stage::Short | Stage::Middling) && text.parts.iter().all(is_foreign)
     }
 
     /// Whether the look of `text`, or the plaintexts so far, make `cipher` not worth its time.

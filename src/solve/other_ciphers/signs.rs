@@ -4,7 +4,6 @@
 //! without them is searched only where its context makes other ciphers likely.
 
 use crate::base::text;
-use crate::score::Languages;
 use crate::score::noise::{is_coded, is_data};
 use crate::tuning::signs::*;
 
@@ -94,19 +93,9 @@ pub fn has_shifted_symbols(text: &[u8]) -> bool {
     text.iter().any(|&byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
 }
 
-/// Whether `text` has words with letters that no language of the run has. A cipher leaves such letters
-/// as they are, so they show that the plaintext is in another language.
-pub fn has_unknown_letters(languages: &Languages, text: &[u8]) -> bool {
-    let is_known = |c: char| languages.families.iter().any(|family| family.lexicon().is_letter(c));
-    let is_unknown = |&c: &char| !c.is_ascii() && !is_known(c) && c.is_alphabetic();
-    !text.is_ascii()
-        && text.contains(&b' ')
-        && text::chars(text).filter(is_unknown).count() * BYTES_FOR_AN_UNKNOWN > text.len()
-}
-
 /// Whether the vowels of `text` alternate with its consonants, as in most languages. A long key would
-/// scatter the vowels.
-fn is_pronounceable(text: &[u8]) -> bool {
+/// scatter the vowels. So if such a text is junk to every model, it is plain text in another language.
+pub fn is_pronounceable(text: &[u8]) -> bool {
     let is_vowel = |letter: &u8| b"aeiouy".contains(&letter.to_ascii_lowercase());
     // A word of one letter has no pairs, and in some languages is a consonant.
     let words = || text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 1);
@@ -121,18 +110,11 @@ fn is_pronounceable(text: &[u8]) -> bool {
         && 100 * words_with_vowel >= WORDS_WITH_VOWEL * words().count()
 }
 
-/// Whether `text` is, as it stands, some language that the run has no model of. Such a text is junk
-/// to every model, but no long key would make it better.
-pub fn is_unknown_language(languages: &Languages, text: &[u8]) -> bool {
-    has_unknown_letters(languages, text) || is_pronounceable(text)
-}
-
 #[cfg(test)]
 mod tests {
     use data_encoding::{BASE32, BASE64, HEXLOWER};
 
     use super::*;
-    use crate::options::Options;
 
     const SENTENCES: &str = include_str!("../../../data/test/en-sentences.txt");
 
@@ -179,12 +161,7 @@ mod tests {
 
     #[test]
     fn a_plain_language_is_told_from_a_substitution() {
-        let lang = crate::model::Model::builtin("en").unwrap();
-        let languages = Languages::new(&Options { lang, ..Options::default() }).unwrap();
-        for plain in ["Habari za asubuhi, karibu sana nyumbani kwetu", "Zażółć gęślą jaźń"]
-        {
-            assert!(is_unknown_language(&languages, plain.as_bytes()), "{plain}");
-        }
+        assert!(is_pronounceable(b"Habari za asubuhi, karibu sana nyumbani kwetu"));
         let mut random = fastrand::Rng::with_seed(4);
         let mut key: Vec<u8> = (b'a'..=b'z').collect();
         let mistaken = percentage(|text| {
@@ -193,7 +170,7 @@ mod tests {
                 true => key[usize::from(byte % 32 - 1)],
                 false => byte,
             };
-            is_unknown_language(&languages, &Vec::from_iter(text.iter().map(substitute)))
+            is_pronounceable(&Vec::from_iter(text.iter().map(substitute)))
         });
         assert!(mistaken <= 4, "{mistaken}");
     }

@@ -286,12 +286,10 @@ fn may_hold_cipher(search: &Search, text: &[u8], key: Key, languages: &LanguageC
         true => Junk { least_loss: JUNK, odd_token_loss: |_| -ODD_TOKEN },
         false => Junk { least_loss: EXPECTED_JUNK, odd_token_loss: |len| len as Eighths * BIT },
     };
-    let all_languages = &search.config.languages;
-    let is_foreign = || search.is_sparing && signs::has_unknown_letters(all_languages, text);
     !key.is_usual()
         || search.is_narrow()
         || signs::has_shifted_symbols(text)
-        || (has_junk(all_languages, languages, text, key.shift, junk) && !is_foreign())
+        || has_junk(&search.config.languages, languages, text, key.shift, junk)
 }
 
 /// The spans of `message` that no bare shift explains, in order. `key` is the best key of the whole
