@@ -198,6 +198,9 @@ pub mod context {
     /// The fewest plain messages, in a sample that has no hidden one, that make any stretch count as
     /// plain if nothing in it seems hidden. They give odds of 8 bits, as six plain neighbours do.
     pub const FEWEST_PLAIN: u32 = 16;
+    /// A sampled message that starts within this many bytes of its input is read as words, however
+    /// usual its letter pairs are. So a short input in a language like English is still named rightly.
+    pub const ALWAYS_READ_BYTES: u64 = 128;
     /// The hiddenness, in half bits, of a shift that letter pairs alone have settled. It is less
     /// than [`MOST_HIDDENNESS`], since no words have been read.
     pub const SETTLED_HIDDENNESS: Eighths = 16;

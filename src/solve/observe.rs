@@ -10,15 +10,17 @@ use super::context::{Extent, Observation, is_in_opening, sampled};
 use super::decide::{Decision, decide};
 use super::findings::Known;
 use super::odds::lead;
+use super::other_ciphers::looks_symbol_shifted;
 use super::outlook::Outlook;
 use super::prior::Prior;
 use super::proposer::Scope;
 use super::solver::{Solution, Solver};
 use super::spans::has_markup;
-use super::verdict::{Detail, Standing, Text, Texts};
+use super::verdict::{Detail, Standing, Text, Texts, Verdict};
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
 use crate::tuning::context::{
-    EXPECTED_BYTE, MOST_FOR_ONE_NAME, OBSERVED, SAMPLED_BYTES, UNEXPECTED_SPAN,
+    ALWAYS_READ_BYTES, EXPECTED_BYTE, LEAST_HIDDENNESS, MOST_FOR_ONE_NAME, OBSERVED, SAMPLED_BYTES,
+    SETTLED_HIDDENNESS, UNEXPECTED_SPAN,
 };
 use crate::tuning::pairs::ENOUGH;
 
@@ -70,11 +72,32 @@ impl<'a> Solver<'a> {
                 continue;
             }
             let start_of_text = texts.text(index).opening(cut_at_a_gap(text, SAMPLED_BYTES));
-            let is_in_opening = is_in_opening(offset + u64::from(messages[index].start));
-            let mut observation = Observation::unsure(index, is_in_opening);
-            self.observe(start_of_text, solution, &mut observation);
+            let start = offset + u64::from(messages[index].start);
+            let mut observation = Observation::unsure(index, is_in_opening(start));
+            let first = solution.verdicts.list[index];
+            if start >= ALWAYS_READ_BYTES && self.is_ordinary(texts, index, first) {
+                observation.extent =
+                    if first.key.shift == 0 { Extent::Plain } else { Extent::Whole };
+                observation.lang = Some(first.lang);
+            } else {
+                self.observe(start_of_text, solution, &mut observation);
+            }
             solution.context.observations.push(observation);
         }
+    }
+
+    /// Whether message `index` shows at a glance that its `first` verdict is all there is to it. Most
+    /// messages do, which keeps a folder of small files quick although each file has its own sample.
+    fn is_ordinary(&mut self, texts: Texts, index: usize, first: Verdict) -> bool {
+        let text = texts.get(index);
+        let shift = first.key.shift;
+        let is_settled = first.standing == Standing::Sure
+            && !(LEAST_HIDDENNESS + 1..SETTLED_HIDDENNESS).contains(&first.hiddenness.into())
+            && text.is_ascii();
+        let looks_odd = || has_markup(text) || looks_symbol_shifted(text, shift);
+        is_settled
+            && self.triage.suspects.odd_count(texts, index, first).is_some_and(|odd| odd <= 1)
+            && (shift == 0 || !looks_odd())
     }
 
     /// Fills in what `text` shows by its own evidence. `observation` names the message, and starts

@@ -42,6 +42,22 @@ impl<'a> Suspects<'a> {
 
     /// Fills in `odd_counts`. Nearly every message with a shifted stretch has an odd pair.
     pub fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
+        let mut counts = std::mem::take(&mut self.odd_counts);
+        counts.resize(texts.messages.len(), None);
+        self.count_odd_pairs(texts, verdicts, &mut counts);
+        self.odd_counts = counts;
+    }
+
+    /// The entry that a scan would give message `index`, which has this `verdict`.
+    pub fn odd_count(&mut self, texts: Texts, index: usize, verdict: Verdict) -> Option<u8> {
+        let mut counts = [None];
+        let alone = Texts { messages: &texts.messages[index..=index], ..texts };
+        self.count_odd_pairs(alone, &[verdict], &mut counts);
+        counts[0]
+    }
+
+    /// Writes one of `counts` for each of `texts`, under the key and language of its verdict.
+    fn count_odd_pairs(&mut self, texts: Texts, verdicts: &[Verdict], counts: &mut [Option<u8>]) {
         let odd_pairs = self
             .odd_pairs
             .get_or_insert_with(|| first_odd_pairs(&self.config.languages, Oddness::TELLING));
@@ -59,8 +75,7 @@ impl<'a> Suspects<'a> {
             ((counts.letters >= FEWEST_LETTERS) & counts.has_space)
                 .then_some(counts.odd.min(255) as u8)
         };
-        self.odd_counts.resize(texts.messages.len(), None);
-        self.config.kernel.count_pairs(texts.bytes, shifted, odd_count, &mut self.odd_counts);
+        self.config.kernel.count_pairs(texts.bytes, shifted, odd_count, counts);
     }
 
     /// The rival gain of one `text`, which is taken to have this `key` and language.

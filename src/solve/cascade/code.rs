@@ -27,8 +27,9 @@ pub fn looks_like_code(text: &[u8]) -> bool {
 /// The letter after the first leading zero or backslash stands for `x`, and so gives the shift. Most
 /// of the text's letters must then lie in such numbers.
 pub fn shift_of_hex_table(text: &[u8]) -> Option<u8> {
-    let opens_number = |pair: &&[u8; 2]| matches!(pair, [b'0' | b'\\', b'a'..=b'z']);
-    let &[lead, prefix] = text.array_windows().find(opens_number)?;
+    let mut pairs =
+        memchr::memchr2_iter(b'0', b'\\', text).filter_map(|at| text[at..].first_chunk());
+    let &[lead, prefix] = pairs.find(|[_, second]| second.is_ascii_lowercase())?;
     let shift = (prefix + 26 - b'x') % 26;
     let is_hex = |byte: &&u8| match byte.is_ascii_alphabetic() {
         true => ((**byte | 0x20) - b'a' + 26 - shift) % 26 < 6,
