@@ -16,6 +16,9 @@ pub enum Quoting {
     Guarded,
     /// The source has letters that are not those of the text, as in `\n` or `<b>`.
     Letters,
+    /// The source marks a missing value, as `NULL` does. It has no text for a key to change, and
+    /// reports show the mark itself.
+    Null,
 }
 
 /// A range of a batch's bytes that has one key. Batches are far smaller than 4 GiB.

@@ -15,6 +15,9 @@ use crate::kernel::Kernel;
 /// JSON, mail and shifted markup are recognised from at most this many of an input's first bytes.
 const SAMPLE_BYTES: usize = 64 << 10;
 
+const NOT_ANNOTATED: &str =
+    "--annotate adds only to tables and JSON; --format jsonl shows the keys of any input";
+
 /// What the first bytes of an input show.
 pub struct Opening {
     pub format: Arc<dyn Format>,
@@ -24,11 +27,15 @@ pub struct Opening {
     pub note: Option<Note>,
 }
 
+/// The bytes of `head` that formats are recognised from, and how much of the input those are.
+fn sample_of(head: &[u8], sight: Sight) -> (&[u8], Sight) {
+    head.get(..SAMPLE_BYTES).map_or((head, sight), |sample| (sample, Sight::Most))
+}
+
 /// The format that the content shows, or `None` to see more of the content.
 fn by_content(layout: &Layout, head: &[u8], sight: Sight) -> Option<Split> {
-    let sample = &head[..head.len().min(SAMPLE_BYTES)];
+    let (sample, sample_sight) = sample_of(head, sight);
     let sample = sample.strip_prefix(BOM).unwrap_or(sample);
-    let sample_sight = if head.len() >= SAMPLE_BYTES { Sight::Most } else { sight };
     match json::recognise(sample, sample_sight)? {
         Recognition::Document => Some(Split::Json),
         Recognition::Lines => Some(Split::Jsonl),
@@ -39,20 +46,33 @@ fn by_content(layout: &Layout, head: &[u8], sight: Sight) -> Option<Split> {
     }
 }
 
-/// The format to use for a file whose extension stands for `named`, or `None` to see more of the
-/// content. Markup that was shifted along with its text is not markup until it has been decoded, so
-/// such a file is read as lines.
-fn confirm_named(named: Split, head: &[u8], sight: Sight) -> Option<Split> {
-    let sample = &head[..head.len().min(SAMPLE_BYTES)];
-    let is_shifted_whole = match named {
-        Split::Html | Split::Mail if sight == Sight::Some && head.len() < SAMPLE_BYTES => {
-            return None;
-        }
+/// The format to use for an input whose extension or content shows it to be `guessed`, or `None` to
+/// see more of the content. Markup that was shifted along with its text is not markup until it has
+/// been decoded, so such an input is read as lines.
+fn confirm(
+    layout: &Layout,
+    guessed: Split,
+    head: &[u8],
+    sight: Sight,
+    judge: TextProbe,
+) -> Option<Split> {
+    let (sample, sample_sight) = sample_of(head, sight);
+    let may_follow = sample_sight == Sight::Some;
+    let is_shifted_whole = match guessed {
+        Split::Html | Split::Mail if may_follow => return None,
         Split::Html => html::has_shifted_tags(sample),
         Split::Mail => mail::has_shifted_headers(sample),
+        // A user who names a key expects the keys to be plain.
+        Split::Json | Split::Jsonl if layout.fields.is_empty() && layout.key_by.is_none() => {
+            json::is_shifted_whole(sample, may_follow, judge)?
+        }
         _ => false,
     };
-    Some(if is_shifted_whole { Split::Lines } else { named })
+    Some(if is_shifted_whole { Split::Lines } else { guessed })
+}
+
+fn remark(cause: &'static str) -> Note {
+    Note { severity: Severity::Remark, line: None, cause: cause.into() }
 }
 
 /// Chooses the format of the input called `name` from its first bytes, or returns `None` to see
@@ -66,14 +86,16 @@ pub fn open(
     head: &[u8],
     sight: Sight,
     kernel: Kernel,
-    judge: TextProbe,
+    mut judge: TextProbe,
 ) -> Result<Option<Opening>, String> {
     let is_auto = layout.split == Split::Auto;
     let declared = if is_auto { Split::of_name(name) } else { Some(layout.split) };
     let split = match declared {
-        Some(named) if is_auto => confirm_named(named, head, sight),
-        Some(asked_for) => Some(asked_for),
-        None => by_content(layout, head, sight),
+        Some(asked_for) if !is_auto => Some(asked_for),
+        _ => declared.or_else(|| by_content(layout, head, sight)).and_then(|guessed| {
+            let judge = judge.as_mut().map(|judge| &mut **judge as _);
+            confirm(layout, guessed, head, sight, judge)
+        }),
     };
     let Some(split) = split else { return Ok(None) };
     let mut preamble = if head.starts_with(BOM) { BOM.len() } else { 0 };
@@ -81,8 +103,7 @@ pub fn open(
     let format: Arc<dyn Format> = match split {
         Split::Auto | Split::Lines => {
             if is_auto && !layout.fields.is_empty() {
-                let cause = "read as plain text, which has no fields";
-                note = Some(Note { severity: Severity::Remark, line: None, cause: cause.into() });
+                note = Some(remark("read as plain text, which has no fields"));
             }
             Arc::new(EachLine { kernel, has_folds: is_auto && layout.has_folds })
         }
@@ -97,7 +118,11 @@ pub fn open(
         Split::Whole => Arc::new(WholeFile),
         Split::Jsonl => Arc::new(JsonLines::new(layout, declared.is_none(), kernel)),
         Split::Json => Arc::new(Document::new(layout, kernel)),
-        Split::Html => Arc::new(WebPage),
+        Split::Html => {
+            let (sample, sample_sight) = sample_of(head, sight);
+            let Some(page) = WebPage::open(sample, sample_sight) else { return Ok(None) };
+            Arc::new(page)
+        }
         Split::Mail => {
             let Some(mailbox) = Mailbox::open(layout, &head[preamble..], sight) else {
                 return Ok(None);
@@ -114,5 +139,9 @@ pub fn open(
             Arc::new(opened.table)
         }
     };
+    let takes_annotations = matches!(split, Split::Csv | Split::Tsv | Split::Json | Split::Jsonl);
+    if !layout.suffixes.is_empty() && !takes_annotations {
+        note = note.or(Some(remark(NOT_ANNOTATED)));
+    }
     Ok(Some(Opening { format, preamble, note }))
 }

@@ -161,8 +161,10 @@ pub trait Format: Send + Sync {
     /// The text that a message stands for. The text is put into `scratch` if it differs from the
     /// source.
     fn text<'a>(&self, place: MessageRef<'a>, scratch: &'a mut Buffer) -> &'a [u8] {
-        if place.message().quoting == Quoting::None {
-            return place.source();
+        match place.message().quoting {
+            Quoting::None => return place.source(),
+            Quoting::Null => return b"",
+            _ => {}
         }
         scratch.truncate(0);
         self.read(place, scratch);

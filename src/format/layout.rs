@@ -91,14 +91,35 @@ pub struct Layout<'a> {
     pub suffixes: &'a [&'a str],
 }
 
+impl Layout<'_> {
+    /// Whether the names of senders are no messages, though all other text is. Encrypting leaves no
+    /// name in plaintext.
+    pub(super) fn spares_senders(&self) -> bool {
+        self.fields.is_empty() && !self.is_encrypting
+    }
+}
+
 /// What a text looks like when it is judged on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
     Plain,
-    Encrypted,
-    Unclear,
+    /// The text is surely encrypted. If its cipher is Caesar's, this is the shift.
+    Encrypted(u8),
+    /// The text is too short or too odd to tell, and this shift is the best guess.
+    Unclear(u8),
 }
 
-/// A function that says whether a text looks encrypted, which helps to recognise a table's header.
-/// There is no such function if the key is given, since nothing is scored then.
+impl Look {
+    /// The likeliest shift of the text.
+    pub(super) fn shift(self) -> u8 {
+        match self {
+            Self::Plain => 0,
+            Self::Encrypted(shift) | Self::Unclear(shift) => shift,
+        }
+    }
+}
+
+/// A function that says whether a text looks encrypted, which helps to recognise a table's header,
+/// and JSON whose keys were shifted. There is no such function if the key is given, since
+/// nothing is scored then.
 pub type TextProbe<'a> = Option<&'a mut dyn FnMut(&[u8]) -> Look>;

@@ -7,6 +7,7 @@
 //! what the source stands for once any escapes and markup are taken out.
 
 mod change;
+mod charset;
 mod choose;
 mod contract;
 mod csv;
@@ -19,6 +20,7 @@ mod mail;
 mod names;
 mod splice;
 mod text;
+mod values;
 mod vocabulary;
 
 pub use change::{Change, Resize, align};

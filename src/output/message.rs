@@ -257,6 +257,10 @@ impl<'a> MessageWriter<'a> {
         let Passage { format, place, picks } = passage;
         let message = place.message();
         match treatment {
+            _ if message.quoting == Quoting::Null => {
+                scratch.marks.clear();
+                format.read(place, out);
+            }
             Treatment::Shift(key)
                 if message.quoting == Quoting::None
                     && !self.has_spans

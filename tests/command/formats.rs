@@ -250,3 +250,195 @@ fn odd_names_stay_text_and_do_no_harm() {
     assert!(survey.contains("a\\u009b2J"), "{survey}");
     on_file("a.json", "{}", &format!("--field {}", "é".repeat(35_000))).saying(1, "no field");
 }
+
+/// The values of `key` in the JSON Lines of a `report`.
+fn reported(report: &str, key: &str) -> Vec<Value> {
+    report.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()[key].clone()).collect()
+}
+
+#[test]
+fn a_message_in_the_first_row_does_not_make_a_header_of_it() {
+    for (first, second) in [("Ada", "Bill"), ("Jo", "Al"), ("Eve", "Max")] {
+        for key in [3, 13] {
+            let rows = |one, two| {
+                let texts = [encrypt("The ferry leaves", one), encrypt("Keep the lamp lit", two)];
+                format!("{first},{}\n{second},{}\n", texts[0], texts[1])
+            };
+            assert_eq!(run("--split csv", rows(3, key)).clean(), rows(0, 0));
+            let report = run("--split csv --format jsonl", rows(3, key)).clean();
+            assert_eq!(reported(&report, "field"), ["1", "2", "1", "2"]);
+        }
+    }
+}
+
+#[test]
+fn a_shifted_header_does_not_name_fields_in_ciphertext() {
+    let table = encrypt(&format!("name,body\nAlice,{FERRY}\n"), 3);
+    let report = on_file("a.csv", table, "--format jsonl").clean();
+    assert_eq!(reported(&report, "field"), ["1", "2", "1", "2"]);
+    assert_eq!(reported(&report, "text"), ["name", "body", "Alice", FERRY]);
+}
+
+#[test]
+fn nulls_and_timestamps_stay_in_json() {
+    let others = r#""n":"12","z":"NaN","y":"N\/A","at":"2026-03-02T10:00:00Z""#;
+    let record = format!("{{\"a\":\"~The ferry~\",{others}}}\n");
+    for flags in ["", "--shift 13", "--field a --field z --field y --shift 13"] {
+        comes_back("a.json", &record, flags);
+        comes_back("a.jsonl", &record.repeat(3), flags);
+    }
+}
+
+#[test]
+fn a_named_null_is_reported_as_it_stands_and_is_encrypted() {
+    let table = |rows: [&str; 3]| format!("k\n{}\n", rows.join("\n"));
+    let records =
+        |rows: [&str; 3]| String::from_iter(rows.map(|k| format!("{}\n", json!({"k": k}))));
+    for (name, file) in [("a.csv", table as fn([&str; 3]) -> String), ("a.jsonl", records)] {
+        let plain = file([FERRY, "None", LAMP]);
+        let hidden = file([&encrypt(FERRY, 3), "Qrqh", &encrypt(LAMP, 3)]);
+        assert_eq!(on_file(name, &plain, "encode --field k --shift 3").clean(), hidden);
+        assert_eq!(on_file(name, &hidden, "--field k").clean(), plain);
+        let with_null = hidden.replace("Qrqh", "None");
+        for flags in ["--field k", "--field k --shift 3", "--field k --spans"] {
+            assert_eq!(on_file(name, &with_null, flags).clean(), plain);
+            let report = on_file(name, &with_null, &format!("{flags} --format jsonl")).clean();
+            assert_eq!(reported(&report, "text"), [FERRY, "None", LAMP]);
+        }
+        on_file(name, file([FERRY, "AN", LAMP]), "encode --field k --shift 13").saying(1, "a null");
+    }
+}
+
+#[test]
+fn json_that_was_shifted_whole_comes_back_whole() {
+    let values = [
+        json!({"text": FERRY, "seen": true}),
+        json!({"text": FERRY, "id": 7}),
+        json!({"departure": FERRY, "reminder": LAMP}),
+    ];
+    for value in values {
+        let lines = format!("{value}\n").repeat(2);
+        for (name, plain) in [("a.jsonl", lines), ("a.json", format!("{value:#}\n"))] {
+            for key in [3, 13, 20] {
+                assert_eq!(on_file(name, encrypt(&plain, key), "").clean(), plain);
+                assert_eq!(run("", encrypt(&plain, key)).clean(), plain);
+            }
+        }
+    }
+    comes_back("a.jsonl", &format!("~{{\"text\":\"{FERRY}\"}}\n~"), "--shift 13");
+}
+
+#[test]
+fn odd_keys_beside_anything_plain_are_not_taken_for_shifted_ones() {
+    comes_back("a.json", &format!("{{\"grkg\":\"~{FERRY}~\",\"qz\":true}}"), "");
+    comes_back("a.json", &format!("{{\"grkg\":\"{FERRY}\"}}"), "");
+    comes_back("a.json", &format!("{{\"qzx\":\"~{FERRY}~\",\"kkv\":7}}"), "");
+}
+
+#[test]
+fn bad_json_that_looks_shifted_names_the_flag_that_reads_it() {
+    run("--split jsonl", "{\"vhhq\":wuxh}\n").saying(1, "--split lines");
+    run("--split json", "{\"whaw\":\"d\\qe\"}\n").saying(1, "--split lines");
+    assert!(!run("--split jsonl", "{\"seen\":yes}\n").err.contains("--split"));
+}
+
+#[test]
+fn an_unclosed_quote_is_reported_in_a_table_of_one_column() {
+    run("--split csv", "a\n\"Wkh ihuub\nohdyhv\nb\n").saying(1, ":2: a quote is not closed");
+    run("--split csv", "\"Wkh ihuub\na\nb\n").saying(1, ":1: a quote is not closed");
+}
+
+#[test]
+fn a_title_with_an_open_quote_is_a_message() {
+    comes_back("a.csv", &format!("\"~{FERRY}~\n\nid,body\n1,~{LAMP}~\n2,~{FERRY}~\n"), "");
+}
+
+#[test]
+fn the_sender_is_no_message() {
+    let hidden = encrypt(FERRY, 3);
+    let table = format!("from,body\nAlice,{hidden}\n");
+    let record = format!("{}\n", json!({"from": "Alice", "body": hidden}));
+    for (name, file) in [("a.csv", &table), ("a.jsonl", &record), ("a.json", &record)] {
+        let report = on_file(name, file, "--key-by from --format jsonl").clean();
+        assert_eq!(reported(&report, "field"), ["body"]);
+        assert_eq!(reported(&report, "group"), ["Alice"]);
+    }
+    let annotated = on_file("a.csv", &table, "--key-by from --annotate").clean();
+    assert!(annotated.starts_with("from,body,body_shift,"), "{annotated}");
+}
+
+#[test]
+fn a_page_is_read_and_written_in_the_charset_that_it_declares() {
+    let plain = "Паром уходит в полдень и никого не ждет";
+    let turn = |c: char| match c {
+        'а'..='я' => char::from_u32(0x430 + (c as u32 - 0x430 + 3) % 32).unwrap(),
+        'П' => 'Т',
+        _ => c,
+    };
+    let hidden = String::from_iter(plain.chars().map(turn));
+    for declaration in [
+        "<meta charset=\"windows-1251\">",
+        "<META http-equiv=Content-Type content='text/html; CHARSET=cp1251'>",
+        "<?xml version=\"1.0\" encoding=\"windows-1251\"?>",
+    ] {
+        let page =
+            |text: &str| format!("{declaration}<p title=\"{hidden}\">{text}<b>!</b>&nbsp;</p>\n");
+        let in_charset = |text: &str| encoding_rs::WINDOWS_1251.encode(&page(text)).0.into_owned();
+        for text in [&hidden, plain] {
+            let ran = on_file("a.html", in_charset(text), "");
+            assert_eq!(ran.bytes, in_charset(plain));
+            ran.clean();
+        }
+        // The declaration is out of date once the page is UTF-8.
+        assert_eq!(on_file("a.html", page(&hidden), "").clean(), page(plain));
+        assert_eq!(
+            on_file("a.html", in_charset(&hidden), "--encoding cp1251").clean(),
+            page(plain)
+        );
+    }
+}
+
+#[test]
+fn a_new_character_in_an_ascii_page_suits_any_charset() {
+    let page = |text: &str| format!("<meta charset=latin1><p>{text}</p>");
+    assert_eq!(
+        on_file("a.html", page("ab"), "encode --alphabet abé --shift 1").out,
+        page("b&#233;")
+    );
+}
+
+#[test]
+fn what_noframes_encloses_stays() {
+    let page = "<noframes>Wkh<p>ihuub</p></noframes><p>~The ferry~</p>";
+    comes_back("a.html", page, "--shift 13");
+}
+
+#[test]
+fn notes_say_what_happened() {
+    on_file("a.html", format!("<p>{FERRY}</p>"), "--annotate").saying(0, "--format jsonl");
+    on_file("a.csv", "id,body\n1,a\n", "encode --shift 1 --field 2").saying(0, "no encrypts it");
+    assert_eq!(run("--min-confidence 0.9", encrypt(FERRY, 3)).clean(), FERRY);
+    run("--min-confidence 0.999", "Uv\n").saying(0, "the message was under confidence");
+    let huge = on_file("a.html", format!("<p>{}", "a ".repeat(9 << 20)), "--shift 1");
+    assert_eq!(huge.err.matches("passed through").count(), 1, "{}", huge.err);
+}
+
+#[test]
+fn a_hexadecimal_number_is_no_text() {
+    let hidden = on_file("a.csv", "1, 0x1f,ab\n", "encode --shift 7").clean();
+    assert_eq!(hidden, "1, 0x1f,hi\n");
+}
+
+#[test]
+fn a_multipart_is_read_though_its_parts_are_odd() {
+    let multipart = |body: &str| mail("multipart/mixed; boundary=b", "7bit", body);
+    comes_back("a.eml", &multipart(&format!("~{FERRY}~\n-- \n~{LAMP}~")), "");
+    comes_back("a.eml", &multipart("--b--"), "");
+    let part = format!("--b\n\n~{FERRY}~\n--b--");
+    comes_back(
+        "a.eml",
+        &mail("multipart/mixed; boundary*=\"ansi-x3.4-1968''b\"", "7bit", &part),
+        "",
+    );
+    on_file("a.eml", multipart("--c\n\nhello\n--c--"), "").saying(1, "none of the parts");
+}

@@ -204,3 +204,21 @@ fn only_the_text_of_a_page_changes() {
 fn only_the_prose_of_mail_changes() {
     ["a.eml", "a.mbox", "inbox"].into_iter().for_each(check);
 }
+
+#[test]
+fn comments_and_trailing_commas_of_json_stay_whatever_the_batches() {
+    let settings = |key| {
+        let text = encrypt("The ferry leaves at noon", key);
+        let record = format!("{{\"a\": /* \"wkh\" ] */ \"{text}\", }}, // \"ihuub\r\n");
+        format!("// wkh\n[{}] /* wkh */ // ihuub", record.repeat(200))
+    };
+    let cracker = cracker(|_| {});
+    let input = settings(3);
+    for batch_bytes in [1, 7, 100, 1 << 20] {
+        let job = Job { batch_bytes, ..Job::new(config(&cracker)) };
+        let mut sink = (Vec::new(), Vec::new());
+        run(&job, &[Input::new("a.json", Origin::Memory(input.as_bytes()))], &mut sink).unwrap();
+        assert_eq!(sink.1, []);
+        assert_eq!(String::from_utf8(sink.0).unwrap(), settings(0));
+    }
+}

@@ -12,6 +12,9 @@ use regex::bytes::Regex;
 use serde_json::Value;
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
+/// The marks for a missing value, which no key changes.
+const NULLS: &str =
+    r"\N NULL null None NaN nan NaT NA <NA> N/A n/a #N/A #NULL! #NUM! #REF! #NAME? #VALUE! #DIV/0!";
 
 pub fn rot13(bytes: &[u8]) -> Vec<u8> {
     let turn = |&byte: &u8| match byte.to_ascii_lowercase() {
@@ -225,6 +228,7 @@ fn rot13_texts(value: &mut Value) {
         other => rot13_texts(other),
     };
     match value {
+        Value::String(text) if NULLS.split(' ').any(|null| null == text) => {}
         Value::String(text) => *text = String::from_utf8(rot13(text.as_bytes())).unwrap(),
         Value::Array(elements) => elements.iter_mut().for_each(in_list),
         _ => {}
@@ -235,8 +239,20 @@ fn rot13_all(value: &mut Value) {
     match value {
         Value::Array(elements) => elements.iter_mut().for_each(rot13_all),
         Value::Object(members) => members.values_mut().for_each(rot13_all),
+        Value::String(text) if is_timestamp(text) => {}
         other => rot13_texts(other),
     }
+}
+
+/// Whether `text` has a `T` and a `:` where a timestamp has them, and is otherwise a short figure.
+fn is_timestamp(text: &str) -> bool {
+    static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(([0-9][eET])+[0-9+-]|[0-9 $%+-/:])*(([0-9][eET])*[0-9]Z)?$").unwrap()
+    });
+    let bytes = text.as_bytes();
+    bytes.len() <= 32
+        && matches!(bytes.get(10..14), Some([b'T', _, _, b':']))
+        && FIGURE.is_match(bytes)
 }
 
 /// Checks what holds of any `bytes` in any format: shift 0 changes nothing, and neither the text nor
@@ -358,6 +374,13 @@ fn csv_row(bytes: &[u8]) -> Option<(Vec<std::ops::Range<usize>>, usize)> {
     }
 }
 
+/// Whether the `cell` of `row` marks a missing value. In quotes, `\N` is text.
+fn is_null_cell(row: &[u8], cell: &std::ops::Range<usize>) -> bool {
+    let is_quoted = row[..cell.start].ends_with(b"\"");
+    let mut nulls = NULLS.split(' ').skip(usize::from(is_quoted));
+    nulls.any(|null| null.as_bytes() == &row[cell.clone()])
+}
+
 /// Checks the middle column of a table of three whose rows are `rows`.
 pub fn check_csv_fields(rows: &[u8], batch_bytes: usize) {
     const HEADER: &[u8] = b"a,zq9,c\n";
@@ -374,6 +397,7 @@ pub fn check_csv_fields(rows: &[u8], batch_bytes: usize) {
         let row = csv_row(rest).filter(fits);
         let (cells, len) = row.unwrap_or((Vec::new(), first_len));
         match cells.get(1) {
+            Some(cell) if is_null_cell(rest, cell) => expected.extend(&rest[..len]),
             Some(cell) => expected.extend(
                 [&rest[..cell.start], &rot13(&rest[cell.clone()]), &rest[cell.end..len]].concat(),
             ),

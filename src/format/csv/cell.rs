@@ -1,56 +1,6 @@
-//! Which cells hold text, and writing a changed cell so that it stays one cell and stays text.
+//! Writing a changed cell so that it stays one cell and stays text.
 
 use crate::base::Buffer;
-
-/// Whether `cell` is what databases, spreadsheets, R or pandas write for a value that is missing.
-#[inline]
-pub fn is_null(cell: &[u8]) -> bool {
-    cell.len() <= 7
-        && matches!(
-            cell,
-            br"\N"
-                | b"NULL"
-                | b"null"
-                | b"None"
-                | b"NaN"
-                | b"nan"
-                | b"NaT"
-                | b"NA"
-                | b"<NA>"
-                | b"N/A"
-                | b"n/a"
-                | b"#N/A"
-                | b"#NULL!"
-                | b"#NUM!"
-                | b"#REF!"
-                | b"#NAME?"
-                | b"#VALUE!"
-                | b"#DIV/0!"
-        )
-}
-
-/// The most bytes of a figure. A longer cell of digits and marks is more likely a coding, such as a
-/// list of bytes.
-const LONGEST_FIGURE: usize = 32;
-
-/// Whether `cell` is blank, or is a number, a date, a time or an amount.
-#[inline]
-pub fn is_figure(cell: &[u8]) -> bool {
-    let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b' ' | b'$' | b'%' | b'+'..=b'/' | b':');
-    // The letters of `1.5e-3` and of `2026-03-02T10:00Z` follow a digit.
-    let is_notation_letter = |at: usize| {
-        matches!(cell[..at], [.., b'0'..=b'9'])
-            && matches!(cell[at..], [b'e' | b'E' | b'T', b'0'..=b'9' | b'+' | b'-', ..] | [b'Z'])
-    };
-    cell.len() <= LONGEST_FIGURE
-        && cell.iter().enumerate().all(|(at, byte)| is_part(byte) || is_notation_letter(at))
-}
-
-/// Whether `cell` is a message where no column has been named.
-#[inline]
-pub fn is_text(cell: &[u8]) -> bool {
-    !is_figure(cell) && !is_null(cell)
-}
 
 /// Whether `word` names a spreadsheet's cell, as `B7` and `$AA$10` do.
 fn is_reference(word: &[u8]) -> bool {

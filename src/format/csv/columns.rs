@@ -26,6 +26,8 @@ pub struct Columns {
     pub are_all_read: bool,
     /// The column that names each row's sender.
     pub sender: Option<usize>,
+    /// The sender's column, if its cells are no messages though all other columns are read.
+    pub spared: Option<usize>,
     /// Where the header starts in the input, if the table has one.
     pub header: Option<usize>,
     /// The cells of the header. A table without a header has no labels.
@@ -51,15 +53,18 @@ impl Columns {
             listed: Vec::new(),
             are_all_read,
             sender: None,
+            spared: None,
             header: None,
             labels: Vec::new(),
             is_header_read: false,
         }
     }
 
-    /// The label of a column, or else its number from 1.
+    /// The label of a column, or else its number from 1. A label that is a message may be
+    /// ciphertext, and so is not used.
     pub fn label(&self, column: usize) -> String {
-        let label = self.labels.get(column).filter(|label| !label.is_empty());
+        let is_usable = |label: &&String| !label.is_empty() && !self.is_header_read;
+        let label = self.labels.get(column).filter(is_usable);
         label.cloned().unwrap_or_else(|| (column + 1).to_string())
     }
 

@@ -5,21 +5,24 @@
 
 use std::collections::BTreeSet;
 
-use super::cell;
 use super::columns::{self, Column, Columns};
 use super::row::Dialect;
 use super::table::Table;
 use super::top::{Field, RowChoice, RowSummary, TopRows, best_row, usual_row};
-use crate::base::{Note, Severity, text::BOM};
+use crate::base::{Note, Severity, text::BOM, text::safe_cut};
 use crate::format::contract::Sight;
 use crate::format::layout::{Header, Layout, Look, Split, TextProbe};
 use crate::format::lines::count_line_ends;
+use crate::format::values::is_text;
 use crate::kernel::Kernel;
 
 /// The most cells of a first row that are judged, to tell whether the row is a header.
 const MOST_JUDGED: usize = 32;
+/// A column is judged by about this many of its first bytes.
+const COLUMN_SAMPLE_BYTES: usize = 200;
 
-const GUESSED: &str = "took this row for the header and left it; --header no decodes it";
+const NOT_DECODED: &str = "took this row for the header and left it; --header no decodes it";
+const NOT_ENCRYPTED: &str = "took this row for the header and left it; --header no encrypts it";
 const AMBIGUOUS: &str = "the first row may be a header or a message; say which with --header yes \
                          or --header no";
 
@@ -60,6 +63,39 @@ fn stands_out(top: &TopRows, row: &RowSummary) -> bool {
     !row.has_figure && below.peek().is_some() && below.all(|other| other.has_figure)
 }
 
+/// For each of the first columns: the text of its top cells, from the row at `start` on.
+fn column_samples(head: &[u8], top: &TopRows, start: usize) -> Vec<Vec<u8>> {
+    let mut samples = vec![Vec::new(); MOST_JUDGED];
+    for row in top.rows.iter().filter(|row| row.start >= start) {
+        top.dialect.row(head, row.start, true, |column, cell| {
+            let text = &head[cell.text];
+            if let Some(sample) = samples.get_mut(column)
+                && sample.len() < COLUMN_SAMPLE_BYTES
+                && is_text(text)
+            {
+                sample.extend(&text[..safe_cut(text, text.len().min(COLUMN_SAMPLE_BYTES))]);
+                sample.push(b' ');
+            }
+        });
+    }
+    samples.retain(|sample| !sample.is_empty());
+    samples
+}
+
+/// Whether all the `samples` of columns are under `shift`. Those that are too short to tell alone
+/// are judged together, so that a long message does not speak for the short name beside it.
+fn are_all_shifted(samples: Vec<Vec<u8>>, shift: u8, judge: &mut dyn FnMut(&[u8]) -> Look) -> bool {
+    let mut unclear = Vec::new();
+    for sample in samples {
+        match judge(&sample) {
+            Look::Plain => return false,
+            Look::Encrypted(_) => {}
+            Look::Unclear(_) => unclear.extend(sample),
+        }
+    }
+    unclear.is_empty() || judge(&unclear).shift() == shift
+}
+
 /// The role of the first `row` when no column was asked for, so that all text is read.
 fn role_without_fields(head: &[u8], top: &TopRows, row: &RowSummary, judge: TextProbe) -> Role {
     if !row.looks_like_labels() && !stands_out(top, row) {
@@ -69,10 +105,25 @@ fn role_without_fields(head: &[u8], top: &TopRows, row: &RowSummary, judge: Text
     let cells = columns::cells(top.dialect, head, row.start);
     let labels: Vec<_> = cells.iter().take(MOST_JUDGED).map(|cell| cell.label(head)).collect();
     let looks: Vec<_> = labels.iter().map(|label| judge(label.as_bytes())).collect();
-    match judge(labels.join(" ").as_bytes()) {
-        Look::Encrypted if !looks.contains(&Look::Plain) => Role::ShiftedHeader,
-        _ if looks.contains(&Look::Encrypted) => Role::Data,
-        _ => Role::Header,
+    let is_shifted_whole = match judge(labels.join(" ").as_bytes()) {
+        _ if looks.contains(&Look::Plain) => false,
+        Look::Plain | Look::Unclear(0) => false,
+        Look::Encrypted(_) if stands_out(top, row) => true,
+        Look::Encrypted(shift) => {
+            are_all_shifted(column_samples(head, top, row.start), shift, judge)
+        }
+        // Labels that are too short to tell count as shifted if the rows below have their shift.
+        Look::Unclear(shift) => {
+            let below = column_samples(head, top, row.next);
+            judge(&below.concat()) == Look::Encrypted(shift) && are_all_shifted(below, shift, judge)
+        }
+    };
+    if is_shifted_whole {
+        Role::ShiftedHeader
+    } else if looks.iter().any(|look| matches!(look, Look::Encrypted(_))) {
+        Role::Data
+    } else {
+        Role::Header
     }
 }
 
@@ -168,7 +219,7 @@ fn text_columns(head: &[u8], top: &TopRows, start: usize) -> Vec<Column> {
     let mut numbers = BTreeSet::new();
     for row in top.rows.iter().filter(|row| row.start >= start) {
         let cells = columns::cells(top.dialect, head, row.start).into_iter().enumerate();
-        let texts = cells.filter(|(_, cell)| cell::is_text(&head[cell.text.clone()]));
+        let texts = cells.filter(|(_, cell)| is_text(&head[cell.text.clone()]));
         numbers.extend(texts.map(|(number, _)| number));
     }
     numbers.into_iter().map(|number| Column { number, given: None }).collect()
@@ -186,16 +237,20 @@ impl FirstRow<'_> {
             .collect();
         listed.sort_by_key(|column| column.number);
         listed.dedup_by_key(|column| column.number);
+        let sender = self.columns.get(layout.fields.len()).copied().flatten();
+        let spared = sender.filter(|_| layout.spares_senders());
         if layout.fields.is_empty() && !layout.suffixes.is_empty() {
             let start = if has_header { self.row.next } else { self.row.start };
             listed = text_columns(head, self.top, start);
+            listed.retain(|column| Some(column.number) != spared);
         }
         let cells = has_header.then(|| columns::cells(self.top.dialect, head, self.row.start));
         Columns {
             dialect: Dialect { width: Some(self.width), ..self.top.dialect },
             listed,
             are_all_read: layout.fields.is_empty(),
-            sender: self.columns.get(layout.fields.len()).copied().flatten(),
+            sender,
+            spared,
             header: has_header.then_some(self.row.start),
             labels: cells.iter().flatten().map(|cell| cell.label(head)).collect(),
             is_header_read: self.role == Role::ShiftedHeader,
@@ -219,8 +274,11 @@ fn read_tops(
     let may_be_one_column = fields.iter().all(|field| field.number == Some(0));
     if layout.split == Split::Tsv && (has_tabs || may_be_one_column) {
         vec![by_tabs]
-    } else {
+    } else if has_tabs {
         vec![read(b','), read(b';'), by_tabs, read(b'|')]
+    } else {
+        // TSV takes a bad quote for text, so a reading with no tab in it would hide broken rows.
+        vec![read(b','), read(b';'), read(b'|')]
     }
 }
 
@@ -254,10 +312,11 @@ pub fn open(
         return Ok(Some(OpenTable { table, preamble: start, note: None }));
     };
     let line = count_line_ends(&head[..first.row.start]);
+    let guessed = if layout.is_encrypting { NOT_ENCRYPTED } else { NOT_DECODED };
     Ok(Some(OpenTable {
         table: Table::new(first.columns(layout, head), layout, kernel)?,
         preamble: if first.role == Role::Data { start } else { first.row.next },
         note: (first.role == Role::GuessedHeader)
-            .then(|| Note::at(Severity::Remark, line, GUESSED)),
+            .then(|| Note::at(Severity::Remark, line, guessed)),
     }))
 }

@@ -16,8 +16,9 @@ use crate::format::change::Change;
 use crate::format::contract::{Format, Insertion, MessageRef, Overlong, Sight, Values};
 use crate::format::found::{Found, MOST_MESSAGES, Record, TOO_MANY_MESSAGES};
 use crate::format::layout::Layout;
-use crate::format::lines::{Lines, is_blank};
+use crate::format::lines::{Lines, is_blank, lines_from};
 use crate::format::splice::SpliceError;
+use crate::format::values::{is_null, is_text};
 use crate::kernel::Kernel;
 use crate::recipe::Direction;
 
@@ -35,6 +36,7 @@ pub struct Table {
     has_senders: bool,
     /// Whether the column of each message is noted, because there may be several.
     has_several_columns: bool,
+    is_encrypting: bool,
     kernel: Kernel,
 }
 
@@ -67,12 +69,13 @@ impl Table {
             suffixes,
             has_senders: layout.key_by.is_some(),
             has_several_columns,
+            is_encrypting: layout.is_encrypting,
             kernel,
         })
     }
 
-    /// Makes a message of `cell`, unless all columns are read and the cell holds no text. In a
-    /// column that was asked for, a null is an empty message.
+    /// Makes a message of `cell`, unless all columns are read and the cell holds no text or names
+    /// the sender. In a column that was asked for, a null is a message that only encrypting changes.
     #[inline(always)]
     fn add_cell(
         &self,
@@ -83,12 +86,17 @@ impl Table {
         found: &mut Found,
     ) {
         let text = &bytes[cell.text.clone()];
-        if self.columns.are_all_read && !cell::is_text(text) {
+        if self.columns.are_all_read && (!is_text(text) || Some(column) == self.columns.spared) {
             return;
-        } else if cell::is_null(text) && !(cell.quoted && text == br"\N") {
+        }
+        // A database's `\N` is part of the syntax and is never a word. In quotes, it is text.
+        let is_database_null = text == br"\N";
+        if is_database_null && !cell.quoted {
             cell.text.end = cell.text.start;
         }
-        let quoting = if cell::may_be_formula(text) {
+        let quoting = if is_null(text) && !is_database_null && !self.is_encrypting {
+            Quoting::Null
+        } else if cell::may_be_formula(text) {
             Quoting::Guarded
         } else if cell.quoted {
             Quoting::Marks
@@ -227,6 +235,20 @@ impl Table {
             && row_lines.all(|line| dialect.has_full_width(lines.text(line)))
     }
 
+    /// Makes a message of each line of `titles` that was reported as a broken row. A title is free
+    /// text, in which a quote may well be left open.
+    fn take_broken_titles(titles: &[u8], found: &mut Found) {
+        let broken = found.notes.extract_if(.., |note| note.severity == Severity::Broken);
+        let mut broken_lines = broken.filter_map(|note| note.line).peekable();
+        for (number, line) in lines_from(titles, 0, true).enumerate() {
+            if broken_lines.next_if_eq(&(number as u64 + 1)).is_some() {
+                let index = found.messages.partition_point(|other| (other.line as usize) < number);
+                found.messages.insert(index, Message::new(line.text, number));
+                found.fields.insert(index, 0);
+            }
+        }
+    }
+
     /// Whether the message at `place` is a quoted cell.
     fn is_quoted(place: MessageRef) -> bool {
         place.bytes[..place.message().start as usize].ends_with(b"\"")
@@ -256,12 +278,14 @@ impl Format for Table {
             let end = if self.columns.is_header_read { bytes.len() } else { header };
             let line_ends = found.line_ends;
             self.split(&bytes[bom_len..end], found);
+            // In a table of one column, nothing tells a title from a broken row.
+            if self.columns.dialect.width > Some(1) {
+                Self::take_broken_titles(&bytes[bom_len..end], found);
+            }
             for message in &mut found.messages {
                 message.start += bom_len as u32;
                 message.end += bom_len as u32;
             }
-            // A title is free text, in which a quote may well be left open.
-            found.notes.retain(|note| note.severity != Severity::Broken);
             found.line_ends = line_ends;
         }
         // The title and the header are one record, which a selection always keeps.
@@ -288,8 +312,7 @@ impl Format for Table {
         // part of the message.
         let guard = is_decoding && cell::is_formula(change.new);
         cell::append(change.old, change.new, Self::is_quoted(place), guard, out);
-        let is_lost =
-            cell::is_null(change.new) || (self.columns.are_all_read && !cell::is_text(change.new));
+        let is_lost = is_null(change.new) || (self.columns.are_all_read && !is_text(change.new));
         if is_lost && !is_decoding {
             Err(SpliceError::Misread("only a number or a null"))
         } else {

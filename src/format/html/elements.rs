@@ -23,7 +23,7 @@ impl Tag {
     /// Whether what follows the tag, up to the next tag, is a program or other markup and no text.
     pub fn hides_content(&self) -> bool {
         let names: [&[u8]; 6] =
-            [b"script", b"style", b"iframe", b"noembed", b"noframe", b"noscript"];
+            [b"script", b"style", b"iframe", b"noembed", b"noframes", b"noscript"];
         self.kind == Kind::Start && names.contains(&&self.name[..])
     }
 }

@@ -1,5 +1,6 @@
 //! HTML. Only text between tags is read: tags, attributes, comments, scripts and styles stay.
 
+mod declaration;
 mod elements;
 mod page;
 mod tags;

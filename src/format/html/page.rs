@@ -3,17 +3,99 @@
 
 use std::ops::Range;
 
+use super::declaration::{self, Declaration};
 use super::tags::{Kind, Tag, tags};
 use super::text::HtmlText;
 use crate::base::{Buffer, Message, Quoting};
 use crate::format::change::Change;
+use crate::format::charset::Charset;
 use crate::format::contract::{Ending, Format, MessageRef, Overlong, Sight};
 use crate::format::found::Found;
 use crate::format::lines::{LineCounter, lines_from};
 use crate::format::splice::{self, SpliceError};
 use crate::recipe::Direction;
 
-pub struct WebPage;
+pub struct WebPage {
+    /// The charset that the page declares, if that is not UTF-8.
+    charset: Option<Charset>,
+    /// Whether the page's first bytes are not UTF-8. Otherwise the declaration may be out of date,
+    /// as it is when a page was saved again as UTF-8, or has been transcoded by `--encoding`.
+    is_charset_certain: bool,
+}
+
+impl WebPage {
+    /// The format of the page that opens with `head`, or `None` to see more of the page.
+    pub fn open(head: &[u8], sight: Sight) -> Option<Self> {
+        let charset = match declaration::find(head) {
+            _ if sight == Sight::Some => return None,
+            Declaration::NotYet if sight == Sight::Live => return None,
+            Declaration::Charset(charset) => Some(charset),
+            _ => None,
+        };
+        // An error with no length is only a character that the end of `head` cuts in two.
+        let is_charset_certain = str::from_utf8(head).is_err_and(|bad| bad.error_len().is_some());
+        Some(Self { charset, is_charset_certain })
+    }
+
+    /// The charset to read a message's `source` in, or `None` to take its bytes as they are.
+    fn charset_of(&self, source: &[u8]) -> Option<Charset> {
+        self.charset.filter(|_| self.is_charset_certain || str::from_utf8(source).is_err())
+    }
+
+    /// Appends `source`, which is taken as UTF-8, with `change` made to its text.
+    fn write_without_charset(
+        &self,
+        source: &[u8],
+        change: Change,
+        out: &mut Buffer,
+    ) -> Result<(), SpliceError> {
+        if self.charset.is_none() || !source.is_ascii() {
+            return splice::write(&HtmlText, source, change, out, |_| {});
+        }
+        // Nothing shows whether the declaration holds, and a reference is right in any charset.
+        let mut html = Buffer::default();
+        splice::write(&HtmlText, source, change, &mut html, |_| {})?;
+        write_in_ascii(&html, out);
+        Ok(())
+    }
+}
+
+/// Appends `html` with a numeric reference for each character outside ASCII.
+fn write_in_ascii(html: &[u8], out: &mut Buffer) {
+    for chunk in html.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if c.is_ascii() {
+                out.push_char(c);
+            } else {
+                out.push(format!("&#{};", u32::from(c)).as_bytes());
+            }
+        }
+        out.push(chunk.invalid());
+    }
+}
+
+/// Appends `source`, which is HTML in `charset`, with `change` made to its text.
+fn write_in_charset(
+    charset: Charset,
+    source: &[u8],
+    change: Change,
+    out: &mut Buffer,
+) -> Result<(), SpliceError> {
+    let mut old = Buffer::default();
+    let mut new = Buffer::default();
+    let mut resizes = Vec::new();
+    splice::read(&charset, source, &mut old);
+    splice::write(&HtmlText, &old, change, &mut new, |resize| resizes.push(resize))?;
+    charset.write(source, Change { old: &old, new: &new, resizes: &resizes, ..change }, out, |_| {})
+}
+
+/// Appends the text of `source`, which is HTML in `charset`, or else in UTF-8.
+fn read_text(charset: Option<Charset>, source: &[u8], text: &mut Buffer) {
+    let Some(charset) = charset else { return splice::read(&HtmlText, source, text) };
+    let mut html = Buffer::default();
+    splice::read(&charset, source, &mut html);
+    splice::read(&HtmlText, &html, text);
+}
 
 /// What the tags so far say about the block of text that follows them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -106,9 +188,7 @@ impl Format for WebPage {
     }
 
     fn overlong(&self, _: &[u8]) -> Overlong {
-        Overlong::Refused(
-            "the page goes on for 16 MiB without a new block; passed through from here",
-        )
+        Overlong::Refused("from here to its end, the page is not read: a block is over 16 MiB long")
     }
 
     /// Without the start of the block, nothing says what is markup in the rest of the page.
@@ -138,12 +218,20 @@ impl Format for WebPage {
         }
         builder.end_block();
         found.line_ends = builder.lines.before(bytes.len());
+        if self.charset.is_some() {
+            for message in &mut found.messages {
+                // A source in ASCII can be scored in place, but its new text may not be ASCII.
+                let is_ascii = bytes[message.range()].is_ascii();
+                let least = if is_ascii { Quoting::Guarded } else { Quoting::Letters };
+                message.quoting = message.quoting.max(least);
+            }
+        }
         found.are_fields_apart = true;
         found.record_each(|end| end);
     }
 
     fn read(&self, place: MessageRef, text: &mut Buffer) {
-        splice::read(&HtmlText, place.source(), text);
+        read_text(self.charset_of(place.source()), place.source(), text);
     }
 
     fn splice(
@@ -153,10 +241,17 @@ impl Format for WebPage {
         out: &mut Buffer,
     ) -> Result<(), SpliceError> {
         let start = out.len();
-        splice::write(&HtmlText, place.source(), change, out, |_| {})?;
+        let source = place.source();
+        match self.charset_of(source) {
+            Some(charset) => write_in_charset(charset, source, change, out)?,
+            None => self.write_without_charset(source, change, out)?,
+        }
         let written = &out[start..];
-        let reads_back =
-            || written.trim_ascii() == written && splice::reads_as(&HtmlText, written, change.new);
+        let reads_back = || {
+            let mut text = Buffer::default();
+            read_text(self.charset_of(written), written, &mut text);
+            written.trim_ascii() == written && *text == *change.new
+        };
         if change.direction == Direction::Encrypt && !reads_back() {
             return Err(SpliceError::Misread("blanks or marks that HTML reads otherwise"));
         }

@@ -88,7 +88,17 @@ pub fn tags(html: &[u8]) -> impl Iterator<Item = Tag> {
     let mut emitter = CallbackEmitter::new(TagBuilder::default());
     emitter.naively_switch_states(true);
     let mut done = 0;
-    Tokenizer::new_with_emitter(html, emitter).flatten().map(move |mut tag: Tag| {
+    // The tokenizer misspells `noframes`, and so finds tags in that element's raw text.
+    let mut is_in_noframes = false;
+    let is_real = move |tag: &Tag| {
+        let is_noframes = &tag.name[..] == b"noframes";
+        let is_real = !is_in_noframes || (is_noframes && tag.kind == Kind::End);
+        if is_noframes {
+            is_in_noframes = tag.kind == Kind::Start;
+        }
+        is_real
+    };
+    Tokenizer::new_with_emitter(html, emitter).flatten().filter(is_real).map(move |mut tag: Tag| {
         let end = tag.bytes.end.clamp(done, html.len());
         let mut start = tag.bytes.start.clamp(done, end);
         // An unfinished tag is reported with the text before it, so its `<` has to be found.

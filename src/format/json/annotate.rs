@@ -36,7 +36,14 @@ fn group_by_path(
     let Range { start, end } = object;
     let mut walker = Walker::default();
     walker.spells_paths = true;
-    let mut scanner = Scanner { bytes, at: start, end, is_complete: true, search: find_in_string };
+    let mut scanner = Scanner {
+        bytes,
+        at: start,
+        end,
+        is_complete: true,
+        is_lenient: false,
+        search: find_in_string,
+    };
     // The record has been read once already. If it is too deep for all its strings to be listed,
     // the messages before that place are still annotated.
     let _ = walker.record(&Paths::new(&Layout::default(), false), &mut scanner);

@@ -14,16 +14,17 @@ use std::sync::{Mutex, PoisonError};
 use super::annotate::annotate;
 use super::path::Paths;
 use super::scanner::{Scanner, Stop, StringSearch};
+use super::shifted;
 use super::string;
 use super::walk::{Container, Event, Walker};
 use crate::base::{Buffer, Note, Severity, limits::MAX_RECORD};
 use crate::format::change::Change;
 use crate::format::contract::{Cut, Format, Insertion, MessageRef, Sight, Values};
 use crate::format::found::{Found, MOST_MESSAGES, Record};
-use crate::format::layout::Layout;
+use crate::format::layout::{Layout, Split};
 use crate::format::lines::LineCounter;
 use crate::format::splice::SpliceError;
-use crate::kernel::{Kernel, with_string_search};
+use crate::kernel::{Kernel, find_in_string, with_string_search};
 
 /// With no paths given, an element that holds more records than this is a list, and no record.
 const MOST_INNER_RECORDS: usize = 32;
@@ -77,6 +78,9 @@ pub struct Document {
     paths: Paths,
     /// What follows a path in the names of the members that `--annotate` adds.
     suffixes: Vec<String>,
+    /// Whether comments and trailing commas are allowed. A user who names the format gets strict
+    /// JSON, and so does one who annotates, since an added member could land inside a comment.
+    is_lenient: bool,
     kernel: Kernel,
     /// Only the thread that cuts the next batch takes this lock.
     read_state: Mutex<ReadState>,
@@ -231,6 +235,7 @@ impl Document {
         Self {
             paths: Paths::new(layout, true),
             suffixes: layout.suffixes.iter().map(|&suffix| suffix.into()).collect(),
+            is_lenient: layout.split == Split::Auto && layout.suffixes.is_empty(),
             kernel,
             read_state: Mutex::new(read_state),
         }
@@ -246,12 +251,22 @@ impl Document {
         sight: Sight,
     ) -> usize {
         let is_complete = sight == Sight::All;
+        let is_lenient = self.is_lenient;
         let Pause { checkpoint, reached, stop } = with_string_search!(self.kernel, search => {
-            let mut scanner = Scanner { bytes, at: 0, end: bytes.len(), is_complete, search };
+            let mut scanner = Scanner { bytes, at: 0, end: bytes.len(), is_complete, is_lenient, search };
             read_state.read(&self.paths, &mut scanner, size)
         });
+        let mut rest = Scanner {
+            bytes,
+            at: checkpoint,
+            end: bytes.len(),
+            is_complete,
+            is_lenient,
+            search: find_in_string,
+        };
+        // A comment that may go on in the next bytes has to be read again from its start.
         let is_between_documents =
-            read_state.walker.open.is_empty() && bytes[checkpoint..].trim_ascii().is_empty();
+            read_state.walker.open.is_empty() && rest.peek().is_err() && rest.at == bytes.len();
         let cause = match stop {
             None => return checkpoint,
             // A CR at the very end may be half of a line end.
@@ -267,7 +282,9 @@ impl Document {
                 }
                 "a value is longer than 16 MiB".into()
             }
-            Some(Stop::Invalid(cause)) => format!("bad JSON: {cause}"),
+            Some(Stop::Invalid(cause)) => {
+                format!("bad JSON: {cause}{}", shifted::hint(&bytes[reached..]))
+            }
             Some(Stop::Refused(cause)) => cause.into(),
         };
         read_state.leave_candidates();

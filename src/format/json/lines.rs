@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use super::annotate::annotate;
 use super::path::Paths;
 use super::scanner::{Scanner, Stop, StringSearch};
+use super::shifted;
 use super::string;
 use super::template::Template;
 use super::walk::Walker;
@@ -50,7 +51,8 @@ impl JsonLines {
         let bytes = lines.bytes;
         let mut walker = Walker::default();
         walker.spells_paths = found.is_detailed && self.paths.field_count == 0;
-        let mut scanner = Scanner { bytes, at: 0, end: 0, is_complete: true, search };
+        let mut scanner =
+            Scanner { bytes, at: 0, end: 0, is_complete: true, is_lenient: false, search };
         let mut template = Template::default();
         // A template keeps neither the paths of the messages nor their sender.
         let has_templates = !walker.spells_paths && !self.paths.has_sender();
@@ -124,7 +126,10 @@ impl JsonLines {
         }
         let cause = match stop {
             Stop::CutShort => "bad JSON: the record is cut short".into(),
-            Stop::Invalid(cause) => format!("bad JSON: {cause} at column {}", offset + 1),
+            Stop::Invalid(cause) => {
+                let hint = shifted::hint(&lines.text(line)[offset..]);
+                format!("bad JSON: {cause} at column {}{hint}", offset + 1)
+            }
             Stop::Refused(cause) => cause.into(),
         };
         found.notes.push(Note::at(Severity::Broken, line, cause));

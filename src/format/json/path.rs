@@ -44,6 +44,10 @@ pub struct Paths {
     pub field_count: usize,
     /// The states that the paths are in at the top of a record.
     pub starts: Vec<PathState>,
+    /// Whether the sender's name is no message, though all other strings are.
+    pub spares_senders: bool,
+    /// Whether the messages are plaintext that is to be encrypted.
+    pub is_encrypting: bool,
 }
 
 impl Paths {
@@ -55,7 +59,13 @@ impl Paths {
             _ => path,
         });
         let texts = layout.fields.iter().cloned().chain(sender.map(str::to_owned)).collect();
-        let mut paths = Self { texts, field_count: layout.fields.len(), starts: Vec::new() };
+        let mut paths = Self {
+            texts,
+            field_count: layout.fields.len(),
+            starts: Vec::new(),
+            spares_senders: layout.spares_senders(),
+            is_encrypting: layout.is_encrypting,
+        };
         for (text, path) in paths.texts.iter().zip(0..) {
             let start =
                 PathState { path, expects: Expects::Key, offset: 0, taken_key: 0, hits_before: 0 };

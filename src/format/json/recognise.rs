@@ -32,8 +32,14 @@ pub fn recognise(head: &[u8], sight: Sight) -> Option<Recognition> {
     let paths = Paths::new(&Layout::default(), true);
     let mut walker = Walker::default();
     let is_complete = sight == Sight::All;
-    let mut scanner =
-        Scanner { bytes: head, at: start, end: head.len(), is_complete, search: find_in_string };
+    let mut scanner = Scanner {
+        bytes: head,
+        at: start,
+        end: head.len(),
+        is_complete,
+        is_lenient: false,
+        search: find_in_string,
+    };
     // Reads the first value to its end.
     let outcome = loop {
         match walker.step(&paths, &mut scanner) {

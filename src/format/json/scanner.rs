@@ -40,6 +40,8 @@ pub struct Scanner<'a, F> {
     pub end: usize,
     /// Whether nothing can follow `end`.
     pub is_complete: bool,
+    /// Whether comments and trailing commas are allowed, as many files of settings have them.
+    pub is_lenient: bool,
     pub search: F,
 }
 
@@ -58,9 +60,29 @@ impl<F: StringSearch> Scanner<'_, F> {
         loop {
             match self.current().ok_or(Stop::CutShort)? {
                 b' ' | b'\t' | b'\n' | b'\r' => self.at += 1,
+                b'/' if self.is_lenient => self.at += self.comment_len()?,
                 byte => return Ok(byte),
             }
         }
+    }
+
+    /// The length of the comment that starts at the current byte, which is a slash.
+    #[cold]
+    fn comment_len(&self) -> Result<usize, Stop> {
+        let rest = &self.bytes[self.at..self.end];
+        let len = match rest {
+            [_, b'/', ..] => {
+                memchr::memchr2(b'\n', b'\r', rest).or(self.is_complete.then_some(rest.len()))
+            }
+            [_, b'*', inside @ ..] => memchr::memmem::find(inside, b"*/").map(|len| len + 4),
+            [_] => None,
+            _ => return Err(Stop::Invalid("a slash opens no comment")),
+        };
+        len.ok_or(if self.is_complete {
+            Stop::Invalid("a comment is not closed")
+        } else {
+            Stop::CutShort
+        })
     }
 
     /// Moves past any blanks and `mark`. Fails with `cause` if something else stands there.

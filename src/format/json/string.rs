@@ -5,6 +5,8 @@ use crate::base::Buffer;
 use crate::format::change::Change;
 use crate::format::contract::MessageRef;
 use crate::format::splice::{self, Segment, SpliceError, Syntax};
+use crate::format::values::is_null;
+use crate::recipe::Direction;
 
 /// The character that the escape at the start of `raw` stands for, and the escape's length. A lone
 /// surrogate stands for U+FFFD.
@@ -99,5 +101,9 @@ pub fn splice(place: MessageRef, change: Change, out: &mut Buffer) -> Result<(),
         escape.is_some_and(|escape| escape[1] == b'u' && escape.iter().any(u8::is_ascii_uppercase))
     };
     let has_capital_digits = memchr::memchr_iter(b'\\', source).any(is_capital);
-    splice::write(&JsonString { has_capital_digits }, source, change, out, |_| {})
+    splice::write(&JsonString { has_capital_digits }, source, change, out, |_| {})?;
+    if change.direction == Direction::Encrypt && is_null(change.new) {
+        return Err(SpliceError::Misread("a null"));
+    }
+    Ok(())
 }

@@ -16,6 +16,7 @@ use super::string;
 use crate::base::{Buffer, Message, Quoting};
 use crate::format::found::{Found, MOST_MESSAGES, TOO_MANY_MESSAGES};
 use crate::format::names::LONGEST_NAME;
+use crate::format::values;
 
 /// The deepest that messages are looked for.
 const DEEPEST: usize = 1024;
@@ -190,11 +191,15 @@ impl Walker {
             self.path.clear();
             return self.value(paths, scanner, first_state, 0);
         };
-        if scanner.peek()? == if parent.is_array { b']' } else { b'}' } {
+        let closing_mark = if parent.is_array { b']' } else { b'}' };
+        let mut is_closed = scanner.peek()? == closing_mark;
+        if !is_closed && parent.members > 0 {
+            scanner.expect(b',', "expected `,` or the end of the list")?;
+            is_closed = scanner.is_lenient && scanner.peek()? == closing_mark;
+        }
+        if is_closed {
             scanner.at += 1;
             return self.close().map(Event::Closed).ok_or(Stop::CutShort);
-        } else if parent.members > 0 {
-            scanner.expect(b',', "expected `,` or the end of the list")?;
         }
         let path_hash = if parent.is_array {
             self.enter_element(paths)
@@ -292,6 +297,7 @@ impl Walker {
             if paths.is_sender(&state) {
                 if state.expects == Expects::End && !b"[{".contains(&first) {
                     self.set_sender(first, contents.clone(), start..scanner.at);
+                    field = field.filter(|_| !paths.spares_senders);
                 }
             } else if self.note_outcome(state, first, is_in_array) {
                 field = field.or(Some(state.path.into()));
@@ -414,7 +420,9 @@ impl Walker {
         paths.fields().iter().zip(&self.outcomes).filter_map(fault)
     }
 
-    /// Moves the hits into `found`. `line_of` gives the line of an offset in `bytes`.
+    /// Moves the hits into `found`. `line_of` gives the line of an offset in `bytes`. If no path was
+    /// asked for, nulls and timestamps are left out. On a path that was asked for, a null is a
+    /// message that only encrypting changes.
     #[inline(always)]
     pub fn flush(
         &mut self,
@@ -424,7 +432,13 @@ impl Walker {
         found: &mut Found,
     ) {
         for (number, hit) in self.hits.iter().enumerate().filter(|(_, hit)| !hit.is_dropped) {
-            let StringContents { range, quoting } = hit.contents.clone();
+            let StringContents { range, mut quoting } = hit.contents.clone();
+            let is_null = marks_null(bytes, &hit.contents, &mut self.unescaped);
+            if paths.field_count == 0 && (is_null || values::is_timestamp(&bytes[range.clone()])) {
+                continue;
+            } else if is_null && !paths.is_encrypting {
+                quoting = Quoting::Null;
+            }
             let line = line_of(range.start);
             found.messages.push(Message { quoting, ..Message::new(range, line) });
             if paths.field_count != 1 {
@@ -442,6 +456,18 @@ impl Walker {
         self.hits.clear();
         self.hit_paths.clear();
     }
+}
+
+/// Whether a string marks a missing value, as `"NaN"` and `"N\/A"` do.
+#[inline(always)]
+fn marks_null(bytes: &[u8], contents: &StringContents, scratch: &mut Buffer) -> bool {
+    let written = &bytes[contents.range.clone()];
+    if contents.quoting == Quoting::None || written.len() > LONGEST_ESCAPE * values::LONGEST_NULL {
+        return values::is_null(written);
+    }
+    scratch.truncate(0);
+    string::unescape(written, scratch);
+    values::is_null(scratch)
 }
 
 /// The part of a sender's name that counts, without its escapes.

@@ -8,12 +8,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::charset::Charset;
 use super::prose::Prose;
 use super::quoted_printable::QuotedPrintable;
 use super::{base64, from_lines};
 use crate::base::Buffer;
 use crate::format::change::{Change, Resize, align};
+use crate::format::charset::Charset;
 use crate::format::html::HtmlText;
 use crate::format::lines::{first_line_end, lines_from};
 use crate::format::splice::{self, LayeredMessage, Segment, SpliceError, Syntax};
@@ -148,13 +148,7 @@ impl TextPart {
                 let is_boundary = |line: &[u8]| self.opens_with_boundary(line);
                 syntax.write_for_transport(source, &written, is_boundary, out);
             }
-            Layer::Charset(charset) => {
-                splice::write(charset, source, change, out, resized)?;
-                // In a charset that switches between scripts, a new character can spoil the next.
-                if !splice::reads_as(charset, out, change.new) {
-                    return Err(charset.cannot_hold());
-                }
-            }
+            Layer::Charset(charset) => charset.write(source, change, out, resized)?,
             Layer::Prose => {
                 let line_end =
                     if source.contains(&b'\n') { first_line_end(source) } else { self.line_end };

@@ -6,7 +6,6 @@
 
 mod base64;
 mod body;
-mod charset;
 mod from_lines;
 mod headers;
 mod mailbox;

@@ -7,8 +7,8 @@ use mailparse::ParsedContentType;
 
 use super::base64::read_base64;
 use super::body::{Layer, TextPart};
-use super::charset::Charset;
 use super::headers::Headers;
+use crate::format::charset::Charset;
 use crate::format::html::has_shifted_tags;
 use crate::format::lines::lines_from;
 use crate::format::splice::LayeredMessage;
@@ -78,8 +78,15 @@ fn before_line_end(bytes: &[u8], start: usize, end: usize) -> usize {
     }
 }
 
-/// The parts of a multipart `body`, each with the line end before the next `boundary`.
-fn subparts(bytes: &[u8], body: Range<usize>, boundary: &[u8]) -> Vec<Range<usize>> {
+/// Whether some line of `body` could be a boundary. The line above a signature, `-- `, could not.
+fn has_dashed_line(body: &[u8]) -> bool {
+    lines_from(body, 0, true)
+        .any(|line| matches!(body[line.text].trim_ascii_end(), [b'-', b'-', _, ..]))
+}
+
+/// The parts of a multipart `body`, each with the line end before the next `boundary`. Returns
+/// `None` if the boundary never occurs.
+fn subparts(bytes: &[u8], body: Range<usize>, boundary: &[u8]) -> Option<Vec<Range<usize>>> {
     let mut parts = Vec::new();
     let mut start = None;
     for line in lines_from(&bytes[..body.end], body.start, true) {
@@ -87,12 +94,12 @@ fn subparts(bytes: &[u8], body: Range<usize>, boundary: &[u8]) -> Vec<Range<usiz
         if let Some(rest @ (b"" | b"--")) = rest {
             parts.extend(start.replace(line.next).map(|start| start..line.text.start));
             if rest == b"--" {
-                return parts;
+                return Some(parts);
             }
         }
     }
-    parts.extend(start.map(|start| start..body.end));
-    parts
+    parts.push(start?..body.end);
+    Some(parts)
 }
 
 /// Whether a part is a file, whether it is attached or shown inline.
@@ -127,12 +134,20 @@ impl Parts {
         let mime_type =
             named.filter(|mime_type| mime_type.contains('/')).unwrap_or(context.default_type);
         let parameter = |name: &str| content_type.as_ref().and_then(|value| value.params.get(name));
+        // Some programs replace the parts of a mail with their text, and leave the header as it is.
+        let is_flattened =
+            mime_type.starts_with("multipart/") && !has_dashed_line(&bytes[body.clone()]);
+        let mime_type = if is_flattened { DEFAULT_TYPE } else { mime_type };
         let is_forwarded =
             ["message/rfc822", "message/global", "message/news"].contains(&mime_type);
         if context.depth > DEEPEST {
             self.faults.push(format!("the mail's parts are nested more than {DEEPEST} deep"));
         } else if mime_type.starts_with("multipart/") {
-            let boundary = parameter("boundary").map_or("", |value| value.trim_end());
+            // mailparse leaves a boundary in the form `charset'language'text` as it is, if it does
+            // not know the charset.
+            let extended = || parameter("boundary*")?.splitn(3, '\'').last();
+            let boundary = parameter("boundary").map(String::as_str).or_else(extended);
+            let boundary = boundary.unwrap_or_default().trim_end();
             self.add_multipart(bytes, body, mime_type, boundary, context);
         } else if is_forwarded
             || (PROSE_TYPES.contains(&mime_type) && !is_file(&headers, content_type.as_ref()))
@@ -170,11 +185,11 @@ impl Parts {
         context: &PartContext,
     ) {
         let dashed_boundary = format!("--{boundary}").into_bytes();
-        let parts = subparts(bytes, body, &dashed_boundary);
-        if parts.is_empty() || boundary.is_empty() {
+        let Some(parts) = subparts(bytes, body, &dashed_boundary).filter(|_| !boundary.is_empty())
+        else {
             self.faults.push("the mail has none of the parts that its header announces".into());
             return;
-        }
+        };
         let mut inner = context.deeper();
         inner.boundaries = context.boundaries.iter().cloned().chain([dashed_boundary]).collect();
         if mime_type == "multipart/digest" {

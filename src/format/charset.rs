@@ -5,7 +5,8 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::base::Buffer;
 use crate::base::text::encoding_for_label;
-use crate::format::splice::{Segment, SpliceError, Syntax};
+use crate::format::change::{Change, Resize};
+use crate::format::splice::{self, Segment, SpliceError, Syntax};
 
 #[derive(Clone, Copy)]
 pub struct Charset(&'static Encoding);
@@ -30,10 +31,34 @@ impl Charset {
         }
     }
 
+    /// Whether the marks of ASCII, such as `<`, always stand for themselves.
+    pub fn keeps_ascii_marks(self) -> bool {
+        self.0.is_ascii_compatible()
+    }
+
+    /// Appends `source` with `change` made to its text. `resized` is told of each stretch of the
+    /// source whose bytes have not kept their places.
+    pub fn write(
+        self,
+        source: &[u8],
+        change: Change,
+        out: &mut Buffer,
+        resized: impl FnMut(Resize),
+    ) -> Result<(), SpliceError> {
+        let start = out.len();
+        splice::write(&self, source, change, out, resized)?;
+        // In a charset that switches between scripts, a new character can spoil the next.
+        if splice::reads_as(&self, &out[start..], change.new) {
+            Ok(())
+        } else {
+            Err(self.cannot_hold())
+        }
+    }
+
     /// The fault for a new text that this charset cannot write.
-    pub fn cannot_hold(self) -> SpliceError {
+    fn cannot_hold(self) -> SpliceError {
         SpliceError::Unwritable(
-            format!("the mail's charset, {}, cannot hold the new text", self.0.name()).into(),
+            format!("the charset, {}, cannot hold the new text", self.0.name()).into(),
         )
     }
 }
