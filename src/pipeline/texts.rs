@@ -77,7 +77,7 @@ impl TextReader {
         match quoting {
             Quoting::None => true,
             Quoting::Marks | Quoting::Guarded => self.has_only_letters && !self.is_exact,
-            Quoting::Letters => false,
+            Quoting::Letters | Quoting::Null => false,
         }
     }
 

@@ -78,7 +78,7 @@ impl<'a> Worker<'a> {
 
     /// Whether `text` is surely plain or surely encrypted, by its own evidence alone.
     fn judge_text(&mut self, text: &[u8]) -> Look {
-        let Some(solver) = &mut self.solver else { return Look::Unclear };
+        let Some(solver) = &mut self.solver else { return Look::Unclear(0) };
         let mut batch = Batch::default();
         batch.begin(0, Chunk::of_message(text, &mut SpareBuffer::default()));
         batch.found = batch.chunk.found.take().map(|found| *found).unwrap_or_default();
@@ -88,8 +88,8 @@ impl<'a> Worker<'a> {
             Verdict { standing: Standing::Sure, key, .. } if key.shift == 0 && !key.is_planned => {
                 Look::Plain
             }
-            Verdict { standing: Standing::Sure, .. } => Look::Encrypted,
-            _ => Look::Unclear,
+            Verdict { standing: Standing::Sure, key, .. } => Look::Encrypted(key.shift),
+            Verdict { key, .. } => Look::Unclear(key.shift),
         }
     }
 
