@@ -79,6 +79,16 @@ fn bench_times_the_opening_of_each_file_that_it_is_given() {
 }
 
 #[test]
+fn bench_fails_if_a_subfolder_cannot_be_read() {
+    // A path that is too long cannot be read by any user, not even by root.
+    let desk = Desk::new();
+    desk.put("pile/short", "Wkh ihuub\n");
+    let deep = format!("{}/", "a".repeat(200)).repeat(21);
+    let script = format!("mkdir -p pile/{deep} && exec \"$0\" bench pile --threads 1");
+    assert!(crate::finish(desk.script(&script)).saying(1, "too long").contains("pile/short"));
+}
+
+#[test]
 fn bench_reports_each_shape_and_thread_count() {
     let report: Value =
         serde_json::from_str(&run("bench --size 1 --threads 3 --json", "").clean()).unwrap();

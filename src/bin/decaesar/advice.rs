@@ -109,15 +109,18 @@ pub fn closing_hints(totals: &Totals, options: &Options) -> impl Iterator<Item =
         .flatten()
 }
 
-/// Says how many messages `--min-confidence` left as they came, if that flag was given.
+/// Says how many messages `--min-confidence` left as they came, if that flag left any.
 fn withheld_hint(totals: &Totals, options: &Options) -> Option<String> {
     let least = options.min_confidence;
     let Totals { withheld, messages, .. } = totals;
-    (least > 0.0).then(|| {
-        format!(
-            "{withheld} of {messages} messages were under confidence {least}, and left as they came"
-        )
-    })
+    let subject = match (withheld, messages) {
+        (0, _) => return None,
+        (_, 1) => "the message was".to_owned(),
+        (1, _) => format!("1 of {messages} messages was"),
+        _ => format!("{withheld} of {messages} messages were"),
+    };
+    let manner = if *withheld == 1 { "as it came" } else { "as they came" };
+    Some(format!("{subject} under confidence {least}, and left {manner}"))
 }
 
 /// A hint if the search among other ciphers met pieces of one message, or explained nothing.
@@ -142,8 +145,8 @@ fn flaw_hint(totals: &Totals, options: &Options) -> Option<String> {
         return None;
     }
     let subject = if totals.messages == 1 { "the message looks" } else { "many messages look" };
-    let for_unknown_script =
-        (flaw == Flaw::Script).then_some("--model, or --alphabet with --shift");
+    let for_unknown_script = (flaw == Flaw::Script)
+        .then_some("--encoding if it is not UTF-8, or else --model, or --alphabet with --shift");
     let flags = flags_to_try(Some(flaw), options).or(for_unknown_script);
     let advice = flags.map(|flags| format!("; try {flags}")).unwrap_or_default();
     Some(format!("{subject} {}{advice}", appearance(flaw)))

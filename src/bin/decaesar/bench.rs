@@ -173,7 +173,8 @@ pub fn run(args: &BenchArgs) -> Outcome {
     let config = Config::new(&Options::default(), kernel)?;
     let job = Job { threads: args.threads, ..Job::new(&config) };
     let most_threads = job.thread_count();
-    let listing = inputs::list(&args.files, None, 1, &mut Reporter::new(false));
+    let mut reporter = Reporter::new(false);
+    let listing = inputs::list(&args.files, None, 1, &mut reporter);
     let mut measurements = Vec::new();
     for corpus in corpora(args, &listing) {
         measurements.extend(measure(&job, &corpus?, most_threads)?);
@@ -182,7 +183,8 @@ pub fn run(args: &BenchArgs) -> Outcome {
     if args.json {
         let results: Vec<_> = measurements.iter().map(Measurement::to_json).collect();
         let all = json!({ "kernel": kernel.name(), "seed": args.seed, "results": results });
-        return print(format!("{all}\n"));
+        print(format!("{all}\n"))?;
+        return reporter.close();
     }
     let mut table = match args.files.len() {
         0 => format!("{} MiB of each shape ({} KiB if cold)", args.size, COLD_BYTES >> 10),
@@ -191,5 +193,6 @@ pub fn run(args: &BenchArgs) -> Outcome {
     table += &format!(", memory to memory, {kernel} kernel, best of {ROUNDS}\n\n");
     table += "shape              threads    GB/s   messages/s  copy GB/s  time over copy\n";
     measurements.iter().for_each(|measurement| measurement.write_row(&mut table));
-    print(table)
+    print(table)?;
+    reporter.close()
 }
