@@ -7,6 +7,7 @@ use super::csv;
 use super::html::{self, WebPage};
 use super::json::{self, Document, JsonLines, Recognition};
 use super::layout::{Layout, Split, TextProbe};
+use super::lines::after_line;
 use super::mail::{self, Mailbox};
 use super::text::{Blocks, EachLine, Paragraphs, UpToNul, WholeFile, blocks};
 use crate::base::{Note, Severity, text::BOM};
@@ -68,7 +69,17 @@ fn confirm(
         }
         _ => false,
     };
-    Some(if is_shifted_whole { Split::Lines } else { guessed })
+    // A file that is called JSON Lines may hold an indented document, whose first line is a bracket.
+    let first_line = || sample[..after_line(sample, 0)].trim_ascii();
+    Some(match guessed {
+        _ if is_shifted_whole => Split::Lines,
+        Split::Jsonl if matches!(first_line(), b"[" | b"{") => {
+            let is_document =
+                matches!(json::recognise(sample, sample_sight)?, Recognition::Document);
+            if is_document { Split::Json } else { guessed }
+        }
+        _ => guessed,
+    })
 }
 
 fn remark(cause: &'static str) -> Note {

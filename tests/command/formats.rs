@@ -33,6 +33,7 @@ fn mail(kind: &str, coding: &str, body: &str) -> String {
 fn what_was_shifted_whole_comes_back_whole() {
     comes_back("a.csv", &format!("~id,name,sex,body\n1,Alice,F,{FERRY}\n2,Bo,M,{LAMP}\n~"), "");
     comes_back("a.html", &format!("~<html><body><p>{FERRY}</p><p>{LAMP}</p></body></html>\n~"), "");
+    comes_back("a.html", &format!("~<frameset><frame src=\"{FERRY}\"></frameset>\n~"), "");
     comes_back("a.eml", &format!("~From: the harbour master\nSubject: {LAMP}\n\n{FERRY}\n~"), "");
     let page = format!("~<div>{FERRY}</div><div>{LAMP}</div>~");
     comes_back("a.eml", &mail("text/html", "7bit", &page), "");
@@ -441,4 +442,10 @@ fn a_multipart_is_read_though_its_parts_are_odd() {
         "",
     );
     on_file("a.eml", multipart("--c\n\nhello\n--c--"), "").saying(1, "none of the parts");
+}
+
+#[test]
+fn an_indented_document_is_read_though_it_is_called_json_lines() {
+    comes_back("a.jsonl", &format!("[\n  {{\n    \"text\": \"~{FERRY}~\"\n  }}\n]\n"), "");
+    on_file("a.jsonl", "{\n{\"text\":\"hello\"}\n", "").saying(1, "a.jsonl:1: bad JSON");
 }

@@ -20,6 +20,8 @@ use crate::kernel::Kernel;
 const MOST_JUDGED: usize = 32;
 /// A column is judged by about this many of its first bytes.
 const COLUMN_SAMPLE_BYTES: usize = 200;
+/// A column with fewer bytes of text than this may be too short to show its shift.
+const SHORT_SAMPLE_BYTES: usize = 16;
 
 const NOT_DECODED: &str = "took this row for the header and left it; --header no decodes it";
 const NOT_ENCRYPTED: &str = "took this row for the header and left it; --header no encrypts it";
@@ -90,7 +92,9 @@ fn are_all_shifted(samples: Vec<Vec<u8>>, shift: u8, judge: &mut dyn FnMut(&[u8]
         match judge(&sample) {
             Look::Plain => return false,
             Look::Encrypted(_) => {}
-            Look::Unclear(_) => unclear.extend(sample),
+            Look::Unclear(_) if sample.len() < SHORT_SAMPLE_BYTES => unclear.extend(sample),
+            Look::Unclear(guess) if guess != shift => return false,
+            Look::Unclear(_) => {}
         }
     }
     unclear.is_empty() || judge(&unclear).shift() == shift

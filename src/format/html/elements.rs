@@ -9,9 +9,9 @@ const INLINE: &str = "a abbr b bdi bdo big cite code data del dfn em font i img 
                       q s samp small span strike strong sub sup time tt u var wbr";
 
 /// The commonest elements that are not inline. The list only serves to recognise shifted tags.
-const BLOCKS: &str = "article blockquote body br button center dd div dl dt footer form h1 h2 h3 \
-                      h4 head header hr html input li link meta nav ol p pre script section style \
-                      table tbody td th title tr ul";
+const BLOCKS: &str = "article blockquote body br button center dd div dl dt footer form frame \
+                      frameset h1 h2 h3 h4 head header hr html input li link meta nav ol p pre \
+                      script section style table tbody td th title tr ul";
 
 impl Tag {
     /// Whether the text before the tag and the text after it are not one sentence.
