@@ -449,3 +449,9 @@ fn an_indented_document_is_read_though_it_is_called_json_lines() {
     comes_back("a.jsonl", &format!("[\n  {{\n    \"text\": \"~{FERRY}~\"\n  }}\n]\n"), "");
     on_file("a.jsonl", "{\n{\"text\":\"hello\"}\n", "").saying(1, "a.jsonl:1: bad JSON");
 }
+
+#[test]
+fn a_page_with_the_mark_of_utf_32_is_refused() {
+    let page = b"\0\0\xFE\xFF<p>Wkh ihuub ohdyhv</p>";
+    assert_eq!(run("--split html", page).saying(1, "this is UTF-32"), "");
+}

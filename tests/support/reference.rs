@@ -130,7 +130,7 @@ fn blocks(bytes: &[u8]) -> (Messages, Vec<u64>) {
 }
 
 /// The output with key 13, and the lines reported as broken. `None` if the input is not plain
-/// bytes, but looks compressed, binary or like UTF-16.
+/// bytes, but looks compressed, binary or like UTF-16 or UTF-32.
 fn decode(
     bytes: &[u8],
     split: Split,
@@ -139,7 +139,7 @@ fn decode(
     batch_bytes: usize,
 ) -> Option<(Vec<u8>, Vec<u64>)> {
     let head = &bytes[..bytes.len().min(1024)];
-    let marks: [&[u8]; 4] = [b"\x1F\x8B", b"(\xB5", b"\xFF\xFE", b"\xFE\xFF"];
+    let marks: [&[u8]; 5] = [b"\x1F\x8B", b"(\xB5", b"\xFF\xFE", b"\xFE\xFF", b"\0\0\xFE\xFF"];
     let low = head.iter().filter(|&&byte| byte <= 6).count();
     if marks.iter().any(|mark| head.starts_with(mark))
         || head.get(1..4) == Some(b"*M\x18")
