@@ -189,8 +189,6 @@ pub mod context {
     /// source that gives every message a key leaves one in 26 plain, which is odds of about 9 half
     /// bits.
     pub const LEAST_HIDDENNESS: Eighths = -9;
-    /// The hiddenness of a message whose letter pairs favour plain text, but do not settle that.
-    pub const UNREAD_HIDDENNESS: Eighths = -3;
     /// Under this hiddenness, a message may be some word by chance. Its odds are then under 11 bits,
     /// which cannot outweigh a plain source.
     pub const WEAK_HIDDENNESS: Eighths = 8;
@@ -473,6 +471,9 @@ pub mod gain {
     /// if that is more. With these caps, one odd name or abbreviation is no such stretch.
     pub const WORST_JUNK_WORD: Eighths = 8 * BIT;
     pub const WORST_JUNK_LETTER: Eighths = 5 * BIT / 4;
+    /// The most that a short word counts for each letter after its first. Lists of registers and of
+    /// units are short words that no dictionary has.
+    pub const WORST_SHORT_LETTER: Eighths = 3 * BIT;
 }
 
 /// The signs of ciphertext, by which a text earns a search where other ciphers are not expected.
@@ -481,11 +482,18 @@ pub mod signs {
 
     /// The fewest symbols that show a sign. Fewer could not pay for a key among plain messages.
     pub const FEWEST_SYMBOLS: usize = 12;
+    /// The fewest characters of Base64, and of hex or Base32, that are unwrapped where no coding is
+    /// expected. They hold twelve bytes. Programs are full of shorter names and numbers.
+    pub const SHORTEST_BASE64: usize = 16;
+    pub const SHORTEST_HEX: usize = 24;
+    /// The least percentage of a token's characters that differ in kind from the one before, for it to
+    /// be Base64. Base64 has about 60, and a long name in camelCase about 30.
+    pub const CHANGES_OF_KIND: usize = 40;
     /// A text of this many bytes with no space may be a coding under any cipher.
     pub const FEWEST_UNSPACED: usize = 12;
     /// The percentage of a text's symbols that must lie within a third of all symbols. Prose has
     /// about 90, or 75 if its spaces are symbols too, and a line of a program has about 55.
-    pub const IN_ONE_RANGE: usize = 66;
+    pub const IN_ONE_RANGE: usize = 62;
     /// That percentage for an indented line, which is far more often part of a program. Its indent
     /// shows that its spaces are no symbols.
     pub const INDENTED_IN_ONE_RANGE: usize = 85;
@@ -506,9 +514,6 @@ pub mod signs {
     pub const VOWELS: usize = 32;
     pub const MIXED_PAIRS: usize = 55;
     pub const WORDS_WITH_VOWEL: usize = 80;
-    /// A text is in another language if it has more than one letter that is in no model for this many bytes. A foreign
-    /// name in a long text stays under that.
-    pub const BYTES_FOR_AN_UNKNOWN: usize = 250;
 }
 
 /// When the search for a recipe stops.
@@ -774,12 +779,15 @@ pub mod pairs {
     /// A message of up to this many bytes is read in its odd readings only when it is decided. Many
     /// such messages are names among plain ones, and never need a decision.
     pub const LONGEST_DEFERRED: usize = 14;
-    /// An indented line of up to this many bytes is not read as words in the first pass, if its letter
-    /// pairs favour plain text. A longer line has room for a shifted stretch, which only words show.
-    pub const LONGEST_UNREAD: usize = 48;
+    /// An indented line of up to this many bytes is taken for code, even if it is mostly letters. A
+    /// longer one may be a paragraph in a language that has not been read.
+    pub const LONGEST_CODE_LINE: usize = 48;
     /// The fewest numbers such as `0x1f` that show a line's shift by their prefix. One or two could
     /// be figures with a unit.
     pub const FEWEST_HEX_NUMBERS: usize = 3;
+    /// The score of the shift that such numbers show, over noise. Their letters are few, and would
+    /// fit by chance about once in a thousand lines.
+    pub const HEX_TABLE: Eighths = 16 * BIT;
     /// From this many bytes on, the first and the second sample of a message overlap little. It is
     /// then enough that the two agree, rule out all other shifts between them, and reach
     /// [`BOTH_FIT`].
