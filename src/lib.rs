@@ -71,7 +71,9 @@ pub use output::{Cracked, Span};
 /// and changes in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::{KeyTable, LetterShares, config, key_table, letter_shares, with_kernel};
+    pub use crate::api::{
+        KeyTable, LetterShares, config, key_table, letter_shares, with_fetched_models, with_kernel,
+    };
     pub use crate::base::limits::{MAX_FIELDS, MAX_RECORD, MAX_THREADS};
     pub use crate::base::text::{BOM, encoding_for_label, is_unprintable, printable, safe_cut};
     pub use crate::base::{Flaw, Note, Severity, caution, describe};
