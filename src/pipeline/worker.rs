@@ -242,14 +242,16 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Gives each message of a decided batch its class, and withholds the unsure messages.
+    /// Gives each message of a decided batch its class, and withholds the unsure messages of a
+    /// selection.
     pub(super) fn classify(&self, batch: &mut Batch) {
         let texts = batch.scored.texts(&batch.chunk, &batch.found);
         let is_piece = batch.chunk.piece().is_some();
         batch.classes.clear();
         for (text, verdict) in texts.iter().zip(&mut batch.solution.verdicts.list) {
             let class = Class::of(self.job.config, *verdict, (!is_piece).then_some(text));
-            if class == Class::Unsure {
+            // A survey's samples show what decoding the input would write.
+            if class == Class::Unsure && !self.job.survey {
                 verdict.standing = Standing::Withheld;
             }
             batch.classes.push(class);
