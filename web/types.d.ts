@@ -1,66 +1,153 @@
-// What passes between the page, the worker and engine/src.
+// What passes between the page, the worker and the engine in engine/src.
 
+/** The command's flags of the same names. An empty string is a flag that is not given. */
 interface Settings {
-  /** The codes of the languages to weigh. */
-  langs: string[];
+  lang: string;
   cipher: string;
   key: string;
   crib: string;
-  unwrap: boolean;
+  all?: boolean;
 }
 
+/** How a stretch of text was encrypted. */
 interface Recipe {
   cipher: string;
   key: string;
+  /** The key as a number, if the cipher is a shift. */
+  shift: number;
+  /** The codings that were peeled off, from the outermost. */
   layers: string[];
+  alphabet: string;
+  lang: string;
 }
 
-interface Reading extends Recipe {
+/** A stretch of a result. It has a recipe if it was decoded. */
+interface Piece {
   text: string;
-  shift: number;
+  recipe?: Recipe;
+}
+
+/** What was found for one message: a line, a block or a field. */
+interface Message {
+  line: number;
+  field: string | null;
+  text: string;
   confidence: number;
   lang: string;
-  /** The text again, where those that were decoded have a recipe. */
-  pieces: { text: string; recipe?: Recipe }[];
-  letters: { symbol: string; seen: number; usual: number }[];
-  /** Whether it reads badly in the languages that were weighed. */
-  isForeign: boolean;
+  /** There is one recipe for each decoded stretch. */
+  recipes: Recipe[];
 }
 
+/** What the command would print on stderr. */
+interface Notes {
+  listed: { line: number | null; cause: string }[];
+  unlisted: number;
+  /** Whether the input could not be read whole. */
+  hasFailed: boolean;
+  /** What a good share of the messages looks like, if other settings would do better. */
+  flaw: "mixed" | "otherCipher" | "language" | "script" | null;
+}
+
+interface CrackAnswer {
+  /** The command's output. */
+  pieces: Piece[];
+  messages: Message[];
+  notes: Notes;
+}
+
+/** One of the likeliest readings of a message. */
+interface Candidate {
+  pieces: Piece[];
+  confidence: number;
+}
+
+interface Ciphertext {
+  text: string;
+  /** Whether the text is hex, because the cipher's bytes could not be copied as text. */
+  isHex: boolean;
+}
+
+/** One symbol's share of the ciphertext, of the plaintext and of the language. */
+interface Letter {
+  symbol: string;
+  cipher: number;
+  plain: number;
+  usual: number;
+}
+
+/** How one key works on some plaintexts. */
+interface Description {
+  /** The alphabet, and what the key makes of it. A cipher such as Vigenère's has no one table. */
+  table: { plain: string; cipher: string } | null;
+  ciphertexts: Ciphertext[];
+  letters: Letter[];
+  shiftCount: number;
+}
+
+interface Sample {
+  line: number;
+  text: string;
+}
+
+/** What `decaesar survey` finds. The arrays have the decoded messages, the plain and the unsure. */
 interface Survey {
   messages: number;
-  notes: string[];
-  hasFailed: boolean;
-  /** Decoded, plain and unsure. */
   classes: number[];
-  samples: { line: number; text: string }[][];
-  runs: number;
+  samples: Sample[][];
   shifts: Record<string, number>;
   languages: Record<string, number>;
   ciphers: Record<string, number>;
 }
 
+/** The engine's tasks, each with its answer. */
 interface Answers {
-  crack: Reading;
-  readings: { readings: Reading[] };
-  encrypt: { text: string; isHex: boolean };
-  decode: Survey;
+  crack: CrackAnswer;
+  readings: Candidate[];
+  describe: Description;
+  turn: string[];
+  decode: Notes;
   survey: Survey;
 }
 
+/** What the engine is asked. `Request` in engine/src/lib.rs describes the fields. */
 interface Task {
   task: keyof Answers;
-  settings: Settings;
+  settings?: Settings;
   text?: string;
-  file?: Blob;
+  file?: File;
+  plaintexts?: string[];
+  recipe?: Recipe;
+  shift?: number;
 }
 
-/** What comes before the answer to a task on a file. */
-type Interim = { progress: number } | { plaintext: Uint8Array<ArrayBuffer> };
+interface WorkerRequest {
+  /** The compiled engine. */
+  module: WebAssembly.Module;
+  /** The language models that the worker does not have yet. */
+  newModels: ArrayBuffer[];
+  task: Task;
+}
 
-type Reply = Interim | { error: string } | { answer: Answers[keyof Answers] };
+/** What a worker sends while it works on a file. */
+type Update = { progress: number } | { plaintext: Uint8Array<ArrayBuffer> };
 
-// Of the workers' library, which cannot be loaded beside the page's.
+/** A refusal says what is wrong with the task. After a crash, the worker cannot be used again. */
+type Reply = Update | { answer: Answers[keyof Answers] } | { refusal: string } | { hasCrashed: true };
+
+/** An answer in words. Its lead is shown in bold, in the colour of its tone. */
+interface Verdict {
+  tone: "" | "sure" | "unsure" | "error";
+  lead: string;
+  detail: string;
+}
+
+/** A file that the user has chosen, with its path inside any folder that was chosen. */
+interface ChosenFile {
+  file: File;
+  path: string;
+}
+
+// TypeScript declares this in its library for workers, which cannot be loaded beside the one for pages.
 declare class FileReaderSync {
   readAsArrayBuffer(blob: Blob): ArrayBuffer;
 }

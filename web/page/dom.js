@@ -1,6 +1,7 @@
-// Finding and making elements. Users' text only ever becomes a text node.
+// Finding and making elements. A user's text only ever becomes a text node.
 
 /**
+ * The element that has this `id`, which must be of this `type`.
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} type
@@ -13,29 +14,37 @@ export function find(id, type) {
 }
 
 /**
- * @param {string} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {string} className
  * @param {...(Node | string)} children
  */
 export function make(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
+  const element = document.createElement(tag);
+  element.className = className;
   element.append(...children);
   return element;
 }
 
 /**
+ * A bar of a chart, whose `side` is this `share` of the most that it can be.
  * @param {string} className
  * @param {"width" | "height"} side
  * @param {number} share
  */
-export function bar(className, side, share) {
-  const element = make("div", className);
-  element.style[side] = `${100 * share}%`;
-  return element;
+export function makeBar(className, side, share) {
+  const bar = make("div", className);
+  bar.style[side] = `${100 * share}%`;
+  return bar;
 }
 
 /**
- * @param {() => void} onclick
+ * @param {() => void} onClick
  * @param {...(Node | string)} children
  */
-export const button = (onclick, ...children) => Object.assign(make("button", "", ...children), { type: "button", onclick });
+export function makeButton(onClick, ...children) {
+  const button = make("button", "", ...children);
+  button.type = "button";
+  button.addEventListener("click", onClick);
+  return button;
+}

@@ -1,59 +1,62 @@
-// Puts the page together: the examples, links and copying.
+// Starts the parts of the page, and passes messages between them: examples, links and ciphertexts.
 
-import { button, find } from "./dom.js";
-import * as file from "./file.js";
-import * as answer from "./message.js";
-import * as settings from "./settings.js";
+import { startCracking } from "./crack.js";
+import { find, makeButton } from "./dom.js";
+import { replaceMessage, startDrafts } from "./draft.js";
+import { currentCiphertext, startEncrypting } from "./encrypt.js";
+import { onFilesChosen } from "./file-choice.js";
+import { addFiles, startFiles } from "./files.js";
+import { clearLink, readLink } from "./links.js";
+import { onSettingsChange, startSettings } from "./settings.js";
 
 const EXAMPLES = {
-  "Caesar": "Wkh ihuub ohdyhv dw qrrq, dqg zdlwv iru qrergb.",
-  "Spoiler": "I loved the ending, where gur ohgyre oheaf gur jvyy and walks out.",
-  "Vigenère": "Veri xyr wazi yeqpr gai jgliel yegtl gai wrcrl aej ypfg mlv ulrohyi.",
-  "XOR": "aFhDRE0KXkJPCkdLWlkKXkUKXkJPCkVGTgpHQ0ZGCkhPTEVYTwpOS11EBA==",
-  "Russian": "нь гтусжуймйтэ ф тубспдп нптуб й рпщмй епнпк",
+  Caesar: "Wkh ihuub ohdyhv dw qrrq, dqg zdlwv iru qrergb.",
+  Spoiler: "I loved the ending, where gur ohgyre oheaf gur jvyy and walks out.",
+  Vigenère: "Veri xyr wazi yeqpr gai jgliel yegtl gai wrcrl aej ypfg mlv ulrohyi.",
+  XOR: "aFhDRE0KXkJPCkdLWlkKXkUKXkJPCkVGTgpHQ0ZGCkhPTEVYTwpOS11EBA==",
+  Russian: "нь гтусжуймйтэ ф тубспдп нптуб й рпщмй епнпк",
 };
 
-const message = find("message", HTMLTextAreaElement);
-const copied = find("copied", HTMLElement);
+const crackMode = find("mode-crack", HTMLInputElement);
 
-/** @param {string} text */
-function crack(text) {
-  find("mode-crack", HTMLInputElement).checked = true;
-  settings.reset();
-  [message.value, copied.textContent] = [text, ""];
-  answer.update();
+/** The ciphertext that was last carried from Encrypt to Crack. */
+let carriedCiphertext = "";
+
+/** Puts a new ciphertext from Encrypt into the box, without its key. */
+async function carryCiphertext() {
+  const ciphertext = await currentCiphertext();
+  if (ciphertext === "" || ciphertext === carriedCiphertext) return;
+  carriedCiphertext = ciphertext;
+  replaceMessage(ciphertext, {});
 }
 
 function followLink() {
-  // A plus is a plus here, as Base64 needs.
-  const text = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("text");
-  if (text !== null) crack(text);
+  const link = readLink();
+  if (!link) return;
+  const address = location.href;
+  crackMode.checked = true;
+  replaceMessage(link.text, link.fields);
+  // Replacing the message has cleared the address bar, but this link still describes the page.
+  history.replaceState(null, "", address);
 }
 
-/**
- * @param {string} text
- * @param {string} otherwise What to say if the browser refuses.
- */
-async function copy(text, otherwise) {
-  try {
-    await navigator.clipboard.writeText(text);
-    copied.textContent = "Copied.";
-  } catch {
-    copied.textContent = otherwise;
-  }
-}
+startSettings();
+startDrafts();
+startCracking();
+startEncrypting();
+startFiles();
 
-find("examples", HTMLElement).append(...Object.entries(EXAMPLES).map(([name, text]) => button(() => crack(text), name)));
-find("copy", HTMLElement).addEventListener("click", () => copy(find("result", HTMLElement).textContent, "Select the text to copy it."));
-find("link", HTMLElement).addEventListener("click", () => {
-  history.replaceState(null, "", `#text=${encodeURIComponent(message.value.toWellFormed())}`);
-  copy(location.href, "The link is in the address bar.");
+for (const [name, text] of Object.entries(EXAMPLES)) {
+  find("examples", HTMLElement).append(makeButton(() => replaceMessage(text, {}), name));
+}
+crackMode.addEventListener("change", carryCiphertext);
+onFilesChosen((files) => {
+  crackMode.checked = true;
+  addFiles(files);
 });
-message.addEventListener("input", () => (copied.textContent = ""));
-addEventListener("hashchange", followLink);
 
-settings.watch(answer.update);
-answer.start();
-file.start();
-answer.update();
+// A link stays in the address bar only until the message or a setting changes.
+find("message", HTMLElement).addEventListener("input", clearLink);
+onSettingsChange(clearLink);
+addEventListener("hashchange", followLink);
 followLink();

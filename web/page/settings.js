@@ -1,57 +1,75 @@
-// The fields for those who know more than the message.
+// The settings for cracking, which apply to the message and to files. Encrypting has its own fields.
 
-import { find } from "./dom.js";
-import { CIPHERS, LANGUAGES } from "./words.js";
+import { find, makeButton } from "./dom.js";
+import { CIPHERS, LANGUAGES } from "./names.js";
 
-const lang = find("lang", HTMLSelectElement);
-const cipher = find("cipher", HTMLSelectElement);
-const key = find("key", HTMLInputElement);
-const crib = find("crib", HTMLInputElement);
-const encrypt = find("mode-encrypt", HTMLInputElement);
+const fields = {
+  lang: find("lang", HTMLSelectElement),
+  cipher: find("cipher", HTMLSelectElement),
+  key: find("key", HTMLInputElement),
+  crib: find("crib", HTMLInputElement),
+};
 
-export const isEncrypting = () => encrypt.checked;
+/** @type {(() => void)[]} */
+const listeners = [];
 
-/** Whether the language is left to be found. */
-export const isAnyLanguage = () => lang.value === "";
-
-/** @returns {Settings} */
-export function settings() {
-  // A key with no cipher is Caesar's if it is a number, and otherwise a keyword.
-  const guessed = /^\s*-?\d*\s*$/.test(key.value) ? "caesar" : "vigenere";
-  const own = cipher.value === "auto" && (key.value !== "" || isEncrypting()) ? guessed : cipher.value;
-  return {
-    langs: [lang.value || "en"],
-    cipher: own,
-    key: key.value || (isEncrypting() ? CIPHERS[own][1] : ""),
-    crib: isEncrypting() ? "" : crib.value,
-    unwrap: !isEncrypting(),
-  };
+/**
+ * The value of each field that is filled in, by the field's name.
+ * @returns {Record<string, string>}
+ */
+export function filledFields() {
+  const values = Object.entries(fields).map(([name, field]) => [name, field.value]);
+  return Object.fromEntries(values.filter(([, value]) => value.trim() !== ""));
 }
 
-export function reset() {
-  [lang.value, cipher.value, key.value, crib.value] = ["", "auto", "", ""];
-  show();
-}
-
-function show() {
-  document.body.classList.toggle("encrypting", isEncrypting());
-  find("message-label", HTMLElement).textContent = isEncrypting() ? "Plaintext" : "Message";
-  find("result-label", HTMLElement).textContent = isEncrypting() ? "Ciphertext" : "Plaintext";
-  [lang.options[0].text, cipher.options[0].text] = isEncrypting() ? ["English", "By the key"] : ["Find out", "Find out"];
-  const sample = CIPHERS[cipher.value === "auto" ? "caesar" : cipher.value][1];
-  key.placeholder = isEncrypting() ? sample : `if you know it${sample && `, such as ${sample}`}`;
-}
-
-/** @param {() => void} onChange */
-export function watch(onChange) {
-  lang.append(...Object.entries(LANGUAGES).map(([code, name]) => new Option(name, code)));
-  cipher.append(...Object.entries(CIPHERS).map(([code, [name]]) => new Option(name, code)));
-  encrypt.addEventListener("input", () => (find("settings", HTMLDetailsElement).open = true));
-  for (const field of [lang, cipher, key, crib, encrypt, find("mode-crack", HTMLInputElement)]) {
-    field.addEventListener("input", () => {
-      show();
-      onChange();
-    });
+/**
+ * Sets the fields that `values` names, and empties the others.
+ * @param {Record<string, string>} values
+ */
+export function fillFields(values) {
+  for (const [name, field] of Object.entries(fields)) {
+    field.value = values[name] ?? "";
+    // A link may name a language or a cipher that the page does not have.
+    if (field instanceof HTMLSelectElement && field.selectedIndex < 0) field.value = "";
   }
-  show();
+  announceChange();
+}
+
+/**
+ * The settings as the engine takes them. A key of letters with no cipher is taken as Vigenère's.
+ * @returns {Settings}
+ */
+export function currentSettings() {
+  const { lang = "", cipher = "", key = "", crib = "" } = filledFields();
+  const cipherOfKey = /^\p{Letter}+$/u.test(key.trim()) ? "vigenere" : "caesar";
+  return { lang, cipher: cipher || (key && cipherOfKey), key, crib };
+}
+
+/** @param {() => void} listener */
+export function onSettingsChange(listener) {
+  listeners.push(listener);
+}
+
+/** Lists the settings beside the answer and beside the files, since the fields may be folded away. */
+function showSettingsInForce() {
+  const { lang, cipher, key, crib } = currentSettings();
+  const phrases = [LANGUAGES[lang], CIPHERS[cipher]?.name, key && `key ${key}`, crib && `crib “${crib}”`].filter(Boolean);
+  for (const line of document.querySelectorAll(".in-force")) {
+    line.replaceChildren();
+    if (phrases.length > 0) line.append(`Your settings: ${phrases.join(", ")}. `, makeButton(() => fillFields({}), "Clear them"));
+  }
+}
+
+function announceChange() {
+  const sampleKey = CIPHERS[fields.cipher.value || "caesar"].sampleKey;
+  fields.key.placeholder = sampleKey ? `if you know it, such as ${sampleKey}` : "none is needed";
+  showSettingsInForce();
+  for (const listener of listeners) listener();
+}
+
+export function startSettings() {
+  for (const [code, name] of Object.entries(LANGUAGES)) fields.lang.add(new Option(name, code));
+  for (const [code, { name }] of Object.entries(CIPHERS)) fields.cipher.add(new Option(name, code));
+  for (const field of Object.values(fields)) field.addEventListener("input", announceChange);
+  announceChange();
 }

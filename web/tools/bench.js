@@ -5,66 +5,127 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { COMMAND, repository, serve } from "./visit.js";
+import { COMMAND, repository, settled, startSite } from "./site.js";
+
+/** @typedef {import("playwright-core").Page} Page */
 
 const ROUNDS = 3;
+const SENTENCE_COUNT = 100;
+const FILE_BYTES = 1e8;
+const ENCRYPTIONS = {
+  "a shift": "--shift random --seed 1",
+  "a keyword": "--cipher vigenere --key OAK",
+  "a substitution": "--cipher substitution --key ZEBRAS",
+};
+
 const sentences = readFileSync(repository("data/test/en-sentences.txt"), "utf8");
-/** @type {(flags: string, input: string) => Buffer} */
-const encode = (flags, input) => execFileSync(COMMAND, ["encode", ...flags.split(" ")], { input, maxBuffer: 2e8 });
+const site = await startSite();
+const folder = mkdtempSync(join(tmpdir(), "decaesar-"));
 
-const [site, folder] = [await serve(), mkdtempSync(join(tmpdir(), "decaesar-"))];
-const page = await site.visit();
-await page.fill("#message", "Wkh ihuub");
-await page.waitForSelector("#verdict .sure");
-const rows = [["a first visit", `${(site.served.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6).toFixed(2)} MB`]];
+/**
+ * @param {string} flags
+ * @param {string} input
+ */
+const encode = (flags, input) => execFileSync(COMMAND, ["encode", ...flags.split(" ")], { input, maxBuffer: 2 * FILE_BYTES });
 
-for (const [name, flags] of [["a shift", "--shift random --seed 1"], ["a keyword", "--cipher vigenere --key OAK"], ["a substitution", "--cipher substitution --key ZEBRAS"]]) {
-  const lines = encode(flags, sentences).toString().split("\n").slice(0, 100);
-  const times = await page.evaluate(async (lines) => {
-    const [message, result] = ["message", "result"].map((id) => /** @type {HTMLTextAreaElement} */ (document.getElementById(id)));
-    const times = [];
-    for (const line of lines) {
-      const start = performance.now();
-      await new Promise((resolve) => {
-        new MutationObserver((_, own) => resolve(own.disconnect())).observe(result, { childList: true });
-        message.value = line;
-        message.dispatchEvent(new Event("input"));
-      });
-      times.push(performance.now() - start);
-    }
-    return times.sort((a, b) => a - b);
-  }, lines);
-  rows.push([`a sentence under ${name}: the median, and the slowest of 100`, `${times[50].toFixed(1)} ms, ${times[99].toFixed(1)} ms`]);
-}
+const servedBytes = () => site.served.reduce((sum, { bytes }) => sum + bytes, 0);
 
-const path = join(folder, "in.txt");
-writeFileSync(path, encode("--shift random --seed 1", sentences.repeat(1e8 / sentences.length)));
+/** @param {number} bytes */
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
+
 /** @param {() => unknown} work */
-async function seconds(work) {
+async function secondsOf(work) {
   const start = performance.now();
   await work();
   return (performance.now() - start) / 1000;
 }
-const [ours, theirs] = [[Infinity, Infinity], [Infinity, Infinity]];
-for (let round = 0; round < ROUNDS; round++) {
-  const own = await site.visit();
-  await own.setInputFiles("#file", path);
-  const shown = (/** @type {string} */ selector) => own.waitForFunction((own) => document.querySelector(own), selector, { polling: 5 });
-  const times = [await seconds(() => shown("#download:not([hidden])")), await seconds(() => shown("#survey *"))];
-  await own.close();
-  for (const [step, args] of [["-o", join(folder, `out${round}`)], ["survey"]].entries()) {
-    theirs[step] = Math.min(theirs[step], await seconds(() => execFileSync(COMMAND, [...args, "--threads", "1", path])));
-    ours[step] = Math.min(ours[step], times[step]);
+
+/** @param {Page} page */
+async function loadEveryLanguage(page) {
+  await page.getByRole("button", { name: "Try every language" }).click();
+  await settled(page);
+}
+
+async function visitAndCrack() {
+  const page = await site.visit();
+  await page.fill("#message", "Wkh ihuub ohdyhv dw qrrq");
+  await settled(page);
+  return page;
+}
+
+/**
+ * Runs in the browser. Returns the milliseconds from entering each of `lines` to seeing its answer.
+ * @param {string[]} lines
+ */
+async function timeAnswers(lines) {
+  const box = /** @type {HTMLTextAreaElement} */ (document.getElementById("message"));
+  const result = /** @type {HTMLElement} */ (document.getElementById("crack-result"));
+  const times = [];
+  for (const line of lines) {
+    const start = performance.now();
+    await new Promise((resolve) => {
+      new MutationObserver((_, observer) => resolve(observer.disconnect())).observe(result, { childList: true });
+      box.value = line;
+      box.dispatchEvent(new Event("input"));
+    });
+    times.push(performance.now() - start);
   }
+  return times;
 }
-for (const times of [ours, theirs]) times.push(times[0] + times[1]);
-for (const [step, name] of ["the plaintext", "the survey", "both"].entries()) {
-  rows.push([`100 MB, ${name}: the time, and that over the command's`, `${ours[step].toFixed(2)} s, ${(ours[step] / theirs[step]).toFixed(1)}`]);
+
+async function measureVisit() {
+  const page = await visitAndCrack();
+  const firstVisit = servedBytes();
+  await loadEveryLanguage(page);
+  const rows = [
+    ["a first visit", megabytes(firstVisit)],
+    ["the other eight languages", megabytes(servedBytes() - firstVisit)],
+  ];
+  for (const [name, flags] of Object.entries(ENCRYPTIONS)) {
+    const lines = encode(flags, sentences).toString().split("\n").slice(0, SENTENCE_COUNT);
+    const times = (await page.evaluate(timeAnswers, lines)).sort((one, other) => one - other);
+    const median = times[SENTENCE_COUNT / 2].toFixed(0);
+    const slowest = times[SENTENCE_COUNT - 1].toFixed(0);
+    rows.push([`a sentence under ${name}: the median, and the slowest of ${SENTENCE_COUNT}`, `${median} ms, ${slowest} ms`]);
+  }
+  await page.close();
+  return rows;
 }
+
+async function measureFile() {
+  const path = join(folder, "in.txt");
+  writeFileSync(path, encode(ENCRYPTIONS["a shift"], sentences.repeat(FILE_BYTES / sentences.length)));
+  const steps = [
+    { name: "the plaintext", done: "#files a:not([hidden])", args: ["-o", join(folder, "out.txt")], page: Infinity, command: Infinity },
+    { name: "the survey", done: "#files .bars", args: ["survey"], page: Infinity, command: Infinity },
+  ];
+  for (let round = 0; round < ROUNDS; round++) {
+    const page = await visitAndCrack();
+    await loadEveryLanguage(page);
+    await page.setInputFiles("#files-picker", path);
+    for (const step of steps) {
+      const wait = () => page.waitForFunction((selector) => document.querySelector(selector), step.done, { polling: 5 });
+      step.page = Math.min(step.page, await secondsOf(wait));
+    }
+    await page.close();
+    for (const step of steps) {
+      step.command = Math.min(step.command, await secondsOf(() => execFileSync(COMMAND, [...step.args, "--threads", "1", path])));
+    }
+  }
+  return steps.map(({ name, page, command }) => [`100 MB, ${name}: the page, and the command`, `${page.toFixed(2)} s, ${command.toFixed(2)} s`]);
+}
+
+const rows = [...(await measureVisit()), ...(await measureFile())];
 await site.close();
 rmSync(folder, { recursive: true });
 
-const table = ["| | measured |", "| --- | ---: |", ...rows.map((row) => `| ${row.join(" | ")} |`), "", `Hardware: ${cpus()[0].model}, ${cpus().length} cores.`].join("\n");
-const doc = repository("docs/page.md");
-writeFileSync(doc, readFileSync(doc, "utf8").replace(/(?<=<!-- speed -->\n).*(?=<!-- \/speed -->)/s, `${table}\n`));
+const table = [
+  "| | measured |",
+  "| --- | ---: |",
+  ...rows.map((row) => `| ${row.join(" | ")} |`),
+  "",
+  `Hardware: ${cpus()[0].model}, ${cpus().length} cores.`,
+].join("\n");
+const manual = repository("docs/page.md");
+writeFileSync(manual, readFileSync(manual, "utf8").replace(/(?<=<!-- speed -->\n).*(?=<!-- \/speed -->)/s, `${table}\n`));
 console.log(table);

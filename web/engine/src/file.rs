@@ -1,56 +1,87 @@
 //! A file, streamed through the command's own pipeline.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
-use std::num::NonZeroUsize;
 
 use decaesar::Cracker;
-use decaesar::internal::{Input, Job, Note, Origin, Pull, Severity, Sink, printable};
-use serde_json::{Value, json};
+use decaesar::internal::{Input, Job, Note, Origin, Pull, Sink, Totals, config, printable, run};
+use serde::Serialize;
 
 use crate::Outcome;
 use crate::host::Channel;
+use crate::notes::Notes;
 
-const MOST_NOTES: usize = 5;
+/// The page's progress bar moves whenever a batch is read, so batches are a quarter of the command's.
+/// The output does not depend on their size.
+const BATCH_BYTES: usize = 64 << 10;
 
+/// Sends the plaintext to the worker, and keeps the notes.
 #[derive(Default)]
-struct Download {
-    notes: Vec<String>,
-    has_failed: bool,
+struct Output {
+    notes: Notes,
 }
 
-impl Sink for Download {
-    fn write(&mut self, _: usize, bytes: &[u8]) -> io::Result<()> {
+impl Sink for Output {
+    fn write(&mut self, _input: usize, bytes: &[u8]) -> io::Result<()> {
         Channel::Bytes.write_all(bytes)
     }
 
-    fn note(&mut self, _: usize, Note { severity, line, cause }: Note) {
-        self.has_failed |= severity == Severity::Failed;
-        if self.notes.len() < MOST_NOTES || severity == Severity::Failed {
-            self.notes.push(
-                line.map_or_else(|| cause.to_string(), |line| format!("line {line}: {cause}")),
-            );
-        }
+    fn note(&mut self, _input: usize, note: Note) {
+        self.notes.add(note);
     }
 }
 
-/// Writes the file's plaintext, or else takes its `survey`.
-pub fn run(cracker: &Cracker, survey: bool) -> Outcome {
+#[derive(Serialize)]
+struct Sample {
+    line: u64,
+    text: String,
+}
+
+/// What `decaesar survey` finds. Arrays have the decoded messages, the plain and the unsure.
+#[derive(Serialize)]
+pub struct Survey {
+    messages: u64,
+    classes: [u64; 3],
+    samples: [Vec<Sample>; 3],
+    shifts: BTreeMap<u8, u64>,
+    languages: BTreeMap<String, u64>,
+    ciphers: BTreeMap<String, u64>,
+}
+
+/// Runs `job` on the file that the worker supplies.
+fn run_on_file(mut job: Job, name: &str, output: &mut Output) -> Outcome<Totals> {
+    job.batch_bytes = BATCH_BYTES;
     let read = |into: &mut [u8]| Channel::Bytes.read(into);
-    let (job, mut sink) =
-        (Job { survey, threads: NonZeroUsize::new(1), ..Job::new(cracker) }, Download::default());
-    let totals =
-        decaesar::internal::run(&job, &[Input::new("", Origin::Reader(Pull(&read)))], &mut sink)?;
-    let survey = totals.survey.unwrap_or_default();
-    let samples = survey.samples.iter().map(|samples| {
-        samples
+    Ok(run(&job, &[Input::new(name, Origin::Reader(Pull(&read)))], output)?)
+}
+
+/// Writes the plaintext of the file called `name`.
+pub fn decode(cracker: &Cracker, name: &str) -> Outcome<Notes> {
+    let job = Job { seek_flaws: true, ..Job::new(config(cracker)) };
+    let mut output = Output::default();
+    let totals = run_on_file(job, name, &mut output)?;
+    output.notes.add_flaw(&totals);
+    Ok(output.notes)
+}
+
+/// Counts what is in the file called `name`.
+pub fn survey(cracker: &Cracker, name: &str) -> Outcome<Survey> {
+    let job = Job { survey: true, ..Job::new(config(cracker)) };
+    let totals = run_on_file(job, name, &mut Output::default())?;
+    let survey = *totals.survey.unwrap_or_default();
+    let samples = survey.samples.map(|of_class| {
+        of_class
             .iter()
-            .map(|own| json!({"line": own.line, "text": printable(&own.text)}))
-            .collect::<Value>()
+            .map(|own| Sample { line: own.line, text: printable(&own.text).into() })
+            .collect()
     });
-    Ok(json!({
-        "messages": totals.messages, "notes": sink.notes, "hasFailed": sink.has_failed,
-        "classes": survey.classes, "samples": Value::from_iter(samples), "runs": survey.run_count,
-        "shifts": survey.shifts, "languages": survey.languages,
-        "ciphers": Value::from_iter(survey.ciphers.iter().map(|(cipher, &count)| (cipher.to_string(), count))),
-    }))
+    let ciphers = survey.ciphers.iter().map(|(cipher, &count)| (cipher.to_string(), count));
+    Ok(Survey {
+        messages: totals.messages,
+        classes: survey.classes,
+        samples,
+        shifts: survey.shifts,
+        languages: survey.languages,
+        ciphers: ciphers.collect(),
+    })
 }

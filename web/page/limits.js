@@ -1,0 +1,9 @@
+// The sizes that a browser's memory can be trusted with, and what to say of anything larger.
+
+/** The most bytes of a file, and of its plaintext. */
+export const MOST_FILE_BYTES = 1e9;
+export const FILE_TOO_LARGE = "This is over the page’s limit of 1 GB. The decaesar command has no limit.";
+
+/** The most characters in a text box. */
+export const MOST_CHARACTERS = 100_000;
+export const TEXT_TOO_LONG = "This is over 100,000 characters. Save it as a file, and crack or encrypt that with the decaesar command, or drop it here to crack it.";
