@@ -111,8 +111,7 @@ async function crackAndShow(signal) {
   forgetAnswer();
   answered = { task, answer };
   card.show(answer.pieces, verdictOn(answer, settings, hasAllLanguages));
-  // Whether a script belongs to any of the page's languages is known only when all are loaded.
-  notesLine.textContent = describeNotes(hasAllLanguages ? answer.notes : { ...answer.notes, flaw: null }, settings);
+  notesLine.textContent = describeNotes(answer.notes, settings);
   const messages = crackableMessages(answer);
   forceKeyButton.hidden = !(settings.key && messages.some(isUnexplained));
   if (messages.length > 0) await showKey(answer.pieces, messages[0].lang, signal);

@@ -11,6 +11,13 @@ import { linkTo } from "./links.js";
 import { CIPHERS, recipeName } from "./names.js";
 import { ResultCard } from "./result-card.js";
 
+/** These ciphers move bytes or characters, whatever the alphabet of the text. */
+const CIPHERS_WITHOUT_ALPHABET = ["ascii94", "ascii95", "bytes", "xor", "repeating-xor", "railfence"];
+/** The keyword that Russian text gets while the key's field is empty. */
+const RUSSIAN_SAMPLE_KEY = "КЛЮЧ";
+/** For each alphabet: two letters in a row that it lacks. A single one is often just an accented letter. */
+const FOREIGN_PAIRS = { latin: /(?:(?![a-z])\p{Letter}){2}/iu, ru33: /(?:(?![а-яё])\p{Letter}){2}/iu };
+
 const box = find("plaintext", HTMLTextAreaElement);
 const cipherField = find("encrypt-cipher", HTMLSelectElement);
 const keyField = find("encrypt-key", HTMLInputElement);
@@ -26,12 +33,21 @@ let ciphertext = "";
 /** Resolves when `ciphertext` is up to date. */
 let upToDate = Promise.resolve();
 
+const currentAlphabet = () => (CIPHERS_WITHOUT_ALPHABET.includes(cipherField.value) ? "latin" : alphabetOf(box.value));
+
+/** The key that is used while the key's field is empty. */
+function sampleKey() {
+  const key = CIPHERS[cipherField.value].sampleKey;
+  const isKeyword = /^[A-Z]+$/.test(key);
+  return isKeyword && currentAlphabet() === "ru33" ? RUSSIAN_SAMPLE_KEY : key;
+}
+
 /** @returns {Recipe} */
 function currentRecipe() {
   const cipher = cipherField.value;
   // Atbash has no key, and the engine takes the cipher's name in place of one.
-  const key = cipher === "atbash" ? "atbash" : keyField.value || CIPHERS[cipher].sampleKey;
-  return { cipher, key, shift: 0, layers: [], alphabet: alphabetOf(box.value), lang: "en" };
+  const key = cipher === "atbash" ? "atbash" : keyField.value || sampleKey();
+  return { cipher, key, shift: 0, layers: [], alphabet: currentAlphabet(), lang: "en" };
 }
 
 /**
@@ -41,15 +57,15 @@ function currentRecipe() {
  * @returns {Verdict}
  */
 function verdictOn(plaintext, { text, isHex }, recipe) {
+  const isRussian = recipe.alphabet === "ru33";
   if (text === plaintext) {
-    const hasKnownLetters = /[a-zа-яё]/i.test(plaintext);
-    const detail = hasKnownLetters ? "This key leaves the text as it is, so choose another." : "The text has no Latin or Russian letters.";
+    const hasLettersToMove = isRussian || /[a-z]/i.test(plaintext);
+    const detail = hasLettersToMove ? "This key leaves the text as it is, so choose another." : "This cipher moves none of these characters.";
     return { tone: "unsure", lead: "Nothing changed.", detail };
   }
   const name = recipeName({ ...recipe, layers: isHex ? ["hex"] : [] });
-  const alphabet = recipe.alphabet === "ru33" ? " Russian alphabet." : "";
-  const foreignPair = recipe.alphabet === "ru33" ? /(?:(?![а-яё])\p{Letter}){2}/iu : /(?:(?![a-z])\p{Letter}){2}/iu;
-  const foreignLetters = plaintext.match(foreignPair)?.[0];
+  const alphabet = isRussian ? " Russian alphabet." : "";
+  const foreignLetters = plaintext.match(isRussian ? FOREIGN_PAIRS.ru33 : FOREIGN_PAIRS.latin)?.[0];
   if (foreignLetters && text.includes(foreignLetters)) {
     return { tone: "unsure", lead: "Partly encrypted.", detail: `${name}.${alphabet} Letters of other alphabets stay as they are.` };
   }
@@ -74,9 +90,8 @@ async function encryptText(signal) {
 }
 
 function update() {
-  const { sampleKey } = CIPHERS[cipherField.value];
-  keyField.placeholder = sampleKey || "none is needed";
-  keyField.disabled = !sampleKey;
+  keyField.placeholder = sampleKey() || "none is needed";
+  keyField.disabled = sampleKey() === "";
   ciphertext = "";
   card.showBusy();
   upToDate = encrypting.start(encryptText);

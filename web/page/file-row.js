@@ -2,7 +2,8 @@
 
 import { make, makeButton } from "./dom.js";
 import { describeError } from "./errors.js";
-import { makeSurvey, summarize } from "./survey.js";
+import { countClasses } from "./names.js";
+import { makeSurvey } from "./survey.js";
 
 /**
  * The name for the plaintext of the file called `name`. The extension stays, since the format does, but
@@ -80,7 +81,8 @@ export class FileRow {
   showSurvey(survey) {
     this.#survey.replaceChildren(make("summary", "", "Keys, languages and samples"), ...makeSurvey(survey));
     this.#survey.hidden = survey.messages === 0;
-    this.#finish(summarize(survey));
+    const [decoded, plain, unsure] = survey.classes;
+    this.#finish(countClasses(decoded, plain, unsure));
   }
 
   /** @param {unknown} error */

@@ -66,9 +66,7 @@ async function decode({ file, row }, signal) {
   });
   // With any other type, a browser may add an extension of its own to the name of the download.
   const plaintext = new Blob(portions, { type: "application/octet-stream" });
-  // Whether a script belongs to any of the page's languages is known only when all are loaded.
-  const knownNotes = notes.flaw === "script" && missingLanguages({ ...settings, lang: "" }).length > 0 ? { ...notes, flaw: null } : notes;
-  row.showPlaintext(plaintext, describeNotes(knownNotes, settings), !notes.hasFailed);
+  row.showPlaintext(plaintext, describeNotes(notes, settings), !notes.hasFailed);
   return notes.hasFailed ? "none" : "survey";
 }
 

@@ -6,4 +6,4 @@ export const FILE_TOO_LARGE = "This is over the page’s limit of 1 GB. The deca
 
 /** The most characters in a text box. */
 export const MOST_CHARACTERS = 100_000;
-export const TEXT_TOO_LONG = "This is over 100,000 characters. Save it as a file, and crack or encrypt that with the decaesar command, or drop it here to crack it.";
+export const TEXT_TOO_LONG = "This is over 100,000 characters. The page cracks a longer text as a file, and the decaesar command also encrypts one.";

@@ -1,4 +1,4 @@
-// What the page calls the languages, the ciphers and the layers.
+// What the page calls the languages, the ciphers and the layers, and how it writes numbers.
 
 /** @type {Record<string, string>} */
 export const LANGUAGES = {
@@ -84,3 +84,16 @@ export const percent = (confidence) => `${Math.floor(Math.round(confidence * 10_
  * @param {string} noun
  */
 export const countOf = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * A sentence such as "12 messages: 10 decoded, 2 unsure."
+ * @param {number} decoded
+ * @param {number} plain
+ * @param {number} unsure
+ */
+export function countClasses(decoded, plain, unsure) {
+  const present = Object.entries({ decoded, plain, unsure }).filter(([, count]) => count > 0);
+  if (present.length === 0) return "No messages.";
+  const counts = present.map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
+  return `${countOf(decoded + plain + unsure, "message")}: ${counts.join(", ")}.`;
+}

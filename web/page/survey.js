@@ -1,7 +1,7 @@
 // What `decaesar survey` finds in a file, as charts and samples.
 
 import { make, makeBar } from "./dom.js";
-import { CIPHERS, LANGUAGES, countOf } from "./names.js";
+import { CIPHERS, LANGUAGES } from "./names.js";
 
 /** The classes of message, in the order of the survey's arrays. */
 const CLASSES = ["Decoded", "Plain", "Unsure"];
@@ -38,24 +38,14 @@ function makeChart(title, bars, total) {
 }
 
 /**
- * @param {string} className
+ * @param {string} title The class of the messages.
  * @param {Sample[]} samples
  */
-function makeSampleList(className, samples) {
+function makeSampleList(title, samples) {
   const items = samples.slice(0, MOST_SAMPLES).map(({ line, text }) => make("li", "text", make("span", "dim", `${line}: `), text));
-  const list = make("div", `samples ${className.toLowerCase()}-samples`, make("h3", "", `${className}, for example`), make("ul", "", ...items));
+  const list = make("div", `samples ${title.toLowerCase()}-samples`, make("h3", "", `${title}, for example`), make("ul", "", ...items));
   list.hidden = items.length === 0;
   return list;
-}
-
-/**
- * A sentence such as "12 messages: 10 decoded, 2 unsure."
- * @param {Survey} survey
- */
-export function summarize({ messages, classes }) {
-  if (messages === 0) return "No messages.";
-  const counts = CLASSES.flatMap((name, index) => (classes[index] > 0 ? `${classes[index].toLocaleString("en")} ${name.toLowerCase()}` : []));
-  return `${countOf(messages, "message")}: ${counts.join(", ")}.`;
 }
 
 /** @param {Survey} survey */
@@ -66,6 +56,6 @@ export function makeSurvey({ messages, classes, shifts, ciphers, languages, samp
     makeChart("Ciphers", largest(ciphers, (cipher) => CIPHERS[cipher].name), messages),
     makeChart("Languages", largest(languages, (code) => LANGUAGES[code]), messages),
   ];
-  const sampleLists = CLASSES.map((className, index) => makeSampleList(className, samples[index]));
+  const sampleLists = CLASSES.map((title, index) => makeSampleList(title, samples[index]));
   return [make("div", "pair", ...charts), ...sampleLists];
 }

@@ -1,6 +1,6 @@
 // An answer in words. Every key and every confidence here is the engine's own.
 
-import { countOf, languageNames, percent, recipeNames } from "./names.js";
+import { countClasses, languageNames, percent, recipeNames } from "./names.js";
 
 /** From this confidence on, `decaesar explain` gives its verdict without a "probably". */
 export const SURE = 0.99;
@@ -57,13 +57,9 @@ function describeOne(message, settings, namesLanguage) {
  * @param {boolean} namesLanguage
  */
 function describeSeveral(messages, namesLanguage) {
-  const unsure = messages.filter(isUnsure);
   const settled = messages.filter((message) => !isUnsure(message));
   const decoded = settled.filter(isDecoded);
-  const counts = Object.entries({ decoded: decoded.length, plain: settled.length - decoded.length, unsure: unsure.length })
-    .filter(([, count]) => count > 0)
-    .map(([name, count]) => `${count.toLocaleString("en")} ${name}`);
-  const sentences = [`${countOf(messages.length, "message")}: ${counts.join(", ")}.`];
+  const sentences = [countClasses(decoded.length, settled.length - decoded.length, messages.length - settled.length)];
 
   const keys = recipeNames(decoded.flatMap((message) => message.recipes));
   if (keys.length === 1) sentences.push(`${keys[0]}.`);

@@ -1,11 +1,10 @@
 // The answers in the box, beside those of `decaesar --all`.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 
 import { CIPHERS, LANGUAGES } from "../page/names.js";
 import {
-  FERRY, SHIFTED_FERRY, command, commandText, crack, pageTest, press, repository, sentences, settled, shown, unfold,
+  FERRY, JUDGE_BLOCKS, SHIFTED_FERRY, command, commandText, crack, pageTest, press, sentences, settled, shown, unfold,
 } from "./helpers.js";
 
 /** Ciphertexts under every cipher and in every language. Some are wrapped, and some follow plain text. */
@@ -71,9 +70,8 @@ pageTest("101 lines under different shifts, a judge's blocks and JSON come out a
   const plaintext = sentences("en").slice(0, 101).join("\n");
   const lines = commandText("encode --shift random --seed 3", plaintext);
   assert.equal((await crack(page, lines)).text, plaintext);
-  const blocks = readFileSync(repository("data/sample.txt"), "utf8");
   const json = JSON.stringify({ note: `${SHIFTED_FERRY}, "wkh fdswdlq" vdbv`, more: ["Xrrc gur ynzc yvg"] });
-  for (const ciphertext of [lines, blocks, json]) {
+  for (const ciphertext of [lines, JUDGE_BLOCKS, json]) {
     assert.equal((await crack(page, ciphertext)).text, commandText("--all", ciphertext));
   }
 });
@@ -174,4 +172,13 @@ pageTest("trying examples does not destroy a draft or its settings", async (page
   assert.equal(await page.inputValue("#message"), SHIFTED_FERRY);
   assert.equal(await page.inputValue("#crib"), "ferry");
   assert.equal((await shown(page)).text, FERRY);
+});
+
+pageTest("a slow message is given up when it is replaced", async (page) => {
+  await crack(page, "uv");
+  const workerEnded = Promise.race(page.workers().map((worker) => worker.waitForEvent("close")));
+  const lines = `${sentences("en").join("\n")}\n`.repeat(3).slice(0, 99_000);
+  await page.fill("#message", commandText("encode --cipher substitution --key ZEBRAS", lines));
+  assert.equal((await crack(page, "Yhql ylgl ylfl")).text, "Veni vidi vici");
+  await workerEnded;
 });

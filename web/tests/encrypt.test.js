@@ -47,11 +47,13 @@ pageTest("the alphabet is found from the text", async (page) => {
   assert.match((await encrypt(page, `${russian} to Bob`)).verdict, /^Partly encrypted\./);
   await page.selectOption("#encrypt-cipher", "atbash");
   assert.equal((await encrypt(page, russian)).text, commandText("encode --lang ru --cipher atbash", russian));
+  await page.selectOption("#encrypt-cipher", "vigenere");
+  assert.equal((await shown(page, "encrypt")).text, commandText("encode --lang ru --cipher vigenere --key КЛЮЧ", russian));
 });
 
 pageTest("a text that the key does not change is not called encrypted, linked to or carried over", async (page) => {
   await chooseMode(page, "Encrypt");
-  assert.deepEqual(await encrypt(page, "你好"), { text: "", verdict: "Nothing changed. The text has no Latin or Russian letters." });
+  assert.deepEqual(await encrypt(page, "你好"), { text: "", verdict: "Nothing changed. This cipher moves none of these characters." });
   await page.fill("#encrypt-key", "26");
   assert.deepEqual(await encrypt(page, FERRY), { text: "", verdict: "Nothing changed. This key leaves the text as it is, so choose another." });
   assert.ok(await page.isDisabled("#encrypt-link"));

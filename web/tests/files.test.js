@@ -6,7 +6,7 @@ import { basename, dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import {
-  FERRY, SHIFTED_FERRY, chooseFiles, command, commandText, crack, downloadOf, fileRow, pageTest, press, repository, save,
+  FERRY, JUDGE_BLOCKS, SHIFTED_FERRY, chooseFiles, command, commandText, crack, downloadOf, fileRow, pageTest, press, save,
   sentences, settled, unfold,
 } from "./helpers.js";
 
@@ -29,7 +29,7 @@ pageTest("each of several files is the command's output, under its own extension
     { name: "chat.json.gz", plainName: "chat.plain.json", content: gzipSync(JSON.stringify([{ sender: "Ann", text: SHIFTED_FERRY }])) },
     { name: "mail.eml", plainName: "mail.plain.eml", content: mail },
     { name: "post.html", plainName: "post.plain.html", content: `<p class="note">${LAMP}</p>\n` },
-    { name: "judge", plainName: "judge.plain.txt", content: readFileSync(repository("data/sample.txt")) },
+    { name: "judge", plainName: "judge.plain.txt", content: JUDGE_BLOCKS },
     { name: "german.txt", plainName: "german.plain.txt", content: shiftedSentences("de") },
     { name: "russian.txt", plainName: "russian.plain.txt", content: shiftedSentences("ru") },
     { name: "large.txt", plainName: "large.plain.txt", content: shiftedSentences("en", 90) },

@@ -13,6 +13,7 @@ export { repository, settled };
 
 export const FERRY = "The ferry leaves at noon";
 export const SHIFTED_FERRY = "Wkh ihuub ohdyhv dw qrrq";
+export const JUDGE_BLOCKS = "START\nNS BFW, JAJSYX TK NRUTWYFSHJ\nEND\nSTART\nWKH IHUUB OHDYHV DW QRRQ\nEND\nENDOFINPUT\n";
 export const PHONE = { viewport: { width: 320, height: 568 }, colorScheme: "dark" };
 
 export const site = await startSite();

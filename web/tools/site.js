@@ -1,4 +1,4 @@
-// Serves web/dist under a path of its own and with no compression, and opens it in Chromium.
+// Serves web/dist under a path of its own and with no compression, and opens it in a browser.
 
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const PREFIX = "/some/path/";
 /** @type {Record<string, string>} */
@@ -20,8 +20,10 @@ export const repository = (path) => fileURLToPath(new URL(`../../${path}`, impor
 /** The command that the page is compared with. */
 export const COMMAND = process.env.DECAESAR ?? repository("target/release/decaesar");
 
+export const IS_FIREFOX = process.env.TEST_BROWSER === "firefox";
+
 /** Starts the server. Its list `served` gets an entry for each request. */
-export async function startServer() {
+async function startServer() {
   /** @type {{ url: string, bytes: number }[]} */
   const served = [];
   const server = createServer(async ({ url = "" }, response) => {
@@ -45,21 +47,36 @@ export async function settled(page) {
   await page.waitForSelector("[aria-busy=true]", { state: "detached", strict: false });
 }
 
-/** Starts the server and the browser. */
-export async function startSite() {
-  const server = await startServer();
-  const browser = await chromium.launch({
+function launchBrowser() {
+  if (IS_FIREFOX) {
+    return firefox.launch({
+      // This channel drives a stock Firefox over WebDriver BiDi. Playwright 1.66 sends a command that
+      // Firefox 153 does not know, so package.json names an earlier release.
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr",
+      firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+    });
+  }
+  return chromium.launch({
     executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
     // Chromium cannot use its sandbox as root.
     chromiumSandbox: process.getuid?.() !== 0,
   });
+}
+
+/** Starts the server and the browser. */
+export async function startSite() {
+  const server = await startServer();
+  const browser = await launchBrowser();
 
   /**
    * A tab of a new user, which has nothing in its cache and has not opened the page yet.
    * @param {import("playwright-core").BrowserContextOptions} [options]
    */
   async function newTab(options = {}) {
-    const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+    // Firefox has no such permissions, and opens its clipboard by a preference.
+    const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
+    const page = await browser.newPage({ permissions, ...options });
     page.setDefaultTimeout(PATIENCE);
     return page;
   }
