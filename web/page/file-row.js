@@ -2,7 +2,7 @@
 
 import { make, makeButton } from "./dom.js";
 import { describeError } from "./errors.js";
-import { countClasses } from "./names.js";
+import { countClasses, percent } from "./names.js";
 import { makeSurvey } from "./survey.js";
 
 /**
@@ -19,7 +19,9 @@ function plaintextName(name) {
 export class FileRow {
   #status = make("p", "status");
   #notes = make("p", "notes");
-  #progress = make("progress", "");
+  #bar = make("progress", "");
+  #percentage = make("span", "dim");
+  #progress = make("div", "row", this.#bar, this.#percentage);
   #download = make("a", "button");
   #survey = make("details", "survey");
   #removeButton;
@@ -31,7 +33,7 @@ export class FileRow {
   constructor({ file, path }, onRemove) {
     this.#removeButton = makeButton(onRemove);
     this.#download.download = plaintextName(file.name);
-    this.#progress.ariaLabel = `Progress of ${path}`;
+    this.#bar.ariaLabel = `Progress of ${path}`;
     this.#status.role = "status";
     const heading = make("div", "row", make("strong", "name", path), this.#download, this.#removeButton);
     this.element = make("li", "file", heading, this.#progress, this.#status, this.#notes, this.#survey);
@@ -56,8 +58,9 @@ export class FileRow {
    */
   showProgress(activity, share) {
     this.#progress.hidden = false;
-    this.#progress.value = share;
-    // A screen reader would read out every step if the percentage were in the status.
+    this.#bar.value = share;
+    // The percentage is kept out of the status, or a screen reader would read out every step.
+    this.#percentage.textContent = percent(share);
     if (this.#status.textContent !== activity) this.#setStatus(activity);
   }
 

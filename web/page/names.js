@@ -73,10 +73,10 @@ export const recipeNames = (recipes) => [...new Set(recipes.map(recipeName))];
 export const languageNames = (codes) => new Intl.ListFormat("en").format(new Set(codes.map((code) => LANGUAGES[code])));
 
 /**
- * A percentage that is rounded down, so that nothing looks surer than it is.
- * @param {number} confidence The engine gives it in steps of 0.0001.
+ * A percentage that is rounded down, so that nothing looks surer or further on than it is.
+ * @param {number} share From 0 to 1. The engine gives a confidence in steps of 0.0001.
  */
-export const percent = (confidence) => `${Math.floor(Math.round(confidence * 10_000) / 10) / 10}%`;
+export const percent = (share) => `${Math.floor(Math.round(share * 10_000) / 10) / 10}%`;
 
 /**
  * A phrase such as "1 message" or "1,200 messages".

@@ -7,7 +7,7 @@ import { FILE_TOO_LARGE, MOST_FILE_BYTES } from "./limits.js";
 /** A file is read, and a plaintext is handed to the page, in portions of this many bytes. */
 const PORTION = 4 << 20;
 /** Progress is reported whenever this much more of a file has been read. */
-const PROGRESS_STEP = 0.005;
+const PROGRESS_STEP = 0.001;
 
 /** Reads bytes that are in memory. */
 export class MemoryReader {

@@ -5,6 +5,7 @@ import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 
+import { IS_FIREFOX } from "../tools/site.js";
 import {
   FERRY, JUDGE_BLOCKS, SHIFTED_FERRY, chooseFiles, command, commandText, crack, downloadOf, fileRow, pageTest, press, save,
   sentences, settled, unfold,
@@ -45,7 +46,8 @@ pageTest("each of several files is the command's output, under its own extension
   assert.match(await fileRow(page, "russian.txt").locator(".survey").textContent(), /LanguagesRussian/);
 });
 
-pageTest("a folder can be chosen or dropped, and a later drop adds its own rows", async (page) => {
+pageTest("a folder can be chosen or dropped, and a later drop adds its own rows", async (page, test) => {
+  if (IS_FIREFOX) return test.skip("only Chromium can be made to drop files");
   const folder = dirname(save("post/a.txt", SHIFTED_FERRY));
   save("post/inner/b.txt", LAMP);
   await page.setInputFiles("#folder-picker", folder);
@@ -64,7 +66,7 @@ pageTest("a folder can be chosen or dropped, and a later drop adds its own rows"
 });
 
 pageTest("changing a setting runs the file again", async (page) => {
-  const plaintext = `${sentences("en").slice(0, 20).join("\n")}\n`;
+  const plaintext = `${sentences("en").slice(0, 50).join("\n")}\n`;
   const path = save("keyword.txt", command("encode --cipher vigenere --key OAK", plaintext));
   const row = fileRow(page, "keyword.txt");
   const assertOutputOf = async (...flags) => assert.equal((await downloadOf(row)).bytes.toString(), commandText([...flags, path]));
@@ -98,7 +100,7 @@ pageTest("a slow file shows progress, holds up no typing, and can be cancelled",
   await page.check("#every-cipher");
   await chooseFiles(page, [save("a-slow.txt", slow), save("b-quick.txt", SHIFTED_FERRY)]);
   const progress = await page.waitForFunction(() => document.querySelector(".file progress").value);
-  assert.ok((await progress.jsonValue()) < 0.25);
+  assert.ok((await progress.jsonValue()) < 0.1);
   await page.fill("#message", SHIFTED_FERRY);
   await page.locator("#crack-result", { hasText: FERRY }).waitFor();
   await fileRow(page, "a-slow.txt").getByRole("button", { name: "Cancel" }).click();

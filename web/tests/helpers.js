@@ -25,12 +25,12 @@ after(async () => {
 
 /** A test that gets a new user's tab, before the page is opened. An uncaught error in the page fails it. */
 export function tabTest(name, body, options) {
-  test(name, async () => {
+  test(name, async (context) => {
     const page = await site.newTab(options);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     try {
-      await body(page);
+      await body(page, context);
       assert.deepEqual(errors, []);
     } finally {
       await page.close();
@@ -45,9 +45,9 @@ export async function open(page, address = site.address) {
 
 /** A test that gets the page, just opened by a new user. */
 export function pageTest(name, body, options) {
-  tabTest(name, async (page) => {
+  tabTest(name, async (page, context) => {
     await open(page);
-    await body(page);
+    await body(page, context);
   }, options);
 }
 

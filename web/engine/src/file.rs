@@ -11,9 +11,9 @@ use crate::Outcome;
 use crate::host::Channel;
 use crate::notes::Notes;
 
-/// The page's progress bar moves whenever a batch is read, so batches are a quarter of the command's.
-/// The output does not depend on their size.
-const BATCH_BYTES: usize = 64 << 10;
+/// The page's progress bar moves whenever a batch is read. A search for other ciphers can take a tenth
+/// of a second for one line, so its batches are this small. The output does not depend on their size.
+const SEARCH_BATCH_BYTES: usize = 8 << 10;
 
 /// Sends the plaintext to the worker, and keeps the notes.
 #[derive(Default)]
@@ -50,7 +50,9 @@ pub struct Survey {
 
 /// Runs `job` on the file that the worker supplies.
 fn run_on_file(mut job: Job, name: &str, output: &mut Output) -> Outcome<Totals> {
-    job.batch_bytes = BATCH_BYTES;
+    if job.config.names_ciphers() {
+        job.batch_bytes = SEARCH_BATCH_BYTES;
+    }
     let read = |into: &mut [u8]| Channel::Bytes.read(into);
     Ok(run(&job, &[Input::new(name, Origin::Reader(Pull(&read)))], output)?)
 }
