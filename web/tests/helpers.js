@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 
-import { COMMAND, repository, settled, startSite } from "../tools/site.js";
+import { COMMAND, IS_FIREFOX, repository, settled, startSite } from "../tools/site.js";
 
 export { repository, settled };
 
@@ -23,12 +23,24 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
+/** Runs in the browser, and keeps the blob behind each address that the page makes. */
+function keepBlobs() {
+  const createObjectURL = URL.createObjectURL;
+  window.blobs = new Map();
+  URL.createObjectURL = (blob) => {
+    const address = createObjectURL(blob);
+    window.blobs.set(address, blob);
+    return address;
+  };
+}
+
 /** A test that gets a new user's tab, before the page is opened. An uncaught error in the page fails it. */
 export function tabTest(name, body, options) {
   test(name, async (context) => {
     const page = await site.newTab(options);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
+    if (IS_FIREFOX) await page.addInitScript(keepBlobs);
     try {
       await body(page, context);
       assert.deepEqual(errors, []);
@@ -114,6 +126,14 @@ export const fileRow = (page, path) => page.locator(".file", { has: page.getByTe
 /** The name and the bytes of the download in a file's `row`. */
 export async function downloadOf(row) {
   await settled(row.page());
+  // Playwright hears of no download in a stock Firefox, so there the link's blob is read.
+  if (IS_FIREFOX) {
+    const { name, base64 } = await row.getByRole("link").evaluate(async (link) => {
+      const bytes = await window.blobs.get(link.href).bytes();
+      return { name: link.download, base64: bytes.toBase64() };
+    });
+    return { name, bytes: Buffer.from(base64, "base64") };
+  }
   const started = row.page().waitForEvent("download");
   await row.getByRole("link").click();
   const download = await started;
