@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { COMMAND, repository, settled, startSite } from "./site.js";
@@ -124,7 +124,7 @@ const table = [
   "| --- | ---: |",
   ...rows.map((row) => `| ${row.join(" | ")} |`),
   "",
-  `Hardware: ${cpus()[0].model}, ${cpus().length} cores.`,
+  `Hardware: ${cpus()[0].model}, ${cpus().length} cores, at a load average of ${loadavg()[0].toFixed(0)}.`,
 ].join("\n");
 const manual = repository("docs/page.md");
 writeFileSync(manual, readFileSync(manual, "utf8").replace(/(?<=<!-- speed -->\n).*(?=<!-- \/speed -->)/s, `${table}\n`));
