@@ -83,7 +83,7 @@ pub mod internal {
     pub use crate::model::dictionary::Role;
     pub use crate::model::reading::each_word;
     pub use crate::model::shape;
-    pub use crate::model::train::{Counts, EDGE, TrainOptions};
+    pub use crate::model::train::{Counts, EDGE, ModelSize, TrainOptions};
     pub use crate::output::survey::{KeyRun, Survey};
     pub use crate::output::tallies::{FileCounts, KeyMap, Sender};
     pub use crate::output::{Class, Rows};

@@ -95,6 +95,10 @@ choice! {
         Railfence = "railfence",
         /// Caesar's with the key 13, and reported as that.
         Rot13 = "rot13",
+        /// A shift over A to Z and the space.
+        Space27 = "space27",
+        /// A shift over A to Z and 0 to 9.
+        Alnum36 = "alnum36",
     }
 }
 
@@ -122,7 +126,19 @@ impl Cipher {
 
     /// Whether it moves single bytes, and not only letters.
     pub(crate) fn moves_bytes(self) -> bool {
-        matches!(self, Self::Ascii94 | Self::Ascii95) || self.makes_any_byte()
+        matches!(self, Self::Ascii94 | Self::Ascii95)
+            || self.added_to_latin().is_some()
+            || self.makes_any_byte()
+    }
+
+    /// The characters beyond A to Z of the cipher's ring, if the cipher shifts A to Z
+    /// together with other characters.
+    pub(crate) fn added_to_latin(self) -> Option<&'static str> {
+        match self {
+            Self::Space27 => Some(" "),
+            Self::Alnum36 => Some("0123456789"),
+            _ => None,
+        }
     }
 
     /// Whether the cipher's key is one over an alphabet of letters.
@@ -148,7 +164,7 @@ impl Cipher {
 pub struct Options {
     /// The languages that a message may be in. If empty: every built-in one, of which English is
     /// expected. With a known key, an alphabet or a method that counts letters, only English is then
-    /// taken, or Russian for its alphabets.
+    /// taken, or the language whose alphabet is given.
     pub lang: Vec<Model>,
     /// The symbols that were shifted. If `None`: those that each language is written in.
     pub alphabet: Option<Alphabet>,
@@ -225,8 +241,15 @@ impl Options {
 
     /// Whether the languages are left open, so that any built-in one may be found.
     pub(crate) fn leaves_languages_open(&self) -> bool {
-        let has_key = self.shift.is_some() || self.key.is_some() || self.cipher == [Cipher::Atbash];
-        self.lang.is_empty() && self.alphabet.is_none() && self.method == Method::Model && !has_key
+        self.lang.is_empty()
+            && self.alphabet.is_none()
+            && self.method == Method::Model
+            && !self.has_key()
+    }
+
+    /// Whether the key is known. Atbash has only one key.
+    pub(crate) fn has_key(&self) -> bool {
+        self.shift.is_some() || self.key.is_some() || self.cipher == [Cipher::Atbash]
     }
 
     /// Whether they ask for more than Caesar's cipher.

@@ -130,6 +130,9 @@ pub mod context {
     /// keeps a short message from matching some foreign word by chance, and is just within
     /// [`DEAREST_LANGUAGE`].
     pub const UNEXPECTED_LANGUAGE: Eighths = 7 * BIT;
+    /// The cost of an expected language's own alphabet beside A to Z, before the sample has shown
+    /// it. Most tools shift only A to Z, so a text that reads alike over both is put down to A to Z.
+    pub const NATIONAL_ALPHABET: Eighths = 2 * BIT;
     /// Messages are read in every language that costs no more than this. Each language takes time,
     /// so a dearer one is tried only for prose that the others do not explain.
     pub const DEAREST_LANGUAGE: Eighths = 8 * BIT;
@@ -744,6 +747,10 @@ pub mod pairs {
     /// other letters. Such a letter is rare in plaintext, but is one letter in 33 of that
     /// alphabet's ciphertext.
     pub const STRAY: HalfBits = 12;
+    /// The margin, of 8 bits, at which the pairs of a national alphabet have the words of a text read
+    /// although nothing else points to that alphabet. Several alphabets have some thirty shifts
+    /// each, so random letters often reach [`FITS`] under one of them.
+    pub const NATIONAL_FITS: HalfBits = 16;
     /// The number of word ends for each letter, for words of four or five letters. It gives the
     /// share of the pairs that start a word.
     pub const ENDS: f32 = 0.22;

@@ -9,8 +9,19 @@ use super::text;
 const LATIN: &str = "abcdefghijklmnopqrstuvwxyz";
 const RU32: &str = "абвгдежзийклмнопрстуфхцчшщъыьэюя";
 const RU33: &str = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя";
+/// The alphabets that languages have of their own, each under the code of its language.
+const NATIONAL: [(&str, &str); 8] = [
+    ("da", "abcdefghijklmnopqrstuvwxyzæøå"),
+    ("el", "αβγδεζηθικλμνξοπρστυφχψω"),
+    ("es", "abcdefghijklmnñopqrstuvwxyz"),
+    ("fi", "abcdefghijklmnopqrstuvwxyzåäö"),
+    ("pl", "aąbcćdeęfghijklłmnńoóprsśtuwyzźż"),
+    ("sv", "abcdefghijklmnopqrstuvwxyzåäö"),
+    ("tr", "abcçdefgğhıijklmnoöprsştuüvyz"),
+    ("uk", "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя"),
+];
 /// The names of the built-in alphabets, as error messages list them.
-const NAMES: &str = "latin, ru32, ru33, ascii94, ascii95, rot47";
+const NAMES: &str = "latin, da, el, es, fi, pl, sv, tr, uk, ru32, ru33, ascii94, ascii95, rot47";
 /// An alphabet that is spelled out in more symbols than this is not taken for a mistyped name.
 const LONGEST_NAME: usize = 12;
 
@@ -20,7 +31,8 @@ const LONGEST: usize = 128;
 
 /// The symbols that a cipher shifts, in order. Every other character stays as it is.
 ///
-/// Parse one from a name (`latin`, `ru32`, `ru33`, `ascii94` or `rot47`, `ascii95`) or from the
+/// Parse one from a name (`latin`, `ru32`, `ru33`, `ascii94` or `rot47`, `ascii95`), from the code
+/// of a language that has its own (`da`, `el`, `es`, `fi`, `pl`, `sv`, `tr`, `uk`), or from the
 /// symbols themselves. Letters given in one case cover both cases, and keep theirs when shifted.
 /// Any other alphabet is taken exactly as written.
 ///
@@ -65,6 +77,17 @@ impl Alphabet {
         }
     }
 
+    /// The small letters of A to Z, and then the characters of `more`.
+    pub(crate) fn latin_with(name: &str, more: &str) -> Self {
+        Self::build(name, LATIN.chars().chain(more.chars()).collect())
+    }
+
+    /// The alphabet that the language with this `code` has of its own, if it has one.
+    pub(crate) fn national(code: &str) -> Option<Self> {
+        let (code, letters) = NATIONAL.iter().find(|(known, _)| *known == code)?;
+        Some(Self::build(code, letters.chars().collect()))
+    }
+
     fn named(name: &str) -> Option<Self> {
         Some(match &*name.to_ascii_lowercase() {
             "latin" => Self::latin(),
@@ -72,7 +95,7 @@ impl Alphabet {
             "ru33" => Self::build("ru33", RU33.chars().collect()),
             "ascii94" | "rot47" => Self::ascii(false),
             "ascii95" => Self::ascii(true),
-            _ => return None,
+            code => return Self::national(code),
         })
     }
 
@@ -165,11 +188,13 @@ fn both_cases(given: &[char]) -> Option<(Vec<char>, Vec<char>)> {
     // Turkish pairs `ı` with `I`, and `i` with `İ`.
     let is_turkish = has(['ı', 'i']) || has(['I', 'İ']);
     let small = |&c: &char| if is_turkish && c == 'I' { 'ı' } else { text::lower(c) };
-    let capital = |&c: &char| match (c, &c.to_uppercase().collect::<Vec<_>>()[..]) {
-        ('ß', _) => Some('ẞ'),
-        ('i', _) if is_turkish => Some('İ'),
-        (_, &[upper]) if upper != c && small(&upper) == c => Some(upper),
-        _ => None,
+    let capital = |&c: &char| match c {
+        'ß' => Some('ẞ'),
+        'i' if is_turkish => Some('İ'),
+        _ => {
+            let mut upper = c.to_uppercase();
+            upper.next().filter(|&first| upper.len() == 0 && first != c && small(&first) == c)
+        }
     };
     let smalls: Vec<char> = given.iter().map(small).collect();
     let capitals: Vec<char> = smalls.iter().map(capital).collect::<Option<_>>()?;

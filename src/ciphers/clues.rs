@@ -82,7 +82,7 @@ impl Clues<'_> {
         if len < fewest || !self.allows(least_cost, 8) {
             return all;
         }
-        for (number, family) in self.languages.scripts() {
+        for (number, family) in self.languages.scripts_of(self.sample) {
             let is_joined = openings().all(|text| is_in_groups(text) || !has_gaps(text));
             let mut list = Vec::with_capacity(len.min(most));
             for text in openings() {

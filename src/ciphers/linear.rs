@@ -17,9 +17,9 @@ use super::shortlist::Shortlist;
 use crate::base::{Alphabet, BIT, Buffer, Eighths, bits::choice_cost};
 use crate::kernel::{Kernel, dispatch};
 use crate::options::Cipher;
-use crate::recipe::Rule;
-use crate::score::Languages;
-use crate::score::spelling::{MOST_LETTERS, add_row};
+use crate::recipe::{Direction, Rule};
+use crate::score::spelling::{MOST_LETTERS, add_row, is_spelled};
+use crate::score::{Family, Languages, Tally};
 use crate::tuning::priors::ATBASH;
 use crate::tuning::proposals::*;
 
@@ -143,6 +143,34 @@ impl Linear {
             _ => Some(Rule::new(Cipher::Affine, family, &[form.multiplier as u8, addend as u8])),
         }
     }
+
+    /// Proposes affine keys over the run's one `family`, whose alphabet has symbols or is too long
+    /// for [`totals`]. Each multiplier is taken off the sample, whose pairs then score all shifts.
+    fn propose_over_symbols(&self, clues: &Clues, family: &Family, rules: &mut Vec<Rule>) {
+        let alphabet = &family.alphabet;
+        let alphabet_len = alphabet.len();
+        let mut best = Shortlist::new(clues, Eighths::MAX);
+        let mut shifted = Buffer::default();
+        let mut tally = Tally::default();
+        for multiplier in (2..alphabet_len).filter(|&m| modular_inverse(m, alphabet_len).is_some())
+        {
+            let rule = &Rule::new(Cipher::Affine, 0, &[multiplier as u8, 0]);
+            let direction = Direction::Decrypt;
+            let keyed = KeyContext { languages: clues.languages, rule, alphabet, direction };
+            shifted.truncate(0);
+            self.apply(keyed, clues.sample, &mut shifted);
+            family.pairs().tally(clues.kernel, alphabet, &shifted, &mut tally);
+            for (shift, &total) in tally.totals.iter().enumerate() {
+                let key = [multiplier as u8, (shift * multiplier % alphabet_len) as u8];
+                let is_allowed =
+                    self.cipher == Cipher::Affine || key == [alphabet_len as u8 - 1; 2];
+                // A tally is in half bits, and only its distance from noise compares across texts.
+                let cost = (total as Eighths - tally.others[0] as Eighths) * BIT / 2;
+                best.offer(cost, || is_allowed.then(|| Rule::new(Cipher::Affine, 0, &key)));
+            }
+        }
+        rules.extend(best.rules());
+    }
 }
 
 impl CipherImpl for Linear {
@@ -212,6 +240,10 @@ impl CipherImpl for Linear {
     }
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
+        let first = &clues.languages.families[0];
+        if !is_spelled(&first.alphabet) {
+            return self.propose_over_symbols(clues, first, rules);
+        }
         let key_len = if self.cipher == Cipher::Atbash { 0 } else { 2 };
         let all = clues.letters(SCORED_LETTERS, key_len);
         // Costs over different alphabets do not compare, so each alphabet has its own shortlist.

@@ -1,5 +1,5 @@
-//! A shift along an alphabet: Caesar's cipher over letters, or a shift such as ROT47 over the
-//! printable symbols of ASCII.
+//! A shift along an alphabet: Caesar's cipher over letters, a shift such as ROT47 over the
+//! printable symbols of ASCII, or a shift over A to Z together with the space or with the digits.
 //!
 //! The costs of letter pairs score all shifts at once, as they do under `--alphabet`.
 
@@ -17,12 +17,13 @@ use crate::score::{Family, Languages, Tally};
 use crate::tuning::priors::*;
 use crate::tuning::proposals::*;
 
-/// [`Cipher::Caesar`], [`Cipher::Ascii94`] or [`Cipher::Ascii95`].
+/// [`Cipher::Caesar`], [`Cipher::Ascii94`], [`Cipher::Ascii95`], [`Cipher::Space27`] or
+/// [`Cipher::Alnum36`].
 pub struct Rotation {
     cipher: Cipher,
     digits: Digits,
     kernel: Kernel,
-    /// For a shift of ASCII's symbols, their alphabet with all of the run's languages.
+    /// For any cipher but Caesar's: its alphabet with all of the run's languages.
     symbols: OnceLock<Family>,
     /// The code that applies a shift, indexed by direction and then by family.
     caesars: [OnceLock<Vec<Caesar>>; 2],
@@ -35,7 +36,12 @@ impl Rotation {
 
     /// The alphabets that this cipher shifts along, each with its languages.
     fn families<'a>(&'a self, languages: &'a Languages) -> &'a [Family] {
-        let symbols = || languages.family_for(&Alphabet::ascii(self.cipher == Cipher::Ascii95));
+        let symbols = || {
+            languages.family_for(&match self.cipher.added_to_latin() {
+                Some(added) => Alphabet::latin_with(&self.cipher.to_string(), added),
+                None => Alphabet::ascii(self.cipher == Cipher::Ascii95),
+            })
+        };
         match self.cipher {
             Cipher::Caesar => &languages.families,
             _ => std::slice::from_ref(self.symbols.get_or_init(symbols)),
@@ -45,9 +51,56 @@ impl Rotation {
     /// The number of symbols that this cipher shifts along, where the run's alphabet has
     /// `alphabet_len` letters.
     fn symbol_count(&self, alphabet_len: usize) -> usize {
-        match self.cipher {
-            Cipher::Caesar => alphabet_len,
-            cipher => 94 + usize::from(cipher == Cipher::Ascii95),
+        match (self.cipher, self.cipher.added_to_latin()) {
+            (Cipher::Caesar, _) => alphabet_len,
+            (_, Some(added)) => 26 + added.len(),
+            (cipher, None) => 94 + usize::from(cipher == Cipher::Ascii95),
+        }
+    }
+
+    /// Proposes the keys of a shift over A to Z and some added characters.
+    fn propose_with_added(&self, clues: &Clues, added: &str, rules: &mut Vec<Rule>) {
+        let sample = clues.sample;
+        let count =
+            |is_counted: &dyn Fn(&u8) -> bool| sample.iter().filter(|b| is_counted(b)).count();
+        let letters = count(&u8::is_ascii_alphabetic);
+        let others = count(&|byte| added.as_bytes().contains(byte));
+        // With no digit, the text could as well be under a shift of the letters alone.
+        let has_added = others > 0 || self.cipher == Cipher::Space27;
+        let is_possible = has_added && letters >= FEWEST_LETTERS.max(sample.len() / 3);
+        let family = &self.families(clues.languages)[0];
+        if family.models.is_empty() || !(is_possible || clues.is_known) {
+            return;
+        }
+        let mut tally = Tally::default();
+        family.pairs().tally(
+            clues.kernel,
+            &family.alphabet,
+            &sample.to_ascii_lowercase(),
+            &mut tally,
+        );
+        // A key must read better than noise does, and better than the text as it came.
+        let limit = tally.others[0].min(tally.totals[0]) as Eighths * BIT / 2;
+        let mut shortlist = Shortlist::new(clues, limit);
+        for (&total, shift) in tally.totals.iter().zip(0..).skip(1) {
+            shortlist
+                .offer(total as Eighths * BIT / 2, || Some(Rule::new(self.cipher, 0, &[shift])));
+        }
+        rules.extend(shortlist.rules());
+    }
+}
+
+/// Appends `text` under a `shift` of `caesar`, whose alphabet has small letters and characters that
+/// have no case. A capital is shifted as its small letter is. The result is all in capitals if the
+/// letters of `text` are, and otherwise has capitals where `text` has them.
+fn apply_in_either_case(caesar: &Caesar, shift: u8, text: &[u8], out: &mut Buffer) {
+    let is_in_capitals =
+        text.iter().any(u8::is_ascii_uppercase) && !text.iter().any(u8::is_ascii_lowercase);
+    let start = out.len();
+    caesar.apply(shift, &text.to_ascii_lowercase(), 0..text.len(), out);
+    for (new, old) in out[start..].iter_mut().zip(text) {
+        if is_in_capitals || old.is_ascii_uppercase() {
+            new.make_ascii_uppercase();
         }
     }
 }
@@ -91,8 +144,9 @@ impl CipherImpl for Rotation {
         let new = |family: &Family| Caesar::new(&family.alphabet, spec);
         let all = || self.families(languages).iter().map(new).collect();
         let caesar = &self.caesars[direction as usize].get_or_init(all)[usize::from(rule.family)];
-        outside_sequences(text, out, |part, out| {
-            caesar.apply(rule.shift(), part, 0..part.len(), out)
+        outside_sequences(text, out, |part, out| match self.cipher.added_to_latin() {
+            Some(_) => apply_in_either_case(caesar, rule.shift(), part, out),
+            None => caesar.apply(rule.shift(), part, 0..part.len(), out),
         });
     }
 
@@ -112,7 +166,8 @@ impl CipherImpl for Rotation {
         let shifts = |(family, number): (&Family, u8)| {
             (1..family.alphabet.len() as u8).map(move |key| Rule::new(self.cipher, number, &[key]))
         };
-        self.families(languages).iter().zip(0..).flat_map(shifts).collect()
+        let families = self.families(languages).iter().zip(0..);
+        families.filter(|(family, _)| !family.is_national()).flat_map(shifts).collect()
     }
 
     fn stage(&self) -> Stage {
@@ -120,6 +175,9 @@ impl CipherImpl for Rotation {
     }
 
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
+        if let Some(added) = self.cipher.added_to_latin() {
+            return self.propose_with_added(clues, added, rules);
+        }
         let sample = clues.sample;
         let shifts_letters = self.cipher == Cipher::Caesar;
         let printable = Printable::count(sample);
@@ -136,7 +194,11 @@ impl CipherImpl for Rotation {
         // ROT47 is so common that it is proposed even if other keys fill the shortlist.
         let mut rot47 = None;
         for (family, number) in self.families(clues.languages).iter().zip(0..) {
-            if is_hopeless || family.models.is_empty() || !family.occurs_in(sample) {
+            let has_letters = match family.is_national() {
+                true => family.has_own_letters(sample),
+                false => family.occurs_in(sample),
+            };
+            if is_hopeless || family.models.is_empty() || !has_letters {
                 continue;
             }
             family.pairs().tally(clues.kernel, &family.alphabet, sample, &mut tally);

@@ -16,7 +16,9 @@ use crate::options::{Cipher, Digits};
 pub fn kind(cipher: Cipher, digits: Digits, kernel: Kernel) -> Box<dyn CipherImpl> {
     match cipher {
         Cipher::Caesar | Cipher::Rot13 => Box::new(Rotation::new(Cipher::Caesar, digits, kernel)),
-        Cipher::Ascii94 | Cipher::Ascii95 => Box::new(Rotation::new(cipher, Digits::Keep, kernel)),
+        Cipher::Ascii94 | Cipher::Ascii95 | Cipher::Space27 | Cipher::Alnum36 => {
+            Box::new(Rotation::new(cipher, Digits::Keep, kernel))
+        }
         Cipher::Bytes | Cipher::Xor => Box::new(Bytewise::new(cipher)),
         Cipher::Affine | Cipher::Atbash | Cipher::Progressive => Box::new(Linear::new(cipher)),
         Cipher::Vigenere | Cipher::VigenereChars | Cipher::Beaufort => {

@@ -1,8 +1,8 @@
 //! The options that cannot go together.
 
 use crate::base::{Alphabet, Error};
-use crate::options::{Digits, Method, Options};
-use crate::score::spelling::MOST_LETTERS;
+use crate::options::{Cipher, Digits, Method, Options};
+use crate::score::spelling::{MOST_LETTERS, is_spelled};
 use crate::score::{Family, Languages};
 
 /// Checks what encrypting needs, as decoding does.
@@ -28,6 +28,10 @@ pub fn for_decoding(options: &Options, languages: &Languages) -> Result<(), Erro
     };
     let method = options.method;
     let has_key = options.shift.is_some() || options.key.is_some();
+    let is_affine =
+        |cipher: &Cipher| matches!(cipher, Cipher::Caesar | Cipher::Affine | Cipher::Atbash);
+    let takes_any_alphabet =
+        !options.unwrap && options.cipher.iter().all(is_affine) && languages.families.len() == 1;
     let cause = if let Some(alphabet) = alphabet_where(|family| family.models.is_empty())
         && !has_key
     {
@@ -47,13 +51,13 @@ pub fn for_decoding(options: &Options, languages: &Languages) -> Result<(), Erro
         )
     } else if options.is_beyond_caesar() && method != Method::Model {
         format!("other ciphers and wrappings cannot go with the method '{method}'")
-    } else if let Some(alphabet) = alphabet_where(|family| {
-        !family.alphabet.keeps_case() || family.alphabet.len() > MOST_LETTERS
-    }) && options.is_beyond_caesar()
+    } else if let Some(alphabet) = alphabet_where(|family| !is_spelled(&family.alphabet))
+        && options.is_beyond_caesar()
+        && !takes_any_alphabet
     {
         format!(
-            "other ciphers and wrappings cannot go with the alphabet '{alphabet}', which is not one of \
-             up to {MOST_LETTERS} letters"
+            "wrappings and other ciphers than affine cannot go with the alphabet '{alphabet}', which \
+             is not one of up to {MOST_LETTERS} letters"
         )
     } else {
         return Ok(());

@@ -43,8 +43,11 @@ pub struct Config {
     /// For each alphabet: the shares of its letters, if the method counts letters.
     pub(crate) letter_rows: Option<Vec<LetterRows>>,
 
-    /// For each alphabet: the cribs, ready to be found under its shifts. Empty if there are no cribs.
+    /// For each common alphabet: the cribs, ready to be found under its shifts. Empty if there are
+    /// no cribs.
     pub(crate) cribs: Vec<Cribs>,
+    /// The cribs for each national alphabet, which few messages are searched for.
+    pub(crate) national_cribs: Vec<Cribs>,
     pub(crate) lowercase_cribs: Vec<String>,
     /// For each list of `small_keys`: which of those keys could give a crib. Made on first use.
     pub(super) crib_filters: OnceLock<Vec<CribFilter>>,
@@ -152,6 +155,8 @@ impl Config {
             Cribs::new(&options.crib, number, Caesar::new(&family.alphabet, spec))
         };
         let cribs = languages.numbered().filter(|_| !options.crib.is_empty()).map(cribs_over);
+        let mut cribs: Vec<Cribs> = cribs.collect::<Result<_, _>>()?;
+        let national_cribs = cribs.split_off(cribs.len().min(languages.common().len()));
         Ok(Self {
             given_options: given_options.clone(),
             kernel,
@@ -165,7 +170,8 @@ impl Config {
             can_see_spans,
             may_take_spans: options.spans || (can_see_spans && !is_all_shifted),
             letter_rows: (options.method != Method::Model).then(|| letter_rows.collect()),
-            cribs: cribs.collect::<Result<_, _>>()?,
+            cribs,
+            national_cribs,
             lowercase_cribs: options.crib.iter().map(|crib| crib.to_lowercase()).collect(),
             crib_filters: OnceLock::new(),
             languages,
@@ -263,7 +269,7 @@ impl Config {
         !self.cribs.is_empty()
     }
 
-    /// The cribs that some shift gives in `text`.
+    /// The cribs that some shift of a common alphabet gives in `text`.
     pub(crate) fn find_cribs(&self, text: &[u8]) -> Finds {
         let mut finds = Finds::new();
         self.cribs.iter().for_each(|cribs| cribs.find(text, &mut finds));

@@ -20,8 +20,10 @@ macro_rules! embed {
 #[cfg(feature = "english-only")]
 static MODELS: [(&str, &Aligned<[u8]>); 1] = embed!("en");
 #[cfg(not(feature = "english-only"))]
-static MODELS: [(&str, &Aligned<[u8]>); 9] =
-    embed!("en", "de", "es", "fr", "it", "la", "nl", "pt", "ru");
+static MODELS: [(&str, &Aligned<[u8]>); 18] = embed!(
+    "en", "de", "es", "fr", "it", "la", "nl", "pt", "ru", "cs", "da", "el", "fi", "id", "pl", "sv",
+    "tr", "uk"
+);
 
 /// The files of the models that `names` lists, with commas between. The name `auto` stands for all.
 /// The files come in the order of [`MODELS`], whatever the order of the names.
@@ -30,9 +32,12 @@ pub fn select(names: &str) -> Result<Vec<&'static [u8]>, Error> {
     let codes = MODELS.map(|(code, _)| code);
     if let Some(name) = names.iter().find(|name| *name != "auto" && !codes.contains(&name.as_str()))
     {
+        let mut codes = codes;
+        codes.sort_unstable();
         let codes = codes.join(", ");
         return Err(Error::bad_value(format!(
-            "unknown language '{name}'; choose from {codes} or auto"
+            "unknown language '{name}'; choose from {codes} or auto, or make a model of it with \
+             `decaesar train`"
         )));
     }
     let is_named = |code: &str| names.iter().any(|name| name == code || name == "auto");

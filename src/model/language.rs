@@ -33,7 +33,8 @@ pub struct NumberedModel {
 
 impl Model {
     /// The built-in models that `names` lists: a code such as `de`, several with commas between,
-    /// or `auto` for all. The codes are `en`, `de`, `es`, `fr`, `it`, `la`, `nl`, `pt` and `ru`.
+    /// or `auto` for all. The codes are `cs`, `da`, `de`, `el`, `en`, `es`, `fi`, `fr`, `id`,
+    /// `it`, `la`, `nl`, `pl`, `pt`, `ru`, `sv`, `tr` and `uk`.
     ///
     /// # Errors
     /// If a code is unknown.
@@ -83,7 +84,15 @@ impl Model {
         Self(Arc::new(Inner { bytes: Cow::Owned(bytes), layout, is_built_in: self.0.is_built_in }))
     }
 
-    /// The alphabets that the language is shifted over, the usual one first.
+    /// The language's own alphabet, if the model file lists only A to Z and the model is named
+    /// after a language that is also shifted over an alphabet with more letters.
+    pub(crate) fn national_alphabet(&self) -> Option<Alphabet> {
+        let is_latin = matches!(self.alphabets(), [only] if only.is_latin());
+        let national = is_latin.then(|| Alphabet::national(self.name()))??;
+        national.contains('a').then_some(national)
+    }
+
+    /// The alphabets that the model file lists, the usual one first.
     pub(crate) fn alphabets(&self) -> &[Alphabet] {
         &self.0.layout.alphabets
     }

@@ -39,8 +39,19 @@ pub struct TrainOptions<'a> {
     /// The alphabet that the language is shifted over. If this is `None`, the letters of the text
     /// decide.
     pub alphabet: Option<&'a Alphabet>,
-    /// Whether to trade a little accuracy on text without spaces for a file of half the size.
-    pub compact: bool,
+    /// How large the model's tables may be.
+    pub size: ModelSize,
+}
+
+/// How much accuracy a model trades for a smaller file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelSize {
+    /// Sequences of four letters, if there is enough text for them.
+    Full,
+    /// Sequences of only three letters for text without spaces, which halves the file.
+    Half,
+    /// Sequences of three letters for all text, in a file of under 100 KB besides the dictionary.
+    Small,
 }
 
 impl Counts {
@@ -111,9 +122,9 @@ impl Counts {
             letters.iter().map(|l| (l.char, l.symbol)).chain([(EDGE, BOUNDARY)]).collect();
 
         let symbols = bases.len() + 1;
-        let spaced_order =
-            if total >= LETTERS_FOR_FOUR && symbols <= SYMBOLS_FOR_FOUR { 4 } else { 3 };
-        let joined_order = if recipe.compact { 3 } else { spaced_order };
+        let fits_four = total >= LETTERS_FOR_FOUR && symbols <= SYMBOLS_FOR_FOUR;
+        let spaced_order = if fits_four && recipe.size != ModelSize::Small { 4 } else { 3 };
+        let joined_order = if recipe.size == ModelSize::Full { spaced_order } else { 3 };
         let smoothed = Smoothed::new(symbols, spaced_order, &grams_as_symbols(grams, &symbol_of));
         let spaced = arrange(&smoothed.spaced(), symbols, spaced_order);
 
@@ -210,8 +221,14 @@ fn base_letters(seen: &BTreeMap<char, f64>, total: f64, alphabet: Option<&Alphab
     let mut shares = BTreeMap::<char, f64>::new();
     for (&letter, count) in seen {
         let share = count / total;
-        let keeps_accent =
-            share >= COMMON_ACCENT && letter != 'ς' && !unaccented(letter).is_ascii();
+        // An alphabet that has a letter only without its accent, as Greek's does, is often typed
+        // that way too.
+        let is_left_out = alphabet
+            .is_some_and(|given| given.contains(unaccented(letter)) && !given.contains(letter));
+        let keeps_accent = share >= COMMON_ACCENT
+            && letter != 'ς'
+            && !unaccented(letter).is_ascii()
+            && !is_left_out;
         let base = if keeps_accent { letter } else { unaccented(letter) };
         *shares.entry(base).or_default() += share;
     }

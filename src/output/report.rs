@@ -168,12 +168,14 @@ impl Report<'_> {
     }
 
     /// The name of the alphabet of `verdict`, if the verdict's language is written in more than
-    /// one.
+    /// one. A language that has a national alphabet beside A to Z names only the former.
     pub(super) fn alphabet(&self, verdict: Verdict) -> Option<&str> {
         let languages = &self.config.languages;
         let families = languages.families.iter();
         let of_language =
             families.filter(|family| family.models.iter().any(|model| model.lang == verdict.lang));
-        (of_language.count() > 1).then(|| languages.family(verdict.key).alphabet.name())
+        let is_second = languages.first_number(verdict.lang) != verdict.lang;
+        (is_second || of_language.count() > 1)
+            .then(|| languages.family(verdict.key).alphabet.name())
     }
 }

@@ -31,13 +31,15 @@ type Run = fn(&Job, &[Input], &mut dyn Sink) -> io::Result<Totals>;
 
 /// For each language of `config`: the words of the sure answers for `texts`.
 fn count_words(job: &Job, config: &Config, texts: &dyn List, run: Run) -> Vec<Jargon> {
-    let new_jargons = || Vec::from_iter(config.languages.models.iter().map(|_| Jargon::default()));
+    let languages = &config.languages;
+    let new_jargons =
+        || Vec::from_iter(languages.distinct_models().iter().map(|_| Jargon::default()));
     let all = Mutex::new(new_jargons());
     let collect = |rows: Rows| {
         let mut jargons = new_jargons();
         for (row, verdict) in rows.verdicts().iter().enumerate() {
             if verdict.confidence >= TRUSTED && verdict.standing != Standing::Blank {
-                jargons[usize::from(verdict.lang)].add(rows.text(row));
+                jargons[usize::from(languages.first_number(verdict.lang))].add(rows.text(row));
             }
         }
         for (sum, more) in lock(&all).iter_mut().zip(jargons) {
@@ -59,7 +61,8 @@ fn count_words(job: &Job, config: &Config, texts: &dyn List, run: Run) -> Vec<Ja
 /// texts with the models of the round before. Returns `None` if a configuration cannot be made.
 fn learn(job: &Job, texts: &dyn List, run: Run) -> Option<Config> {
     let Config { given_options, kernel, languages, .. } = job.config;
-    let expects_first_language = languages.expected_models().len() < languages.models.len();
+    let expects_first_language =
+        languages.expected_models().len() < languages.distinct_models().len();
     let mut options = Options { learn: false, expects_first_language, ..given_options.clone() };
     for _ in 0..ROUNDS {
         // Each message is decided alone, so that no answer is sure by its neighbours' words only.
@@ -73,7 +76,7 @@ fn learn(job: &Job, texts: &dyn List, run: Run) -> Option<Config> {
         let jargons = count_words(job, &Config::new(&alone, *kernel).ok()?, texts, run);
         options.lang = jargons
             .iter()
-            .zip(&languages.models)
+            .zip(languages.distinct_models())
             .map(|(jargon, model)| jargon.blended_with(model))
             .collect();
     }

@@ -50,6 +50,7 @@ impl Rule {
     pub fn shift(&self) -> u8 {
         match self.cipher {
             Cipher::Caesar | Cipher::Ascii94 | Cipher::Ascii95 | Cipher::Bytes => self.numbers[0],
+            Cipher::Space27 | Cipher::Alnum36 => self.numbers[0],
             _ => 0,
         }
     }
@@ -124,7 +125,10 @@ impl Recipe {
         let has_no_outer_coding = self.outer_layers().all(|layer| layer == Layer::Reverse);
         has_no_outer_coding
             && (self.rule.cipher.makes_any_byte()
-                || matches!(self.rule.cipher, Cipher::Ascii95 | Cipher::Railfence))
+                || matches!(
+                    self.rule.cipher,
+                    Cipher::Ascii95 | Cipher::Space27 | Cipher::Railfence
+                ))
     }
 
     /// The part of `text` that this recipe made. Blanks and colour codes around a coding are left

@@ -3,6 +3,14 @@
 //!
 //! A language goes by its number among the run's models, which is called `lang`. Alphabets that
 //! share letters, as the two Russian ones do, are *kindred*.
+//!
+//! A *national* family has an alphabet that adds letters to a kindred one, as Polish does to A to Z
+//! and Ukrainian to Russian. Those are its *own* letters. Most texts of a script could be in any of
+//! its national alphabets, and few are. So the quick steps see only the other, *common* families,
+//! and a national family is read only for a reason.
+//!
+//! A language that is in a common family and in a national one has a second number for the latter.
+//! The sample of an input counts languages by their numbers, and so learns the alphabet too.
 
 use std::sync::OnceLock;
 
@@ -13,9 +21,9 @@ use super::spelling::Spelling;
 use crate::base::{Alphabet, Eighths, Error, text};
 use crate::kernel::LANES;
 use crate::model::{Model, NumberedModel};
-use crate::options::Options;
+use crate::options::{Method, Options};
 use crate::recipe::Key;
-use crate::tuning::context::UNEXPECTED_LANGUAGE;
+use crate::tuning::context::{NATIONAL_ALPHABET, UNEXPECTED_LANGUAGE};
 
 /// The most languages that one run weighs. Even with four alphabets for each language, a family's
 /// number then fits a byte.
@@ -23,8 +31,14 @@ pub const MAX_MODELS: usize = 32;
 
 /// The models of a run, and their families.
 pub struct Languages {
+    /// The model of each language number. The second numbers of languages come last.
     pub models: Vec<Model>,
+    /// For each second number, in order: the first number of the same language.
+    first_numbers: Vec<u8>,
+    /// The common families, and then the national ones.
     pub families: Vec<Family>,
+    /// The number of common families.
+    common: usize,
     /// How many of the first models are expected. The other models are tried only on texts where
     /// the expected ones fail.
     expected: usize,
@@ -59,6 +73,12 @@ impl LanguageCosts {
         self
     }
 
+    /// Makes language number `lang` one that texts are read in, at no more than `cost`.
+    pub fn admit(&mut self, lang: u8, cost: Eighths) {
+        let entry = &mut self.0[usize::from(lang)];
+        *entry = (*entry).min(cost as u8);
+    }
+
     /// The number of languages that texts are read in.
     pub fn count(&self) -> usize {
         self.0.iter().filter(|&&cost| cost != Self::UNREAD).count()
@@ -67,20 +87,80 @@ impl LanguageCosts {
 
 impl Languages {
     pub fn new(options: &Options) -> Result<Self, Error> {
-        let models = models(options)?;
+        let mut models = models(options)?;
         let expected = if options.leaves_languages_open() || options.expects_first_language {
             1
         } else {
             models.len()
         };
-        let families = families(&models, expected, options.alphabet.as_ref());
-        let costs = LanguageCosts(std::array::from_fn(|lang| match lang {
-            _ if lang < expected => 0,
-            _ if lang < models.len() => UNEXPECTED_LANGUAGE as u8,
-            _ => LanguageCosts::UNREAD,
-        }));
+        let mut costs = LanguageCosts([LanguageCosts::UNREAD; MAX_MODELS]);
+        for lang in 0..models.len() {
+            costs.admit(lang as u8, if lang < expected { 0 } else { UNEXPECTED_LANGUAGE });
+        }
+        let mut groups = match &options.alphabet {
+            Some(given) => vec![Group::of_knowing(&models, given)],
+            None => Group::by_alphabet(&models),
+        };
+
+        // A known key and a count of letters are too little to tell A to Z from a national
+        // alphabet, so those runs keep to the alphabets that the model files list.
+        let is_searched = options.method == Method::Model && !options.has_key();
+        let mut first_numbers = Vec::new();
+        for lang in (0..models.len()).filter(|_| is_searched && options.alphabet.is_none()) {
+            let model = models[lang].clone();
+            if let Some(alphabet) = model.national_alphabet().filter(|_| models.len() < MAX_MODELS)
+            {
+                let second = models.len() as u8;
+                let cost = if lang < expected { NATIONAL_ALPHABET } else { UNEXPECTED_LANGUAGE };
+                costs.admit(second, cost);
+                first_numbers.push(lang as u8);
+                models.push(model.clone());
+                groups
+                    .push(Group { alphabet, models: vec![NumberedModel { lang: second, model }] });
+            }
+        }
+        let families = families(groups, expected, is_searched);
+        let common = families.iter().filter(|family| !family.is_national()).count();
         let slots = families.iter().map(|family| slots(&family.alphabet)).sum();
-        Ok(Self { models, families, expected, costs, slots })
+        Ok(Self { models, first_numbers, families, common, expected, costs, slots })
+    }
+
+    /// Each of the run's models once, without the second numbers.
+    pub fn distinct_models(&self) -> &[Model] {
+        &self.models[..self.models.len() - self.first_numbers.len()]
+    }
+
+    /// The first number of language number `lang`, which differs only if `lang` is a second number.
+    pub fn first_number(&self, lang: u8) -> u8 {
+        let place = usize::from(lang).checked_sub(self.distinct_models().len());
+        place.map_or(lang, |place| self.first_numbers[place])
+    }
+
+    /// Whether language number `lang` also has a second number, for its national alphabet.
+    pub fn has_second_number(&self, lang: u8) -> bool {
+        self.first_numbers.contains(&lang)
+    }
+
+    /// The families that are not national. They come first, so their numbers are their indexes.
+    #[inline]
+    pub fn common(&self) -> &[Family] {
+        &self.families[..self.common]
+    }
+
+    /// Each national family, with its number.
+    pub fn national(&self) -> impl Iterator<Item = (u8, &Family)> + Clone {
+        (self.common as u8..).zip(&self.families[self.common..])
+    }
+
+    /// The national family that language number `lang` is written in, with its number.
+    pub fn national_of(&self, lang: u8) -> Option<(u8, &Family)> {
+        self.national().find(|(_, family)| family.models.iter().any(|own| own.lang == lang))
+    }
+
+    /// Whether the first family of a national `family`'s script has the same language, and so can
+    /// read that language's plain text.
+    pub fn shares_language(&self, family: &Family) -> bool {
+        family.models.iter().all(|own| self.first_number(own.lang) != own.lang)
     }
 
     pub fn expected_models(&self) -> &[Model] {
@@ -115,6 +195,20 @@ impl Languages {
         self.numbered().filter(|(number, family)| family.script == usize::from(*number))
     }
 
+    /// As [`Languages::scripts`], except that a national family stands for its script if `text` has
+    /// its own letters, and no other family has its language.
+    pub fn scripts_of<'s>(&'s self, text: &[u8]) -> impl Iterator<Item = (u8, &'s Family)> {
+        self.scripts().map(move |(number, first)| {
+            let stands_in = |(_, family): &(u8, &Family)| {
+                family.script == first.script
+                    && !self.shares_language(family)
+                    && family.has_own_letters(text)
+            };
+            let national = if text.is_ascii() { None } else { self.national().find(stands_in) };
+            national.unwrap_or((number, first))
+        })
+    }
+
     /// All shifts of the families that `wanted` accepts, and no shift of the others. `wanted` gets
     /// each family with its number.
     pub fn shifts_where(&self, wanted: impl Fn(u8, &Family) -> bool) -> KeySet {
@@ -127,7 +221,8 @@ impl Languages {
     /// A new family for `alphabet`, with those of the run's expected languages that know its
     /// letters.
     pub fn family_for(&self, alphabet: &Alphabet) -> Family {
-        families(self.expected_models(), self.expected, Some(alphabet)).swap_remove(0)
+        let group = Group::of_knowing(self.expected_models(), alphabet);
+        families(vec![group], self.expected, false).swap_remove(0)
     }
 
     /// The name of the model that a verdict calls `lang`.
@@ -152,14 +247,42 @@ pub struct Family {
     opening_bytes: Vec<u8>,
     /// The slot of the family's shift 0, which is a multiple of [`LANES`].
     first_slot: usize,
-    /// The characters that a kindred alphabet has and this alphabet lacks.
+    /// The characters that a kindred common alphabet has and this alphabet lacks.
     strays: Vec<char>,
+    /// The own letters of a national family, in both cases. A common family has none.
+    own_letters: Vec<char>,
+    /// The number of letters that noise is drawn from. A national family goes by the first alphabet
+    /// of its script, so that the scores of the two can be compared.
+    noise_letters: usize,
     pairs: OnceLock<PairRows>,
     lexicon: OnceLock<Lexicon>,
     spellings: OnceLock<Vec<Spelling>>,
 }
 
 impl Family {
+    #[inline]
+    pub fn is_national(&self) -> bool {
+        !self.own_letters.is_empty()
+    }
+
+    /// Whether the family is national, and `bytes` have one of its own letters.
+    pub fn has_own_letters(&self, bytes: &[u8]) -> bool {
+        // The test of the last byte spares most characters from being decoded.
+        let is_own_at = |at: usize| {
+            let is_own = |&own: &char| {
+                own as u8 & 63 | 0x80 == bytes[at]
+                    && bytes[..=at].ends_with(own.encode_utf8(&mut [0; 4]).as_bytes())
+            };
+            matches!(bytes[at], 0x80..0xC0) && self.own_letters.iter().any(is_own)
+        };
+        self.is_national() && !bytes.is_ascii() && (0..bytes.len()).any(is_own_at)
+    }
+
+    /// The slot after the last one of the family.
+    pub fn end_slot(&self) -> usize {
+        self.first_slot + slots(&self.alphabet)
+    }
+
     /// The models that letter pairs, prices and the search for other ciphers go by.
     pub fn expected_models(&self) -> &[NumberedModel] {
         &self.models[..self.expected]
@@ -179,7 +302,7 @@ impl Family {
     }
 
     pub fn lexicon(&self) -> &Lexicon {
-        self.lexicon.get_or_init(|| Lexicon::new(&self.alphabet, &self.models))
+        self.lexicon.get_or_init(|| Lexicon::new(&self.alphabet, self.noise_letters, &self.models))
     }
 
     /// The tables that score words under the model at `index` among the family's models.
@@ -204,6 +327,7 @@ impl Family {
         match self.opening_bytes[..] {
             [one] => memchr::memchr(one, bytes),
             [one, two] => memchr::memchr2(one, two, bytes),
+            [one, two, three] => memchr::memchr3(one, two, three, bytes),
             _ => bytes.iter().position(|&byte| self.starts_symbol[usize::from(byte)]),
         }
     }
@@ -228,70 +352,141 @@ fn knows(model: &Model, alphabet: &Alphabet) -> bool {
     2 * letters().filter(|&&c| model.letter(text::lower(c)).is_some()).count() > letters().count()
 }
 
-/// The models that `options` asks for. If the options name no language and do not leave the
-/// languages open, this is English, or Russian for an alphabet that only Russian knows.
+/// The built-in models for an `alphabet` that the user has given without a language.
+///
+/// The name of a national alphabet stands for its language. Any other alphabet gets English if
+/// English knows its letters, and each language that has the same letters as its own alphabet.
+/// Failing those, it gets the first language that knows its letters.
+fn models_for(alphabet: &Alphabet) -> Result<Vec<Model>, Error> {
+    if Alphabet::national(alphabet.name()).is_some() {
+        return Model::builtin(alphabet.name());
+    } else if alphabet.is_ascii() {
+        return Model::builtin("en");
+    }
+    let all = Model::builtin("auto")?;
+    let suits = |model: &&Model| match Alphabet::national(model.name()) {
+        Some(own) => own.symbols() == alphabet.symbols(),
+        None => model.is_built_in_english() && knows(model, alphabet),
+    };
+    let mut models: Vec<Model> = all.iter().filter(suits).cloned().collect();
+    if models.is_empty() {
+        models.push(all.iter().find(|model| knows(model, alphabet)).unwrap_or(&all[0]).clone());
+    }
+    Ok(models)
+}
+
+/// The models that `options` asks for. If the options name neither a language nor an alphabet, and
+/// do not leave the languages open, this is English.
 fn models(options: &Options) -> Result<Vec<Model>, Error> {
     if options.lang.len() > MAX_MODELS {
         return Err(Error::bad_value(format!(
             "at most {MAX_MODELS} languages can be weighed at once"
         )));
     }
-    if !options.lang.is_empty() {
-        return Ok(options.lang.clone());
-    } else if options.leaves_languages_open() {
-        return Model::builtin("auto");
-    }
-    let english = Model::builtin("en")?;
     match &options.alphabet {
-        Some(alphabet) if !knows(&english[0], alphabet) => {
-            let russian = Model::builtin("ru")?;
-            Ok(if knows(&russian[0], alphabet) { russian } else { english })
-        }
-        _ => Ok(english),
+        _ if !options.lang.is_empty() => Ok(options.lang.clone()),
+        _ if options.leaves_languages_open() => Model::builtin("auto"),
+        Some(alphabet) => models_for(alphabet),
+        None => Model::builtin("en"),
     }
 }
 
-/// Groups `models` by their alphabets. The first `expected` models are the expected ones.
-///
-/// With a `given` alphabet there is just one family, which has the models that know that alphabet,
-/// and may have none.
-fn families(models: &[Model], expected: usize, given: Option<&Alphabet>) -> Vec<Family> {
-    let mut alphabets: Vec<&Alphabet> = given.into_iter().collect();
-    for alphabet in models.iter().flat_map(Model::alphabets) {
-        if given.is_none() && !alphabets.contains(&alphabet) {
-            alphabets.push(alphabet);
-        }
-    }
-    let family = |&alphabet: &&Alphabet| {
-        let belongs = |model: &Model| match given {
-            Some(given) => knows(model, given),
-            None => model.alphabets().contains(alphabet),
-        };
-        let numbered =
-            (0..).zip(models.iter().cloned()).map(|(lang, model)| NumberedModel { lang, model });
-        let members: Vec<NumberedModel> = numbered.filter(|own| belongs(&own.model)).collect();
-        let expected = members.iter().filter(|own| usize::from(own.lang) < expected).count();
+/// An alphabet and its languages, before they are made a [`Family`].
+struct Group {
+    alphabet: Alphabet,
+    models: Vec<NumberedModel>,
+}
 
-        let mut starts_symbol = [false; 256];
-        for symbol in alphabet.characters() {
-            starts_symbol[usize::from(symbol.encode_utf8(&mut [0; 4]).as_bytes()[0])] = true;
+fn numbered(models: &[Model]) -> impl Iterator<Item = NumberedModel> {
+    (0..).zip(models.iter().cloned()).map(|(lang, model)| NumberedModel { lang, model })
+}
+
+impl Group {
+    /// `alphabet` with those of `models` that know it, which may be none.
+    fn of_knowing(models: &[Model], alphabet: &Alphabet) -> Self {
+        let models = numbered(models).filter(|own| knows(&own.model, alphabet)).collect();
+        Self { alphabet: alphabet.clone(), models }
+    }
+
+    /// One group for each alphabet that the files of `models` list.
+    fn by_alphabet(models: &[Model]) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        for own in numbered(models) {
+            for alphabet in own.model.alphabets() {
+                match groups.iter_mut().find(|group| group.alphabet == *alphabet) {
+                    Some(group) => group.models.push(own.clone()),
+                    None => {
+                        groups.push(Self { alphabet: alphabet.clone(), models: vec![own.clone()] })
+                    }
+                }
+            }
         }
-        let is_kindred = |other: &&Alphabet| alphabet.symbols().iter().any(|&c| other.contains(c));
-        let kindred = alphabets.iter().copied().filter(is_kindred).flat_map(Alphabet::characters);
-        let earlier = alphabets.iter().take_while(|&&other| other != alphabet);
+        groups
+    }
+
+    /// The index of the first of `groups` whose alphabet shares a symbol with this group's.
+    fn first_kindred(&self, groups: &[Self]) -> usize {
+        groups.iter().position(|other| are_kindred(&self.alphabet, &other.alphabet)).unwrap_or(0)
+    }
+
+    /// The letters that make this group national beside the `first` alphabet of its script. There
+    /// are none unless both alphabets are letters, and all that this one adds lie beyond ASCII.
+    fn own_letters(&self, first: &Alphabet) -> Vec<char> {
+        let own: Vec<char> = self.alphabet.characters().filter(|&c| !first.contains(c)).collect();
+        let are_letters = self.alphabet.keeps_case() && first.keeps_case();
+        if are_letters && !own.iter().any(char::is_ascii) { own } else { Vec::new() }
+    }
+}
+
+fn are_kindred(alphabet: &Alphabet, other: &Alphabet) -> bool {
+    alphabet.symbols().iter().any(|&c| other.contains(c))
+}
+
+/// Makes a family of each of `groups`, with the common families first. The languages whose numbers
+/// are under `expected` are the expected ones. Unless `allows_national`, every family is common.
+fn families(groups: Vec<Group>, expected: usize, allows_national: bool) -> Vec<Family> {
+    let own_letters_of = |group: &Group| match allows_national {
+        true => group.own_letters(&groups[group.first_kindred(&groups)].alphabet),
+        false => Vec::new(),
+    };
+    let own_letters: Vec<_> = groups.iter().map(own_letters_of).collect();
+    let mut sorted: Vec<_> = groups.into_iter().zip(own_letters).collect();
+    sorted.sort_by_key(|(_, own_letters)| !own_letters.is_empty());
+    let common = sorted.partition_point(|(_, own_letters)| own_letters.is_empty());
+    let (groups, own_letters): (Vec<_>, Vec<_>) = sorted.into_iter().unzip();
+
+    let family = |(number, own_letters): (usize, Vec<char>)| {
+        let group = &groups[number];
+        let Group { alphabet, models } = group;
+        let expected = models.iter().filter(|own| usize::from(own.lang) < expected).count();
+        let mut starts_symbol = [false; 256];
+        let mut opening_bytes = Vec::new();
+        for symbol in alphabet.characters() {
+            let byte = symbol.encode_utf8(&mut [0; 4]).as_bytes()[0];
+            if !std::mem::replace(&mut starts_symbol[usize::from(byte)], true) {
+                opening_bytes.push(byte);
+            }
+        }
+        let script = group.first_kindred(&groups);
+        let kindred =
+            groups[..common].iter().filter(|other| are_kindred(alphabet, &other.alphabet));
+        let kindred_characters = kindred.flat_map(|other| other.alphabet.characters());
+        let noise_group = if number < common { group } else { &groups[script] };
         Family {
             alphabet: alphabet.clone(),
-            expected: expected.max(1).min(members.len()),
-            models: members,
-            script: alphabets.iter().position(is_kindred).unwrap_or(0),
+            expected: expected.max(1).min(models.len()),
+            models: models.clone(),
+            script,
             starts_symbol,
-            opening_bytes: (0..=u8::MAX).filter(|&byte| starts_symbol[usize::from(byte)]).collect(),
-            first_slot: earlier.copied().map(slots).sum(),
-            strays: kindred.filter(|&c| !alphabet.contains(c)).collect(),
+            opening_bytes,
+            first_slot: groups[..number].iter().map(|earlier| slots(&earlier.alphabet)).sum(),
+            strays: kindred_characters.filter(|&c| !alphabet.contains(c)).collect(),
+            own_letters,
+            noise_letters: noise_group.alphabet.len(),
             pairs: OnceLock::new(),
             lexicon: OnceLock::new(),
             spellings: OnceLock::new(),
         }
     };
-    alphabets.iter().map(family).collect()
+    own_letters.into_iter().enumerate().map(family).collect()
 }

@@ -5,6 +5,8 @@
 //! its own *symbols*. A score is the log of the odds of a word against "not language", which is
 //! random letters.
 
+use std::sync::OnceLock;
+
 use crate::base::{Alphabet, Eighths, text};
 use crate::kernel::LANES;
 use crate::model::dictionary::{Dictionary, Hash, Role};
@@ -33,8 +35,9 @@ pub struct Lexicon {
     fixed: Vec<char>,
     /// The code of each ASCII character that is a letter.
     ascii: [Option<u16>; 128],
-    /// For each model and code: the model's symbol, and the cost of the letter's accent.
-    symbols: Vec<Vec<(u8, u8)>>,
+    /// For each model and code: the model's symbol, and the cost of the letter's accent. A model's
+    /// list is made on first use.
+    symbols: Vec<OnceLock<Vec<(u8, u8)>>>,
     /// For each model: whether it is *aligned*. The letters of an aligned model are the alphabet,
     /// in order, and are few enough for one vector to hold all shifts.
     aligned: Vec<bool>,
@@ -43,19 +46,16 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    /// `numbered` are the models of the family, each with its number in the run.
-    pub fn new(alphabet: &Alphabet, numbered: &[NumberedModel]) -> Self {
+    /// `numbered` are the models of the family, each with its number in the run. Noise is drawn
+    /// from `noise_letters` letters, if the alphabet is one of letters.
+    pub fn new(alphabet: &Alphabet, noise_letters: usize, numbered: &[NumberedModel]) -> Self {
         let ring = Some(alphabet).filter(|alphabet| alphabet.keeps_case());
         let moved = ring.map_or(&[][..], Alphabet::symbols);
         let models = || numbered.iter().map(|own| &own.model);
         let mut fixed: Vec<char> = models().flat_map(Model::letters).map(|l| l.char).collect();
-        fixed.sort_unstable();
+        // Each model's letters are sorted, and the stable sort merges such runs quickly.
+        fixed.sort();
         fixed.dedup();
-        let symbols_of = |model: &Model| {
-            let spell =
-                |&c| model.letter(c).map_or((1, UNKNOWN_LETTER as u8), |l| (l.symbol, l.extra));
-            moved.iter().chain(&fixed).map(spell).collect()
-        };
         let is_aligned = |model: &Model| {
             let is_in_place =
                 |(&c, symbol)| model.letter(c) == Some(Letter { char: c, symbol, extra: 0 });
@@ -67,15 +67,22 @@ impl Lexicon {
             aligned: models().map(is_aligned).collect(),
             ring: ring.cloned(),
             ring_len: moved.len() as u32,
-            symbols: models().map(symbols_of).collect(),
+            symbols: models().map(|_| OnceLock::new()).collect(),
             fixed,
             ascii: [None; 128],
-            letter_noise: noise_cost(ring.map_or(26, Alphabet::len)),
+            letter_noise: noise_cost(ring.map_or(26, |_| noise_letters)),
         };
         lexicon.ascii = std::array::from_fn(|c| {
             lexicon.look_up(char::from(c as u8)).map(|(code, _)| code as u16)
         });
         lexicon
+    }
+
+    /// For each code: the symbol that `model` has for the letter, and the cost of its accent.
+    fn symbols_of(&self, model: &Model) -> Vec<(u8, u8)> {
+        let moved = self.ring.as_ref().map_or(&[][..], Alphabet::symbols);
+        let spell = |&c| model.letter(c).map_or((1, UNKNOWN_LETTER as u8), |l| (l.symbol, l.extra));
+        moved.iter().chain(&self.fixed).map(spell).collect()
     }
 
     /// Whether the letters of every model are the alphabet, in order, and fit one vector.
@@ -135,7 +142,7 @@ impl<'a> Tables<'a> {
     #[inline]
     pub fn new(model: &'a Model, lexicon: &'a Lexicon, index: usize) -> Self {
         Self {
-            symbols: &lexicon.symbols[index],
+            symbols: lexicon.symbols[index].get_or_init(|| lexicon.symbols_of(model)),
             spaced: model.spaced(),
             joined: model.joined(),
             dictionary: model.dictionary(),

@@ -76,7 +76,8 @@ impl Scorer<'_> {
         let mut unknown_letters = shape.letters;
         let mut best_score = Eighths::MIN;
         // Each script pays for the words that are written in it.
-        let scripts = self.languages.scripts().filter(|(_, family)| !family.models.is_empty());
+        let scripts =
+            self.languages.scripts_of(text).filter(|(_, family)| !family.models.is_empty());
         for (number, family) in scripts {
             if number == 0 || family.occurs_in(text) {
                 let words = self.reader.words(family, text);

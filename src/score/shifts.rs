@@ -3,8 +3,9 @@
 use crate::base::Fine;
 
 /// A set of Caesar's keys, as one set of shifts for each of a run's alphabets, in order. All
-/// built-in languages together have three alphabets, so that many sets need no allocation.
-pub type KeySet = smallvec::SmallVec<[ShiftSet; 3]>;
+/// built-in languages together have four common alphabets, so that many sets need no allocation.
+/// The list may end before the national alphabets.
+pub type KeySet = smallvec::SmallVec<[ShiftSet; 4]>;
 
 /// Bit `s` is set if the set holds shift `s`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

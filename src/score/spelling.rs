@@ -11,6 +11,11 @@ use crate::model::{BOUNDARY, Model};
 /// The most letters that an alphabet may have. That many lanes fill two vectors.
 pub const MOST_LETTERS: usize = 64;
 
+/// Whether `alphabet` is one of letters that are few enough for a [`Spelling`].
+pub fn is_spelled(alphabet: &Alphabet) -> bool {
+    alphabet.keeps_case() && alphabet.len() <= MOST_LETTERS
+}
+
 /// One letter of a ciphertext.
 #[derive(Clone, Copy, Debug)]
 pub struct CipherLetter {

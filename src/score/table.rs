@@ -100,18 +100,18 @@ impl WordTable {
 }
 
 impl Scorer<'_> {
-    /// The width of row that `text` needs: the slots of the first family if the text has no other
-    /// family's symbols, and otherwise all slots.
-    pub fn slots_for(&self, text: &[u8]) -> usize {
-        let mut later = self.languages.families[1..].iter();
-        match later.any(|family| family.occurs_in(text)) {
-            true => self.languages.slots(),
-            false => self.languages.families[0].alphabet.len().next_multiple_of(LANES),
-        }
+    /// The width of row that `text` needs: up to the last slot of the family of `key`, and of each
+    /// common family whose symbols the text has.
+    pub fn slots_for(&self, text: &[u8], key: Key) -> usize {
+        let later = self.languages.common().iter().skip(usize::from(key.family) + 1);
+        let last = later.rev().find(|family| family.occurs_in(text));
+        last.unwrap_or(self.languages.family(key)).end_slot()
     }
 
     /// Reads `text` into `table`, with rows of `width` slots. Each family reads the text in
     /// language number `lang` if the family has that language, and otherwise in its first language.
+    /// A national family reads the text only if it has that language, and then does so in place of
+    /// the other families of its script.
     ///
     /// This may replace the group of messages that [`Scorer::rows`] has loaded.
     pub fn read_words(&mut self, text: &[u8], lang: u8, width: usize, table: &mut WordTable) {
@@ -138,7 +138,13 @@ impl Scorer<'_> {
         if !first_family.alphabet.keeps_case() && !self.languages.families.iter().any(has_words) {
             return self.add_tokens(first_family, text, table);
         }
-        for (number, family) in self.languages.numbered() {
+        let national =
+            self.languages.national_of(lang).filter(|(_, family)| family.end_slot() <= width);
+        let is_replaced = |family: &Family| {
+            national.is_some_and(|(_, national)| national.script == family.script)
+        };
+        let common = (0..).zip(self.languages.common()).filter(|(_, family)| !is_replaced(family));
+        for (number, family) in common.chain(national) {
             if has_words(family) && family.occurs_in(text) {
                 self.add_words(number, family.model_of(lang), text, table);
             }
@@ -154,7 +160,7 @@ impl Scorer<'_> {
         lang: u8,
         table: &mut WordTable,
     ) -> u8 {
-        let width = if key.family == 0 { self.slots_for(text) } else { self.languages.slots() };
+        let width = self.slots_for(text, key);
         self.read_words(text, lang, width, table);
         let shifts_of = |(number, family): (u8, &Family)| {
             let first = self.languages.slot(Key::caesar(number, 0));

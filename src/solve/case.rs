@@ -3,6 +3,7 @@
 //!
 //! Asking for confidence adds candidates only after the choice, so it never changes a text.
 
+use super::candidate::Kind;
 use super::cascade::is_prose;
 use super::decide::{Decision, decide};
 use super::findings::Known;
@@ -17,6 +18,7 @@ use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
 use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
+use crate::tuning::pairs::ENOUGH;
 use crate::tuning::spans::MOST_FOR_A_CRIB;
 
 /// One message on its way to a decision.
@@ -130,8 +132,13 @@ impl Solver<'_> {
     #[inline]
     fn choose(&mut self, case: &Case, terms: &mut Terms) -> Answer {
         let mut decision = self.weigh(case, terms);
-        // Prose that no candidate explains may be in a language that has not been read.
-        if decision.choice.is_none()
+        // Prose that no candidate explains may be in a language that has not been read. So may
+        // prose that a shift explains poorly.
+        let is_poor = |number: usize| {
+            let chosen = &self.proposer.candidates.list[number];
+            chosen.key.shift != 0 && chosen.kind == Kind::Shift && chosen.score < ENOUGH
+        };
+        if decision.choice.is_none_or(is_poor)
             && is_prose(case.text.bytes)
             && terms.prior.outlook.languages != *case.all_languages
         {

@@ -21,7 +21,7 @@ pub struct Gains {
 /// The evidence for every key of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
-    /// The gains of each family, without what the cribs earn.
+    /// The gains of each common family, without what the cribs earn.
     pub families: Vec<Gains>,
     /// The cribs that were found, each with its key.
     pub cribs: Finds,
@@ -30,7 +30,7 @@ pub struct Evidence {
 impl Evidence {
     /// Forgets the last text, and finds the cribs of `text`. The caller then fills in the gains.
     pub fn begin(&mut self, config: &Config, text: &[u8]) {
-        self.families.resize_with(config.languages.families.len(), Gains::default);
+        self.families.resize_with(config.languages.common().len(), Gains::default);
         for gains in &mut self.families {
             gains.shifts.clear();
             gains.spaced_letters = 0;

@@ -5,7 +5,7 @@
 //! of the other messages. `context/sample.rs` picks the messages and adds up the observations.
 
 use super::candidate::{Candidate, Candidates, Kind};
-use super::cascade::is_prose;
+use super::cascade::{is_fluent, is_prose};
 use super::context::{Extent, Observation, is_in_opening, sampled};
 use super::decide::{Decision, decide};
 use super::findings::Known;
@@ -17,9 +17,7 @@ use super::solver::{Solution, Solver};
 use super::spans::has_markup;
 use super::verdict::{Detail, Standing, Text, Texts};
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
-use crate::tuning::context::{
-    EXPECTED_BYTE, MOST_FOR_ONE_NAME, OBSERVED, SAMPLED_BYTES, UNEXPECTED_SPAN,
-};
+use crate::tuning::context::{MOST_FOR_ONE_NAME, OBSERVED, SAMPLED_BYTES, UNEXPECTED_SPAN};
 use crate::tuning::pairs::ENOUGH;
 
 /// How much of its message `candidate` says is shifted.
@@ -111,7 +109,8 @@ impl<'a> Solver<'a> {
     }
 
     /// Proposes the shifts of a sampled `text`, and returns the prior that they were read under.
-    /// Prose that the expected languages do not explain is read again in all languages.
+    /// Prose that the expected languages do not explain is read again in all languages, and so is
+    /// prose in a language that has a national alphabet too.
     fn propose_sampled_shifts(&mut self, text: &[u8]) -> Prior<'a> {
         let config = self.config;
         // The sample is to show whether there are spans and plain markup, so it assumes neither.
@@ -120,10 +119,10 @@ impl<'a> Solver<'a> {
         let expected_languages = self.proposer.cascade.expected_languages;
         let mut prior = Prior::alone(Outlook { languages: expected_languages, ..outlook });
         self.proposer.propose_shifts(text, &Known::default(), &prior);
-        let enough = ENOUGH + EXPECTED_BYTE * text.len() as Eighths;
-        if self.proposer.candidates.best_shift().is_some_and(|best| best.score < enough)
-            && is_prose(text)
-        {
+        let is_doubtful = |best: Candidate| {
+            !is_fluent(best.score, text) || config.languages.has_second_number(best.lang)
+        };
+        if self.proposer.candidates.best_shift().is_some_and(is_doubtful) && is_prose(text) {
             prior.outlook.languages = outlook.languages;
             self.proposer.propose_shifts(text, &Known::default(), &prior);
         }

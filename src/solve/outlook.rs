@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::base::{Eighths, bits};
 use crate::config::Config;
 use crate::recipe::Rule;
-use crate::score::LanguageCosts;
+use crate::score::{Family, LanguageCosts};
 use crate::tuning::context::{EXPECTED_SPAN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN};
 
 /// What the user and a sample of the input say of one message.
@@ -14,6 +14,8 @@ use crate::tuning::context::{EXPECTED_SPAN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPEC
 pub struct Outlook<'a> {
     /// What it costs to suppose each language.
     pub languages: LanguageCosts,
+    /// A bit for each language number, which is set if a sampled message was in that language.
+    pub seen_languages: u32,
     /// How many sampled messages were surely plain.
     pub plain: u32,
     /// How many sampled messages were surely shifted in part.
@@ -47,6 +49,7 @@ impl<'a> Outlook<'a> {
     pub fn alone(config: &Config, given: &'a [Rule]) -> Self {
         Self {
             languages: config.languages.costs,
+            seen_languages: 0,
             plain: 0,
             partial: 0,
             whole: 0,
@@ -65,6 +68,12 @@ impl<'a> Outlook<'a> {
     pub(super) fn plain_odds(&self) -> Eighths {
         let log = |count: u32| bits::choice_cost((count as usize + 1).min(128));
         2 * (log(self.plain) - log(RAREST_SHIFTS * self.whole)).max(0)
+    }
+
+    /// Whether a sampled message was in a language of `family`, and texts are still read in it.
+    pub fn has_seen(&self, family: &Family) -> bool {
+        let mut langs = family.models.iter().map(|own| own.lang);
+        langs.any(|lang| self.seen_languages >> lang & 1 != 0 && self.languages.get(lang).is_some())
     }
 
     /// Whether the sample has too few shifted messages for letter pairs alone to be believed.

@@ -161,7 +161,7 @@ impl<'a> Pooler<'a> {
                 break;
             }
         }
-        sample.truncate(SAMPLE_BYTES);
+        sample.truncate(crate::base::text::safe_cut(&sample, SAMPLE_BYTES.min(sample.len())));
         sample
     }
 
@@ -223,8 +223,12 @@ impl<'a> Pooler<'a> {
             is_contest: true,
         };
         cascade.rescorer.propose(scorer, &pool.sample, request, candidates);
+        cascade.add_national(scorer, &pool.sample, prior, candidates);
+        let languages = &self.config.languages;
+        let is_national = |best: Candidate| languages.family(best.key).is_national();
         // The sample is only the start of the input, and the pairs have seen all of it.
         if let PairOutcome::Settled(key, margin) = finding
+            && !candidates.best_shift().is_some_and(is_national)
             && candidates.noise <= 0
         {
             let score = (margin * Fine::from(BIT) / FINE_BIT).min(1 << 16) as Eighths;

@@ -78,12 +78,15 @@ impl<'a> Proposer<'a> {
         prior.keep_allowed(config, candidates);
     }
 
-    /// Replaces the candidates with every shift of `text`, however hopeless.
-    pub fn propose_every_shift(&mut self, text: &[u8], prior: &Prior) {
-        let keys = self
-            .config
-            .languages
-            .shifts_where(|_, family| !family.models.is_empty() && family.occurs_in(text));
+    /// Replaces the candidates with every shift of `text`, however hopeless. A national alphabet
+    /// is listed only if the `chosen` key is one of its own, or if the text has its own letters.
+    pub fn propose_every_shift(&mut self, text: &[u8], chosen: Key, prior: &Prior) {
+        let keys = self.config.languages.shifts_where(|number, family| {
+            let is_in_question = number == chosen.family || family.has_own_letters(text);
+            !family.models.is_empty()
+                && family.occurs_in(text)
+                && (!family.is_national() || is_in_question)
+        });
         let finds = &self.config.find_cribs(text);
         let request =
             Request { keys: &keys, finds, languages: prior.outlook.languages, is_contest: false };

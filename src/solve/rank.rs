@@ -49,7 +49,7 @@ impl Solver<'_> {
         let has_shifts = config.has_shifts(&config.given);
         self.proposer.candidates.clear();
         if has_shifts {
-            self.proposer.propose_every_shift(message.bytes, prior);
+            self.proposer.propose_every_shift(message.bytes, chosen.key, prior);
         }
         let candidates = &mut self.proposer.candidates;
         // A message without letters still lists every shift, all with one score.

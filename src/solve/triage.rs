@@ -13,6 +13,7 @@ use crate::base::Eighths;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
+use crate::tuning::context::DEAREST_LANGUAGE;
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
 use crate::tuning::spans::MOST_FOR_A_CRIB;
 
@@ -173,6 +174,26 @@ impl<'a> Triage<'a> {
         };
         for (needs, verdict) in needs.iter_mut().zip(verdicts).take(count) {
             needs.is_open |= verdict.standing == Standing::Unsure;
+        }
+
+        // The quick steps may have taken a shift over a national alphabet for a common one, which
+        // gets most letters right. Before the sample has shown an alphabet, only the messages of
+        // the opening are doubted, and those that are alone and in a language that has one.
+        let languages = &self.config.languages;
+        let is_seen = languages.national().any(|(_, family)| outlook.has_seen(family));
+        let is_likely = |lang| outlook.languages.get(lang).is_some_and(|c| c <= DEAREST_LANGUAGE);
+        let is_possible = (input.is_alone || messages.start < input.opening)
+            && languages.national().any(|(_, family)| is_likely(family.models[0].lang));
+        if is_seen || is_possible {
+            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
+                let is_doubted = match verdict.key.shift {
+                    _ if verdict.standing == Standing::Blank || verdict.key.is_planned => false,
+                    _ if languages.family(verdict.key).is_national() => false,
+                    0 => is_seen && outlook.whole > outlook.plain,
+                    _ => is_seen || !input.is_alone || languages.has_second_number(verdict.lang),
+                };
+                needs.is_open |= is_doubted;
+            }
         }
 
         // A shift that is not among the given keys cannot stand.

@@ -162,7 +162,7 @@ fn a_surveys_advice_runs_and_comes_to_an_end() {
     let texts = [
         format!("{LAMP}, and then {}", encrypt("the butler burns the will today", 13)),
         russian.to_owned(),
-        format!("{russian}\n{FERRY}\nΤο πλοίο φεύγει το μεσημέρι"),
+        format!("{russian}\n{FERRY}\nՆավը մեկնում է կեսօրին"),
         encrypt_over(&symbols, LAMP, 47),
         "qzxvkpwjjrbxqwvkzzqjxkvbwpfqzj".to_owned(),
     ];

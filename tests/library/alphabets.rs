@@ -140,8 +140,8 @@ fn bad_alphabets_are_refused_by_name() {
         assert!(error.contains(cause), "{error}");
     }
     let mut options = Options::default();
-    options.alphabet = "αβγδ".parse().ok();
-    assert!(Cracker::new(&options).unwrap_err().to_string().contains("αβγδ"));
+    options.alphabet = "աբգդ".parse().ok();
+    assert!(Cracker::new(&options).unwrap_err().to_string().contains("աբգդ"));
     (options.alphabet, options.digits) = ("ascii94".parse().ok(), Digits::Rot5);
     assert!(Cracker::new(&options).unwrap_err().to_string().contains("digits"));
 }

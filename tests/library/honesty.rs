@@ -47,7 +47,7 @@ fn an_answer_that_is_only_partly_right_is_doubted() {
     }
     let is_sure = |text| crack(&encrypt(text, 3)).confidence >= 0.9;
     assert!(is_sure("so_good_to_see_you") && !is_sure("sooooooo_good_to_see_you"));
-    assert!(crack("Το τρένο φεύγει στις 8, ok").confidence < 0.5);
+    assert!(crack("Գնացքը մեկնում է ժամը 8, ok").confidence < 0.5);
     assert!(crack("The café opens at nine, мир").confidence > 0.99);
 }
 

@@ -8,6 +8,7 @@ mod honesty;
 mod layers;
 mod long_keys;
 mod models;
+mod national;
 mod options;
 mod pipeline;
 #[path = "../support/reference.rs"]

@@ -1,7 +1,7 @@
 //! Training, and the model file.
 
 use decaesar::Model;
-use decaesar::internal::{Counts, TrainOptions};
+use decaesar::internal::{Counts, ModelSize, TrainOptions};
 use fastrand::Rng;
 
 use crate::cracker;
@@ -15,7 +15,7 @@ fn version_1() -> Vec<u8> {
 fn train(name: &str, lines: &[String]) -> Result<Vec<u8>, decaesar::Error> {
     let mut counts = Counts::default();
     lines.iter().for_each(|line| counts.add_text(line.as_bytes()));
-    counts.finish(&TrainOptions { name, alphabet: None, compact: false })
+    counts.finish(&TrainOptions { name, alphabet: None, size: ModelSize::Full })
 }
 
 #[test]
@@ -93,8 +93,11 @@ fn a_model_of_symbols_leaves_the_spans_of_letters_alone() {
     let mut counts = Counts::default();
     held_out("en-sentences").iter().for_each(|line| counts.add_text(line.as_bytes()));
     let alphabet = "ascii94".parse().ok();
-    let file =
-        counts.finish(&TrainOptions { name: "sym", alphabet: alphabet.as_ref(), compact: false });
+    let file = counts.finish(&TrainOptions {
+        name: "sym",
+        alphabet: alphabet.as_ref(),
+        size: ModelSize::Full,
+    });
     let mut models = Model::builtin("en").unwrap();
     models.push(Model::from_bytes(file.unwrap()).unwrap());
     let cracker = cracker(|options| (options.lang, options.spans) = (models.clone(), true));

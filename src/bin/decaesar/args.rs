@@ -177,8 +177,8 @@ pub struct InputArgs {
 pub struct CipherArgs {
     /// Try only these languages, such as en or de,fr
     ///
-    /// The languages are en, de, es, fr, it, la, nl, pt and ru. By default all are tried, and
-    /// English is expected. With auto, all are equally likely.
+    /// The languages are cs, da, de, el, en, es, fi, fr, id, it, la, nl, pl, pt, ru, sv, tr and uk.
+    /// By default all are tried, and English is expected. With auto, all are equally likely.
     #[arg(long, value_name = "CODES")]
     pub lang: Option<String>,
     /// Use a model from `decaesar train`, beside any languages in --lang; repeatable
@@ -186,13 +186,15 @@ pub struct CipherArgs {
     pub model: Vec<PathBuf>,
     /// Shift over this alphabet; by default over each language's own
     ///
-    /// Give latin, ru32, ru33, ascii94 (or rot47) or ascii95, or the letters themselves in order.
+    /// Give latin, ru32, ru33, ascii94 (or rot47) or ascii95; a language's own alphabet by its
+    /// code (da, el, es, fi, pl, sv, tr, uk); or the letters themselves in order.
     #[arg(long, value_name = "LETTERS")]
     pub alphabet: Option<Alphabet>,
     /// Try these ciphers, with commas between, or auto for all; by default caesar
     ///
     /// The ciphers are caesar, rot13, ascii94, ascii95, bytes, xor, repeating-xor, affine, atbash,
-    /// progressive, vigenere, vigenere-chars, beaufort, autokey, substitution and railfence.
+    /// progressive, vigenere, vigenere-chars, beaufort, autokey, substitution, railfence, space27
+    /// and alnum36.
     #[arg(long, value_name = "NAMES")]
     pub cipher: Option<String>,
     /// Use this known key of the cipher: such as 3, 0x17 for xor, 5,8 for affine, or OAK

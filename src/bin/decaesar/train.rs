@@ -1,6 +1,6 @@
 //! `decaesar train`: making a language model from the user's own text.
 
-use decaesar::internal::{Counts, Note, ReadOptions, TrainOptions, describe, read_all};
+use decaesar::internal::{Counts, ModelSize, Note, ReadOptions, TrainOptions, describe, read_all};
 
 use crate::args::TrainArgs;
 use crate::failure::{Failure, Outcome};
@@ -31,7 +31,7 @@ pub fn run(args: TrainArgs) -> Outcome {
     let stem = args.output.file_stem().unwrap_or_default().to_string_lossy();
     let name = args.name.as_deref().unwrap_or(&stem[..stem.floor_char_boundary(MOST_NAME_BYTES)]);
     let model = counts
-        .finish(&TrainOptions { name, alphabet: args.alphabet.as_ref(), compact: false })
+        .finish(&TrainOptions { name, alphabet: args.alphabet.as_ref(), size: ModelSize::Full })
         .map_err(|error| Failure::Io(format!("{}: {error}", args.output.display())))?;
     OutputFile::uncompressed(&args.output, listing.is_private())
         .and_then(|mut file| file.write(&model, Style::Plain).and_then(|()| file.finish(|| true)))

@@ -11,10 +11,10 @@ const TELLING_BYTES: usize = 1024;
 /// What is wrong with `text`, if the run's languages know fewer than half of its letters, or if
 /// much of the text is not UTF-8.
 ///
-/// The flaw is [`Flaw::Language`] if the last unknown letter is Latin or Russian, which some
+/// The flaw is [`Flaw::Language`] if the last unknown letter is Latin, Greek or Cyrillic, which some
 /// built-in language would know, and otherwise [`Flaw::Script`].
 pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
-    let families = &languages.families;
+    let families = languages.common();
     let text = &text[..text::safe_cut(text, text.len().min(TELLING_BYTES))];
     if text.is_ascii() && families[0].starts_symbol[usize::from(b'e')] {
         return None;
@@ -36,7 +36,9 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
         }
     }
     (unknown > known).then_some(match last_unknown {
-        'A'..='z' | 'А'..='я' | 'Ё' | 'ё' => Flaw::Language,
+        'A'..='z' | 'А'..='я' | 'Ё' | 'ё' | 'Ά'..='ώ' | 'Є'..='Ї' | 'є'..='ї' => {
+            Flaw::Language
+        }
         _ => Flaw::Script,
     })
 }

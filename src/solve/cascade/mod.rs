@@ -11,10 +11,12 @@
 //! needs. A step settles a key or proposes candidates, and no step decides.
 //!
 //! `first_pass.rs` takes a batch through the first two steps, and `slow_path.rs` takes the messages
-//! that are left through the last two. `steps.rs` proposes the shifts of a single message.
+//! that are left through the last two. `steps.rs` proposes the shifts of a single message, and
+//! `national.rs` adds the shifts over national alphabets, which those steps do not see.
 
 mod first_pass;
 mod kin;
+mod national;
 mod read;
 mod rescore;
 mod sample;
@@ -23,6 +25,7 @@ mod slow_path;
 mod standing;
 mod steps;
 
+pub use national::is_fluent;
 pub use rescore::{JUDGED_BYTES, Request, Rescorer};
 pub use screen::{PairOutcome, narrow};
 pub use slow_path::FirstPass;

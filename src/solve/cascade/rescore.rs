@@ -66,7 +66,7 @@ impl Rescorer {
         }
         if families.count() > 1 {
             credit_other_scripts(languages, &mut candidates.list);
-            merge_equal_plaintexts(languages, text, &mut candidates.list);
+            merge_equal_plaintexts(languages, &costs, text, &mut candidates.list);
         }
         let family = candidates.best_shift().map_or(0, |best| best.key.family);
         candidates.noise = noise::score(languages, family, text);
@@ -90,10 +90,25 @@ fn credit_other_scripts(languages: &Languages, list: &mut [Candidate]) {
     }
 }
 
-/// Keeps one candidate for each plaintext of `text`. Within a script, the first alphabet that gives
-/// the plaintext is kept. Between scripts, the candidate with the better score is kept.
-fn merge_equal_plaintexts(languages: &Languages, text: &[u8], list: &mut Vec<Candidate>) {
+/// Keeps one candidate for each plaintext of `text`. Within a language, the first alphabet that
+/// gives the plaintext is kept. Between languages, the candidate with the better score is kept.
+/// Within a script, that score pays the `costs` of its language first.
+fn merge_equal_plaintexts(
+    languages: &Languages,
+    costs: &LanguageCosts,
+    text: &[u8],
+    list: &mut Vec<Candidate>,
+) {
     let script_of = |candidate: &Candidate| languages.family(candidate.key).script;
+    let net_score =
+        |candidate: &Candidate| candidate.score - costs.get(candidate.lang).unwrap_or(0);
+    let is_better = |next: &Candidate, kept: &Candidate| match next.lang {
+        _ if script_of(next) != script_of(kept) => next.score > kept.score,
+        lang if lang == kept.lang => false,
+        // Plain text is in no alphabet of its own.
+        lang if languages.first_number(lang) == kept.lang && kept.is_plain() => false,
+        _ => net_score(next) > net_score(kept),
+    };
     let plaintext = |key: Key| {
         let alphabet = &languages.family(key).alphabet;
         text::chars(text)
@@ -110,9 +125,7 @@ fn merge_equal_plaintexts(languages: &Languages, text: &[u8], list: &mut Vec<Can
                 && plaintext(other.key).eq(plaintext(next.key))
         };
         match kept.iter_mut().find(is_twin).map(|(_, twin)| twin) {
-            Some(twin) if script_of(twin) != script_of(&next) && next.score > twin.score => {
-                *twin = next
-            }
+            Some(twin) if is_better(&next, twin) => *twin = next,
             Some(_) => {}
             None => kept.push((letter, next)),
         }

@@ -244,7 +244,7 @@ impl<'a> Sampler<'a> {
             cribs.suspects(config.kernel, texts.bytes, texts.messages, crib_steps, unseen);
         }
         unseen.retain(|&number| !config.find_cribs(texts.get(number as usize)).is_empty());
-        find_later_alphabets(&config.languages.families, texts, unseen);
+        find_later_alphabets(config.languages.common(), texts, unseen);
         unseen.sort_unstable();
         unseen.dedup();
         if !unseen.is_empty() {

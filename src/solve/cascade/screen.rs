@@ -1,5 +1,5 @@
 //! The third step of the cascade, the screen: all letter pairs of an excerpt, or of the whole
-//! message, in every alphabet.
+//! message, in every common alphabet.
 //!
 //! A key's *gain* is how far its pairs are ahead of "not language". A key is *in the running* if
 //! its gain is close to the best gain of its script.
@@ -55,7 +55,7 @@ pub struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(config: &'a Config) -> Self {
-        let tallies = config.languages.families.iter().map(|_| Tally::default()).collect();
+        let tallies = config.languages.common().iter().map(|_| Tally::default()).collect();
         Self { config, evidence: Evidence::default(), tallies, excerpt: Excerpt::default() }
     }
 
@@ -133,7 +133,7 @@ impl<'a> Screen<'a> {
     /// Settles a sentence by its middle, which belongs to the greater part if it has two keys.
     pub fn middle(&mut self, text: &[u8]) -> PairOutcome {
         let mut present =
-            self.config.languages.families.iter().filter(|family| family.occurs_in(text));
+            self.config.languages.common().iter().filter(|family| family.occurs_in(text));
         let Some(Family { alphabet: first, script, .. }) = present.next() else {
             return PairOutcome::Open;
         };
@@ -209,7 +209,7 @@ fn best_few(shifts: ShiftSet, gains: &[Fine]) -> ShiftSet {
 /// `caution` times as far behind.
 fn narrow_within(config: &Config, evidence: &Evidence, caution: Fine) -> PairOutcome {
     let languages = &config.languages;
-    let family_bests: SmallVec<[_; 3]> =
+    let family_bests: SmallVec<[_; 4]> =
         evidence.families.iter().map(|gains| gains.shifts.iter().copied().max()).collect();
     let mut keys = KeySet::new();
     // The key and the gain that are settled if that key turns out to be the only one in the

@@ -2,7 +2,7 @@
 //! message is tested for being encoded data, and then goes through the screen and the rescorer.
 
 use super::kin::differing_words;
-use super::rescore::Request;
+use super::rescore::{JUDGED_BYTES, Request};
 use super::screen::PairOutcome;
 use super::standing::{Leads, by_leads, by_pairs, first_verdict, is_prose};
 use super::steps::{Cascade, key_set_of};
@@ -111,6 +111,9 @@ impl Cascade<'_> {
             Route::Settled { shift, margin } => PairOutcome::Settled(Key::caesar(0, shift), margin),
             _ => self.screen_text(text),
         };
+        if !text.is_ascii() && self.settle_national(scorer, index, text, &finding, pass) {
+            return;
+        }
         if let PairOutcome::Settled(key, margin) = finding
             && let Some(verdict) = self.verdict_by_pairs(text, key, margin)
         {
@@ -123,7 +126,7 @@ impl Cascade<'_> {
             PairOutcome::Open if !self.config.has_digits(text) => candidates.clear(),
             PairOutcome::Open => self.propose_letterless(true, &mut candidates),
             PairOutcome::Settled(key, _) => {
-                let keys = key_set_of(key, self.config.languages.families.len());
+                let keys = key_set_of(key, self.config.languages.common().len());
                 self.rescore(scorer, text, keys, self.expected_languages, &mut candidates);
             }
             PairOutcome::Contenders(keys) => {
@@ -132,6 +135,34 @@ impl Cascade<'_> {
         }
         pass.record_candidates(index, text, &candidates, blank);
         self.candidates = candidates;
+    }
+
+    /// Gives message `index` its first verdict, if a national alphabet has keys for `text` that can
+    /// compete with the `finding` of the common alphabets. Returns whether there were such keys.
+    fn settle_national(
+        &mut self,
+        scorer: &mut Scorer,
+        index: usize,
+        text: &[u8],
+        finding: &PairOutcome,
+        pass: &mut FirstPass,
+    ) -> bool {
+        // The margin of a long text is cut to that of an excerpt, such as national pairs see.
+        let least_gain = match *finding {
+            PairOutcome::Settled(_, margin) => {
+                margin * text.len().min(JUDGED_BYTES) as Fine / text.len() as Fine / 2
+            }
+            _ => Fine::MIN,
+        };
+        let languages = self.expected_languages;
+        let Some(national) = self.national_keys(text, &languages, None, least_gain) else {
+            return false;
+        };
+        let mut candidates = std::mem::take(&mut self.candidates);
+        self.rescore_national(scorer, text, national, languages, &mut candidates);
+        pass.record_candidates(index, text, &candidates, Verdict::blank(self.config));
+        self.candidates = candidates;
+        true
     }
 
     /// Whether `text`, which came by this `route`, is encoded data whose words are not to be read.

@@ -5,17 +5,18 @@ use super::read::{Readings, is_exact, is_final};
 use super::rescore::{Request, Rescorer};
 use super::sample::Sampler;
 use super::screen::{PairOutcome, Screen};
-use crate::base::{Eighths, Message};
+use crate::base::{Eighths, Message, fine};
 use crate::config::Config;
 use crate::kernel::LANES;
 use crate::recipe::Key;
-use crate::score::{KeySet, LONGEST_TEXT, LanguageCosts, Scorer, ShiftSet, noise};
+use crate::score::{Excerpt, KeySet, LONGEST_TEXT, LanguageCosts, Scorer, ShiftSet, Tally, noise};
 use crate::solve::candidate::{Candidate, Candidates};
 use crate::solve::findings::Lanes;
 use crate::solve::prior::Prior;
 use crate::solve::verdict::Verdict;
 use crate::tuning::doubt::DRAWN_OUT;
 use crate::tuning::noise::{DIGITS_ALONE, ENCODED};
+use crate::tuning::pairs::BEYOND_DOUBT;
 
 /// The two steps that know only A to Z, and take many messages at a time.
 pub(super) struct LatinSteps<'a> {
@@ -34,6 +35,10 @@ pub struct Cascade<'a> {
     pub expected_languages: LanguageCosts,
     /// Working memory for the first pass.
     pub(super) candidates: Candidates,
+    /// Working memory for the letter pairs of a national alphabet.
+    pub(super) national_tally: Tally,
+    /// Working memory for the part of a long text whose national pairs are tallied.
+    pub(super) national_excerpt: Excerpt,
 }
 
 /// The set that has only `key`, in a run with this many `families`.
@@ -60,6 +65,8 @@ impl<'a> Cascade<'a> {
             rescorer: Rescorer::default(),
             expected_languages: languages.costs.up_to(0, languages.expected_models().len()),
             candidates: Candidates::default(),
+            national_tally: Tally::default(),
+            national_excerpt: Excerpt::default(),
         }
     }
 
@@ -142,12 +149,27 @@ impl<'a> Cascade<'a> {
         prior: &Prior,
         candidates: &mut Candidates,
     ) {
+        self.propose_common(scorer, text, prior, candidates);
+        self.add_national(scorer, text, prior, candidates);
+    }
+
+    /// Does what [`propose`](Self::propose) does, but only over the common alphabets.
+    fn propose_common(
+        &mut self,
+        scorer: &mut Scorer,
+        text: &[u8],
+        prior: &Prior,
+        candidates: &mut Candidates,
+    ) {
         let languages = prior.outlook.languages;
-        let families = &self.config.languages.families;
+        let families = self.config.languages.common();
         if let Some(lanes) = self.read_by_rows(scorer, text, &languages) {
             return self.propose_lanes(&lanes, &languages, text, None, candidates);
         }
-        let mut keys = match self.screen_text(text) {
+        let finding = self.screen_text(text);
+        let are_pairs_sure =
+            matches!(finding, PairOutcome::Settled(_, margin) if margin >= fine(BEYOND_DOUBT));
+        let mut keys = match finding {
             PairOutcome::Open => {
                 return self.propose_letterless(self.config.has_digits(text), candidates);
             }
@@ -156,17 +178,19 @@ impl<'a> Cascade<'a> {
         };
         let is_possible = |key: &Key| {
             let family = self.config.languages.family(*key);
-            usize::from(key.shift) < family.alphabet.len() && family.occurs_in(text)
+            !family.is_national()
+                && usize::from(key.shift) < family.alphabet.len()
+                && family.occurs_in(text)
         };
         for key in prior.favoured_keys().filter(is_possible) {
             keys[usize::from(key.family)].insert(key.shift);
         }
-        // All shifts of A to Z cost no more to score than one does.
-        if self.latin.is_some()
-            && text.len() <= LONGEST_TEXT
-            && text.is_ascii()
-            && !keys[0].is_empty()
-        {
+        // All shifts of A to Z cost no more to score than one does, unless a text has accents. The
+        // pairs know only the expected languages, so they may have ruled out the key of another.
+        let is_cheap = text.len() <= LONGEST_TEXT && text.is_ascii();
+        let may_be_misjudged =
+            !are_pairs_sure && languages.count() > self.expected_languages.count();
+        if self.latin.is_some() && (is_cheap || may_be_misjudged) && !keys[0].is_empty() {
             keys[0] = families[0].all_shifts();
         }
         self.rescore(scorer, text, keys, languages, candidates);
@@ -182,7 +206,7 @@ impl<'a> Cascade<'a> {
         languages: &LanguageCosts,
     ) -> Option<Lanes> {
         let is_simple = text.len() <= LONGEST_TEXT
-            && scorer.slots_for(text) == LANES
+            && scorer.slots_for(text, Key::default()) == LANES
             && self.config.find_cribs(text).is_empty();
         let readings = &mut self.latin.as_mut().filter(|_| is_simple)?.readings;
         let rows = scorer.rows.as_mut()?;

@@ -124,6 +124,9 @@ impl Counts {
         let count = |extent: Extent| u32::from(self.extents[extent as usize]);
         Outlook {
             languages: LanguageCosts(std::array::from_fn(cost)),
+            seen_languages: (0..MAX_MODELS)
+                .map(|lang| u32::from(self.langs[lang] > 0) << lang)
+                .sum(),
             plain: count(Extent::Plain),
             partial: count(Extent::Partial),
             whole: count(Extent::Whole),

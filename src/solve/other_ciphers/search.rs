@@ -130,7 +130,8 @@ impl<'s, 'a> Search<'s, 'a> {
             _ if text.has_spoilt_shape && !cipher.moves_bytes() => true,
             _ if text.is_reversed() && !text.sample().may_be_reversed(cipher) => true,
             Stage::Short => {
-                cipher.moves_bytes() && cipher != Cipher::Ascii94 && text.sample().keeps_spaces
+                let leaves_spaces = matches!(cipher, Cipher::Ascii94 | Cipher::Alnum36);
+                cipher.moves_bytes() && !leaves_spaces && text.sample().keeps_spaces
             }
             _ if self.judge.is_settled(FLUENT) => true,
             // Repeating XOR has no wider search, and nearly always leaves control characters.

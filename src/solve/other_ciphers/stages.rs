@@ -94,8 +94,8 @@ impl Search<'_, '_> {
         self.try_long_keys(texts)
     }
 
-    /// Ends the search if a bare shift already makes good prose of `message`. Only a shift of all
-    /// symbols could give such words too, so that cipher is still tried.
+    /// Ends the search if a bare shift already makes good prose of `message`. Only a shift that
+    /// takes in symbols or digits could give such words too, so those ciphers are still tried.
     fn settle_on_shift(&mut self, message: &Peeled) -> ControlFlow<()> {
         let Some(first) = message.parts.first() else { return ControlFlow::Break(()) };
         let Some(best) = self.judge.best() else { return ControlFlow::Break(()) };
@@ -114,7 +114,8 @@ impl Search<'_, '_> {
         let may_shift_symbols = !self.config.languages.families[0].alphabet.is_latin()
             || may_be_symbol_shift(first, shift.min(25));
         self.try_stage(message, Stage::Short, |cipher| {
-            may_shift_symbols && cipher == Cipher::Ascii94
+            (may_shift_symbols && cipher == Cipher::Ascii94)
+                || (shift != 0 && cipher == Cipher::Alnum36)
         });
         ControlFlow::Break(())
     }

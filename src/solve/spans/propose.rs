@@ -144,8 +144,7 @@ impl<'a> SpanProposer<'a> {
             tools.prior.keep_allowed(config, candidates);
         }
         let Some(whole) = candidates.best_shift() else { return };
-        let width =
-            if whole.key.family == 0 { tools.scorer.slots_for(text) } else { self.keys.len() };
+        let width = tools.scorer.slots_for(text, whole.key);
         let scored_holes: Vec<_> = holes
             .iter()
             .map(|hole| self.score_hole(&mut tools, text, hole, whole.lang, width))
