@@ -136,6 +136,13 @@ pub mod context {
     /// Messages are read in every language that costs no more than this. Each language takes time,
     /// so a dearer one is tried only for prose that the others do not explain.
     pub const DEAREST_LANGUAGE: Eighths = 8 * BIT;
+    /// A language has many accents if at least this share of its letters have one. Over nine in ten
+    /// sentences of 60 letters then have an accent, so a text in ASCII is seldom worth reading in
+    /// that language.
+    pub const MANY_ACCENTS: f32 = 0.045;
+    /// A user who names up to this many languages of one alphabet has reason to expect each. Among
+    /// more, the search for other ciphers spares a text in ASCII the languages with many accents.
+    pub const FEW_LANGUAGES: usize = 8;
     /// The least cost of supposing a span, where the user or the sample says that there are spans.
     /// A lower cost finds shorter spans, and more words that read well under some shift by chance.
     pub const EXPECTED_SPAN: Eighths = 10 * BIT;

@@ -91,7 +91,7 @@ impl Clues<'_> {
             if list.len() >= fewest {
                 let in_language =
                     |spelling| Letters { family: number, spelling, list: list.clone(), is_joined };
-                all.extend(family.spellings().iter().map(in_language));
+                all.extend(family.spellings(self.sample.is_ascii()).map(in_language));
             }
         }
         all

@@ -4,14 +4,15 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::builtin;
 use super::dictionary::{self, BUCKET_BYTES, Dictionary};
 use super::format::{self, Layout};
 use super::grams::Grams;
 use super::grams::Letter;
-use crate::base::{Alphabet, Error};
+use crate::base::{Alphabet, Error, weight};
+use crate::tuning::context::MANY_ACCENTS;
 
 /// The statistics of one language. Cloning is cheap.
 #[derive(Clone)]
@@ -22,6 +23,8 @@ struct Inner {
     bytes: Cow<'static, [u8]>,
     layout: Layout,
     is_built_in: bool,
+    /// The result of [`Model::has_many_accents`], which is worked out on first use.
+    has_many_accents: OnceLock<bool>,
 }
 
 /// A model with its number among the run's models.
@@ -55,7 +58,12 @@ impl Model {
     /// embedded table only when the table is used.
     fn open(bytes: Cow<'static, [u8]>) -> Result<Self, Error> {
         let layout = Layout::read(&bytes)?;
-        Ok(Self(Arc::new(Inner { is_built_in: matches!(bytes, Cow::Borrowed(_)), bytes, layout })))
+        let is_built_in = matches!(bytes, Cow::Borrowed(_));
+        Ok(Self::of(bytes, layout, is_built_in))
+    }
+
+    fn of(bytes: Cow<'static, [u8]>, layout: Layout, is_built_in: bool) -> Self {
+        Self(Arc::new(Inner { bytes, layout, is_built_in, has_many_accents: OnceLock::new() }))
     }
 
     /// The name that results carry in `lang`.
@@ -81,7 +89,7 @@ impl Model {
         layout.escape = layout.escape.saturating_add(extra);
         dictionary::raise(&mut bytes[layout.words.clone()], extra);
         edit(&mut bytes[layout.words.clone()]);
-        Self(Arc::new(Inner { bytes: Cow::Owned(bytes), layout, is_built_in: self.0.is_built_in }))
+        Self::of(Cow::Owned(bytes), layout, self.0.is_built_in)
     }
 
     /// The language's own alphabet, if the model file lists only A to Z and the model is named
@@ -95,6 +103,17 @@ impl Model {
     /// The alphabets that the model file lists, the usual one first.
     pub(crate) fn alphabets(&self) -> &[Alphabet] {
         &self.0.layout.alphabets
+    }
+
+    /// Whether so many of the language's letters have accents that few sentences have none.
+    pub(crate) fn has_many_accents(&self) -> bool {
+        *self.0.has_many_accents.get_or_init(|| {
+            let share = |letter: &Letter| {
+                weight(-i32::from(self.single(letter.symbol)) - i32::from(letter.extra))
+            };
+            let accented = self.letters().iter().filter(|letter| letter.extra > 0);
+            accented.map(share).sum::<f32>() >= MANY_ACCENTS
+        })
     }
 
     /// The lower-case letters that the model knows, sorted.

@@ -23,7 +23,9 @@ use crate::kernel::LANES;
 use crate::model::{Model, NumberedModel};
 use crate::options::{Method, Options};
 use crate::recipe::Key;
-use crate::tuning::context::{NATIONAL_ALPHABET, UNEXPECTED_LANGUAGE};
+use crate::tuning::context::{
+    DEAREST_LANGUAGE, FEW_LANGUAGES, NATIONAL_ALPHABET, UNEXPECTED_LANGUAGE,
+};
 
 /// The most languages that one run weighs. Even with four alphabets for each language, a family's
 /// number then fits a byte.
@@ -141,6 +143,22 @@ impl Languages {
         self.first_numbers.contains(&lang)
     }
 
+    /// `costs` without the languages that `text` is not worth reading in: those that the sample has
+    /// made dear and that have many accents, if the text is in ASCII.
+    #[inline]
+    pub fn worth_reading(&self, text: &[u8], mut costs: LanguageCosts) -> LanguageCosts {
+        let is_dear =
+            |cost: u8| (DEAREST_LANGUAGE as u8 + 1..LanguageCosts::UNREAD).contains(&cost);
+        if costs.0.iter().fold(false, |any, &cost| any | is_dear(cost)) && text.is_ascii() {
+            for (cost, model) in costs.0.iter_mut().zip(&self.models).skip(self.expected) {
+                if is_dear(*cost) && model.has_many_accents() {
+                    *cost = LanguageCosts::UNREAD;
+                }
+            }
+        }
+        costs
+    }
+
     /// The families that are not national. They come first, so their numbers are their indexes.
     #[inline]
     pub fn common(&self) -> &[Family] {
@@ -256,7 +274,7 @@ pub struct Family {
     noise_letters: usize,
     pairs: OnceLock<PairRows>,
     lexicon: OnceLock<Lexicon>,
-    spellings: OnceLock<Vec<Spelling>>,
+    spellings: Vec<OnceLock<Spelling>>,
 }
 
 impl Family {
@@ -288,6 +306,16 @@ impl Family {
         &self.models[..self.expected]
     }
 
+    /// The expected models that a plaintext is priced in, each with its index. A text that
+    /// `is_ascii` is spared the languages with many accents, unless few languages are expected.
+    pub fn priced_models(&self, is_ascii: bool) -> impl Iterator<Item = (usize, &NumberedModel)> {
+        let are_all_priced = !is_ascii || self.expected <= FEW_LANGUAGES;
+        let all = self.expected_models().iter().enumerate();
+        all.filter(move |(index, own)| {
+            are_all_priced || *index == 0 || !own.model.has_many_accents()
+        })
+    }
+
     /// The index of language number `lang` among the family's models, or 0 if the family lacks that
     /// language.
     pub fn model_of(&self, lang: u8) -> usize {
@@ -312,10 +340,12 @@ impl Family {
         Tables::new(model, self.lexicon(), index)
     }
 
-    /// The letter sequences of each expected model, laid out for ciphers with long keys.
-    pub fn spellings(&self) -> &[Spelling] {
-        let spelling = |own: &NumberedModel| Spelling::new(&self.alphabet, &own.model);
-        self.spellings.get_or_init(|| self.expected_models().iter().map(spelling).collect())
+    /// The letter sequences of each of the [priced models](Self::priced_models), laid out for
+    /// ciphers with long keys.
+    pub fn spellings(&self, is_ascii: bool) -> impl Iterator<Item = &Spelling> {
+        self.priced_models(is_ascii).map(|(index, own)| {
+            self.spellings[index].get_or_init(|| Spelling::new(&self.alphabet, &own.model))
+        })
     }
 
     pub fn all_shifts(&self) -> ShiftSet {
@@ -485,7 +515,7 @@ fn families(groups: Vec<Group>, expected: usize, allows_national: bool) -> Vec<F
             noise_letters: noise_group.alphabet.len(),
             pairs: OnceLock::new(),
             lexicon: OnceLock::new(),
-            spellings: OnceLock::new(),
+            spellings: models.iter().map(|_| OnceLock::new()).collect(),
         }
     };
     own_letters.into_iter().enumerate().map(family).collect()

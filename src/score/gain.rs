@@ -51,7 +51,7 @@ pub fn may_gain(languages: &Languages, plain: &[u8], least: Eighths) -> bool {
     let family = &languages.families[0];
     let lexicon = family.lexicon();
     if plain.is_ascii() && family.alphabet.is_latin() && lexicon.is_aligned() {
-        let mut models = family.expected_models().iter();
+        let mut models = family.priced_models(true).map(|(_, own)| own);
         return models.any(|own| most_gain(&own.model, lexicon.letter_noise, plain) >= least);
     }
     // For any other text, each byte that may belong to a letter is granted the most that a letter

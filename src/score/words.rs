@@ -236,11 +236,10 @@ impl Reader {
     pub fn words(&mut self, family: &Family, text: &[u8]) -> WordCosts {
         let lexicon = family.lexicon();
         self.read(lexicon, text);
-        let scores = family.expected_models().iter().enumerate().map(
-            |(index, NumberedModel { lang, model })| {
+        let scores =
+            family.priced_models(text.is_ascii()).map(|(index, NumberedModel { lang, model })| {
                 (self.score(&Tables::new(model, lexicon, index), 0), Reverse(*lang))
-            },
-        );
+            });
         let (score, Reverse(lang)) = scores.max().unwrap_or_default();
         let plain = &self.readings[0];
         // A score is measured against random letters, so the cost is that of random letters less

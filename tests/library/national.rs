@@ -113,7 +113,11 @@ fn the_space_and_the_digits_may_be_in_the_ring() {
     let all = cracker(|o| o.all = true);
     for (added, cipher, plain) in [
         (" ", Cipher::Space27, "send more horses to the north gate before the night"),
-        ("0123456789", Cipher::Alnum36, "the heavy ferry leaves every day at 1230 from the west quay"),
+        (
+            "0123456789",
+            Cipher::Alnum36,
+            "the heavy ferry leaves every day at 1230 from the west quay",
+        ),
     ] {
         let ring = format!("{LATIN}{added}");
         for shift in 1..ring.len() {

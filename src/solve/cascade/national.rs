@@ -150,7 +150,7 @@ impl Cascade<'_> {
         candidates: &mut Candidates,
     ) {
         let all = &self.config.languages;
-        let languages = prior.outlook.languages;
+        let languages = all.worth_reading(text, prior.outlook.languages);
         let is_in_question = |(_, family): (u8, &Family)| least_cost(family, &languages).is_some();
         if text.is_ascii() && !all.national().any(is_in_question) {
             return;

@@ -161,7 +161,7 @@ impl<'a> Cascade<'a> {
         prior: &Prior,
         candidates: &mut Candidates,
     ) {
-        let languages = prior.outlook.languages;
+        let languages = self.config.languages.worth_reading(text, prior.outlook.languages);
         let families = self.config.languages.common();
         if let Some(lanes) = self.read_by_rows(scorer, text, &languages) {
             return self.propose_lanes(&lanes, &languages, text, None, candidates);
