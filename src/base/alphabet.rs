@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::error::Error;
 use super::text;
@@ -65,7 +66,10 @@ pub(crate) struct Place {
 
 impl Alphabet {
     pub(crate) fn latin() -> Self {
-        Self::build("latin", LATIN.chars().collect())
+        // Most models list this alphabet, and a copy is quicker to make.
+        static BUILT: LazyLock<Alphabet> =
+            LazyLock::new(|| Alphabet::build("latin", LATIN.chars().collect()));
+        BUILT.clone()
     }
 
     /// ASCII's printable symbols.
@@ -157,6 +161,14 @@ impl Alphabet {
         *self.places.get(u32::from(c).wrapping_sub(self.first_code_point) as usize)?
     }
 
+    /// Whether this alphabet has any symbol of `other`.
+    pub(crate) fn shares_symbol(&self, other: &Self) -> bool {
+        let end = |alphabet: &Self| alphabet.first_code_point + alphabet.places.len() as u32;
+        let ranges_overlap =
+            self.first_code_point < end(other) && other.first_code_point < end(self);
+        ranges_overlap && other.symbols.iter().any(|&c| self.contains(c))
+    }
+
     pub(crate) fn contains(&self, c: char) -> bool {
         self.place(c).is_some()
     }
@@ -198,7 +210,7 @@ fn both_cases(given: &[char]) -> Option<(Vec<char>, Vec<char>)> {
     };
     let smalls: Vec<char> = given.iter().map(small).collect();
     let capitals: Vec<char> = smalls.iter().map(capital).collect::<Option<_>>()?;
-    let is_whole = given.iter().all(|c| smalls.contains(c) || capitals.contains(c));
+    let is_whole = (0..given.len()).all(|i| given[i] == smalls[i] || given[i] == capitals[i]);
     (is_whole && smalls.len() < LONGEST && repeated(&smalls).is_none())
         .then_some((smalls, capitals))
 }

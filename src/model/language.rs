@@ -124,6 +124,11 @@ impl Model {
     /// The model's entry for the lower-case letter `lower`, if the model knows that letter.
     pub(crate) fn letter(&self, lower: char) -> Option<Letter> {
         let letters = self.letters();
+        // A model of a language in Latin script has A to Z first, which spares those the search.
+        let in_place = letters.get((lower as usize).wrapping_sub('a' as usize));
+        if let Some(&letter) = in_place.filter(|letter| letter.char == lower) {
+            return Some(letter);
+        }
         letters.binary_search_by_key(&lower, |letter| letter.char).ok().map(|i| letters[i])
     }
 

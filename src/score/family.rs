@@ -456,7 +456,7 @@ impl Group {
 
     /// The index of the first of `groups` whose alphabet shares a symbol with this group's.
     fn first_kindred(&self, groups: &[Self]) -> usize {
-        groups.iter().position(|other| are_kindred(&self.alphabet, &other.alphabet)).unwrap_or(0)
+        groups.iter().position(|other| other.alphabet.shares_symbol(&self.alphabet)).unwrap_or(0)
     }
 
     /// The letters that make this group national beside the `first` alphabet of its script. There
@@ -466,10 +466,6 @@ impl Group {
         let are_letters = self.alphabet.keeps_case() && first.keeps_case();
         if are_letters && !own.iter().any(char::is_ascii) { own } else { Vec::new() }
     }
-}
-
-fn are_kindred(alphabet: &Alphabet, other: &Alphabet) -> bool {
-    alphabet.symbols().iter().any(|&c| other.contains(c))
 }
 
 /// Makes a family of each of `groups`, with the common families first. The languages whose numbers
@@ -499,7 +495,7 @@ fn families(groups: Vec<Group>, expected: usize, allows_national: bool) -> Vec<F
         }
         let script = group.first_kindred(&groups);
         let kindred =
-            groups[..common].iter().filter(|other| are_kindred(alphabet, &other.alphabet));
+            groups[..common].iter().filter(|other| other.alphabet.shares_symbol(alphabet));
         let kindred_characters = kindred.flat_map(|other| other.alphabet.characters());
         let noise_group = if number < common { group } else { &groups[script] };
         Family {

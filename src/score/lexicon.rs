@@ -45,6 +45,24 @@ pub struct Lexicon {
     pub letter_noise: Eighths,
 }
 
+/// Every letter that any of the `numbered` models knows, sorted.
+fn all_letters(numbered: &[NumberedModel]) -> Vec<char> {
+    // Most letters are known to many models, and marking them is quicker than sorting them all.
+    let mut is_listed = [false; 0x500];
+    let mut letters = Vec::new();
+    for own in numbered {
+        for letter in own.model.letters() {
+            let mark = is_listed.get_mut(letter.char as usize);
+            if !mark.is_some_and(|mark| std::mem::replace(mark, true)) {
+                letters.push(letter.char);
+            }
+        }
+    }
+    letters.sort_unstable();
+    letters.dedup();
+    letters
+}
+
 impl Lexicon {
     /// `numbered` are the models of the family, each with its number in the run. Noise is drawn
     /// from `noise_letters` letters, if the alphabet is one of letters.
@@ -52,10 +70,7 @@ impl Lexicon {
         let ring = Some(alphabet).filter(|alphabet| alphabet.keeps_case());
         let moved = ring.map_or(&[][..], Alphabet::symbols);
         let models = || numbered.iter().map(|own| &own.model);
-        let mut fixed: Vec<char> = models().flat_map(Model::letters).map(|l| l.char).collect();
-        // Each model's letters are sorted, and the stable sort merges such runs quickly.
-        fixed.sort();
-        fixed.dedup();
+        let fixed = all_letters(numbered);
         let is_aligned = |model: &Model| {
             let is_in_place =
                 |(&c, symbol)| model.letter(c) == Some(Letter { char: c, symbol, extra: 0 });

@@ -5,7 +5,7 @@
 
 use super::findings::Findings;
 use super::other_ciphers::{ends_in_shifted_stop, looks_symbol_shifted};
-use super::outlook::{Outlook, OutlookRange};
+use super::outlook::OutlookRange;
 use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
@@ -13,9 +13,9 @@ use crate::base::Eighths;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
-use crate::tuning::context::DEAREST_LANGUAGE;
+use crate::tuning::context::{DEAREST_LANGUAGE, UNEXPECTED_SPAN};
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
-use crate::tuning::spans::MOST_FOR_A_CRIB;
+use crate::tuning::spans::{DEAR_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
 
 /// What the second pass is to do about one message. Most messages need nothing.
 // The layout is that of one 32-bit lane, so that vector code can scan a list of these.
@@ -57,6 +57,15 @@ pub struct TriageInput<'a> {
     pub may_take_spans: bool,
 }
 
+/// What the triage needs of an outlook, worked out once for all the messages that share it.
+#[derive(Clone, Copy)]
+struct Expectation {
+    /// The least that a span can cost, after any bonus for a crib.
+    span_cost: Eighths,
+    has_other_languages: bool,
+    is_sampled: bool,
+}
+
 pub struct Triage<'a> {
     config: &'a Config,
     detail: Detail,
@@ -81,21 +90,24 @@ impl<'a> Triage<'a> {
     /// Fills in [`needs`](Self::needs) for the batch `input`.
     pub fn assess(&mut self, scorer: &mut Scorer, input: TriageInput) {
         let is_full = self.detail == Detail::Full;
-        let is_scanned = is_full || input.is_alone;
-        if is_scanned {
-            self.suspects.scan(input.texts, input.verdicts);
-        }
         self.needs.clear();
         self.needs.resize(input.verdicts.len(), Needs::default());
         self.open_by_findings(input.findings, input.verdicts);
         let mut has_searched = false;
         for range in input.outlooks {
             has_searched |= self.mark_searched(&input, range);
-            self.open_by_outlook(&input, range);
         }
         if has_searched || is_full {
-            self.measure_rival_gains(scorer, &input, is_scanned);
-            self.mark_revisable(&input, is_scanned);
+            self.suspects.scan(input.texts, input.verdicts);
+            self.measure_rival_gains(scorer, &input);
+            self.mark_revisable(&input);
+        }
+        for range in input.outlooks {
+            self.open_by_outlook(&input, range);
+            self.open_for_own_letters(&input, range);
+        }
+        for &index in &input.findings.unsearched {
+            self.needs[index as usize].may_be_revised = true;
         }
     }
 
@@ -154,10 +166,13 @@ impl<'a> Triage<'a> {
         let needs = &mut self.needs[messages.clone()];
         let verdicts = &input.verdicts[messages.clone()];
         if input.is_alone {
-            // A message whose letter pairs are all usual under its key needs no words to back it.
-            let usual = &self.suspects.has_usual_pairs[messages.clone()];
-            for ((needs, verdict), has_usual_pairs) in needs.iter_mut().zip(verdicts).zip(usual) {
-                needs.is_open |= !has_usual_pairs & (verdict.key != Key::default());
+            // With no neighbours to back its key, a message needs letter pairs that are all usual, or
+            // else words of which none reads much better under another key.
+            let odd_counts = &self.suspects.odd_counts[messages.clone()];
+            for ((needs, verdict), odd) in needs.iter_mut().zip(verdicts).zip(odd_counts) {
+                let has_rival = Eighths::from(needs.rival_gain) >= CLEAR;
+                let is_backed = odd.is_some_and(|odd| odd == 0 || !has_rival);
+                needs.is_open |= !is_backed & (verdict.key != Key::default());
             }
         } else if outlook.doubts_shifts() {
             for (needs, verdict) in needs.iter_mut().zip(verdicts) {
@@ -176,26 +191,6 @@ impl<'a> Triage<'a> {
             needs.is_open |= verdict.standing == Standing::Unsure;
         }
 
-        // The quick steps may have taken a shift over a national alphabet for a common one, which
-        // gets most letters right. Before the sample has shown an alphabet, only the messages of
-        // the opening are doubted, and those that are alone and in a language that has one.
-        let languages = &self.config.languages;
-        let is_seen = languages.national().any(|(_, family)| outlook.has_seen(family));
-        let is_likely = |lang| outlook.languages.get(lang).is_some_and(|c| c <= DEAREST_LANGUAGE);
-        let is_possible = (input.is_alone || messages.start < input.opening)
-            && languages.national().any(|(_, family)| is_likely(family.models[0].lang));
-        if is_seen || is_possible {
-            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
-                let is_doubted = match verdict.key.shift {
-                    _ if verdict.standing == Standing::Blank || verdict.key.is_planned => false,
-                    _ if languages.family(verdict.key).is_national() => false,
-                    0 => is_seen && outlook.whole > outlook.plain,
-                    _ => is_seen || !input.is_alone || languages.has_second_number(verdict.lang),
-                };
-                needs.is_open |= is_doubted;
-            }
-        }
-
         // A shift that is not among the given keys cannot stand.
         if !outlook.given.is_empty() {
             for (needs, verdict) in needs.iter_mut().zip(verdicts) {
@@ -206,42 +201,99 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// Measures the rival gain of each message that could be written with spans, or whose
-    /// confidence spans could lower. `is_scanned` says whether the batch's pairs have been scanned.
+    /// Opens the messages of `range` that the quick steps, which know only A to Z, may have misread.
+    /// A shift over A to Z gets most letters of a national alphabet right, and the letter pairs of
+    /// the expected languages say little of a language with many accents.
+    ///
+    /// Until the sample has shown such an alphabet or language, only the messages of the opening
+    /// are doubted, and those that are alone and have a sign of a national alphabet.
     #[inline]
-    fn measure_rival_gains(&mut self, scorer: &mut Scorer, input: &TriageInput, is_scanned: bool) {
+    fn open_for_own_letters(&mut self, input: &TriageInput, range: &OutlookRange) {
+        let OutlookRange { messages, outlook } = range;
+        let languages = &self.config.languages;
+        let national = || languages.national().map(|(_, family)| family);
+        let is_alphabet_seen = national().any(|family| outlook.has_seen(family));
+        let mut unexpected = (0..).zip(&languages.models).skip(languages.expected_models().len());
+        let are_accents_seen = unexpected.any(|(lang, model)| {
+            outlook.has_seen_language(lang)
+                && model.letter('e').is_some()
+                && model.has_many_accents()
+        });
+        let is_likely = |lang| outlook.languages.get(lang).is_some_and(|c| c <= DEAREST_LANGUAGE);
+        let is_possible = (input.is_alone || messages.start < input.opening)
+            && national().any(|family| is_likely(family.models[0].lang));
+        if !(is_alphabet_seen || are_accents_seen || is_possible) {
+            return;
+        }
+        for index in messages.clone() {
+            let Verdict { key, lang, standing, .. } = input.verdicts[index];
+            let has_own_letters = || {
+                !input.texts.is_ascii
+                    && national().any(|family| family.has_own_letters(input.texts.get(index)))
+            };
+            self.needs[index].is_open |= match key.shift {
+                _ if standing == Standing::Blank || key.is_planned => false,
+                _ if languages.family(key).is_national() => false,
+                0 => is_alphabet_seen && outlook.whole > outlook.plain,
+                _ if is_alphabet_seen || are_accents_seen || !input.is_alone => true,
+                _ => languages.has_second_number(lang) || has_own_letters(),
+            };
+        }
+    }
+
+    /// Measures the rival gain of each message that could be written with spans, or whose
+    /// confidence spans could lower. A message with too few odd pairs of letters has no spans.
+    #[inline]
+    fn measure_rival_gains(&mut self, scorer: &mut Scorer, input: &TriageInput) {
         let TriageInput { texts, verdicts, may_take_spans, .. } = *input;
         let spans_cast_doubt = self.detail == Detail::Full && self.config.can_see_spans;
-        let is_measured = |&index: &usize| {
-            let is_doubted =
-                spans_cast_doubt && !(is_scanned && self.suspects.has_usual_pairs[index]);
-            (is_doubted || (self.needs[index].is_searched && may_take_spans))
-                && verdicts[index].standing != Standing::Blank
-        };
         self.measured.clear();
-        self.measured.extend((0..verdicts.len()).filter(is_measured).map(|index| index as u32));
+        for OutlookRange { messages, outlook } in input.outlooks {
+            // The dearer a span is, the longer it must be, and the more odd pairs it will have.
+            let span_cost = outlook.least_span_cost();
+            let fewest_odd =
+                u8::from(span_cost >= UNEXPECTED_SPAN) + u8::from(span_cost >= DEAR_SPAN);
+            let is_measured = |&index: &usize| {
+                let has_odd =
+                    |fewest| self.suspects.odd_counts[index].is_none_or(|odd| odd >= fewest);
+                let is_searched = self.needs[index].is_searched && may_take_spans;
+                let is_wanted = match is_searched {
+                    true => has_odd(fewest_odd),
+                    false => (spans_cast_doubt || input.is_alone) && has_odd(fewest_odd.max(1)),
+                };
+                is_wanted
+                    && verdicts[index].standing != Standing::Blank
+                    && texts.messages[index].len() >= SHORTEST_PARTED
+            };
+            self.measured.extend(messages.clone().filter(is_measured).map(|index| index as u32));
+        }
         self.suspects.measure(scorer, texts, verdicts, &self.measured, |index, gain| {
             self.needs[index].rival_gain = self.needs[index].rival_gain.max(gain);
         });
     }
 
-    /// Sets [`Needs::may_be_revised`] for every message. `is_scanned` says whether the batch's
-    /// pairs have been scanned.
+    /// Sets [`Needs::may_be_revised`] for every message.
     #[inline]
-    fn mark_revisable(&mut self, input: &TriageInput, is_scanned: bool) {
+    fn mark_revisable(&mut self, input: &TriageInput) {
         let TriageInput { texts, verdicts, outlooks, .. } = *input;
         let is_full = self.detail == Detail::Full;
         for OutlookRange { messages, outlook } in outlooks {
+            let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
+            let expectation = Expectation {
+                span_cost: outlook.least_span_cost() - crib_bonus,
+                has_other_languages: outlook.languages.count() > 1,
+                is_sampled: outlook.sampled > 0,
+            };
             for index in messages.clone() {
                 let needs = self.needs[index];
-                let has_usual_pairs = is_scanned && self.suspects.has_usual_pairs[index];
+                let has_usual_pairs = self.suspects.odd_counts[index] == Some(0);
                 let may_be_revised = (is_full || needs.is_searched)
                     && self.may_be_revised(
                         texts.get(index),
                         verdicts[index],
                         needs,
                         has_usual_pairs,
-                        outlook,
+                        expectation,
                     );
                 self.needs[index] = Needs { may_be_revised, ..needs };
             }
@@ -257,13 +309,12 @@ impl<'a> Triage<'a> {
         verdict: Verdict,
         needs: Needs,
         has_usual_pairs: bool,
-        outlook: &Outlook,
+        expectation: Expectation,
     ) -> bool {
         let config = self.config;
         let is_full = self.detail == Detail::Full;
         let Key { shift, is_planned, .. } = verdict.key;
-        let crib_bonus = if config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
-        let span_cost = outlook.least_span_cost() - crib_bonus;
+        let span_cost = expectation.span_cost;
         let needed_gain = if shift == 0 { span_cost * 3 / 4 } else { span_cost / 2 };
         let may_have_span = Eighths::from(needs.rival_gain) >= needed_gain;
         // Signs that the shift took in the marks too, or left out names and markup.
@@ -272,10 +323,10 @@ impl<'a> Triage<'a> {
             false => looks_symbol_shifted(text, shift) || has_markup(text),
         };
         let may_be_other_language = || {
-            outlook.languages.count() > 1
+            expectation.has_other_languages
                 && (!has_usual_pairs
                     || config.languages.expected_models().len() > 1
-                    || outlook.sampled > 0)
+                    || expectation.is_sampled)
         };
         let needs_confidence = || {
             has_doubtful_confidence(verdict, needs, text)

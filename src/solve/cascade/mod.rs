@@ -14,6 +14,7 @@
 //! that are left through the last two. `steps.rs` proposes the shifts of a single message, and
 //! `national.rs` adds the shifts over national alphabets, which those steps do not see.
 
+mod code;
 mod first_pass;
 mod kin;
 mod national;

@@ -10,6 +10,7 @@ use super::screen::PairOutcome;
 use super::standing::is_prose;
 use super::steps::{Cascade, key_set_of};
 use crate::base::{Eighths, Fine, fine, text};
+use crate::config::Config;
 use crate::kernel::CLOSE;
 use crate::recipe::Key;
 use crate::score::crib::Finds;
@@ -35,6 +36,11 @@ pub fn is_fluent(score: Eighths, text: &[u8]) -> bool {
 /// The least cost of any language of `family`, or `None` if texts are read in none of them.
 fn least_cost(family: &Family, languages: &LanguageCosts) -> Option<Eighths> {
     family.models.iter().filter_map(|own| languages.get(own.lang)).min()
+}
+
+/// Whether a crib has one of the own letters of `family`.
+fn has_own_crib(config: &Config, family: &Family) -> bool {
+    config.options.crib.iter().any(|crib| family.has_own_letters(crib.as_bytes()))
 }
 
 impl Cascade<'_> {
@@ -69,7 +75,7 @@ impl Cascade<'_> {
                 _ if is_likely && prior.is_some_and(|prior| prior.outlook.has_seen(family)) => {
                     Fine::MIN
                 }
-                _ if family.has_own_letters(text) => fine(FITS),
+                _ if family.has_own_letters(text) || has_own_crib(config, family) => fine(FITS),
                 Some(_) if is_likely && prior.is_some() => fine(FITS),
                 Some(_) if prior.is_some() && is_prose(text) => fine(NATIONAL_FITS),
                 _ => continue,
@@ -167,10 +173,11 @@ impl Cascade<'_> {
             (is_same_language && best.key.shift != 0)
                 || (is_only_in_family && (is_unheard_of || family.has_own_letters(text)))
                 || prior.outlook.has_seen(family)
+                || has_own_crib(self.config, family)
                 || (best.key.shift != 0 && family.has_own_letters(text))
         };
         let is_explained = (is_fluent(best.score, text)
-            || (best.key == Key::default() && best.score >= ENOUGH && text.is_ascii()))
+            || (best.key == Key::default() && best.score > 0 && text.is_ascii()))
             && !all.national().any(has_national_rival);
         if best.score != ENCODED
             && !is_explained

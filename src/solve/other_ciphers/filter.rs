@@ -4,7 +4,7 @@
 //! else if it gives words better than a wrong cipher could. The other messages stay *open*.
 
 use super::symbols::{has_odd_marks, may_be_symbol_shift};
-use crate::base::{Eighths, Message};
+use crate::base::{Eighths, Message, text::is_letter};
 use crate::config::Config;
 use crate::kernel::{LANES, OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
@@ -26,6 +26,8 @@ struct Prose {
 pub struct Filter<'a> {
     config: &'a Config,
     searches_railfence: bool,
+    /// Whether a shift over A to Z with the space, or with the digits, is searched for.
+    searches_longer_rings: bool,
     /// For each language, the pairs of letters that are rare in it.
     odd_pairs: Vec<OddPairs>,
     /// For each message, whether its shift makes it prose in some language.
@@ -52,6 +54,7 @@ impl<'a> Filter<'a> {
         Self {
             config,
             searches_railfence: config.searched.contains(&Cipher::Railfence),
+            searches_longer_rings: config.searched.iter().any(|c| c.added_to_latin().is_some()),
             odd_pairs: first_odd_pairs(&config.languages, Oddness::MILD),
             prose: Vec::new(),
             prose_in_language: Vec::new(),
@@ -109,6 +112,21 @@ impl<'a> Filter<'a> {
         !may_be_transposed && (is_tidy || !(may_be_reversed || has_odd_marks(text, shift)))
     }
 
+    /// Whether the shift of `verdict` may be a shift over A to Z and more, which gets most letters
+    /// right. Such a shift leaves digits inside words, or runs words together.
+    #[inline]
+    fn may_have_longer_ring(&self, text: &[u8], verdict: Verdict) -> bool {
+        if !self.searches_longer_rings || verdict.key.shift == 0 {
+            return false;
+        }
+        let opening = &text[..text.len().min(LONGEST_TEXT)];
+        let is_mixed = |found, [a, b]: &[u8; 2]| {
+            found | (is_letter(*a) & b.is_ascii_digit()) | (a.is_ascii_digit() & is_letter(*b))
+        };
+        let spaces = opening.iter().filter(|&&byte| byte == b' ').count();
+        opening.array_windows().fold(false, is_mixed) || (spaces + 1) * LONGEST_WORD < opening.len()
+    }
+
     /// Removes from `self.open` the messages whose words make their shift stand.
     fn close_by_words(&mut self, rows: &mut WordRows, texts: Texts, verdicts: &[Verdict]) {
         let mut open = std::mem::take(&mut self.open);
@@ -132,7 +150,9 @@ impl<'a> Filter<'a> {
                 rows.score(model, &still_open, &mut scores);
                 still_open.retain(|&position| {
                     let index = indexes[position];
-                    !has_good_words(texts.get(index), verdicts[index].key.shift, &scores[position])
+                    let text = texts.get(index);
+                    !has_good_words(text, verdicts[index].key.shift, &scores[position])
+                        || self.may_have_longer_ring(text, verdicts[index])
                 });
             }
             for position in &still_open {
@@ -161,7 +181,9 @@ impl<'a> Filter<'a> {
             let stands = |prose| self.stands(text, verdicts[index].key.shift, prose);
             // In a word or two, no other key can pay for itself.
             let is_short = || text.len() < SHORTEST && !is_narrow && !has_odd_marks(text, 1);
-            if !self.prose[index].is_some_and(stands) && !is_short() {
+            let is_doubted = !self.prose[index].is_some_and(stands)
+                || self.may_have_longer_ring(text, verdicts[index]);
+            if is_doubted && !is_short() {
                 self.open.push(index);
             }
         }
