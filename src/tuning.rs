@@ -308,6 +308,9 @@ pub mod noise {
 pub mod proposals {
     use super::*;
 
+    /// The fewest letters from which a shift over A to Z with the space or the digits is searched
+    /// for. Some such shift turns a shorter name with digits, such as `s3r3n1t7`, into letters.
+    pub const FEWEST_IN_A_LONGER_RING: usize = 14;
     /// The most keys that one cipher proposes. Each key must be priced in full, which is the dear
     /// part of a search.
     pub const MOST_KEYS: usize = 4;

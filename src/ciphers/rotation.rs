@@ -67,7 +67,7 @@ impl Rotation {
         let others = count(&|byte| added.as_bytes().contains(byte));
         // With no digit, the text could as well be under a shift of the letters alone.
         let has_added = others > 0 || self.cipher == Cipher::Space27;
-        let is_possible = has_added && letters >= FEWEST_LETTERS.max(sample.len() / 3);
+        let is_possible = has_added && letters >= FEWEST_IN_A_LONGER_RING.max(sample.len() / 3);
         let family = &self.families(clues.languages)[0];
         if family.models.is_empty() || !(is_possible || clues.is_known) {
             return;

@@ -23,9 +23,7 @@ use crate::kernel::LANES;
 use crate::model::{Model, NumberedModel};
 use crate::options::{Method, Options};
 use crate::recipe::Key;
-use crate::tuning::context::{
-    DEAREST_LANGUAGE, FEW_LANGUAGES, NATIONAL_ALPHABET, UNEXPECTED_LANGUAGE,
-};
+use crate::tuning::context::{FEW_LANGUAGES, NATIONAL_ALPHABET, UNEXPECTED_LANGUAGE};
 
 /// The most languages that one run weighs. Even with four alphabets for each language, a family's
 /// number then fits a byte.
@@ -143,17 +141,20 @@ impl Languages {
         self.first_numbers.contains(&lang)
     }
 
-    /// `costs` without the languages that `text` is not worth reading in: those that the sample has
-    /// made dear and that have many accents, if the text is in ASCII.
+    /// `costs` without the languages that have many accents and cost at least `least`, for reading
+    /// a text in ASCII. An expected language is dropped only if it is one of many, and
+    /// `drops_expected` is set.
     #[inline]
-    pub fn worth_reading(&self, text: &[u8], mut costs: LanguageCosts) -> LanguageCosts {
-        let is_dear =
-            |cost: u8| (DEAREST_LANGUAGE as u8 + 1..LanguageCosts::UNREAD).contains(&cost);
-        if costs.0.iter().fold(false, |any, &cost| any | is_dear(cost)) && text.is_ascii() {
-            for (cost, model) in costs.0.iter_mut().zip(&self.models).skip(self.expected) {
-                if is_dear(*cost) && model.has_many_accents() {
-                    *cost = LanguageCosts::UNREAD;
-                }
+    pub fn for_ascii(
+        &self,
+        mut costs: LanguageCosts,
+        least: Eighths,
+        drops_expected: bool,
+    ) -> LanguageCosts {
+        let kept = if drops_expected && self.expected > FEW_LANGUAGES { 1 } else { self.expected };
+        for (cost, model) in costs.0.iter_mut().zip(&self.models).skip(kept) {
+            if (least as u8..LanguageCosts::UNREAD).contains(cost) && model.has_many_accents() {
+                *cost = LanguageCosts::UNREAD;
             }
         }
         costs

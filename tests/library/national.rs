@@ -120,7 +120,8 @@ fn the_space_and_the_digits_may_be_in_the_ring() {
         ),
     ] {
         let ring = format!("{LATIN}{added}");
-        for shift in 1..ring.len() {
+        // Under shift 1 no letter becomes a digit, so nothing shows that the digits have moved.
+        for shift in 2..ring.len() {
             let hidden = encrypt_over(&ring, plain, shift);
             let found = all.crack(&hidden);
             assert_eq!((&*found.text, found.cipher), (plain, cipher), "{shift}");

@@ -166,6 +166,8 @@ impl Cascade<'_> {
     ) {
         let LatinSteps { sampler, readings } = latin;
         self.sample_batch(sampler, texts, pass);
+        // Word rows read only ASCII.
+        let languages = self.config.languages.for_ascii(self.expected_languages, 0, true);
         let mut unseen = &sampler.unseen[..];
         let mut routes = [Route::WordRows; GROUP];
         let mut to_read = [Message::default(); GROUP];
@@ -173,7 +175,7 @@ impl Cascade<'_> {
             route_group(sampler, texts, group, &mut unseen, &mut routes, &mut to_read);
             if let Some(rows) = &mut scorer.rows {
                 let messages = &to_read[..group.len()];
-                readings.read(rows, texts.bytes, messages, &self.expected_languages, false);
+                readings.read(rows, texts.bytes, messages, &languages, false);
             }
             for (place, (&(index, sample), &route)) in group.iter().zip(&routes).enumerate() {
                 let index = index as usize;

@@ -156,7 +156,7 @@ impl Cascade<'_> {
         candidates: &mut Candidates,
     ) {
         let all = &self.config.languages;
-        let languages = all.worth_reading(text, prior.outlook.languages);
+        let languages = self.worth_reading(text, prior);
         let is_in_question = |(_, family): (u8, &Family)| least_cost(family, &languages).is_some();
         if text.is_ascii() && !all.national().any(is_in_question) {
             return;

@@ -6,6 +6,7 @@ use super::read::{Readings, is_exact, is_final};
 use super::rescore::{Request, Rescorer};
 use super::sample::Sampler;
 use super::screen::{PairOutcome, Screen};
+use super::standing::is_prose;
 use crate::base::{Eighths, Message, fine};
 use crate::config::Config;
 use crate::kernel::LANES;
@@ -15,6 +16,7 @@ use crate::solve::candidate::{Candidate, Candidates};
 use crate::solve::findings::Lanes;
 use crate::solve::prior::Prior;
 use crate::solve::verdict::Verdict;
+use crate::tuning::context::DEAREST_LANGUAGE;
 use crate::tuning::doubt::DRAWN_OUT;
 use crate::tuning::noise::{DIGITS_ALONE, ENCODED};
 use crate::tuning::pairs::{BEYOND_DOUBT, HEX_TABLE};
@@ -160,6 +162,17 @@ impl<'a> Cascade<'a> {
         self.add_national(scorer, text, prior, candidates);
     }
 
+    /// The languages of `prior` that `text` is worth reading in. A text in ASCII is spared those
+    /// that have many accents, once the sample has made them dear.
+    #[inline]
+    pub(super) fn worth_reading(&self, text: &[u8], prior: &Prior) -> LanguageCosts {
+        let costs = prior.outlook.languages;
+        if costs == self.expected_languages || !text.is_ascii() {
+            return costs;
+        }
+        self.config.languages.for_ascii(costs, DEAREST_LANGUAGE + 1, !is_prose(text))
+    }
+
     /// Does what [`propose`](Self::propose) does, but only over the common alphabets.
     fn propose_common(
         &mut self,
@@ -168,7 +181,7 @@ impl<'a> Cascade<'a> {
         prior: &Prior,
         candidates: &mut Candidates,
     ) {
-        let languages = self.config.languages.worth_reading(text, prior.outlook.languages);
+        let languages = self.worth_reading(text, prior);
         let families = self.config.languages.common();
         if let Some(shift) = shift_of_hex_table(text).filter(|_| self.latin.is_some()) {
             return self.propose_hex_table(shift, candidates);
