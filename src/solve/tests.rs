@@ -52,7 +52,11 @@ fn crack(solver: &mut Solver, text: &str) -> [Verdict; 2] {
 /// The reference cracker: every shift is read as words, and the best score wins. Returns each key
 /// with its language and its score, the best first.
 fn every_score(config: &Config, proposer: &mut Proposer, text: &str) -> Vec<(Key, u8, i32)> {
-    proposer.propose_every_shift(text.as_bytes(), &Prior::alone(Outlook::alone(config, &[])));
+    proposer.propose_every_shift(
+        text.as_bytes(),
+        Default::default(),
+        &Prior::alone(Outlook::alone(config, &[])),
+    );
     let mut scores: Vec<_> =
         proposer.candidates.list.iter().map(|shift| (shift.key, shift.lang, shift.score)).collect();
     scores.sort_by_key(|&(_, _, score)| -score);
