@@ -15,7 +15,7 @@ fn record(args: &str, stdin: &str) -> Value {
 fn plain_text_that_no_model_knows_is_left() {
     for plain in [
         "Yadda yadda yadda\n",
-        "Habari za asubuhi, karibu sana nyumbani kwetu.\n",
+        "Croeso cynnes i chwi, mae'r tywydd yn hyfryd heddiw.\n",
         "1f4a beef 77c0 dada 0ace fe12\n",
     ] {
         assert_eq!(run("-q", plain).clean(), plain);

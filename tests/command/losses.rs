@@ -208,7 +208,7 @@ fn a_flag_that_can_do_nothing_gets_one_note() {
 
 #[test]
 fn encode_says_when_decoding_will_refuse_its_settings() {
-    let flags = "--cipher affine --key 3,1 --alphabet ascii94";
+    let flags = "--cipher progressive --key 3,1 --alphabet ascii94";
     run(&format!("encode {flags}"), "a").saying(0, "decoding will refuse");
     run(flags, "a").saying(2, "ascii94");
 }
