@@ -71,13 +71,16 @@ pub use output::{Cracked, Span};
 /// and changes in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::{KeyTable, LetterShares, config, key_table, letter_shares, with_kernel};
+    pub use crate::api::{
+        KeyTable, LetterShares, config, key_table, letter_shares, with_fetched_models, with_kernel,
+    };
     pub use crate::base::limits::{MAX_FIELDS, MAX_RECORD, MAX_THREADS};
     pub use crate::base::text::{BOM, encoding_for_label, is_unprintable, printable, safe_cut};
     pub use crate::base::{Flaw, Note, Severity, caution, describe};
     pub use crate::config::Config;
     pub use crate::format::{Header, Layout, Split};
     pub use crate::input::{Input, List, Origin, Pull, ReadOptions, duplicate, read_all};
+    pub use crate::input::{Member, each_member};
     pub use crate::kernel::Kernel;
     pub use crate::model::MAX_BYTES as MAX_MODEL_BYTES;
     pub use crate::model::dictionary::Role;

@@ -78,7 +78,7 @@ impl<'a> Worker<'a> {
 
     /// Whether `text` is surely plain or surely encrypted, by its own evidence alone.
     fn judge_text(&mut self, text: &[u8]) -> Look {
-        let Some(solver) = &mut self.solver else { return Look::Unclear };
+        let Some(solver) = &mut self.solver else { return Look::Unclear(0) };
         let mut batch = Batch::default();
         batch.begin(0, Chunk::of_message(text, &mut SpareBuffer::default()));
         batch.found = batch.chunk.found.take().map(|found| *found).unwrap_or_default();
@@ -88,8 +88,8 @@ impl<'a> Worker<'a> {
             Verdict { standing: Standing::Sure, key, .. } if key.shift == 0 && !key.is_planned => {
                 Look::Plain
             }
-            Verdict { standing: Standing::Sure, .. } => Look::Encrypted,
-            _ => Look::Unclear,
+            Verdict { standing: Standing::Sure, key, .. } => Look::Encrypted(key.shift),
+            Verdict { key, .. } => Look::Unclear(key.shift),
         }
     }
 
@@ -268,14 +268,16 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Gives each message of a decided batch its class, and withholds the unsure messages.
+    /// Gives each message of a decided batch its class, and withholds the unsure messages of a
+    /// selection.
     pub(super) fn classify(&self, batch: &mut Batch) {
         let texts = batch.scored.texts(&batch.chunk, &batch.found);
         let is_piece = batch.chunk.piece().is_some();
         batch.classes.clear();
         for (text, verdict) in texts.iter().zip(&mut batch.solution.verdicts.list) {
             let class = Class::of(self.job.config, *verdict, (!is_piece).then_some(text));
-            if class == Class::Unsure {
+            // A survey's samples show what decoding the input would write.
+            if class == Class::Unsure && !self.job.survey {
                 verdict.standing = Standing::Withheld;
             }
             batch.classes.push(class);
