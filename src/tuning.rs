@@ -25,6 +25,10 @@ pub mod priors {
     /// What any other shift costs beyond the choice among all shifts. This leaves most of the
     /// chance to plain text and the famous keys.
     pub const UNFAMOUS_KEY: Eighths = 2 * BIT;
+    /// What a shift over A to Z and 0 to 9 costs beyond the choice among its shifts. It gives most
+    /// of the letters that Caesar's cipher gives, and also makes letters of the digits in a name,
+    /// so it needs more evidence than [`UNFAMOUS_KEY`] asks for.
+    pub const KEY_WITH_DIGITS: Eighths = 6 * BIT;
     /// The cost of any cipher but Caesar's, unless the user has named the cipher. The cost of the
     /// key comes on top.
     pub const OTHER_CIPHER: Eighths = 5 * BIT; // fitted, by 2

@@ -158,6 +158,7 @@ impl CipherImpl for Rotation {
             (Cipher::Ascii94, 47) => ROT47,
             // People pick small keys, and only those can be taken for a shift of the letters.
             (Cipher::Ascii94, 1..=5) => SMALL_KEY,
+            (Cipher::Alnum36, _) => choice_cost(self.symbol_count(alphabet_len)) + KEY_WITH_DIGITS,
             _ => choice_cost(self.symbol_count(alphabet_len)) + UNFAMOUS_KEY,
         }
     }
