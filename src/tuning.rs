@@ -25,6 +25,10 @@ pub mod priors {
     /// What any other shift costs beyond the choice among all shifts. This leaves most of the
     /// chance to plain text and the famous keys.
     pub const UNFAMOUS_KEY: Eighths = 2 * BIT;
+    /// What a shift over A to Z and 0 to 9 costs beyond the choice among its shifts. It gives most
+    /// of the letters that Caesar's cipher gives, and also makes letters of the digits in a name,
+    /// so it needs more evidence than [`UNFAMOUS_KEY`] asks for.
+    pub const KEY_WITH_DIGITS: Eighths = 6 * BIT;
     /// The cost of any cipher but Caesar's, unless the user has named the cipher. The cost of the
     /// key comes on top.
     pub const OTHER_CIPHER: Eighths = 5 * BIT; // fitted, by 2
@@ -96,6 +100,7 @@ pub mod context {
     ];
 
     /// A shift that people choose because it is well known.
+    #[derive(Clone, Copy, Debug)]
     pub struct FamousShift {
         pub shift: u8,
         /// The shift's share of the messages that have a famous key.
@@ -133,9 +138,19 @@ pub mod context {
     /// keeps a short message from matching some foreign word by chance, and is just within
     /// [`DEAREST_LANGUAGE`].
     pub const UNEXPECTED_LANGUAGE: Eighths = 7 * BIT;
+    /// The cost of an expected language's own alphabet beside A to Z, before the sample has shown
+    /// it. Most tools shift only A to Z, so a text that reads alike over both is put down to A to Z.
+    pub const NATIONAL_ALPHABET: Eighths = 2 * BIT;
     /// Messages are read in every language that costs no more than this. Each language takes time,
     /// so a dearer one is tried only for prose that the others do not explain.
     pub const DEAREST_LANGUAGE: Eighths = 8 * BIT;
+    /// A language has many accents if at least this share of its letters have one. Over nine in ten
+    /// sentences of 60 letters then have an accent, so a text in ASCII is seldom worth reading in
+    /// that language.
+    pub const MANY_ACCENTS: f32 = 0.045;
+    /// A user who names up to this many languages of one alphabet has reason to expect each. Among
+    /// more, the search for other ciphers spares a text in ASCII the languages with many accents.
+    pub const FEW_LANGUAGES: usize = 8;
     /// The least cost of supposing a span, where the user or the sample says that there are spans.
     /// A lower cost finds shorter spans, and more words that read well under some shift by chance.
     pub const EXPECTED_SPAN: Eighths = 10 * BIT;
@@ -198,6 +213,9 @@ pub mod context {
     /// The fewest plain messages, in a sample that has no hidden one, that make any stretch count as
     /// plain if nothing in it seems hidden. They give odds of 8 bits, as six plain neighbours do.
     pub const FEWEST_PLAIN: u32 = 16;
+    /// The share of hidden messages with no sure neighbour that have the one key of their input's
+    /// sample. The rest allows for a column under a key of its own.
+    pub const COMMON_SHARE: f32 = 0.9;
     /// A sampled message that starts within this many bytes of its input is read as words, however
     /// usual its letter pairs are. So a short input in a language like English is still named rightly.
     pub const ALWAYS_READ_BYTES: u64 = 128;
@@ -301,6 +319,9 @@ pub mod noise {
 pub mod proposals {
     use super::*;
 
+    /// The fewest letters from which a shift over A to Z with the space or the digits is searched
+    /// for. Some such shift turns a shorter name with digits, such as `s3r3n1t7`, into letters.
+    pub const FEWEST_IN_A_LONGER_RING: usize = 14;
     /// The most keys that one cipher proposes. Each key must be priced in full, which is the dear
     /// part of a search.
     pub const MOST_KEYS: usize = 4;
@@ -813,6 +834,10 @@ pub mod pairs {
     /// other letters. Such a letter is rare in plaintext, but is one letter in 33 of that
     /// alphabet's ciphertext.
     pub const STRAY: HalfBits = 12;
+    /// The margin, of 8 bits, at which the pairs of a national alphabet have the words of a text read
+    /// although nothing else points to that alphabet. Several alphabets have some thirty shifts
+    /// each, so random letters often reach [`FITS`] under one of them.
+    pub const NATIONAL_FITS: HalfBits = 16;
     /// The number of word ends for each letter, for words of four or five letters. It gives the
     /// share of the pairs that start a word.
     pub const ENDS: f32 = 0.22;

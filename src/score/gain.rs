@@ -129,7 +129,7 @@ pub fn may_gain(languages: &Languages, plain: &[u8], least: Eighths) -> bool {
     let family = &languages.families[0];
     let lexicon = family.lexicon();
     if plain.is_ascii() && family.alphabet.is_latin() && lexicon.is_aligned() {
-        let mut models = family.expected_models().iter();
+        let mut models = family.priced_models(true).map(|(_, own)| own);
         let gain = |model| text_gain(model, lexicon.letter_noise, plain, 0, |_| WORST_WORD);
         return models.any(|own| UNSEEN_GAIN + gain(&own.model) >= least);
     }

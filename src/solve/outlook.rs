@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::base::{BIT, Eighths, bits};
 use crate::config::Config;
 use crate::recipe::Rule;
-use crate::score::LanguageCosts;
+use crate::score::{Family, LanguageCosts};
 use crate::tuning::context::{
     EXPECTED_SPAN, FEWEST_PLAIN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN,
 };
@@ -16,12 +16,17 @@ use crate::tuning::context::{
 pub struct Outlook<'a> {
     /// What it costs to suppose each language.
     pub languages: LanguageCosts,
+    /// A bit for each language number, which is set if a sampled message was in that language.
+    pub seen_languages: u32,
     /// How many sampled messages were surely plain.
     pub plain: u32,
     /// How many sampled messages were surely shifted in part.
     pub partial: u32,
     /// How many sampled messages were surely hidden as a whole.
     pub whole: u32,
+    /// The shift of the first alphabet that all the messages counted in `whole` have, if there
+    /// are several.
+    pub common_shift: Option<u8>,
     /// How many sampled messages were surely under a cipher that the run does not search for.
     pub other: u32,
     /// How many messages were sampled, the unsure ones included.
@@ -49,10 +54,12 @@ impl<'a> Outlook<'a> {
     pub fn alone(config: &Config, given: &'a [Rule]) -> Self {
         Self {
             languages: config.languages.costs,
+            seen_languages: 0,
             plain: 0,
             partial: 0,
             whole: 0,
             other: 0,
+            common_shift: None,
             sampled: 0,
             expects_spans: config.options.spans,
             markup: Some(0),
@@ -67,6 +74,16 @@ impl<'a> Outlook<'a> {
     pub(super) fn plain_odds(&self) -> Eighths {
         let log = |count: u32| bits::choice_cost((count as usize + 1).min(128));
         2 * (log(self.plain) - log(RAREST_SHIFTS * self.whole)).max(0)
+    }
+
+    /// Whether a sampled message was in language number `lang`, and texts are still read in it.
+    pub fn has_seen_language(&self, lang: u8) -> bool {
+        self.seen_languages >> lang & 1 != 0 && self.languages.get(lang).is_some()
+    }
+
+    /// Whether the sample [has seen](Self::has_seen_language) any language of `family`.
+    pub fn has_seen(&self, family: &Family) -> bool {
+        family.models.iter().any(|own| self.has_seen_language(own.lang))
     }
 
     /// Whether the sample has shown the input to be plain, by odds that a table of codes cannot undo.

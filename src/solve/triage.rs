@@ -13,7 +13,7 @@ use crate::base::Eighths;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
-use crate::tuning::context::UNEXPECTED_SPAN;
+use crate::tuning::context::{DEAREST_LANGUAGE, UNEXPECTED_SPAN};
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
 use crate::tuning::spans::{DEAR_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
 
@@ -102,7 +102,10 @@ impl<'a> Triage<'a> {
             self.measure_rival_gains(scorer, &input);
             self.mark_revisable(&input);
         }
-        input.outlooks.iter().for_each(|range| self.open_by_outlook(&input, range));
+        for range in input.outlooks {
+            self.open_by_outlook(&input, range);
+            self.open_for_own_letters(&input, range);
+        }
         for &index in &input.findings.unsearched {
             self.needs[index as usize].may_be_revised = true;
         }
@@ -195,6 +198,46 @@ impl<'a> Triage<'a> {
                     || outlook.given.contains(&Recipe::of_shift(verdict.key).rule);
                 needs.is_open |= verdict.key.shift != 0 && !is_allowed;
             }
+        }
+    }
+
+    /// Opens the messages of `range` that the quick steps, which know only A to Z, may have misread.
+    /// A shift over A to Z gets most letters of a national alphabet right, and the letter pairs of
+    /// the expected languages say little of a language with many accents.
+    ///
+    /// Until the sample has shown such an alphabet or language, only the messages of the opening
+    /// are doubted, and those that are alone and have a sign of a national alphabet.
+    #[inline]
+    fn open_for_own_letters(&mut self, input: &TriageInput, range: &OutlookRange) {
+        let OutlookRange { messages, outlook } = range;
+        let languages = &self.config.languages;
+        let national = || languages.national().map(|(_, family)| family);
+        let is_alphabet_seen = national().any(|family| outlook.has_seen(family));
+        let mut unexpected = (0..).zip(&languages.models).skip(languages.expected_models().len());
+        let are_accents_seen = unexpected.any(|(lang, model)| {
+            outlook.has_seen_language(lang)
+                && model.letter('e').is_some()
+                && model.has_many_accents()
+        });
+        let is_likely = |lang| outlook.languages.get(lang).is_some_and(|c| c <= DEAREST_LANGUAGE);
+        let is_possible = (input.is_alone || messages.start < input.opening)
+            && national().any(|family| is_likely(family.models[0].lang));
+        if !(is_alphabet_seen || are_accents_seen || is_possible) {
+            return;
+        }
+        for index in messages.clone() {
+            let Verdict { key, lang, standing, .. } = input.verdicts[index];
+            let has_own_letters = || {
+                !input.texts.is_ascii
+                    && national().any(|family| family.has_own_letters(input.texts.get(index)))
+            };
+            self.needs[index].is_open |= match key.shift {
+                _ if standing == Standing::Blank || key.is_planned => false,
+                _ if languages.family(key).is_national() => false,
+                0 => is_alphabet_seen && outlook.whole > outlook.plain,
+                _ if is_alphabet_seen || are_accents_seen || !input.is_alone => true,
+                _ => languages.has_second_number(lang) || has_own_letters(),
+            };
         }
     }
 

@@ -15,7 +15,7 @@ fn record(args: &str, stdin: &str) -> Value {
 fn plain_text_that_no_model_knows_is_left() {
     for plain in [
         "Yadda yadda yadda\n",
-        "Habari za asubuhi, karibu sana nyumbani kwetu.\n",
+        "Croeso cynnes i chwi, mae'r tywydd yn hyfryd heddiw.\n",
         "1f4a beef 77c0 dada 0ace fe12\n",
     ] {
         assert_eq!(run("-q", plain).clean(), plain);
@@ -121,6 +121,15 @@ fn a_short_name_beside_a_shifted_column_stays() {
         format!("from,text\n{}", rows.collect::<String>())
     };
     assert_eq!(run("--split csv", table(7)).clean(), table(0));
+}
+
+#[test]
+fn a_lone_short_value_takes_the_key_of_its_file() {
+    let record = |shift: usize| {
+        let [title, note, licence] = [FERRY, LAMP, "ISC"].map(|text| encrypt(text, shift));
+        format!("{{\"title\":\"{title}\",\"note\":\"{note}\",\"licence\":\"{licence}\"}}\n")
+    };
+    assert_eq!(run("-q", record(7)).clean(), record(0));
 }
 
 #[test]

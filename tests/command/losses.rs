@@ -162,7 +162,7 @@ fn a_surveys_advice_runs_and_comes_to_an_end() {
     let texts = [
         format!("{LAMP}, and then {}", encrypt("the butler burns the will today", 13)),
         russian.to_owned(),
-        format!("{russian}\n{FERRY}\nΤο πλοίο φεύγει το μεσημέρι"),
+        format!("{russian}\n{FERRY}\nՆավը մեկնում է կեսօրին"),
         encrypt_over(&symbols, LAMP, 47),
         "qzxvkpwjjrbxqwvkzzqjxkvbwpfqzj".to_owned(),
     ];
@@ -208,7 +208,7 @@ fn a_flag_that_can_do_nothing_gets_one_note() {
 
 #[test]
 fn encode_says_when_decoding_will_refuse_its_settings() {
-    let flags = "--cipher affine --key 3,1 --alphabet ascii94";
+    let flags = "--cipher progressive --key 3,1 --alphabet ascii94";
     run(&format!("encode {flags}"), "a").saying(0, "decoding will refuse");
     run(flags, "a").saying(2, "ascii94");
 }

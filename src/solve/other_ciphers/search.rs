@@ -154,7 +154,9 @@ impl<'s, 'a> Search<'s, 'a> {
             _ if text.has_spoilt_shape && !cipher.moves_bytes() => true,
             _ if text.is_reversed() && !text.sample().may_be_reversed(cipher) => true,
             Stage::Short => {
-                cipher.moves_bytes() && cipher != Cipher::Ascii94 && text.sample().keeps_spaces
+                // These ciphers leave spaces alone, or may turn a common letter into spaces.
+                let has_spaces = cipher == Cipher::Ascii94 || cipher.added_to_latin().is_some();
+                cipher.moves_bytes() && !has_spaces && text.sample().keeps_spaces
             }
             _ if self.judge.is_settled(FLUENT) => true,
             // Repeating XOR has no wider search, and nearly always leaves control characters.
