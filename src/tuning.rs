@@ -100,7 +100,6 @@ pub mod context {
     ];
 
     /// A shift that people choose because it is well known.
-    #[derive(Clone, Copy, Debug)]
     pub struct FamousShift {
         pub shift: u8,
         /// The shift's share of the messages that have a famous key.
@@ -213,9 +212,6 @@ pub mod context {
     /// The fewest plain messages, in a sample that has no hidden one, that make any stretch count as
     /// plain if nothing in it seems hidden. They give odds of 8 bits, as six plain neighbours do.
     pub const FEWEST_PLAIN: u32 = 16;
-    /// The share of hidden messages with no sure neighbour that have the one key of their input's
-    /// sample. The rest allows for a column under a key of its own.
-    pub const COMMON_SHARE: f32 = 0.9;
     /// A sampled message that starts within this many bytes of its input is read as words, however
     /// usual its letter pairs are. So a short input in a language like English is still named rightly.
     pub const ALWAYS_READ_BYTES: u64 = 128;

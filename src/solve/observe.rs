@@ -79,7 +79,6 @@ impl<'a> Solver<'a> {
                 observation.extent =
                     if first.key.shift == 0 { Extent::Plain } else { Extent::Whole };
                 observation.lang = Some(first.lang);
-                observation.key = Some(first.key).filter(|key| key.shift != 0);
             } else {
                 self.observe(start_of_text, solution, &mut observation);
             }
@@ -131,8 +130,6 @@ impl<'a> Solver<'a> {
         observation.extent = sure_extent(&decision, candidates);
         observation.markup = markup_odds(&decision, candidates);
         let chosen = decision.choice.map(|number| candidates.list[number]);
-        observation.key =
-            chosen.map(|chosen| chosen.key).filter(|_| observation.extent == Extent::Whole);
         observation.lang = chosen.filter(|chosen| chosen.score >= ENOUGH).map(|chosen| chosen.lang);
     }
 

@@ -24,9 +24,6 @@ pub struct Outlook<'a> {
     pub partial: u32,
     /// How many sampled messages were surely hidden as a whole.
     pub whole: u32,
-    /// The shift of the first alphabet that all the messages counted in `whole` have, if there
-    /// are several.
-    pub common_shift: Option<u8>,
     /// How many sampled messages were surely under a cipher that the run does not search for.
     pub other: u32,
     /// How many messages were sampled, the unsure ones included.
@@ -59,7 +56,6 @@ impl<'a> Outlook<'a> {
             partial: 0,
             whole: 0,
             other: 0,
-            common_shift: None,
             sampled: 0,
             expects_spans: config.options.spans,
             markup: Some(0),

@@ -30,8 +30,6 @@ pub struct Prior<'a> {
     favoured: [Favoured; 2],
     /// The share of `shifted` that goes to the famous keys. The rest is spread over all shifts.
     famous_share: f32,
-    /// The famous keys. For a message with no sure neighbour, the one key of its input stands in.
-    famous: [FamousShift; 2],
     /// The chance that the source hides every message.
     all_hidden: f32,
     /// What the chance of other ciphers and layers is multiplied by.
@@ -78,23 +76,11 @@ impl<'a> Prior<'a> {
         let all_hidden = if has_only_recipes { 0.0 } else { source.all_hidden };
         let shift_factor =
             if has_only_recipes { new_key_factor * SHIFT_AMONG_RECIPES } else { new_key_factor };
-        // A value that is alone on its path probably has the key of the rest of its file.
-        let has_neighbour = neighbourhood.before[0].or(neighbourhood.after[0]).is_some();
-        let common_shift = outlook.common_shift.filter(|_| !has_neighbour);
-        let famous = common_shift.map_or(FAMOUS_SHIFTS, |shift| {
-            [FamousShift { shift, share: 1.0 }, FamousShift { shift, share: 0.0 }]
-        });
-        let famous_share = match common_shift {
-            Some(_) => COMMON_SHARE,
-            None if all_hidden > 0.9 => 0.0,
-            None => FAMOUS_SHARE,
-        };
         Self {
             plain: source.plain + (1.0 - source.hidden_share) * habits.factor(Some(Key::default())),
             shifted: hidden_in_plain_source + source.hidden_share * shift_factor,
             favoured,
-            famous_share,
-            famous,
+            famous_share: if all_hidden > 0.9 { 0.0 } else { FAMOUS_SHARE },
             all_hidden,
             recipe_factor,
             outlook,
@@ -127,8 +113,7 @@ impl<'a> Prior<'a> {
     /// keys, and the keys that the user has given. A key may come more than once.
     pub fn favoured_keys(&self) -> impl Iterator<Item = Key> {
         let near = self.favoured.iter().filter(|near| near.extra_chance > 0.0).map(|near| near.key);
-        let famous = self
-            .famous
+        let famous = FAMOUS_SHIFTS
             .iter()
             .filter(|_| self.famous_share > 0.0)
             .map(|famous| Key::caesar(0, famous.shift));
@@ -161,7 +146,7 @@ impl<'a> Prior<'a> {
             return self.plain;
         }
         let is_key = |famous: &&FamousShift| Key::caesar(0, famous.shift) == key;
-        let fame = self.famous.iter().find(is_key).map_or(0.0, |famous| famous.share);
+        let fame = FAMOUS_SHIFTS.iter().find(is_key).map_or(0.0, |famous| famous.share);
         let share = (1.0 - self.famous_share) / CHANGING_SHIFTS + self.famous_share * fame;
         let extra = |near: &Favoured| if near.key == key { near.extra_chance } else { 0.0 };
         self.shifted * share + self.favoured.iter().map(extra).sum::<f32>()

@@ -124,15 +124,6 @@ fn a_short_name_beside_a_shifted_column_stays() {
 }
 
 #[test]
-fn a_lone_short_value_takes_the_key_of_its_file() {
-    let record = |shift: usize| {
-        let [title, note, licence] = [FERRY, LAMP, "ISC"].map(|text| encrypt(text, shift));
-        format!("{{\"title\":\"{title}\",\"note\":\"{note}\",\"licence\":\"{licence}\"}}\n")
-    };
-    assert_eq!(run("-q", record(7)).clean(), record(0));
-}
-
-#[test]
 fn hidden_lines_are_found_far_into_plain_code() {
     let plain = include_str!("../../src/score/rows.rs");
     let hide = |flags: &str| run(&format!("encode {flags}"), LAMP).clean();

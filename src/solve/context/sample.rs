@@ -7,8 +7,6 @@
 use std::collections::VecDeque;
 
 use crate::base::{Message, bits};
-use crate::kernel::LANES;
-use crate::recipe::Key;
 use crate::score::{LanguageCosts, MAX_MODELS};
 use crate::solve::outlook::Outlook;
 use crate::tuning::context::{OPENING_BYTES, WIDEST_STRIDE};
@@ -71,8 +69,6 @@ pub struct Observation {
     pub extent: Extent,
     /// The message's language, if that is clear.
     pub lang: Option<u8>,
-    /// The message's key, if its extent is [`Extent::Whole`] by a bare shift.
-    pub key: Option<Key>,
     /// The odds that the message's names and markup stayed plain, in eighths of a bit.
     pub markup: i8,
 }
@@ -80,7 +76,7 @@ pub struct Observation {
 impl Observation {
     /// The observation of a `message` that has shown nothing.
     pub fn unsure(message: usize, is_in_opening: bool) -> Self {
-        Self { message, is_in_opening, extent: Extent::Unsure, lang: None, key: None, markup: 0 }
+        Self { message, is_in_opening, extent: Extent::Unsure, lang: None, markup: 0 }
     }
 }
 
@@ -91,8 +87,6 @@ pub struct Counts {
     extents: [u16; 5],
     /// How many messages were clearly in each language.
     langs: [u16; MAX_MODELS],
-    /// How many messages had each shift of the first alphabet as a whole.
-    shifts: [u16; LANES],
     /// The sum of the messages' odds that names and markup stayed plain, in eighths of a bit.
     markup: i16,
 }
@@ -110,12 +104,8 @@ impl Counts {
     /// Counts `observation` once more or once less, by a `step` of 1 or -1.
     fn count(&mut self, observation: &Observation, step: i16) {
         self.markup += step * i16::from(observation.markup);
-        let key = observation.key.filter(|key| key.is_usual());
-        let shift = key.and_then(|key| self.shifts.get_mut(usize::from(key.shift)));
         let lang = observation.lang.map(|lang| &mut self.langs[usize::from(lang) % MAX_MODELS]);
-        for count in
-            lang.into_iter().chain(shift).chain([&mut self.extents[observation.extent as usize]])
-        {
+        for count in lang.into_iter().chain([&mut self.extents[observation.extent as usize]]) {
             *count = count.wrapping_add_signed(step);
         }
     }
@@ -132,9 +122,7 @@ impl Counts {
             Some(_) => (2 * (most - log(self.langs[lang]))) as u8,
         };
         let count = |extent: Extent| u32::from(self.extents[extent as usize]);
-        let is_common = |&seen: &u16| seen >= 2 && u32::from(seen) == count(Extent::Whole);
         Outlook {
-            common_shift: self.shifts.iter().position(is_common).map(|shift| shift as u8),
             languages: LanguageCosts(std::array::from_fn(cost)),
             seen_languages: (0..MAX_MODELS)
                 .map(|lang| u32::from(self.langs[lang] > 0) << lang)
