@@ -124,6 +124,13 @@ fn a_short_name_beside_a_shifted_column_stays() {
 }
 
 #[test]
+fn a_right_crib_does_not_lower_the_confidence() {
+    let secret = encrypt("The ferry leaves at noon, and waits for nobody.", 3);
+    let found = record("--all --crib noon", &secret);
+    assert!(found["confidence"].as_f64().unwrap() > 0.99, "{found}");
+}
+
+#[test]
 fn hidden_lines_are_found_far_into_plain_code() {
     let plain = include_str!("../../src/score/rows.rs");
     let hide = |flags: &str| run(&format!("encode {flags}"), LAMP).clean();

@@ -201,7 +201,11 @@ impl<'a> SpanProposer<'a> {
             candidate.variants = found.variants as f32;
         } else if found.variants > 0.0 {
             // The best path is a candidate already, and all other paths together are one rival.
-            let score = score + lead(found.variants);
+            // The path has had part of a crib's bonus already, as a cheaper key.
+            let crib_bonus = crib::bonus(&self.config.find_cribs(subject.rest), subject.whole.key);
+            let is_discounted = tools.prior.outlook.expects_spans && !spans.is_empty();
+            let discount = if is_discounted { crib_bonus.min(MOST_FOR_A_CRIB) } else { 0 };
+            let score = score - discount + lead(found.variants);
             candidates.add_plan(Plan::of(spans), Kind::Spans, lang, score).is_rival = true;
         }
     }
