@@ -16,6 +16,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod viterbi;
+mod windows;
 pub mod words;
 
 pub(crate) use backend::dispatch;
@@ -33,3 +34,4 @@ pub(crate) use scan::with_string_search;
 pub use scan::{find_in_string, find_in_string_with};
 pub use tally::{LANES, MAX_ROW_COST, MOST_LETTER_COST, PairCosts, PairTable};
 pub use viterbi::{BARRED, Step};
+pub use windows::{KeyRows, PASSED_OFFSETS, WINDOW, is_small_step};
