@@ -877,3 +877,113 @@ pub mod words {
     /// free.
     pub const OTHER_SCRIPT: u8 = 6 * BIT as u8;
 }
+
+/// The search for strings that are hidden in binary files. `benches/rebuild strings` measures the
+/// recall and the false hits that these values give.
+pub mod strings {
+    use super::*;
+
+    /// The cost of supposing that a hidden string starts at a given offset. It is less than a choice
+    /// among all offsets, since the filter and the rivals rule out nearly all of those.
+    pub const HIDDEN_STRING: Eighths = 11 * BIT;
+    /// The cost of a key of XOR or of addition: a choice among four ciphers, and then among 255.
+    pub const BYTE_KEY: Eighths = 10 * BIT;
+    /// The cost of a shift of letters: a choice among four ciphers, and then among 25.
+    pub const SHIFT_KEY: Eighths = 7 * BIT;
+    /// The cost of a rotation of bits: a choice among four ciphers, and then among 7.
+    pub const ROTATION_KEY: Eighths = 5 * BIT;
+    /// What a crib costs in another case than the user typed. It settles the tie between two keys
+    /// that differ only in the case that they give.
+    pub const CRIB_IN_OTHER_CASE: Eighths = 6 * BIT;
+
+    /// The cost of a byte of machine code that repeats nothing nearby. It is under eight bits, since
+    /// some bytes are far commoner in code than others.
+    pub const BYTE_OF_CODE: Eighths = 7 * BIT;
+    /// The cost of supposing a table whose steps repeat, which includes that of its first byte.
+    pub const COUNTING_TABLE: Eighths = 8 * BIT;
+    /// The cost of supposing a table whose values keep to a range as narrow as text's, beyond the
+    /// cost of the key that names the range.
+    pub const NARROW_TABLE: Eighths = 6 * BIT;
+    /// The cost of a NUL or a line end between two strings. Each string has paid for its own end,
+    /// so this is only the choice of byte.
+    pub const BETWEEN_STRINGS: Eighths = 2 * BIT;
+    /// A stretch that is this far behind data is dropped, since it cannot move a confidence by 1%.
+    pub const NEGLIGIBLE: Eighths = 8 * BIT;
+    /// The most characters of a stretch that are priced. Text has long since proved itself by then.
+    pub const LONGEST_PRICED: usize = 255;
+
+    /// The fewest characters of a stretch that has no crib. Tables spell shorter words by chance.
+    pub const SHORTEST: usize = 16;
+    /// A stretch needs a letter in this many characters. Under some key, a table of small numbers
+    /// reads as digits and dots. A URL that names its host by number has a letter in four.
+    pub const CHARACTERS_FOR_A_LETTER: usize = 5;
+    /// The least gain of a stretch that is priced. It is less than any stretch needs to pay for its
+    /// key and for [`HIDDEN_STRING`].
+    pub const LEAST_GAIN: Eighths = 14 * BIT;
+    /// What each character adds to that least gain. Prose gains three bits a character, and a command
+    /// about two. A table of small numbers that reads as random letters gains about one.
+    pub const LEAST_GAIN_EACH: Eighths = 7 * BIT / 8;
+    /// The least gain of a short string that is listed with a longer stretch. A word of six letters
+    /// gains about this much, and the stray bytes after a last string seldom do.
+    pub const SHORT_GAIN: Eighths = 8 * BIT;
+
+    /// The share of characters that the rough tables take for part of a URL, a path or a command. It
+    /// bounds each character's cost, so that an odd name or number does not end a string.
+    pub const TECHNICAL: f32 = 0.4;
+    /// The share of small letters among such characters. This and the next four shares are
+    /// estimates, and add up to one.
+    pub const TECHNICAL_SMALL_LETTERS: f32 = 0.48;
+    /// The share of capitals, as in the paths of Windows.
+    pub const TECHNICAL_CAPITALS: f32 = 0.14;
+    /// The share of digits, as in addresses and versions.
+    pub const TECHNICAL_DIGITS: f32 = 0.1;
+    /// The share of the seven characters that part words, names and folders.
+    pub const TECHNICAL_SEPARATORS: f32 = 0.22;
+    /// The share of all other marks.
+    pub const TECHNICAL_MARKS: f32 = 0.06;
+    /// The most that the end of a string costs in the rough tables, since a string may stop anywhere.
+    pub const DEAREST_END: Eighths = 8 * BIT;
+    /// The cost of a byte that no string has. Sixteen such costs, in bits, must fit a byte.
+    pub const UNPRINTABLE: Eighths = 14 * BIT;
+    /// What a capital costs beyond its small letter, when keys are proposed. It is low, so that the
+    /// key of a string in capitals is proposed too.
+    pub const CAPITAL: Eighths = 3 * BIT / 2;
+    /// What the end of a string costs beyond a space. A string has about four words.
+    pub const END_OVER_SPACE: Eighths = 2 * BIT;
+
+    /// A window whose 15 pairs cost no more than this as they stand is plain text, and no key is
+    /// tried. Prose costs under 4 bits a pair, and shifted prose about 7.
+    pub const SURELY_PLAIN_WINDOW: Eighths = 75 * BIT;
+    /// The most that a window's 16 characters may cost under a key that is proposed, in whole bits.
+    /// Prose costs about 72, and a URL with numbers about 95.
+    pub const DEAREST_SINGLES: u8 = 100;
+    /// A key is proposed only within this many whole bits of the best key of its cipher.
+    pub const CLOSE_SINGLES: u8 = 6;
+    /// The most that a window's 15 pairs may cost under a key from which a stretch is grown.
+    pub const DEAREST_PAIRS: Eighths = 84 * BIT;
+    /// How much cheaper those pairs must be than the window's pairs as they stand.
+    pub const WINDOW_LEAD: Eighths = 9 * BIT;
+
+    /// The cost of a byte of data beside a string. The higher it is, the more of a string's odd
+    /// characters are kept at its ends, and the more stray bytes too.
+    pub const BYTE_BESIDE: Eighths = 15 * BIT / 2;
+    /// The cost of a byte of data that is zero or repeats the two bytes before it, as padding does.
+    pub const PADDING_BYTE: Eighths = 3 * BIT;
+    /// The cost of a byte of data that is a small step from the byte before it, as in a table.
+    pub const SMALL_STEP_BYTE: Eighths = 11 * BIT / 2;
+    /// What a stretch pays for going on past the end of a string, so that it does not take in a
+    /// neighbour which reads as well without the key.
+    pub const ANOTHER_STRING: Eighths = 10 * BIT;
+    /// What each character of a plain string beside a hidden one costs beyond its pair. It keeps the
+    /// digits and marks, which a shift leaves alone, within the shifted string.
+    pub const PLAIN_BESIDE: Eighths = 5 * BIT / 4;
+    /// What an end of a stretch gains by lying at a NUL or a line end, which few bytes are by chance.
+    pub const TERMINATED: Eighths = 12 * BIT;
+    /// What a NUL costs as the end of a string, if the key could have made it of a character. It is
+    /// high enough that a rare letter inside a word does not part the word.
+    pub const BARE_NUL: Eighths = 5 * BIT;
+    /// A stretch stops growing once its gain has fallen this far below its best.
+    pub const HOPELESS: Eighths = 40 * BIT;
+    /// A stretch also stops growing this many characters after its best end, which bounds the work.
+    pub const LONGEST_DIP: usize = 64;
+}

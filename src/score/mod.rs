@@ -27,6 +27,7 @@ pub use family::{Family, LanguageCosts, Languages, MAX_MODELS};
 pub use gain::{Junk, has_junk, may_gain};
 pub use odd::{Oddness, first_odd_pairs};
 pub use pairs::{Leaders, Tally};
+pub use price::Price;
 pub use rows::{GROUP, LONGEST_TEXT, Scores, WordRows};
 pub use scorer::Scorer;
 pub use shifts::{KeySet, ShiftSet};

@@ -31,6 +31,7 @@ mod rank;
 mod solver;
 mod source;
 mod spans;
+mod strings;
 mod suspects;
 #[cfg(test)]
 mod tests;
@@ -41,4 +42,5 @@ pub use conclude::Reliance;
 pub use other_ciphers::is_wrapped;
 pub use pool::{Pool, Pooler};
 pub use solver::{Solution, Solver};
+pub use strings::{HiddenString, StringSearch, Width};
 pub use verdict::{Detail, Texts};
