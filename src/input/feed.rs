@@ -176,6 +176,22 @@ impl<'a> Feed<'a> {
         }
     }
 
+    /// Takes the first `len` bytes as [`take`](Self::take) does, and returns them with the next
+    /// `overlap` bytes, which stay in the feed. All those bytes must have been looked at.
+    pub fn take_overlapping(
+        &mut self,
+        len: usize,
+        overlap: usize,
+        spare: &mut SpareBuffer,
+    ) -> Bytes {
+        let mut bytes = self.take(len, spare);
+        match &mut bytes {
+            Bytes::Mapped(mapped) => mapped.lengthen(overlap),
+            Bytes::Buffered { buffer, .. } => buffer.push(&self.available()[..overlap]),
+        }
+        bytes
+    }
+
     /// Stops reading, and returns the error that ended the input, if there was one.
     pub fn finish(&mut self) -> io::Result<()> {
         self.end.replace(Ok(())).unwrap_or(Ok(()))

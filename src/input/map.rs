@@ -57,6 +57,11 @@ impl MappedBytes {
         &self.window.map[self.range.clone()]
     }
 
+    /// Adds the next `len` bytes of the window, which must have that many more.
+    pub fn lengthen(&mut self, len: usize) {
+        self.range.end += len;
+    }
+
     /// Has Linux load the chunk's pages in one call, which costs less than a fault for every few
     /// pages. If the call fails, the pages are loaded as they are read.
     ///

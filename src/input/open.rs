@@ -105,6 +105,9 @@ impl<'a> Input<'a> {
 
     /// Decompresses `stream` and transcodes it to UTF-8, each only if that is needed.
     fn decode(&self, stream: Stream<'a>, options: &ReadOptions) -> io::Result<Stream<'a>> {
+        if options.is_verbatim {
+            return Ok(stream);
+        }
         let mut peeked = Peeked::new(stream, self.live);
         if let Some(compression) = Compression::detect(peeked.head()) {
             peeked = Peeked::new(compressed::decompress(compression, Box::new(peeked))?, self.live);
@@ -131,7 +134,9 @@ fn map_if_plain(
 ) -> io::Result<Option<MappedFile>> {
     let head = read_file_head(file)?;
     file.rewind()?;
-    if Compression::detect(&head).is_some() || text_encoding(&head, options)?.is_some() {
+    if !options.is_verbatim
+        && (Compression::detect(&head).is_some() || text_encoding(&head, options)?.is_some())
+    {
         return Ok(None);
     }
     // Not every file system can map, and reading gives the same bytes.

@@ -78,6 +78,8 @@ pub struct ReadOptions {
     pub has_nuls: bool,
     /// Whether binary data of an unknown kind is read, as it is under a cipher of bytes.
     pub takes_binary: bool,
+    /// Whether the bytes are taken as they are stored, and are neither decoded nor refused.
+    pub is_verbatim: bool,
     /// Counts the bytes taken from inputs, as they are stored.
     pub progress: Arc<AtomicU64>,
 }
@@ -89,6 +91,7 @@ impl Default for ReadOptions {
             encoding: None,
             has_nuls: false,
             takes_binary: true,
+            is_verbatim: false,
             progress: Arc::default(),
         }
     }

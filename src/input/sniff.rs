@@ -18,15 +18,16 @@ pub fn text_encoding(head: &[u8], options: &ReadOptions) -> io::Result<Option<&'
     let encoding = detect_encoding(head, options.encoding)?;
     if let Some(file_type) = binary_file_type(head, encoding) {
         return Err(io::Error::other(format!(
-            "this holds {} data ({}), which is not text; unpack or convert it first",
+            "this holds {} data ({}), which is not text; unpack or convert it first, or search it \
+             with decaesar strings",
             file_type.extension(),
             file_type.mime_type()
         )));
     }
     if encoding.is_none() && !options.takes_binary && is_binary_data(head) {
         return Err(io::Error::other(
-            "this holds binary data, which is not text; convert it first, or read its raw bytes \
-             with --split whole",
+            "this holds binary data, which is not text; convert it first, search it with \
+             decaesar strings, or read its raw bytes with --split whole",
         ));
     }
     Ok(encoding)
