@@ -88,4 +88,5 @@ pub mod internal {
     pub use crate::output::tallies::{FileCounts, KeyMap, Sender};
     pub use crate::output::{Class, Rows};
     pub use crate::pipeline::{Job, Naming, OutputFormat, Sink, Totals, run, run_list};
+    pub use crate::solve::StringSearch;
 }

@@ -214,7 +214,7 @@ fn push_recipe(kernel: Kernel, cipher: Cipher, key: &str, layers: &[&str], out: 
 }
 
 /// Appends the field `confidence` with four decimals. The argument is in ten-thousandths.
-fn push_confidence(confidence: u16, out: &mut Buffer) {
+pub(super) fn push_confidence(confidence: u16, out: &mut Buffer) {
     out.push(b",\"confidence\":");
     let digit = |place: u16| b'0' + (confidence / place % 10) as u8;
     out.push(&[digit(CERTAIN), b'.', digit(1000), digit(100), digit(10), digit(1)]);

@@ -16,6 +16,7 @@ mod ranked;
 pub mod records;
 mod report;
 mod rows;
+pub mod strings;
 pub mod survey;
 pub mod tallies;
 pub mod text;

@@ -9,7 +9,7 @@ use crate::format::{Layout, Split};
 use crate::input::{Input, ReadOptions};
 use crate::options::{Case, Keys};
 use crate::output::{Class, Rows, suffixes};
-use crate::solve::Detail;
+use crate::solve::{Detail, StringSearch};
 
 /// The usual size of a batch. Half this size doubles how often the output changes core, which costs
 /// a tenth more time on long messages. Twice this size no longer fits a core's L2 cache with its
@@ -77,6 +77,8 @@ pub struct Job<'a> {
     pub classes: &'a [Class],
     /// Whether to write nothing, and fill in [`Totals::survey`](super::Totals::survey).
     pub survey: bool,
+    /// The search to run over each input's stored bytes, if the job lists hidden strings.
+    pub strings: Option<&'a StringSearch>,
     /// Where the results go in place of any output, if they are wanted as values.
     pub collect: Option<Collect<'a>>,
     /// Whether the output says where each message is from.
@@ -111,6 +113,7 @@ impl<'a> Job<'a> {
             top: 0,
             classes: &[],
             survey: false,
+            strings: None,
             collect: None,
             naming: Naming::None,
             read: ReadOptions::default(),
@@ -162,7 +165,15 @@ impl<'a> Job<'a> {
 
     /// Whether the output is the input decoded, and not a report on the messages.
     pub fn is_plain_text(&self) -> bool {
-        self.format == OutputFormat::Text && self.top == 0 && !self.survey && self.collect.is_none()
+        let is_report = self.top > 0 || self.survey || self.strings.is_some();
+        self.format == OutputFormat::Text && !is_report && self.collect.is_none()
+    }
+
+    /// The search for hidden strings, if the job has one. The web page never has, and saying so
+    /// here keeps the search out of its WebAssembly.
+    #[inline]
+    pub(super) fn string_search(&self) -> Option<&'a StringSearch> {
+        if cfg!(target_family = "wasm") { None } else { self.strings }
     }
 
     /// Whether the output has all of the input's text.

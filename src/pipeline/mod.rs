@@ -27,6 +27,7 @@ mod run;
 mod sequencer;
 mod sink;
 mod stopwatch;
+mod strings;
 mod texts;
 mod threads;
 mod work;

@@ -69,6 +69,10 @@ impl Worker<'_> {
     /// Fills in the output and the counts of `rendered`. Returns the notes on the messages that
     /// could not be written as they should be.
     fn write(&mut self, batch: &Batch, input: &Input, rendered: &mut Rendered) -> Vec<Note> {
+        if let Some(search) = self.job.string_search() {
+            self.write_strings(search, &batch.chunk, input, rendered);
+            return Vec::new();
+        }
         let Self { job, writer_keeping_frame, writer_dropping_frame, scratch, .. } = self;
         let Batch { chunk, found, .. } = batch;
         let format = chunk.format();

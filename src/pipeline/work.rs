@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::job::Job;
 use crate::format::TextProbe;
-use crate::input::{Chunk, Chunker, Input, ListChunker, Origin, SpareBuffer};
+use crate::input::{Chunk, Chunker, Input, ListChunker, Origin, OverlapChunker, SpareBuffer};
 
 /// A chunk is oversize if it holds a huge record. A new chunk is taken only while the oversize
 /// chunks that are being worked on have at most this many bytes together.
@@ -47,6 +47,7 @@ pub fn is_small(input: &Input, small_limit: Option<u64>) -> bool {
 pub enum Chunks<'a> {
     Bytes(Chunker<'a>),
     List(ListChunker<'a>),
+    Overlapping(OverlapChunker<'a>),
     /// The input could not be opened, for this reason.
     Failed(String),
     Done,
@@ -59,6 +60,10 @@ impl<'a> Chunks<'a> {
         let size = job.chunk_bytes(input);
         if let Origin::List(list) = input.origin {
             return Self::List(ListChunker::new(list, size));
+        }
+        if job.string_search().is_some() {
+            return OverlapChunker::open(input, &job.read)
+                .map_or_else(Self::Failed, Self::Overlapping);
         }
         let layout = job.layout_for(input);
         let chunker = Chunker::open(
@@ -78,6 +83,7 @@ impl<'a> Chunks<'a> {
         let chunk = match self {
             Self::Bytes(chunker) => chunker.next(spare),
             Self::List(chunker) => chunker.next(spare),
+            Self::Overlapping(chunker) => chunker.next(spare),
             Self::Failed(cause) => Chunk::failed(std::mem::take(cause)),
             Self::Done => return None,
         };

@@ -28,7 +28,7 @@ const TINY_BUFFER: usize = 1 << 10;
 pub struct Worker<'a> {
     pub(super) job: Job<'a>,
     /// The solver, or `None` if the job encrypts.
-    solver: Option<Solver<'a>>,
+    pub(super) solver: Option<Solver<'a>>,
     reader: TextReader,
     /// The writer for formats that keep the bytes around their messages. It is made on first use.
     pub(super) writer_keeping_frame: Option<MessageWriter<'a>>,
