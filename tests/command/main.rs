@@ -14,6 +14,7 @@ mod losses;
 mod manual;
 mod mixed;
 mod outputs;
+mod strings;
 mod subcommands;
 #[path = "../support/mod.rs"]
 mod support;

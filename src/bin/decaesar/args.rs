@@ -31,6 +31,8 @@ pub struct Cli {
 pub enum Command {
     /// Show how much of a corpus is shifted, and under which keys
     Survey(Box<SurveyArgs>),
+    /// Find the text that is hidden in programs and other binary files
+    Strings(StringsArgs),
     /// Encrypt with a given key, or with random shifts
     Encode(EncodeArgs),
     /// Show why one message reads as it does
@@ -307,6 +309,36 @@ pub struct EncodeArgs {
     pub cipher: CipherArgs,
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct StringsArgs {
+    /// Files or folders, read as they are stored; by default standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    pub files: Vec<PathBuf>,
+    /// Also list TEXT under every key, however short its string is; repeatable
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub crib: Vec<String>,
+    /// Expect these languages, such as de,fr, or auto for all; by default English
+    #[arg(long, value_name = "CODES")]
+    pub lang: Option<String>,
+    /// List a string only if its confidence is at least P, from 0 to 1
+    #[arg(long, value_name = "P", default_value_t, hide_default_value = true)]
+    pub min_confidence: f64,
+    /// Write text, or jsonl with lengths and confidence
+    #[arg(long, default_value_t, hide_default_value = true, hide_possible_values = true, value_parser = one_of::<OutputFormat>(OutputFormat::NAMES))]
+    pub format: OutputFormat,
+    /// Start each line with the file's name, as is done for several files
+    #[arg(short = 'H', long)]
+    pub with_filename: bool,
+    /// Write to FILE
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    /// Read files in place of mapping them; use it if another program may write into them
+    #[arg(long)]
+    pub no_mmap: bool,
+    #[command(flatten)]
+    pub running: RunningArgs,
 }
 
 #[derive(Args)]

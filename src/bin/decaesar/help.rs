@@ -45,6 +45,7 @@ decaesar -H --select decoded intercepts/    what is hidden, and where
 decaesar --format jsonl --top 3 notes.txt   shift, confidence and rivals
 tail -f feed.log | decaesar --line-buffered a live feed
 decaesar explain 'Wkh ihuub ohdyhv'         why one message reads as it does
+decaesar strings sample.exe                 what a program hides
 decaesar encode --shift 3 plain.txt         encrypt
 
 decaesar --key 3 notes.txt                  you know the key

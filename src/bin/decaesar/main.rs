@@ -31,6 +31,7 @@ mod shapes;
 #[cfg(unix)]
 mod signals;
 mod stats;
+mod strings;
 mod survey;
 mod train;
 mod walk;
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         None => run::decode(cli.decode),
         Some(Command::Survey(args)) => survey::run(*args),
+        Some(Command::Strings(args)) => strings::run(args),
         Some(Command::Encode(args)) => run::encode(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Train(args)) => train::run(args),

@@ -73,7 +73,7 @@ pub fn encode(args: EncodeArgs) -> Outcome {
 
 /// Runs `job` over the inputs, and tells the user how it went. `--stats` counts time from
 /// `started`.
-fn execute(
+pub fn execute(
     job: Job,
     input: &InputArgs,
     output: &OutputArgs,
