@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use super::chunk::Chunk;
 use super::feed::{Feed, Lookahead, SpareBuffer};
-use super::origin::{Input, ReadOptions};
 use crate::base::{Note, describe};
 
 /// The distance between the starts of two chunks. The margins add 3% to the work at this size.
@@ -23,13 +22,8 @@ pub struct OverlapChunker<'a> {
 }
 
 impl<'a> OverlapChunker<'a> {
-    /// Opens `input`, which is neither decompressed nor transcoded.
-    ///
-    /// # Errors
-    /// Why the input cannot be opened.
-    pub fn open(input: &Input<'a>, options: &ReadOptions) -> Result<Self, String> {
-        let options = ReadOptions { is_verbatim: true, ..options.clone() };
-        Ok(Self { feed: input.open(&options).map_err(|error| describe(&error))?, offset: 0 })
+    pub fn new(feed: Feed<'a>) -> Self {
+        Self { feed, offset: 0 }
     }
 
     /// The next chunk, which holds no message. Do not call this again after the `last` chunk.

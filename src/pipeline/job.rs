@@ -212,6 +212,8 @@ impl<'a> Job<'a> {
             has_folds: !input.live && self.decodes() && options.unwrap && options.only.is_none(),
             is_encrypting: !self.decodes(),
             is_detailed: self.is_detailed(),
+            // The members to come are unknown, and any of them may be the one with the named field.
+            expects_table: self.layout.expects_table && input.member.is_none(),
             ..self.layout
         }
     }
@@ -220,7 +222,13 @@ impl<'a> Job<'a> {
     pub(super) fn read_options(&self) -> ReadOptions {
         let split = self.layout.split;
         let takes_binary = split.is_raw() || self.config.makes_any_byte();
-        ReadOptions { has_nuls: split == Split::Nul, takes_binary, ..self.read.clone() }
+        let is_verbatim = self.string_search().is_some();
+        ReadOptions {
+            has_nuls: split == Split::Nul,
+            takes_binary,
+            is_verbatim,
+            ..self.read.clone()
+        }
     }
 
     /// How many bytes of `input` to take at a time.
