@@ -128,7 +128,10 @@ pub fn execute(
             if status.is_ok() {
                 reporter.hints(advice::unmet_names(&totals, input));
             }
-            reporter.hints(advice::closing_hints(&totals, options));
+            // The closing hints are about messages, which a search for strings does not have.
+            if job.strings.is_none() {
+                reporter.hints(advice::closing_hints(&totals, options));
+            }
             if output.running.stats {
                 let kernel = output.running.kernel.unwrap_or_default();
                 stats::print(&totals, started.elapsed(), kernel, job.thread_count());
