@@ -899,6 +899,9 @@ pub mod strings {
     pub const SHIFT_KEY: Eighths = 7 * BIT;
     /// The cost of a rotation of bits: a choice among four ciphers, and then among 7.
     pub const ROTATION_KEY: Eighths = 5 * BIT;
+    /// What a match of a crib costs beyond [`HIDDEN_STRING`]. No filter has ruled out any offset, so
+    /// the match pays for the rest of a choice among the offsets of a large program.
+    pub const CRIB_MATCH: Eighths = 16 * BIT;
     /// What a crib costs in another case than the user typed. It settles the tie between two keys
     /// that differ only in the case that they give.
     pub const CRIB_IN_OTHER_CASE: Eighths = 6 * BIT;

@@ -82,7 +82,7 @@ fn price<'a>(scorer: &mut Scorer, stretch: Stretch<'a>) -> Option<Priced<'a>> {
         // plain string that has the word in another case.
         let stored = Vec::from_iter(reading.ciphertext(crib.bytes.clone()));
         let word = Vec::from_iter(stored.iter().map(|&byte| key.decrypt(byte)));
-        cost -= as_strings(scorer, &word).total;
+        cost += CRIB_MATCH - as_strings(scorer, &word).total;
         cost += if crib.is_as_typed { 0 } else { CRIB_IN_OTHER_CASE };
         if stored.eq_ignore_ascii_case(&word) {
             plain_refund = as_strings(scorer, &stored).total;
