@@ -143,6 +143,9 @@ impl<'a> Input<'a> {
         seekable: Option<Seekable<'a>>,
         options: &ReadOptions,
     ) -> io::Result<Opened<'a>> {
+        if options.is_verbatim {
+            return Ok(Opened::Text(Feed::stream(stream)));
+        }
         let mut peeked = Peeked::new(stream, self.live);
         let mut packed_size = None;
         if let Some(compression) = Compression::detect(peeked.head()) {
@@ -212,10 +215,12 @@ fn map_if_plain(
     let head = read_file_head(file)?;
     file.rewind()?;
     #[cfg(feature = "archives")]
-    if archive::Kind::detect(&head).is_some() {
+    if !options.is_verbatim && archive::Kind::detect(&head).is_some() {
         return Ok(None);
     }
-    if Compression::detect(&head).is_some() || text_encoding(&head, options)?.is_some() {
+    if !options.is_verbatim
+        && (Compression::detect(&head).is_some() || text_encoding(&head, options)?.is_some())
+    {
         return Ok(None);
     }
     // Not every file system can map, and reading gives the same bytes.

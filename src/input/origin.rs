@@ -92,6 +92,8 @@ pub struct ReadOptions {
     /// Whether a zip or a tar is read member by member, and not refused. This needs the feature
     /// `archives`.
     pub opens_archives: bool,
+    /// Whether the bytes are taken as they are stored, and are neither decoded nor refused.
+    pub is_verbatim: bool,
     /// Counts the bytes taken from inputs, as they are stored.
     pub progress: Arc<AtomicU64>,
 }
@@ -103,6 +105,7 @@ impl Default for ReadOptions {
             encoding: None,
             has_nuls: false,
             takes_binary: true,
+            is_verbatim: false,
             opens_archives: true,
             progress: Arc::default(),
         }

@@ -14,7 +14,7 @@ use crate::base::describe;
 use crate::format::TextProbe;
 use crate::input::{
     Chunk, Chunker, Input, LARGEST_SMALL_MEMBER, ListChunker, Member, Members, Opened, Origin,
-    SpareBuffer,
+    OverlapChunker, SpareBuffer,
 };
 
 /// A chunk is oversize if it holds a huge record. A new chunk is taken only while the oversize
@@ -69,6 +69,7 @@ impl SmallLimits {
 enum Cutter<'a> {
     Bytes(Chunker<'a>),
     List(ListChunker<'a>),
+    Overlapping(OverlapChunker<'a>),
     /// The input has no text. If that is because it could not be opened, here is the reason.
     Empty(Option<String>),
     Done,
@@ -96,6 +97,9 @@ impl<'a> Content<'a> {
             Origin::Nothing => Cutter::Empty(None),
             _ => match input.open(&job.read_options()) {
                 Ok(Opened::Archive(members)) => return Self::Members(members),
+                Ok(Opened::Text(feed)) if job.string_search().is_some() => {
+                    Cutter::Overlapping(OverlapChunker::new(feed))
+                }
                 Ok(Opened::Text(feed)) => {
                     let layout = job.layout_for(input);
                     Chunker::open(input, feed, &layout, job.config.kernel, size, spare, judge)
@@ -114,6 +118,7 @@ impl Chunks<'_> {
         let mut chunk = match &mut self.cutter {
             Cutter::Bytes(chunker) => chunker.next(spare),
             Cutter::List(chunker) => chunker.next(spare),
+            Cutter::Overlapping(chunker) => chunker.next(spare),
             Cutter::Empty(failure) => Chunk::empty(failure.take()),
             Cutter::Done => return None,
         };

@@ -15,6 +15,7 @@ mod losses;
 mod manual;
 mod mixed;
 mod outputs;
+mod strings;
 mod subcommands;
 #[path = "../support/mod.rs"]
 mod support;

@@ -73,7 +73,7 @@ pub fn encode(args: EncodeArgs) -> Outcome {
 
 /// Runs `job` over the inputs, and tells the user how it went. `--stats` counts time from
 /// `started`.
-fn execute(
+pub fn execute(
     job: Job,
     input: &InputArgs,
     output: &OutputArgs,
@@ -128,7 +128,10 @@ fn execute(
             if status.is_ok() {
                 reporter.hints(advice::unmet_names(&totals, input));
             }
-            reporter.hints(advice::closing_hints(&totals, options));
+            // The closing hints are about messages, which a search for strings does not have.
+            if job.strings.is_none() {
+                reporter.hints(advice::closing_hints(&totals, options));
+            }
             if output.running.stats {
                 let kernel = output.running.kernel.unwrap_or_default();
                 stats::print(&totals, started.elapsed(), kernel, job.thread_count());
