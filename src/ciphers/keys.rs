@@ -28,12 +28,21 @@ pub fn shortest_repeat(key: &[u8]) -> &[u8] {
     &key[..(1..key.len()).find(repeats).unwrap_or(key.len())]
 }
 
-/// The shortest repeating key whose keystream is `stream` from position `offset` on. Returns `None`
-/// if `stream` is empty, or if the key would be longer than [`LONGEST_KEY`].
-pub fn key_of_stream(stream: &[u8], offset: usize) -> Option<Vec<u8>> {
-    let period = (1..=stream.len().min(LONGEST_KEY))
-        .find(|&period| stream[period..] == stream[..stream.len() - period])?;
-    let mut key = stream[..period].to_vec();
+/// The shortest repeating key whose keystream is `stream` from position `offset` on. `stream` has
+/// `None` where a number of the keystream is unknown.
+///
+/// Returns `None` if `stream` does not show every number of that key, or if the key would be longer
+/// than [`LONGEST_KEY`].
+pub fn key_of_stream(stream: &[Option<u8>], offset: usize) -> Option<Vec<u8>> {
+    let key_of_period = |period: usize| {
+        let number_at = |place: usize| {
+            let mut known = stream[place..].iter().step_by(period).flatten();
+            known.next().copied().filter(|first| known.all(|other| other == first))
+        };
+        (0..period).map(number_at).collect::<Option<Vec<u8>>>()
+    };
+    let mut key = (1..=stream.len().min(LONGEST_KEY)).find_map(key_of_period)?;
+    let period = key.len();
     key.rotate_right(offset % period);
     Some(key)
 }

@@ -34,20 +34,24 @@ impl Keyword {
 
     /// The key letters that encrypt the letters of `crib` to those of `ciphertext`. Returns `None`
     /// unless all the other characters of the two texts agree.
+    ///
+    /// A key letter that is used up by a character outside the alphabet is unknown.
     fn keystream(
         &self,
         alphabet: &Alphabet,
         ciphertext: &[char],
         crib: &[char],
-    ) -> Option<Vec<u8>> {
+    ) -> Option<Vec<Option<u8>>> {
         let mut stream = Vec::new();
         for (&hidden, &plain) in ciphertext.iter().zip(crib) {
             match [hidden, plain].map(|c| alphabet.place(c).map(|place| i64::from(place.index))) {
                 [Some(to), Some(from)] => {
                     let key = if self.cipher == Cipher::Beaufort { to + from } else { to - from };
-                    stream.push(alphabet.reduce(key));
+                    stream.push(Some(alphabet.reduce(key)));
                 }
-                [None, None] if hidden == plain => {}
+                [None, None] if hidden == plain => {
+                    stream.extend(self.moves_at(alphabet, plain).then_some(None))
+                }
                 _ => return None,
             }
         }

@@ -251,7 +251,7 @@ impl CipherImpl for RepeatingXor {
     fn keys_for_crib(&self, _: &Languages, text: &[u8], crib: &str) -> Vec<CribKey> {
         let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
         let key_at = |(at, window): (usize, &[u8])| {
-            let stream = Vec::from_iter(window.iter().zip(crib.bytes()).map(|(a, b)| a ^ b));
+            let stream = Vec::from_iter(window.iter().zip(crib.bytes()).map(|(a, b)| Some(a ^ b)));
             let key = key_of_stream(&stream, at)?;
             let gives_text =
                 text.iter().zip(key.iter().cycle()).all(|(byte, key)| is_text(byte ^ key));
