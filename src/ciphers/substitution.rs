@@ -16,8 +16,10 @@ use crate::recipe::{Direction, LONGEST_KEY, Rule};
 use crate::score::spelling::Rows;
 use crate::tuning::long_keys::*;
 
-/// The most letters that are read.
-const MOST_READ: usize = 800;
+/// The most letters that annealing reads.
+const MOST_ANNEALED: usize = 800;
+/// The most letters that are read. A long text may have none of its rare letters in its opening.
+const MOST_READ: usize = 8000;
 
 pub struct Substitution;
 
@@ -64,6 +66,11 @@ fn inverse(key: &[u8]) -> Decryption {
 fn swapped(mut decryption: Decryption, [a, b]: [usize; 2]) -> Decryption {
     decryption.swap(a, b);
     decryption
+}
+
+/// Each pair of different letters of an alphabet, once.
+fn all_pairs(alphabet_len: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..alphabet_len).flat_map(|a| (0..a).map(move |b| [a, b]))
 }
 
 impl<'a> Ciphertext<'a> {
@@ -127,6 +134,23 @@ impl<'a> Ciphertext<'a> {
         self.touched(pair)
             .map(|index| self.cost(&self.sequences[index], trial) - costs[index])
             .sum()
+    }
+
+    /// `decryption` after swaps of two letters, until no swap makes the text cheaper.
+    fn polish(&self, mut decryption: Decryption) -> Decryption {
+        let mut costs = self.costs(&decryption);
+        let mut has_improved = true;
+        while std::mem::take(&mut has_improved) {
+            for pair in all_pairs(self.alphabet_len) {
+                let trial = swapped(decryption, pair);
+                if self.extra_cost(&trial, &costs, pair) < 0 {
+                    decryption = trial;
+                    costs = self.costs(&decryption);
+                    has_improved = true;
+                }
+            }
+        }
+        decryption
     }
 
     /// The best solution that one run of annealing meets, starting from `decryption`. The text has
@@ -280,11 +304,15 @@ impl CipherImpl for Substitution {
         let is_mostly_letters = 2 * clues.shape.letters as usize > char_count;
         for letters in letters(clues).filter(|_| is_mostly_letters || clues.is_known) {
             let counts = letter_counts(&letters);
-            if clues.is_known || may_be_language(&letters, &counts) {
-                let found = solve(&letters, by_frequency(&letters, &counts));
-                rules.extend(
-                    found.iter().take(4).map(|solution| rule(&letters, &solution.decryption)),
-                );
+            if !clues.is_known && !may_be_language(&letters, &counts) {
+                continue;
+            }
+            let list = letters.list.iter().take(MOST_ANNEALED).copied().collect();
+            let found = solve(&Letters { list, ..letters }, by_frequency(&letters, &counts));
+            if letters.list.len() > MOST_ANNEALED {
+                rules.push(rule(&letters, &Ciphertext::new(&letters).polish(found[0].decryption)));
+            } else {
+                rules.extend(found.iter().take(4).map(|best| rule(&letters, &best.decryption)));
             }
         }
     }
@@ -299,7 +327,7 @@ impl CipherImpl for Substitution {
             .min_by_key(|(text, _)| text.costs(&decryption).iter().sum::<Eighths>());
         let Some((text, letters)) = in_best_language else { return };
         let costs = text.costs(&decryption);
-        let pairs = (0..text.alphabet_len).flat_map(|a| (0..a).map(move |b| [a, b]));
+        let pairs = all_pairs(text.alphabet_len);
         for pair in pairs.filter(|&pair| text.touched(pair).next().is_some()) {
             let trial = swapped(decryption, pair);
             if text.extra_cost(&trial, &costs, pair) < NEAR_RIVAL {

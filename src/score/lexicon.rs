@@ -207,10 +207,15 @@ impl<'a> Tables<'a> {
         (self.noise(symbols.len()) - cost - accents).max(-word.junk)
     }
 
-    /// The score of `letters` as words run together, once `shift` is taken off. The cost is capped
-    /// at `i16::MAX`, so that the score equals that of the vector version in `lanes`.
+    /// The score of `letters` as words run together, once `shift` is taken off.
+    ///
+    /// The cost is capped at `i16::MAX`, so that the score equals that of the vector version in
+    /// `lanes`. A text that is too long for that version has a higher cap, which stays well above
+    /// the cost of random letters.
     pub fn score_joined(&self, letters: &[u32], shift: u32, room: &mut [u8]) -> Eighths {
         let (symbols, accents) = self.spell(letters, shift, room);
-        self.noise(symbols.len()) - self.joined.word(symbols).min(i16::MAX.into()) - accents
+        let noise = self.noise(symbols.len());
+        let cap = (noise + noise / 3).max(i16::MAX.into());
+        noise - self.joined.word(symbols).min(cap) - accents
     }
 }
