@@ -536,6 +536,36 @@ pub mod search {
     pub const MOST_ROUNDS: usize = 16;
 }
 
+/// Telling escapes that conceal from escapes that quote, and a block of ciphertext from words.
+pub mod layers {
+    use super::*;
+
+    /// The fewest escapes that must stand for letters for a text to count as concealed. A manual
+    /// that explains escapes shows one or two.
+    pub const FEWEST_ESCAPED_LETTERS: usize = 3;
+    /// The fewest escaped spaces from which a text is a sentence that was escaped as a whole. The
+    /// name of a file seldom has as many.
+    pub const FEWEST_ESCAPED_SPACES: usize = 4;
+    /// The fewest groups of one size in a row that are taken for layout. Words seldom have one
+    /// length so often, and then read nearly as well without their spaces.
+    pub const FEWEST_GROUPS: usize = 4;
+    /// The fewest letters from which a line without spaces is a line of a block, and not one word.
+    pub const FEWEST_UNSPACED: usize = 20;
+    /// The least score of a title that counts as plain. A title may have one word that is junk,
+    /// such as a name, but a title under a cipher has several.
+    pub const PLAIN_TITLE: Eighths = -6 * BIT;
+    /// A list of small numbers may be under a repeating key if two of its values under the same
+    /// byte of the key are equal once in this many times. Two bytes of a text are equal once in 15
+    /// times, and random numbers below 32 once in 32.
+    pub const FEWEST_IN_A_COLUMN: usize = 20;
+    /// The fewest pairs of values from which their share of equal pairs is trusted. Random numbers
+    /// below 32 then pass [`FEWEST_IN_A_COLUMN`] for one period in twenty.
+    pub const FEWEST_PAIRS: usize = 300;
+    /// The fewest numbers, or signs of Morse code, from which a list that was not read is reported
+    /// as unexplained. Shorter lists are mostly dates, versions and addresses.
+    pub const FEWEST_UNREAD: usize = 12;
+}
+
 /// Stretches of a message that have their own recipe.
 pub mod spans {
     use super::*;

@@ -4,6 +4,7 @@ mod alphabet;
 pub mod bits;
 mod buffer;
 mod choice;
+pub mod entities;
 mod error;
 pub mod limits;
 mod message;

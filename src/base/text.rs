@@ -91,6 +91,22 @@ pub fn is_letter(byte: u8) -> bool {
     is_from(b'a', byte | 0x20)
 }
 
+/// Whether `c` is a space or a joiner of no width. Such a character may stand between the letters
+/// of a word without showing.
+#[inline]
+pub fn has_no_width(c: char) -> bool {
+    matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
+}
+
+/// `bytes` without their characters of [no width](has_no_width), or `None` if there are none.
+#[inline]
+pub fn without_no_width(bytes: &[u8]) -> Option<Vec<u8>> {
+    let is_one_at = |at: usize| first_char(&bytes[at..]).is_some_and(|(c, _)| has_no_width(c));
+    let kept = || char_ranges(bytes).filter(|&(c, _)| !has_no_width(c));
+    let has_any = memchr::memchr2_iter(0xE2, 0xEF, bytes).any(is_one_at);
+    has_any.then(|| kept().flat_map(|(_, range)| &bytes[range]).copied().collect())
+}
+
 /// The number of bytes that are not UTF-8.
 #[inline]
 pub fn stray_bytes(bytes: &[u8]) -> usize {

@@ -220,8 +220,9 @@ impl Reading {
             {
                 open.digits += 1;
                 self.letters.push(code);
-            } else if !matches!(c, '\u{300}'..='\u{36F}' | '\u{AD}') {
-                // Combining accents and soft hyphens are skipped. Any other character ends a word.
+            } else if !matches!(c, '\u{300}'..='\u{36F}' | '\u{AD}') && !text::has_no_width(c) {
+                // Combining accents, soft hyphens and characters of no width are skipped. Any other
+                // character ends a word.
                 let in_word = self.letters.len() > open.start;
                 let before = match c {
                     '0'..='9' => Before::Digit,

@@ -123,7 +123,7 @@ impl<'a> Worker<'a> {
         if let (Part::Records, Some(solver)) = (&chunk.part, &mut self.solver)
             && format.may_have_folds()
         {
-            folds::join(chunk, found, &mut |block, lines| solver.reads_as_one(block, lines));
+            folds::join(chunk, found, solver);
         }
     }
 

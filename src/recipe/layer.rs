@@ -5,13 +5,14 @@ use std::sync::LazyLock;
 
 use data_encoding::{BASE32_NOPAD, BASE64_NOPAD, Encoding, HEXLOWER};
 
-use super::numbers;
+use super::escapes::Escaped;
+use super::layout::Layout;
+use super::notations::Notation;
+use super::{dump, numbers, packed};
 use crate::base::terminal;
 use crate::base::text::bare_utf16;
 
 /// A way to rewrite a text that needs no key.
-///
-/// The order of the variants is that of the names in [`Layer::name`] and of [`DECODERS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     Base64,
@@ -26,6 +27,17 @@ pub enum Layer {
     /// A list of letters as the numbers from 1 to 26.
     A1z26,
     Utf16,
+    /// A list of bytes in octal.
+    Octal,
+    /// What `xxd`, `hexdump` or `od` writes.
+    Dump,
+    Gzip,
+    Zlib,
+    Deflate,
+    /// Escapes for some of the characters, or for all.
+    Escapes(Notation),
+    /// A title, and gaps between the letters. Unlike other layers, these stay in the plaintext.
+    Layout,
 }
 
 /// `coding` as people write it. Each of the `aliases` stands for the symbol at its place in
@@ -38,7 +50,7 @@ fn lenient(coding: &Encoding, aliases: &str, symbols: &str, ignored: &str) -> En
     specification.encoding().unwrap_or_else(|_| coding.clone())
 }
 
-/// The decoders of Base64, Base32 and hex, indexed by [`Layer`].
+/// The decoders of [`Layer::CODINGS`], in that order.
 static DECODERS: LazyLock<[Encoding; 3]> = LazyLock::new(|| {
     [
         lenient(&BASE64_NOPAD, "-_", "+/", "\r\n"),
@@ -81,10 +93,48 @@ impl Layer {
     /// The layers whose opening can be decoded without the rest, by [`peek`](Self::peek).
     pub const CODINGS: [Self; 3] = [Self::Base64, Self::Base32, Self::Hex];
     /// The layers that write a text as a list of numbers.
-    pub const LISTS: [Self; 3] = [Self::Decimal, Self::Bits, Self::A1z26];
+    pub const LISTS: [Self; 4] = [Self::Decimal, Self::Bits, Self::A1z26, Self::Octal];
+    /// The layers that compress a text.
+    pub const COMPRESSIONS: [Self; 3] = [Self::Gzip, Self::Zlib, Self::Deflate];
 
     pub fn name(self) -> &'static str {
-        ["base64", "base32", "hex", "reverse", "decimal", "bits", "a1z26", "utf16"][self as usize]
+        match self {
+            Self::Base64 => "base64",
+            Self::Base32 => "base32",
+            Self::Hex => "hex",
+            Self::Reverse => "reverse",
+            Self::Decimal | Self::Escapes(Notation::Cid) => "decimal",
+            Self::Bits => "bits",
+            Self::A1z26 => "a1z26",
+            Self::Utf16 => "utf16",
+            Self::Octal => "octal",
+            Self::Dump => "dump",
+            Self::Gzip => "gzip",
+            Self::Zlib => "zlib",
+            Self::Deflate => "deflate",
+            Self::Escapes(Notation::Entities) => "entities",
+            Self::Escapes(Notation::Percent) => "percent",
+            Self::Escapes(Notation::Backslash) => "backslash",
+            Self::Escapes(Notation::Glyphs) => "glyphs",
+            Self::Escapes(Notation::PrivateUse) => "private-use",
+            Self::Layout => "layout",
+        }
+    }
+
+    pub fn is_escapes(self) -> bool {
+        matches!(self, Self::Escapes(_))
+    }
+
+    /// Whether this layer is escapes that `text` has only for quoting. They come off only if what
+    /// they quote is another coding, or is under a cipher that moves marks too.
+    pub fn only_quotes(self, text: &[u8]) -> bool {
+        let Self::Escapes(notation) = self else { return false };
+        !Escaped::find(notation, text).is_some_and(|escaped| escaped.conceals())
+    }
+
+    #[inline]
+    fn decoder(self) -> Option<&'static Encoding> {
+        Self::CODINGS.iter().position(|&coding| coding == self).map(|place| &DECODERS[place])
     }
 
     /// Takes this layer off `text`. Returns `None` if `text` is malformed, or if it decodes to
@@ -98,6 +148,13 @@ impl Layer {
             Self::Bits => numbers::bits(text),
             Self::A1z26 => numbers::letters(text),
             Self::Utf16 => from_utf16(text),
+            Self::Octal => numbers::octal(text),
+            Self::Dump => dump::read(text),
+            Self::Gzip => packed::gzip(text),
+            Self::Zlib => packed::zlib(text),
+            Self::Deflate => packed::deflate(text),
+            Self::Escapes(notation) => Escaped::find(notation, text).map(|found| found.unescaped()),
+            Self::Layout => Layout::of(text).map(|layout| layout.content()),
         };
         plain.filter(|plain| !plain.is_empty())
     }
@@ -105,7 +162,7 @@ impl Layer {
     /// Decodes Base64 or Base32. The padding must be right or absent, and the standard signs of
     /// Base64 must not be mixed with those for URLs.
     fn decode(self, text: &[u8]) -> Option<Vec<u8>> {
-        let decoder = DECODERS.get(self as usize)?;
+        let decoder = self.decoder()?;
         let body = &text[..text.iter().rposition(|&byte| !b"=\r\n".contains(&byte))? + 1];
         let plain = decoder.decode(body).ok()?;
 
@@ -128,7 +185,7 @@ impl Layer {
             Self::Base32 => byte.is_ascii_alphabetic() | (b'2'..=b'7').contains(&byte),
             _ => true,
         };
-        let decoder = DECODERS.get(self as usize).filter(|_| opening.iter().all(fits))?;
+        let decoder = self.decoder().filter(|_| opening.iter().all(fits))?;
         let room = room.get_mut(..decoder.decode_len(opening.len()).ok()?)?;
         decoder.decode_mut(opening, room).ok().map(|len| &room[..len])
     }

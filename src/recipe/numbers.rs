@@ -20,7 +20,7 @@ fn items<'a>(text: &'a [u8], separators: &'a [u8]) -> impl Iterator<Item = &'a [
 }
 
 /// The value of `digits`, which the caller keeps few enough to fit.
-fn number(digits: &[u8], radix: u32) -> Option<u32> {
+pub fn number(digits: &[u8], radix: u32) -> Option<u32> {
     let add = |sum: u32, &digit: &u8| Some(sum * radix + char::from(digit).to_digit(radix)?);
     digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
 }
@@ -46,20 +46,24 @@ pub fn hex(text: &[u8]) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Decodes bytes in decimal, or a PDF's glyph numbers, as in `(cid:53)`. If any number is too large
-/// for a byte, all the numbers are taken for code points.
+/// Decodes bytes in decimal. If any number is too large for a byte, all the numbers are taken for
+/// code points.
 pub fn decimal(text: &[u8]) -> Option<Vec<u8>> {
-    let of_glyphs = text.trim_ascii_start().starts_with(b"(cid:");
-    let read = |item: &[u8]| {
-        let digits = if of_glyphs { item.strip_prefix(b"cid:")? } else { item };
-        (digits.len() <= 6).then(|| number(digits, 10))?
-    };
-    let numbers: Vec<u32> =
-        items(text, if of_glyphs { b"()" } else { b",;" }).map(read).collect::<Option<_>>()?;
+    let read = |item: &[u8]| (item.len() <= 6).then(|| number(item, 10))?;
+    let numbers: Vec<u32> = items(text, b",;").map(read).collect::<Option<_>>()?;
     let bytes = numbers.iter().map(|&number| u8::try_from(number).ok()).collect::<Option<_>>();
     bytes.or_else(|| {
         Some(numbers.into_iter().map(char::from_u32).collect::<Option<String>>()?.into_bytes())
     })
+}
+
+/// Decodes bytes in octal, each of which may have the prefix `0o` or `0`.
+pub fn octal(text: &[u8]) -> Option<Vec<u8>> {
+    let read = |item: &[u8]| {
+        let digits = item.strip_prefix(b"0o").unwrap_or(item);
+        u8::try_from((digits.len() <= 4).then(|| number(digits, 8))??).ok()
+    };
+    items(text, b",;").map(read).collect()
 }
 
 /// Decodes bytes in binary. An item of the list has whole bytes, or fewer than eight bits for one

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::key::Key;
 use super::layer::Layer;
+use super::layout::Layout;
 use crate::base::terminal;
 use crate::options::Cipher;
 
@@ -100,6 +101,31 @@ impl Recipe {
         Some(self)
     }
 
+    /// This recipe for the content of a message, with the message's [`Layout`] around it. Returns
+    /// `None` if there is no room for another layer.
+    pub fn in_layout(self) -> Option<Self> {
+        let [layers @ .., None] = self.layers else { return None };
+        let layers = [Some(Layer::Layout), layers[0], layers[1]];
+        Some(Self { layers, outer_count: self.outer_count + 1, ..self })
+    }
+
+    /// This recipe without its outermost layer, which must lie outside the cipher.
+    fn without_outermost(self) -> Self {
+        let [_, second, third] = self.layers;
+        Self { layers: [second, third, None], outer_count: self.outer_count - 1, ..self }
+    }
+
+    /// This recipe without its outermost layer, if that is escapes which `text` lacks. A key that
+    /// makes marks gives escapes to some lines of a page, and none to others.
+    pub fn fitted_to(self, text: &[u8]) -> Self {
+        match self.outer_layers().next() {
+            Some(layer) if layer.is_escapes() && layer.peel(text).is_none() => {
+                self.without_outermost()
+            }
+            _ => self,
+        }
+    }
+
     /// The layers, with the outermost first.
     pub fn layers(&self) -> impl Iterator<Item = Layer> + use<> {
         self.layers.into_iter().flatten()
@@ -113,9 +139,14 @@ impl Recipe {
         self.layers().skip(self.outer_count.into())
     }
 
-    /// Whether some layer is a coding, which is any layer but a reversal.
+    /// Whether some layer is a coding, which is any layer but a reversal and the layout.
     pub fn has_coding(&self) -> bool {
-        self.layers().any(|layer| layer != Layer::Reverse)
+        self.layers().any(|layer| layer != Layer::Reverse && layer != Layer::Layout)
+    }
+
+    /// Whether the recipe takes off escapes, and does nothing else.
+    pub fn only_unescapes(&self) -> bool {
+        self.rule == Rule::PLAIN && self.has_coding() && self.layers().all(Layer::is_escapes)
     }
 
     /// Whether blanks in this recipe's ciphertext stand for other bytes, and so must not be
@@ -144,11 +175,33 @@ impl Recipe {
         is_ended: bool,
         decrypt: impl FnOnce(&[u8]) -> Vec<u8>,
     ) -> Option<Vec<u8>> {
+        if self.layers[0] != Some(Layer::Layout) {
+            return self.undo_content(text, is_ended, decrypt);
+        }
+        let layout = Layout::of(text)?;
+        let content =
+            self.without_outermost().undo_content(&layout.content(), is_ended, decrypt)?;
+        Some(layout.refill(&content))
+    }
+
+    /// What [`undo`](Self::undo) gives for a recipe that has no layout.
+    fn undo_content(
+        &self,
+        text: &[u8],
+        is_ended: bool,
+        decrypt: impl FnOnce(&[u8]) -> Vec<u8>,
+    ) -> Option<Vec<u8>> {
         let extent = self.extent(text);
         let before = &text[..extent.start];
         let after = &text[extent.end..];
-        let peel = |text: Vec<u8>, layer: Layer| layer.peel(&text);
-        let ciphertext = self.outer_layers().try_fold(text[extent].to_vec(), peel)?;
+        let mut layers_left = self.layers().count();
+        let mut peel = |text: Vec<u8>, layer: Layer| {
+            layers_left -= 1;
+            let stays =
+                layers_left == 0 && !self.rule.cipher.moves_bytes() && layer.only_quotes(&text);
+            if stays { None } else { layer.peel(&text) }
+        };
+        let ciphertext = self.outer_layers().try_fold(text[extent].to_vec(), &mut peel)?;
         let mut plain = self.inner_layers().try_fold(decrypt(&ciphertext), peel)?;
         let has_own_end = is_ended || after.contains(&b'\n');
         if self.has_coding() && has_own_end && plain.pop_if(|last| *last == b'\n').is_some() {

@@ -222,8 +222,8 @@ impl<'a> WordRows<'a> {
     }
 
     /// Rewrites message `number` as ASCII that has the same words. A message that cannot be so
-    /// written, since it has other letters, combining accents or soft hyphens, is blanked and so
-    /// has no words.
+    /// written, since it has other letters, combining accents or characters that do not show, is
+    /// blanked and so has no words.
     fn simplify(&mut self, number: usize) {
         let text = self.text(number);
         let text = &mut self.group[text];
@@ -234,6 +234,7 @@ impl<'a> WordRows<'a> {
             '\0'..='\x7F' => Some(c as u8),
             '’' => Some(b'\''),
             '\u{300}'..='\u{36F}' | '\u{AD}' => None,
+            _ if text::has_no_width(c) => None,
             _ => self.family.lexicon().look_up(c).is_none().then_some(b'#'),
         };
         let simple = text::chars(text).map(simple).collect::<Option<Vec<u8>>>().unwrap_or_default();

@@ -102,12 +102,3 @@ pub fn tags(html: &[u8]) -> impl Iterator<Item = Tag> {
         tag
     })
 }
-
-/// What a character reference such as `&eacute;`, and any text after it, stand for.
-pub fn resolve(reference: &[u8]) -> Vec<u8> {
-    let text = |event: CallbackEvent, _: Span<()>| match event {
-        CallbackEvent::String { value } => Some(value.to_vec()),
-        _ => None,
-    };
-    Tokenizer::new_with_emitter(reference, CallbackEmitter::new(text)).flatten().flatten().collect()
-}

@@ -1,11 +1,9 @@
 //! The text of HTML, with its tags as markup and its character references as escapes.
 
-use super::tags::{resolve, tags};
+use super::tags::tags;
 use crate::base::Buffer;
+use crate::base::entities::{LONGEST_REFERENCE, resolve};
 use crate::format::splice::{Segment, SpliceError, Syntax};
-
-/// The longest name of a character reference has 31 letters.
-const LONGEST_REFERENCE: usize = 32;
 
 pub struct HtmlText;
 

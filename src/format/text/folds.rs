@@ -1,23 +1,28 @@
-//! Joining the lines of a coding that was folded to a fixed width, as `base64` and `xxd -p` fold
-//! it.
+//! Joining the lines of a message that was folded to a fixed width, as `base64`, `xxd` and the
+//! writers of classical ciphertext fold it.
 //!
-//! - A *coded line* is long, and has only the characters of a coding.
-//! - A *run* is a series of coded lines, along with the line after them.
+//! - A *foldable line* is a row of a dump, or is long and has only letters of one case or only the
+//!   characters of a coding.
+//! - A *run* is a series of foldable lines, along with the line after them.
 //! - A *fold* is some lines of a run that are one message: lines of one width, and maybe a shorter
-//!   last line.
+//!   last line. All the rows of a dump are one fold.
 //!
 //! A very long run is not searched for folds. A batch ends between runs, or so far inside a very
 //! long run that both parts are still too long. So the messages do not depend on where batches end.
 
 use std::ops::Range;
 
-use crate::base::Message;
+use crate::base::{Message, text::is_from};
 use crate::format::found::Found;
 use crate::format::lines::{after_line, line_at, lines_from};
+use crate::recipe::{Layer, is_block_line, is_dump_row};
 use crate::score::noise::is_coded;
+use crate::solve::Solver;
 
 /// No tool folds narrower than this.
 const NARROWEST: usize = 32;
+/// No line of letters is folded narrower than four groups of five.
+const NARROWEST_LETTERS: usize = 23;
 /// The widths that tools usually fold to. A fold of another width needs two lines of that width.
 const USUAL_WIDTHS: [usize; 5] = [60, 64, 72, 76, 80];
 /// The most bytes of a run that is searched for folds.
@@ -33,12 +38,38 @@ fn is_coded_line(line: &[u8]) -> bool {
         && line.last_chunk::<NARROWEST>().is_some_and(|last| are_coded(last))
 }
 
+/// Whether `byte` is a capital, or one of the marks that stand between words in capitals.
+fn is_among_capitals(byte: u8) -> bool {
+    b" .,'".iter().fold(is_from(b'A', byte), |found, &mark| found | (byte == mark))
+}
+
+/// Whether `line` is long, and is either words in capitals or small letters in groups of five.
+/// Small letters with no spaces count as a coded line.
+#[inline]
+fn is_letter_line(line: &[u8]) -> bool {
+    let Some(opening) = line.first_chunk::<NARROWEST_LETTERS>() else { return false };
+    let opens_in_capitals =
+        opening[..16].iter().fold(true, |all, &byte| all & is_among_capitals(byte));
+    let opens_in_fives = (opening[5] == b' ') & (opening[11] == b' ') & (opening[17] == b' ');
+    let is_in_capitals = || {
+        let capitals = line.iter().filter(|byte| byte.is_ascii_uppercase()).count();
+        3 * capitals > 2 * line.len() && !line.iter().any(u8::is_ascii_lowercase)
+    };
+    (opens_in_capitals && is_in_capitals()) || (opens_in_fives && is_block_line(line))
+}
+
+#[inline]
+fn is_foldable(line: &[u8]) -> bool {
+    is_coded_line(line) || is_letter_line(line) || is_dump_row(line)
+}
+
 /// A place to cut `bytes` that splits no fold: the line that starts at `from`, or a later line.
 /// `bytes` themselves start at such a place.
 pub fn boundary(bytes: &[u8], from: usize) -> Option<usize> {
     let earlier = bytes[..from].split_inclusive(|&byte| byte == b'\n').rev();
-    let run_so_far: usize =
-        earlier.take_while(|line| is_coded_line(line.trim_ascii_end())).map(<[u8]>::len).sum();
+    let is_in_run =
+        |line: &&[u8]| is_foldable(line_at(line, 0, true).map_or(line, |found| &line[found.text]));
+    let run_so_far: usize = earlier.take_while(is_in_run).map(<[u8]>::len).sum();
     if run_so_far == 0 {
         return Some(from);
     }
@@ -47,7 +78,7 @@ pub fn boundary(bytes: &[u8], from: usize) -> Option<usize> {
     let inner_cut =
         line_at(bytes, from.max(run_start + LONGEST_RUN + 2), false).map(|line| line.next);
     lines_from(bytes, from, false).find_map(|line| {
-        if is_coded_line(&bytes[line.text.clone()]) {
+        if is_foldable(&bytes[line.text.clone()]) {
             inner_cut.filter(|&cut| line.text.end > cut + LONGEST_RUN)
         } else {
             Some(line.next)
@@ -55,57 +86,129 @@ pub fn boundary(bytes: &[u8], from: usize) -> Option<usize> {
     })
 }
 
-/// The number of lines that open `run`, are all of one width, and could start a fold.
-fn count_full_lines(bytes: &[u8], run: &[Message]) -> usize {
-    let width = run[0].len();
-    let fills_width = |line: &&Message| {
-        let text = &bytes[line.range()];
-        text.len() == width && is_coded_line(text) && !text.ends_with(b"=")
-    };
-    let count = run.iter().take_while(fills_width).count();
-    if count >= 2 || USUAL_WIDTHS.contains(&width) { count } else { 0 }
+/// Some lines in a row, the first of which may open a fold.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    bytes: &'a [u8],
+    lines: &'a [Message],
 }
 
-/// Says whether a fold reads better as one message than as lines. The arguments are the whole fold
-/// and a few samples of it. The samples are judged one by one, and again when joined.
-type ReadsAsOne<'a> = &'a mut dyn FnMut(&[u8], &[&[u8]]) -> bool;
-
-/// The number of lines in the fold that opens `run`, if a fold does. The first `full` lines of the
-/// run have one width.
-fn fold_len(bytes: &[u8], run: &[Message], full: usize, reads_as_one: ReadsAsOne) -> Option<usize> {
-    let text = |line: &Message| &bytes[line.range()];
-    let fold = |len: usize| &bytes[run[0].start as usize..run[len - 1].end as usize];
-    let may_close = |line: &&Message| {
-        (1..=run[0].len()).contains(&line.len()) && text(line).iter().all(|&byte| is_coded(byte))
-    };
-    // A short line after the full ones may be the end of the fold, or a word such as a signature.
-    // The line is judged beside those just before it, from the start of a whole group of symbols.
-    let before = &run[(full - 1) / JUDGED_LINES * JUDGED_LINES..full];
-    let before: Vec<u8> = before.iter().flat_map(text).copied().collect();
-    let last = run.get(full).filter(may_close);
-    let is_closed = last.is_some_and(|last| reads_as_one(fold(full + 1), &[&before, text(last)]));
-    let len = full + usize::from(is_closed);
-    let judged: Vec<_> = run[..len.min(JUDGED_LINES)].iter().map(text).collect();
-    (len >= 2 && reads_as_one(fold(len), &judged)).then_some(len)
+/// How many lines at the start of a run have been looked at, and whether they are one message.
+enum Opening {
+    Fold(usize),
+    Apart(usize),
 }
 
-/// Makes one message of each fold among the messages of `found`, which are lines.
-pub fn join(bytes: &[u8], found: &mut Found, reads_as_one: ReadsAsOne) {
+impl<'a> Run<'a> {
+    fn line(self, number: usize) -> Option<&'a [u8]> {
+        self.lines.get(number).map(|line| &self.bytes[line.range()])
+    }
+
+    fn texts(self) -> impl Iterator<Item = &'a [u8]> {
+        self.lines.iter().map(|line| &self.bytes[line.range()])
+    }
+
+    /// The first `count` lines, with the line ends between them.
+    fn joined(self, count: usize) -> &'a [u8] {
+        &self.bytes[self.lines[0].start as usize..self.lines[count - 1].end as usize]
+    }
+
+    /// Looks for a dump. Its rows are one message even if they hide no text, since no row can be
+    /// decoded without the others. Each dump but the first of the run starts at offset zero.
+    fn dump(self) -> Opening {
+        let is_at_zero = |row: &[u8]| {
+            row.iter().take_while(|byte| byte.is_ascii_hexdigit()).all(|&digit| digit == b'0')
+        };
+        let goes_on = |row: &&[u8]| *row == b"*" || (is_dump_row(row) && !is_at_zero(row));
+        let count = 1 + self.texts().skip(1).take_while(goes_on).count();
+        let is_dump = count >= 2 && Layer::Dump.peel(self.joined(count)).is_some();
+        if is_dump { Opening::Fold(count) } else { Opening::Apart(count) }
+    }
+
+    /// Looks for a folded ciphertext of letters, whose first line is `first`.
+    fn letters(self, first: &[u8], solver: &mut Solver) -> Opening {
+        let has_first_case = |line: &[u8]| {
+            line.iter().any(u8::is_ascii_lowercase) == first.iter().any(u8::is_ascii_lowercase)
+        };
+        let may_belong = |line: &[u8]| {
+            (1..=first.len()).contains(&line.len())
+                && has_first_case(line)
+                && line.iter().any(u8::is_ascii_alphabetic)
+        };
+        let is_full = |line: &&[u8]| line.len() == first.len() && may_belong(line);
+        let full = self.texts().take_while(is_full).count().max(1);
+        // Any sentence in capitals may have a shorter one after it.
+        let is_regular = full >= 2 || is_block_line(first);
+        let with_last = self.line(full).is_some_and(may_belong).then_some(full + 1);
+        let mut counts =
+            with_last.into_iter().chain([full]).filter(|&count| count >= 2 && is_regular);
+        counts
+            .find(|&count| solver.is_one_ciphertext(self.joined(count)))
+            .map_or(Opening::Apart(full), Opening::Fold)
+    }
+
+    /// Looks for a folded coding, whose lines have this `width`.
+    fn coding(self, width: usize, solver: &mut Solver) -> Opening {
+        let is_full =
+            |line: &&[u8]| line.len() == width && is_coded_line(line) && !line.ends_with(b"=");
+        let full = self.texts().take_while(is_full).count();
+        if full == 0 || (full == 1 && !USUAL_WIDTHS.contains(&width)) {
+            return Opening::Apart(1);
+        }
+        let may_close = |line: &&[u8]| {
+            (1..=width).contains(&line.len()) && line.iter().all(|&byte| is_coded(byte))
+        };
+        // A short line after the full ones may be the end of the fold, or a word such as a
+        // signature. The line is judged beside those just before it, from the start of a whole
+        // group of symbols.
+        let before = self.texts().take(full).skip((full - 1) / JUDGED_LINES * JUDGED_LINES);
+        let before: Vec<u8> = before.flatten().copied().collect();
+        let last = self.line(full).filter(may_close);
+        let is_closed =
+            last.is_some_and(|last| solver.reads_as_one(self.joined(full + 1), &[&before, last]));
+        let count = full + usize::from(is_closed);
+        let judged: Vec<_> = self.texts().take(count.min(JUDGED_LINES)).collect();
+        let is_fold = count >= 2 && solver.reads_as_one(self.joined(count), &judged);
+        if is_fold { Opening::Fold(count) } else { Opening::Apart(full) }
+    }
+
+    /// Looks for the kind of fold that the first line suggests.
+    fn opening(self, solver: &mut Solver) -> Opening {
+        let first = self.line(0).unwrap_or_default();
+        // A line of Base32 may have no digits, but two lines seldom do.
+        let lacks_digits = || !self.texts().take(2).flatten().any(u8::is_ascii_digit);
+        if !is_foldable(first) {
+            Opening::Apart(1)
+        } else if is_dump_row(first) {
+            self.dump()
+        } else if !is_coded_line(first) || (is_block_line(first) && lacks_digits()) {
+            self.letters(first, solver)
+        } else {
+            self.coding(first.len(), solver)
+        }
+    }
+}
+
+/// Makes one message of each fold among the messages of `found`, which are lines. The `solver` says
+/// whether lines read better as one message.
+pub fn join(bytes: &[u8], found: &mut Found, solver: &mut Solver) {
     let lines = &mut found.messages;
     let mut folds = Vec::<Range<usize>>::new();
     let mut first = 0;
-    for run in lines.split_inclusive(|line| !is_coded_line(&bytes[line.range()])) {
-        let is_coded_in_run =
-            |line: &&Message| run.len() > 1 && is_coded_line(&bytes[line.range()]);
-        let last_coded = run.iter().rfind(is_coded_in_run);
+    for run in lines.split_inclusive(|line| !is_foldable(&bytes[line.range()])) {
+        let is_in_run = |line: &&Message| run.len() > 1 && is_foldable(&bytes[line.range()]);
+        let last = run.iter().rfind(is_in_run);
         let is_searched =
-            last_coded.is_some_and(|last| (last.end - run[0].start) as usize <= LONGEST_RUN);
+            last.is_some_and(|last| (last.end - run[0].start) as usize <= LONGEST_RUN);
         let mut at = 0;
         while is_searched && at < run.len() {
-            let full = count_full_lines(bytes, &run[at..]);
-            let len = (full > 0).then(|| fold_len(bytes, &run[at..], full, reads_as_one)).flatten();
-            folds.extend(len.map(|len| first + at..first + at + len));
-            at += len.unwrap_or(full.max(1));
+            at += match (Run { bytes, lines: &run[at..] }).opening(solver) {
+                Opening::Apart(count) => count,
+                Opening::Fold(count) => {
+                    folds.push(first + at..first + at + count);
+                    count
+                }
+            };
         }
         first += run.len();
     }

@@ -5,7 +5,7 @@ use super::read::{Readings, is_exact, is_final};
 use super::rescore::{Request, Rescorer};
 use super::sample::Sampler;
 use super::screen::{PairOutcome, Screen};
-use crate::base::{Eighths, Message};
+use crate::base::{Eighths, Message, text::without_no_width};
 use crate::config::Config;
 use crate::kernel::LANES;
 use crate::recipe::Key;
@@ -82,8 +82,11 @@ impl<'a> Cascade<'a> {
     }
 
     /// What the letter pairs of `text` say. A long run of one letter counts as one letter, or the
-    /// pairs would take the run for the best of evidence.
+    /// pairs would take the run for the best of evidence. Characters of no width are left out.
     pub(super) fn screen_text(&mut self, text: &[u8]) -> PairOutcome {
+        if let Some(visible) = without_no_width(text) {
+            return self.screen_text(&visible);
+        }
         if text.chunk_by(u8::eq).any(is_long_run) {
             let runs =
                 text.chunk_by(u8::eq).map(|run| if is_long_run(run) { &run[..1] } else { run });

@@ -70,7 +70,7 @@ impl Search<'_, '_> {
         let opening = &part[..part.len().min(noise::LONGEST_DATA)];
         let mut keys = Vec::new();
         for crib in config.options.crib.iter().take(MOST_CRIBS) {
-            for &cipher in self.ciphers {
+            for &cipher in self.ciphers.iter().filter(|&&cipher| text.admits(cipher)) {
                 for key in config.kind(cipher).keys_for_crib(&config.languages, opening, crib) {
                     let recipe = text.recipe.with(key.rule);
                     let mut prior = self.prior(text, recipe);

@@ -143,6 +143,27 @@ impl<'s, 'a> Judge<'s, 'a> {
         self.cost_as_data = self.cost_as_data.min(cost);
     }
 
+    /// Takes the message for a compressed stream, which unpacks to `parts` inside layers that cost
+    /// `prior`.
+    ///
+    /// Compressed bytes may be fewer than any description of their plaintext, but they are no
+    /// stream by chance. So no explanation so far may cost less than `parts` do as data.
+    pub fn add_unpacked(&mut self, parts: &Parts, prior: Eighths) {
+        self.cost_as_data = NEVER;
+        self.cost_as_letters = NEVER;
+        self.add_data(parts, prior);
+        for trial in &mut self.trials {
+            trial.total = trial.total.max(self.cost_as_data + 1);
+        }
+    }
+
+    /// Replaces each trial's recipe with what `change` makes of it, and drops the trial if that is
+    /// `None`.
+    pub fn change_recipes(&mut self, change: impl Fn(Recipe) -> Option<Recipe>) {
+        self.trials
+            .retain_mut(|trial| change(trial.recipe).map(|new| trial.recipe = new).is_some());
+    }
+
     /// Prices `recipe` at this `prior`, and keeps the trial unless it is hopeless.
     ///
     /// The recipe's layers have been taken off `parts` already. `rule` is what remains to be taken
@@ -199,10 +220,13 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// gains.
     ///
     /// Punctuation is costly, so some key makes any row of it cheaper. A list of numbers proves as
-    /// little, since any numbers are some characters.
+    /// little, since any numbers are some characters, and so do a dump and escapes.
     fn words_must_pay(&self, recipe: &Recipe) -> bool {
-        let is_list = recipe.layers().any(|layer| Layer::LISTS.contains(&layer));
-        is_list || (recipe.rule.cipher != Cipher::Caesar && !self.config.is_cipher_known())
+        let has_numbers = |layer: Layer| {
+            Layer::LISTS.contains(&layer) || layer == Layer::Dump || layer.is_escapes()
+        };
+        recipe.layers().any(has_numbers)
+            || (recipe.rule.cipher != Cipher::Caesar && !self.config.is_cipher_known())
     }
 
     /// Puts the plaintext of `opening` under `rule` in `self.plain`.
@@ -220,7 +244,8 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// Whether the words of `trial` are far enough ahead of those of the message as it came.
     ///
     /// Another order of the same characters can improve the shape by chance, and so can any key in
-    /// a short text. Only in those cases must the words be better.
+    /// a short text. Taking escapes off always improves the shape. Only in those cases must the
+    /// words be better.
     fn improves_words_enough(&self, trial: &Trial, parts: &Parts) -> bool {
         if self.config.is_cipher_known() || trial.is_bare_shift() {
             return true;
@@ -232,7 +257,8 @@ impl<'s, 'a> Judge<'s, 'a> {
         }
         let is_reordered = trial.recipe.rule.cipher == Cipher::Railfence
             || trial.recipe.layers().eq([Layer::Reverse]);
-        !is_reordered || trial.score >= score_as_it_came + trial.prior / 2
+        let keeps_letters = is_reordered || trial.recipe.only_unescapes();
+        !keeps_letters || trial.score >= score_as_it_came + trial.prior / 2
     }
 
     /// The cheapest trial so far.

@@ -1,13 +1,13 @@
 //! Finding the layers that show in a text as it stands, such as Base64 around a cipher.
 
 use super::peeled::{COUNTED_BYTES, OPENING, Peeled};
-use crate::recipe::Layer;
+use crate::recipe::{Escaped, Layer, Notations, Recipe};
 use crate::tuning::search::SHORTEST;
 
 /// No layer is taken off a text of more bytes than this.
 pub const LONGEST_TEXT: usize = 1 << 20;
 /// The most texts that one message is unfolded into.
-const MOST_TEXTS: usize = 10;
+const MOST_TEXTS: usize = 12;
 
 /// How many bytes of `text` pass a test. The count must fit in a byte, which makes for fast vector
 /// code.
@@ -37,12 +37,25 @@ fn likely_layers(text: &Peeled) -> impl Iterator<Item = Layer> {
         _ if len < SHORTEST => false,
         Layer::Base64 | Layer::Base32 => !is_hex,
         Layer::Utf16 => text.recipe.has_coding() && !text.is_reversed(),
-        Layer::Hex => true,
+        Layer::Hex | Layer::Dump => true,
         _ => is_list,
     };
-    let codings = Layer::CODINGS.into_iter().chain(Layer::LISTS).chain([Layer::Utf16]);
-    let reverse = (!text.is_reversed()).then_some(Layer::Reverse);
-    codings.filter(is_likely).chain(reverse).filter(move |_| len <= LONGEST_TEXT)
+    let codings = Layer::CODINGS.into_iter().chain(Layer::LISTS).chain([Layer::Utf16, Layer::Dump]);
+    let may_be_escaped = (SHORTEST..=LONGEST_TEXT).contains(&len) && !text.is_reversed();
+    let first = text.parts.first().filter(|_| may_be_escaped);
+    let notations = first.map(|part| Notations::seen_in(part)).unwrap_or_default();
+    let reverse = (!text.is_reversed() && !text.was_only_quoted).then_some(Layer::Reverse);
+    let layers = codings.filter(is_likely).chain(notations.iter().map(Layer::Escapes));
+    layers.chain(reverse).filter(move |_| len <= LONGEST_TEXT)
+}
+
+/// What the bytes of a coding unpack to, or else those bytes themselves. A message is unpacked only
+/// once, so that the limit on its size holds.
+fn unpacked(text: Peeled, is_inner: bool) -> Peeled {
+    if text.is_unpacked() || text.is_reversed() || opens_text(&text.opening(OPENING)) {
+        return text;
+    }
+    Layer::COMPRESSIONS.into_iter().find_map(|layer| text.peel(layer, is_inner)).unwrap_or(text)
 }
 
 /// Adds to `texts` what is left of them once up to three layers are taken off, with the fewest
@@ -51,7 +64,8 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
     let is_plausible = |text: &Peeled| {
         if is_inner {
             // Inside the cipher, each layer gives plain text or another coding.
-            text.parts.iter().all(|part| opens_text(&part[..part.len().min(OPENING)]))
+            !text.was_only_quoted
+                && text.parts.iter().all(|part| opens_text(&part[..part.len().min(OPENING)]))
         } else {
             !text.recipe.has_coding() || text.may_be_text()
         }
@@ -59,8 +73,14 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
     let mut next = 0;
     while let Some(text) = texts.get(next) {
         let peeled = likely_layers(text).filter_map(|layer| text.peel(layer, is_inner));
-        let more: Vec<_> = peeled.filter(is_plausible).take(MOST_TEXTS - texts.len()).collect();
-        texts.extend(more);
+        let more: Vec<_> =
+            peeled.map(|text| unpacked(text, is_inner)).filter(is_plausible).collect();
+        for new in more {
+            // Two layers may read a text alike, as hex and percent escapes do.
+            if texts.len() < MOST_TEXTS && texts.iter().all(|known| known.parts != new.parts) {
+                texts.push(new);
+            }
+        }
         next += 1;
     }
 }
@@ -69,5 +89,14 @@ pub fn unfold(texts: &mut Vec<Peeled>, is_inner: bool) {
 pub fn is_wrapped(text: &[u8]) -> bool {
     let mut texts = vec![Peeled::as_it_came(vec![text.to_vec()])];
     unfold(&mut texts, false);
-    texts.iter().any(|peeled| peeled.recipe.has_coding() && !peeled.is_data())
+    texts
+        .iter()
+        .any(|peeled| peeled.recipe.has_coding() && !peeled.was_only_quoted && !peeled.is_data())
+}
+
+/// Whether all that `recipe` does to `text` is to take off escapes that hide no letters of A to Z.
+/// Within a longer message, such a text is a URL or a string literal.
+pub fn only_unquotes(recipe: &Recipe, text: &[u8]) -> bool {
+    let Some(Layer::Escapes(notation)) = recipe.layers().next() else { return false };
+    recipe.only_unescapes() && !Escaped::find(notation, text).is_some_and(|all| all.hides_letters())
 }

@@ -7,8 +7,10 @@ use std::cell::OnceCell;
 use super::sample::Sample;
 use crate::ciphers::Parts;
 use crate::model::shape::Shape;
+use crate::options::Cipher;
 use crate::recipe::{LONGEST_KEY, Layer, Recipe};
 use crate::score::noise::{self, is_data};
+use crate::tuning::layers::{FEWEST_IN_A_COLUMN, FEWEST_PAIRS};
 use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
 
 /// The bytes at the start of a text that are decoded to see whether a layer or a key fits.
@@ -27,12 +29,21 @@ pub struct Peeled {
     /// Whether a reversal has made the text's shape worse, which no cipher of letters could mend.
     /// This is false until [`check_reversed_shape`](Self::check_reversed_shape) is called.
     pub has_spoilt_shape: bool,
+    /// Whether the last layer that came off was escapes that [only quote](Layer::only_quotes).
+    pub was_only_quoted: bool,
     sample: OnceCell<Sample>,
 }
 
 impl Peeled {
     pub fn new(recipe: Recipe, parts: Parts, trimmed_ends: usize) -> Self {
-        Self { recipe, parts, trimmed_ends, has_spoilt_shape: false, sample: OnceCell::new() }
+        Self {
+            recipe,
+            parts,
+            trimmed_ends,
+            has_spoilt_shape: false,
+            was_only_quoted: false,
+            sample: OnceCell::new(),
+        }
     }
 
     /// A message with nothing taken off.
@@ -54,6 +65,21 @@ impl Peeled {
         self.recipe.layers().last() == Some(Layer::Reverse)
     }
 
+    /// Whether some layer that came off was a compression.
+    pub fn is_unpacked(&self) -> bool {
+        self.recipe.layers().any(|layer| Layer::COMPRESSIONS.contains(&layer))
+    }
+
+    /// Whether `cipher` may be tried on this text. Escapes that only quote belong to the plaintext,
+    /// unless a cipher has made the characters that they stand for.
+    pub fn admits(&self, cipher: Cipher) -> bool {
+        match cipher {
+            _ if !self.was_only_quoted => true,
+            Cipher::RepeatingXor => !self.sample().is_typed(),
+            _ => cipher.moves_bytes(),
+        }
+    }
+
     /// Whether every part looks like data that is no language.
     pub fn is_data(&self) -> bool {
         self.parts.iter().all(|part| is_data(part))
@@ -64,13 +90,17 @@ impl Peeled {
     pub fn peel(&self, layer: Layer, is_inner: bool) -> Option<Self> {
         let recipe = self.recipe.over(layer, is_inner)?;
         let mut trimmed_ends = self.trimmed_ends;
+        let mut was_only_quoted = true;
         let peel = |part: &Vec<u8>| {
             let extent = if self.recipe.has_coding() { 0..part.len() } else { recipe.extent(part) };
             trimmed_ends += usize::from(extent.start > 0) + usize::from(extent.end < part.len());
-            layer.peel(&part[extent])
+            let inside = &part[extent];
+            let plain = layer.peel(inside)?;
+            was_only_quoted &= layer.only_quotes(inside);
+            Some(plain)
         };
         let parts = self.parts.iter().map(peel).collect::<Option<_>>()?;
-        Some(Self::new(recipe, parts, trimmed_ends))
+        Some(Self { was_only_quoted, ..Self::new(recipe, parts, trimmed_ends) })
     }
 
     /// Sets `has_spoilt_shape`, by comparing a short reversed text with its form before the
@@ -96,12 +126,14 @@ impl Peeled {
 
     /// Whether these bytes could be a text under some key. Random bytes fail this test.
     pub fn may_be_text(&self) -> bool {
-        if !self.has_narrow_range() {
-            return self.has_period();
+        let is_list = |layer| matches!(layer, Layer::Decimal | Layer::Octal | Layer::A1z26);
+        match self.recipe.layers().last() {
+            // Neither escapes nor a whole compressed stream come about by chance.
+            Some(layer) if layer.is_escapes() || Layer::COMPRESSIONS.contains(&layer) => true,
+            _ if !self.has_narrow_range() => self.has_period(),
+            _ if !self.recipe.layers().any(is_list) => true,
+            _ => self.has_common_bytes() || self.has_common_bytes_in_columns(),
         }
-        let is_list =
-            self.recipe.layers().any(|layer| layer == Layer::Decimal || layer == Layer::A1z26);
-        !is_list || self.has_common_bytes()
     }
 
     /// Whether nearly all the bytes lie within one half of all byte values, as those of ASCII do
@@ -138,6 +170,23 @@ impl Peeled {
         }
         len >= SHORTEST / 2
             && (len < 2 * OPENING || 2 * equal_pairs * FEWEST_IN_A_LIST >= len * (len - 1))
+    }
+
+    /// Whether, for some length of key, the bytes under each byte of the key are equal as often as
+    /// those of a text are.
+    fn has_common_bytes_in_columns(&self) -> bool {
+        let opening = self.opening(noise::LONGEST_DATA);
+        let len = opening.len();
+        let equal_at = |distance: usize| {
+            opening.iter().zip(&opening[distance..]).map(|(a, b)| u8::from(a == b)).sum::<u8>()
+        };
+        let equal_by_distance = Vec::from_iter((0..len).map(equal_at));
+        (2..=LONGEST_KEY).any(|period| {
+            let distances = || (period..len).step_by(period);
+            let pairs: usize = distances().map(|distance| len - distance).sum();
+            let equal: usize = distances().map(|at| usize::from(equal_by_distance[at])).sum();
+            pairs >= FEWEST_PAIRS && equal * FEWEST_IN_A_COLUMN >= pairs
+        })
     }
 
     /// Whether the top bits of the bytes repeat, as they do where a text is under a repeating key.

@@ -5,6 +5,7 @@
 
 use std::ops::ControlFlow;
 
+use super::content::{Content, with_layout};
 use super::peeled::Peeled;
 use super::sample::has_spaces;
 use super::search::Search;
@@ -13,7 +14,7 @@ use super::{inner_codings, layers};
 use crate::base::terminal::ESC;
 use crate::ciphers::{Parts, Stage};
 use crate::options::Cipher;
-use crate::recipe::{Key, Recipe, Rule};
+use crate::recipe::{Key, Recipe, Rule, may_be_escaped};
 use crate::score::noise;
 use crate::tuning::search::{FLUENT, WORDY};
 
@@ -27,6 +28,16 @@ impl Search<'_, '_> {
     ///
     /// `shift` is the message's best shift, if the caller has already scored the shifts.
     pub(super) fn run(&mut self, parts: Parts, shift: Option<Key>) {
+        let Some(Content { text, has_title }) = Content::of(&parts, self.judge.scorer) else {
+            return self.run_on_content(parts, shift);
+        };
+        // The shift of the whole message may have been swayed by the title.
+        self.run_on_content(vec![text], shift.filter(|_| !has_title));
+        self.judge.change_recipes(|recipe| with_layout(recipe, has_title));
+    }
+
+    /// What [`run`](Self::run) does once the layout is out of the way.
+    fn run_on_content(&mut self, parts: Parts, shift: Option<Key>) {
         let mut texts = vec![Peeled::as_it_came(parts)];
         self.most_trials = BASE_TRIALS * if self.is_thorough { 3 } else { 1 } + texts[0].len();
         if !self.is_narrow() && !self.is_thorough && self.is_only_data(&mut texts) {
@@ -77,6 +88,10 @@ impl Search<'_, '_> {
         if self.config.options.unwrap && texts.len() == 1 {
             layers::unfold(texts, false);
         }
+        if let Some(unpacked) = texts.iter().find(|text| text.is_unpacked()) {
+            self.judge.add_unpacked(&unpacked.parts, self.prior(unpacked, unpacked.recipe));
+            texts.retain(Peeled::is_unpacked);
+        }
         texts.iter_mut().for_each(Peeled::check_reversed_shape);
         for text in texts.iter().filter(|text| !text.is_reversed()) {
             self.judge.add_data(&text.parts, self.prior(text, text.recipe));
@@ -107,7 +122,8 @@ impl Search<'_, '_> {
             && self.given.is_empty()
             && is_settled
             && has_spaces(first)
-            && !noise::may_be_hex(first);
+            && !noise::may_be_hex(first)
+            && !(self.config.options.unwrap && may_be_escaped(first));
         if !is_prose {
             return ControlFlow::Continue(());
         }
