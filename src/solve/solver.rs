@@ -9,7 +9,7 @@ use super::cascade::{FirstPass, Request, first_verdict};
 use super::context::{Context, Sequence};
 use super::counting::Counting;
 use super::findings::{Findings, Known};
-use super::other_ciphers::{Filter, Search, looks_like_morse};
+use super::other_ciphers::{Filter, Search, looks_like_a_code};
 use super::outlook::Outlook;
 use super::prior::Prior;
 use super::proposer::Proposer;
@@ -161,8 +161,8 @@ impl<'a> Solver<'a> {
             search.propose_recipes(Search::parts(texts.text(index)), &mut candidates);
             let has_letters = config.languages.families.iter().any(|family| family.occurs_in(text));
             if !candidates.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_))) {
-                // Morse code that could not be read must not pass for a text with nothing to hide.
-                if looks_like_morse(text) {
+                // A code that could not be read must not pass for a text with nothing to hide.
+                if looks_like_a_code(text) {
                     verdicts.list[index] = Verdict {
                         standing: Standing::Unexplained,
                         confidence: 0,
@@ -189,6 +189,12 @@ impl<'a> Solver<'a> {
     pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
         Search::new(self.config, &mut self.proposer.scorer, &self.config.given)
             .reads_as_one(block, lines)
+    }
+
+    /// Whether `block`, which is lines of letters, is one ciphertext.
+    pub fn is_one_ciphertext(&mut self, block: &[u8]) -> bool {
+        Search::new(self.config, &mut self.proposer.scorer, &self.config.given)
+            .is_one_ciphertext(block)
     }
 }
 

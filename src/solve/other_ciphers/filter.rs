@@ -3,6 +3,7 @@
 //! A message's shift *stands*, and needs no search, if it gives the letter pairs of tidy prose, or
 //! else if it gives words better than a wrong cipher could. The other messages stay *open*.
 
+use super::content::shows_layer;
 use super::symbols::{has_odd_marks, may_be_symbol_shift};
 use crate::base::{Eighths, Message};
 use crate::config::Config;
@@ -44,7 +45,11 @@ fn has_good_words(text: &[u8], shift: u8, scores: &Scores) -> bool {
         || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
     let is_enough = score >= PLAIN_WORDS
         && (shift == 0 || score >= (SHIFTED_LETTER * letters()).max(3 * PLAIN_WORDS));
-    scores.words > 0 && is_enough && !may_be_hex(text) && !may_be_symbol_shift(text, shift)
+    scores.words > 0
+        && is_enough
+        && !may_be_hex(text)
+        && !may_be_symbol_shift(text, shift)
+        && !shows_layer(text)
 }
 
 impl<'a> Filter<'a> {
@@ -161,7 +166,7 @@ impl<'a> Filter<'a> {
             let stands = |prose| self.stands(text, verdicts[index].key.shift, prose);
             // In a word or two, no other key can pay for itself.
             let is_short = || text.len() < SHORTEST && !is_narrow && !has_odd_marks(text, 1);
-            if !self.prose[index].is_some_and(stands) && !is_short() {
+            if (!self.prose[index].is_some_and(stands) || shows_layer(text)) && !is_short() {
                 self.open.push(index);
             }
         }
@@ -170,10 +175,4 @@ impl<'a> Filter<'a> {
         }
         &self.open
     }
-}
-
-/// Whether `text` is words of dots and dashes. Morse code is not cracked, but neither is it plain.
-pub fn looks_like_morse(text: &[u8]) -> bool {
-    let has_all = b".- ".iter().all(|mark| text.trim_ascii().contains(mark));
-    has_all && text.len() >= SHORTEST && text.iter().all(|byte| b".- /|".contains(byte))
 }

@@ -98,6 +98,7 @@ impl Search<'_, '_> {
     ) {
         let config = self.config;
         let message = Peeled::as_it_came(Self::parts(text));
+        let recipe = recipe.fitted_to(text.bytes);
         self.most_trials = usize::MAX;
         self.judge.begin(&message.parts, false);
         self.judge.add_data(&message.parts, 0);

@@ -71,7 +71,8 @@ impl<'s, 'a> Search<'s, 'a> {
     pub(super) fn try_rule(&mut self, text: &Peeled, rule: Rule) {
         let recipe = text.recipe.with(rule);
         let trials = &self.judge.trials;
-        if trials.len() < self.most_trials && trials.iter().all(|trial| trial.recipe != recipe) {
+        let is_wanted = trials.len() < self.most_trials && text.admits(rule.cipher);
+        if is_wanted && trials.iter().all(|trial| trial.recipe != recipe) {
             self.judge.add(recipe, rule, &text.parts, self.prior(text, recipe));
         }
     }
@@ -96,7 +97,7 @@ impl<'s, 'a> Search<'s, 'a> {
             |&cipher: &Cipher| config.kind(cipher).stage() == cipher_stage && wanted(cipher);
         let mut rules = std::mem::take(&mut self.rules);
         let mut has_long_key = false;
-        for cipher in self.ciphers.iter().copied().filter(is_due) {
+        for cipher in self.ciphers.iter().copied().filter(is_due).filter(|&due| text.admits(due)) {
             let left = self.judge.bound() - i64::from(paid + config.cipher_cost(cipher));
             if !is_known && left < least_for_plaintext {
                 continue;

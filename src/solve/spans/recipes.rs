@@ -11,7 +11,7 @@ use crate::base::Eighths;
 use crate::recipe::{Recipe, Span};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;
-use crate::solve::other_ciphers::{Best, Search};
+use crate::solve::other_ciphers::{Best, Search, only_unquotes};
 use crate::solve::verdict::Text;
 use crate::tuning::spans::*;
 
@@ -256,6 +256,7 @@ fn add_ciphers(
         let surroundings = Surroundings::new(text, suspect.clone(), within.clone());
         if let Some(best) = search.best(vec![text[suspect.clone()].to_vec()])
             && best.recipe.key().is_planned
+            && !only_unquotes(&best.recipe, &text[suspect.clone()])
             && let Some(found) = surroundings.fit(search, best)
         {
             within.start = found.span.bytes.end;
