@@ -107,6 +107,12 @@ pub fn without_no_width(bytes: &[u8]) -> Option<Vec<u8>> {
     has_any.then(|| kept().flat_map(|(_, range)| &bytes[range]).copied().collect())
 }
 
+/// Whether `text` opens with a tab or two spaces, as most lines of programs do.
+#[inline]
+pub fn is_indented(text: &[u8]) -> bool {
+    matches!(text, [b'\t', ..] | [b' ', b' ', ..])
+}
+
 /// The number of bytes that are not UTF-8.
 #[inline]
 pub fn stray_bytes(bytes: &[u8]) -> usize {

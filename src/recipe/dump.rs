@@ -122,3 +122,9 @@ fn read_in_radix(text: &[u8], radix: u32) -> Option<Vec<u8>> {
 pub fn read(text: &[u8]) -> Option<Vec<u8>> {
     is_row(text).then(|| [16, 8, 10].into_iter().find_map(|radix| read_in_radix(text, radix)))?
 }
+
+/// Whether all of `text` is one dump.
+#[inline]
+pub fn is_dump(text: &[u8]) -> bool {
+    is_row(text) && read(text).is_some_and(|bytes| !bytes.is_empty())
+}

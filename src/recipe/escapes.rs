@@ -27,8 +27,29 @@ pub struct Escaped<'t> {
 }
 
 impl<'t> Escaped<'t> {
-    /// Finds the escapes of `notation` in `text`. Returns `None` if there are none.
+    /// Finds the escapes of `notation` in `text`. Returns `None` if there are none, or if they
+    /// seem to be there by chance.
     pub fn find(notation: Notation, text: &'t [u8]) -> Option<Self> {
+        Self::cut(notation, text).filter(|escaped| !escaped.is_by_chance())
+    }
+
+    /// Whether no encoder would have written this text. A cipher of symbols makes many a `%96` and
+    /// `\123`, but beside spaces and backslashes that an encoder would have escaped too.
+    fn is_by_chance(&self) -> bool {
+        let count_plain = |mark: u8| self.plain_bytes().filter(|&byte| byte == mark).count();
+        let is_utf8 = || str::from_utf8(&Vec::from_iter(self.escaped_bytes())).is_ok();
+        match self.notation {
+            Notation::Percent => count_plain(b' ') > 0 && !(self.conceals() && is_utf8()),
+            Notation::Backslash => {
+                let strays = count_plain(b'\\');
+                strays > 0 && !(self.conceals() && 4 * strays <= self.pieces.len())
+            }
+            _ => false,
+        }
+    }
+
+    /// Cuts `text` at everything that reads as an escape, if anything does.
+    fn cut(notation: Notation, text: &'t [u8]) -> Option<Self> {
         let mut pieces = Vec::new();
         let mut rest = text;
         let mut searched = 0;
@@ -111,7 +132,7 @@ impl<'t> Escaped<'t> {
     }
 
     /// Whether no letter is left plain, and no quote shows that the text is a string literal.
-    fn has_every_letter(&self) -> bool {
+    pub fn has_every_letter(&self) -> bool {
         let is_source = |byte: u8| byte.is_ascii_alphabetic() || b"\"'".contains(&byte);
         self.pieces.len() >= FEWEST_ESCAPED_LETTERS && !self.plain_bytes().any(is_source)
     }
@@ -158,7 +179,7 @@ mod tests {
             (Notation::PrivateUse, "\u{F061}\u{E062}\u{FFFD}", "ab\u{FFFD}"),
         ] {
             assert!(Notations::seen_in(text.as_bytes()).iter().any(|seen| seen == notation));
-            let unescaped = Escaped::find(notation, text.as_bytes()).unwrap().unescaped();
+            let unescaped = Escaped::cut(notation, text.as_bytes()).unwrap().unescaped();
             assert_eq!(str::from_utf8(&unescaped), Ok(plain));
         }
     }

@@ -132,6 +132,13 @@ impl Layer {
         !Escaped::find(notation, text).is_some_and(|escaped| escaped.conceals())
     }
 
+    /// Whether this layer holds a whole compressed stream in `text`.
+    pub fn holds_stream(self, text: &[u8]) -> bool {
+        let is_stream =
+            |bytes: &[u8]| Self::COMPRESSIONS.iter().any(|own| own.peel(bytes).is_some());
+        self.peel(text).is_some_and(|bytes| is_stream(&bytes))
+    }
+
     #[inline]
     fn decoder(self) -> Option<&'static Encoding> {
         Self::CODINGS.iter().position(|&coding| coding == self).map(|place| &DECODERS[place])

@@ -23,7 +23,7 @@ mod plan;
 mod rule;
 
 pub use caesar::{Caesar, CaesarSettings, Direction};
-pub use dump::is_row as is_dump_row;
+pub use dump::{is_dump, is_row as is_dump_row};
 pub use escapes::{Escaped, may_be_escaped};
 pub use key::Key;
 pub use layer::Layer;

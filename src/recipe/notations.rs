@@ -7,8 +7,8 @@ use super::numbers::number;
 use crate::base::entities::{LONGEST_REFERENCE, resolve};
 use crate::base::text::{first_char, is_letter};
 
-/// The most bytes of a font's name in a `GLYPH<c=3,font=...>`. PDF allows no longer name.
-const LONGEST_FONT: usize = 127;
+/// The most bytes between the brackets of a `GLYPH<c=3,font=...>`. PDF allows a font's name 127.
+const LONGEST_GLYPH: usize = 160;
 
 /// A way to write single characters or bytes among plain characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +68,10 @@ impl Notations {
                 | bit(Notation::Entities, is_numbered | ((a == b'&') & is_letter(b)))
                 | bit(Notation::Percent, (a == b'%') & (is_hex | is_u))
                 | bit(Notation::Backslash, (a == b'\\') & (is_digit | is_u | (b == b'x')))
-                | bit(Notation::Glyphs, ((a == b'/') & (b == b'g')) | ((a == b'H') & (b == b'<')))
+                | bit(
+                    Notation::Glyphs,
+                    ((a == b'/') & (b == b'g')) | ((a == b'H') & ((b == b'<') | (b == b'&'))),
+                )
                 | bit(Notation::Cid, (a == b'd') & (b == b':'))
                 | bit(Notation::PrivateUse, (a == 0xEE) | (a == 0xEF) | (a >= 0xF3))
         };
@@ -159,7 +162,12 @@ fn backslash(text: &[u8]) -> Option<Escape> {
             hex_after(text, b"\\U", 8).and_then(|digits| Escape::of_char(digits.end, digits.value))
         }
         [b'x', ..] => hex_after(text, b"\\x", 2).and_then(as_byte),
-        [b'0'..=b'7', ..] => digits_after(text, b"\\", 8, 3).and_then(as_byte),
+        [b'0'..=b'7', ..] => {
+            let digits = digits_after(text, b"\\", 8, 3)?;
+            // Encoders leave out leading zeros only where every byte is escaped.
+            let is_whole = digits.end == 4 || matches!(text[digits.end..], [] | [b'\\', ..]);
+            is_whole.then(|| as_byte(digits))?
+        }
         [b'n', ..] => Escape::of_byte(2, b'\n'.into()),
         [b'r', ..] => Escape::of_byte(2, b'\r'.into()),
         [b't', ..] => Escape::of_byte(2, b'\t'.into()),
@@ -179,13 +187,15 @@ fn glyph(text: &[u8]) -> Option<Escape> {
     if let Some(Digits { value, end }) = after(b"/gid").or_else(|| after(b"/g")) {
         return of_glyph(end, value);
     }
-    let Digits { value, end } = after(b"GLYPH<c=").or_else(|| after(b"GLYPH<"))?;
-    let font_len = match &text[end..] {
-        [b'>', ..] => 0,
-        [b',', font @ ..] => 1 + font.iter().take(LONGEST_FONT).position(|&byte| byte == b'>')?,
-        _ => return None,
-    };
-    of_glyph(end + font_len + 1, value)
+    // Extractors that write Markdown or HTML escape the brackets.
+    let is_escaped = text.starts_with(b"GLYPH&");
+    let opening: &[u8] = if is_escaped { b"GLYPH&lt;" } else { b"GLYPH<" };
+    let closing: &[u8] = if is_escaped { b"&gt;" } else { b">" };
+    let inside = text.strip_prefix(opening)?;
+    let len = memchr::memmem::find(&inside[..inside.len().min(LONGEST_GLYPH)], closing)?;
+    let digits = inside[..len].split(|&byte| byte == b',').next()?;
+    let digits = digits.strip_prefix(b"c=").unwrap_or(digits);
+    of_glyph(opening.len() + len + closing.len(), (digits.len() <= 5).then(|| number(digits, 10))??)
 }
 
 fn cid(text: &[u8]) -> Option<Escape> {

@@ -144,9 +144,14 @@ impl Recipe {
         self.layers().any(|layer| layer != Layer::Reverse && layer != Layer::Layout)
     }
 
+    /// Whether the recipe has layers, and all of them are escapes.
+    pub fn has_only_escapes(&self) -> bool {
+        self.has_coding() && self.layers().all(Layer::is_escapes)
+    }
+
     /// Whether the recipe takes off escapes, and does nothing else.
     pub fn only_unescapes(&self) -> bool {
-        self.rule == Rule::PLAIN && self.has_coding() && self.layers().all(Layer::is_escapes)
+        self.rule == Rule::PLAIN && self.has_only_escapes()
     }
 
     /// Whether blanks in this recipe's ciphertext stand for other bytes, and so must not be

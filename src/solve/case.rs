@@ -3,10 +3,11 @@
 //!
 //! Asking for confidence adds candidates only after the choice, so it never changes a text.
 
+use super::candidate::Kind;
 use super::cascade::is_prose;
 use super::decide::{Decision, decide};
 use super::findings::Known;
-use super::other_ciphers::looks_symbol_shifted;
+use super::other_ciphers::{is_sealed, looks_like_a_code, looks_symbol_shifted};
 use super::prior::Prior;
 use super::proposer::Scope;
 use super::solver::Solver;
@@ -17,9 +18,11 @@ use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
 use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
+use crate::tuning::layers::UNREAD_CODE;
 use crate::tuning::spans::MOST_FOR_A_CRIB;
 
 /// One message on its way to a decision.
+#[derive(Clone, Copy)]
 pub struct Case<'c> {
     pub text: Text<'c>,
     /// The verdict of the first pass.
@@ -49,14 +52,40 @@ fn is_drawn_out(text: &[u8]) -> bool {
         && text.chunk_by(u8::eq).any(|run| run.len() >= DRAWN_OUT && run[0].is_ascii_alphabetic())
 }
 
+/// Whether `case` may be shifted, and has names or markup that the shift could have left out.
+fn may_have_holes(case: &Case) -> bool {
+    let is_settled = case.first.standing == Standing::Sure || !case.needs.is_open;
+    let is_plain = case.first.key.shift == 0 && is_settled;
+    !is_plain && !case.known.is_encoded() && has_markup(case.text.bytes)
+}
+
 impl Solver<'_> {
     /// The final answer for `case`, or `None` if its first verdict stands.
     #[inline]
     pub(super) fn final_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        if case.first.standing == Standing::Unexplained && is_sealed(case.text.bytes) {
+            return None;
+        }
+        if case.known.is_unsearched && prior.expects_recipes() {
+            return self.search_and_answer(case, prior);
+        }
         match case.first.standing {
             Standing::Blank => self.decide_blank(case, prior),
             _ => self.decide_case(case, prior),
         }
+    }
+
+    /// The final answer for a `case` that the first pass has not searched for other ciphers in full.
+    #[cold]
+    fn search_and_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        let recipes = self.proposer.search_in_full(case.text, &case.known, &prior);
+        let has_recipe = recipes.list.iter().any(|own| matches!(own.kind, Kind::Recipe(_)));
+        let mut searched = Case { known: Known { is_unsearched: false, ..case.known }, ..*case };
+        if has_recipe {
+            searched.known.recipes = Some(&recipes);
+            searched.needs.is_open = true;
+        }
+        self.final_answer(&searched, prior)
     }
 
     /// Chooses among the candidates for `case` if it needs a choice, and then finds the confidence
@@ -78,13 +107,15 @@ impl Solver<'_> {
         let shift = case.first.key.shift;
         let is_searched = case.needs.is_searched;
         let coded_spans = if self.config.is_beyond_caesar {
-            self.proposer.coded_spans(case.text, &case.known, &prior)
+            self.proposer.coded_spans(case.text, case.first.key, &case.known, &prior)
         } else {
             Vec::new()
         };
+        let may_be_partial = is_searched && case.may_take_spans;
         let scope = Scope {
-            spans: !coded_spans.is_empty()
-                || (is_searched && case.may_take_spans && self.may_have_spans(case, &prior, 0)),
+            stretches: !coded_spans.is_empty()
+                || (may_be_partial && self.may_have_stretches(case, &prior, 0)),
+            holes: may_be_partial && may_have_holes(case),
             symbols: is_searched && shift != 0 && looks_symbol_shifted(text, shift),
         };
         // Prose that the usual languages do not explain is read in all languages.
@@ -94,8 +125,8 @@ impl Solver<'_> {
         Terms { prior, scope, coded_spans }
     }
 
-    /// Whether spans could come within `margin` of the one key that `case` has at first.
-    fn may_have_spans(&self, case: &Case, prior: &Prior, margin: Eighths) -> bool {
+    /// Whether stretches under other keys could come within `margin` of the one key that `case` has at first.
+    fn may_have_stretches(&self, case: &Case, prior: &Prior, margin: Eighths) -> bool {
         let key = case.first.key;
         let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
         let whole_cost = bits::cost(prior.of_shift(key).max(f32::MIN_POSITIVE).into());
@@ -104,11 +135,7 @@ impl Solver<'_> {
         // measured. So the gain of a message that seems shifted counts for a third more.
         let thirds = if key.shift != 0 && margin == 0 { 4 } else { 3 };
         let gain = Eighths::from(case.needs.rival_gain) * thirds / 3;
-        let is_plain = key.shift == 0 && case.first.standing == Standing::Sure;
-        !case.known.is_encoded()
-            && (gain >= needed.min(u8::MAX.into())
-                || key.is_planned
-                || (!is_plain && has_markup(case.text.bytes)))
+        !case.known.is_encoded() && (gain >= needed.min(u8::MAX.into()) || key.is_planned)
     }
 
     /// Replaces the proposer's candidates with those of `case` that lie within `scope`.
@@ -142,7 +169,8 @@ impl Solver<'_> {
         let chosen = decision.choice.map(|number| self.proposer.candidates.list[number].key);
         let is_shifted = chosen.is_some_and(|key| key.shift != 0 && !key.is_planned);
         if is_shifted && !case.needs.is_searched && terms.prior.of_shift(Key::default()) > 0.5 {
-            terms.scope = Scope { spans: case.may_take_spans, symbols: true };
+            let spans = case.may_take_spans;
+            terms.scope = Scope { stretches: spans, holes: spans, symbols: true };
             decision = self.weigh(case, terms);
         }
         decision.answer(&self.proposer.candidates, decision.choice)
@@ -161,8 +189,9 @@ impl Solver<'_> {
         let text = case.text.bytes;
         // Candidates that could not win may still be near enough to lower the confidence.
         let wider_scope = Scope {
-            spans: scope.spans
-                || (self.config.can_see_spans && self.may_have_spans(case, prior, NEGLIGIBLE)),
+            stretches: scope.stretches
+                || (self.config.can_see_spans && self.may_have_stretches(case, prior, NEGLIGIBLE)),
+            holes: scope.holes || (self.config.can_see_spans && may_have_holes(case)),
             symbols: scope.symbols || looks_symbol_shifted(text, case.first.key.shift),
         };
         let has_more_rivals = wider_scope != *scope;
@@ -212,21 +241,26 @@ impl Solver<'_> {
     /// The answer for a message that no shift changes, or `None` if its first verdict stands. Such
     /// a message may still hold a coded span, or be under the recipe of a neighbour.
     fn decide_blank(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
-        let may_have_recipe = self.config.is_beyond_caesar
-            && (self.config.options.spans || case.known.borrowed != [None; 2]);
+        let may_have_recipe =
+            self.config.is_beyond_caesar && (self.config.options.spans || case.needs.is_open);
         let decoded = may_have_recipe.then(|| self.decide_case(case, prior.clone())).flatten();
         decoded
             .filter(|answer| answer.plan.is_some())
-            .or_else(|| self.decide_foreign_script(case.text.bytes, &prior))
+            .or_else(|| self.decide_unreadable(case.text.bytes, &prior))
     }
 
-    /// The answer for a `text` that no key changes, if its letters are of a script that no language
-    /// has. The text could be hidden for all that the run can tell, which lowers its confidence.
-    fn decide_foreign_script(&mut self, text: &[u8], prior: &Prior) -> Option<Answer> {
-        noise::foreign_script(&self.config.languages, text)?;
+    /// The answer for a `text` that no key changes, if it is a code, or its letters are of a script
+    /// that no language has. The text could be hidden for all that the run can tell, which lowers
+    /// its confidence.
+    fn decide_unreadable(&mut self, text: &[u8], prior: &Prior) -> Option<Answer> {
+        let languages = &self.config.languages;
+        let noise = match noise::foreign_script(languages, text) {
+            Some(_) => noise::score(languages, 0, text),
+            None => looks_like_a_code(text).then_some(UNREAD_CODE)?,
+        };
         let candidates = &mut self.proposer.candidates;
         self.proposer.cascade.propose_letterless(false, candidates);
-        candidates.noise = noise::score(&self.config.languages, 0, text);
+        candidates.noise = noise;
         let confidence = decide(candidates, prior).confidence(candidates, None);
         Some(Verdict { confidence, ..Verdict::blank(self.config) }.into())
     }

@@ -15,7 +15,7 @@ use std::ops::Range;
 use crate::base::{Message, text::is_from};
 use crate::format::found::Found;
 use crate::format::lines::{after_line, line_at, lines_from};
-use crate::recipe::{Layer, is_block_line, is_dump_row};
+use crate::recipe::{Layer, is_block_line, is_dump, is_dump_row};
 use crate::score::noise::is_coded;
 use crate::solve::Solver;
 
@@ -121,8 +121,8 @@ impl<'a> Run<'a> {
         };
         let goes_on = |row: &&[u8]| *row == b"*" || (is_dump_row(row) && !is_at_zero(row));
         let count = 1 + self.texts().skip(1).take_while(goes_on).count();
-        let is_dump = count >= 2 && Layer::Dump.peel(self.joined(count)).is_some();
-        if is_dump { Opening::Fold(count) } else { Opening::Apart(count) }
+        let is_fold = count >= 2 && is_dump(self.joined(count));
+        if is_fold { Opening::Fold(count) } else { Opening::Apart(count) }
     }
 
     /// Looks for a folded ciphertext of letters, whose first line is `first`.
@@ -158,12 +158,19 @@ impl<'a> Run<'a> {
         let may_close = |line: &&[u8]| {
             (1..=width).contains(&line.len()) && line.iter().all(|&byte| is_coded(byte))
         };
+        let last = self.line(full).filter(may_close);
+        // No sample of a compressed stream can be read, but a whole stream is no matter of chance.
+        let holds_stream = |&count: &usize| {
+            count >= 2 && Layer::CODINGS.iter().any(|layer| layer.holds_stream(self.joined(count)))
+        };
+        if let Some(count) = last.map(|_| full + 1).into_iter().chain([full]).find(holds_stream) {
+            return Opening::Fold(count);
+        }
         // A short line after the full ones may be the end of the fold, or a word such as a
         // signature. The line is judged beside those just before it, from the start of a whole
         // group of symbols.
         let before = self.texts().take(full).skip((full - 1) / JUDGED_LINES * JUDGED_LINES);
         let before: Vec<u8> = before.flatten().copied().collect();
-        let last = self.line(full).filter(may_close);
         let is_closed =
             last.is_some_and(|last| solver.reads_as_one(self.joined(full + 1), &[&before, last]));
         let count = full + usize::from(is_closed);

@@ -6,6 +6,7 @@
 //! Which way a message goes is hard to predict, so many conditions here are joined by `&` and `|`,
 //! which do not branch.
 
+use super::code::{looks_like_code, shift_of_hex_table};
 use super::read::{Readings, is_clear, is_exact, is_final};
 use super::sample::{Need, Sampler};
 use super::slow_path::{FirstPass, Route};
@@ -16,7 +17,7 @@ use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::recipe::Key;
 use crate::score::{GROUP, LONGEST_TEXT, Scorer, noise};
 use crate::solve::verdict::{Detail, Standing, Texts, Verdict};
-use crate::tuning::pairs::LONGEST_DEFERRED;
+use crate::tuning::pairs::{FEWEST_HEX_NUMBERS, LONGEST_DEFERRED};
 use crate::tuning::spans::{FEWEST_UNEVEN_WORDS, FLUENT_BYTE, UNEVEN};
 
 /// A message that its pair sample has left open, once word rows have read its group.
@@ -128,6 +129,19 @@ fn record_words(
     }
 }
 
+/// Records the verdict on a line of a program, whose words leave its key in doubt. Its context will
+/// settle the key, by the scores that are kept here.
+#[inline(always)]
+fn record_code(readings: &Readings, message: OpenMessage, pass: &mut FirstPass) {
+    let OpenMessage { index, place, .. } = message;
+    let verdict = verdict_by_words(readings, place);
+    // The letters among figures spell short words by chance, which is no sign of a hidden source.
+    let hiddenness = verdict.hiddenness.min(0);
+    pass.verdicts.list[index] =
+        Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..verdict };
+    pass.findings.keep(readings.lanes(place, index), true);
+}
+
 impl Cascade<'_> {
     /// Gives each of `texts` its first verdict, and keeps the scores that a decision will need.
     pub fn settle(&mut self, scorer: &mut Scorer, texts: Texts, mut pass: FirstPass) {
@@ -204,8 +218,15 @@ impl Cascade<'_> {
             let verdict = by_pairs(Key::caesar(0, sample.best), Verdict::blank(self.config).lang);
             pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
             pass.findings.keep(readings.lanes(place, index), is_answered & is_exact(scores));
+        } else if usize::from(scores.odd_words) >= FEWEST_HEX_NUMBERS
+            && let Some(shift) = shift_of_hex_table(text)
+        {
+            let verdict = by_pairs(Key::caesar(0, shift), Verdict::blank(self.config).lang);
+            pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
         } else if is_answered {
             record_words(scorer, readings, message, pass);
+        } else if (scores.words > 0) && looks_like_code(text) {
+            record_code(readings, message, pass);
         } else if (scores.words > 0) & (text.len() <= LONGEST_DEFERRED) {
             // The other ways to read a short, odd message are left to the second pass. Among plain
             // messages, such as a column of names, that pass never asks for them.

@@ -3,7 +3,7 @@
 
 use crate::ciphers::Parts;
 use crate::options::Cipher;
-use crate::recipe::{Layer, Layout, Recipe, may_be_escaped};
+use crate::recipe::{Layer, Layout, Recipe, is_dump, may_be_escaped};
 use crate::score::Scorer;
 use crate::tuning::layers::PLAIN_TITLE;
 
@@ -41,10 +41,12 @@ pub fn with_layout(recipe: Recipe, has_title: bool) -> Option<Recipe> {
     if recipe == Recipe::PLAIN || is_unaffected { Some(recipe) } else { recipe.in_layout() }
 }
 
-/// Whether `text` needs a search however plain its letters look: it has escapes that may hide a
-/// text, or a title over a block of letters. Two quick passes rule out nearly every text.
+/// Whether `text` needs a search however plain its letters look: it is a dump, or has escapes
+/// that may hide a text, or a title over a block of letters. Two quick passes rule out
+/// nearly every text.
 #[inline]
 pub fn shows_layer(text: &[u8]) -> bool {
     let has_title = || Layout::of(text).is_some_and(|layout| !layout.title().is_empty());
-    may_be_escaped(text) || (memchr::memchr(b'\n', text).is_some() && has_title())
+    may_be_escaped(text)
+        || (memchr::memchr(b'\n', text).is_some() && (is_dump(text) || has_title()))
 }

@@ -24,7 +24,7 @@ use crate::tuning::search::{JUNK_WORD, NOISE_PRIOR, PLAIN_WORDS, SHORTEST_BY_SHA
 const NEVER: i64 = i64::MAX / 4;
 
 /// The bytes of a message that are priced: enough to see each letter of the longest key many times.
-const JUDGED_BYTES: usize = 1000;
+pub const JUDGED_BYTES: usize = 1000;
 
 /// One recipe that has been tried on the message, and what came of it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -257,8 +257,9 @@ impl<'s, 'a> Judge<'s, 'a> {
         }
         let is_reordered = trial.recipe.rule.cipher == Cipher::Railfence
             || trial.recipe.layers().eq([Layer::Reverse]);
-        let keeps_letters = is_reordered || trial.recipe.only_unescapes();
-        !keeps_letters || trial.score >= score_as_it_came + trial.prior / 2
+        let proves_little = is_reordered
+            || (trial.recipe.has_only_escapes() && !trial.recipe.rule.cipher.moves_bytes());
+        !proves_little || trial.score >= score_as_it_came + trial.prior / 2
     }
 
     /// The cheapest trial so far.

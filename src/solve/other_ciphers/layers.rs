@@ -1,7 +1,7 @@
 //! Finding the layers that show in a text as it stands, such as Base64 around a cipher.
 
 use super::peeled::{COUNTED_BYTES, OPENING, Peeled};
-use crate::recipe::{Escaped, Layer, Notations, Recipe};
+use crate::recipe::{Layer, Notations};
 use crate::tuning::search::SHORTEST;
 
 /// No layer is taken off a text of more bytes than this.
@@ -92,11 +92,4 @@ pub fn is_wrapped(text: &[u8]) -> bool {
     texts
         .iter()
         .any(|peeled| peeled.recipe.has_coding() && !peeled.was_only_quoted && !peeled.is_data())
-}
-
-/// Whether all that `recipe` does to `text` is to take off escapes that hide no letters of A to Z.
-/// Within a longer message, such a text is a URL or a string literal.
-pub fn only_unquotes(recipe: &Recipe, text: &[u8]) -> bool {
-    let Some(Layer::Escapes(notation)) = recipe.layers().next() else { return false };
-    recipe.only_unescapes() && !Escaped::find(notation, text).is_some_and(|all| all.hides_letters())
 }

@@ -8,10 +8,12 @@
 //! - [`search`] and [`cribs`] bring keys to the judge, in the order that [`stages`] sets.
 //! - [`queries`] has the questions that the rest of the solver asks of a search, and
 //!   [`folded`] the question whether lines of letters are one message.
+//! - [`escaped_spans`] says when escapes come off a span, and when off the whole message.
 //! - [`unread`] tells the codes that must not pass for plain text if no recipe reads them.
 
 mod content;
 mod cribs;
+mod escaped_spans;
 mod filter;
 mod folded;
 mod inner_codings;
@@ -21,13 +23,16 @@ mod peeled;
 mod queries;
 mod sample;
 mod search;
+pub mod signs;
 mod stages;
 mod symbols;
 mod unread;
 
+pub use content::shows_layer;
+pub use escaped_spans::{escaped_words, only_unquotes, outdoes_span};
 pub use filter::Filter;
-pub use layers::{is_wrapped, only_unquotes};
+pub use layers::is_wrapped;
 pub use queries::Best;
 pub use search::Search;
 pub use symbols::{ends_in_shifted_stop, looks_symbol_shifted};
-pub use unread::looks_like_a_code;
+pub use unread::{is_sealed, looks_like_a_code};

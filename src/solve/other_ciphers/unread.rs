@@ -1,7 +1,9 @@
-//! Telling the codes that have no letters, such as Morse code or a long list of small numbers. If
-//! no recipe reads such a code, it may still hide a text, and must not be reported as plain.
+//! Telling codes at sight, such as Morse code, a long list of small numbers or a dump. If no recipe
+//! reads such a code, it may still hide a text, and must not be reported as plain.
 
 use crate::base::text::chars;
+use crate::recipe::is_dump;
+use crate::score::noise::is_coded;
 use crate::tuning::layers::FEWEST_UNREAD;
 use crate::tuning::search::SHORTEST;
 
@@ -40,4 +42,12 @@ fn is_list(text: &[u8]) -> bool {
 #[inline]
 pub fn looks_like_a_code(text: &[u8]) -> bool {
     !text.first().is_some_and(u8::is_ascii_alphabetic) && (is_morse(text) || is_list(text))
+}
+
+/// Whether `text` is a dump, or gzip in Base64. Its letters are digits, so any change to them but
+/// decoding would only destroy the bytes.
+#[inline]
+pub fn is_sealed(text: &[u8]) -> bool {
+    let is_base64 = || text.iter().all(|&byte| is_coded(byte) || byte.is_ascii_whitespace());
+    is_dump(text) || (text.starts_with(b"H4sI") && is_base64())
 }
