@@ -7,7 +7,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::holes::are_apart;
 use crate::base::{BIT, Eighths};
 use crate::recipe::{Key, Recipe, Span};
 use crate::score::noise::is_coded;
@@ -103,7 +102,8 @@ fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
 /// outside the `known` spans.
 fn unescaped_words(search: &mut Search, text: &[u8], known: &[CodedSpan]) -> Vec<CodedSpan> {
     let as_span = |words: Range<usize>| {
-        let is_free = known.iter().all(|coded| are_apart(&coded.span.bytes, &words));
+        let is_apart = |other: &Range<usize>| other.end <= words.start || words.end <= other.start;
+        let is_free = known.iter().all(|coded| is_apart(&coded.span.bytes));
         let inside = Some(&text[words.clone()]).filter(|_| is_free)?;
         let best = search.best(vec![inside.to_vec()])?;
         let is_hidden = best.recipe.only_unescapes() && !only_unquotes(&best.recipe, inside);
