@@ -172,6 +172,12 @@ impl Candidates {
         shifts.rev().max_by_key(|candidate| candidate.score).copied()
     }
 
+    /// The recipe of the candidate that scores best, or [`Recipe::PLAIN`] if noise scores better.
+    pub fn best_recipe(&self) -> Recipe {
+        let best = self.list.iter().max_by_key(|candidate| candidate.score);
+        best.filter(|best| best.score > self.noise).map_or(Recipe::PLAIN, |best| self.recipe(best))
+    }
+
     /// The recipe of `candidate`, or that of its longest span.
     pub fn recipe(&self, candidate: &Candidate) -> Recipe {
         match candidate.kind {

@@ -108,6 +108,12 @@ pub struct Known<'a> {
 }
 
 impl Known<'_> {
+    /// The recipe that scores best for the whole message, if the message was searched for recipes.
+    /// Otherwise this is [`Recipe::PLAIN`].
+    pub fn best_recipe(&self) -> Recipe {
+        self.recipes.map_or(Recipe::PLAIN, Candidates::best_recipe)
+    }
+
     /// Whether the message is data whose words are not read.
     pub fn is_encoded(&self) -> bool {
         self.lanes.is_some_and(|lanes| Eighths::from(lanes.score) == ENCODED)

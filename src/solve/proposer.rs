@@ -6,7 +6,7 @@
 use super::candidate::{Candidates, Kind};
 use super::cascade::{Cascade, Request, Rescorer};
 use super::findings::Known;
-use super::other_ciphers::{Search, looks_symbol_shifted, outdoes_span};
+use super::other_ciphers::{Search, leaves_no_spans, looks_symbol_shifted};
 use super::prior::Prior;
 use super::spans::{self, CodedSpan, SpanContext, SpanProposer};
 use super::verdict::{Detail, Text};
@@ -102,17 +102,17 @@ impl<'a> Proposer<'a> {
         prior: &Prior,
     ) -> Vec<CodedSpan> {
         let text = message.bytes;
-        if !(self.config.options.spans && self.config.is_beyond_caesar) {
+        let whole = known.best_recipe();
+        if !(self.config.options.spans && self.config.is_beyond_caesar)
+            || leaves_no_spans(&whole, text)
+        {
             return Vec::new();
         }
         let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
         search.is_sparing = !prior.expects_recipes() && !search.is_narrow();
         let mut coded = spans::find_coded(&mut search, message, key, &prior.outlook.languages);
-        if let Some(all) = known.recipes
-            && let Some(best) = all.list.iter().max_by_key(|candidate| candidate.score)
-        {
-            coded.retain(|part| !outdoes_span(&all.recipe(best), &part.span.recipe, text));
-        }
+        // A recipe for the whole message takes its escapes off wherever they stand.
+        coded.retain(|part| !(whole.only_unescapes() && part.span.recipe == whole));
         // A lone stretch that is as good as the whole message has been proposed as that.
         if let [CodedSpan { span, .. }] = &coded[..]
             && let Some(whole) = known.recipes
@@ -181,7 +181,12 @@ impl<'a> Proposer<'a> {
         if borrows {
             self.try_borrowed(text, &known.borrowed, prior);
         }
-        if scope.stretches || scope.holes {
+        // Escapes that a cipher of symbols has made are no markup.
+        let is_taken_whole = |whole: Recipe| {
+            (whole.has_only_escapes() && whole.rule.cipher.moves_bytes() && coded.is_empty())
+                || leaves_no_spans(&whole, text.bytes)
+        };
+        if (scope.stretches || scope.holes) && !is_taken_whole(known.best_recipe()) {
             let tools = SpanContext {
                 scorer: &mut self.scorer,
                 cascade: &mut self.cascade,

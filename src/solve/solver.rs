@@ -149,6 +149,8 @@ impl<'a> Solver<'a> {
         let languages = proposer.cascade.expected_languages;
         let prior = Prior::alone(Outlook { languages, ..Outlook::alone(config, given) });
         let is_narrow = Search::new(config, &mut proposer.scorer, given).is_narrow();
+        let unexplained =
+            Verdict { standing: Standing::Unexplained, confidence: 0, ..Verdict::blank(config) };
         let is_sparing = has_shifts && !is_narrow;
         let rows = proposer.scorer.rows.as_mut().filter(|_| has_shifts && given.is_empty());
         for &index in filter.open(rows, is_narrow, texts, &verdicts.list) {
@@ -167,15 +169,15 @@ impl<'a> Solver<'a> {
             search.is_sparing = is_sparing;
             search.propose_recipes(Search::parts(texts.text(index)), &mut candidates);
             findings.unsearched.extend(search.has_spared.then_some(index as u32));
+            if is_sealed(text) && !candidates.best_recipe().has_coding() {
+                verdicts.list[index] = unexplained;
+                continue;
+            }
             let has_letters = config.languages.families.iter().any(|family| family.occurs_in(text));
             if !candidates.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_))) {
                 // A code that could not be read must not pass for a text with nothing to hide.
                 if is_code {
-                    verdicts.list[index] = Verdict {
-                        standing: Standing::Unexplained,
-                        confidence: 0,
-                        ..Verdict::blank(config)
-                    };
+                    verdicts.list[index] = unexplained;
                 }
                 if has_shifts || !has_letters {
                     continue;

@@ -5,7 +5,7 @@ use crate::support::*;
 
 /// The first `len` letters of the held-out sentences, in capitals.
 fn capitals(len: usize) -> String {
-    let text = std::fs::read_to_string(repository("data/test/en-sentences.txt")).unwrap();
+    let text = held_out("en-sentences").concat();
     text.to_uppercase().chars().filter(char::is_ascii_uppercase).take(len).collect()
 }
 

@@ -1,4 +1,4 @@
-//! Whether escapes come off a span of a message, or off the whole message.
+//! Whether escapes and other layers come off a span of a message, or off the whole message.
 //!
 //! A recipe for the whole message takes escapes off wherever they stand. A span is needed only if
 //! the escaped text has a key of its own, or lies beyond the opening that the judge reads.
@@ -6,7 +6,9 @@
 use std::ops::Range;
 
 use super::judge::JUDGED_BYTES;
-use crate::recipe::{Escaped, Layer, Notations, Recipe, is_dump, may_be_escaped};
+use crate::recipe::{
+    Escaped, Layer, Layout, Notations, Recipe, is_block_line, is_dump, may_be_escaped,
+};
 
 /// The escapes of `text` that the outermost layer of `recipe` takes off, if it is such a layer.
 fn outer_escapes<'t>(recipe: &Recipe, text: &'t [u8]) -> Option<Escaped<'t>> {
@@ -20,12 +22,12 @@ pub fn only_unquotes(recipe: &Recipe, text: &[u8]) -> bool {
     recipe.only_unescapes() && !outer_escapes(recipe, text).is_some_and(|all| all.hides_letters())
 }
 
-/// Whether the recipe `whole`, which is the best for all of `text`, leaves nothing to a span that
-/// has the recipe `part`. The leads of many short spans would add up to more than that of the whole.
-pub fn outdoes_span(whole: &Recipe, part: &Recipe, text: &[u8]) -> bool {
-    (whole.only_unescapes() && whole == part)
-        || is_dump(text)
-        || outer_escapes(whole, text).is_some_and(|all| all.has_every_letter())
+/// Whether the recipe `whole`, which is the best for all of `text`, leaves no room for spans or for
+/// plain markup. The leads of many short spans could add up to more than that of the whole.
+pub fn leaves_no_spans(whole: &Recipe, text: &[u8]) -> bool {
+    let is_one_piece = || is_dump(text) || is_block_line(text) || Layout::of(text).is_some();
+    whole.key().is_planned
+        && (is_one_piece() || outer_escapes(whole, text).is_some_and(|all| all.has_every_letter()))
 }
 
 /// The runs of words with concealing escapes in a `text` that is too long for the judge to read.

@@ -178,6 +178,11 @@ impl<'s, 'a> Judge<'s, 'a> {
         for part in parts {
             let opening = Opening::of(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA));
             self.decrypt(&rule, &opening);
+            // A key that changes nothing must not take off the escapes that plain text would keep.
+            let is_idle = rule != Rule::PLAIN && *self.plain == *opening.bytes;
+            if is_idle && parts.len() == 1 && recipe.layers().any(Layer::is_escapes) {
+                return;
+            }
             let bonus = crib_bonus(config, &self.plain);
             // A quick estimate of the words spares most wrong keys the full price.
             let can_estimate = parts.len() == 1 && bonus < prior && rule == recipe.rule;
@@ -213,6 +218,9 @@ impl<'s, 'a> Judge<'s, 'a> {
         }
         if self.improves_words_enough(&trial, parts) && (!words_must_pay || trial.score >= prior) {
             self.trials.push(trial);
+        } else if recipe.only_unescapes() {
+            // The escapes hide nothing, so a key must do better than the text that they stand for.
+            self.cost_as_letters = self.cost_as_letters.min(trial.total);
         }
     }
 

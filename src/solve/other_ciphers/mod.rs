@@ -29,7 +29,7 @@ mod symbols;
 mod unread;
 
 pub use content::shows_layer;
-pub use escaped_spans::{escaped_words, only_unquotes, outdoes_span};
+pub use escaped_spans::{escaped_words, leaves_no_spans, only_unquotes};
 pub use filter::Filter;
 pub use layers::is_wrapped;
 pub use queries::Best;

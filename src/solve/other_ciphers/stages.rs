@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::content::{Content, with_layout};
+use super::content::{Content, shows_layer, with_layout};
 use super::peeled::Peeled;
 use super::sample::has_spaces;
 use super::search::Search;
@@ -14,7 +14,7 @@ use super::{inner_codings, layers};
 use crate::base::terminal::ESC;
 use crate::ciphers::{Parts, Stage};
 use crate::options::Cipher;
-use crate::recipe::{Key, Recipe, Rule, may_be_escaped};
+use crate::recipe::{Key, Recipe, Rule};
 use crate::score::noise;
 use crate::tuning::search::{FLUENT, WORDY};
 
@@ -123,7 +123,7 @@ impl Search<'_, '_> {
             && is_settled
             && has_spaces(first)
             && !noise::may_be_hex(first)
-            && !(self.config.options.unwrap && may_be_escaped(first));
+            && !(self.config.options.unwrap && shows_layer(first));
         if !is_prose {
             return ControlFlow::Continue(());
         }
