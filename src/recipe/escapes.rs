@@ -174,7 +174,7 @@ mod tests {
             (Notation::Backslash, r"\u0061\ud83d\ude42\u{e9}\x41\101\n\\u0061", "a🙂éAA\n\\u0061"),
             (Notation::Backslash, r"\U00000061 \ud83d \u00 \q \777", r"a \ud83d \u00 \q \777"),
             (Notation::Glyphs, "/gid00097/g98GLYPH<99>GLYPH<c=100,font=/A+B>/go", "abcd/go"),
-            (Notation::Cid, "(cid:68)(cid:69) (cid:70)", "DE\x03F"),
+            (Notation::Cid, "(cid:68)(cid:92) (cid:93)", "D\\\x03]"),
             (Notation::Cid, "(cid:97) (cid:98) (cid:99)", "abc"),
             (Notation::PrivateUse, "\u{F061}\u{E062}\u{FFFD}", "ab\u{FFFD}"),
         ] {

@@ -88,6 +88,8 @@ fn escapes_that_only_quote_stay() {
     for plain in [
         "See https://example.org/a%20b.pdf?q=the%20old%20mill%20by%20the%20river for more",
         "GET My%20Big%20Old%20Annual%20Report.pdf 200",
+        r#"filename*0="This%20is%20even%20more%20";"#,
+        r"b'\xe3\x81\xab\xe3\x81\xaf\xe3\x80\x8cWenn ist das Wetter gut '",
         "<p>Tom &amp; Jerry &lt;3 the caf&eacute;&#8217;s cake</p>",
         r#"title: "\u041f\u043e\u0435\u0437\u0434 \u0443\u0448\u0451\u043b \u0434\u043e\u043c\u043e\u0439","#,
         r#"printf("\033[1m%4d %4d %6d %6f\x1b[0m\n", a, b, c, d);"#,

@@ -83,6 +83,11 @@ impl<'p> Opening<'p> {
         Self { bytes: &part[..cut_at_a_gap(part, most)], part }
     }
 
+    /// The opening of `part` that is judged, if the message has these `parts`.
+    fn among(part: &'p [u8], parts: &Parts) -> Self {
+        Self::of(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA))
+    }
+
     /// The cost of the whole part, if the rest costs as much for each byte as the opening does.
     fn extrapolate(&self, cost: Eighths) -> i64 {
         i64::from(cost) * self.part.len().max(1) as i64 / self.bytes.len().max(1) as i64
@@ -176,13 +181,8 @@ impl<'s, 'a> Judge<'s, 'a> {
         let mut longest = 0;
         let mut as_letters = i64::from(RANDOM_LETTERS);
         for part in parts {
-            let opening = Opening::of(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA));
+            let opening = Opening::among(part, parts);
             self.decrypt(&rule, &opening);
-            // A key that changes nothing must not take off the escapes that plain text would keep.
-            let is_idle = rule != Rule::PLAIN && *self.plain == *opening.bytes;
-            if is_idle && parts.len() == 1 && recipe.layers().any(Layer::is_escapes) {
-                return;
-            }
             let bonus = crib_bonus(config, &self.plain);
             // A quick estimate of the words spares most wrong keys the full price.
             let can_estimate = parts.len() == 1 && bonus < prior && rule == recipe.rule;
@@ -216,7 +216,10 @@ impl<'s, 'a> Judge<'s, 'a> {
         if recipe.rule == Rule::PLAIN {
             self.cost_as_letters = self.cost_as_letters.min(as_letters + i64::from(prior));
         }
-        if self.improves_words_enough(&trial, parts) && (!words_must_pay || trial.score >= prior) {
+        if self.improves_words_enough(&trial, parts)
+            && (!words_must_pay || trial.score >= prior)
+            && !self.has_needless_key(&trial, &rule, parts)
+        {
             self.trials.push(trial);
         } else if recipe.only_unescapes() {
             // The escapes hide nothing, so a key must do better than the text that they stand for.
@@ -268,6 +271,17 @@ impl<'s, 'a> Judge<'s, 'a> {
         let proves_little = is_reordered
             || (trial.recipe.has_only_escapes() && !trial.recipe.rule.cipher.moves_bytes());
         !proves_little || trial.score >= score_as_it_came + trial.prior / 2
+    }
+
+    /// Whether `trial` has escapes, and its `rule` gives no better words than the unescaped `parts`
+    /// have already. A key that changes nothing, or only the case, must not take off the escapes
+    /// that plain text would keep.
+    fn has_needless_key(&mut self, trial: &Trial, rule: &Rule, parts: &Parts) -> bool {
+        if *rule == Rule::PLAIN || !trial.recipe.layers().any(Layer::is_escapes) {
+            return false;
+        }
+        let score_of = |part: &Vec<u8>| self.scorer.price(Opening::among(part, parts).bytes).score;
+        trial.score < parts.iter().map(score_of).sum::<Eighths>() + trial.prior / 2
     }
 
     /// The cheapest trial so far.
