@@ -7,7 +7,7 @@ use super::candidate::Kind;
 use super::cascade::is_prose;
 use super::decide::{Decision, decide};
 use super::findings::Known;
-use super::other_ciphers::looks_symbol_shifted;
+use super::other_ciphers::{is_sealed, looks_like_a_code, looks_symbol_shifted};
 use super::prior::Prior;
 use super::proposer::Scope;
 use super::solver::Solver;
@@ -18,6 +18,7 @@ use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
 use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
+use crate::tuning::layers::UNREAD_CODE;
 use crate::tuning::pairs::ENOUGH;
 use crate::tuning::spans::MOST_FOR_A_CRIB;
 
@@ -63,6 +64,9 @@ impl Solver<'_> {
     /// The final answer for `case`, or `None` if its first verdict stands.
     #[inline]
     pub(super) fn final_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        if case.first.standing == Standing::Unexplained && is_sealed(case.text.bytes) {
+            return None;
+        }
         if case.known.is_unsearched && prior.expects_recipes() {
             return self.search_and_answer(case, prior);
         }
@@ -248,16 +252,21 @@ impl Solver<'_> {
         let decoded = may_have_recipe.then(|| self.decide_case(case, prior.clone())).flatten();
         decoded
             .filter(|answer| answer.plan.is_some())
-            .or_else(|| self.decide_foreign_script(case.text.bytes, &prior))
+            .or_else(|| self.decide_unreadable(case.text.bytes, &prior))
     }
 
-    /// The answer for a `text` that no key changes, if its letters are of a script that no language
-    /// has. The text could be hidden for all that the run can tell, which lowers its confidence.
-    fn decide_foreign_script(&mut self, text: &[u8], prior: &Prior) -> Option<Answer> {
-        noise::foreign_script(&self.config.languages, text)?;
+    /// The answer for a `text` that no key changes, if it is a code, or its letters are of a script
+    /// that no language has. The text could be hidden for all that the run can tell, which lowers
+    /// its confidence.
+    fn decide_unreadable(&mut self, text: &[u8], prior: &Prior) -> Option<Answer> {
+        let languages = &self.config.languages;
+        let noise = match noise::foreign_script(languages, text) {
+            Some(_) => noise::score(languages, 0, text),
+            None => looks_like_a_code(text).then_some(UNREAD_CODE)?,
+        };
         let candidates = &mut self.proposer.candidates;
         self.proposer.cascade.propose_letterless(false, candidates);
-        candidates.noise = noise::score(&self.config.languages, 0, text);
+        candidates.noise = noise;
         let confidence = decide(candidates, prior).confidence(candidates, None);
         Some(Verdict { confidence, ..Verdict::blank(self.config) }.into())
     }

@@ -9,7 +9,7 @@ use super::cascade::{FirstPass, Request, first_verdict};
 use super::context::{Context, Sequence};
 use super::counting::Counting;
 use super::findings::{Findings, Known};
-use super::other_ciphers::{Filter, Search, looks_like_morse, signs};
+use super::other_ciphers::{Filter, Search, is_sealed, looks_like_a_code, shows_layer, signs};
 use super::outlook::Outlook;
 use super::prior::Prior;
 use super::proposer::Proposer;
@@ -149,11 +149,14 @@ impl<'a> Solver<'a> {
         let languages = proposer.cascade.expected_languages;
         let prior = Prior::alone(Outlook { languages, ..Outlook::alone(config, given) });
         let is_narrow = Search::new(config, &mut proposer.scorer, given).is_narrow();
+        let unexplained =
+            Verdict { standing: Standing::Unexplained, confidence: 0, ..Verdict::blank(config) };
         let is_sparing = has_shifts && !is_narrow;
         let rows = proposer.scorer.rows.as_mut().filter(|_| has_shifts && given.is_empty());
         for &index in filter.open(rows, is_narrow, texts, &verdicts.list) {
             let text = texts.get(index);
-            if is_sparing && !signs::may_be_ciphertext(text) && !looks_like_morse(text) {
+            let is_code = looks_like_a_code(text) || is_sealed(text);
+            if is_sparing && !signs::may_be_ciphertext(text) && !is_code && !shows_layer(text) {
                 findings.unsearched.push(index as u32);
                 continue;
             }
@@ -166,15 +169,15 @@ impl<'a> Solver<'a> {
             search.is_sparing = is_sparing;
             search.propose_recipes(Search::parts(texts.text(index)), &mut candidates);
             findings.unsearched.extend(search.has_spared.then_some(index as u32));
+            if is_sealed(text) && !candidates.best_recipe().has_coding() {
+                verdicts.list[index] = unexplained;
+                continue;
+            }
             let has_letters = config.languages.families.iter().any(|family| family.occurs_in(text));
             if !candidates.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_))) {
-                // Morse code that could not be read must not pass for a text with nothing to hide.
-                if looks_like_morse(text) {
-                    verdicts.list[index] = Verdict {
-                        standing: Standing::Unexplained,
-                        confidence: 0,
-                        ..Verdict::blank(config)
-                    };
+                // A code that could not be read must not pass for a text with nothing to hide.
+                if is_code {
+                    verdicts.list[index] = unexplained;
                 }
                 if has_shifts || !has_letters {
                     continue;
@@ -196,6 +199,12 @@ impl<'a> Solver<'a> {
     pub fn reads_as_one(&mut self, block: &[u8], lines: &[&[u8]]) -> bool {
         Search::new(self.config, &mut self.proposer.scorer, &self.config.given)
             .reads_as_one(block, lines)
+    }
+
+    /// Whether `block`, which is lines of letters, is one ciphertext.
+    pub fn is_one_ciphertext(&mut self, block: &[u8]) -> bool {
+        Search::new(self.config, &mut self.proposer.scorer, &self.config.given)
+            .is_one_ciphertext(block)
     }
 }
 

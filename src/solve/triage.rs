@@ -4,7 +4,7 @@
 //! messages that their neighbours call into question are found apart, in `context/trend.rs`.
 
 use super::findings::Findings;
-use super::other_ciphers::{ends_in_shifted_stop, looks_symbol_shifted};
+use super::other_ciphers::{ends_in_shifted_stop, looks_like_a_code, looks_symbol_shifted};
 use super::outlook::OutlookRange;
 use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
@@ -337,8 +337,8 @@ impl<'a> Triage<'a> {
             Standing::Unexplained => false,
             // Any text may hold a coded span, even one that has no letters.
             _ if config.options.spans && config.is_beyond_caesar => !text.is_empty(),
-            // Letters of an unknown script lower the confidence.
-            Standing::Blank => is_full && !text.is_ascii(),
+            // Letters of an unknown script lower the confidence, and so does a code.
+            Standing::Blank => is_full && (!text.is_ascii() || looks_like_a_code(text)),
             _ => {
                 may_have_span
                     || is_planned

@@ -24,7 +24,7 @@ use crate::tuning::search::{JUNK_WORD, NOISE_PRIOR, PLAIN_WORDS, SHORTEST_BY_SHA
 const NEVER: i64 = i64::MAX / 4;
 
 /// The bytes of a message that are priced: enough to see each letter of the longest key many times.
-const JUDGED_BYTES: usize = 1000;
+pub const JUDGED_BYTES: usize = 1000;
 
 /// One recipe that has been tried on the message, and what came of it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,6 +81,11 @@ struct Opening<'p> {
 impl<'p> Opening<'p> {
     fn of(part: &'p [u8], most: usize) -> Self {
         Self { bytes: &part[..cut_at_a_gap(part, most)], part }
+    }
+
+    /// The opening of `part` that is judged, if the message has these `parts`.
+    fn among(part: &'p [u8], parts: &Parts) -> Self {
+        Self::of(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA))
     }
 
     /// The cost of the whole part, if the rest costs as much for each byte as the opening does.
@@ -143,6 +148,27 @@ impl<'s, 'a> Judge<'s, 'a> {
         self.cost_as_data = self.cost_as_data.min(cost);
     }
 
+    /// Takes the message for a compressed stream, which unpacks to `parts` inside layers that cost
+    /// `prior`.
+    ///
+    /// Compressed bytes may be fewer than any description of their plaintext, but they are no
+    /// stream by chance. So no explanation so far may cost less than `parts` do as data.
+    pub fn add_unpacked(&mut self, parts: &Parts, prior: Eighths) {
+        self.cost_as_data = NEVER;
+        self.cost_as_letters = NEVER;
+        self.add_data(parts, prior);
+        for trial in &mut self.trials {
+            trial.total = trial.total.max(self.cost_as_data + 1);
+        }
+    }
+
+    /// Replaces each trial's recipe with what `change` makes of it, and drops the trial if that is
+    /// `None`.
+    pub fn change_recipes(&mut self, change: impl Fn(Recipe) -> Option<Recipe>) {
+        self.trials
+            .retain_mut(|trial| change(trial.recipe).map(|new| trial.recipe = new).is_some());
+    }
+
     /// Prices `recipe` at this `prior`, and keeps the trial unless it is hopeless.
     ///
     /// The recipe's layers have been taken off `parts` already. `rule` is what remains to be taken
@@ -155,7 +181,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let mut longest = 0;
         let mut as_letters = i64::from(RANDOM_LETTERS);
         for part in parts {
-            let opening = Opening::of(part, (JUDGED_BYTES / parts.len()).max(noise::LONGEST_DATA));
+            let opening = Opening::among(part, parts);
             self.decrypt(&rule, &opening);
             let bonus = crib_bonus(config, &self.plain);
             // A quick estimate of the words spares most wrong keys the full price.
@@ -190,8 +216,14 @@ impl<'s, 'a> Judge<'s, 'a> {
         if recipe.rule == Rule::PLAIN {
             self.cost_as_letters = self.cost_as_letters.min(as_letters + i64::from(prior));
         }
-        if self.improves_words_enough(&trial, parts) && (!words_must_pay || trial.score >= prior) {
+        if self.improves_words_enough(&trial, parts)
+            && (!words_must_pay || trial.score >= prior)
+            && !self.has_needless_key(&trial, &rule, parts)
+        {
             self.trials.push(trial);
+        } else if recipe.only_unescapes() {
+            // The escapes hide nothing, so a key must do better than the text that they stand for.
+            self.cost_as_letters = self.cost_as_letters.min(trial.total);
         }
     }
 
@@ -199,10 +231,13 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// gains.
     ///
     /// Punctuation is costly, so some key makes any row of it cheaper. A list of numbers proves as
-    /// little, since any numbers are some characters.
+    /// little, since any numbers are some characters, and so do a dump and escapes.
     fn words_must_pay(&self, recipe: &Recipe) -> bool {
-        let is_list = recipe.layers().any(|layer| Layer::LISTS.contains(&layer));
-        is_list || (recipe.rule.cipher != Cipher::Caesar && !self.config.is_cipher_known())
+        let has_numbers = |layer: Layer| {
+            Layer::LISTS.contains(&layer) || layer == Layer::Dump || layer.is_escapes()
+        };
+        recipe.layers().any(has_numbers)
+            || (recipe.rule.cipher != Cipher::Caesar && !self.config.is_cipher_known())
     }
 
     /// Puts the plaintext of `opening` under `rule` in `self.plain`.
@@ -220,7 +255,8 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// Whether the words of `trial` are far enough ahead of those of the message as it came.
     ///
     /// Another order of the same characters can improve the shape by chance, and so can any key in
-    /// a short text. Only in those cases must the words be better.
+    /// a short text. Taking escapes off always improves the shape. Only in those cases must the
+    /// words be better.
     fn improves_words_enough(&self, trial: &Trial, parts: &Parts) -> bool {
         if self.config.is_cipher_known() || trial.is_bare_shift() {
             return true;
@@ -232,7 +268,20 @@ impl<'s, 'a> Judge<'s, 'a> {
         }
         let is_reordered = trial.recipe.rule.cipher == Cipher::Railfence
             || trial.recipe.layers().eq([Layer::Reverse]);
-        !is_reordered || trial.score >= score_as_it_came + trial.prior / 2
+        let proves_little = is_reordered
+            || (trial.recipe.has_only_escapes() && !trial.recipe.rule.cipher.moves_bytes());
+        !proves_little || trial.score >= score_as_it_came + trial.prior / 2
+    }
+
+    /// Whether `trial` has escapes, and its `rule` gives no better words than the unescaped `parts`
+    /// have already. A key that changes nothing, or only the case, must not take off the escapes
+    /// that plain text would keep.
+    fn has_needless_key(&mut self, trial: &Trial, rule: &Rule, parts: &Parts) -> bool {
+        if *rule == Rule::PLAIN || !trial.recipe.layers().any(Layer::is_escapes) {
+            return false;
+        }
+        let score_of = |part: &Vec<u8>| self.scorer.price(Opening::among(part, parts).bytes).score;
+        trial.score < parts.iter().map(score_of).sum::<Eighths>() + trial.prior / 2
     }
 
     /// The cheapest trial so far.

@@ -13,7 +13,7 @@ use crate::score::noise::is_coded;
 use crate::score::{Junk, LanguageCosts, has_junk};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;
-use crate::solve::other_ciphers::{Best, Search, signs};
+use crate::solve::other_ciphers::{Best, Search, escaped_words, only_unquotes, signs};
 use crate::solve::verdict::Text;
 use crate::tuning::signs::{EXPECTED_JUNK, JUNK, ODD_TOKEN};
 use crate::tuning::spans::*;
@@ -96,6 +96,20 @@ fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
     }
     search.wants_coding = false;
     spans
+}
+
+/// The runs of words in a long `text` that are plain once their escapes are off, and that lie
+/// outside the `known` spans.
+fn unescaped_words(search: &mut Search, text: &[u8], known: &[CodedSpan]) -> Vec<CodedSpan> {
+    let as_span = |words: Range<usize>| {
+        let is_apart = |other: &Range<usize>| other.end <= words.start || words.end <= other.start;
+        let is_free = known.iter().all(|coded| is_apart(&coded.span.bytes));
+        let inside = Some(&text[words.clone()]).filter(|_| is_free)?;
+        let best = search.best(vec![inside.to_vec()])?;
+        let is_hidden = best.recipe.only_unescapes() && !only_unquotes(&best.recipe, inside);
+        CodedSpan::if_ahead(words, best, best.lead - OPEN_RECIPE, 0.0).filter(|_| is_hidden)
+    };
+    escaped_words(text).into_iter().filter_map(as_span).collect()
 }
 
 /// The stretches in the range `within` of `text` whose tokens cost more than text does.
@@ -267,6 +281,7 @@ fn add_ciphers(
         search.has_spared = false;
         if let Some(best) = search.best(vec![text[suspect.clone()].to_vec()])
             && best.recipe.key().is_planned
+            && !only_unquotes(&best.recipe, &text[suspect.clone()])
             && let Some(found) = surroundings.fit(search, best)
         {
             within.start = found.span.bytes.end;
@@ -317,6 +332,10 @@ pub fn find(
                 add_ciphers(search, text, within, &mut spans);
             }
         }
+    }
+    if search.config.options.unwrap {
+        let unescaped = unescaped_words(search, text, &spans);
+        spans.extend(unescaped);
     }
     spans.sort_by_key(|found| found.span.bytes.start);
     spans
