@@ -60,32 +60,37 @@ pub fn shift_of_hex_table(text: &[u8]) -> Option<u8> {
         .then_some(shift)
 }
 
-#[test]
-fn a_table_of_hex_numbers_shows_its_shift() {
-    for table in ["\t0x1f, 0xA0, 0x7c: 12,", r#""\x1f\xa0p\x7c\n\x00""#] {
-        for shift in 0..26 {
-            let shifted = crate::encode(table, shift.into());
-            assert_eq!(shift_of_hex_table(shifted.as_bytes()), Some(shift), "{shifted}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_of_hex_numbers_shows_its_shift() {
+        for table in ["\t0x1f, 0xA0, 0x7c: 12,", r#""\x1f\xa0p\x7c\n\x00""#] {
+            for shift in 0..26 {
+                let shifted = crate::encode(table, shift.into());
+                assert_eq!(shift_of_hex_table(shifted.as_bytes()), Some(shift), "{shifted}");
+            }
+        }
+        assert_eq!(shift_of_hex_table(br"\u00a0\u00ab\u00bc"), None);
+        for other in ["0b101, 0b110, 0b111", "0x1f, 0xa0, 0x7c // mask", "10x2 20x3 30x4", "0x1f"] {
+            assert_eq!(shift_of_hex_table(other.as_bytes()), None, "{other}");
         }
     }
-    assert_eq!(shift_of_hex_table(br"\u00a0\u00ab\u00bc"), None);
-    for other in ["0b101, 0b110, 0b111", "0x1f, 0xa0, 0x7c // mask", "10x2 20x3 30x4", "0x1f"] {
-        assert_eq!(shift_of_hex_table(other.as_bytes()), None, "{other}");
-    }
-}
 
-#[test]
-fn code_is_told_from_leetspeak() {
-    assert!(
-        ["\tv0.AddArg2(x, y)", "var x1 = y2", "func f2(a, b)"]
-            .map(str::as_bytes)
-            .into_iter()
-            .all(looks_like_code)
-    );
-    assert!(
-        !["h3ll0 th3r3 (lol)", "flag{n0t_s3cur3}", "x2=y"]
-            .map(str::as_bytes)
-            .into_iter()
-            .any(looks_like_code)
-    );
+    #[test]
+    fn code_is_told_from_leetspeak() {
+        assert!(
+            ["\tv0.AddArg2(x, y)", "var x1 = y2", "func f2(a, b)"]
+                .map(str::as_bytes)
+                .into_iter()
+                .all(looks_like_code)
+        );
+        assert!(
+            !["h3ll0 th3r3 (lol)", "flag{n0t_s3cur3}", "x2=y"]
+                .map(str::as_bytes)
+                .into_iter()
+                .any(looks_like_code)
+        );
+    }
 }
