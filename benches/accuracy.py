@@ -22,7 +22,11 @@ from lantern.modules import shift as lantern_shift
 from measure import Solver, encrypt_all, letters, ours, percent, records
 
 CLASSES = {"1-4": (1, 4), "5-9": (5, 9), "10-19": (10, 19), "20-39": (20, 39), "40+": (40, 10**9)}
-LANGUAGES = ["en", "de", "es", "fr", "it", "la", "nl", "pt", "ru"]
+OVER_LATIN = ["en", "cs", "da", "de", "es", "fi", "fr", "id", "it", "la", "nl", "pl", "pt", "sv"]
+LANGUAGES = dict.fromkeys([*OVER_LATIN, "tr"], LATIN) | {
+    "ru": RU33,
+    "uk": "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
+}
 
 
 def by_caesar(messages: list[str]) -> list[str]:
@@ -102,8 +106,7 @@ def noise(plain: list[str]) -> str:
 
 def languages() -> str:
     rows = []
-    for code in LANGUAGES:
-        alphabet = RU33 if code == "ru" else LATIN
+    for code, alphabet in LANGUAGES.items():
         plain = [s for s in held_out(f"{code}-sentences") if letters(s, alphabet) >= 10]
         cipher = encrypt_all(plain, alphabet=alphabet)
         told = zip(plain, records(cipher, "--lang", code), strict=True)

@@ -19,6 +19,8 @@ use crate::kernel::{Kernel, LANES, dispatch};
 use crate::model::NumberedModel;
 use crate::model::reading::{COMPARED, Reading, Style, Word};
 use crate::tuning::noise::GAP_COST;
+use crate::tuning::pairs::ENOUGH;
+use crate::tuning::search::SHIFTED_LETTER;
 use crate::tuning::shape::REPEAT;
 use crate::tuning::words::*;
 
@@ -236,11 +238,17 @@ impl Reader {
     pub fn words(&mut self, family: &Family, text: &[u8]) -> WordCosts {
         let lexicon = family.lexicon();
         self.read(lexicon, text);
-        let scores =
-            family.priced_models(text.is_ascii()).map(|(index, NumberedModel { lang, model })| {
-                (self.score(&Tables::new(model, lexicon, index), 0), Reverse(*lang))
-            });
-        let (score, Reverse(lang)) = scores.max().unwrap_or_default();
+        let fluent = ENOUGH + SHIFTED_LETTER * self.readings[0].letters.len() as Eighths;
+        let mut best = None;
+        for (index, NumberedModel { lang, model }) in family.priced_models(text.is_ascii()) {
+            let score = self.score(&Tables::new(model, lexicon, index), 0);
+            best = best.max(Some((score, Reverse(*lang))));
+            // No text reads this well in two languages.
+            if score >= fluent {
+                break;
+            }
+        }
+        let (score, Reverse(lang)) = best.unwrap_or_default();
         let plain = &self.readings[0];
         // A score is measured against random letters, so the cost is that of random letters less
         // the score. A repeat has no score, and costs at most what it takes to point to the earlier
