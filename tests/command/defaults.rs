@@ -131,6 +131,33 @@ fn a_right_crib_does_not_lower_the_confidence() {
 }
 
 #[test]
+fn a_word_that_keeps_coming_back_is_no_span() {
+    let codes =
+        "zh vi uk tl sv sq sk ru ro pt pl nn nl nb ko ja it id hu he gl fr fi eu es el de da cs";
+    let files: Vec<_> = codes.split(' ').map(|code| format!("po/{code}.po")).collect();
+    let opening = "These are the files that we have to make again whenever one of the messages in the \
+                   program has been changed:";
+    let line = format!("{opening} {}\n", files.join(", "));
+    assert_eq!(run("-q", &line).clean(), line);
+}
+
+#[test]
+fn a_columnar_transposition_is_not_read_with_confidence() {
+    let in_columns = |sentence: &String| {
+        let letters: Vec<_> = sentence.bytes().filter(u8::is_ascii_alphabetic).take(60).collect();
+        let column =
+            |first: usize| letters.iter().skip(first).step_by(6).map(u8::to_ascii_uppercase);
+        let read_off: Vec<_> = [2, 5, 0, 3, 1, 4].into_iter().flat_map(column).collect();
+        [read_off.chunks(5).collect::<Vec<_>>().join(&b' '), vec![b'\n']].concat()
+    };
+    let sentences = held_out("en-sentences");
+    let long = sentences.iter().filter(|sentence| sentence.len() > 80).take(40);
+    let text: Vec<u8> = long.flat_map(in_columns).collect();
+    let sure = run("-q --all --keys each --split lines --select plain,decoded", text).clean();
+    assert!(sure.lines().count() <= 2, "{sure}");
+}
+
+#[test]
 fn hidden_lines_are_found_far_into_plain_code() {
     let plain = include_str!("../../src/score/rows.rs");
     let hide = |flags: &str| run(&format!("encode {flags}"), LAMP).clean();

@@ -1,12 +1,18 @@
 //! How well noise explains the letters of a text.
 
 use super::variety;
-use crate::base::{Eighths, Flaw, text};
+use crate::base::{Eighths, Flaw, bits, text};
+use crate::model::reading::is_in_groups;
 use crate::score::family::Languages;
+use crate::score::letters;
 use crate::tuning::noise::FOREIGN_SCRIPT;
 
 /// A text's script is told from this many of its first bytes.
 const TELLING_BYTES: usize = 1024;
+/// The fewest bytes of a text that is weighed as transposed. A shorter one may be a word or two.
+const FEWEST_TRANSPOSED: usize = 24;
+/// The most bytes that are so weighed, which is as many as are read as words.
+const LONGEST_TRANSPOSED: usize = 512;
 /// A text is in a known script if it opens with this many known letters beyond ASCII.
 const TELLING_LETTERS: usize = 6;
 
@@ -52,6 +58,31 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     })
 }
 
+/// What `text` gains on random letters as the letters of the first language in no order, which is what
+/// a transposition leaves. Such letters spell some words of some language by chance, unless the text
+/// has gaps that those words must fit.
+#[inline]
+pub fn transposed(languages: &Languages, text: &[u8]) -> Eighths {
+    let Some(opening) = text.first_chunk::<FEWEST_TRANSPOSED>() else { return 0 };
+    // Nearly all prose fails this test, since a text without gaps is nearly always in one case.
+    let is_in_case =
+        |is_letter: fn(&u8) -> bool| opening.iter().all(|byte| is_letter(byte) || *byte == b' ');
+    let has_one_case = is_in_case(u8::is_ascii_uppercase) || is_in_case(u8::is_ascii_lowercase);
+    if !has_one_case || (text.trim_ascii().contains(&b' ') && !is_in_groups(text)) {
+        return 0;
+    }
+    let family = &languages.families[0];
+    let Some(first) = family.models.first().filter(|_| family.alphabet.is_latin()) else {
+        return 0;
+    };
+    let counts = letters::count(&family.alphabet, &text[..text.len().min(LONGEST_TRANSPOSED)]);
+    let shares = letters::shares(&family.alphabet, &first.model);
+    let gain_of = |(&count, share): (&u32, f64)| {
+        count as Eighths * (bits::choice_cost(26) - bits::cost(share))
+    };
+    counts.iter().zip(shares).map(gain_of).sum::<Eighths>().max(0)
+}
+
 /// The log odds of noise for `text`, against random letters. `family` is the number of the family
 /// that the text's best key belongs to.
 #[inline]
@@ -59,5 +90,5 @@ pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
     let may_be_foreign = !(text.is_ascii() && languages.families[0].alphabet.is_latin());
     let is_foreign = may_be_foreign && foreign_script(languages, text).is_some();
-    few_symbols + if is_foreign { FOREIGN_SCRIPT } else { 0 }
+    few_symbols.max(transposed(languages, text)) + if is_foreign { FOREIGN_SCRIPT } else { 0 }
 }

@@ -11,4 +11,4 @@ mod variety;
 
 pub use data::{Adaptive, LONGEST_DATA, is_coded, is_data, may_be_hex, uniform_cost};
 pub use encoded::{Noisy, looks_coded, looks_noisy};
-pub use letters::{foreign_script, score};
+pub use letters::{foreign_script, score, transposed};

@@ -202,7 +202,10 @@ impl<'s, 'a> Judge<'s, 'a> {
                 price.total
             };
             trial.total += opening.extrapolate(total) - i64::from(bonus);
-            as_letters += opening.extrapolate(price.total + price.score);
+            let is_unkeyed = recipe.rule == Rule::PLAIN;
+            let transposed =
+                if is_unkeyed { noise::transposed(&config.languages, &self.plain) } else { 0 };
+            as_letters += opening.extrapolate(price.total + price.score - transposed);
             trial.plaintext_hash =
                 FixedState::default().hash_one((trial.plaintext_hash, &*self.plain));
             trial.words += price.shape.words;

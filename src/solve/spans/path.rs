@@ -9,12 +9,15 @@ use std::ops::Range;
 
 use crate::base::Eighths;
 use crate::kernel::{BARRED, Kernel, Step};
-use crate::score::WordTable;
+use crate::score::{ScoredWord, WordTable};
 use crate::solve::odds::odds;
 use crate::tuning::spans::*;
 
 /// The state of a word that is not shifted.
 pub const PLAIN: usize = 0;
+
+/// A word keeps coming back if it is twice among this many words before it.
+const RECENT_WORDS: usize = 6;
 
 /// The best path through the words of one text, and the working memory that finds it.
 #[derive(Default)]
@@ -103,7 +106,12 @@ impl Path {
 
             // A repeated word is no new evidence for a key, but must still fall on the right side
             // of a span's edge. So it counts for a quarter.
-            let halvings = 2 * u32::from(word.is_repeat);
+            // A word that keeps coming back, as in a list of files, counts for next to nothing.
+            let recent = &table.words[number.saturating_sub(RECENT_WORDS)..number];
+            let is_same =
+                |other: &&ScoredWord| text.get(other.bytes.clone()) == text.get(word.bytes.clone());
+            let keeps_coming = recent.iter().filter(is_same).nth(1).is_some();
+            let halvings = if keeps_coming { 6 } else { 2 * u32::from(word.is_repeat) };
             let row = table.row(word);
             let (before, after) = self.standings[number * width..][..2 * width].split_at_mut(width);
             // A path changes state either from plain text, or by leaving the best state, which
