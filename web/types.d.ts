@@ -124,7 +124,7 @@ interface WorkerRequest {
   /** The compiled engine. */
   module: WebAssembly.Module;
   /** The language models that the worker does not have yet. */
-  newModels: ArrayBuffer[];
+  newModels: { rank: number; bytes: ArrayBuffer }[];
   task: Task;
 }
 

@@ -10,3 +10,17 @@ export function alphabetOf(text) {
   const latinLetters = text.match(/[a-z]/gi)?.length ?? 0;
   return russianLetters > latinLetters ? "ru33" : "latin";
 }
+
+/**
+ * The language whose alphabet suits the script of `text`. Cyrillic is taken as Russian, unless it has a
+ * letter that only Ukrainian has.
+ * @param {string} text
+ */
+export function languageOfScript(text) {
+  const greekLetters = text.match(/\p{Script=Greek}/gu)?.length ?? 0;
+  const cyrillicLetters = text.match(/\p{Script=Cyrillic}/gu)?.length ?? 0;
+  const latinLetters = text.match(/[a-z]/gi)?.length ?? 0;
+  if (latinLetters >= Math.max(greekLetters, cyrillicLetters)) return "en";
+  if (greekLetters > cyrillicLetters) return "el";
+  return /[ґєії]/i.test(text) ? "uk" : "ru";
+}

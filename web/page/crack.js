@@ -1,6 +1,6 @@
 // Cracking the text in the box as it is typed. The answer is that of `decaesar --all`.
 
-import { alphabetOf } from "./alphabet.js";
+import { languageOfScript } from "./alphabet.js";
 import { find } from "./dom.js";
 import { textEngine } from "./engine.js";
 import { UserError } from "./errors.js";
@@ -81,7 +81,8 @@ function showTurnedKey() {
 /** Applies the user's key though it makes no language of the text, as the command does without `--all`. */
 function forceKey() {
   const settings = currentSettings();
-  const lang = alphabetOf(box.value) === "ru33" && isLoaded("ru") ? "ru" : "en";
+  const suited = languageOfScript(box.value);
+  const lang = isLoaded(suited) ? suited : "en";
   choosing.start(async (signal) => {
     const { pieces } = await textEngine.ask({ task: "crack", text: box.value, settings: { ...settings, lang } }, signal);
     card.show(pieces, { tone: "", lead: "Under your key.", detail: "This reads as none of the page’s languages." });

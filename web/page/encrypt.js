@@ -11,8 +11,8 @@ import { linkTo } from "./links.js";
 import { CIPHERS, recipeName } from "./names.js";
 import { ResultCard } from "./result-card.js";
 
-/** These ciphers move bytes or characters, whatever the alphabet of the text. */
-const CIPHERS_WITHOUT_ALPHABET = ["ascii94", "ascii95", "bytes", "xor", "repeating-xor", "railfence"];
+/** These ciphers move the same bytes or characters, whatever the alphabet of the text. */
+const CIPHERS_WITHOUT_ALPHABET = ["ascii94", "ascii95", "space27", "alnum36", "bytes", "xor", "repeating-xor", "railfence"];
 /** The keyword that Russian text gets while the key's field is empty. */
 const RUSSIAN_SAMPLE_KEY = "КЛЮЧ";
 /** For each alphabet: two letters in a row that it lacks. A single one is often just an accented letter. */

@@ -3,6 +3,7 @@
 import { downloadPacked } from "./download.js";
 import { UserError } from "./errors.js";
 import { models } from "./models.js";
+import { LANGUAGES } from "./names.js";
 import { inPageWords } from "./notes.js";
 
 const NOT_LOADED = "The page’s engine could not be loaded. Check your connection, and try again.";
@@ -101,7 +102,7 @@ export class Engine {
   #takeNewModels() {
     const newModels = [];
     for (const [code, bytes] of models) {
-      if (!this.#sentLanguages.has(code)) newModels.push(bytes);
+      if (!this.#sentLanguages.has(code)) newModels.push({ rank: Object.keys(LANGUAGES).indexOf(code), bytes });
       this.#sentLanguages.add(code);
     }
     return newModels;

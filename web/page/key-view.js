@@ -8,6 +8,8 @@ import { recipeName } from "./names.js";
 
 /** The ciphers whose key is one shift over an alphabet. */
 const SHIFT_CIPHERS = ["caesar", "ascii94", "ascii95"];
+/** These languages have only one alphabet, which the engine calls by the language's code. */
+const LANGUAGES_OF_ONE_ALPHABET = ["el", "uk"];
 
 const tables = find("crack-letters", HTMLElement);
 const sliderRow = find("turning", HTMLElement);
@@ -35,7 +37,8 @@ function withSoleRecipe(pieces, lang) {
   const recipes = pieces.flatMap(({ recipe }) => recipe ?? []);
   if (recipes.length === 0) {
     const text = pieces.map((piece) => piece.text).join("");
-    const recipe = { cipher: "caesar", key: "0", shift: 0, layers: [], alphabet: alphabetOf(text), lang };
+    const alphabet = LANGUAGES_OF_ONE_ALPHABET.includes(lang) ? lang : alphabetOf(text);
+    const recipe = { cipher: "caesar", key: "0", shift: 0, layers: [], alphabet, lang };
     return { pieces: [{ text, recipe }], recipe };
   }
   const [first] = recipes;

@@ -1,6 +1,6 @@
 // What the page calls the languages, the ciphers and the layers, and how it writes numbers.
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string>} The order is the command's, which the engine keeps to. */
 export const LANGUAGES = {
   en: "English",
   de: "German",
@@ -11,6 +11,15 @@ export const LANGUAGES = {
   nl: "Dutch",
   pt: "Portuguese",
   ru: "Russian",
+  cs: "Czech",
+  da: "Danish",
+  el: "Greek",
+  fi: "Finnish",
+  id: "Indonesian",
+  pl: "Polish",
+  sv: "Swedish",
+  tr: "Turkish",
+  uk: "Ukrainian",
 };
 
 /** @type {Record<string, { name: string, sampleKey: string }>} */
@@ -18,6 +27,8 @@ export const CIPHERS = {
   caesar: { name: "Caesar", sampleKey: "3" },
   ascii94: { name: "ASCII shift", sampleKey: "47" },
   ascii95: { name: "ASCII shift with spaces", sampleKey: "5" },
+  space27: { name: "Shift of letters and spaces", sampleKey: "4" },
+  alnum36: { name: "Shift of letters and digits", sampleKey: "4" },
   bytes: { name: "Byte shift", sampleKey: "29" },
   xor: { name: "XOR", sampleKey: "0x17" },
   "repeating-xor": { name: "Repeating XOR", sampleKey: "0x9b33d9" },
@@ -40,6 +51,14 @@ const LAYERS = {
   a1z26: "numbered letters",
   utf16: "UTF-16",
   reverse: "reverse order",
+  dump: "a byte dump",
+  deflate: "Deflate",
+  entities: "HTML entities",
+  percent: "percent escapes",
+  backslash: "backslash escapes",
+  glyphs: "PDF glyph numbers",
+  "private-use": "private-use characters",
+  layout: "a layout with a title or gaps",
 };
 
 /** @param {Recipe} recipe */

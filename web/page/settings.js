@@ -68,7 +68,8 @@ function announceChange() {
 }
 
 export function startSettings() {
-  for (const [code, name] of Object.entries(LANGUAGES)) fields.lang.add(new Option(name, code));
+  const languages = Object.entries(LANGUAGES).sort(([, one], [, other]) => one.localeCompare(other, "en"));
+  for (const [code, name] of languages) fields.lang.add(new Option(name, code));
   for (const [code, { name }] of Object.entries(CIPHERS)) fields.cipher.add(new Option(name, code));
   for (const field of Object.values(fields)) field.addEventListener("input", announceChange);
   announceChange();

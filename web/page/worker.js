@@ -81,7 +81,7 @@ function callEngine(request, input) {
 onmessage = async (/** @type {MessageEvent<WorkerRequest>} */ { data: { module, newModels, task } }) => {
   try {
     engine ??= /** @type {typeof engine} */ ((await WebAssembly.instantiate(module, { host })).exports);
-    for (const bytes of newModels) callEngine({ task: "addModel" }, new MemoryReader(new Uint8Array(bytes)));
+    for (const { rank, bytes } of newModels) callEngine({ task: "addModel", rank }, new MemoryReader(new Uint8Array(bytes)));
     const { file, ...request } = task;
     const input = file ? new BlobReader(file, (progress) => send({ progress })) : new MemoryReader();
     send({ answer: callEngine({ ...request, fileName: file?.name }, input) });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import { CIPHERS, LANGUAGES } from "../page/names.js";
 import {
-  FERRY, JUDGE_BLOCKS, SHIFTED_FERRY, command, commandText, crack, pageTest, press, sentences, settled, shown, unfold,
+  FERRY, JUDGE_BLOCKS, SHIFTED_FERRY, command, commandText, crack, open, pageTest, press, sentences, settled, shown, unfold,
 } from "./helpers.js";
 
 /** Ciphertexts under every cipher and in every language. Some are wrapped, and some follow plain text. */
@@ -64,6 +64,20 @@ pageTest("short messages in other languages are cracked, and their verdicts say 
     text: "Guten Morgen, wie geht es dir?",
     verdict: "Sure. ROT13. German, 99.9% confidence.",
   });
+});
+
+pageTest("Polish, Greek and Ukrainian over their own alphabets come out as from the command", async (page) => {
+  const plaintexts = { pl: "Prom odpływa jutro w południe", el: "Το πλοίο φεύγει αύριο το μεσημέρι", uk: "Пором відпливає завтра опівдні" };
+  for (const [code, plaintext] of Object.entries(plaintexts)) {
+    await open(page);
+    const ciphertext = commandText(`encode --alphabet ${code} --shift 5`, plaintext);
+    const { text, verdict } = await crack(page, ciphertext);
+    assert.equal(text, commandText("--all", ciphertext));
+    assert.equal(text, plaintext);
+    assert.ok(verdict.startsWith(`Sure. Caesar, shift 5. ${LANGUAGES[code]}, `), verdict);
+    await page.fill("#turn", "0");
+    assert.equal((await shown(page)).text, ciphertext);
+  }
 });
 
 pageTest("101 lines under different shifts, a judge's blocks and JSON come out as from the command", async (page) => {

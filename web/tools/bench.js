@@ -79,7 +79,7 @@ async function measureVisit() {
   await loadEveryLanguage(page);
   const rows = [
     ["a first visit", megabytes(firstVisit)],
-    ["the other eight languages", megabytes(servedBytes() - firstVisit)],
+    ["the other languages", megabytes(servedBytes() - firstVisit)],
   ];
   for (const [name, flags] of Object.entries(ENCRYPTIONS)) {
     const lines = encode(flags, sentences).toString().split("\n").slice(0, SENTENCE_COUNT);

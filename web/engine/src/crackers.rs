@@ -1,5 +1,7 @@
 //! Making crackers from the page's settings and from the models that the page has fetched.
 
+use std::collections::BTreeMap;
+
 use decaesar::internal::with_fetched_models;
 use decaesar::{Cipher, Cracker, Model, Options};
 use serde::Deserialize;
@@ -9,6 +11,9 @@ use crate::reading::Recipe;
 
 /// This many crackers are kept, since a cracker takes a while to build its tables.
 const MOST_KEPT: usize = 4;
+/// These ciphers shift more than letters, as ROT47 does, and so bring their own alphabets.
+const CIPHERS_WITH_OWN_ALPHABET: [Cipher; 4] =
+    [Cipher::Ascii94, Cipher::Ascii95, Cipher::Space27, Cipher::Alnum36];
 
 /// The command's flags that the page has a control for. An empty string is a flag that is not given.
 #[derive(Clone, Default, Deserialize, PartialEq)]
@@ -28,17 +33,15 @@ struct KeptCracker {
 
 #[derive(Default)]
 pub struct Crackers {
-    /// The models that the page has fetched, in the order of their names, as the command has them.
-    fetched: Vec<Model>,
+    /// The models that the page has fetched, by their places in the command's list of languages.
+    fetched: BTreeMap<usize, Model>,
     /// The cracker that was used last comes last.
     kept: Vec<KeptCracker>,
 }
 
 impl Crackers {
-    pub fn add_model(&mut self, bytes: Vec<u8>) -> Outcome<()> {
-        let model = Model::from_bytes(bytes)?;
-        let place = self.fetched.partition_point(|other| other.name() < model.name());
-        self.fetched.insert(place, model);
+    pub fn add_model(&mut self, rank: usize, bytes: Vec<u8>) -> Outcome<()> {
+        self.fetched.insert(rank, Model::from_bytes(bytes)?);
         // The kept crackers do not know the new language.
         self.kept.clear();
         Ok(())
@@ -47,7 +50,7 @@ impl Crackers {
     /// English, and then every fetched model.
     fn models(&self) -> Outcome<Vec<Model>> {
         let mut models = Model::builtin("en")?;
-        models.extend(self.fetched.iter().cloned());
+        models.extend(self.fetched.values().cloned());
         Ok(models)
     }
 
@@ -97,8 +100,7 @@ impl Crackers {
         options.lang = self.language(&recipe.lang)?;
         options.cipher = Cipher::list(&recipe.cipher)?;
         options.key = Some(recipe.key.clone());
-        // A shift of printable symbols, such as ROT47, brings its own alphabet.
-        if !matches!(options.cipher[..], [Cipher::Ascii94 | Cipher::Ascii95]) {
+        if !options.cipher.iter().any(|cipher| CIPHERS_WITH_OWN_ALPHABET.contains(cipher)) {
             options.alphabet = Some(recipe.alphabet.parse()?);
         }
         Ok(Cracker::new(&options)?)

@@ -38,6 +38,8 @@ struct Request {
     recipe: Recipe,
     /// The shift that the user has turned the key to.
     shift: u8,
+    /// The place of a new model's language in the command's list of languages.
+    rank: usize,
 }
 
 thread_local! {
@@ -50,10 +52,10 @@ fn to_json(answer: impl Serialize) -> Outcome<Vec<u8>> {
 
 fn answer(crackers: &mut Crackers) -> Outcome<Vec<u8>> {
     let request: Request = serde_json::from_slice(&Channel::Request.read_all()?)?;
-    let Request { task, settings, text, file_name, plaintexts, recipe, shift } = &request;
+    let Request { task, settings, text, file_name, plaintexts, recipe, shift, rank } = &request;
     match task.as_str() {
         "addModel" => {
-            crackers.add_model(Channel::Bytes.read_all()?)?;
+            crackers.add_model(*rank, Channel::Bytes.read_all()?)?;
             to_json(json!({}))
         }
         "crack" => to_json(crack::crack(crackers.for_settings(settings)?, text)?),

@@ -3,6 +3,10 @@
 use decaesar::Cracked;
 use serde::{Deserialize, Serialize};
 
+/// These languages are not written in A to Z. Each has one alphabet, which has the language's code as
+/// its name.
+const LANGUAGES_OF_ONE_ALPHABET: [&str; 2] = ["el", "uk"];
+
 /// How a stretch of text was encrypted.
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -44,7 +48,7 @@ pub struct Reading {
     pub text: String,
     pub confidence: f64,
     pub lang: String,
-    /// JSON Lines leave out the alphabet of a language that has only the Latin one.
+    /// JSON Lines leave out the alphabet if it is A to Z, or if the language has no other.
     alphabet: Option<String>,
     #[serde(default)]
     spans: Vec<Span>,
@@ -80,13 +84,21 @@ pub fn push_undecoded(pieces: &mut Vec<Piece>, text: &str) {
 }
 
 impl Reading {
+    fn alphabet(&self) -> &str {
+        match &self.alphabet {
+            Some(name) => name,
+            None if LANGUAGES_OF_ONE_ALPHABET.contains(&self.lang.as_str()) => &self.lang,
+            None => "latin",
+        }
+    }
+
     fn recipe(&self, span: &Span) -> Recipe {
         Recipe {
             cipher: span.cipher.clone(),
             key: span.key.clone(),
             shift: span.shift,
             layers: span.layers.clone(),
-            alphabet: self.alphabet.as_deref().unwrap_or("latin").to_owned(),
+            alphabet: self.alphabet().to_owned(),
             lang: self.lang.clone(),
         }
     }
