@@ -99,12 +99,23 @@ interface Survey {
   ciphers: Record<string, number>;
 }
 
+/** One file in an archive. The engine's output has the bytes of the members one after another. */
+interface Member {
+  /** The path is empty if the member stands in for an archive that is faulty or has no files. */
+  path: string;
+  size: number;
+  /** Why the member could not be read whole. */
+  fault: string | null;
+}
+
 /** The engine's tasks, each with its answer. */
 interface Answers {
   crack: CrackAnswer;
   readings: Candidate[];
   describe: Description;
   turn: string[];
+  /** The list is empty only if the file is no archive. */
+  unpack: Member[];
   decode: Notes;
   survey: Survey;
 }
@@ -123,13 +134,13 @@ interface Task {
 interface WorkerRequest {
   /** The compiled engine. */
   module: WebAssembly.Module;
-  /** The language models that the worker does not have yet. */
+  /** The language models that the worker does not have yet, each with its place in the command's list. */
   newModels: { rank: number; bytes: ArrayBuffer }[];
   task: Task;
 }
 
 /** What a worker sends while it works on a file. */
-type Update = { progress: number } | { plaintext: Uint8Array<ArrayBuffer> };
+type Update = { progress: number } | { output: Uint8Array<ArrayBuffer> };
 
 /** A refusal says what is wrong with the task. After a crash, the worker cannot be used again. */
 type Reply = Update | { answer: Answers[keyof Answers] } | { refusal: string } | { hasCrashed: true };
@@ -141,10 +152,12 @@ interface Verdict {
   detail: string;
 }
 
-/** A file that the user has chosen, with its path inside any folder that was chosen. */
+/** A file that the user has chosen, with its path inside any folder or archive that was chosen. */
 interface ChosenFile {
   file: File;
   path: string;
+  /** This is set if the file came out of an archive. */
+  member?: Member;
 }
 
 // TypeScript declares this in its library for workers, which cannot be loaded beside the one for pages.

@@ -1,5 +1,6 @@
 // Cracking files, one after another. Each comes out as the command writes a file of that name.
 
+import { memberFiles } from "./archive.js";
 import { find } from "./dom.js";
 import { Engine } from "./engine.js";
 import { UserError } from "./errors.js";
@@ -14,9 +15,9 @@ import { currentSettings, onSettingsChange } from "./settings.js";
 /**
  * A file in the list.
  * @typedef {object} Job
- * @property {File} file
+ * @property {ChosenFile} chosen
  * @property {FileRow} row
- * @property {"decode" | "survey" | "none"} nextStep
+ * @property {"unpack" | "decode" | "survey" | "none"} nextStep
  * @property {AbortController} controller Aborts the file's present run.
  */
 
@@ -46,27 +47,59 @@ async function tryToLoadLanguages() {
 }
 
 /**
+ * Runs a task that writes bytes, and resolves to its answer and those bytes.
+ * @template {"unpack" | "decode"} Name
+ * @param {Name} task
+ * @param {Job} job
+ * @param {string} activity What the row says meanwhile.
+ * @param {AbortSignal} signal
+ */
+async function runForOutput(task, { chosen, row }, activity, signal) {
+  /** @type {Blob[]} The browser may keep these on disk. */
+  const portions = [];
+  row.showProgress(activity, 0);
+  const answer = await engine.ask({ task, file: chosen.file, settings }, signal, (update) => {
+    if ("progress" in update) row.showProgress(activity, update.progress);
+    else portions.push(new Blob([update.output]));
+  });
+  // With any other type, a browser may add an extension of its own to the name of the download.
+  return { answer, output: new Blob(portions, { type: "application/octet-stream" }) };
+}
+
+/**
+ * If the file of `job` is an archive, puts its members in its place. Resolves to the step that comes next.
+ * @param {Job} job
+ * @param {AbortSignal} signal
+ * @returns {Promise<Job["nextStep"]>}
+ */
+async function unpack(job, signal) {
+  if (job.chosen.file.size > MOST_FILE_BYTES) throw new UserError(FILE_TOO_LARGE);
+  const { answer: members, output } = await runForOutput("unpack", job, "Opening…", signal);
+  if (members.length === 0) return "decode";
+  const memberJobs = memberFiles(job.chosen, members, output).map(makeJob);
+  job.row.element.replaceWith(...memberJobs.map(({ row }) => row.element));
+  jobs = jobs.flatMap((other) => (other === job ? memberJobs : other));
+  return "none";
+}
+
+/**
  * Decodes the file of `job`, and resolves to the step that comes next.
  * @param {Job} job
  * @param {AbortSignal} signal
  * @returns {Promise<Job["nextStep"]>}
  */
-async function decode({ file, row }, signal) {
-  if (file.size > MOST_FILE_BYTES) throw new UserError(FILE_TOO_LARGE);
+async function decode(job, signal) {
   await (languagesTried ??= tryToLoadLanguages());
   signal.throwIfAborted();
   if (settings.lang && !isLoaded(settings.lang)) throw new UserError(`Not decoded, since ${LANGUAGES[settings.lang]} could not be loaded.`);
 
-  /** @type {Blob[]} The browser may keep these on disk. */
-  const portions = [];
-  row.showProgress("Decoding…", 0);
-  const notes = await engine.ask({ task: "decode", file, settings }, signal, (update) => {
-    if ("progress" in update) row.showProgress("Decoding…", update.progress);
-    else portions.push(new Blob([update.plaintext]));
-  });
-  // With any other type, a browser may add an extension of its own to the name of the download.
-  const plaintext = new Blob(portions, { type: "application/octet-stream" });
-  row.showPlaintext(plaintext, describeNotes(notes, settings), !notes.hasFailed);
+  const { answer: notes, output: plaintext } = await runForOutput("decode", job, "Decoding…", signal);
+  const fault = job.chosen.member?.fault;
+  if (fault) {
+    notes.listed.push({ line: null, cause: fault });
+    notes.hasFailed = true;
+  }
+  job.row.showPlaintext(plaintext, describeNotes(notes, settings), !notes.hasFailed);
   return notes.hasFailed ? "none" : "survey";
 }
 
@@ -76,20 +109,29 @@ async function decode({ file, row }, signal) {
  * @param {AbortSignal} signal
  * @returns {Promise<"none">}
  */
-async function survey({ file, row }, signal) {
+async function survey({ chosen, row }, signal) {
   const activity = "Decoded. Counting the keys…";
   row.showProgress(activity, 0);
-  row.showSurvey(await engine.ask({ task: "survey", file, settings }, signal, (update) => {
+  row.showSurvey(await engine.ask({ task: "survey", file: chosen.file, settings }, signal, (update) => {
     if ("progress" in update) row.showProgress(activity, update.progress);
   }));
   return "none";
 }
 
+const STEPS = { unpack, decode, survey };
+
+/**
+ * An archive inside an archive is not unpacked, as in the command.
+ * @param {ChosenFile} chosen
+ */
+const firstStep = (chosen) => (chosen.member ? "decode" : "unpack");
+
 /** @param {Job} job */
 async function takeStep(job) {
+  if (job.nextStep === "none") return;
   const { signal } = job.controller;
   try {
-    job.nextStep = await (job.nextStep === "decode" ? decode(job, signal) : survey(job, signal));
+    job.nextStep = await STEPS[job.nextStep](job, signal);
   } catch (error) {
     if (signal.aborted) return;
     job.row.showError(error);
@@ -98,7 +140,7 @@ async function takeStep(job) {
 }
 
 /** Every file is decoded before any is surveyed, so that the downloads are ready as soon as can be. */
-const nextJob = () => jobs.find((job) => job.nextStep === "decode") ?? jobs.find((job) => job.nextStep === "survey");
+const nextJob = () => jobs.find((job) => ["unpack", "decode"].includes(job.nextStep)) ?? jobs.find((job) => job.nextStep === "survey");
 
 async function work() {
   if (isWorking) return;
@@ -114,7 +156,7 @@ function runAllAgain() {
   for (const job of jobs) {
     job.controller.abort();
     job.controller = new AbortController();
-    job.nextStep = "decode";
+    job.nextStep = firstStep(job.chosen);
     job.row.showWaiting();
   }
   work();
@@ -132,16 +174,21 @@ function remove(job) {
   find("choose-files", HTMLElement).focus();
 }
 
+/** @param {ChosenFile} chosen */
+function makeJob(chosen) {
+  /** @type {Job} */
+  const job = { chosen, row: new FileRow(chosen, () => remove(job)), nextStep: firstStep(chosen), controller: new AbortController() };
+  return job;
+}
+
 /** @param {ChosenFile[]} files */
 export function addFiles(files) {
-  const rows = files.map((chosen) => {
-    /** @type {Job} */
-    const job = { file: chosen.file, row: new FileRow(chosen, () => remove(job)), nextStep: "decode", controller: new AbortController() };
+  const newJobs = files.map(makeJob);
+  for (const job of newJobs) {
     jobs.push(job);
     list.append(job.row.element);
-    return job.row;
-  });
-  rows[0]?.element.scrollIntoView({ block: "nearest" });
+  }
+  newJobs[0]?.row.element.scrollIntoView({ block: "nearest" });
   work();
 }
 

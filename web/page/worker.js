@@ -11,7 +11,7 @@ const REQUEST_CHANNEL = 0;
  * @typedef {object} Call
  * @property {MemoryReader} request
  * @property {MemoryReader | BlobReader} input A model or a file.
- * @property {PortionWriter} output The plaintext of a file.
+ * @property {PortionWriter} output The plaintext of a file, or the members of an archive.
  * @property {string} answer
  * @property {unknown} [error] What one of the streams has thrown.
  */
@@ -67,7 +67,7 @@ function callEngine(request, input) {
   call = {
     request: new MemoryReader(new TextEncoder().encode(json)),
     input,
-    output: new PortionWriter((plaintext) => send({ plaintext }, [plaintext.buffer])),
+    output: new PortionWriter((output) => send({ output }, [output.buffer])),
     answer: "",
   };
   engine.serve();

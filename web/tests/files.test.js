@@ -1,14 +1,15 @@
 // Files, beside what the command writes for a file of the same name.
 
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, truncateSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync, rmSync, truncateSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { IS_FIREFOX } from "../tools/site.js";
 import {
-  FERRY, JUDGE_BLOCKS, SHIFTED_FERRY, chooseFiles, command, commandText, crack, downloadOf, fileRow, pageTest, press, save,
-  sentences, settled, unfold,
+  FERRY, JUDGE_BLOCKS, SHIFTED_FERRY, chooseFiles, command, commandText, crack, downloadOf, fileRow, pageTest, press,
+  repository, save, sentences, settled, unfold,
 } from "./helpers.js";
 
 const LAMP = "Xrrc gur ynzc yvg hagvy zbeavat";
@@ -63,6 +64,43 @@ pageTest("a folder can be chosen or dropped, and a later drop adds its own rows"
   await fileRow(page, "d.txt").waitFor();
   assert.deepEqual(await page.locator(".file .name").allTextContents(), ["c.txt", "post/a.txt", "post/inner/b.txt", "d.txt"]);
   assert.equal((await downloadOf(fileRow(page, "post/a.txt"))).bytes.toString(), FERRY);
+});
+
+pageTest("each member of a zip or a tar gets a row, and is what the command writes with --out-dir", async (page) => {
+  const folder = dirname(save("packed/large.txt", shiftedSentences("en", 5)));
+  save("packed/inner/<b>chat.json", JSON.stringify([{ sender: "Ann", text: SHIFTED_FERRY }]));
+  const tar = execFileSync("tar", ["-cf", "-", "-C", folder, "large.txt", "inner"], { maxBuffer: 2e8 });
+  const archives = [repository("tests/fixtures/intercepts.zip"), save("post.tar", tar), save("post.tgz", gzipSync(tar))];
+  await chooseFiles(page, archives);
+  await settled(page);
+  let memberCount = 0;
+  for (const archive of archives) {
+    const output = `${folder}-${basename(archive)}`;
+    command([archive, "--out-dir", output]);
+    for (const path of readdirSync(output, { recursive: true }).filter((path) => path !== "inner")) {
+      const { bytes } = await downloadOf(fileRow(page, `${basename(archive)}/${path}`));
+      assert.ok(bytes.equals(readFileSync(join(output, path))), path);
+      memberCount++;
+    }
+  }
+  assert.ok(memberCount > 6);
+  assert.equal(await page.locator(".file").count(), memberCount);
+  assert.equal((await downloadOf(fileRow(page, "post.tar/inner/<b>chat.json"))).name.endsWith("chat.plain.json"), true);
+});
+
+pageTest("what is wrong with an archive is said in its row, and costs no sound member", async (page) => {
+  const zip = readFileSync(repository("tests/fixtures/intercepts.zip"));
+  const folder = dirname(save("faulty/sound.txt", SHIFTED_FERRY));
+  save("faulty/inner.zip", zip);
+  save("faulty/cut.txt", `${LAMP}\n`.repeat(2000));
+  const tar = execFileSync("tar", ["-cf", "-", "-C", folder, "sound.txt", "inner.zip", "cut.txt"]);
+  await chooseFiles(page, [save("cut.tar", tar.subarray(0, 30_000)), save("cut.zip", zip.subarray(0, 200)), save("report.docx", zip)]);
+  assert.equal((await downloadOf(fileRow(page, "cut.tar/sound.txt"))).bytes.toString(), FERRY);
+  assert.match(await fileRow(page, "cut.tar/inner.zip").textContent(), /Not read\..*zip/);
+  assert.match(await fileRow(page, "cut.tar/cut.txt").textContent(), /Download what was read.*cut short/);
+  assert.match(await fileRow(page, "cut.zip").textContent(), /cut short/);
+  assert.match(await fileRow(page, "report.docx").textContent(), /document/);
+  assert.doesNotMatch(await page.textContent("#files"), /--[a-z]/);
 });
 
 pageTest("changing a setting runs the file again", async (page) => {

@@ -53,6 +53,8 @@ fn run_on_file(mut job: Job, name: &str, output: &mut Output) -> Outcome<Totals>
     if job.config.names_ciphers() {
         job.batch_bytes = SEARCH_BATCH_BYTES;
     }
+    // The page unpacks an archive beforehand, so one that gets here is inside another, and is refused.
+    job.read.opens_archives = false;
     let read = |into: &mut [u8]| Channel::Bytes.read(into);
     Ok(run(&job, &[Input::new(name, Origin::Reader(Pull(&read)))], output)?)
 }

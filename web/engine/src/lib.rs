@@ -2,6 +2,7 @@
 //!
 //! `web/types.d.ts` has the same requests and answers as JavaScript sees them.
 
+mod archive;
 mod crack;
 mod crackers;
 mod file;
@@ -60,6 +61,7 @@ fn answer(crackers: &mut Crackers) -> Outcome<Vec<u8>> {
         }
         "crack" => to_json(crack::crack(crackers.for_settings(settings)?, text)?),
         "readings" => to_json(crack::readings(crackers.for_settings(settings)?, text)),
+        "unpack" => to_json(archive::unpack(file_name)?),
         "decode" => to_json(file::decode(crackers.for_settings(settings)?, file_name)?),
         "survey" => to_json(file::survey(crackers.for_settings(settings)?, file_name)?),
         "describe" => to_json(key::describe(&crackers.for_recipe(recipe)?, plaintexts, recipe)?),
