@@ -59,8 +59,9 @@ async function runForOutput(task, { chosen, row }, activity, signal) {
   const portions = [];
   row.showProgress(activity, 0);
   const answer = await engine.ask({ task, file: chosen.file, settings }, signal, (update) => {
-    if ("progress" in update) row.showProgress(activity, update.progress);
-    else portions.push(new Blob([update.output]));
+    // Unpacking moves no bar, since it reads the head of every file, and the bar would then jump back.
+    if ("output" in update) portions.push(new Blob([update.output]));
+    else if (task === "decode") row.showProgress(activity, update.progress);
   });
   // With any other type, a browser may add an extension of its own to the name of the download.
   return { answer, output: new Blob(portions, { type: "application/octet-stream" }) };

@@ -3,9 +3,10 @@
 
 import { countOf } from "./names.js";
 
-/** Phrases about flags that cannot simply be dropped as a clause, with what to say in their place. */
+/** Phrases about flags and subcommands that cannot simply be dropped as a clause, with what to say in their place. */
 const REWORDINGS = [
-  { phrase: ", or read its raw bytes with --split whole", replacement: "" },
+  { phrase: ", search it with decaesar strings, or read its raw bytes with --split whole", replacement: "" },
+  { phrase: ", or search it with decaesar strings", replacement: "" },
   { phrase: "--all cannot take", replacement: "trying every cipher cannot take" },
   { phrase: "--cipher or --unwrap cannot take", replacement: "this cipher cannot take" },
 ];

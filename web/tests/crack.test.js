@@ -56,8 +56,8 @@ pageTest("each example is cracked", async (page) => {
 });
 
 pageTest("short messages in other languages are cracked, and their verdicts say so", async (page) => {
-  assert.deepEqual(await crack(page, "Yhql ylgl ylfl"), {
-    text: "Veni vidi vici",
+  assert.deepEqual(await crack(page, "Dohd ldfwd hvw"), {
+    text: "Alea iacta est",
     verdict: "Sure. Caesar, shift 3. Latin, 99.9% confidence.",
   });
   assert.deepEqual(await crack(page, "Thgra Zbetra, jvr trug rf qve?"), {
