@@ -11,7 +11,7 @@ const REQUEST_CHANNEL = 0;
  * @typedef {object} Call
  * @property {MemoryReader} request
  * @property {MemoryReader | BlobReader} input A model or a file.
- * @property {PortionWriter} output The plaintext of a file.
+ * @property {PortionWriter} output The plaintext of a file, or the members of an archive.
  * @property {string} answer
  * @property {unknown} [error] What one of the streams has thrown.
  */
@@ -67,7 +67,7 @@ function callEngine(request, input) {
   call = {
     request: new MemoryReader(new TextEncoder().encode(json)),
     input,
-    output: new PortionWriter((plaintext) => send({ plaintext }, [plaintext.buffer])),
+    output: new PortionWriter((output) => send({ output }, [output.buffer])),
     answer: "",
   };
   engine.serve();
@@ -81,7 +81,7 @@ function callEngine(request, input) {
 onmessage = async (/** @type {MessageEvent<WorkerRequest>} */ { data: { module, newModels, task } }) => {
   try {
     engine ??= /** @type {typeof engine} */ ((await WebAssembly.instantiate(module, { host })).exports);
-    for (const bytes of newModels) callEngine({ task: "addModel" }, new MemoryReader(new Uint8Array(bytes)));
+    for (const { rank, bytes } of newModels) callEngine({ task: "addModel", rank }, new MemoryReader(new Uint8Array(bytes)));
     const { file, ...request } = task;
     const input = file ? new BlobReader(file, (progress) => send({ progress })) : new MemoryReader();
     send({ answer: callEngine({ ...request, fileName: file?.name }, input) });
