@@ -5,12 +5,17 @@
 //! message's own, in eighths of a bit up to 255.
 
 use super::verdict::{Texts, Verdict};
-use crate::base::{Message, text::cut_at_a_gap};
+use crate::base::{Eighths, Message, text::cut_at_a_gap};
 use crate::config::Config;
 use crate::kernel::{OddPairs, PairCounts, Shifted};
 use crate::recipe::Key;
-use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scorer, WordTable, first_odd_pairs};
+use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scorer, Scores, WordTable, first_odd_pairs};
 use crate::tuning::doubt::FEWEST_LETTERS;
+use crate::tuning::pairs::ENOUGH;
+use crate::tuning::spans::FLUENT_BYTE;
+
+/// The number of bytes at the start of a message whose words show its language.
+const TELLING_BYTES: usize = 96;
 
 pub struct Suspects<'a> {
     config: &'a Config,
@@ -109,6 +114,41 @@ impl<'a> Suspects<'a> {
                 each(owner as usize, across);
                 last_owner = owner;
                 last_gain = gain;
+            }
+        }
+    }
+
+    /// Calls `each` with those of `numbers` whose messages do not open with fluent words of the first
+    /// language under their keys. Letter pairs alone cannot tell such a message from one in a kindred
+    /// language.
+    pub fn each_not_fluent(
+        &self,
+        scorer: &mut Scorer,
+        texts: Texts,
+        verdicts: &[Verdict],
+        numbers: &[u32],
+        mut each: impl FnMut(usize),
+    ) {
+        let Some(rows) = &mut scorer.rows else {
+            return numbers.iter().for_each(|&number| each(number as usize));
+        };
+        let places: [usize; GROUP] = std::array::from_fn(|place| place);
+        let mut openings = [Message::default(); GROUP];
+        let mut scores = [Scores::default(); GROUP];
+        for group in numbers.chunks(GROUP) {
+            for (opening, &number) in openings.iter_mut().zip(group) {
+                let start = texts.messages[number as usize].start as usize;
+                let len = cut_at_a_gap(texts.get(number as usize), TELLING_BYTES);
+                *opening = Message::new(start..start + len, 0);
+            }
+            rows.load(texts.bytes, &openings[..group.len()]);
+            rows.score(0, &places[..group.len()], &mut scores);
+            for ((&number, opening), scores) in group.iter().zip(&openings).zip(&scores) {
+                let fluent = ENOUGH + FLUENT_BYTE * opening.len() as Eighths;
+                let is_best = scores.best == verdicts[number as usize].key.shift;
+                if !is_best || Eighths::from(scores.score) < fluent {
+                    each(number as usize);
+                }
             }
         }
     }

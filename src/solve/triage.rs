@@ -72,7 +72,7 @@ pub struct Triage<'a> {
     pub suspects: Suspects<'a>,
     /// What each message of the last batch needs.
     pub needs: Vec<Needs>,
-    /// The numbers of the messages whose rival gains are measured.
+    /// The numbers of the messages whose words are being read.
     measured: Vec<u32>,
 }
 
@@ -105,6 +105,9 @@ impl<'a> Triage<'a> {
         for range in input.outlooks {
             self.open_by_outlook(&input, range);
             self.open_for_own_letters(&input, range);
+        }
+        if is_full && input.is_alone && self.config.languages.costs.count() > 1 {
+            self.mark_other_languages(scorer, &input);
         }
         for &index in &input.findings.unsearched {
             self.needs[index as usize].may_be_revised = true;
@@ -270,6 +273,26 @@ impl<'a> Triage<'a> {
         self.suspects.measure(scorer, texts, verdicts, &self.measured, |index, gain| {
             self.needs[index].rival_gain = self.needs[index].rival_gain.max(gain);
         });
+    }
+
+    /// Marks as revisable the messages that may be in another language than the first, although their
+    /// letter pairs are usual in it. Messages that stand alone have no sample to show that.
+    fn mark_other_languages(&mut self, scorer: &mut Scorer, input: &TriageInput) {
+        let is_unvisited = |&index: &usize| {
+            let needs = self.needs[index];
+            !(needs.is_open | needs.may_be_revised) && self.suspects.odd_counts[index] == Some(0)
+        };
+        self.measured.clear();
+        self.measured.extend((0..self.needs.len()).filter(is_unvisited).map(|index| index as u32));
+        self.suspects.each_not_fluent(
+            scorer,
+            input.texts,
+            input.verdicts,
+            &self.measured,
+            |index| {
+                self.needs[index].may_be_revised = true;
+            },
+        );
     }
 
     /// Sets [`Needs::may_be_revised`] for every message.

@@ -139,3 +139,10 @@ fn all_finds_another_cipher() {
     let found = cracker(|o| o.all = true).crack(&secret);
     assert_eq!((found.text.as_str(), found.cipher), (FERRY, Cipher::Ascii94));
 }
+
+#[test]
+fn a_lone_message_is_named_by_its_words_and_not_by_its_pairs() {
+    for (text, lang) in [("el tren sale a las ocho", "es"), ("il treno parte alle otto", "it")] {
+        assert_eq!(crack(&encrypt(text, 11)).lang, lang);
+    }
+}
