@@ -286,6 +286,9 @@ pub mod noise {
     /// What noise gains for a text that is mostly in a script which no language has. A few stray
     /// letters of a known script then cannot make the answer sure.
     pub const FOREIGN_SCRIPT: Eighths = 20 * BIT;
+    /// What noise gains for a text that looks like a serial number. Its few letters spell short words
+    /// under some key in some language, which gains about this much by chance.
+    pub const SERIAL: Eighths = 8 * BIT;
     /// The score of noise for a text that has digits to shift and no letters. Digits say nothing of
     /// their key, so noise is put ahead of every shift.
     pub const DIGITS_ALONE: Eighths = 9 * BIT;

@@ -158,6 +158,12 @@ fn a_columnar_transposition_is_not_read_with_confidence() {
 }
 
 #[test]
+fn a_lone_serial_number_is_left() {
+    let serials = "474A3HX620OC\n59666J2140JJ70M\n851728IY\n81J87T3TK8\nLK143W2B\n2I10079H31\n";
+    assert_eq!(run("-q --all --keys each", serials).clean(), serials);
+}
+
+#[test]
 fn hidden_lines_are_found_far_into_plain_code() {
     let plain = include_str!("../../src/score/rows.rs");
     let hide = |flags: &str| run(&format!("encode {flags}"), LAMP).clean();

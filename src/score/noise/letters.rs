@@ -5,7 +5,7 @@ use crate::base::{Eighths, Flaw, bits, text};
 use crate::model::reading::is_in_groups;
 use crate::score::family::Languages;
 use crate::score::letters;
-use crate::tuning::noise::FOREIGN_SCRIPT;
+use crate::tuning::noise::{FOREIGN_SCRIPT, SERIAL};
 
 /// A text's script is told from this many of its first bytes.
 const TELLING_BYTES: usize = 1024;
@@ -83,6 +83,15 @@ pub fn transposed(languages: &Languages, text: &[u8]) -> Eighths {
     counts.iter().zip(shares).map(gain_of).sum::<Eighths>().max(0)
 }
 
+/// Whether `text` is one run of letters and many digits, as a serial number is. Leetspeak looks much
+/// the same, but seldom has a 2, 6, 8 or 9, which stand for no common letter.
+#[inline]
+fn is_serial(text: &[u8]) -> bool {
+    text.iter().all(u8::is_ascii_alphanumeric)
+        && 4 * text.iter().filter(|byte| byte.is_ascii_digit()).count() >= text.len().max(8)
+        && text.iter().any(|byte| b"2689".contains(byte))
+}
+
 /// The log odds of noise for `text`, against random letters. `family` is the number of the family
 /// that the text's best key belongs to.
 #[inline]
@@ -90,5 +99,7 @@ pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
     let may_be_foreign = !(text.is_ascii() && languages.families[0].alphabet.is_latin());
     let is_foreign = may_be_foreign && foreign_script(languages, text).is_some();
-    few_symbols.max(transposed(languages, text)) + if is_foreign { FOREIGN_SCRIPT } else { 0 }
+    let as_serial = if is_serial(text) { SERIAL } else { 0 };
+    few_symbols.max(transposed(languages, text)).max(as_serial)
+        + if is_foreign { FOREIGN_SCRIPT } else { 0 }
 }
