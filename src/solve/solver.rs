@@ -155,7 +155,8 @@ impl<'a> Solver<'a> {
         let rows = proposer.scorer.rows.as_mut().filter(|_| has_shifts && given.is_empty());
         for &index in filter.open(rows, is_narrow, texts, &verdicts.list) {
             let text = texts.get(index);
-            let is_code = looks_like_a_code(text) || is_sealed(text);
+            let is_sealed = is_sealed(text);
+            let is_code = is_sealed || looks_like_a_code(text);
             if is_sparing && !signs::may_be_ciphertext(text) && !is_code && !shows_layer(text) {
                 findings.unsearched.push(index as u32);
                 continue;
@@ -169,7 +170,7 @@ impl<'a> Solver<'a> {
             search.is_sparing = is_sparing;
             search.propose_recipes(Search::parts(texts.text(index)), &mut candidates);
             findings.unsearched.extend(search.has_spared.then_some(index as u32));
-            if is_sealed(text) && !candidates.best_recipe().has_coding() {
+            if is_sealed && !candidates.best_recipe().has_coding() {
                 verdicts.list[index] = unexplained;
                 continue;
             }

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::base::{Fine, HalfBits, fine};
+use crate::base::{Fine, fine};
 use crate::config::Config;
 use crate::kernel::CLOSE;
 use crate::recipe::Key;
@@ -94,12 +94,12 @@ impl<'a> Screen<'a> {
         self.tallies[0].leaders(self.config.kernel).map(|leaders| leaders.gains[0])
     }
 
-    /// The key that the tallies settle. The key must have the margin `least`, and no other key may
+    /// The key that the tallies settle. The key must have the margin [`FITS`], and no other key may
     /// be close.
     ///
     /// This finds what [`narrow`] does, in a fraction of the time. A run with cribs, and a text in
     /// two scripts, are left open.
-    fn leader(&self, least: HalfBits) -> PairOutcome {
+    fn leader(&self) -> PairOutcome {
         let mut best: Option<FamilyBest> = None;
         let mut rival_gain = None;
         let mut script = None;
@@ -121,7 +121,7 @@ impl<'a> Screen<'a> {
         }
         match best {
             Some(FamilyBest { gain, key, spaced_letters, keeps_case })
-                if gain >= fine(least)
+                if gain >= fine(FITS)
                     && rival_gain.max(Some(spaced_letters)) <= Some(floor(gain, keeps_case, 1)) =>
             {
                 PairOutcome::Settled(key, gain)
@@ -150,7 +150,7 @@ impl<'a> Screen<'a> {
     /// What all the pairs of `text` say. Only a text that has no letters is left open.
     pub fn whole(&mut self, text: &[u8]) -> PairOutcome {
         self.tally(text);
-        self.leader(FITS).or_else(|| narrow(self.config, self.collect(text)))
+        self.leader().or_else(|| narrow(self.config, self.collect(text)))
     }
 }
 
@@ -241,7 +241,7 @@ fn the_leader_of_the_tallies_is_what_narrowing_settles() {
         let narrowed = Some(narrow(&config, screen.gather(&text)))
             .filter(|found| matches!(found, PairOutcome::Settled(..)));
         settled += usize::from(narrowed.is_some());
-        assert_eq!(screen.leader(FITS), narrowed.unwrap_or(PairOutcome::Open));
+        assert_eq!(screen.leader(), narrowed.unwrap_or(PairOutcome::Open));
     }
     assert!((50..950).contains(&settled), "{settled}");
 }

@@ -7,7 +7,7 @@ use std::mem::replace;
 
 use super::layers::{LONGEST_TEXT, count, opens_text, unfold};
 use super::peeled::{COUNTED_BYTES, OPENING, Peeled};
-use super::sample::is_indented;
+use super::sample::opens_with_spaces;
 use crate::base::Buffer;
 use crate::config::Config;
 use crate::options::Cipher;
@@ -67,12 +67,12 @@ struct Traits {
     is_in_pairs: bool,
     /// Whether there is a space, and the first space is not where spaced hex has it.
     has_words: bool,
-    is_indented: bool,
+    opens_with_spaces: bool,
 }
 
 impl Traits {
     /// The traits of the trimmed `text`. Before trimming, the text may have been indented.
-    fn of(text: &[u8], is_indented: bool) -> Self {
+    fn of(text: &[u8], opens_with_spaces: bool) -> Self {
         let text = &text[..text.len().min(COUNTED_BYTES)];
         let mut distinct = 0;
         if count(text, u8::is_ascii_hexdigit) < text.len() {
@@ -91,7 +91,7 @@ impl Traits {
             has_coding_pattern: has_coding_symbols && has_coding_pattern(text, distinct),
             is_in_pairs: is_varied && is_in_pairs(text),
             has_words: text.iter().position(|&byte| byte == b' ').is_some_and(|first| first != 2),
-            is_indented,
+            opens_with_spaces,
         }
     }
 
@@ -101,7 +101,7 @@ impl Traits {
         let has_moved_symbols = self.distinct >= 12 && !self.has_coding_symbols;
         match cipher {
             Cipher::Ascii94 => has_moved_symbols && !self.has_words,
-            _ if cipher.moves_bytes() => has_moved_symbols && !self.is_indented,
+            _ if cipher.moves_bytes() => has_moved_symbols && !self.opens_with_spaces,
             Cipher::Caesar => self.has_coding_symbols || self.is_in_pairs,
             _ => self.has_coding_pattern,
         }
@@ -128,7 +128,7 @@ pub fn find<'a>(config: &'a Config, outer: &'a Peeled) -> impl Iterator<Item = V
     let any_coding = Recipe::PLAIN.over(Layer::Hex, false).unwrap_or(Recipe::PLAIN);
     let trimmed = &longest[any_coding.extent(longest)];
     let has_usable_len = (2 * SHORTEST..=LONGEST_TEXT).contains(&trimmed.len());
-    let traits = Traits::of(trimmed, is_indented(longest));
+    let traits = Traits::of(trimmed, opens_with_spaces(longest));
     let is_possible_cipher = move |rules: &&Vec<Rule>| {
         has_usable_len && (config.given == **rules || traits.allow(rules[0].cipher))
     };

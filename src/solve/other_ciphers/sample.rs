@@ -34,7 +34,7 @@ pub fn has_spaces(text: &[u8]) -> bool {
 }
 
 /// Whether `text` opens with more spaces than a key would make of other bytes.
-pub fn is_indented(text: &[u8]) -> bool {
+pub fn opens_with_spaces(text: &[u8]) -> bool {
     text.starts_with(b"   ")
 }
 
@@ -63,7 +63,7 @@ impl Sample {
             _ => parts.iter().flatten().copied().take(MOST_FROM_SEVERAL_PARTS).collect(),
         };
         let covered = bytes.len();
-        let is_indented = is_indented(&bytes);
+        let opens_with_spaces = opens_with_spaces(&bytes);
         cut_runs(&mut bytes);
         let shape = Shape::of(&bytes);
         let has_spaces = has_spaces(&bytes);
@@ -71,7 +71,7 @@ impl Sample {
         let is_prose = has_spaces && 3 * shape.letters as usize > 2 * bytes.len();
         // No letter of a text is this common, so no key made these spaces of a letter.
         let has_many_spaces = spaces >= 3 && 5 * spaces >= bytes.len();
-        let keeps_spaces = is_prose || is_indented || has_many_spaces;
+        let keeps_spaces = is_prose || opens_with_spaces || has_many_spaces;
         Self { bytes, covered, shape, has_spaces, keeps_spaces }
     }
 

@@ -3,18 +3,13 @@
 //! Ciphertext of ordinary language nearly always has these signs, and plain text seldom does. A text
 //! without them is searched only where its context makes other ciphers likely.
 
+use super::layers::count;
 use crate::base::text;
 use crate::score::noise::{is_coded, is_data};
 use crate::tuning::signs::*;
 
 /// The number of bytes at the start of a text that are counted.
 const COUNTED_BYTES: usize = 128;
-
-/// How many bytes of `text` pass `is_wanted`.
-#[inline(always)]
-fn count(text: &[u8], is_wanted: impl Fn(&u8) -> bool) -> usize {
-    text.iter().map(|byte| usize::from(is_wanted(byte))).sum()
-}
 
 /// Whether `token`, a run of Base64's characters, is long enough for a coding of a few words, and is
 /// mixed as a coding is.
@@ -77,7 +72,8 @@ pub fn may_be_ciphertext(text: &[u8]) -> bool {
 }
 
 /// Whether a stretch of `text` is made of what ROT47 gives for small letters: the digits, marks and
-/// capitals from `2` to `K`. A number or a name in capitals has only one of those kinds.
+/// capitals from `2` to `K`. A number or a name in capitals has only one of those kinds. A control
+/// character counts too, since XOR and added bytes make those.
 pub fn has_shifted_symbols(text: &[u8]) -> bool {
     let mut lead = 0_usize;
     let mut marks = 0;
@@ -100,7 +96,7 @@ pub fn is_pronounceable(text: &[u8]) -> bool {
     // A word of one letter has no pairs, and in some languages is a consonant.
     let words = || text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 1);
     let letters: usize = words().map(<[u8]>::len).sum();
-    let vowels: usize = words().map(|word| count(word, is_vowel)).sum();
+    let vowels = words().flatten().filter(|letter| is_vowel(letter)).count();
     let words_with_vowel = words().filter(|word| word.iter().any(is_vowel)).count();
     let pairs = || words().flat_map(<[u8]>::array_windows);
     let mixed_pairs = pairs().filter(|[a, b]| is_vowel(a) != is_vowel(b)).count();
