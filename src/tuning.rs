@@ -137,6 +137,9 @@ pub mod context {
     /// keeps a short message from matching some foreign word by chance, and is just within
     /// [`DEAREST_LANGUAGE`].
     pub const UNEXPECTED_LANGUAGE: Eighths = 7 * BIT;
+    /// A text whose words gain this much for each letter in the expected language is not read in any
+    /// unexpected one. Few words gain more in any language, so another could not repay its cost.
+    pub const UNRIVALLED_LETTER: Eighths = 5 * BIT / 2;
     /// The cost of an expected language's own alphabet beside A to Z, before the sample has shown
     /// it. Most tools shift only A to Z, so a text that reads alike over both is put down to A to Z.
     pub const NATIONAL_ALPHABET: Eighths = 2 * BIT;
@@ -156,6 +159,9 @@ pub mod context {
     /// The least cost of supposing a span where nothing suggests any. It is higher than
     /// [`EXPECTED_SPAN`], so that chance words do not change plain text.
     pub const UNEXPECTED_SPAN: Eighths = 16 * BIT;
+    /// What a stretch of a sampled message must gain under another shift to be searched for spans. A
+    /// stretch that gains less could not pay for a span, even with the words around it.
+    pub const SAMPLED_SPAN: Eighths = UNEXPECTED_SPAN * 3 / 4;
     /// The most log odds that the whole sample gives for or against names and markup having been
     /// left plain. The cap lets a message's own evidence overrule the sample.
     pub const MOST_FOR_MARKUP: Eighths = 12 * BIT;
@@ -186,7 +192,7 @@ pub mod context {
     /// Shifts are in doubt unless more than one sampled message in this many has one. In a plainer
     /// input, letter pairs alone are not believed, and each shifted message is decided.
     pub const RAREST_SHIFTS: u32 = 8;
-    /// What a sampled message must score for each byte, beyond [`ENOUGH`](super::pairs::ENOUGH),
+    /// What a message must score for each byte, beyond [`ENOUGH`](super::pairs::ENOUGH),
     /// not to be read in every language. A long text in a kindred language may reach a fixed score.
     pub const EXPECTED_BYTE: Eighths = 2;
     /// The chance from which the sample believes what a message seems to be. One observation can
@@ -214,7 +220,10 @@ pub mod context {
     pub const FEWEST_PLAIN: u32 = 16;
     /// A sampled message that starts within this many bytes of its input is read as words, however
     /// usual its letter pairs are. So a short input in a language like English is still named rightly.
-    pub const ALWAYS_READ_BYTES: u64 = 128;
+    pub const ALWAYS_READ_BYTES: u64 = 64;
+    /// A sampled message with a clear key is taken as it seems if it has no more odd letter pairs than
+    /// this. A name or a slip of the pen has one, and a long shifted word has more.
+    pub const MOST_ODD_PAIRS: u8 = 1;
     /// The hiddenness, in half bits, of a shift that letter pairs alone have settled. It is less
     /// than [`MOST_HIDDENNESS`], since no words have been read.
     pub const SETTLED_HIDDENNESS: Eighths = 16;
@@ -447,6 +456,9 @@ pub mod long_keys {
     /// The most runs of the annealer on one text. A run may end on a wrong key, and the search
     /// stops early once two runs agree.
     pub const STARTS: usize = 12;
+    /// The most languages that get all those runs, beside the first language. One run in each language
+    /// picks them, since a run that misses the key still fits its own language better than most.
+    pub const FURTHER_LANGUAGES: usize = 2;
     /// The number of swaps that one run of the annealer tries. This is a count, in spite of the
     /// type. More swaps cool more slowly, and take longer.
     pub const SWAPS: Eighths = 4000;
@@ -512,6 +524,9 @@ pub mod signs {
     /// The least percentage of a token's characters that differ in kind from the one before, for it to
     /// be Base64. Base64 has about 60, and a long name in camelCase about 30.
     pub const CHANGES_OF_KIND: usize = 40;
+    /// The highest percentage of small letters in a token of Base64. Base64 has about 45, and a name in
+    /// camelCase about 80.
+    pub const SMALL_IN_BASE64: usize = 72;
     /// A text of this many bytes with no space may be a coding under any cipher.
     pub const FEWEST_UNSPACED: usize = 12;
     /// The percentage of a text's symbols that must lie within a third of all symbols. Prose has
@@ -520,9 +535,19 @@ pub mod signs {
     /// That percentage for an indented line, which is far more often part of a program. Its indent
     /// shows that its spaces are no symbols.
     pub const INDENTED_IN_ONE_RANGE: usize = 85;
+    /// The fewest symbols of an indented line that show a sign, and the highest percentage of digits
+    /// among them. Programs are full of short names in capitals, and of tables of figures.
+    pub const FEWEST_INDENTED: usize = 20;
+    pub const DIGITS_IF_INDENTED: usize = 40;
+    /// The highest percentage of a text's bytes that one byte may take. Prose has 18 in its spaces, and
+    /// Russian in UTF-8 about 33 in one lead byte. Binary data is often half zeros.
+    pub const ONE_BYTE: usize = 40;
     /// What the words of a stretch must lose to random letters for it to be searched. It takes three
     /// words of junk, which is the least that could pay for a span under another cipher.
     pub const JUNK: Eighths = 20 * BIT;
+    /// The fewest odd letter pairs of a message with such a stretch. Junk has an odd pair in every
+    /// word or two.
+    pub const FEWEST_ODD_PAIRS: u8 = 2;
     /// The loss that is enough where other ciphers are expected: more than one word can have.
     pub const EXPECTED_JUNK: Eighths = 9 * BIT;
     /// What a token that is no word of prose takes off a stretch's loss, where other ciphers are not
@@ -590,6 +615,10 @@ pub mod search {
     /// With this many small letters on each side of where a shift wraps from `z` to `a`, the shift
     /// is one of letters. A shift of all symbols would have made marks of those past `z`.
     pub const WRAPPED_LETTERS: u8 = 3;
+    /// A text may be shifted over A to Z and 0 to 9 if a digit touches a letter once in this many
+    /// bytes, however its letters wrap. A shift that wraps there turns a quarter of all letters or more
+    /// into digits.
+    pub const BYTES_FOR_A_MIXED_PAIR: usize = 12;
     /// The fewest letters from which usual pairs may vouch for a text that is mostly figures. Fewer
     /// letters have usual pairs by chance too often.
     pub const ENOUGH_LETTERS: u32 = 12;
@@ -770,6 +799,9 @@ pub mod doubt {
     /// With fewer letters than this, a message cannot show a language that the sample has not
     /// shown.
     pub const FEWEST_FOREIGN: usize = 20;
+    /// A text is no prose if it has a hump, an underscore or the like more often than once in this many
+    /// letters. The shortest prose may have one, as in a speaker's name.
+    pub const LETTERS_FOR_A_NAME: usize = FEWEST_FOREIGN;
     /// Repeats can fool the pairs of a message of up to this many bytes. So if a stretch of it
     /// reads better under another shift, its words give its confidence.
     pub const LONGEST_RESCORED: usize = 64;
@@ -835,6 +867,13 @@ pub mod pairs {
     /// A message of up to this many bytes is read in its odd readings only when it is decided. Many
     /// such messages are names among plain ones, and never need a decision.
     pub const LONGEST_DEFERRED: usize = 14;
+    /// The words of a message are not read in the first pass if its sample puts plain text at most
+    /// this far, 5 bits, behind the best shift. Pairs that hardly favour a shift leave words too little
+    /// to find for a message among plain ones to change.
+    pub const PLAIN_FITS: HalfBits = 10;
+    /// The most bytes of a message that is left unread in this way. The sample sees half of such a
+    /// message or more, and so cannot miss a hidden stretch that is long enough to be believed.
+    pub const LONGEST_UNREAD: usize = 64;
     /// An indented line of up to this many bytes is taken for code, even if it is mostly letters. A
     /// longer one may be a paragraph in a language that has not been read.
     pub const LONGEST_CODE_LINE: usize = 48;

@@ -89,10 +89,15 @@ impl Introducer {
     }
 }
 
+/// Whether `text` is ASCII without an escape byte, and so surely has no sequence.
+#[inline]
+fn lacks_sequences(text: &[u8]) -> bool {
+    !super::text::has_any(text, |byte| (byte == ESC) | !byte.is_ascii())
+}
+
 /// Where the sequences of `text` lie, in order.
 pub fn sequences(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let has_none = text.is_ascii() && memchr::memchr(ESC, text).is_none();
-    let mut done = if has_none { text.len() } else { 0 };
+    let mut done = if lacks_sequences(text) { text.len() } else { 0 };
     std::iter::from_fn(move || {
         // Whole blocks are ruled out by vector code before any byte is tested alone.
         let blocks = (done..text.len()).step_by(64).map(|start| start..text.len().min(start + 64));
@@ -124,6 +129,9 @@ pub fn outside_sequences(
     out: &mut Buffer,
     mut change: impl FnMut(&[u8], &mut Buffer),
 ) {
+    if lacks_sequences(text) {
+        return change(text, out);
+    }
     let mut done = 0;
     for sequence in sequences(text) {
         change(&text[done..sequence.start], out);

@@ -91,6 +91,24 @@ pub fn is_letter(byte: u8) -> bool {
     is_from(b'a', byte | 0x20)
 }
 
+/// Whether `byte` is in `set`. The test has no branch.
+#[inline(always)]
+pub fn is_one_of<const LEN: usize>(byte: u8, set: &[u8; LEN]) -> bool {
+    set.iter().fold(false, |found, &member| found | (byte == member))
+}
+
+/// Whether any of `bytes` passes `test`, which must have no branch. The bytes are then tested in
+/// vectors.
+#[inline(always)]
+pub fn has_any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
+    let is_in = |part: &[u8; 16]| part.iter().fold(false, |found, &byte| found | test(byte));
+    match bytes.last_chunk() {
+        // The last part overlaps the one before it.
+        Some(last) => bytes.as_chunks().0.iter().any(is_in) || is_in(last),
+        None => bytes.iter().any(|&byte| test(byte)),
+    }
+}
+
 /// Whether `c` is a space or a joiner of no width. Such a character may stand between the letters
 /// of a word without showing.
 #[inline]
@@ -103,8 +121,9 @@ pub fn has_no_width(c: char) -> bool {
 pub fn without_no_width(bytes: &[u8]) -> Option<Vec<u8>> {
     let is_one_at = |at: usize| first_char(&bytes[at..]).is_some_and(|(c, _)| has_no_width(c));
     let kept = || char_ranges(bytes).filter(|&(c, _)| !has_no_width(c));
-    let has_any = memchr::memchr2_iter(0xE2, 0xEF, bytes).any(is_one_at);
-    has_any.then(|| kept().flat_map(|(_, range)| &bytes[range]).copied().collect())
+    let has_one = has_any(bytes, |byte| byte >= 0xE2)
+        && memchr::memchr2_iter(0xE2, 0xEF, bytes).any(is_one_at);
+    has_one.then(|| kept().flat_map(|(_, range)| &bytes[range]).copied().collect())
 }
 
 /// Whether `text` opens with a tab or two spaces, as most lines of programs do.

@@ -225,25 +225,57 @@ fn by_frequency(Letters { spelling, list, .. }: &Letters, counts: &[usize; 64]) 
     decryption
 }
 
-/// The results of several runs of annealing from `start`, with the cheapest first.
-fn solve(letters: &Letters, start: Decryption) -> Vec<Solution> {
-    let text = Ciphertext::new(letters);
-    // The seed comes from the text, so that a message always gets the same answer.
-    let mut seed = letters.list.iter().fold(0, |seed, letter| split_mix(seed, letter.place.into()));
-    let mut random = || {
-        seed = seed.wrapping_add(1);
-        split_mix(0, seed)
-    };
-    let mut found = Vec::new();
-    for _ in 0..STARTS {
-        found.push(text.anneal(start, letters.list.len(), &mut random));
-        found.sort_unstable();
-        // Two runs seldom agree on a wrong key.
-        if found.get(1).is_some_and(|second| second.cost - found[0].cost < SAME_KEY) {
-            break;
+/// The runs of annealing on one text, in one language.
+struct Runs<'a> {
+    letters: Letters<'a>,
+    /// The opening of `letters` that is annealed.
+    text: Ciphertext<'a>,
+    start: Decryption,
+    /// The state of the random numbers. It comes from the text, so that a message always gets the same
+    /// answer.
+    seed: u64,
+    /// The result of each run, with the cheapest first. There is always one.
+    found: Vec<Solution>,
+}
+
+impl<'a> Runs<'a> {
+    /// Makes the first run on `letters`, which have these `counts`.
+    fn begin(letters: Letters<'a>, counts: &[usize; 64]) -> Self {
+        let list: Vec<_> = letters.list.iter().take(MOST_ANNEALED).copied().collect();
+        let seed = list.iter().fold(0, |seed, letter| split_mix(seed, letter.place.into()));
+        let text = Ciphertext::new(&Letters { list, ..letters });
+        let start = by_frequency(&letters, counts);
+        let mut runs = Self { letters, text, start, seed, found: Vec::new() };
+        runs.run();
+        runs
+    }
+
+    fn run(&mut self) {
+        let mut random = || {
+            self.seed = self.seed.wrapping_add(1);
+            split_mix(0, self.seed)
+        };
+        let letter_count = self.letters.list.len().min(MOST_ANNEALED);
+        self.found.push(self.text.anneal(self.start, letter_count, &mut random));
+        self.found.sort_unstable();
+    }
+
+    /// Makes more runs until two agree, which they seldom do on a wrong key. Then adds the best keys
+    /// to `rules`.
+    fn finish(mut self, rules: &mut Vec<Rule>) {
+        let agree = |found: &[Solution]| {
+            found.get(1).is_some_and(|second| second.cost - found[0].cost < SAME_KEY)
+        };
+        while self.found.len() < STARTS && !agree(&self.found) {
+            self.run();
+        }
+        let Self { letters, found, .. } = &self;
+        if letters.list.len() > MOST_ANNEALED {
+            rules.push(rule(letters, &Ciphertext::new(letters).polish(found[0].decryption)));
+        } else {
+            rules.extend(found.iter().take(4).map(|best| rule(letters, &best.decryption)));
         }
     }
-    found
 }
 
 /// The rule that `decryption` undoes.
@@ -302,19 +334,21 @@ impl CipherImpl for Substitution {
     fn propose(&self, clues: &Clues, rules: &mut Vec<Rule>) {
         let char_count = clues.sample.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
         let is_mostly_letters = 2 * clues.shape.letters as usize > char_count;
+        let mut all = Vec::new();
         for letters in letters(clues).filter(|_| is_mostly_letters || clues.is_known) {
             let counts = letter_counts(&letters);
-            if !clues.is_known && !may_be_language(&letters, &counts) {
-                continue;
-            }
-            let list = letters.list.iter().take(MOST_ANNEALED).copied().collect();
-            let found = solve(&Letters { list, ..letters }, by_frequency(&letters, &counts));
-            if letters.list.len() > MOST_ANNEALED {
-                rules.push(rule(&letters, &Ciphertext::new(&letters).polish(found[0].decryption)));
-            } else {
-                rules.extend(found.iter().take(4).map(|best| rule(&letters, &best.decryption)));
+            if clues.is_known || may_be_language(&letters, &counts) {
+                all.push(Runs::begin(letters, &counts));
             }
         }
+        if let [_, others @ ..] = &mut all[..] {
+            // Alphabets differ in how many letters of the text they read.
+            others.sort_by_key(|runs| {
+                i64::from(runs.found[0].cost) * 256
+                    / runs.letters.list.len().clamp(1, MOST_ANNEALED) as i64
+            });
+        }
+        all.into_iter().take(1 + FURTHER_LANGUAGES).for_each(|runs| runs.finish(rules));
     }
 
     /// The rivals are the keys that swap two letters of `best`, and cost little more in the

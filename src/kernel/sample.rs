@@ -54,6 +54,8 @@ pub struct PairSample {
     pub best: u8,
     /// How far the best shift is ahead of "not language", or zero.
     pub margin: HalfBits,
+    /// How far shift 0 is behind the best shift.
+    pub plain_gap: HalfBits,
 }
 
 /// For each length of a message: the margin that settles the message, or `None` if no margin does.
@@ -62,8 +64,17 @@ pub struct PairSample {
 pub type Margins = [Option<HalfBits>; LONGEST_SAMPLED + 2];
 
 impl PairSample {
-    /// A sample that rules out no shift and backs none.
-    pub const BLIND: Self = Self { close: u32::MAX, best: u8::MAX, margin: 0 };
+    /// This sample, changed so that it rules out no shift and backs none.
+    #[inline(always)]
+    fn blinded(self) -> Self {
+        Self { close: u32::MAX, best: u8::MAX, margin: 0, ..self }
+    }
+
+    /// Whether the sample is one that was not to be trusted, and so backs no shift.
+    #[inline(always)]
+    pub fn is_blind(self) -> bool {
+        self.best == u8::MAX
+    }
 
     /// Whether only the best shift is left in the running, and has the margin that a message of
     /// `len` bytes needs.
@@ -135,8 +146,8 @@ impl Kernel {
     ///
     /// A message whose sample has the margin `needed` to settle it gets its shift in `shifts`. Any
     /// other message is appended to `open` as its number and its sample, and its place in `shifts`
-    /// means nothing. A message whose bit in `blind` is set goes to `open` with
-    /// [`PairSample::BLIND`]; `blind` may have fewer bits than there are messages.
+    /// means nothing. A message whose bit in `blind` is set goes to `open` with a
+    /// sample that backs no shift; `blind` may have fewer bits than there are messages.
     ///
     /// In `rows`, the row for symbol `b` after symbol `a` starts at `(a * 32 + b) * 32`.
     pub(crate) fn sample(
@@ -167,7 +178,7 @@ fn plain_sample_batch(
         let is_blind =
             blind.get(number as usize / GROUP).is_some_and(|bits| bits >> (number % 32) & 1 != 0);
         match plain_sample(rows, &bytes[message.range()]) {
-            _ if is_blind => open.push((number, PairSample::BLIND)),
+            sample if is_blind => open.push((number, sample.blinded())),
             sample if sample.settles(message.range().len(), needed) => *shift = sample.best,
             sample => open.push((number, sample)),
         }
@@ -194,6 +205,7 @@ fn plain_sample(rows: &[u8; SAMPLE_ROWS], text: &[u8]) -> PairSample {
         close: (0..LANES).filter(is_close).map(|lane| 1 << lane).sum(),
         best: totals.iter().position(|&total| total == best).unwrap_or(0) as u8,
         margin: totals[NOISE_LANE].saturating_sub(best),
+        plain_gap: totals[0] - best,
     }
 }
 
@@ -253,10 +265,8 @@ fn sample_batch<S: Simd>(
         while unsettled != 0 {
             let i = unsettled.trailing_zeros() as usize;
             let sample = summarise(simd, &totals[i], least[i]);
-            open.push((
-                first + i as u32,
-                if blind >> i & 1 == 0 { sample } else { PairSample::BLIND },
-            ));
+            let is_blind = blind >> i & 1 != 0;
+            open.push((first + i as u32, if is_blind { sample.blinded() } else { sample }));
             unsettled &= unsettled - 1;
         }
     }
@@ -324,6 +334,7 @@ fn summarise<S: Simd>(simd: S, totals: &[u8; LANES], least: u8) -> PairSample {
         close: all.simd_le(best.saturating_add(CLOSE - 1)).to_bitmask() as u32 & !(1 << NOISE_LANE),
         best: all.simd_eq(best).to_bitmask().trailing_zeros() as u8,
         margin: totals[NOISE_LANE].saturating_sub(least),
+        plain_gap: totals[0] - least,
     }
 }
 

@@ -30,6 +30,21 @@ impl Kernel {
         )
     }
 
+    /// The offset of the first of `bytes` that is at least `least` and at most `most`.
+    pub fn find_between(self, least: u8, most: u8, bytes: &[u8]) -> Option<usize> {
+        let is_between = |byte: &u8| byte.wrapping_sub(least) <= most - least;
+        let skipped = dispatch!(self, simd => {
+            let mut skipped = 0;
+            while let Some(block) = bytes[skipped..].first_chunk::<64>()
+                && (u8x64::from_slice(simd, block) - least).simd_gt(most - least).all_true()
+            {
+                skipped += 64;
+            }
+            skipped
+        }, else 0);
+        bytes[skipped..].iter().position(is_between).map(|at| skipped + at)
+    }
+
     /// Appends the first `len` of `bytes` to `out`, but stops at a control character, quote,
     /// backslash or byte outside ASCII. Returns the number of bytes that were appended.
     #[inline]

@@ -33,6 +33,14 @@ pub fn write(
     let runs_end = messages.len().saturating_sub(usize::from(!drops_frame));
 
     let mut notes = Vec::new();
+    let is_plain = |all: bool, verdict: &Verdict| all & (verdict.key == Key::default());
+    if frame == Frame::LineEnds
+        && caesar.is_some_and(Caesar::keeps_plain_text)
+        && verdicts.chunks(64).all(|some| some.iter().fold(true, is_plain))
+    {
+        out.push(bytes);
+        return notes;
+    }
     if !drops_frame {
         out.push(&bytes[..start_of(&batch, 0)]);
     }

@@ -98,9 +98,11 @@ pub fn run_pass(queue: WorkQueue, pass: Pass, delivery: &mut Delivery) -> Pools 
     // Starting threads costs more than a small input does, so this thread works alone until
     // there is a sign of more work.
     let mut state = ThreadState::new(job);
-    while shared.step(&mut state) {
+    loop {
         if may_start_threads && lock(&shared.queue).is_worth_threads() {
             shared.work_with_helpers(state);
+            break;
+        } else if !shared.step(&mut state) {
             break;
         }
     }

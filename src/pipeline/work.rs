@@ -195,8 +195,10 @@ impl<'pass, 'a> WorkQueue<'pass, 'a> {
     pub fn is_worth_threads(&self) -> bool {
         let rest = self.cursor.rest();
         let has_passed_a_chunk = |next: &Input| self.handed_out >= self.job.chunk_bytes(next);
+        let is_large = |next: &Input| next.size >= Some(4 * self.job.chunk_bytes(next) as u64);
         let has_much_work = match &self.current {
             Some(current) => has_passed_a_chunk(&current.source.input),
+            None if rest.first().is_some_and(is_large) => true,
             None if self.cursor.is_in_archive() => {
                 self.handed_out >= self.job.batch_bytes || self.small_count >= MANY_INPUTS
             }

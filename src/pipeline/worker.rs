@@ -202,6 +202,12 @@ impl<'a> Worker<'a> {
         let texts = scored.texts(chunk, found);
         let is_piece = chunk.piece().is_some();
         solution.keeps_whole = is_piece || chunk.format().frame() == Frame::Dropped;
+        // The first piece of an overlong message cannot wait for neighbours, since the later pieces
+        // need its verdict.
+        let is_alone = config.options.keys != Keys::Runs || is_piece;
+        if !is_alone {
+            solution.with_little_context = solution.context.count_in_opening(&found.messages);
+        }
         match pass {
             Pass::Pool if !config.options.spans => {
                 batch.pools = Pools::gather(&self.job, found, texts);
@@ -219,9 +225,6 @@ impl<'a> Worker<'a> {
         if solution.verdicts.is_final {
             return;
         }
-        // The first piece of an overlong message cannot wait for neighbours, since the later pieces
-        // need its verdict.
-        let is_alone = config.options.keys != Keys::Runs || is_piece;
         let grouping = if is_alone || !found.has_groups() {
             Grouping::Input
         } else if found.senders.is_empty() {

@@ -83,6 +83,11 @@ impl Caesar {
         &self.alphabet
     }
 
+    /// Whether shift 0 leaves every byte as it is.
+    pub fn keeps_plain_text(&self) -> bool {
+        self.spec.digits == Digits::Keep && self.spec.case != Case::Upper
+    }
+
     /// Appends `range` of `bytes` with `shift` applied, one character for each character. The
     /// kernels may read `bytes` past the range.
     pub fn apply(&self, shift: u8, bytes: &[u8], range: Range<usize>, out: &mut Buffer) {
@@ -115,7 +120,7 @@ impl Caesar {
     }
 
     fn pages(&self) -> Option<&[CodePage]> {
-        let keeps_ascii = self.spec.digits == Digits::Keep && self.spec.case != Case::Upper;
+        let keeps_ascii = self.keeps_plain_text();
         let page = |steps| {
             let place_on_page = |c| self.turn(c, steps) as u8 & 127;
             CodePage::of(self.alphabet.characters(), place_on_page).filter(|_| keeps_ascii)

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::numbers::number;
 use crate::base::entities::{LONGEST_REFERENCE, resolve};
-use crate::base::text::{first_char, is_letter};
+use crate::base::text::{first_char, has_any, is_letter, is_one_of};
 
 /// The most bytes between the brackets of a `GLYPH<c=3,font=...>`. PDF allows a font's name 127.
 const LONGEST_GLYPH: usize = 160;
@@ -58,6 +58,10 @@ impl Notations {
     /// so that it compiles to vector code.
     #[inline]
     pub fn seen_in(text: &[u8]) -> Self {
+        // Every such pair has one of these bytes, and most texts have none.
+        if !has_any(text, |byte| is_one_of(byte, br"&%\/<:") | (byte >= 0xEE)) {
+            return Self(0);
+        }
         let bit = |notation: Notation, is_seen: bool| u8::from(is_seen) << notation as u8;
         let of_pair = |(&a, &b): (&u8, &u8)| {
             let is_digit = b.wrapping_sub(b'0') < 10;

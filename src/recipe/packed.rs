@@ -44,5 +44,9 @@ pub fn deflate(packed: &[u8]) -> Option<Vec<u8>> {
     let may_have_more_blocks =
         packed.len() >= SHORTEST_OF_SEVERAL_BLOCKS || packed.ends_with(b"\0\0\xFF\xFF\x03\0");
     let may_be_deflate = first & 0b110 != 0b110 && (first & 1 == 1 || may_have_more_blocks);
-    may_be_deflate.then(|| unpack(Decompress::new(false), packed))?
+    // A stored block gives its length twice, the second time inverted.
+    let has_length = matches!(*packed, [_, a, b, c, d, ..] if [a, b] == [!c, !d]);
+    let is_stored = first & 0b110 == 0;
+    (may_be_deflate && (has_length || !is_stored))
+        .then(|| unpack(Decompress::new(false), packed))?
 }

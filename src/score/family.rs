@@ -151,7 +151,7 @@ impl Languages {
         least: Eighths,
         drops_expected: bool,
     ) -> LanguageCosts {
-        let kept = if drops_expected && self.expected > FEW_LANGUAGES { 1 } else { self.expected };
+        let kept = if drops_expected { self.always_read() } else { self.expected };
         for (cost, model) in costs.0.iter_mut().zip(&self.models).skip(kept) {
             if (least as u8..LanguageCosts::UNREAD).contains(cost) && model.has_many_accents() {
                 *cost = LanguageCosts::UNREAD;
@@ -184,6 +184,12 @@ impl Languages {
 
     pub fn expected_models(&self) -> &[Model] {
         &self.models[..self.expected]
+    }
+
+    /// How many of the first languages a decision reads, however unlikely the sample has made them.
+    /// A user who names many languages has no reason to expect each.
+    pub fn always_read(&self) -> usize {
+        if self.expected <= FEW_LANGUAGES { self.expected } else { 1 }
     }
 
     /// The family that `key` belongs to.
@@ -270,6 +276,8 @@ pub struct Family {
     strays: Vec<char>,
     /// The own letters of a national family, in both cases. A common family has none.
     own_letters: Vec<char>,
+    /// A bit for the six low bits of each own letter, which are also those of its last byte.
+    own_endings: u64,
     /// The number of letters that noise is drawn from. A national family goes by the first alphabet
     /// of its script, so that the scores of the two can be compared.
     noise_letters: usize,
@@ -292,7 +300,9 @@ impl Family {
                 own as u8 & 63 | 0x80 == bytes[at]
                     && bytes[..=at].ends_with(own.encode_utf8(&mut [0; 4]).as_bytes())
             };
-            matches!(bytes[at], 0x80..0xC0) && self.own_letters.iter().any(is_own)
+            let may_end_one =
+                (bytes[at] >> 6 == 2) & (self.own_endings >> (bytes[at] % 64) & 1 != 0);
+            may_end_one && self.own_letters.iter().any(is_own)
         };
         self.is_national() && !bytes.is_ascii() && (0..bytes.len()).any(is_own_at)
     }
@@ -353,8 +363,13 @@ impl Family {
         ShiftSet::all(self.alphabet.len())
     }
 
+    /// The bytes that the UTF-8 of the alphabet's characters start with.
+    pub fn opening_bytes(&self) -> &[u8] {
+        &self.opening_bytes
+    }
+
     /// The offset of the first byte in `bytes` that could start one of the alphabet's characters.
-    pub fn next_opening(&self, bytes: &[u8]) -> Option<usize> {
+    fn next_opening(&self, bytes: &[u8]) -> Option<usize> {
         match self.opening_bytes[..] {
             [one] => memchr::memchr(one, bytes),
             [one, two] => memchr::memchr2(one, two, bytes),
@@ -366,6 +381,9 @@ impl Family {
     /// Whether `bytes` have one of the alphabet's characters, so that the family's keys would
     /// change them.
     pub fn occurs_in(&self, bytes: &[u8]) -> bool {
+        if self.alphabet.is_latin() {
+            return text::has_any(bytes, text::is_letter);
+        }
         let first = self.next_opening(bytes);
         first.is_some_and(|at| text::chars(&bytes[at..]).any(|c| self.alphabet.contains(c)))
     }
@@ -508,6 +526,7 @@ fn families(groups: Vec<Group>, expected: usize, allows_national: bool) -> Vec<F
             opening_bytes,
             first_slot: groups[..number].iter().map(|earlier| slots(&earlier.alphabet)).sum(),
             strays: kindred_characters.filter(|&c| !alphabet.contains(c)).collect(),
+            own_endings: own_letters.iter().fold(0, |bits, &own| bits | 1 << (own as u32 % 64)),
             own_letters,
             noise_letters: noise_group.alphabet.len(),
             pairs: OnceLock::new(),

@@ -20,6 +20,11 @@ const LONGEST_PART: usize = 1 << 20;
 /// How often each symbol of `alphabet` occurs in `bytes`.
 pub fn count(alphabet: &Alphabet, bytes: &[u8]) -> [u32; 128] {
     let mut counts = [0; 128];
+    if alphabet.is_latin() {
+        let letters = bytes.iter().filter(|&&byte| text::is_letter(byte));
+        letters.for_each(|letter| counts[usize::from(letter % 32 - 1)] += 1);
+        return counts;
+    }
     let places = text::chars(bytes).filter_map(|c| alphabet.place(c));
     places.for_each(|place| counts[usize::from(place.index)] += 1);
     counts

@@ -28,7 +28,7 @@ pub use gain::{Junk, has_junk, may_gain};
 pub use odd::{Oddness, first_odd_pairs};
 pub use pairs::{Leaders, Tally};
 pub use price::Price;
-pub use rows::{GROUP, LONGEST_TEXT, Scores, WordRows};
+pub use rows::{GROUP, LONGEST_TEXT, Scores, WordRows, is_shouted};
 pub use scorer::Scorer;
 pub use shifts::{KeySet, ShiftSet};
 pub use table::{ScoredWord, WordTable};

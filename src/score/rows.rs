@@ -318,6 +318,20 @@ impl<'a> WordRows<'a> {
         }
     }
 
+    /// Starts to load the rows that the messages in `numbers` have under model number `model`. Loading
+    /// a group has done that for the first model.
+    pub fn prefetch(&self, model: usize, numbers: &[usize]) {
+        let entries = self.caches[model].entries();
+        for &number in numbers {
+            let words = self.ends[number].word as usize..self.ends[number + 1].word as usize;
+            self.words
+                .iter()
+                .take(words.end)
+                .skip(words.start)
+                .for_each(|word| entries.prefetch(word.hash));
+        }
+    }
+
     /// Scores the messages that `numbers` lists, under the family's model number `model`. The
     /// scores of message `n` go to `scores[n]`.
     pub fn score(&mut self, model: usize, numbers: &[usize], scores: &mut [Scores]) {
@@ -344,11 +358,9 @@ impl<'a> WordRows<'a> {
         let words_of =
             |number: usize| &words[ends[number].word as usize..ends[number + 1].word as usize];
         let hashes_from = |number: usize| &letter_hashes[ends[number].word as usize..];
-        // The rows of the first model were prefetched when the group was loaded.
+        // The first model's cache was prepared when the group was loaded.
         if model > 0 {
             cache.prepare();
-            let all_words = numbers.iter().flat_map(|&number| words_of(number));
-            all_words.for_each(|word| cache.entries().prefetch(word.hash));
         }
 
         // The first pass gives up on a message at its first miss. That keeps calls out of the loop,

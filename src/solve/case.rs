@@ -32,6 +32,8 @@ pub struct Case<'c> {
     pub plan: Option<&'c Plan>,
     pub known: Known<'c>,
     pub needs: Needs,
+    /// How many of the message's letter pairs are odd under its first key, if those were counted.
+    pub odd_count: Option<u8>,
     /// Whether the message may be written with spans.
     pub may_take_spans: bool,
     /// The costs of all languages. The message's prior starts with only the likelier languages.
@@ -108,7 +110,13 @@ impl Solver<'_> {
         let shift = case.first.key.shift;
         let is_searched = case.needs.is_searched;
         let coded_spans = if self.config.is_beyond_caesar {
-            self.proposer.coded_spans(case.text, case.first.key, &case.known, &prior)
+            self.proposer.coded_spans(
+                case.text,
+                case.first.key,
+                case.odd_count,
+                &case.known,
+                &prior,
+            )
         } else {
             Vec::new()
         };
@@ -174,7 +182,7 @@ impl Solver<'_> {
         // A shifted message among plain messages is worth a closer look.
         let chosen = decision.choice.map(|number| self.proposer.candidates.list[number].key);
         let is_shifted = chosen.is_some_and(|key| key.shift != 0 && !key.is_planned);
-        if is_shifted && !case.needs.is_searched && terms.prior.of_shift(Key::default()) > 0.5 {
+        if is_shifted && !case.needs.is_searched && terms.prior.is_among_plain() {
             let spans = case.may_take_spans;
             terms.scope = Scope { stretches: spans, holes: spans, symbols: true };
             decision = self.weigh(case, terms);

@@ -7,7 +7,7 @@
 
 use super::cascade::is_prose;
 use super::case::Case;
-use super::context::{Context, Group, Member, Sequence, is_in_opening};
+use super::context::{Context, Group, Member, Sequence};
 use super::findings::Findings;
 use super::neighbourhood::Neighbourhood;
 use super::outlook::{Outlook, OutlookRange};
@@ -79,10 +79,10 @@ fn with_likely_languages<'o>(
     config: &Config,
     outlooks: &[OutlookRange<'o>],
 ) -> Vec<OutlookRange<'o>> {
-    let expected = config.languages.expected_models().len();
+    let always_read = config.languages.always_read();
     let mut narrowed = outlooks.to_vec();
     for OutlookRange { outlook, .. } in &mut narrowed {
-        outlook.languages = outlook.languages.up_to(DEAREST_LANGUAGE, expected);
+        outlook.languages = outlook.languages.up_to(DEAREST_LANGUAGE, always_read);
     }
     narrowed
 }
@@ -107,14 +107,13 @@ impl Solver<'_> {
         reliance: Reliance,
         solution: &mut Solution,
     ) {
-        let Solution { verdicts, context, findings, pooled, keeps_whole } = solution;
+        let Solution { verdicts, context, findings, pooled, keeps_whole, .. } = solution;
         if std::mem::replace(&mut verdicts.is_final, true) {
             return;
         }
         let config = self.config;
         let given = pooled.as_ref().map_or(&config.given[..], std::slice::from_ref);
-        let opening = messages
-            .partition_point(|message| is_in_opening(context.offset + u64::from(message.start)));
+        let opening = context.count_in_opening(messages);
         // The sample of the whole opening is there only if the batch has waited for later messages.
         let awaited = if reliance == Reliance::BothSides { opening } else { 0 };
         let full_outlooks =
@@ -168,9 +167,8 @@ impl Solver<'_> {
         let is_alone = reliance == Reliance::Alone || group.id.is_none();
         sequence.load(context, group, is_alone);
         let mut questioned = &sequence.questioned[..];
-        // A group's messages are in the order of the batch, so these places only move forward.
+        // A group's messages are in the order of the batch, so this place only moves forward.
         let mut outlook_place = 0;
-        let mut lanes_hint = 0;
         while let Some(Visit { number, is_questioned }) = next_visit(group, &mut questioned, needy)
         {
             let index = context.message(group.members.start + number);
@@ -209,7 +207,7 @@ impl Solver<'_> {
             };
             let prior = Prior::new(&neighbourhood, *outlook);
 
-            let mut known = batch.findings.known(index, &mut lanes_hint);
+            let mut known = batch.findings.known(index);
             if self.config.is_beyond_caesar && needs.is_open {
                 known.borrowed = sequence.recipes(member, &neighbourhood);
             }
@@ -219,6 +217,7 @@ impl Solver<'_> {
                 plan: verdicts.plan(index),
                 known,
                 needs,
+                odd_count: self.triage.suspects.odd_counts.get(index).copied().flatten(),
                 may_take_spans: batch.may_take_spans,
                 all_languages: &batch.full_outlooks[outlook_place].outlook.languages,
             };

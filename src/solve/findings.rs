@@ -1,6 +1,8 @@
 //! What the first pass over a batch keeps for the decisions of the second pass, so that few
 //! messages are scored twice.
 
+use std::hint::select_unpredictable;
+
 use super::candidate::{Candidate, Candidates};
 use super::odds::odds;
 use super::prior::Prior;
@@ -127,6 +129,8 @@ pub struct Findings {
     /// Entries past `lane_count` mean nothing.
     lanes: Vec<Lanes>,
     lane_count: usize,
+    /// For each message that has lanes: their place in `lanes`. Other entries mean nothing.
+    lane_places: Vec<u32>,
     /// The shifts of the messages that have no lanes.
     pub shifts: Vec<(u32, Candidates)>,
     /// The other ciphers and layers of the messages that were searched for those.
@@ -163,8 +167,9 @@ impl Findings {
             || self.uneven.binary_search(&(message as u32)).is_ok()
     }
 
-    /// Makes room for the lanes of `more` messages.
-    pub fn reserve(&mut self, more: usize) {
+    /// Makes room for the lanes of `more` messages, out of a batch of `messages`.
+    pub fn reserve(&mut self, more: usize, messages: usize) {
+        self.lane_places.resize(self.lane_places.len().max(messages), 0);
         self.lanes.resize(self.lanes.len().max(self.lane_count + more + 2), Lanes::default());
     }
 
@@ -173,16 +178,16 @@ impl Findings {
     #[inline(always)]
     pub fn keep(&mut self, lanes: Lanes, wanted: bool) {
         self.lanes[self.lane_count] = lanes;
+        let place = &mut self.lane_places[lanes.message as usize];
+        *place = select_unpredictable(wanted, self.lane_count as u32, *place);
         self.lane_count += usize::from(wanted);
     }
 
-    /// What has been kept of `message`. `hint` is the place after the lanes that were found last,
-    /// or 0. It spares a search when messages are asked for in order.
+    /// What has been kept of `message`.
     #[inline]
-    pub fn known(&self, message: usize, hint: &mut usize) -> Known<'_> {
-        let lanes = self.lanes(message, hint);
+    pub fn known(&self, message: usize) -> Known<'_> {
         Known {
-            lanes,
+            lanes: self.lanes(message),
             shifts: entry(&self.shifts, message),
             recipes: entry(&self.recipes, message),
             borrowed: [None; 2],
@@ -190,15 +195,10 @@ impl Findings {
         }
     }
 
-    /// The lanes of `message`. The place `hint` is tried before any search, and is moved past the
-    /// lanes that are found.
+    /// The lanes of `message`, if they were kept.
     #[inline]
-    fn lanes(&self, message: usize, hint: &mut usize) -> Option<&Lanes> {
-        let lanes = &self.lanes[..self.lane_count];
-        if lanes.get(*hint).is_none_or(|next| next.message as usize != message) {
-            *hint = lanes.binary_search_by_key(&(message as u32), |kept| kept.message).ok()?;
-        }
-        *hint += 1;
-        Some(&lanes[*hint - 1])
+    fn lanes(&self, message: usize) -> Option<&Lanes> {
+        let place = *self.lane_places.get(message)? as usize;
+        self.lanes[..self.lane_count].get(place).filter(|kept| kept.message as usize == message)
     }
 }

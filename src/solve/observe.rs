@@ -19,9 +19,10 @@ use super::spans::has_markup;
 use super::verdict::{Detail, Standing, Text, Texts, Verdict};
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
 use crate::tuning::context::{
-    ALWAYS_READ_BYTES, LEAST_HIDDENNESS, MOST_FOR_ONE_NAME, OBSERVED, SAMPLED_BYTES,
-    SETTLED_HIDDENNESS, UNEXPECTED_SPAN,
+    ALWAYS_READ_BYTES, LEAST_HIDDENNESS, MOST_FOR_ONE_NAME, MOST_ODD_PAIRS, OBSERVED,
+    SAMPLED_BYTES, SAMPLED_SPAN, WEAK_HIDDENNESS,
 };
+use crate::tuning::doubt::FEWEST_FOREIGN;
 use crate::tuning::pairs::ENOUGH;
 
 /// How much of its message `candidate` says is shifted.
@@ -59,45 +60,88 @@ fn markup_odds(decision: &Decision, candidates: &Candidates) -> i8 {
     }
 }
 
+/// Whether the `first` verdict on `text` is clear, and the text shows no sign of anything else.
+fn may_be_ordinary(text: &[u8], first: Verdict) -> bool {
+    let shift = first.key.shift;
+    let looks_odd = || has_markup(text) || looks_symbol_shifted(text, shift);
+    first.standing == Standing::Sure
+        && !(LEAST_HIDDENNESS + 1..WEAK_HIDDENNESS).contains(&first.hiddenness.into())
+        && text.is_ascii()
+        && (shift == 0 || !looks_odd())
+}
+
 impl<'a> Solver<'a> {
     /// Takes the sample of a batch that has its first verdicts. `messages` say where the `texts`
     /// lie in the batch.
     pub fn sample(&mut self, texts: Texts, messages: &[Message], solution: &mut Solution) {
         let offset = solution.context.offset;
+        let start_of = |index: usize| offset + u64::from(messages[index].start);
+        let verdicts = &solution.verdicts.list;
         let may_be_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-        for index in sampled(messages, offset) {
-            let text = texts.get(index);
-            let is_blank = solution.verdicts.list[index].standing == Standing::Blank;
-            if is_blank && !text.iter().any(may_be_letter) {
-                continue;
-            }
-            let start_of_text = texts.text(index).opening(cut_at_a_gap(text, SAMPLED_BYTES));
-            let start = offset + u64::from(messages[index].start);
-            let mut observation = Observation::unsure(index, is_in_opening(start));
+        let mut numbers = sampled(messages, offset);
+        numbers.retain(|&index| {
+            verdicts[index].standing != Standing::Blank
+                || texts.get(index).iter().any(may_be_letter)
+        });
+        let always_read = numbers.partition_point(|&index| start_of(index) < ALWAYS_READ_BYTES);
+        let are_ordinary = self.find_ordinary(texts, verdicts, &numbers, always_read);
+        for (index, is_ordinary) in numbers.into_iter().zip(are_ordinary) {
+            let mut observation = Observation::unsure(index, is_in_opening(start_of(index)));
             let first = solution.verdicts.list[index];
-            if start >= ALWAYS_READ_BYTES && self.is_ordinary(texts, index, first) {
+            if is_ordinary {
                 observation.extent =
                     if first.key.shift == 0 { Extent::Plain } else { Extent::Whole };
-                observation.lang = Some(first.lang);
+                observation.lang = (texts.get(index).len() >= FEWEST_FOREIGN).then_some(first.lang);
             } else {
-                self.observe(start_of_text, solution, &mut observation);
+                let len = cut_at_a_gap(texts.get(index), SAMPLED_BYTES);
+                self.observe(texts.text(index).opening(len), solution, &mut observation);
             }
             solution.context.observations.push(observation);
         }
     }
 
-    /// Whether message `index` shows at a glance that its `first` verdict is all there is to it. Most
-    /// messages do, which keeps a folder of small files quick although each file has its own sample.
-    fn is_ordinary(&mut self, texts: Texts, index: usize, first: Verdict) -> bool {
-        let text = texts.get(index);
-        let shift = first.key.shift;
-        let is_settled = first.standing == Standing::Sure
-            && !(LEAST_HIDDENNESS + 1..SETTLED_HIDDENNESS).contains(&first.hiddenness.into())
-            && text.is_ascii();
-        let looks_odd = || has_markup(text) || looks_symbol_shifted(text, shift);
-        is_settled
-            && self.triage.suspects.odd_count(texts, index, first).is_some_and(|odd| odd <= 1)
-            && (shift == 0 || !looks_odd())
+    /// For each of the messages with these `numbers`: whether its first verdict is all there is to it.
+    /// That is so for most messages, which keeps a folder of small files quick although each file has
+    /// its own sample. Usual letter pairs are proof enough, except in the first `always_read` messages.
+    fn find_ordinary(
+        &mut self,
+        texts: Texts,
+        verdicts: &[Verdict],
+        numbers: &[usize],
+        always_read: usize,
+    ) -> Vec<bool> {
+        let suspects = &mut self.triage.suspects;
+        let odd_counts = suspects.count_odd_pairs(texts, verdicts, numbers.iter().copied());
+        let mut are_ordinary = vec![false; numbers.len()];
+        let mut to_read = Vec::with_capacity(numbers.len());
+        for (place, (&index, odd_count)) in numbers.iter().zip(odd_counts).enumerate() {
+            let text = texts.get(index);
+            if !may_be_ordinary(text, verdicts[index]) {
+                continue;
+            } else if text.len() < FEWEST_FOREIGN {
+                // So short a message shows neither a language nor a span.
+                are_ordinary[place] = true;
+            } else if let Some(odd) = odd_count {
+                are_ordinary[place] = odd <= MOST_ODD_PAIRS && place >= always_read;
+                to_read.extend(
+                    (!are_ordinary[place] && verdicts[index].lang == 0).then_some(index as u32),
+                );
+            }
+        }
+        let scorer = &mut self.proposer.scorer;
+        suspects.read_openings(
+            scorer,
+            texts,
+            verdicts,
+            &to_read,
+            SAMPLED_BYTES,
+            |index, opening| {
+                let has_no_span = |gain: u8| Eighths::from(gain) < SAMPLED_SPAN;
+                let place = numbers.partition_point(|&number| number < index);
+                are_ordinary[place] = opening.is_fluent() && has_no_span(opening.rival_gain());
+            },
+        );
+        are_ordinary
     }
 
     /// Fills in what `text` shows by its own evidence. `observation` names the message, and starts
@@ -111,7 +155,7 @@ impl<'a> Solver<'a> {
             }
             return;
         }
-        if solution.findings.known(observation.message, &mut 0).is_encoded()
+        if solution.findings.known(observation.message).is_encoded()
             || !self.config.has_shifts(&self.config.given)
         {
             return;
@@ -158,6 +202,6 @@ impl<'a> Solver<'a> {
     fn may_be_partly_shifted(&mut self, text: &[u8], best: &Candidate) -> bool {
         let scorer = &mut self.proposer.scorer;
         let gain = self.triage.suspects.rival_gain(scorer, text, best.key, best.lang);
-        Eighths::from(gain) >= UNEXPECTED_SPAN * 3 / 4 || (best.key.shift != 0 && has_markup(text))
+        Eighths::from(gain) >= SAMPLED_SPAN || (best.key.shift != 0 && has_markup(text))
     }
 }

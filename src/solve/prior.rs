@@ -34,6 +34,8 @@ pub struct Prior<'a> {
     all_hidden: f32,
     /// What the chance of other ciphers and layers is multiplied by.
     recipe_factor: f32,
+    /// Whether the last two sure messages before this one were both hidden.
+    follows_hidden: bool,
     pub outlook: Outlook<'a>,
 }
 
@@ -83,6 +85,7 @@ impl<'a> Prior<'a> {
             famous_share: if all_hidden > 0.9 { 0.0 } else { FAMOUS_SHARE },
             all_hidden,
             recipe_factor,
+            follows_hidden: neighbourhood.before.iter().all(|&near| key_of(near) != Key::default()),
             outlook,
         }
     }
@@ -90,6 +93,13 @@ impl<'a> Prior<'a> {
     /// The prior of a message that has no neighbours.
     pub fn alone(outlook: Outlook<'a>) -> Self {
         Self::new(&Neighbourhood::default(), outlook)
+    }
+
+    /// Whether the message lies among plain ones. Hidden lines of a program say little for being
+    /// hidden, so a high chance of plain text is not enough.
+    #[inline]
+    pub fn is_among_plain(&self) -> bool {
+        self.of_shift(Key::default()) > 0.5 && !self.follows_hidden
     }
 
     /// Whether other ciphers are likely enough to be sought in a text that shows no sign of one.

@@ -4,16 +4,17 @@
 //! which are measured against those shifts.
 
 use super::candidate::{Candidates, Kind};
-use super::cascade::{Cascade, Request, Rescorer};
-use super::findings::Known;
+use super::cascade::{Cascade, Request, Rescorer, is_unrivalled};
+use super::findings::{Known, Lanes};
 use super::other_ciphers::{Search, leaves_no_spans, looks_symbol_shifted};
 use super::prior::Prior;
-use super::spans::{self, CodedSpan, SpanContext, SpanProposer};
+use super::spans::{self, CodedSpan, SpanContext, SpanProposer, WholeMessage};
 use super::verdict::{Detail, Text};
 use crate::config::Config;
 use crate::options::Cipher;
 use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
+use crate::tuning::signs::FEWEST_ODD_PAIRS;
 
 /// Which candidates are wanted besides the shifts of the whole message and the known recipes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -55,13 +56,18 @@ impl<'a> Proposer<'a> {
     pub fn propose_shifts(&mut self, text: &[u8], known: &Known, prior: &Prior) {
         let Self { config, scorer, cascade, candidates, .. } = self;
         let languages = prior.outlook.languages;
-        let is_same_language = languages == cascade.expected_languages
-            && config.languages.expected_models().len() == 1;
+        let expects_one = config.languages.expected_models().len() == 1;
+        let is_same_language = expects_one && languages == cascade.expected_languages;
+        let still_hold = |lanes: &Lanes| {
+            is_same_language
+                || known.is_encoded()
+                || (expects_one && is_unrivalled(lanes.score.into(), text, &languages))
+        };
         match *known {
             Known { recipes: Some(all), .. } if !config.has_shifts(prior.outlook.given) => {
                 all.copy_shifts_to(candidates)
             }
-            Known { lanes: Some(lanes), .. } if is_same_language || known.is_encoded() => {
+            Known { lanes: Some(lanes), .. } if still_hold(lanes) => {
                 cascade.propose_lanes(
                     lanes,
                     &cascade.expected_languages,
@@ -96,11 +102,12 @@ impl<'a> Proposer<'a> {
     }
 
     /// The stretches of `message` that are under other ciphers or codings, if those are searched
-    /// for. `key` is the message's best key as a whole.
+    /// for. `key` is the message's best key as a whole, under which it has `odd_count` odd pairs.
     pub fn coded_spans(
         &mut self,
         message: Text,
         key: Key,
+        odd_count: Option<u8>,
         known: &Known,
         prior: &Prior,
     ) -> Vec<CodedSpan> {
@@ -113,7 +120,13 @@ impl<'a> Proposer<'a> {
         }
         let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
         search.is_sparing = !prior.expects_recipes() && !search.is_narrow();
-        let mut coded = spans::find_coded(&mut search, message, key, &prior.outlook.languages);
+        let languages = &prior.outlook.languages;
+        let has_few_odd_pairs = odd_count.is_some_and(|odd| odd < FEWEST_ODD_PAIRS);
+        let mut coded = spans::find_coded(
+            &mut search,
+            message,
+            WholeMessage { key, languages, has_few_odd_pairs },
+        );
         // A recipe for the whole message takes its escapes off wherever they stand.
         coded.retain(|part| !(whole.only_unescapes() && part.span.recipe == whole));
         // A lone stretch that is as good as the whole message has been proposed as that.

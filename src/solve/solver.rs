@@ -9,7 +9,9 @@ use super::cascade::{FirstPass, Request, first_verdict};
 use super::context::{Context, Sequence};
 use super::counting::Counting;
 use super::findings::{Findings, Known};
-use super::other_ciphers::{Filter, Search, is_sealed, looks_like_a_code, shows_layer, signs};
+use super::other_ciphers::{
+    Doubted, Filter, Search, is_sealed, looks_like_a_code, shows_layer, signs,
+};
 use super::outlook::Outlook;
 use super::prior::Prior;
 use super::proposer::Proposer;
@@ -30,6 +32,8 @@ pub struct Solution {
     pub(super) pooled: Option<Rule>,
     /// Whether each message has one key as a whole, as a block of a programming judge's input has.
     pub keeps_whole: bool,
+    /// How many of the first messages lie in the opening of their input, or have no neighbours.
+    pub with_little_context: usize,
 }
 
 impl Solution {
@@ -37,6 +41,7 @@ impl Solution {
     pub fn clear(&mut self) {
         self.verdicts.fill(0, Verdict::default());
         self.context.clear();
+        self.with_little_context = usize::MAX;
     }
 }
 
@@ -73,6 +78,7 @@ impl<'a> Solver<'a> {
         let config = self.config;
         let Solution { verdicts, findings, context, .. } = solution;
         let count = texts.messages.len();
+        let always_read = solution.with_little_context;
         findings.clear();
         context.clear();
         solution.pooled = pooled.map(|answer| answer.verdict.recipe(answer.plan.as_ref()).rule);
@@ -98,7 +104,7 @@ impl<'a> Solver<'a> {
             counting.solve(&mut self.proposer, texts, self.detail, verdicts);
         } else {
             if config.has_shifts(given) {
-                let pass = FirstPass { verdicts, findings, detail: self.detail };
+                let pass = FirstPass { verdicts, findings, detail: self.detail, always_read };
                 self.proposer.cascade.settle(&mut self.proposer.scorer, texts, pass);
             } else {
                 verdicts.fill(count, Verdict::blank(config));
@@ -153,16 +159,19 @@ impl<'a> Solver<'a> {
             Verdict { standing: Standing::Unexplained, confidence: 0, ..Verdict::blank(config) };
         let is_sparing = has_shifts && !is_narrow;
         let rows = proposer.scorer.rows.as_mut().filter(|_| has_shifts && given.is_empty());
-        for &index in filter.open(rows, is_narrow, texts, &verdicts.list) {
+        for &Doubted { index, has_strong_words } in
+            filter.open(rows, is_narrow, texts, &verdicts.list)
+        {
             let text = texts.get(index);
             let is_sealed = is_sealed(text);
             let is_code = is_sealed || looks_like_a_code(text);
-            if is_sparing && !signs::may_be_ciphertext(text) && !is_code && !shows_layer(text) {
+            let has_signs = || signs::may_be_ciphertext(text) || is_code || shows_layer(text);
+            if has_strong_words || (is_sparing && !has_signs()) {
                 findings.unsearched.push(index as u32);
                 continue;
             }
             let mut candidates = if has_shifts {
-                first_pass_shifts(config, proposer, text, findings.known(index, &mut 0), &prior)
+                first_pass_shifts(config, proposer, text, findings.known(index), &prior)
             } else {
                 Candidates::default()
             };

@@ -4,18 +4,40 @@
 //! the *rival gain*: the most that any stretch of words gains under another shift than the
 //! message's own, in eighths of a bit up to 255.
 
+use super::cascade::is_fluent;
 use super::verdict::{Texts, Verdict};
-use crate::base::{Eighths, Message, text::cut_at_a_gap};
+use crate::base::{Message, text::cut_at_a_gap};
 use crate::config::Config;
 use crate::kernel::{OddPairs, PairCounts, Shifted};
 use crate::recipe::Key;
-use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scorer, Scores, WordTable, first_odd_pairs};
+use crate::score::{
+    GROUP, LONGEST_TEXT, Oddness, Scorer, Scores, WordRows, WordTable, first_odd_pairs,
+};
 use crate::tuning::doubt::FEWEST_LETTERS;
-use crate::tuning::pairs::ENOUGH;
-use crate::tuning::spans::FLUENT_BYTE;
 
-/// The number of bytes at the start of a message whose words show its language.
-const TELLING_BYTES: usize = 96;
+/// The opening of a message, as word rows have read it in the first language.
+pub struct ReadOpening<'r, 'a> {
+    /// This is `None` if the run has no word rows, so that nothing was read.
+    rows: Option<&'r mut WordRows<'a>>,
+    /// The place of the opening in the group that `rows` hold.
+    place: usize,
+    scores: &'r Scores,
+    /// The shift of the message's first verdict.
+    shift: u8,
+    text: &'r [u8],
+}
+
+impl ReadOpening<'_, '_> {
+    /// Whether the message's shift is the best one for the words, and makes them fluent.
+    pub fn is_fluent(&self) -> bool {
+        self.scores.best == self.shift && is_fluent(self.scores.score.into(), self.text)
+    }
+
+    pub fn rival_gain(&mut self) -> u8 {
+        let rows = self.rows.as_mut();
+        rows.and_then(|rows| rows.best_rival_gain(0, self.place, self.shift)).unwrap_or(0)
+    }
+}
 
 pub struct Suspects<'a> {
     config: &'a Config,
@@ -47,26 +69,24 @@ impl<'a> Suspects<'a> {
 
     /// Fills in `odd_counts`. Nearly every message with a shifted stretch has an odd pair.
     pub fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
-        let mut counts = std::mem::take(&mut self.odd_counts);
-        counts.resize(texts.messages.len(), None);
-        self.count_odd_pairs(texts, verdicts, &mut counts);
-        self.odd_counts = counts;
+        self.odd_counts = self.count_odd_pairs(texts, verdicts, 0..texts.messages.len());
     }
 
-    /// The entry that a scan would give message `index`, which has this `verdict`.
-    pub fn odd_count(&mut self, texts: Texts, index: usize, verdict: Verdict) -> Option<u8> {
-        let mut counts = [None];
-        let alone = Texts { messages: &texts.messages[index..=index], ..texts };
-        self.count_odd_pairs(alone, &[verdict], &mut counts);
-        counts[0]
-    }
-
-    /// Writes one of `counts` for each of `texts`, under the key and language of its verdict.
-    fn count_odd_pairs(&mut self, texts: Texts, verdicts: &[Verdict], counts: &mut [Option<u8>]) {
+    /// The entries of `odd_counts` for the messages with these `numbers`, under the key and language
+    /// of their `verdicts`.
+    pub fn count_odd_pairs(
+        &mut self,
+        texts: Texts,
+        verdicts: &[Verdict],
+        numbers: impl ExactSizeIterator<Item = usize>,
+    ) -> Vec<Option<u8>> {
+        let mut counts = vec![None; numbers.len()];
         let odd_pairs = self
             .odd_pairs
             .get_or_insert_with(|| first_odd_pairs(&self.config.languages, Oddness::TELLING));
-        let shifted = texts.messages.iter().zip(verdicts).map(|(message, verdict)| {
+        let shifted = numbers.map(|number| {
+            let message = texts.messages[number];
+            let verdict = verdicts[number];
             let pairs =
                 odd_pairs.get(usize::from(verdict.lang)).filter(|_| verdict.key.is_usual())?;
             Some(Shifted {
@@ -80,7 +100,8 @@ impl<'a> Suspects<'a> {
             ((counts.letters >= FEWEST_LETTERS) & counts.has_space)
                 .then_some(counts.odd.min(255) as u8)
         };
-        self.config.kernel.count_pairs(texts.bytes, shifted, odd_count, counts);
+        self.config.kernel.count_pairs(texts.bytes, shifted, odd_count, &mut counts);
+        counts
     }
 
     /// The rival gain of one `text`, which is taken to have this `key` and language.
@@ -118,37 +139,39 @@ impl<'a> Suspects<'a> {
         }
     }
 
-    /// Calls `each` with those of `numbers` whose messages do not open with fluent words of the first
-    /// language under their keys. Letter pairs alone cannot tell such a message from one in a kindred
-    /// language.
-    pub fn each_not_fluent(
+    /// Reads up to `most` bytes of the messages with these `numbers` in the first language. `each` is
+    /// called with each number and what was read.
+    pub fn read_openings(
         &self,
         scorer: &mut Scorer,
         texts: Texts,
         verdicts: &[Verdict],
         numbers: &[u32],
-        mut each: impl FnMut(usize),
+        most: usize,
+        mut each: impl FnMut(usize, &mut ReadOpening),
     ) {
-        let Some(rows) = &mut scorer.rows else {
-            return numbers.iter().for_each(|&number| each(number as usize));
-        };
         let places: [usize; GROUP] = std::array::from_fn(|place| place);
         let mut openings = [Message::default(); GROUP];
         let mut scores = [Scores::default(); GROUP];
         for group in numbers.chunks(GROUP) {
             for (opening, &number) in openings.iter_mut().zip(group) {
                 let start = texts.messages[number as usize].start as usize;
-                let len = cut_at_a_gap(texts.get(number as usize), TELLING_BYTES);
+                let len = cut_at_a_gap(texts.get(number as usize), most.min(LONGEST_TEXT));
                 *opening = Message::new(start..start + len, 0);
             }
-            rows.load(texts.bytes, &openings[..group.len()]);
-            rows.score(0, &places[..group.len()], &mut scores);
-            for ((&number, opening), scores) in group.iter().zip(&openings).zip(&scores) {
-                let fluent = ENOUGH + FLUENT_BYTE * opening.len() as Eighths;
-                let is_best = scores.best == verdicts[number as usize].key.shift;
-                if !is_best || Eighths::from(scores.score) < fluent {
-                    each(number as usize);
-                }
+            if let Some(rows) = &mut scorer.rows {
+                rows.load(texts.bytes, &openings[..group.len()]);
+                rows.score(0, &places[..group.len()], &mut scores);
+            }
+            for (place, &number) in group.iter().enumerate() {
+                let mut opening = ReadOpening {
+                    rows: scorer.rows.as_mut(),
+                    place,
+                    scores: &scores[place],
+                    shift: verdicts[number as usize].key.shift,
+                    text: &texts.bytes[openings[place].range()],
+                };
+                each(number as usize, &mut opening);
             }
         }
     }

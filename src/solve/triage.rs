@@ -17,6 +17,9 @@ use crate::tuning::context::{DEAREST_LANGUAGE, UNEXPECTED_SPAN};
 use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
 use crate::tuning::spans::{DEAR_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
 
+/// The number of bytes at the start of a message whose words show its language.
+const TELLING_BYTES: usize = 64;
+
 /// What the second pass is to do about one message. Most messages need nothing.
 // The layout is that of one 32-bit lane, so that vector code can scan a list of these.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -64,6 +67,7 @@ struct Expectation {
     span_cost: Eighths,
     has_other_languages: bool,
     is_sampled: bool,
+    is_alone: bool,
 }
 
 pub struct Triage<'a> {
@@ -90,6 +94,7 @@ impl<'a> Triage<'a> {
     /// Fills in [`needs`](Self::needs) for the batch `input`.
     pub fn assess(&mut self, scorer: &mut Scorer, input: TriageInput) {
         let is_full = self.detail == Detail::Full;
+        self.suspects.odd_counts.clear();
         self.needs.clear();
         self.needs.resize(input.verdicts.len(), Needs::default());
         self.open_by_findings(input.findings, input.verdicts);
@@ -194,6 +199,14 @@ impl<'a> Triage<'a> {
             needs.is_open |= verdict.standing == Standing::Unsure;
         }
 
+        // The first pass has read all the languages that the user named, however many they are.
+        let languages = &self.config.languages;
+        if languages.always_read() < languages.expected_models().len() {
+            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
+                needs.is_open |= outlook.languages.get(verdict.lang).is_none();
+            }
+        }
+
         // A shift that is not among the given keys cannot stand.
         if !outlook.given.is_empty() {
             for (needs, verdict) in needs.iter_mut().zip(verdicts) {
@@ -232,6 +245,7 @@ impl<'a> Triage<'a> {
             let Verdict { key, lang, standing, .. } = input.verdicts[index];
             let has_own_letters = || {
                 !input.texts.is_ascii
+                    && !input.texts.get(index).is_ascii()
                     && national().any(|family| family.has_own_letters(input.texts.get(index)))
             };
             self.needs[index].is_open |= match key.shift {
@@ -275,22 +289,25 @@ impl<'a> Triage<'a> {
         });
     }
 
-    /// Marks as revisable the messages that may be in another language than the first, although their
-    /// letter pairs are usual in it. Messages that stand alone have no sample to show that.
+    /// Marks as revisable the messages whose opening words may be in another language than the first.
+    /// Messages that stand alone have no sample to show that.
     fn mark_other_languages(&mut self, scorer: &mut Scorer, input: &TriageInput) {
         let is_unvisited = |&index: &usize| {
             let needs = self.needs[index];
-            !(needs.is_open | needs.may_be_revised) && self.suspects.odd_counts[index] == Some(0)
+            !(needs.is_open | needs.may_be_revised) && self.suspects.odd_counts[index].is_some()
         };
         self.measured.clear();
         self.measured.extend((0..self.needs.len()).filter(is_unvisited).map(|index| index as u32));
-        self.suspects.each_not_fluent(
+        let TriageInput { texts, verdicts, .. } = *input;
+        let Self { suspects, measured, needs, .. } = self;
+        suspects.read_openings(
             scorer,
-            input.texts,
-            input.verdicts,
-            &self.measured,
-            |index| {
-                self.needs[index].may_be_revised = true;
+            texts,
+            verdicts,
+            measured,
+            TELLING_BYTES,
+            |index, opening| {
+                needs[index].may_be_revised = !opening.is_fluent();
             },
         );
     }
@@ -306,16 +323,17 @@ impl<'a> Triage<'a> {
                 span_cost: outlook.least_span_cost() - crib_bonus,
                 has_other_languages: outlook.languages.count() > 1,
                 is_sampled: outlook.sampled > 0,
+                is_alone: input.is_alone,
             };
             for index in messages.clone() {
                 let needs = self.needs[index];
-                let has_usual_pairs = self.suspects.odd_counts[index] == Some(0);
+                let odd_count = self.suspects.odd_counts[index];
                 let may_be_revised = (is_full || needs.is_searched)
                     && self.may_be_revised(
                         texts.get(index),
                         verdicts[index],
                         needs,
-                        has_usual_pairs,
+                        odd_count,
                         expectation,
                     );
                 self.needs[index] = Needs { may_be_revised, ..needs };
@@ -331,12 +349,13 @@ impl<'a> Triage<'a> {
         text: &[u8],
         verdict: Verdict,
         needs: Needs,
-        has_usual_pairs: bool,
+        odd_count: Option<u8>,
         expectation: Expectation,
     ) -> bool {
         let config = self.config;
         let is_full = self.detail == Detail::Full;
         let Key { shift, is_planned, .. } = verdict.key;
+        let has_usual_pairs = odd_count == Some(0);
         let span_cost = expectation.span_cost;
         let needed_gain = if shift == 0 { span_cost * 3 / 4 } else { span_cost / 2 };
         let may_have_span = Eighths::from(needs.rival_gain) >= needed_gain;
@@ -345,9 +364,11 @@ impl<'a> Triage<'a> {
             true => ends_in_shifted_stop(text, shift) || opens_with_name(text),
             false => looks_symbol_shifted(text, shift) || has_markup(text),
         };
+        // The words of a message that stands alone are read later, to show its language.
+        let seems_first_language = has_usual_pairs || (expectation.is_alone && odd_count.is_some());
         let may_be_other_language = || {
             expectation.has_other_languages
-                && (!has_usual_pairs
+                && (!seems_first_language
                     || config.languages.expected_models().len() > 1
                     || expectation.is_sampled)
         };

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use crate::base::Message;
+use crate::base::{Eighths, Message};
 use crate::config::Config;
 use crate::recipe::{Key, Plan, Plans, Recipe, Treatment};
+use crate::tuning::context::WEAK_HIDDENNESS;
 
 /// A confidence of one, in the ten-thousandths that confidences are kept in.
 pub const CERTAIN: u16 = 10_000;
@@ -149,6 +150,16 @@ impl Verdict {
     /// The verdict on a message that no key changes: whatever the key, the text is right.
     pub fn blank(config: &Config) -> Self {
         Self { standing: Standing::Blank, ..Self::given(config, 0) }
+    }
+
+    /// Whether a first verdict cannot stand unless the message's neighbours back it. Either its key
+    /// is unclear, or the message is so short that it may be some word under that key by chance.
+    #[inline(always)]
+    pub fn needs_backing(self) -> bool {
+        let is_weakly_hidden = (self.standing == Standing::Sure)
+            & ((self.key.shift != 0) | self.key.is_planned)
+            & (Eighths::from(self.hiddenness) < WEAK_HIDDENNESS);
+        (self.standing == Standing::Unsure) | is_weakly_hidden
     }
 
     /// The key to write the message under, unless it is to stay as it came.

@@ -3,6 +3,7 @@
 //! These codes know nothing beforehand, so no key makes a text cheaper under them. A key wins only
 //! by making language, and not by turning repetition into letters.
 
+use crate::base::text::{is_letter, is_one_of};
 use crate::base::{Eighths, bits};
 use crate::tuning::noise::*;
 use crate::tuning::search::{FEWEST_COINCIDENCES, SHORTEST_DATA};
@@ -13,7 +14,7 @@ pub const LONGEST_DATA: usize = 255;
 /// Whether `byte` is a character of some form of Base64.
 #[inline(always)]
 pub fn is_coded(byte: u8) -> bool {
-    b"+/=-_".iter().fold(byte.is_ascii_alphanumeric(), |found, &sign| found | (byte == sign))
+    is_letter(byte) | byte.is_ascii_digit() | is_one_of(byte, b"+/=-_")
 }
 
 /// Whether `text` is ASCII whose only letters are `a` to `f` and `x`, in either case. Hex digits

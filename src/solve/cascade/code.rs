@@ -21,36 +21,92 @@ pub fn looks_like_code(text: &[u8]) -> bool {
     opening.array_windows().any(is_sign) && opening.contains(&b' ')
 }
 
+// The kinds of byte in a table of hex numbers, as bits.
+const ZERO: u8 = 1;
+const BACKSLASH: u8 = 2;
+/// The letter that stands for `x`.
+const PREFIX: u8 = 4;
+/// A digit, or a letter that stands for one of `a` to `f`.
+const HEX: u8 = 8;
+const DIGIT: u8 = 16;
+/// A letter, or a byte beyond ASCII.
+const LETTER: u8 = 32;
+
+/// For each shift: the kinds of each byte.
+static KINDS: [[u8; 256]; 26] = {
+    let mut all = [[0; 256]; 26];
+    let mut place = 0;
+    while place < 26 * 256 {
+        let shift = (place / 256) as u8;
+        let byte = place as u8;
+        all[place / 256][place % 256] = match byte {
+            b'0' => ZERO | DIGIT | HEX,
+            b'1'..=b'9' => DIGIT | HEX,
+            b'\\' => BACKSLASH,
+            b'a'..=b'z' | b'A'..=b'Z' => match b'a' + (byte % 32 + 25 - shift) % 26 {
+                b'a'..=b'f' => LETTER | HEX,
+                b'x' if byte.is_ascii_lowercase() => LETTER | PREFIX,
+                _ => LETTER,
+            },
+            0x80.. => LETTER,
+            _ => 0,
+        };
+        place += 1;
+    }
+    all
+};
+
+/// The letters of a text that is being tested for being a table of hex numbers.
+#[derive(Default)]
+struct HexCounts {
+    /// How many numbers open with the lead and the prefix.
+    numbers: usize,
+    /// The letters that are hex digits.
+    hex_letters: usize,
+    /// All letters, and all bytes beyond ASCII.
+    letters: usize,
+}
+
+impl HexCounts {
+    /// Counts in `text`, whose numbers would open with `lead` and then `x` under `shift`.
+    fn of(text: &[u8], lead: u8, shift: u8) -> Self {
+        // The kinds that five bytes in a row must have, and must lack, to be a number. An escape with
+        // more than two digits is more likely a plain `\u00a0`.
+        let (needed, barred) = match lead {
+            b'\\' => ([BACKSLASH, PREFIX, HEX, HEX, 0], [0, 0, 0, 0, HEX]),
+            _ => ([0, ZERO, PREFIX, HEX, 0], [LETTER | DIGIT, 0, 0, 0, 0]),
+        };
+        let packed = |kinds: [u8; 5]| kinds.iter().fold(0, |all, &kind| all << 8 | u64::from(kind));
+        let needed = packed(needed);
+        let tested = needed | packed(barred);
+        let kinds = &KINDS[usize::from(shift)];
+        let mut counts = Self::default();
+        let mut last_kinds = 0_u64;
+        for &byte in text {
+            let kind = kinds[usize::from(byte)];
+            last_kinds = last_kinds << 8 | u64::from(kind);
+            counts.numbers += usize::from(last_kinds & tested == needed);
+            counts.hex_letters += usize::from(kind == LETTER | HEX);
+            counts.letters += usize::from(kind >= LETTER);
+        }
+        // The last number may end with the text.
+        counts.numbers += usize::from(last_kinds << 8 & tested == needed);
+        counts
+    }
+}
+
 /// The shift that makes `text` a table of hex numbers, such as `0x1f, 0xa0, 0x7c` or `\x1f\xa0\x7c`, if
 /// one does.
 ///
-/// The letter after the first leading zero or backslash stands for `x`, and so gives the shift. Most
+/// The first letter must follow a zero or a backslash. It stands for `x`, and so gives the shift. Most
 /// of the text's letters must then lie in such numbers.
 pub fn shift_of_hex_table(text: &[u8]) -> Option<u8> {
-    let mut pairs =
-        memchr::memchr2_iter(b'0', b'\\', text).filter_map(|at| text[at..].first_chunk());
-    let &[lead, prefix] = pairs.find(|[_, second]| second.is_ascii_lowercase())?;
-    let shift = (prefix + 26 - b'x') % 26;
-    let is_hex = |byte: &&u8| match byte.is_ascii_alphabetic() {
-        true => ((**byte | 0x20) - b'a' + 26 - shift) % 26 < 6,
-        false => byte.is_ascii_digit(),
+    let first_letter = text.iter().position(u8::is_ascii_alphabetic)?;
+    let &[.., lead @ (b'0' | b'\\'), prefix @ b'a'..=b'z'] = &text[..=first_letter] else {
+        return None;
     };
-    let mut numbers = 0;
-    let mut hex_letters = 0;
-    for at in memchr::memchr_iter(prefix, text).filter(|&at| at > 0 && text[at - 1] == lead) {
-        let rest = &text[at + 1..];
-        let digits = &rest[..rest.iter().take_while(is_hex).count()];
-        let is_number = match lead {
-            // An escape with more digits is more likely a plain `\u00a0`.
-            b'\\' => digits.len() == 2,
-            _ => !digits.is_empty() && (at < 2 || !text[at - 2].is_ascii_alphanumeric()),
-        };
-        if is_number {
-            numbers += 1;
-            hex_letters += digits.iter().filter(|digit| digit.is_ascii_alphabetic()).count();
-        }
-    }
-    let letters = text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count();
+    let shift = (prefix + 26 - b'x') % 26;
+    let HexCounts { numbers, hex_letters, letters } = HexCounts::of(text, lead, shift);
     let other_letters = letters.saturating_sub(numbers + hex_letters);
     // An escaped string has some letters that needed no escape. A table's other letters are words.
     let most_other_letters = if lead == b'\\' { numbers } else { 0 };

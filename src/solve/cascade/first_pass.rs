@@ -1,13 +1,15 @@
 //! The first pass of a batch through the cascade.
 //!
 //! The pair sample looks at every message and settles most. The messages that it leaves open are
-//! read by word rows, a group at a time. Any message that is still open goes to `slow_path.rs`.
+//! read by word rows, a group at a time, unless a glance is enough. Any message that is still open
+//! goes to `slow_path.rs`.
 //!
 //! Which way a message goes is hard to predict, so many conditions here are joined by `&` and `|`,
 //! which do not branch.
 
-use super::code::{looks_like_code, shift_of_hex_table};
-use super::read::{Readings, is_clear, is_exact, is_final};
+use super::code::looks_like_code;
+use super::glance::{Glance, glance};
+use super::read::{Readings, is_clear, is_exact, is_final, needs_no_rescorer};
 use super::sample::{Need, Sampler};
 use super::slow_path::{FirstPass, Route};
 use super::standing::{Leads, by_leads, by_pairs, is_prose};
@@ -17,7 +19,7 @@ use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
 use crate::recipe::Key;
 use crate::score::{GROUP, LONGEST_TEXT, Scorer, noise};
 use crate::solve::verdict::{Detail, Standing, Texts, Verdict};
-use crate::tuning::pairs::{FEWEST_HEX_NUMBERS, LONGEST_DEFERRED};
+use crate::tuning::pairs::LONGEST_DEFERRED;
 use crate::tuning::spans::{FEWEST_UNEVEN_WORDS, FLUENT_BYTE, UNEVEN};
 
 /// A message that its pair sample has left open, once word rows have read its group.
@@ -107,9 +109,11 @@ fn record_words(
         // The letters among figures may be of few kinds, which only a decision will see.
         verdict.confidence = 0;
     }
-    let needs_lanes =
-        (verdict.standing == Standing::Unsure) | (is_full & (verdict.confidence == 0));
-    pass.findings.keep(readings.lanes(place, index), needs_lanes & is_exact(scores));
+    let needs_lanes = verdict.needs_backing()
+        | (index < pass.always_read)
+        | (is_full & (verdict.confidence == 0));
+    let has_usable_lanes = is_exact(scores) || (needs_lanes && looks_like_code(text));
+    pass.findings.keep(readings.lanes(place, index), needs_lanes & has_usable_lanes);
     pass.verdicts.list[index] = verdict;
 
     // A message that scores poorly for its length may be in another language, or have two keys.
@@ -125,7 +129,7 @@ fn record_words(
         pass.findings.uneven.push(index as u32);
         pass.verdicts.list[index].standing = Standing::Unsure;
         // The lanes are needed now, and are kept unless they were kept above.
-        pass.findings.keep(readings.lanes(place, index), !needs_lanes & is_exact(scores));
+        pass.findings.keep(readings.lanes(place, index), !needs_lanes & has_usable_lanes);
     }
 }
 
@@ -196,8 +200,39 @@ impl Cascade<'_> {
             std::array::from_fn(|shift| by_pairs(Key::caesar(0, shift as u8), lang));
         let verdicts = sampler.shifts.iter().map(|&shift| by_shift[usize::from(shift) % LANES]);
         pass.verdicts.list.extend(verdicts);
+        self.answer_at_a_glance(&mut sampler.open, texts, pass);
         sampler.find_unseen(self.config, texts);
-        pass.findings.reserve(sampler.open.len());
+        pass.findings.reserve(sampler.open.len(), texts.messages.len());
+    }
+
+    /// Takes the messages off `open` whose words need not be read, and gives them their verdicts.
+    fn answer_at_a_glance(
+        &self,
+        open: &mut Vec<(u32, PairSample)>,
+        texts: Texts,
+        pass: &mut FirstPass,
+    ) {
+        let blank = Verdict::blank(self.config);
+        let no_leads = Leads { over_rivals: 0, over_noise: 0, plain_gap: 0, hidden_gap: 0 };
+        let seems_plain = by_leads(blank.key, blank.lang, no_leads);
+        open.retain(|&(index, sample)| {
+            let index = index as usize;
+            let text = texts.get(index);
+            pass.verdicts.list[index] = match glance(text, sample) {
+                Some(Glance::Blank) => blank,
+                Some(Glance::HexTable(shift)) => {
+                    Verdict { confidence: 0, ..by_pairs(Key::caesar(0, shift), blank.lang) }
+                }
+                // The pairs of A to Z say nothing of other letters.
+                Some(Glance::SeemsPlain)
+                    if index >= pass.always_read && (texts.is_ascii || text.is_ascii()) =>
+                {
+                    seems_plain
+                }
+                _ => return true,
+            };
+            false
+        });
     }
 
     /// Gives an open `message` its first verdict.
@@ -219,12 +254,7 @@ impl Cascade<'_> {
             // The sample has settled the key, and the words were read only for the confidence.
             let verdict = by_pairs(Key::caesar(0, sample.best), Verdict::blank(self.config).lang);
             pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
-            pass.findings.keep(readings.lanes(place, index), is_answered & is_exact(scores));
-        } else if usize::from(scores.odd_words) >= FEWEST_HEX_NUMBERS
-            && let Some(shift) = shift_of_hex_table(text)
-        {
-            let verdict = by_pairs(Key::caesar(0, shift), Verdict::blank(self.config).lang);
-            pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
+            pass.findings.keep(readings.lanes(place, index), needs_no_rescorer(scores, text));
         } else if is_answered {
             record_words(scorer, readings, message, pass);
         } else if (scores.words > 0) && looks_like_code(text) {
@@ -236,8 +266,6 @@ impl Cascade<'_> {
             pass.verdicts.list[index] =
                 Verdict { standing: Standing::Unsure, confidence: 0, ..verdict };
             pass.findings.unexplained.push(index as u32);
-        } else if text.is_empty() {
-            pass.verdicts.list[index] = Verdict::blank(self.config);
         } else {
             self.settle_slowly(scorer, index, text, route, pass);
         }

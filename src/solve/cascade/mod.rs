@@ -3,6 +3,7 @@
 //! | step | reads | file |
 //! | --- | --- | --- |
 //! | the pair sample | 32 letter pairs of each message, over A to Z | `sample.rs` |
+//! | a glance | the first bytes of a message, to spare most plain lines the next step | `glance.rs` |
 //! | word rows | the words of a short message, under all shifts of A to Z | `read.rs` |
 //! | the screen | all letter pairs, in every alphabet | `screen.rs` |
 //! | the rescorer | the words under the keys that are left, in every way to read them | `rescore.rs` |
@@ -10,12 +11,13 @@
 //! Each step sees only what the step before left open, so that a message costs no more than it
 //! needs. A step settles a key or proposes candidates, and no step decides.
 //!
-//! `first_pass.rs` takes a batch through the first two steps, and `slow_path.rs` takes the messages
+//! `first_pass.rs` takes a batch through the first three steps, and `slow_path.rs` takes the messages
 //! that are left through the last two. `steps.rs` proposes the shifts of a single message, and
 //! `national.rs` adds the shifts over national alphabets, which those steps do not see.
 
 mod code;
 mod first_pass;
+mod glance;
 mod kin;
 mod national;
 mod read;
@@ -26,7 +28,8 @@ mod slow_path;
 mod standing;
 mod steps;
 
-pub use national::is_fluent;
+pub use code::looks_like_code;
+pub use read::{is_fluent, is_unrivalled};
 pub use rescore::{JUDGED_BYTES, Request, Rescorer};
 pub use screen::{PairOutcome, narrow};
 pub use slow_path::FirstPass;

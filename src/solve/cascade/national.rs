@@ -5,6 +5,7 @@
 //! read. Letter pairs pick the alphabet's likely shifts. If there are any, the words are read again
 //! under those shifts and under the common ones together.
 
+use super::read::{is_fluent, is_unrivalled};
 use super::rescore::{JUDGED_BYTES, Request};
 use super::screen::PairOutcome;
 use super::standing::is_prose;
@@ -17,20 +18,15 @@ use crate::score::crib::Finds;
 use crate::score::{Family, KeySet, LanguageCosts, Scorer, ShiftSet};
 use crate::solve::candidate::Candidates;
 use crate::solve::prior::Prior;
-use crate::tuning::context::{EXPECTED_BYTE, UNEXPECTED_LANGUAGE};
+use crate::tuning::context::UNEXPECTED_LANGUAGE;
 use crate::tuning::noise::ENCODED;
-use crate::tuning::pairs::{ENOUGH, FITS, NATIONAL_FITS};
+use crate::tuning::pairs::{FITS, NATIONAL_FITS};
 
 /// The keys of national alphabets that are worth reading as words.
 pub struct NationalKeys {
     keys: KeySet,
     /// The cribs that the text holds under any key of a national alphabet.
     finds: Finds,
-}
-
-/// Whether a `score` of `text` is so good that no other language need be read.
-pub fn is_fluent(score: Eighths, text: &[u8]) -> bool {
-    score >= ENOUGH + EXPECTED_BYTE * text.len().min(JUDGED_BYTES) as Eighths
 }
 
 /// The least cost of any language of `family`, or `None` if texts are read in none of them.
@@ -71,6 +67,7 @@ impl Cascade<'_> {
             let cost = least_cost(family, languages);
             let is_likely = cost.is_some_and(|cost| cost < UNEXPECTED_LANGUAGE);
             let needed_gain = match cost {
+                _ if !is_likely && !all.families[family.script].occurs_in(text) => continue,
                 _ if !family.occurs_in(text) => continue,
                 _ if is_likely && prior.is_some_and(|prior| prior.outlook.has_seen(family)) => {
                     Fine::MIN
@@ -177,6 +174,7 @@ impl Cascade<'_> {
                 || (best.key.shift != 0 && family.has_own_letters(text))
         };
         let is_explained = (is_fluent(best.score, text)
+            || (best.lang == 0 && is_unrivalled(best.score, text, &languages))
             || (best.key == Key::default() && best.score > 0 && text.is_ascii()))
             && !all.national().any(has_national_rival);
         if best.score != ENCODED

@@ -5,14 +5,17 @@
 //! camelCase, or is too long) may read far better in another way, which only the rescorer tries.
 //! The tests here say when a message can do without the rescorer.
 
-use crate::base::{Eighths, Message};
+use super::code::looks_like_code;
+use super::rescore::JUDGED_BYTES;
+use super::standing::is_prose;
+use crate::base::{Eighths, Message, text::is_letter};
 use crate::config::Config;
 use crate::kernel::{LANES, PairSample};
-use crate::model::NumberedModel;
 use crate::model::reading::is_in_groups;
 use crate::score::{Family, GROUP, LanguageCosts, Scores, WordRows};
 use crate::solve::findings::Lanes;
 use crate::solve::verdict::Verdict;
+use crate::tuning::context::{EXPECTED_BYTE, UNEXPECTED_LANGUAGE, UNRIVALLED_LETTER};
 use crate::tuning::doubt::CLEAR;
 use crate::tuning::pairs::*;
 use crate::tuning::spans::FLUENT_BYTE;
@@ -65,9 +68,33 @@ pub fn is_exact(scores: &Scores) -> bool {
     (scores.odd_words == 0) | (Eighths::from(scores.score) >= ENOUGH)
 }
 
+/// Whether a decision on `text` can go by its `scores` alone.
+#[inline]
+pub fn needs_no_rescorer(scores: &Scores, text: &[u8]) -> bool {
+    (is_final(scores, text, None) && is_exact(scores))
+        || (scores.words > 0 && looks_like_code(text))
+}
+
+/// Whether a `score` of `text` is so good that the text is in the language that gave the score.
+pub fn is_fluent(score: Eighths, text: &[u8]) -> bool {
+    score >= ENOUGH + EXPECTED_BYTE * text.len().min(JUDGED_BYTES) as Eighths
+}
+
+/// Whether a `score` of `text` in the first language leaves the other `languages` nothing to win. They
+/// must all be unexpected for that.
+#[inline]
+pub fn is_unrivalled(score: Eighths, text: &[u8], languages: &LanguageCosts) -> bool {
+    let is_dear = |all: bool, &cost: &u8| all & (Eighths::from(cost) >= UNEXPECTED_LANGUAGE);
+    let letters = || text.iter().map(|&byte| Eighths::from(is_letter(byte))).sum::<Eighths>();
+    languages.0[1..].iter().fold(true, is_dear)
+        && text.is_ascii()
+        && (is_fluent(score, text) || score >= UNRIVALLED_LETTER * letters())
+}
+
 /// The scores of a group of messages.
 pub struct Readings<'a> {
     family: &'a Family,
+    is_english_first: bool,
     /// For each message: each shift's score in the language that suits the shift best, less the
     /// cost of that language.
     pub scores: [Scores; GROUP],
@@ -75,13 +102,18 @@ pub struct Readings<'a> {
     pub langs: [[u8; LANES]; GROUP],
     /// Working memory: the places in the group of the messages that are still to be read.
     numbers: Vec<usize>,
+    /// Working memory: the scores in one of the later languages.
+    others: [Scores; GROUP],
 }
 
 impl<'a> Readings<'a> {
     pub fn new(config: &'a Config) -> Self {
         let family = &config.languages.families[0];
         let langs = [[Verdict::blank(config).lang; LANES]; GROUP];
-        Self { family, scores: [Scores::default(); GROUP], langs, numbers: Vec::new() }
+        let is_english_first =
+            family.models.first().is_some_and(|own| own.model.is_built_in_english());
+        let scores = [Scores::default(); GROUP];
+        Self { family, is_english_first, scores, langs, numbers: Vec::new(), others: scores }
     }
 
     /// Reads `texts` of `bytes` in the first language, and then in the other `languages`. A text
@@ -97,7 +129,7 @@ impl<'a> Readings<'a> {
         languages: &LanguageCosts,
         is_language_wanted: bool,
     ) {
-        let Self { family, scores, langs, numbers } = self;
+        let Self { family, is_english_first, scores, langs, numbers, others } = self;
         numbers.clear();
         numbers.extend(0..texts.len());
         rows.load(bytes, texts);
@@ -113,12 +145,25 @@ impl<'a> Readings<'a> {
             in_first.score -= cost;
             let len = texts[number].len() as Eighths;
             let enough = ENOUGH + if is_language_wanted { FLUENT_BYTE * len } else { 0 };
-            in_first.words > 0 && !(is_clear(in_first) && Eighths::from(in_first.score) >= enough)
+            let is_explained = is_clear(in_first) && Eighths::from(in_first.score) >= enough;
+            let text = &bytes[texts[number].range()];
+            // Programs are written in English, and their names spell foreign words only by chance.
+            let is_program = || *is_english_first && looks_like_code(text) && !is_prose(text);
+            in_first.words > 0
+                && !is_explained
+                && !is_unrivalled(in_first.score.into(), text, languages)
+                && !is_program()
         });
-        let mut others = [Scores::default(); GROUP];
-        for (model, &NumberedModel { lang, .. }) in family.models.iter().enumerate().skip(1) {
-            let Some(cost) = languages.get(lang) else { continue };
-            rows.score(model, numbers, &mut others);
+        if numbers.is_empty() {
+            return;
+        }
+        let later_models = family.models.iter().enumerate().skip(1);
+        let later_models = later_models
+            .filter_map(|(model, own)| Some((model, own.lang, languages.get(own.lang)?)));
+        // Each language has its own cache, and the waits for all of them overlap.
+        later_models.clone().for_each(|(model, ..)| rows.prefetch(model, numbers));
+        for (model, lang, cost) in later_models {
+            rows.score(model, numbers, others);
             for &number in &*numbers {
                 others[number].score -= cost as i16;
                 merge(&mut scores[number], &mut langs[number], &others[number], lang);

@@ -244,7 +244,7 @@ impl<'a> Sampler<'a> {
             cribs.suspects(config.kernel, texts.bytes, texts.messages, crib_steps, unseen);
         }
         unseen.retain(|&number| !config.find_cribs(texts.get(number as usize)).is_empty());
-        find_later_alphabets(config.languages.common(), texts, unseen);
+        find_later_alphabets(config, texts, unseen);
         unseen.sort_unstable();
         unseen.dedup();
         if !unseen.is_empty() {
@@ -295,31 +295,27 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Adds to `numbers` the messages of `texts` that have a symbol of any of `families` but the first.
+/// Adds to `numbers` the messages of `texts` that have a symbol of any common family but the first.
 #[inline]
-fn find_later_alphabets(families: &[Family], texts: Texts, numbers: &mut Vec<u32>) {
+fn find_later_alphabets(config: &Config, texts: Texts, numbers: &mut Vec<u32>) {
     let Texts { bytes, messages, is_ascii, .. } = texts;
-    for (place, family) in families.iter().enumerate().skip(1) {
-        // Families whose symbols start with the same bytes share one search.
-        let starts_alike = |other: &&Family| other.starts_symbol == family.starts_symbol;
-        let is_absent = is_ascii && !family.starts_symbol[..128].contains(&true);
-        if is_absent || families[1..place].iter().any(|other| starts_alike(&other)) {
-            continue;
-        }
-        let mut next = 0;
-        while let Some(from) = messages.get(next).map(|message| message.start as usize)
-            && let Some(at) = family.next_opening(&bytes[from..])
-        {
-            let is_before = |message: &&Message| message.end as usize <= from + at;
-            next += messages[next..].iter().take_while(is_before).count();
-            let has_symbols = next < messages.len()
-                && families[place..]
-                    .iter()
-                    .filter(starts_alike)
-                    .any(|alike| alike.occurs_in(texts.get(next)));
-            numbers.extend(has_symbols.then_some(next as u32));
-            next += 1;
-        }
+    let later = &config.languages.common()[1..];
+    // One search serves all the families, since the first bytes of their symbols lie close together.
+    let opening_bytes = || later.iter().flat_map(Family::opening_bytes).copied();
+    let Some((least, most)) = opening_bytes().min().zip(opening_bytes().max()) else { return };
+    if is_ascii && !least.is_ascii() {
+        return;
+    }
+    let mut next = 0;
+    while let Some(from) = messages.get(next).map(|message| message.start as usize)
+        && let Some(at) = config.kernel.find_between(least, most, &bytes[from..])
+    {
+        let is_before = |message: &&Message| message.end as usize <= from + at;
+        next += messages[next..].iter().take_while(is_before).count();
+        let has_symbols =
+            next < messages.len() && later.iter().any(|family| family.occurs_in(texts.get(next)));
+        numbers.extend(has_symbols.then_some(next as u32));
+        next += 1;
     }
 }
 

@@ -24,6 +24,8 @@ pub struct FirstPass<'a> {
     pub findings: &'a mut Findings,
     /// With full detail, the scores of a sure message are kept too, unless they leave no doubt.
     pub detail: Detail,
+    /// How many of the first messages have too little context for their words to be left unread.
+    pub always_read: usize,
 }
 
 /// Where a message goes that its pair sample has left open.
@@ -96,13 +98,6 @@ impl Cascade<'_> {
         pass: &mut FirstPass,
     ) {
         let blank = Verdict::blank(self.config);
-        if matches!(route, Route::WordRows)
-            && text.is_ascii()
-            && !text.iter().any(u8::is_ascii_alphanumeric)
-        {
-            pass.verdicts.list[index] = blank;
-            return;
-        }
         if self.is_encoded(text, route) {
             pass.record_encoded(index, blank);
             return;

@@ -6,7 +6,9 @@ use crate::recipe::Key;
 use crate::solve::candidate::{Candidate, Candidates};
 use crate::solve::verdict::{SUREST, Standing, Verdict};
 use crate::tuning::context::{CHANCE_ODDS, LEAST_HIDDENNESS, MOST_HIDDENNESS, SETTLED_HIDDENNESS};
-use crate::tuning::doubt::{AMONG_SHIFTS, BEYOND_DOUBT, CLEAR, FEWEST_FOREIGN, SURE_OVER_NOISE};
+use crate::tuning::doubt::{
+    AMONG_SHIFTS, BEYOND_DOUBT, CLEAR, FEWEST_FOREIGN, LETTERS_FOR_A_NAME, SURE_OVER_NOISE,
+};
 
 /// The scores of a message that its first verdict depends on.
 pub struct Leads {
@@ -81,5 +83,16 @@ pub fn is_prose(text: &[u8]) -> bool {
     let opening = text[..text.len().min(128)].trim_ascii();
     let letters: u8 =
         opening.iter().map(|byte| u8::from(byte.is_ascii_alphabetic() | !byte.is_ascii())).sum();
-    usize::from(letters) >= FEWEST_FOREIGN.max(opening.len() * 7 / 10) && opening.contains(&b' ')
+    usize::from(letters) >= FEWEST_FOREIGN.max(opening.len() * 7 / 10)
+        && opening.contains(&b' ')
+        && count_signs_of_names(opening) * LETTERS_FOR_A_NAME <= usize::from(letters)
+}
+
+/// How often `opening`, of at most 128 bytes, has a hump, an underscore, a brace or a backslash, as
+/// the names in a program have.
+fn count_signs_of_names(opening: &[u8]) -> usize {
+    let is_sign = |[a, b]: &[u8; 2]| {
+        (a.is_ascii_lowercase() & b.is_ascii_uppercase()) | matches!(b, b'_' | b'{' | b'\\')
+    };
+    opening.array_windows().map(|pair| u8::from(is_sign(pair))).sum::<u8>().into()
 }

@@ -2,7 +2,7 @@
 //! `slow_path.rs` have its methods for a whole batch.
 
 use super::code::shift_of_hex_table;
-use super::read::{Readings, is_exact, is_final};
+use super::read::{Readings, needs_no_rescorer};
 use super::rescore::{Request, Rescorer};
 use super::sample::Sampler;
 use super::screen::{PairOutcome, Screen};
@@ -56,6 +56,12 @@ fn is_long_run(run: &[u8]) -> bool {
     run.len() >= 2 * DRAWN_OUT && run[0].is_ascii_alphabetic()
 }
 
+/// A quick test that nearly every text without a [long run](is_long_run) fails. Any such run covers a
+/// whole one of the parts that are compared.
+fn may_have_long_run(text: &[u8]) -> bool {
+    text.as_chunks::<DRAWN_OUT>().0.iter().any(|part| part[1..] == part[..DRAWN_OUT - 1])
+}
+
 impl<'a> Cascade<'a> {
     pub fn new(config: &'a Config) -> Self {
         let latin = Sampler::new(config)
@@ -104,7 +110,7 @@ impl<'a> Cascade<'a> {
         if let Some(visible) = without_no_width(text) {
             return self.screen_text(&visible);
         }
-        if text.chunk_by(u8::eq).any(is_long_run) {
+        if may_have_long_run(text) && text.chunk_by(u8::eq).any(is_long_run) {
             let runs =
                 text.chunk_by(u8::eq).map(|run| if is_long_run(run) { &run[..1] } else { run });
             return self.screen_text(&runs.collect::<Vec<_>>().concat());
@@ -237,7 +243,6 @@ impl<'a> Cascade<'a> {
         let readings = &mut self.latin.as_mut().filter(|_| is_simple)?.readings;
         let rows = scorer.rows.as_mut()?;
         readings.read(rows, text, &[Message::new(0..text.len(), 0)], languages, true);
-        let scores = &readings.scores[0];
-        (is_final(scores, text, None) && is_exact(scores)).then(|| readings.lanes(0, 0))
+        needs_no_rescorer(&readings.scores[0], text).then(|| readings.lanes(0, 0))
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::sample::{Counts, Observation, Sample};
+use super::sample::{Counts, Observation, Sample, is_in_opening};
 use super::trace::Trace;
 use crate::base::Message;
 use crate::recipe::Recipe;
@@ -129,6 +129,11 @@ impl Context {
         self.opening = Counts::default();
     }
 
+    /// How many of the batch's `messages` lie in the opening of their input.
+    pub fn count_in_opening(&self, messages: &[Message]) -> usize {
+        messages.partition_point(|message| is_in_opening(self.offset + u64::from(message.start)))
+    }
+
     /// The outlooks of the batch's `count` messages, in order. `alone` is the outlook without a
     /// sample.
     ///
@@ -142,13 +147,19 @@ impl Context {
     ) -> Vec<OutlookRange<'a>> {
         let mut sample = self.sample.clone();
         let mut outlooks: Vec<OutlookRange> = Vec::new();
+        let mut last_counts = None;
         // Gives the outlook of `counts` to the messages before `end` that have no outlook yet.
         let mut fill_up_to = |end: usize, counts: &Counts| {
             let start = outlooks.last().map_or(0, |last| last.messages.end);
-            if start < end {
-                outlooks
-                    .push(OutlookRange { messages: start..end, outlook: counts.outlook(alone) });
+            if start >= end {
+                return;
             }
+            match outlooks.last_mut().filter(|_| last_counts == Some(*counts)) {
+                Some(last) => last.messages.end = end,
+                None => outlooks
+                    .push(OutlookRange { messages: start..end, outlook: counts.outlook(alone) }),
+            }
+            last_counts = Some(*counts);
         };
         for observation in &self.observations {
             fill_up_to(observation.message.min(opening), &self.opening);

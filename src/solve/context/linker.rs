@@ -66,8 +66,9 @@ fn waiting(context: &Context, group: &Group, messages: &[Message]) -> Option<Wai
     }
     // After that, only a questioned message does, and only if it lacks two sure ones after it.
     let tail = traces.len().saturating_sub(REACH);
-    let before_tail = [earlier, &traces[tail.saturating_sub(REACH)..tail]].concat();
-    let last_in_tail = Trends::default().questioned(&before_tail, &traces[tail..]).last()?;
+    let around_tail = [earlier, &traces[tail.saturating_sub(REACH)..]].concat();
+    let tail_start = around_tail.len() - (traces.len() - tail);
+    let last_in_tail = Trends::default().questioned(&around_tail, tail_start).last()?;
     let last_questioned = tail + last_in_tail as usize;
     let following = &traces[last_questioned + 1..];
     let sure_after = following.iter().filter(|trace| trace.is_sure()).count();

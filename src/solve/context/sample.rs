@@ -31,11 +31,15 @@ pub fn stride(offset: u64) -> u64 {
 /// message is sampled if it covers a multiple of the stride.
 pub fn sampled(messages: &[Message], origin: u64) -> Vec<usize> {
     let offset = |at: u32| origin + u64::from(at);
-    let mut numbers = Vec::new();
+    let mut numbers = Vec::with_capacity(messages.len().min(REMEMBERED));
     let mut next = 0;
     while let Some(message) = messages.get(next) {
-        let mark = offset(message.start).next_multiple_of(stride(offset(message.start)));
-        next += messages[next..].partition_point(|message| offset(message.end) < mark);
+        // The stride is a power of two.
+        let below_stride = stride(offset(message.start)) - 1;
+        let mark = (offset(message.start) + below_stride) & !below_stride;
+        if offset(message.end) < mark {
+            next += messages[next..].partition_point(|message| offset(message.end) < mark);
+        }
         if messages.get(next).is_some_and(|message| offset(message.start) <= mark) {
             numbers.push(next);
             next += 1;
@@ -81,7 +85,7 @@ impl Observation {
 }
 
 /// What some sampled messages have shown together.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     /// How many messages had each [`Extent`].
     extents: [u16; 5],

@@ -97,8 +97,7 @@ impl Sequence {
         self.end = self.traces.len();
         self.traces.extend(group.after.iter().map(|later| later.trace));
 
-        let (earlier, in_batch) = self.traces[..self.end].split_at(self.first);
-        self.questioned.extend(self.trends.questioned(earlier, in_batch));
+        self.questioned.extend(self.trends.questioned(&self.traces[..self.end], self.first));
     }
 
     /// Whether message `number` is among the first of its group, which have few earlier ones to go
@@ -122,8 +121,7 @@ impl Sequence {
             && hidden <= 1
             && !earlier[REACH - 4..].iter().any(is_hidden);
         let trace = self.traces[place];
-        let is_weak = (trace.is_unsure() || trace.is_weakly_hidden())
-            && Eighths::from(trace.hiddenness) < WEAK_HIDDENNESS;
+        let is_weak = trace.needs_backing() && Eighths::from(trace.hiddenness) < WEAK_HIDDENNESS;
         is_weak && is_plain_stretch
     }
 

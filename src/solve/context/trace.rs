@@ -1,9 +1,7 @@
 //! The little that a message's neighbours can know of it.
 
-use crate::base::Eighths;
 use crate::recipe::Key;
 use crate::solve::verdict::{Standing, Verdict};
-use crate::tuning::context::WEAK_HIDDENNESS;
 
 /// A message's first verdict, cut down to four bytes so that long rows of them are quick to scan.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,10 +10,16 @@ pub struct Trace {
     /// A number for the key: 0 for plain text in any alphabet, [`Trace::RECIPE`] for a key that is
     /// no bare shift, and otherwise the shift in the low byte and the family in the high byte.
     pub key: u16,
-    standing: Standing,
+    /// Some of the bits [`SURE`] and [`NEEDS_BACKING`].
+    flags: u8,
     /// What the message's own words say for its being hidden rather than plain, in half bits.
     pub hiddenness: i8,
 }
+
+/// The message's own evidence for its key is clear.
+const SURE: u8 = 1;
+/// The message's verdict [needs backing](Verdict::needs_backing).
+const NEEDS_BACKING: u8 = 2;
 
 impl Trace {
     /// The number of every key that is no bare shift.
@@ -26,26 +30,33 @@ impl Trace {
     pub(super) fn of(verdict: &Verdict) -> Self {
         let Verdict { key: Key { is_planned, family, shift }, standing, hiddenness, .. } = *verdict;
         let shifted = u16::from_le_bytes([shift, family * u8::from(shift != 0)]);
-        Self { key: shifted | (Self::RECIPE * u16::from(is_planned)), standing, hiddenness }
+        let flags = (SURE * u8::from(standing == Standing::Sure))
+            | (NEEDS_BACKING * u8::from(verdict.needs_backing()));
+        Self { key: shifted | (Self::RECIPE * u16::from(is_planned)), flags, hiddenness }
     }
 
     /// Whether the message's own evidence for its key is clear.
     #[inline(always)]
     pub fn is_sure(self) -> bool {
-        self.standing == Standing::Sure
+        self.flags & SURE != 0
     }
 
     /// Whether the message has a key, but no clear evidence of its own for that key.
     #[inline(always)]
     pub fn is_unsure(self) -> bool {
-        self.standing == Standing::Unsure
+        self.flags == NEEDS_BACKING
     }
 
-    /// Whether the message has a clear key, but too few letters to show that it is hidden at all. A
-    /// short name may be some word under one shift by chance.
+    /// Whether the message's verdict [needs backing](Verdict::needs_backing).
     #[inline(always)]
-    pub fn is_weakly_hidden(self) -> bool {
-        self.is_sure() & (self.key != 0) & (Eighths::from(self.hiddenness) < WEAK_HIDDENNESS)
+    pub fn needs_backing(self) -> bool {
+        self.flags & NEEDS_BACKING != 0
+    }
+
+    /// Whether the message is sure, and needs no backing.
+    #[inline(always)]
+    pub fn stands_alone(self) -> bool {
+        self.flags == SURE
     }
 
     /// The message's key. All keys that are no bare shift give one and the same planned key.

@@ -4,18 +4,22 @@
 //! else if it gives words better than a wrong cipher could. The other messages stay *open*.
 
 use super::content::shows_layer;
-use super::symbols::{has_odd_marks, may_be_symbol_shift};
-use crate::base::{Eighths, Message, text::is_letter};
+use super::symbols::{has_odd_marks, may_be_symbol_shift, wraps_at_z};
+use crate::base::{Eighths, Message, text::cut_at_a_gap, text::has_any, text::is_letter};
 use crate::config::Config;
 use crate::kernel::{LANES, OddPairs, PairCounts, Shifted};
 use crate::options::Cipher;
-use crate::score::noise::may_be_hex;
+use crate::recipe::Key;
+use crate::score::noise::{looks_coded, may_be_hex};
 use crate::score::{GROUP, LONGEST_TEXT, Oddness, Scores, WordRows, first_odd_pairs};
+use crate::solve::cascade::looks_like_code;
 use crate::solve::verdict::{Standing, Texts, Verdict};
 use crate::tuning::search::*;
 
 /// A sure shift is checked on this many of its last bytes.
 const SCANNED_BYTES: usize = 64;
+/// The words of this many bytes show that plain prose has not been transposed.
+const TRANSPOSED_BYTES: usize = 96;
 
 /// What the scan found in a message that is prose under its shift.
 #[derive(Clone, Copy)]
@@ -35,23 +39,43 @@ pub struct Filter<'a> {
     prose: Vec<Option<Prose>>,
     /// Working memory for the results of the scan in one language.
     prose_in_language: Vec<Option<Prose>>,
-    /// The indexes of the messages whose shift no test has let stand so far.
-    open: Vec<usize>,
+    /// The messages whose shift no test has let stand so far.
+    open: Vec<Doubted>,
 }
 
-/// Whether `shift` gives such good words of `text`, by its `scores`, that the shift stands.
-fn has_good_words(text: &[u8], shift: u8, scores: &Scores) -> bool {
+/// A message whose shift does not stand.
+#[derive(Clone, Copy)]
+pub struct Doubted {
+    pub index: usize,
+    /// Whether the shift gives so many words that another cipher is likely only among its like.
+    pub has_strong_words: bool,
+}
+
+/// What the words under a message's shift are good for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Words {
+    Poor,
+    /// The words are far ahead of noise, but a keyword with equal letters might leave as many.
+    Strong,
+    /// The words make the shift stand.
+    Good,
+}
+
+/// How good the words are that `shift` gives of `text`, whose `opening` has these `scores`.
+fn judge_words(text: &[u8], opening: &[u8], shift: u8, scores: &Scores) -> Words {
     let score =
         Eighths::from(scores.score) - Eighths::from(scores.gaps[usize::from(shift) % LANES]);
-    let letters =
-        || text.iter().map(|byte| Eighths::from(byte.is_ascii_alphabetic())).sum::<Eighths>();
-    let is_enough = score >= PLAIN_WORDS
-        && (shift == 0 || score >= (SHIFTED_LETTER * letters()).max(3 * PLAIN_WORDS));
-    scores.words > 0
-        && is_enough
-        && !may_be_hex(text)
-        && !may_be_symbol_shift(text, shift)
-        && !shows_layer(text)
+    let letters = || opening.iter().map(|&byte| Eighths::from(is_letter(byte))).sum::<Eighths>();
+    let words = match score {
+        _ if scores.words == 0 || score < PLAIN_WORDS => return Words::Poor,
+        _ if shift == 0 || score >= (SHIFTED_LETTER * letters()).max(3 * PLAIN_WORDS) => {
+            Words::Good
+        }
+        STRONG.. => Words::Strong,
+        _ => return Words::Poor,
+    };
+    let has_rival = may_be_symbol_shift(text, shift) || shows_layer(text);
+    if has_rival { Words::Poor } else { words }
 }
 
 impl<'a> Filter<'a> {
@@ -125,51 +149,86 @@ impl<'a> Filter<'a> {
             return false;
         }
         let opening = &text[..text.len().min(LONGEST_TEXT)];
-        let is_mixed = |found, [a, b]: &[u8; 2]| {
-            found | (is_letter(*a) & b.is_ascii_digit()) | (a.is_ascii_digit() & is_letter(*b))
+        let is_mixed = |[a, b]: &[u8; 2]| {
+            (is_letter(*a) & b.is_ascii_digit()) | (a.is_ascii_digit() & is_letter(*b))
         };
-        let spaces = opening.iter().filter(|&&byte| byte == b' ').count();
-        opening.array_windows().fold(false, is_mixed) || (spaces + 1) * LONGEST_WORD < opening.len()
+        let has_digit = has_any(opening, |byte| byte.is_ascii_digit());
+        let mixed = if has_digit {
+            opening.array_windows().filter(|pair| is_mixed(pair)).count()
+        } else {
+            0
+        };
+        // A shift that wraps at Z gets few letters right over the longer ring, or else makes many digits.
+        let has_odd_digits = mixed > 0
+            && (mixed * BYTES_FOR_A_MIXED_PAIR >= opening.len()
+                || !wraps_at_z(opening, verdict.key.shift));
+        let spaces = memchr::memchr_iter(b' ', opening).count();
+        has_odd_digits || (spaces + 1) * LONGEST_WORD < opening.len()
     }
 
-    /// Removes from `self.open` the messages whose words make their shift stand.
+    /// The opening of message `index` whose words are read, or nothing if word rows cannot score the
+    /// message's key. Hex and Base64 spell words only by chance, and are not read either.
+    fn part_to_read(&self, texts: Texts, index: usize, key: Key) -> Message {
+        // Plain prose is doubted only for being transposed, which a few words rule out.
+        let is_plain_prose = key.shift == 0 && self.prose[index].is_some();
+        let most = if is_plain_prose { TRANSPOSED_BYTES } else { LONGEST_TEXT };
+        let text = texts.get(index);
+        let has_words = key.is_usual() && !may_be_hex(text) && !looks_coded(text);
+        let len = if has_words { cut_at_a_gap(text, most) } else { 0 };
+        let start = texts.messages[index].start as usize;
+        Message::new(start..start + len, 0)
+    }
+
+    /// Removes from `self.open` the messages whose words make their shift stand, and marks those
+    /// whose words are strong.
     fn close_by_words(&mut self, rows: &mut WordRows, texts: Texts, verdicts: &[Verdict]) {
         let mut open = std::mem::take(&mut self.open);
         let mut kept = 0;
         let mut scores = [Scores::default(); GROUP];
-        // The positions within one group of the messages that are still open.
-        let mut still_open = Vec::new();
+        let mut parts = [Message::default(); GROUP];
+        // The positions within one group of the messages that are read in the next language.
+        let mut to_read = Vec::new();
         for start in (0..open.len()).step_by(GROUP) {
-            let indexes = &open[start..open.len().min(start + GROUP)];
-            // A message that the rows cannot read is replaced by an empty one, and so stays open.
-            let mut group = [Message::default(); GROUP];
-            for (&index, message) in indexes.iter().zip(&mut group) {
-                let is_readable =
-                    texts.messages[index].len() <= LONGEST_TEXT && verdicts[index].key.is_usual();
-                *message = if is_readable { texts.messages[index] } else { *message };
+            let group = &open[start..open.len().min(start + GROUP)];
+            let count = group.len();
+            for (doubted, part) in group.iter().zip(&mut parts) {
+                *part = self.part_to_read(texts, doubted.index, verdicts[doubted.index].key);
             }
-            rows.load(texts.bytes, &group[..indexes.len()]);
-            still_open.clear();
-            still_open.extend(0..indexes.len());
-            for model in 0..self.config.languages.families[0].expected_models().len() {
-                rows.score(model, &still_open, &mut scores);
-                still_open.retain(|&position| {
-                    let index = indexes[position];
+            rows.load(texts.bytes, &parts[..count]);
+            let mut all_words = [Words::Poor; GROUP];
+            to_read.clear();
+            to_read.extend(0..count);
+            for (model, _) in self.config.languages.families[0].priced_models(true) {
+                rows.prefetch(model, &to_read);
+                rows.score(model, &to_read, &mut scores);
+                to_read.retain(|&position| {
+                    let index = group[position].index;
                     let text = texts.get(index);
-                    !has_good_words(text, verdicts[index].key.shift, &scores[position])
-                        || self.may_have_longer_ring(text, verdicts[index])
+                    let opening = &texts.bytes[parts[position].range()];
+                    let shift = verdicts[index].key.shift;
+                    let scores = &scores[position];
+                    let words = judge_words(text, opening, shift, scores);
+                    if words != Words::Poor && !self.may_have_longer_ring(text, verdicts[index]) {
+                        all_words[position] = words;
+                    }
+                    // No other language would explain a program, or a text that has some good words.
+                    scores.words > 0
+                        && Eighths::from(scores.score) < STRONG
+                        && words == Words::Poor
+                        && !looks_like_code(text)
                 });
             }
-            for position in &still_open {
-                open[kept] = open[start + position];
-                kept += 1;
+            for (position, &words) in all_words[..count].iter().enumerate() {
+                let index = open[start + position].index;
+                open[kept] = Doubted { index, has_strong_words: words == Words::Strong };
+                kept += usize::from(words != Words::Good);
             }
         }
         open.truncate(kept);
         self.open = open;
     }
 
-    /// The indexes of the messages whose shift does not stand.
+    /// The messages whose shift does not stand.
     ///
     /// `rows` is given if Caesar's cipher is among those searched. If the search `is_narrow`, even
     /// a very short message may have a key.
@@ -179,7 +238,7 @@ impl<'a> Filter<'a> {
         is_narrow: bool,
         texts: Texts,
         verdicts: &[Verdict],
-    ) -> &[usize] {
+    ) -> &[Doubted] {
         self.scan(texts, verdicts);
         self.open.clear();
         for (index, text) in texts.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
@@ -190,7 +249,7 @@ impl<'a> Filter<'a> {
                 || shows_layer(text)
                 || self.may_have_longer_ring(text, verdicts[index]);
             if is_doubted && !is_short() {
-                self.open.push(index);
+                self.open.push(Doubted { index, has_strong_words: false });
             }
         }
         if let Some(rows) = rows {

@@ -121,14 +121,21 @@ fn unfold_under(config: &Config, outer: &Peeled, rule: &Rule) -> Vec<Peeled> {
 }
 
 /// The plaintexts that `outer` gives under a small key and then a coding. Each item has the
-/// plaintexts of one key.
-pub fn find<'a>(config: &'a Config, outer: &'a Peeled) -> impl Iterator<Item = Vec<Peeled>> + 'a {
+/// plaintexts of one key. A search that `is_sparing` tries the ciphers with hundreds of keys only on a
+/// text whose digits stand as a coding's do.
+pub fn find<'a>(
+    config: &'a Config,
+    outer: &'a Peeled,
+    is_sparing: bool,
+) -> impl Iterator<Item = Vec<Peeled>> + 'a {
     let longest = outer.parts.iter().max_by_key(|part| part.len()).map_or(&[][..], |part| part);
     // All codings are trimmed alike, so hex stands for any of them.
     let any_coding = Recipe::PLAIN.over(Layer::Hex, false).unwrap_or(Recipe::PLAIN);
     let trimmed = &longest[any_coding.extent(longest)];
     let has_usable_len = (2 * SHORTEST..=LONGEST_TEXT).contains(&trimmed.len());
-    let traits = Traits::of(trimmed, opens_with_spaces(longest));
+    let mut traits = Traits::of(trimmed, opens_with_spaces(longest));
+    traits.has_coding_pattern &=
+        !is_sparing || is_aligned(&trimmed[..trimmed.len().min(COUNTED_BYTES)]);
     let is_possible_cipher = move |rules: &&Vec<Rule>| {
         has_usable_len && (config.given == **rules || traits.allow(rules[0].cipher))
     };
@@ -149,5 +156,14 @@ pub fn find<'a>(config: &'a Config, outer: &'a Peeled) -> impl Iterator<Item = V
         })
     };
     let rules = config.small_keys().iter().filter(is_possible_cipher).flatten();
-    rules.filter(reveals_coding).take(MOST_KEYS).map(move |rule| unfold_under(config, outer, rule))
+    // A shift of another script would leave the coding as it is.
+    let changes_coding = |rule: &&Rule| {
+        rule.cipher != Cipher::Caesar
+            || config.languages.families[usize::from(rule.family)].starts_symbol[usize::from(b'e')]
+    };
+    rules
+        .filter(changes_coding)
+        .filter(reveals_coding)
+        .take(MOST_KEYS)
+        .map(move |rule| unfold_under(config, outer, rule))
 }

@@ -30,7 +30,7 @@ mod unread;
 
 pub use content::shows_layer;
 pub use escaped_spans::{escaped_words, leaves_no_spans, only_unquotes};
-pub use filter::Filter;
+pub use filter::{Doubted, Filter};
 pub use layers::is_wrapped;
 pub use queries::Best;
 pub use search::Search;

@@ -12,6 +12,7 @@ use crate::recipe::{LONGEST_KEY, Layer, Recipe};
 use crate::score::noise::{self, is_data};
 use crate::tuning::layers::{FEWEST_IN_A_COLUMN, FEWEST_PAIRS};
 use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
+use crate::tuning::signs::{FEWEST_SYMBOLS, ONE_BYTE};
 
 /// The bytes at the start of a text that are decoded to see whether a layer or a key fits.
 pub const OPENING: usize = 24;
@@ -63,6 +64,11 @@ impl Peeled {
     /// Whether the last layer that came off was a reversal.
     pub fn is_reversed(&self) -> bool {
         self.recipe.layers().last() == Some(Layer::Reverse)
+    }
+
+    /// Whether no layer but a reversal has come off.
+    pub fn is_only_reordered(&self) -> bool {
+        self.recipe.layers().all(|layer| layer == Layer::Reverse)
     }
 
     /// Whether some layer that came off was a compression.
@@ -134,6 +140,15 @@ impl Peeled {
             _ if !self.recipe.layers().any(is_list) => true,
             _ => self.has_common_bytes() || self.has_common_bytes_in_columns(),
         }
+    }
+
+    /// Whether these bytes are as many and as varied as those of a few words are, under any key.
+    pub fn may_be_words(&self) -> bool {
+        let opening = self.opening(COUNTED_BYTES);
+        let mut counts = [0_u8; 256];
+        opening.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+        let commonest = usize::from(counts.into_iter().fold(0, u8::max));
+        opening.len() >= FEWEST_SYMBOLS && 100 * commonest <= ONE_BYTE * opening.len()
     }
 
     /// Whether nearly all the bytes lie within one half of all byte values, as those of ASCII do

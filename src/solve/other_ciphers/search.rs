@@ -12,7 +12,7 @@ use crate::ciphers::{Clues, Parts, Stage};
 use crate::config::Config;
 use crate::options::Cipher;
 use crate::recipe::{Recipe, Rule};
-use crate::score::{LONGEST_TEXT, Scorer};
+use crate::score::{LONGEST_TEXT, Scorer, noise};
 use crate::solve::verdict::Text;
 use crate::tuning::search::*;
 use crate::tuning::shape::COLOUR_CODE;
@@ -168,6 +168,8 @@ impl<'s, 'a> Search<'s, 'a> {
             // The last two tests look at the words of the message itself, which say nothing of a
             // transposed or a coded text.
             _ if cipher == Cipher::Railfence || text.recipe.has_coding() => false,
+            // A cipher of letters keeps their case, and no prose has that of Base64.
+            _ if text.parts.iter().all(|part| noise::looks_coded(part)) && self.is_sparing => true,
             Stage::Middling => self.judge.is_plain(),
             _ => !self.judge.is_junk(),
         }

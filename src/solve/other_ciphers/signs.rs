@@ -5,6 +5,7 @@
 
 use super::layers::count;
 use crate::base::text;
+use crate::score::is_shouted;
 use crate::score::noise::{is_coded, is_data};
 use crate::tuning::signs::*;
 
@@ -27,7 +28,9 @@ pub fn may_be_coding(token: &[u8]) -> bool {
     }
     // Small letters, capitals and digits each have their own three high bits.
     let changes_of_kind = token.array_windows().filter(|[a, b]| a >> 5 != b >> 5).count();
-    len >= SHORTEST_BASE64 && 100 * changes_of_kind >= CHANGES_OF_KIND * len
+    len >= SHORTEST_BASE64
+        && 100 * changes_of_kind >= CHANGES_OF_KIND * len
+        && 100 * small <= SMALL_IN_BASE64 * len
 }
 
 /// Whether this `percentage` of the symbols of `text` lie close together, as the letters of a language do under any
@@ -51,22 +54,51 @@ fn has_unusual_bytes(text: &[u8]) -> bool {
     count(text, |byte| !byte.is_ascii_graphic() & !byte.is_ascii_whitespace()) > 0
 }
 
-/// Whether all of `text` has the look of a usual plaintext under some cipher or coding.
-pub fn may_be_ciphertext(text: &[u8]) -> bool {
-    let is_indented = text::is_indented(text);
+/// Whether `text` is a sentence in some language as it stands. Only a reversal would keep it
+/// pronounceable, and a reversed sentence does not open with a capital.
+fn is_plain_language(text: &[u8]) -> bool {
+    let is_quote = |c: &char| !c.is_ascii() && !c.is_alphabetic();
+    let first = text::chars(text).find(|c| !is_quote(c));
+    first.is_some_and(char::is_uppercase)
+        && text.contains(&b' ')
+        && !is_shouted(text)
+        && is_pronounceable(text)
+}
+
+/// Whether the `opening` of an indented line is long enough for ciphertext, and is neither figures nor
+/// the mixed symbols of a program.
+fn is_indented_ciphertext(opening: &[u8]) -> bool {
+    let symbols = count(opening, u8::is_ascii_graphic);
+    symbols >= FEWEST_INDENTED
+        && 100 * count(opening, u8::is_ascii_digit) <= DIGITS_IF_INDENTED * symbols
+        && has_narrow_range(opening, INDENTED_IN_ONE_RANGE)
+}
+
+/// The bytes of `text` that are counted.
+fn opening_of(text: &[u8]) -> &[u8] {
     let text = text.trim_ascii();
-    let opening = &text[..text.len().min(COUNTED_BYTES)];
-    let is_mostly_coded = |token: &[u8]| 2 * token.len() > opening.len() && may_be_coding(token);
-    let has_usual_look = match is_indented {
-        true => has_narrow_range(opening, INDENTED_IN_ONE_RANGE) || has_shifted_symbols(opening),
+    &text[..text.len().min(COUNTED_BYTES)]
+}
+
+/// Whether all of `text`, with no layer taken off, has the look of a usual plaintext under some cipher.
+pub fn may_have_key(text: &[u8]) -> bool {
+    let opening = opening_of(text);
+    let has_usual_look = match text::is_indented(text) {
+        true => is_indented_ciphertext(opening) || has_shifted_symbols(opening),
         // A coding has no spaces, whether or not a cipher has been applied to it.
         false => {
             has_narrow_range(opening, IN_ONE_RANGE)
                 || (!opening.contains(&b' ') && opening.len() >= FEWEST_UNSPACED)
         }
     };
-    has_usual_look
-        || has_unusual_bytes(opening)
+    (has_usual_look || has_unusual_bytes(opening)) && !is_plain_language(opening)
+}
+
+/// Whether all of `text` has the look of a usual plaintext under some cipher or coding.
+pub fn may_be_ciphertext(text: &[u8]) -> bool {
+    let opening = opening_of(text);
+    let is_mostly_coded = |token: &[u8]| 2 * token.len() > opening.len() && may_be_coding(token);
+    may_have_key(text)
         || opening.split(|&byte| !is_coded(byte)).any(is_mostly_coded)
         || is_data(opening)
 }
@@ -75,6 +107,13 @@ pub fn may_be_ciphertext(text: &[u8]) -> bool {
 /// capitals from `2` to `K`. A number or a name in capitals has only one of those kinds. A control
 /// character counts too, since XOR and added bytes make those.
 pub fn has_shifted_symbols(text: &[u8]) -> bool {
+    if text::has_any(text, |byte| byte.is_ascii_control() & !byte.is_ascii_whitespace()) {
+        return true;
+    }
+    let count_in = |part| count(part, |byte| (b'2'..=b'K').contains(byte));
+    if text.chunks(COUNTED_BYTES).map(count_in).sum::<usize>() < FEWEST_SYMBOLS {
+        return false;
+    }
     let mut lead = 0_usize;
     let mut marks = 0;
     let mut capitals = 0;
@@ -86,24 +125,34 @@ pub fn has_shifted_symbols(text: &[u8]) -> bool {
             return true;
         }
     }
-    text.iter().any(|&byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+    false
 }
 
 /// Whether the vowels of `text` alternate with its consonants, as in most languages. A long key would
 /// scatter the vowels. So if such a text is junk to every model, it is plain text in another language.
 pub fn is_pronounceable(text: &[u8]) -> bool {
-    let is_vowel = |letter: &u8| b"aeiouy".contains(&letter.to_ascii_lowercase());
+    /// A bit for each of `a`, `e`, `i`, `o`, `u` and `y`, by the five low bits of the letter.
+    const VOWEL_BITS: u32 = 1 << 1 | 1 << 5 | 1 << 9 | 1 << 15 | 1 << 21 | 1 << 25;
+    let is_vowel = |letter: &u8| VOWEL_BITS >> (letter % 32) & 1 != 0;
+    let mut words = 0;
+    let mut words_with_vowel = 0;
+    let mut letters = 0;
+    let mut vowels = 0;
+    let mut mixed_pairs = 0;
     // A word of one letter has no pairs, and in some languages is a consonant.
-    let words = || text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 1);
-    let letters: usize = words().map(<[u8]>::len).sum();
-    let vowels = words().flatten().filter(|letter| is_vowel(letter)).count();
-    let words_with_vowel = words().filter(|word| word.iter().any(is_vowel)).count();
-    let pairs = || words().flat_map(<[u8]>::array_windows);
-    let mixed_pairs = pairs().filter(|[a, b]| is_vowel(a) != is_vowel(b)).count();
-    pairs().count() >= FEWEST_PAIRS
+    for word in text.split(|&byte| !text::is_letter(byte)).filter(|word| word.len() > 1) {
+        let in_word = word.iter().filter(|letter| is_vowel(letter)).count();
+        words += 1;
+        words_with_vowel += usize::from(in_word > 0);
+        letters += word.len();
+        vowels += in_word;
+        mixed_pairs += word.array_windows().filter(|[a, b]| is_vowel(a) != is_vowel(b)).count();
+    }
+    let pairs = letters - words;
+    pairs >= FEWEST_PAIRS
         && 100 * vowels >= VOWELS * letters
-        && 100 * mixed_pairs >= MIXED_PAIRS * pairs().count()
-        && 100 * words_with_vowel >= WORDS_WITH_VOWEL * words().count()
+        && 100 * mixed_pairs >= MIXED_PAIRS * pairs
+        && 100 * words_with_vowel >= WORDS_WITH_VOWEL * words
 }
 
 #[cfg(test)]

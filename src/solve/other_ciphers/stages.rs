@@ -10,7 +10,7 @@ use super::peeled::Peeled;
 use super::sample::has_spaces;
 use super::search::Search;
 use super::symbols::may_be_symbol_shift;
-use super::{inner_codings, layers};
+use super::{inner_codings, layers, signs};
 use crate::base::terminal::ESC;
 use crate::ciphers::{Parts, Stage};
 use crate::options::Cipher;
@@ -43,6 +43,10 @@ impl Search<'_, '_> {
         if !self.is_narrow() && !self.is_thorough && self.is_only_data(&mut texts) {
             return self.judge.trials.clear();
         }
+        if self.is_sparing && !self.is_promising(&mut texts) {
+            self.has_spared = true;
+            return self.judge.trials.clear();
+        }
         self.judge.begin(&texts[0].parts, self.is_thorough);
         if let Some(key) = shift {
             self.try_rule(&texts[0], Recipe::of_shift(key).rule);
@@ -65,11 +69,31 @@ impl Search<'_, '_> {
         layers::unfold(texts, false);
 
         let is_list = |part: &Vec<u8>| part.contains(&b' ') && !inner_codings::is_in_pairs(part);
-        let hides_coding = |text| inner_codings::find(self.config, text).flatten().next().is_some();
+        let hides_coding = |text| self.hides_coding(text);
         // A reversal changes no counts of bytes, so a reversed text is data if its source is.
         let mut forward = texts.iter().filter(|text| !text.is_reversed());
         forward.clone().skip(1).all(Peeled::is_data)
             && (texts[0].parts.iter().any(is_list) || !forward.any(hides_coding))
+    }
+
+    /// Whether `text` is a coding under some short key.
+    fn hides_coding(&self, text: &Peeled) -> bool {
+        inner_codings::find(self.config, text, self.is_sparing).flatten().next().is_some()
+    }
+
+    /// Whether the message `texts[0]`, or what some layers leave of it, is likely enough to hide words
+    /// for a sparing search. Finding that out unfolds the message's layers into `texts`.
+    fn is_promising(&self, texts: &mut Vec<Peeled>) -> bool {
+        if !self.wants_coding && texts[0].parts.iter().any(|part| signs::may_have_key(part)) {
+            return true;
+        } else if !self.config.options.unwrap {
+            return false;
+        }
+        if texts.len() == 1 {
+            layers::unfold(texts, false);
+        }
+        texts.iter().any(|text| !text.is_only_reordered() && text.may_be_words())
+            || self.hides_coding(&texts[0])
     }
 
     /// Ends the search if it `is_done`. A thorough search never ends early.
@@ -95,6 +119,13 @@ impl Search<'_, '_> {
         texts.iter_mut().for_each(Peeled::check_reversed_shape);
         for text in texts.iter().filter(|text| !text.is_reversed()) {
             self.judge.add_data(&text.parts, self.prior(text, text.recipe));
+        }
+        if self.is_sparing {
+            let count = texts.len();
+            texts.retain(|text| {
+                text.is_only_reordered() || text.is_unpacked() || text.may_be_words()
+            });
+            self.has_spared |= texts.len() < count;
         }
         for is_reversed in [false, true] {
             for text in texts.iter().filter(|text| text.is_reversed() == is_reversed) {
@@ -163,7 +194,7 @@ impl Search<'_, '_> {
             config.options.unwrap && (self.is_thorough || is_coloured || self.judge.may_be_data());
         for text in texts.iter().filter(|text| may_hide_coding && !text.is_reversed()) {
             self.stop_if(self.judge.has_words(WORDY))?;
-            for inner in inner_codings::find(config, text).flatten() {
+            for inner in inner_codings::find(config, text, self.is_sparing).flatten() {
                 let prior = self.prior(&inner, inner.recipe);
                 self.judge.add(inner.recipe, Rule::PLAIN, &inner.parts, prior);
             }

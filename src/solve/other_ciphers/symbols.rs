@@ -3,7 +3,7 @@
 //! The two give many of the same words. They differ in the *marks*, which here are all bytes but
 //! spaces and letters, and in the letters that a shift takes past Z.
 
-use crate::base::{Eighths, text::is_letter};
+use crate::base::{Eighths, text::has_any, text::is_letter};
 use crate::model::shape::Shape;
 use crate::score::noise;
 use crate::tuning::search::*;
@@ -32,6 +32,17 @@ impl Opening {
     fn count(&self, is_in: impl Fn(&u8) -> bool) -> u8 {
         self.padded().iter().map(|byte| u8::from(is_in(byte))).sum()
     }
+
+    #[inline(always)]
+    fn wraps_at_z(&self, shift: u8) -> bool {
+        let wrapped = self.count(|byte| byte.wrapping_sub(b'a') < shift.min(26));
+        wrapped.min(self.count(u8::is_ascii_lowercase) - wrapped) >= WRAPPED_LETTERS
+    }
+}
+
+/// Whether `text` has several small letters that `shift` has taken past Z, and several that it has not.
+pub fn wraps_at_z(text: &[u8], shift: u8) -> bool {
+    Opening::of(text).wraps_at_z(shift)
 }
 
 /// Whether a shift of all symbols could give the words that `shift` gives of `text`.
@@ -85,10 +96,6 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
     let marks = || text.count(|&byte| byte != b' ') - small - capitals;
     let usual_marks = || text.count(|&byte| (byte == b'\'') | (b','..=b'.').contains(&byte));
     let marks_near_letters = || text.count(|&byte| (b'@'..0x80).contains(&byte)) - small - capitals;
-    let wraps_at_z = || {
-        let wrapped = text.count(|byte| byte.wrapping_sub(b'a') < shift.min(26));
-        wrapped.min(small - wrapped) >= WRAPPED_LETTERS
-    };
     let is_hump = |(a, b): (&u8, &u8)| a.is_ascii_lowercase() & b.is_ascii_uppercase();
     let pairs = || text.padded().iter().zip(&text.bytes[1..]);
     let has_humps = || pairs().fold(false, |found, pair| found | is_hump(pair));
@@ -96,7 +103,7 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
         _ if small < capitals => small + marks() > 0,
         0 => text.count(|byte| (b'!'..=b'@').contains(byte)) == 0 && has_humps(),
         // A shift of symbols does not wrap at Z, but runs into the marks beside the letters.
-        _ if wraps_at_z() && marks_near_letters() == 0 => has_humps(),
+        _ if text.wraps_at_z(shift) && marks_near_letters() == 0 => has_humps(),
         // Under these shifts, a usual mark in the ciphertext is no sign of a shift of symbols.
         3 | 4 | 8..19 | 22 | 23 => marks() > usual_marks() || has_humps(),
         _ => marks() > 0 || has_humps(),
@@ -122,7 +129,7 @@ pub fn looks_symbol_shifted(text: &[u8], shift: u8) -> bool {
     // A shift of all 95 symbols turns each space into another symbol.
     let has_shifted_spaces = || {
         opening.len() >= ENOUGH_LETTERS as usize
-            && !opening.contains(&b' ')
+            && !has_any(opening, |byte| byte == b' ')
             && [shift, shift.wrapping_add(95 - 26)]
                 .iter()
                 .any(|&key| opening.contains(&key.wrapping_add(b' ')))

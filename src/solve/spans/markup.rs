@@ -8,6 +8,7 @@ use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
 use crate::base::Eighths;
+use crate::base::text::{has_any, is_one_of};
 use crate::tuning::spans::{PLAIN_LABEL, PLAIN_MENTION, PLAIN_REFERENCE, PLAIN_SPEAKER};
 
 /// The patterns of *syntax*: markup and escapes that are valid as they stand, and would seldom be
@@ -33,7 +34,9 @@ const LONGEST_NAME: usize = 40;
 
 static PATTERNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let syntax = syntax::Config::new().unicode(false).utf8(false).ignore_whitespace(true);
-    let config = Regex::config().utf8_empty(false);
+    // The regex is built anew in each run, and the engines that are left out take half of that time.
+    let config =
+        Regex::config().utf8_empty(false).auto_prefilter(false).onepass(false).backtrack(false);
     Regex::builder().syntax(syntax).configure(config).build_many(&SYNTAX).ok()
 });
 
@@ -145,16 +148,13 @@ pub fn find(text: &[u8]) -> Vec<Hole> {
 /// Whether `text` has a byte that syntax or a mention opens with.
 #[inline]
 fn has_opener(text: &[u8]) -> bool {
-    memchr::memchr3(b'&', b'<', b'[', text)
-        .or_else(|| memchr::memchr3(b'=', b'%', b'\\', text))
-        .is_some()
-        || text.contains(&b'@')
+    has_any(text, |byte| is_one_of(byte, br"&<[=%\@"))
 }
 
 /// Whether `text` opens with a speaker or a label.
 #[inline]
 pub fn opens_with_name(text: &[u8]) -> bool {
-    memchr::memchr3(b'>', b']', b':', &text[..text.len().min(2 * LONGEST_NAME)]).is_some()
+    has_any(&text[..text.len().min(2 * LONGEST_NAME)], |byte| is_one_of(byte, b">]:"))
         && opening_name(text).is_some()
 }
 

@@ -16,4 +16,4 @@ mod stretches;
 
 pub use markup::{has_markup, opens_with_name};
 pub use propose::{SpanContext, SpanProposer};
-pub use recipes::{CodedSpan, find as find_coded};
+pub use recipes::{CodedSpan, WholeMessage, find as find_coded};

@@ -9,13 +9,13 @@ use std::ops::Range;
 
 use crate::base::{BIT, Eighths};
 use crate::recipe::{Key, Recipe, Span};
-use crate::score::noise::is_coded;
+use crate::score::noise::{is_coded, is_data};
 use crate::score::{Junk, LanguageCosts, has_junk};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;
 use crate::solve::other_ciphers::{Best, Search, escaped_words, only_unquotes, signs};
 use crate::solve::verdict::Text;
-use crate::tuning::signs::{EXPECTED_JUNK, JUNK, ODD_TOKEN};
+use crate::tuning::signs::{EXPECTED_JUNK, JUNK, ODD_TOKEN, SHORTEST_BASE64};
 use crate::tuning::spans::*;
 
 /// How many bytes an edge of a span may lie from the edge of its suspect.
@@ -59,15 +59,27 @@ fn runs(
     })
 }
 
+/// Whether `text` has `len` of Base64's characters in a row. Each stretch of that length is read from
+/// its end, so that most bytes are passed over.
+fn has_coded_run(text: &[u8], len: usize) -> bool {
+    let mut start = 0;
+    while let Some(stretch) = text.get(start..start + len) {
+        let Some(gap) = stretch.iter().rposition(|&byte| !is_coded(byte)) else { return true };
+        start += gap + 1;
+    }
+    false
+}
+
 /// The tokens of `text` that may be a coding, with any padding. They are in order and may overlap,
-/// and the longest comes first among those that start together.
-fn coding_tokens(text: &[u8]) -> Vec<Range<usize>> {
+/// and the longest comes first among those that start together. There are none unless one has
+/// `shortest` bytes.
+fn coding_tokens(text: &[u8], shortest: usize) -> Vec<Range<usize>> {
     let with_padding = |run: Range<usize>| {
         run.start..run.end + text[run.end..].iter().take_while(|&&byte| byte == b'=').count()
     };
     let mut tokens = Vec::new();
     // Most messages have no token that is long enough.
-    if text.split(|&byte| !is_coded(byte)).all(|run| run.len() < SHORTEST_CODING) {
+    if !has_coded_run(text, shortest) {
         return tokens;
     }
     // These are the signs of standard Base64, of Base64 for URLs, and of the other codings.
@@ -85,7 +97,12 @@ fn coding_tokens(text: &[u8]) -> Vec<Range<usize>> {
 fn codings(search: &mut Search, text: &[u8]) -> Vec<CodedSpan> {
     let mut spans = Vec::<CodedSpan>::new();
     search.wants_coding = true;
-    for token in coding_tokens(text) {
+    let shortest = if search.is_sparing { SHORTEST_BASE64 } else { SHORTEST_CODING };
+    let tokens = coding_tokens(text, shortest);
+    // A line of nothing but Base64 has been searched as a whole, and its signs part nothing.
+    let is_all_data =
+        tokens.first() == Some(&(0..text.len())) && text.len().is_multiple_of(4) && is_data(text);
+    for token in tokens.into_iter().filter(|_| !is_all_data) {
         if spans.last().is_none_or(|last| last.span.bytes.end <= token.start)
             && (!search.is_sparing || signs::may_be_coding(&text[token.clone()]))
             && let Some(best) = search.best(vec![text[token.clone()].to_vec()])
@@ -274,7 +291,9 @@ fn add_ciphers(
         suspect.start = suspect.start.max(within.start);
         // Quotes would sway the choice of key. Fitting the edges can take them back in.
         let suspect = without_quotes(text, suspect);
-        if suspect.is_empty() {
+        if suspect.is_empty()
+            || (search.is_sparing && signs::is_pronounceable(&text[suspect.clone()]))
+        {
             continue;
         }
         let surroundings = Surroundings::new(text, suspect.clone(), within.clone());
@@ -294,9 +313,21 @@ fn add_ciphers(
     }
 }
 
-/// Whether `text`, whose best key as a whole is `key`, has a stretch that is worth a search for
-/// ciphers. That is a stretch which reads in none of the `languages`.
-fn may_hold_cipher(search: &Search, text: &[u8], key: Key, languages: &LanguageCosts) -> bool {
+/// What is known of a whole message before its coded spans are sought.
+#[derive(Clone, Copy)]
+pub struct WholeMessage<'l> {
+    /// The best key of the whole message.
+    pub key: Key,
+    /// The languages that the message may be in.
+    pub languages: &'l LanguageCosts,
+    /// Whether the message has so few odd letter pairs under its key that no long stretch is junk.
+    pub has_few_odd_pairs: bool,
+}
+
+/// Whether `text`, which is part of a `whole` message, has a stretch that is worth a search for
+/// ciphers. That is a stretch which reads in none of the message's languages.
+fn may_hold_cipher(search: &Search, text: &[u8], whole: WholeMessage) -> bool {
+    let WholeMessage { key, languages, has_few_odd_pairs } = whole;
     let junk = match search.is_sparing {
         true => Junk { least_loss: JUNK, odd_token_loss: |_| -ODD_TOKEN },
         false => Junk { least_loss: EXPECTED_JUNK, odd_token_loss: |len| len as Eighths * BIT },
@@ -304,17 +335,12 @@ fn may_hold_cipher(search: &Search, text: &[u8], key: Key, languages: &LanguageC
     !key.is_usual()
         || search.is_narrow()
         || signs::has_shifted_symbols(text)
-        || has_junk(&search.config.languages, languages, text, key.shift, junk)
+        || (!(search.is_sparing && has_few_odd_pairs)
+            && has_junk(&search.config.languages, languages, text, key.shift, junk))
 }
 
-/// The spans of `message` that no bare shift explains, in order. `key` is the best key of the whole
-/// message, and `languages` are those that the message may be in.
-pub fn find(
-    search: &mut Search,
-    message: Text,
-    key: Key,
-    languages: &LanguageCosts,
-) -> Vec<CodedSpan> {
+/// The spans of `message` that no bare shift explains, in order.
+pub fn find(search: &mut Search, message: Text, whole: WholeMessage) -> Vec<CodedSpan> {
     let text = message.bytes;
     let mut spans = if search.config.options.unwrap { codings(search, text) } else { Vec::new() };
     // Ciphers are sought before, between and after the codings.
@@ -328,7 +354,7 @@ pub fn find(
     for gap in gaps {
         let parts = message.parts().map(|part| part.start.max(gap.start)..part.end.min(gap.end));
         for within in parts.filter(|part| !part.is_empty()) {
-            if may_hold_cipher(search, &text[within.clone()], key, languages) {
+            if may_hold_cipher(search, &text[within.clone()], whole) {
                 add_ciphers(search, text, within, &mut spans);
             }
         }
