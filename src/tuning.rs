@@ -137,9 +137,6 @@ pub mod context {
     /// keeps a short message from matching some foreign word by chance, and is just within
     /// [`DEAREST_LANGUAGE`].
     pub const UNEXPECTED_LANGUAGE: Eighths = 7 * BIT;
-    /// A text whose words gain this much for each letter in the expected language is not read in any
-    /// unexpected one. Few words gain more in any language, so another could not repay its cost.
-    pub const UNRIVALLED_LETTER: Eighths = 5 * BIT / 2;
     /// The cost of an expected language's own alphabet beside A to Z, before the sample has shown
     /// it. Most tools shift only A to Z, so a text that reads alike over both is put down to A to Z.
     pub const NATIONAL_ALPHABET: Eighths = 2 * BIT;
@@ -218,6 +215,9 @@ pub mod context {
     /// The fewest plain messages, in a sample that has no hidden one, that make any stretch count as
     /// plain if nothing in it seems hidden. They give odds of 8 bits, as six plain neighbours do.
     pub const FEWEST_PLAIN: u32 = 16;
+    /// The fewest hidden messages, in a sample that has few plain ones, from which codes and figures
+    /// near a hidden message are taken to be hidden too. It mirrors [`FEWEST_PLAIN`].
+    pub const FEWEST_HIDDEN: u32 = FEWEST_PLAIN;
     /// A sampled message that starts within this many bytes of its input is read as words, however
     /// usual its letter pairs are. So a short input in a language like English is still named rightly.
     pub const ALWAYS_READ_BYTES: u64 = 64;
@@ -539,6 +539,9 @@ pub mod signs {
     /// among them. Programs are full of short names in capitals, and of tables of figures.
     pub const FEWEST_INDENTED: usize = 20;
     pub const DIGITS_IF_INDENTED: usize = 40;
+    /// The fewest bytes inside a coding that are searched for a key. Tables in programs often have eight
+    /// bytes on a line, and two or three words have more.
+    pub const FEWEST_DECODED: usize = 9;
     /// The highest percentage of a text's bytes that one byte may take. Prose has 18 in its spaces, and
     /// Russian in UTF-8 about 33 in one lead byte. Binary data is often half zeros.
     pub const ONE_BYTE: usize = 40;

@@ -179,7 +179,7 @@ impl Solver<'_> {
             let outlook = &batch.outlooks[outlook_place].outlook;
             if !is_alone
                 && needs.is_open
-                && sequence.is_among_plain(number, outlook.is_plain())
+                && sequence.is_among_plain(number, outlook)
                 && may_follow_neighbours(batch, index)
             {
                 needs.is_open = false;
@@ -203,7 +203,7 @@ impl Solver<'_> {
             let neighbourhood = if is_alone {
                 Neighbourhood::default()
             } else {
-                sequence.neighbourhood(member, looks_ahead)
+                sequence.neighbourhood(member, outlook, looks_ahead)
             };
             let prior = Prior::new(&neighbourhood, *outlook);
 

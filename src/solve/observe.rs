@@ -91,7 +91,9 @@ impl<'a> Solver<'a> {
             if is_ordinary {
                 observation.extent =
                     if first.key.shift == 0 { Extent::Plain } else { Extent::Whole };
-                observation.lang = (texts.get(index).len() >= FEWEST_FOREIGN).then_some(first.lang);
+                // A short message gets the first language unless its words have shown another.
+                let is_shown = texts.get(index).len() >= FEWEST_FOREIGN || first.lang != 0;
+                observation.lang = is_shown.then_some(first.lang);
             } else {
                 let len = cut_at_a_gap(texts.get(index), SAMPLED_BYTES);
                 self.observe(texts.text(index).opening(len), solution, &mut observation);
@@ -119,7 +121,7 @@ impl<'a> Solver<'a> {
             if !may_be_ordinary(text, verdicts[index]) {
                 continue;
             } else if text.len() < FEWEST_FOREIGN {
-                // So short a message shows neither a language nor a span.
+                // So short a message shows neither a span nor a language that has not been read.
                 are_ordinary[place] = true;
             } else if let Some(odd) = odd_count {
                 are_ordinary[place] = odd <= MOST_ODD_PAIRS && place >= always_read;

@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::recipe::Rule;
 use crate::score::{Family, LanguageCosts};
 use crate::tuning::context::{
-    EXPECTED_SPAN, FEWEST_PLAIN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN,
+    EXPECTED_SPAN, FEWEST_HIDDEN, FEWEST_PLAIN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN,
 };
 
 /// What the user and a sample of the input say of one message.
@@ -86,6 +86,12 @@ impl<'a> Outlook<'a> {
     #[inline]
     pub fn is_plain(&self) -> bool {
         self.whole + self.partial == 0 && self.plain >= FEWEST_PLAIN
+    }
+
+    /// Whether the sample has shown nearly all of the input to be hidden.
+    #[inline]
+    pub fn is_hidden(&self) -> bool {
+        self.whole >= FEWEST_HIDDEN && self.whole >= RAREST_SHIFTS * self.plain
     }
 
     /// Whether the sample has too few shifted messages for letter pairs alone to be believed.

@@ -165,7 +165,14 @@ impl<'a> Solver<'a> {
             let text = texts.get(index);
             let is_sealed = is_sealed(text);
             let is_code = is_sealed || looks_like_a_code(text);
-            let has_signs = || signs::may_be_ciphertext(text) || is_code || shows_layer(text);
+            // A small shift of all symbols may leave a text pronounceable, but its letters then have
+            // a clear shift.
+            let first = verdicts.list[index];
+            let is_shifted = first.standing == Standing::Sure && first.key.shift != 0;
+            let is_unreadable = || is_shifted || !signs::is_plain_language(text);
+            let has_signs = || {
+                (signs::may_be_ciphertext(text) && is_unreadable()) || is_code || shows_layer(text)
+            };
             if has_strong_words || (is_sparing && !has_signs()) {
                 findings.unsearched.push(index as u32);
                 continue;

@@ -98,13 +98,12 @@ impl HexCounts {
 /// The shift that makes `text` a table of hex numbers, such as `0x1f, 0xa0, 0x7c` or `\x1f\xa0\x7c`, if
 /// one does.
 ///
-/// The first letter must follow a zero or a backslash. It stands for `x`, and so gives the shift. Most
-/// of the text's letters must then lie in such numbers.
+/// The first letter after a zero or a backslash stands for `x`, and so gives the shift. Most of the
+/// text's letters must then lie in such numbers.
 pub fn shift_of_hex_table(text: &[u8]) -> Option<u8> {
-    let first_letter = text.iter().position(u8::is_ascii_alphabetic)?;
-    let &[.., lead @ (b'0' | b'\\'), prefix @ b'a'..=b'z'] = &text[..=first_letter] else {
-        return None;
-    };
+    let mut pairs =
+        memchr::memchr2_iter(b'0', b'\\', text).filter_map(|at| text[at..].first_chunk());
+    let &[lead, prefix] = pairs.find(|[_, second]| second.is_ascii_lowercase())?;
     let shift = (prefix + 26 - b'x') % 26;
     let HexCounts { numbers, hex_letters, letters } = HexCounts::of(text, lead, shift);
     let other_letters = letters.saturating_sub(numbers + hex_letters);

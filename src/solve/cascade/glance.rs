@@ -29,6 +29,7 @@ pub fn glance(text: &[u8], sample: PairSample) -> Option<Glance> {
     if text.len() < SHORTEST || Sampler::settled_shift(sample, text.len()).is_some() {
         return None;
     }
+    // Nearly every table of hex numbers opens with one of them.
     if matches!(text[..first_letter], [.., b'0' | b'\\'])
         && let Some(shift) = shift_of_hex_table(text)
     {

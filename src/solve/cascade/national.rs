@@ -5,7 +5,7 @@
 //! read. Letter pairs pick the alphabet's likely shifts. If there are any, the words are read again
 //! under those shifts and under the common ones together.
 
-use super::read::{is_fluent, is_unrivalled};
+use super::read::is_fluent;
 use super::rescore::{JUDGED_BYTES, Request};
 use super::screen::PairOutcome;
 use super::standing::is_prose;
@@ -174,7 +174,6 @@ impl Cascade<'_> {
                 || (best.key.shift != 0 && family.has_own_letters(text))
         };
         let is_explained = (is_fluent(best.score, text)
-            || (best.lang == 0 && is_unrivalled(best.score, text, &languages))
             || (best.key == Key::default() && best.score > 0 && text.is_ascii()))
             && !all.national().any(has_national_rival);
         if best.score != ENCODED

@@ -8,14 +8,14 @@
 use super::code::looks_like_code;
 use super::rescore::JUDGED_BYTES;
 use super::standing::is_prose;
-use crate::base::{Eighths, Message, text::is_letter};
+use crate::base::{Eighths, Message};
 use crate::config::Config;
 use crate::kernel::{LANES, PairSample};
 use crate::model::reading::is_in_groups;
 use crate::score::{Family, GROUP, LanguageCosts, Scores, WordRows};
 use crate::solve::findings::Lanes;
 use crate::solve::verdict::Verdict;
-use crate::tuning::context::{EXPECTED_BYTE, UNEXPECTED_LANGUAGE, UNRIVALLED_LETTER};
+use crate::tuning::context::{EXPECTED_BYTE, UNEXPECTED_LANGUAGE};
 use crate::tuning::doubt::CLEAR;
 use crate::tuning::pairs::*;
 use crate::tuning::spans::FLUENT_BYTE;
@@ -85,10 +85,7 @@ pub fn is_fluent(score: Eighths, text: &[u8]) -> bool {
 #[inline]
 pub fn is_unrivalled(score: Eighths, text: &[u8], languages: &LanguageCosts) -> bool {
     let is_dear = |all: bool, &cost: &u8| all & (Eighths::from(cost) >= UNEXPECTED_LANGUAGE);
-    let letters = || text.iter().map(|&byte| Eighths::from(is_letter(byte))).sum::<Eighths>();
-    languages.0[1..].iter().fold(true, is_dear)
-        && text.is_ascii()
-        && (is_fluent(score, text) || score >= UNRIVALLED_LETTER * letters())
+    is_fluent(score, text) && languages.0[1..].iter().fold(true, is_dear) && text.is_ascii()
 }
 
 /// The scores of a group of messages.

@@ -10,6 +10,7 @@ use super::trend::Trends;
 use crate::base::{BIT, Eighths, Message, bits};
 use crate::recipe::Recipe;
 use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
+use crate::solve::outlook::Outlook;
 use crate::tuning::context::{
     MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES, WEAK_HIDDENNESS,
 };
@@ -65,12 +66,24 @@ fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2
     [neighbours.next(), neighbours.next()]
 }
 
+/// Whether the unsure messages of `window` say nothing for a plain source. Codes and figures read as
+/// noise under any key, and usually come from a plain source. But a source that the `outlook` shows to
+/// be hidden, and that has a surely hidden message here, hides its codes too.
+#[inline(always)]
+fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
+    outlook.is_hidden() && window.iter().any(|trace| trace.is_sure() && trace.key != 0)
+}
+
 /// For each kind of source: the log of the odds, against the plain kind, of the messages of
 /// `window` other than the one that is being `decided`. That message must be in the window.
 #[inline(always)]
-fn source_odds(window: &[Trace], decided: &Trace) -> [Eighths; 3] {
+fn source_odds(window: &[Trace], decided: &Trace, outlook: &Outlook) -> [Eighths; 3] {
     let evidence = &*EVIDENCE;
-    let of_trace = |trace: &Trace| evidence[usize::from(trace.hiddenness as u8)];
+    let least_if_unsure = if may_hide_codes(window, outlook) { 0 } else { i8::MIN };
+    let of_trace = |trace: &Trace| {
+        let least = if trace.is_sure() { i8::MIN } else { least_if_unsure };
+        evidence[usize::from(trace.hiddenness.max(least) as u8)]
+    };
     let all = window.iter().map(of_trace).fold(0, u32::wrapping_add);
     let others = all.wrapping_sub(of_trace(decided));
     let bias = (window.len() - 1) as Eighths * EVIDENCE_BIAS;
@@ -108,21 +121,21 @@ impl Sequence {
     }
 
     /// Whether message `number` has words that say little for any shift, and follows a
-    /// long plain stretch. No decision would change such a message. If the sample of the input
-    /// `is_plain`, a stretch that shows nothing either way counts as plain.
+    /// long plain stretch. No decision would change such a message. If the `outlook` shows a plain
+    /// input, a stretch that shows nothing either way counts as plain.
     #[inline]
-    pub fn is_among_plain(&self, number: usize, is_plain: bool) -> bool {
+    pub fn is_among_plain(&self, number: usize, outlook: &Outlook) -> bool {
         let place = self.first + number;
         let Some(earlier) = self.traces[..place].last_chunk::<REACH>() else { return false };
         let is_hidden = |trace: &Trace| Eighths::from(trace.hiddenness) >= SETTLED_HIDDENNESS;
         let sum: Eighths = earlier.iter().map(|trace| Eighths::from(trace.hiddenness)).sum();
         let hidden: u32 = earlier.iter().map(|trace| u32::from(is_hidden(trace))).sum();
-        let is_plain_stretch = sum <= if is_plain { 0 } else { PLAIN_STRETCH }
+        let is_plain_stretch = sum <= if outlook.is_plain() { 0 } else { PLAIN_STRETCH }
             && hidden <= 1
             && !earlier[REACH - 4..].iter().any(is_hidden);
         let trace = self.traces[place];
         let is_weak = trace.needs_backing() && Eighths::from(trace.hiddenness) < WEAK_HIDDENNESS;
-        is_weak && is_plain_stretch
+        is_weak && is_plain_stretch && !may_hide_codes(earlier, outlook)
     }
 
     /// How many of the places after `member`, up to `most`, are near enough to count.
@@ -146,7 +159,12 @@ impl Sequence {
 
     /// What the messages around `member` say of it. Later messages count only if `looks_ahead`.
     #[inline]
-    pub fn neighbourhood(&self, member: Member, looks_ahead: bool) -> Neighbourhood {
+    pub fn neighbourhood(
+        &self,
+        member: Member,
+        outlook: &Outlook,
+        looks_ahead: bool,
+    ) -> Neighbourhood {
         let place = self.first + member.number;
         let earlier = place.min(REACH);
         let in_reach = if looks_ahead { self.count_in_reach(member, REACH) } else { 0 };
@@ -158,7 +176,7 @@ impl Sequence {
         let later = (REACH - earlier).min(in_reach).max(to_second);
         let window = &self.traces[place - earlier..=place + later];
         Neighbourhood {
-            source_odds: source_odds(window, &self.traces[place]),
+            source_odds: source_odds(window, &self.traces[place], outlook),
             before,
             after,
             is_field: member.context.grouping == Grouping::Fields,

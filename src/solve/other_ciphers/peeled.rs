@@ -12,7 +12,7 @@ use crate::recipe::{LONGEST_KEY, Layer, Recipe};
 use crate::score::noise::{self, is_data};
 use crate::tuning::layers::{FEWEST_IN_A_COLUMN, FEWEST_PAIRS};
 use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
-use crate::tuning::signs::{FEWEST_SYMBOLS, ONE_BYTE};
+use crate::tuning::signs::{FEWEST_DECODED, ONE_BYTE};
 
 /// The bytes at the start of a text that are decoded to see whether a layer or a key fits.
 pub const OPENING: usize = 24;
@@ -148,7 +148,7 @@ impl Peeled {
         let mut counts = [0_u8; 256];
         opening.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
         let commonest = usize::from(counts.into_iter().fold(0, u8::max));
-        opening.len() >= FEWEST_SYMBOLS && 100 * commonest <= ONE_BYTE * opening.len()
+        opening.len() >= FEWEST_DECODED && 100 * commonest <= ONE_BYTE * opening.len()
     }
 
     /// Whether nearly all the bytes lie within one half of all byte values, as those of ASCII do

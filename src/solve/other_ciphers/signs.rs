@@ -56,7 +56,8 @@ fn has_unusual_bytes(text: &[u8]) -> bool {
 
 /// Whether `text` is a sentence in some language as it stands. Only a reversal would keep it
 /// pronounceable, and a reversed sentence does not open with a capital.
-fn is_plain_language(text: &[u8]) -> bool {
+pub fn is_plain_language(text: &[u8]) -> bool {
+    let text = opening_of(text);
     let is_quote = |c: &char| !c.is_ascii() && !c.is_alphabetic();
     let first = text::chars(text).find(|c| !is_quote(c));
     first.is_some_and(char::is_uppercase)
@@ -91,7 +92,7 @@ pub fn may_have_key(text: &[u8]) -> bool {
                 || (!opening.contains(&b' ') && opening.len() >= FEWEST_UNSPACED)
         }
     };
-    (has_usual_look || has_unusual_bytes(opening)) && !is_plain_language(opening)
+    has_usual_look || has_unusual_bytes(opening)
 }
 
 /// Whether all of `text` has the look of a usual plaintext under some cipher or coding.
