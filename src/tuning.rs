@@ -542,6 +542,10 @@ pub mod signs {
     /// The fewest bytes inside a coding that are searched for a key. Tables in programs often have eight
     /// bytes on a line, and two or three words have more.
     pub const FEWEST_DECODED: usize = 9;
+    /// The fewest pairs of values from which a list of small numbers shows a repeating key. Random
+    /// numbers below 32 then pass [`FEWEST_IN_A_COLUMN`](super::layers::FEWEST_IN_A_COLUMN) for one
+    /// period in a thousand.
+    pub const FEWEST_PAIRS_IN_A_LIST: usize = 1000;
     /// The highest percentage of a text's bytes that one byte may take. Prose has 18 in its spaces, and
     /// Russian in UTF-8 about 33 in one lead byte. Binary data is often half zeros.
     pub const ONE_BYTE: usize = 40;

@@ -22,8 +22,7 @@ use crate::tuning::context::{
     ALWAYS_READ_BYTES, LEAST_HIDDENNESS, MOST_FOR_ONE_NAME, MOST_ODD_PAIRS, OBSERVED,
     SAMPLED_BYTES, SAMPLED_SPAN, WEAK_HIDDENNESS,
 };
-use crate::tuning::doubt::FEWEST_FOREIGN;
-use crate::tuning::pairs::ENOUGH;
+use crate::tuning::pairs::{ENOUGH, SHORTEST};
 
 /// How much of its message `candidate` says is shifted.
 fn extent_of(candidate: &Candidate) -> Extent {
@@ -91,9 +90,7 @@ impl<'a> Solver<'a> {
             if is_ordinary {
                 observation.extent =
                     if first.key.shift == 0 { Extent::Plain } else { Extent::Whole };
-                // A short message gets the first language unless its words have shown another.
-                let is_shown = texts.get(index).len() >= FEWEST_FOREIGN || first.lang != 0;
-                observation.lang = is_shown.then_some(first.lang);
+                observation.lang = Some(first.lang);
             } else {
                 let len = cut_at_a_gap(texts.get(index), SAMPLED_BYTES);
                 self.observe(texts.text(index).opening(len), solution, &mut observation);
@@ -120,14 +117,12 @@ impl<'a> Solver<'a> {
             let text = texts.get(index);
             if !may_be_ordinary(text, verdicts[index]) {
                 continue;
-            } else if text.len() < FEWEST_FOREIGN {
-                // So short a message shows neither a span nor a language that has not been read.
-                are_ordinary[place] = true;
-            } else if let Some(odd) = odd_count {
-                are_ordinary[place] = odd <= MOST_ODD_PAIRS && place >= always_read;
-                to_read.extend(
-                    (!are_ordinary[place] && verdicts[index].lang == 0).then_some(index as u32),
-                );
+            }
+            // A message that is too short for a pair sample has been read as words already.
+            are_ordinary[place] = text.len() < SHORTEST
+                || (place >= always_read && odd_count.is_some_and(|odd| odd <= MOST_ODD_PAIRS));
+            if !are_ordinary[place] && verdicts[index].lang == 0 && verdicts[index].key.is_usual() {
+                to_read.push(index as u32);
             }
         }
         let scorer = &mut self.proposer.scorer;

@@ -119,7 +119,9 @@ pub enum Standing {
 }
 
 /// The answer for one message.
+// With this alignment, a verdict is loaded and stored as one number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(8))]
 pub struct Verdict {
     /// The key that encrypted the message.
     pub key: Key,

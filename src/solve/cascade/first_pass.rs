@@ -10,12 +10,12 @@
 use super::code::looks_like_code;
 use super::glance::{Glance, glance};
 use super::read::{Readings, is_clear, is_exact, is_final, needs_no_rescorer};
-use super::sample::{Need, Sampler};
+use super::sample::{Need, Sampler, Vote};
 use super::slow_path::{FirstPass, Route};
 use super::standing::{Leads, by_leads, by_pairs, is_prose};
 use super::steps::{Cascade, LatinSteps};
 use crate::base::{Eighths, Message};
-use crate::kernel::{LANES, PairSample, WHOLE_SAMPLE};
+use crate::kernel::{LANES, LONGEST_SAMPLED, PairSample, WHOLE_SAMPLE};
 use crate::recipe::Key;
 use crate::score::{GROUP, LONGEST_TEXT, Scorer, noise};
 use crate::solve::verdict::{Detail, Standing, Texts, Verdict};
@@ -34,15 +34,17 @@ struct OpenMessage<'t> {
     route: Route,
 }
 
-/// Where an open message goes that is too long to have been sampled whole.
+/// Where the open message `index` goes, whose `text` is too long to have been sampled whole.
 #[inline]
-fn route_of_long(sampler: &Sampler, sample: PairSample, bytes: &[u8], message: Message) -> Route {
-    if let Some((shift, margin)) = sampler.quarters(bytes, message) {
+fn route_of_long(sampler: &Sampler, sample: PairSample, index: u32, text: &[u8]) -> Route {
+    if text.len() > LONGEST_SAMPLED
+        && let Some(Vote { shift, margin, .. }) = sampler.vote(index)
+    {
         return Route::Settled { shift, margin };
     }
-    match noise::looks_noisy(&bytes[message.range()], sample) {
+    match noise::looks_noisy(text, sample) {
         Some(noisy) => Route::Noise(noisy),
-        None if message.len() > LONGEST_TEXT => Route::Screen,
+        None if text.len() > LONGEST_TEXT => Route::Screen,
         None => Route::WordRows,
     }
 }
@@ -69,7 +71,7 @@ fn route_group(
                 *unseen = &unseen[1..];
                 Route::Screen
             } else {
-                route_of_long(sampler, sample, texts.bytes, *message)
+                route_of_long(sampler, sample, index, texts.get(index as usize))
             };
             message.end =
                 if matches!(route, Route::WordRows) { message.end } else { message.start };
@@ -201,6 +203,7 @@ impl Cascade<'_> {
         let verdicts = sampler.shifts.iter().map(|&shift| by_shift[usize::from(shift) % LANES]);
         pass.verdicts.list.extend(verdicts);
         self.answer_at_a_glance(&mut sampler.open, texts, pass);
+        sampler.sample_quarters(texts);
         sampler.find_unseen(self.config, texts);
         pass.findings.reserve(sampler.open.len(), texts.messages.len());
     }

@@ -80,6 +80,10 @@ pub struct Sampler<'a> {
     long_enough: Picked,
     /// The ends of the messages that get a second sample, picked from `open`.
     ends: Picked,
+    /// The quarters of the long open messages. There is one origin for each message.
+    quarters: Picked,
+    /// What those quarters have settled, in the order of the messages.
+    votes: Vec<Vote>,
     /// Working memory for samples that are not yet in `open`.
     spare_samples: Vec<(u32, PairSample)>,
     /// A bit for each sampled message, which is set if the message repeats a run of letters.
@@ -115,6 +119,8 @@ impl<'a> Sampler<'a> {
             unseen: Vec::new(),
             long_enough: Picked::default(),
             ends: Picked::default(),
+            quarters: Picked::default(),
+            votes: Vec::new(),
             spare_samples: Vec::new(),
             repeats: Vec::new(),
             crib_steps: Vec::new(),
@@ -267,31 +273,70 @@ impl<'a> Sampler<'a> {
         sample.settles(len, Need::Key.margins()).then_some(sample.best)
     }
 
-    /// For a message too long for one sample: the shift that at least three of its quarters settle
-    /// on, and the sum of those quarters' margins.
-    #[inline]
-    pub fn quarters(&self, bytes: &[u8], message: Message) -> Option<(u8, Fine)> {
-        (message.len() > LONGEST_SAMPLED).then(|| self.vote(bytes, message.range())).flatten()
+    /// Fills in `votes`, by a sample from the middle of each quarter of the open `texts` that are too
+    /// long for one sample.
+    pub fn sample_quarters(&mut self, texts: Texts) {
+        let Self { kernel, rows, open, votes, quarters, spare_samples: samples, .. } = self;
+        quarters.messages.clear();
+        quarters.origins.clear();
+        for &(number, _) in open.iter() {
+            let range = texts.messages[number as usize].range();
+            if range.len() > LONGEST_SAMPLED {
+                quarters.messages.extend(middles_of_quarters(range));
+                quarters.origins.push(number);
+            }
+        }
+        votes.clear();
+        if quarters.origins.is_empty() {
+            return;
+        }
+        samples.clear();
+        let middles = &quarters.messages[..];
+        let batch = SampledBatch { bytes: texts.bytes, messages: middles, blind: &[] };
+        kernel.sample(rows, Need::More.margins(), batch, &mut vec![0; middles.len()], samples);
+        for ((four, middles), &number) in
+            samples.chunks(4).zip(middles.chunks(4)).zip(&quarters.origins)
+        {
+            votes.extend(Vote::of(number, four, middles[0].len()));
+        }
     }
 
-    /// Samples the middle of each quarter of `range`, for [`quarters`](Self::quarters).
-    fn vote(&self, bytes: &[u8], range: Range<usize>) -> Option<(u8, Fine)> {
-        let quarter = range.len() / 4;
-        let len = quarter.min(LONGEST_SAMPLED);
-        let middles: [Message; 4] = std::array::from_fn(|number| {
-            let start = range.start + number * quarter + (quarter - len) / 2;
-            Message::new(start..start + len, 0)
-        });
-        let mut samples = Vec::with_capacity(4);
-        let never_settle = Need::More.margins();
-        let batch = SampledBatch { bytes, messages: &middles, blind: &[] };
-        self.kernel.sample(self.rows, never_settle, batch, &mut [0; 4], &mut samples);
-        samples.retain(|(_, sample)| sample.settles(len, Need::Key.margins()));
-        let votes = || samples.iter().map(|&(_, sample)| sample);
-        let votes_for = |shift: u8| votes().filter(move |sample| sample.best == shift);
+    /// What the quarters of the open message `number` have settled, if anything.
+    #[inline]
+    pub fn vote(&self, number: u32) -> Option<Vote> {
+        self.votes.binary_search_by_key(&number, |vote| vote.number).ok().map(|at| self.votes[at])
+    }
+}
+
+/// The part that is sampled of each quarter of `range`.
+fn middles_of_quarters(range: Range<usize>) -> [Message; 4] {
+    let quarter = range.len() / 4;
+    let len = quarter.min(LONGEST_SAMPLED);
+    std::array::from_fn(|number| {
+        let start = range.start + number * quarter + (quarter - len) / 2;
+        Message::new(start..start + len, 0)
+    })
+}
+
+/// The shift that at least three quarters of a long message settle on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vote {
+    /// The number of the message in its batch.
+    number: u32,
+    pub shift: u8,
+    /// The sum of those quarters' margins.
+    pub margin: Fine,
+}
+
+impl Vote {
+    /// The vote of message `number`, whose quarters have given these `samples` of `len` bytes each.
+    fn of(number: u32, samples: &[(u32, PairSample)], len: usize) -> Option<Self> {
+        let all = samples.iter().map(|&(_, sample)| sample);
+        let settled = all.filter(|sample| sample.settles(len, Need::Key.margins()));
+        let backing = |shift: u8| settled.clone().filter(move |sample| sample.best == shift);
         let shift =
-            votes().map(|sample| sample.best).find(|&shift| votes_for(shift).count() >= 3)?;
-        Some((shift, votes_for(shift).map(|sample| fine(sample.margin)).sum()))
+            settled.clone().map(|sample| sample.best).find(|&shift| backing(shift).count() >= 3)?;
+        Some(Self { number, shift, margin: backing(shift).map(|sample| fine(sample.margin)).sum() })
     }
 }
 
@@ -335,10 +380,14 @@ fn a_sample_settles_sentences_and_quarters_settle_what_three_agree_on() {
     sampler.sample(Texts::new(line.as_bytes(), messages), Need::Key);
     assert_eq!((sampler.shifts[0], sampler.open.len()), (3, 0));
 
-    let quarters = |plains: usize| {
+    let mut quarters = |plains: usize| {
         let text = plain.repeat(plains) + &shifted.repeat(16 - plains);
-        sampler.quarters(text.as_bytes(), Message::new(0..text.len(), 0))
+        let messages = [Message::new(0..text.len(), 0)];
+        let texts = Texts::new(text.as_bytes(), &messages);
+        sampler.sample(texts, Need::Key);
+        sampler.sample_quarters(texts);
+        sampler.vote(0).map(|vote| vote.shift)
     };
-    assert!(matches!(quarters(4), Some((3, _))));
+    assert_eq!(quarters(4), Some(3));
     assert_eq!(quarters(8), None);
 }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::batch::{Context, Group, Grouping, History, LaterMessage, Position, Waiting};
 use super::sample::{Counts, Sample, is_in_opening};
-use super::trend::Trends;
+use super::trend::list_questioned;
 use crate::base::Message;
 use crate::solve::neighbourhood::REACH;
 
@@ -66,10 +66,10 @@ fn waiting(context: &Context, group: &Group, messages: &[Message]) -> Option<Wai
     }
     // After that, only a questioned message does, and only if it lacks two sure ones after it.
     let tail = traces.len().saturating_sub(REACH);
-    let around_tail = [earlier, &traces[tail.saturating_sub(REACH)..]].concat();
-    let tail_start = around_tail.len() - (traces.len() - tail);
-    let last_in_tail = Trends::default().questioned(&around_tail, tail_start).last()?;
-    let last_questioned = tail + last_in_tail as usize;
+    let before_tail = [earlier, &traces[tail.saturating_sub(REACH)..tail]].concat();
+    let mut questioned = Vec::new();
+    list_questioned(&before_tail, &traces[tail..], &mut questioned);
+    let last_questioned = tail + *questioned.last()? as usize;
     let following = &traces[last_questioned + 1..];
     let sure_after = following.iter().filter(|trace| trace.is_sure()).count();
     (sure_after < 2)

@@ -6,7 +6,7 @@
 
 use super::batch::{Context, Group, Grouping, Position};
 use super::trace::Trace;
-use super::trend::Trends;
+use super::trend::list_questioned;
 use crate::base::{BIT, Eighths, Message, bits};
 use crate::recipe::Recipe;
 use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
@@ -44,7 +44,6 @@ pub struct Sequence {
     end: usize,
     /// The numbers of the batch's messages that need a decision, in ascending order.
     pub questioned: Vec<u32>,
-    trends: Trends,
 }
 
 /// A message of a group, in the batch that it is being decided in.
@@ -71,7 +70,8 @@ fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2
 /// be hidden, and that has a surely hidden message here, hides its codes too.
 #[inline(always)]
 fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
-    outlook.is_hidden() && window.iter().any(|trace| trace.is_sure() && trace.key != 0)
+    outlook.is_hidden()
+        && window.iter().fold(false, |found, trace| found | (trace.is_sure() & (trace.key != 0)))
 }
 
 /// For each kind of source: the log of the odds, against the plain kind, of the messages of
@@ -79,10 +79,11 @@ fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
 #[inline(always)]
 fn source_odds(window: &[Trace], decided: &Trace, outlook: &Outlook) -> [Eighths; 3] {
     let evidence = &*EVIDENCE;
-    let least_if_unsure = if may_hide_codes(window, outlook) { 0 } else { i8::MIN };
+    let floors = [if may_hide_codes(window, outlook) { 0 } else { i8::MIN }, i8::MIN];
     let of_trace = |trace: &Trace| {
-        let least = if trace.is_sure() { i8::MIN } else { least_if_unsure };
-        evidence[usize::from(trace.hiddenness.max(least) as u8)]
+        // A look-up spares a branch on whether the message is sure.
+        let floor = floors[usize::from(trace.is_sure())];
+        evidence[usize::from(trace.hiddenness.max(floor) as u8)]
     };
     let all = window.iter().map(of_trace).fold(0, u32::wrapping_add);
     let others = all.wrapping_sub(of_trace(decided));
@@ -110,7 +111,8 @@ impl Sequence {
         self.end = self.traces.len();
         self.traces.extend(group.after.iter().map(|later| later.trace));
 
-        self.questioned.extend(self.trends.questioned(&self.traces[..self.end], self.first));
+        let (earlier, in_batch) = self.traces[..self.end].split_at(self.first);
+        list_questioned(earlier, in_batch, &mut self.questioned);
     }
 
     /// Whether message `number` is among the first of its group, which have few earlier ones to go

@@ -1,203 +1,176 @@
 //! Which messages their neighbours call into question, by the keys of the last sure messages.
 //!
-//! A sure message needs a decision if it breaks a run of one key. A message that needs backing gets
-//! a decision unless it agrees with such a run, or it has a shift and the key changes with nearly
-//! every message, so that neighbours say nothing.
+//! Three sure messages with one key are a *run*. A sure message needs a decision if it breaks a run.
+//! A message that needs backing gets a decision unless it agrees with a run, or it has a shift and
+//! the key changes with nearly every message, so that neighbours say nothing.
+//!
+//! Every message goes through this test, so it works on masks that have one bit for each message.
+//! The test at the end of this file has the same rules, one message at a time.
 
 use std::hint::select_unpredictable;
 
 use super::trace::Trace;
 use crate::solve::neighbourhood::REACH;
 
-/// What the last sure messages say of how keys change.
-#[derive(Clone, Copy)]
-struct Trend {
-    /// The keys of the last four sure messages, the latest in the lowest 16 bits.
-    keys: u64,
-    /// A bit for each of the last messages, the latest lowest. A bit is set if its message is sure,
-    /// and has another key than the sure message before it.
-    changes: u32,
-    /// As `changes`, but for the sure messages that have the same key.
-    repeats: u32,
-}
-
-/// The keys are forgotten after this many messages that are not sure.
-const LONGEST_GAP: u32 = REACH as u32 / 4;
-/// The messages whose changes and repeats are counted. With the gap before them, they lie within the
-/// last [`REACH`] messages, which are therefore enough to know a trend.
-const COUNTED: u32 = (1 << (REACH as u32 - LONGEST_GAP)) - 1;
+/// The key of a sure message is forgotten after this many messages that are not sure.
+const LONGEST_GAP: usize = REACH / 4;
+/// The number of earlier messages whose changes and repeats of the key are counted. With the gap
+/// before them, they lie within [`REACH`], which is as far back as a batch can see.
+const COUNTED: usize = REACH - LONGEST_GAP;
 /// Keys are taken to be random after this many changes, and as many more for each repeat. A random
 /// key repeats once in 26 times, and a key that lasts repeats more often than it changes.
 const CHANGES_FOR_RANDOM: u32 = 3;
-/// The number of messages that are passed over together if none of them is in question.
-const STRETCH: usize = 32;
 
-impl Trend {
-    /// The keys before any sure message: four numbers that no key has. No number equals the one
-    /// beside it, so that they never look like a run.
-    const NO_KEYS: u64 = 0xFFFE_FFFD_FFFE_FFFD;
-    const UNKNOWN: Self = Self { keys: Self::NO_KEYS, changes: 0, repeats: 0 };
-
-    /// The key of the last sure message.
-    #[inline(always)]
-    fn latest(self) -> u16 {
-        self.keys as u16
-    }
-
-    /// Whether the last three sure messages have one key.
-    #[inline(always)]
-    fn is_run(self) -> bool {
-        self.keys as u32 == (self.keys >> 16) as u32
-    }
-
-    /// Whether the key changes with nearly every sure message.
-    #[inline(always)]
-    fn is_random(self) -> bool {
-        let repeats = (self.repeats & COUNTED).count_ones();
-        !self.is_run()
-            & ((self.changes & COUNTED).count_ones() >= CHANGES_FOR_RANDOM * (1 + repeats))
-    }
-
-    /// Whether the message of `trace` is sure of another key than the one that is running.
-    #[inline(always)]
-    fn is_broken_by(self, trace: Trace) -> bool {
-        trace.is_sure() & self.is_run() & (self.latest() != trace.key)
-    }
-
-    /// Whether a message with this `key` can keep it without a decision. A message that seems plain
-    /// may not have been read yet, so only a run of plain messages backs it.
-    #[inline(always)]
-    fn backs(self, key: u16) -> bool {
-        let continues_run = self.is_run() & (self.latest() == key);
-        (key != Trace::RECIPE) & (continues_run || ((key != 0) && self.is_random()))
-    }
-
-    /// The trend once the message of `trace` has followed.
-    #[inline(always)]
-    fn after(self, trace: Trace) -> Self {
-        let has_key_before = self.keys != Self::NO_KEYS;
-        let is_repeat = self.latest() == trace.key;
-        let extended = self.keys << 16 | u64::from(trace.key);
-        Self {
-            keys: select_unpredictable(trace.is_sure(), extended, self.keys),
-            changes: self.changes << 1 | u32::from(trace.is_sure() & has_key_before & !is_repeat),
-            repeats: self.repeats << 1 | u32::from(trace.is_sure() & is_repeat),
-        }
-    }
-}
-
-/// Follows the trend from message to message.
-struct Follower {
-    trend: Trend,
-    /// The number of messages since the last sure one.
-    since_sure: u32,
-}
-
-impl Follower {
-    /// The follower that has seen the last [`REACH`] of these `traces`.
-    #[inline(always)]
-    fn after(traces: &[Trace]) -> Self {
-        let mut follower = Self { trend: Trend::UNKNOWN, since_sure: 0 };
-        traces[traces.len().saturating_sub(REACH)..]
-            .iter()
-            .for_each(|&trace| _ = follower.step(trace));
-        follower
-    }
-
-    /// Takes in one message, and returns the trend before that message.
-    #[inline(always)]
-    fn step(&mut self, trace: Trace) -> Trend {
-        let before = self.trend;
-        self.trend = before.after(trace);
-        self.since_sure = select_unpredictable(trace.is_sure(), 0, self.since_sure + 1);
-        if self.since_sure == LONGEST_GAP {
-            self.trend.keys = Trend::NO_KEYS;
-        }
-        before
-    }
-}
-
-/// Whether none of the messages after the first three of `traces` can need a decision: all are sure,
-/// none needs backing, and none breaks a run.
-#[inline(always)]
-fn is_calm(traces: &[Trace; 3 + STRETCH]) -> bool {
-    let stand_alone = traces.iter().fold(true, |all, trace| all & trace.stands_alone());
-    let keys = traces.map(|trace| trace.key);
-    let breaks_run = |[a, b, c, d]: &[u16; 4]| (a == b) & (b == c) & (c != d);
-    stand_alone && !keys.array_windows().fold(false, |found, four| found | breaks_run(four))
-}
-
-/// Finds the messages that need a decision.
+/// A block of [`REACH`] messages in the high half of each mask, and the block before it in the low
+/// half. Later messages have higher bits.
 #[derive(Default)]
-pub struct Trends {
-    /// Working memory: the place of each message that needs backing or breaks a run, with the trend
-    /// before that message.
-    shortlist: Vec<(u32, Trend)>,
+struct Window {
+    sure: u64,
+    needs_backing: u64,
+    /// The messages whose key is that of the last sure message before them, however far back that is.
+    same_key: u64,
+    /// The key of the last sure message so far.
+    last_key: u16,
 }
 
-impl Trends {
-    /// The messages of `traces` that need a decision, from place `first` on. They are numbered from
-    /// that place.
-    #[inline]
-    pub fn questioned(&mut self, traces: &[Trace], first: usize) -> impl Iterator<Item = u32> {
-        // Every message is written, to spare a branch. The next overwrites one that is not wanted.
-        self.shortlist.resize(self.shortlist.len().max(traces.len() + 1), (0, Trend::UNKNOWN));
-        let shortlist = &mut self.shortlist[..];
-        let mut count = 0;
-        // This is `None` after a stretch that was passed over.
-        let mut follower = None;
-        for start in (first..traces.len()).step_by(STRETCH) {
-            if start >= 3 && traces[start - 3..].first_chunk().is_some_and(is_calm) {
-                follower = None;
-                continue;
-            }
-            let mut moving = follower.unwrap_or_else(|| Follower::after(&traces[..start]));
-            let stretch = &traces[start..traces.len().min(start + STRETCH)];
-            for (&trace, place) in stretch.iter().zip(start as u32..) {
-                let trend = moving.step(trace);
-                shortlist[count] = (place, trend);
-                count += usize::from(trace.needs_backing() | trend.is_broken_by(trace));
-            }
-            follower = Some(moving);
+/// One bit from each of `bytes`: bit `i` of the result is bit `which` of byte `i`.
+#[inline(always)]
+fn gather_bits(bytes: &[u8; REACH], which: u32) -> u64 {
+    let of_eight = |eight: &[u8; 8]| {
+        // The product has the lowest bit of each byte in its highest byte.
+        (u64::from_le_bytes(*eight) >> which & (u64::MAX / 255)).wrapping_mul(0x0102_0408_1020_4080)
+            >> 56
+    };
+    bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | of_eight(eight))
+}
+
+impl Window {
+    /// Moves on to the next `block`, whose first message gets bit `REACH + skipped`.
+    #[inline(always)]
+    fn advance(&mut self, skipped: usize, block: &[Trace]) {
+        let mut facts = [0; REACH];
+        for (fact, trace) in facts[skipped..].iter_mut().zip(block) {
+            *fact = trace.flags() | u8::from(trace.key == self.last_key) << SAME_KEY_BIT;
+            self.last_key = select_unpredictable(trace.is_sure(), trace.key, self.last_key);
         }
-        let is_questioned = |&&(place, trend): &&(u32, Trend)| {
-            let trace = traces[place as usize];
-            trend.is_broken_by(trace) | !trend.backs(trace.key)
-        };
-        let questioned = self.shortlist[..count].iter().filter(is_questioned);
-        questioned.map(move |&(place, _)| place - first as u32)
+        let moved_on = |mask: u64, which| mask >> REACH | gather_bits(&facts, which) << REACH;
+        self.sure = moved_on(self.sure, Trace::SURE_BIT);
+        self.needs_backing = moved_on(self.needs_backing, Trace::NEEDS_BACKING_BIT);
+        self.same_key = moved_on(self.same_key, SAME_KEY_BIT);
+    }
+
+    /// The messages whose last earlier sure message is one of `some`, which must all be sure.
+    #[inline(always)]
+    fn following(&self, some: u64) -> u64 {
+        // The carry of the sum passes through the messages that are not sure.
+        (some << 1).wrapping_add(!self.sure) ^ !self.sure
+    }
+
+    /// Appends the messages of the latest `block` that need a decision to `numbers`. The block's
+    /// messages are numbered from `first_number`.
+    #[inline(always)]
+    fn list_questioned(&self, block: &[Trace], first_number: u32, numbers: &mut Vec<u32>) {
+        let follows_sure = (1..=LONGEST_GAP).fold(0, |near, distance| near | self.sure << distance);
+        let agrees = self.same_key & follows_sure;
+        let repeats = self.sure & agrees;
+        let changes = self.sure & follows_sure & !agrees;
+        let follows_run = self.following(repeats & self.following(repeats)) & follows_sure;
+        let mut doubted = (self.needs_backing | (changes & follows_run)) >> REACH;
+        while doubted != 0 {
+            let number = doubted.trailing_zeros();
+            doubted &= doubted - 1;
+            let has = |mask: u64| mask >> (REACH as u32 + number) & 1 != 0;
+            let count = |mask: u64| {
+                (mask >> (LONGEST_GAP as u32 + number) & ((1 << COUNTED) - 1)).count_ones()
+            };
+            let key = block[number as usize].key;
+            let is_backed = match has(follows_run) {
+                true => has(agrees),
+                // A message that seems plain may not have been read yet, so only a run backs it.
+                false => key != 0 && count(changes) >= CHANGES_FOR_RANDOM * (1 + count(repeats)),
+            };
+            if !is_backed || key == Trace::RECIPE {
+                numbers.push(first_number + number);
+            }
+        }
     }
 }
 
-#[test]
-fn the_questioned_messages_are_those_of_one_unbroken_walk() {
+/// The bit that is free in a trace's flags to say that it has the key of the last sure message.
+const SAME_KEY_BIT: u32 = 2;
+
+/// Appends the places among `traces` of the messages that need a decision to `numbers`. The `earlier`
+/// messages come just before `traces`.
+pub fn list_questioned(earlier: &[Trace], traces: &[Trace], numbers: &mut Vec<u32>) {
+    let earlier = &earlier[earlier.len().saturating_sub(REACH)..];
+    let mut window = Window::default();
+    window.advance(REACH - earlier.len(), earlier);
+    for (block, first_number) in traces.chunks(REACH).zip((0..).step_by(REACH)) {
+        window.advance(0, block);
+        window.list_questioned(block, first_number, numbers);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
     use crate::recipe::Key;
     use crate::solve::verdict::{Standing, Verdict};
 
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut total = 0;
-    for _ in 0..300 {
-        let one_unsure_in = [2, 5, 100][random.usize(..3)];
-        let one_change_in = [1, 3, 100][random.usize(..3)];
-        let mut shift = 0;
-        let traces = Vec::from_iter((0..300).map(|_| {
-            shift = if random.u32(..one_change_in) == 0 { random.u8(..26) } else { shift };
-            let is_unsure = random.u32(..one_unsure_in) == 0;
-            let standing = if is_unsure { Standing::Unsure } else { Standing::Sure };
-            let key = Key::caesar(0, shift);
-            Trace::of(&Verdict { key, standing, hiddenness: 16, ..Verdict::default() })
-        }));
-        let mut follower = Follower::after(&[]);
-        let is_questioned = |&trace: &Trace| {
-            let trend = follower.step(trace);
-            trend.is_broken_by(trace) || (trace.needs_backing() && !trend.backs(trace.key))
-        };
-        let by_walk: Vec<bool> = traces.iter().map(is_questioned).collect();
-        let first = random.usize(..300);
-        let expected =
-            Vec::from_iter((0..300 - first as u32).filter(|&n| by_walk[first + n as usize]));
-        assert_eq!(Vec::from_iter(Trends::default().questioned(&traces, first)), expected);
-        total += expected.len();
+    /// The place of the last sure message before `place`, unless its key has been forgotten.
+    fn last_sure(traces: &[Trace], place: usize) -> Option<usize> {
+        (place.saturating_sub(LONGEST_GAP)..place).rfind(|&other| traces[other].is_sure())
     }
-    assert!(total > 1000, "{total}");
+
+    fn is_questioned(traces: &[Trace], place: usize) -> bool {
+        let agrees =
+            |at: usize| last_sure(traces, at).map(|last| traces[last].key == traces[at].key);
+        let sure_before =
+            std::iter::successors(last_sure(traces, place), |&at| last_sure(traces, at));
+        let follows_run = sure_before.take(2).filter(|&at| agrees(at) == Some(true)).count() == 2;
+        let count = |is_repeat: bool| {
+            let counted = place.saturating_sub(COUNTED)..place;
+            counted.filter(|&at| traces[at].is_sure() && agrees(at) == Some(is_repeat)).count()
+                as u32
+        };
+        let is_random = count(false) >= CHANGES_FOR_RANDOM * (1 + count(true));
+        let trace = traces[place];
+        let is_backed = trace.key != Trace::RECIPE
+            && if follows_run { agrees(place) == Some(true) } else { trace.key != 0 && is_random };
+        let breaks_run = trace.is_sure() && follows_run && agrees(place) == Some(false);
+        breaks_run || (trace.needs_backing() && !is_backed)
+    }
+
+    #[test]
+    fn the_masks_question_what_the_rules_do_wherever_a_batch_starts() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut total = 0;
+        for _ in 0..500 {
+            let unsure_percent = [1, 20, 80][random.usize(..3)];
+            let one_change_in = [1, 3, 100][random.usize(..3)];
+            let mut key = Key::default();
+            let traces = Vec::from_iter((0..200).map(|_| {
+                if random.u32(..one_change_in) == 0 {
+                    key =
+                        Key { is_planned: random.u8(..20) == 0, ..Key::caesar(0, random.u8(..26)) };
+                }
+                let is_unsure = random.u32(..100) < unsure_percent;
+                let standing = if is_unsure { Standing::Unsure } else { Standing::Sure };
+                Trace::of(&Verdict {
+                    key,
+                    standing,
+                    hiddenness: random.i8(5..20),
+                    ..Verdict::default()
+                })
+            }));
+            let (earlier, later) = traces.split_at(random.usize(..100));
+            let mut listed = Vec::new();
+            list_questioned(earlier, later, &mut listed);
+            let expected =
+                (0..later.len()).filter(|number| is_questioned(&traces, earlier.len() + number));
+            assert_eq!(listed, Vec::from_iter(expected.map(|number| number as u32)));
+            total += listed.len();
+        }
+        assert!(total > 1000, "{total}");
+    }
 }

@@ -12,7 +12,7 @@ use crate::recipe::{LONGEST_KEY, Layer, Recipe};
 use crate::score::noise::{self, is_data};
 use crate::tuning::layers::{FEWEST_IN_A_COLUMN, FEWEST_PAIRS};
 use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
-use crate::tuning::signs::{FEWEST_DECODED, ONE_BYTE};
+use crate::tuning::signs::{FEWEST_DECODED, FEWEST_PAIRS_IN_A_LIST, ONE_BYTE};
 
 /// The bytes at the start of a text that are decoded to see whether a layer or a key fits.
 pub const OPENING: usize = 24;
@@ -132,14 +132,21 @@ impl Peeled {
 
     /// Whether these bytes could be a text under some key. Random bytes fail this test.
     pub fn may_be_text(&self) -> bool {
-        let is_list = |layer| matches!(layer, Layer::Decimal | Layer::Octal | Layer::A1z26);
         match self.recipe.layers().last() {
             // Neither escapes nor a whole compressed stream come about by chance.
             Some(layer) if layer.is_escapes() || Layer::COMPRESSIONS.contains(&layer) => true,
             _ if !self.has_narrow_range() => self.has_period(),
-            _ if !self.recipe.layers().any(is_list) => true,
-            _ => self.has_common_bytes() || self.has_common_bytes_in_columns(),
+            _ => self.has_usual_repeats(FEWEST_PAIRS),
         }
+    }
+
+    /// Whether the values of a list of small numbers repeat as the bytes of a text do, under a key of
+    /// any length that leaves `fewest_pairs` to compare. Any other coding passes.
+    fn has_usual_repeats(&self, fewest_pairs: usize) -> bool {
+        let is_list = |layer| matches!(layer, Layer::Decimal | Layer::Octal | Layer::A1z26);
+        !self.recipe.layers().any(is_list)
+            || self.has_common_bytes()
+            || self.has_common_bytes_in_columns(fewest_pairs)
     }
 
     /// Whether these bytes are as many and as varied as those of a few words are, under any key.
@@ -148,7 +155,9 @@ impl Peeled {
         let mut counts = [0_u8; 256];
         opening.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
         let commonest = usize::from(counts.into_iter().fold(0, u8::max));
-        opening.len() >= FEWEST_DECODED && 100 * commonest <= ONE_BYTE * opening.len()
+        opening.len() >= FEWEST_DECODED
+            && 100 * commonest <= ONE_BYTE * opening.len()
+            && self.has_usual_repeats(FEWEST_PAIRS_IN_A_LIST)
     }
 
     /// Whether nearly all the bytes lie within one half of all byte values, as those of ASCII do
@@ -189,7 +198,7 @@ impl Peeled {
 
     /// Whether, for some length of key, the bytes under each byte of the key are equal as often as
     /// those of a text are.
-    fn has_common_bytes_in_columns(&self) -> bool {
+    fn has_common_bytes_in_columns(&self, fewest_pairs: usize) -> bool {
         let opening = self.opening(noise::LONGEST_DATA);
         let len = opening.len();
         let equal_at = |distance: usize| {
@@ -200,7 +209,7 @@ impl Peeled {
             let distances = || (period..len).step_by(period);
             let pairs: usize = distances().map(|distance| len - distance).sum();
             let equal: usize = distances().map(|at| usize::from(equal_by_distance[at])).sum();
-            pairs >= FEWEST_PAIRS && equal * FEWEST_IN_A_COLUMN >= pairs
+            pairs >= fewest_pairs && equal * FEWEST_IN_A_COLUMN >= pairs
         })
     }
 
