@@ -619,8 +619,9 @@ pub mod search {
     /// A text is not reversed, unless its bytes are moved too, if reversing makes its shape dearer
     /// by more than this. A cipher of letters keeps the shape, so no key could mend it.
     pub const WORSE_REVERSED: Eighths = BIT;
-    /// With this many small letters on each side of where a shift wraps from `z` to `a`, the shift
-    /// is one of letters. A shift of all symbols would have made marks of those past `z`.
+    /// With this many small letters on each side of where a shift wraps from `z` to `a`, and as many
+    /// more for each mark beside the letters, the shift is one of letters. A shift of all symbols would
+    /// have made such marks of the letters past `z`.
     pub const WRAPPED_LETTERS: u8 = 3;
     /// A text may be shifted over A to Z and 0 to 9 if a digit touches a letter once in this many
     /// bytes, however its letters wrap. A shift that wraps there turns a quarter of all letters or more
@@ -629,6 +630,9 @@ pub mod search {
     /// The fewest letters from which usual pairs may vouch for a text that is mostly figures. Fewer
     /// letters have usual pairs by chance too often.
     pub const ENOUGH_LETTERS: u32 = 12;
+    /// The fewest letters from which a lack of odd pairs shows that a text has not been transposed.
+    /// Letters in no order have an odd pair in about every seven.
+    pub const FEWEST_IN_ORDER: u32 = 40;
     /// The most letters of a text without spaces that usual pairs may vouch for as one word. Few
     /// words are longer.
     pub const LONGEST_WORD: usize = 14;

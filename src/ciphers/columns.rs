@@ -46,7 +46,7 @@ fn noise_cost(letters: &Letters, len: usize) -> Eighths {
 }
 
 /// The periods for which there are enough `letters` to tell the right key from chance.
-fn possible_periods(clues: &Clues, cipher: Cipher, letters: &Letters) -> RangeInclusive<usize> {
+fn possible_periods(clues: &Clues, letters: &Letters) -> RangeInclusive<usize> {
     let len = letters.list.len();
     let letters_for_each = if letters.is_joined { FEWEST_JOINED } else { FEWEST_FOR_EACH };
     let longest = if clues.is_known {
@@ -56,9 +56,7 @@ fn possible_periods(clues: &Clues, cipher: Cipher, letters: &Letters) -> RangeIn
     };
     // The key starts again in each part, so no part shows more of the key than it has letters.
     let longest_part = letters.list.iter().map(|letter| usize::from(letter.index) + 1).max();
-    // A keyword of one letter does the same whether or not it moves on at every character.
-    let shortest = 1 + usize::from(cipher == Cipher::VigenereChars && !clues.is_known);
-    shortest..=longest.min(LONGEST_KEY).min(longest_part.unwrap_or(0))
+    1..=longest.min(LONGEST_KEY).min(longest_part.unwrap_or(0))
 }
 
 /// The periods that are worth a beam search, with the likeliest first. `all` and `in_columns` are
@@ -72,13 +70,22 @@ fn rank_periods<'a>(
     let mut periods = Vec::new();
     for (letters_index, letters) in all.iter().enumerate() {
         let noise = noise_cost(letters, letters.list.len());
-        for period in possible_periods(clues, cipher, letters) {
+        for period in possible_periods(clues, letters) {
             let cost =
                 beam::period_cost(clues.kernel, &in_columns(letters, period), period) - noise;
             periods.push(RankedPeriod { cost, period, letters_index });
         }
     }
     periods.sort_unstable();
+    if matches!(cipher, Cipher::Vigenere | Cipher::VigenereChars) && !clues.is_known {
+        // A keyword of one letter is a shift, which has been tried. If it fits best, no longer keyword
+        // pays for its letters.
+        let is_shift = |ranked: &RankedPeriod| ranked.period == 1;
+        if periods.first().is_some_and(is_shift) {
+            return Vec::new();
+        }
+        periods.retain(|ranked| !is_shift(ranked));
+    }
     let least = periods.first().map_or(0, |first| first.cost);
     periods.retain(|ranked| {
         let limit =

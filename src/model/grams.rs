@@ -59,23 +59,26 @@ impl Grams<'_> {
         each(row(older, newer, 0), usize::from(from - 1));
     }
 
-    /// A function that gives the cost of any symbol after `context`. The context is the last three
-    /// letters of the word so far, or all its letters if there are fewer.
-    pub fn after(&self, context: &[u8]) -> impl Fn(u8) -> u8 + use<'_> {
+    /// Writes the cost of each symbol after `context` to that symbol's place in `costs`. The context
+    /// is the last three letters of the word so far, or all its letters if there are fewer.
+    pub fn after(&self, context: &[u8], costs: &mut [u8]) {
+        let costs = &mut costs[..=self.letters];
+        let Some(&from) = context.last() else {
+            costs[1..].copy_from_slice(&self.costs[MARGIN..][..self.letters]);
+            costs[usize::from(BOUNDARY)] = costs[1];
+            return;
+        };
         // The walk stops at the row for a word that ends here, which is the row of step 0. The rows
-        // of the other steps follow that row.
-        let mut end_row = MARGIN;
-        let mut column = 0;
-        self.walk(context, |row, place| {
-            end_row = row;
-            column = place;
-        });
-        let from = context.last().copied();
-        move |symbol| match (from, symbol) {
-            (None, _) => self.costs[MARGIN + usize::from(symbol.max(1) - 1)],
-            (_, BOUNDARY) => self.costs[end_row + column],
-            (Some(from), _) => {
-                self.costs[end_row + step(from, symbol, self.letters) * self.letters + column]
+        // of the other steps follow that row, and step 1 leads to the same letter again.
+        let mut ending = MARGIN;
+        self.walk(context, |row, column| ending = row + column);
+        costs[usize::from(BOUNDARY)] = self.costs[ending];
+        let (before, from_on) = costs[1..].split_at_mut(usize::from(from - 1));
+        let mut at = ending;
+        for part in [from_on, before] {
+            for cost in part {
+                at += self.letters;
+                *cost = self.costs[at];
             }
         }
     }
@@ -156,9 +159,9 @@ mod tests {
                 });
                 assert_eq!(grams.word(&word), expected.sum::<i32>(), "{word:?}");
                 let each = (0..=word.len()).map(|at| {
-                    grams.after(&word[at.saturating_sub(3)..at])(
-                        word.get(at).copied().unwrap_or(BOUNDARY),
-                    )
+                    let mut costs = vec![0; symbols];
+                    grams.after(&word[at.saturating_sub(3)..at], &mut costs);
+                    costs[usize::from(word.get(at).copied().unwrap_or(BOUNDARY))]
                 });
                 assert_eq!(grams.word(&word), each.map(i32::from).sum::<i32>(), "{word:?}");
             }

@@ -13,6 +13,7 @@ mod smooth;
 pub mod train;
 
 pub use format::MAX_BYTES;
+pub(crate) use format::MAX_SYMBOLS;
 pub use grams::{BOUNDARY, Letter};
 pub use jargon::Jargon;
 pub use language::{Model, NumberedModel};

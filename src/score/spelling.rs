@@ -6,7 +6,8 @@
 use std::sync::OnceLock;
 
 use crate::base::{Alphabet, terminal, text};
-use crate::model::{BOUNDARY, Model};
+use crate::model::grams::Grams;
+use crate::model::{BOUNDARY, MAX_SYMBOLS, Model};
 
 /// The most letters that an alphabet may have. That many lanes fill two vectors.
 pub const MOST_LETTERS: usize = 64;
@@ -102,7 +103,11 @@ pub struct Rows {
 
 impl Rows {
     /// Builds `rows` rows for `count` letters. `row_of(row)(letter)` gives each cost.
-    fn new<F: Fn(usize) -> u8>(count: usize, rows: usize, row_of: impl Fn(usize) -> F) -> Self {
+    fn new<F: Fn(usize) -> u8>(
+        count: usize,
+        rows: usize,
+        mut row_of: impl FnMut(usize) -> F,
+    ) -> Self {
         let mut costs = Vec::with_capacity(rows * 2 * count + 2 * MOST_LETTERS);
         costs.extend([0; MOST_LETTERS]);
         for row in 0..rows {
@@ -209,33 +214,46 @@ impl Spelling {
         self.sequences[usize::from(is_joined)].get_or_init(|| {
             let count = self.count;
             let base = count + 2;
-            let model = &self.model;
-            let grams = if is_joined { model.joined() } else { model.spaced() };
-            let symbol =
-                |digit: usize| self.letters.get(digit).map_or(BOUNDARY, |letter| letter.symbol);
-            let after = |context: [usize; 3]| {
-                let known = context.iter().rev().take_while(|&&digit| digit < count).count();
-                // If an unknown letter cuts the context off, only pairs or single letters can be
-                // used.
-                let is_cut_off =
-                    context.iter().rev().nth(known).is_some_and(|&before| before > count);
-                let by_sequence = grams.after(&context.map(symbol)[3 - known..]);
-                move |next: u8| match (is_cut_off, known) {
-                    (false, _) => by_sequence(next),
-                    (true, 0) => model.single(next),
-                    (true, _) => model.pair(symbol(context[2]), next),
-                }
-            };
-            let next = |row: usize| {
-                let cost = after([row / base / base, row / base % base, row % base]);
+            let grams = if is_joined { self.model.joined() } else { self.model.spaced() };
+            let mut endings = Vec::with_capacity(base.pow(3));
+            let letter_rows = Rows::new(count, base.pow(3), |row| {
+                let costs =
+                    self.costs_after(&grams, [row / base / base, row / base % base, row % base]);
+                endings.push(costs[usize::from(BOUNDARY)]);
                 move |letter: usize| {
-                    cost(self.letters[letter].symbol).saturating_add(self.letters[letter].extra)
+                    let Spelled { symbol, extra } = self.letters[letter];
+                    costs[usize::from(symbol) % MAX_SYMBOLS].saturating_add(extra)
                 }
-            };
-            let end =
-                |row: usize| move |letter: usize| after([row / base, row % base, letter])(BOUNDARY);
-            [Rows::new(count, base.pow(3), next), Rows::new(count, base.pow(2), end)]
+            });
+            let endings = &endings;
+            [
+                letter_rows,
+                Rows::new(count, base.pow(2), |row| move |letter| endings[row * base + letter]),
+            ]
         })
+    }
+
+    /// The cost of each of the model's symbols after a `context`, which is three digits of a row's number.
+    #[inline]
+    fn costs_after(&self, grams: &Grams, context: [usize; 3]) -> [u8; MAX_SYMBOLS] {
+        let symbols =
+            context.map(|digit| self.letters.get(digit).map_or(BOUNDARY, |own| own.symbol));
+        let known = context.iter().rev().take_while(|&&digit| digit < self.count).count();
+        let is_cut_off = context.iter().rev().nth(known).is_some_and(|&before| before > self.count);
+        let mut costs = [0; MAX_SYMBOLS];
+        if !is_cut_off {
+            grams.after(&symbols[3 - known..], &mut costs);
+            return costs;
+        }
+        // If an unknown letter cuts the context off, only pairs or single letters can be used.
+        for (cost, next) in costs[..=grams.letters].iter_mut().zip(0..) {
+            *cost = if known == 0 {
+                self.model.single(next)
+            } else {
+                self.model.pair(symbols[2], next)
+            };
+        }
+        costs
     }
 }
 

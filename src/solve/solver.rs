@@ -20,6 +20,7 @@ use super::verdict::{Answer, Detail, Standing, Texts, Verdict, Verdicts};
 use crate::config::Config;
 use crate::recipe::{Plan, Recipe, Rule};
 use crate::score::{Family, KeySet};
+use crate::tuning::context::LEAST_HIDDENNESS;
 use crate::tuning::noise::ENCODED;
 
 /// All that is known of the messages of a batch.
@@ -185,7 +186,8 @@ impl<'a> Solver<'a> {
             let mut search = Search::new(config, &mut proposer.scorer, given);
             search.is_sparing = is_sparing;
             search.propose_recipes(Search::parts(texts.text(index)), &mut candidates);
-            findings.unsearched.extend(search.has_spared.then_some(index as u32));
+            let has_spared = search.has_spared;
+            findings.unsearched.extend(has_spared.then_some(index as u32));
             if is_sealed && !candidates.best_recipe().has_coding() {
                 verdicts.list[index] = unexplained;
                 continue;
@@ -194,7 +196,9 @@ impl<'a> Solver<'a> {
             if !candidates.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_))) {
                 // A code that could not be read must not pass for a text with nothing to hide.
                 if is_code {
-                    verdicts.list[index] = unexplained;
+                    // A code that a whole search has not read is data, and plain sources have those.
+                    let hiddenness = if has_spared { 0 } else { LEAST_HIDDENNESS as i8 };
+                    verdicts.list[index] = Verdict { hiddenness, ..unexplained };
                 }
                 if has_shifts || !has_letters {
                     continue;

@@ -268,8 +268,8 @@ impl<'a> Triage<'a> {
         for OutlookRange { messages, outlook } in input.outlooks {
             // The dearer a span is, the longer it must be, and the more odd pairs it will have.
             let span_cost = outlook.least_span_cost();
-            let fewest_odd =
-                u8::from(span_cost >= UNEXPECTED_SPAN) + u8::from(span_cost >= DEAR_SPAN);
+            let is_unexpected = span_cost >= UNEXPECTED_SPAN || outlook.is_plain();
+            let fewest_odd = u8::from(is_unexpected) + u8::from(span_cost >= DEAR_SPAN);
             let is_measured = |&index: &usize| {
                 let has_odd =
                     |fewest| self.suspects.odd_counts[index].is_none_or(|odd| odd >= fewest);

@@ -4,6 +4,7 @@
 //! else if it gives words better than a wrong cipher could. The other messages stay *open*.
 
 use super::content::shows_layer;
+use super::layers::count;
 use super::symbols::{has_odd_marks, may_be_symbol_shift, wraps_at_z};
 use crate::base::{Eighths, Message, text::cut_at_a_gap, text::has_any, text::is_letter};
 use crate::config::Config;
@@ -26,6 +27,8 @@ const TRANSPOSED_BYTES: usize = 96;
 struct Prose {
     /// Whether the message has punctuation that lies just beside the letters in ASCII, such as `{`.
     has_marks_near_letters: bool,
+    /// Whether the message has so many letters without one odd pair that they cannot be out of order.
+    is_in_order: bool,
 }
 
 pub struct Filter<'a> {
@@ -98,8 +101,9 @@ impl<'a> Filter<'a> {
             let has_few_odd_pairs = 12 * odd <= letters + 12;
             let has_enough_letters = (2 * letters as usize > len) | (letters >= ENOUGH_LETTERS);
             let is_word = letters as usize == len && len <= LONGEST_WORD;
+            let is_in_order = (odd == 0) & (letters >= FEWEST_IN_ORDER);
             (has_few_odd_pairs & has_enough_letters & (has_space | is_word))
-                .then_some(Prose { has_marks_near_letters })
+                .then_some(Prose { has_marks_near_letters, is_in_order })
         };
         self.prose.clear();
         self.prose.resize(verdicts.len(), None);
@@ -137,7 +141,7 @@ impl<'a> Filter<'a> {
         let may_be_reversed = self.config.options.unwrap
             && matches!(text[0], b'a'..=b'z' | b'.' | b'?' | b'!' | b'"' | b')' | b'\'');
         // A transposed text keeps its letters, and now and then has the pairs of prose.
-        let may_be_transposed = (shift == 0) & self.searches_railfence;
+        let may_be_transposed = (shift == 0) & self.searches_railfence & !prose.is_in_order;
         !may_be_transposed && (is_tidy || !(may_be_reversed || has_odd_marks(text, shift)))
     }
 
@@ -162,8 +166,14 @@ impl<'a> Filter<'a> {
         let has_odd_digits = mixed > 0
             && (mixed * BYTES_FOR_A_MIXED_PAIR >= opening.len()
                 || !wraps_at_z(opening, verdict.key.shift));
-        let spaces = memchr::memchr_iter(b' ', opening).count();
-        has_odd_digits || (spaces + 1) * LONGEST_WORD < opening.len()
+        // The spaces of a few words are enough to show that the words have not been run together.
+        let first_words = &text[..text.len().min(SCANNED_BYTES)];
+        let lacks_spaces = |part: &[u8]| {
+            let spaces: usize =
+                part.chunks(128).map(|some| count(some, |&byte| byte == b' ')).sum();
+            (spaces + 1) * LONGEST_WORD < part.len()
+        };
+        has_odd_digits || (lacks_spaces(first_words) && lacks_spaces(opening))
     }
 
     /// The opening of message `index` whose words are read, or nothing if word rows cannot score the

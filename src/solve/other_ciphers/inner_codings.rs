@@ -121,8 +121,8 @@ fn unfold_under(config: &Config, outer: &Peeled, rule: &Rule) -> Vec<Peeled> {
 }
 
 /// The plaintexts that `outer` gives under a small key and then a coding. Each item has the
-/// plaintexts of one key. A search that `is_sparing` tries the ciphers with hundreds of keys only on a
-/// text whose digits stand as a coding's do.
+/// plaintexts of one key. A search that `is_sparing` leaves out the affine cipher, which has hundreds
+/// of keys.
 pub fn find<'a>(
     config: &'a Config,
     outer: &'a Peeled,
@@ -133,11 +133,10 @@ pub fn find<'a>(
     let any_coding = Recipe::PLAIN.over(Layer::Hex, false).unwrap_or(Recipe::PLAIN);
     let trimmed = &longest[any_coding.extent(longest)];
     let has_usable_len = (2 * SHORTEST..=LONGEST_TEXT).contains(&trimmed.len());
-    let mut traits = Traits::of(trimmed, opens_with_spaces(longest));
-    traits.has_coding_pattern &=
-        !is_sparing || is_aligned(&trimmed[..trimmed.len().min(COUNTED_BYTES)]);
+    let traits = Traits::of(trimmed, opens_with_spaces(longest));
     let is_possible_cipher = move |rules: &&Vec<Rule>| {
-        has_usable_len && (config.given == **rules || traits.allow(rules[0].cipher))
+        let is_spared = is_sparing && rules[0].cipher == Cipher::Affine;
+        has_usable_len && !is_spared && (config.given == **rules || traits.allow(rules[0].cipher))
     };
 
     let mut decrypted = Buffer::default();

@@ -45,10 +45,13 @@ pub struct Search<'s, 'a> {
     pub(super) rules: Vec<Rule>,
 }
 
-/// Whether `stage` is one of the slow ones, and `text` is probably plain in some unknown language.
+/// Whether `stage` is one of the slow ones, and `text` is unlikely to be under a long key. It is then
+/// either plain in some unknown language, or has the mixed case of Base64, which no prose has.
 fn is_spared(text: &Peeled, stage: Stage) -> bool {
-    let is_language = |part: &Vec<u8>| is_pronounceable(&part[..part.len().min(LONGEST_TEXT)]);
-    !matches!(stage, Stage::Short | Stage::Middling) && text.parts.iter().all(is_language)
+    let is_unlikely = |part: &Vec<u8>| {
+        noise::looks_coded(part) || is_pronounceable(&part[..part.len().min(LONGEST_TEXT)])
+    };
+    !matches!(stage, Stage::Short | Stage::Middling) && text.parts.iter().all(is_unlikely)
 }
 
 impl<'s, 'a> Search<'s, 'a> {
@@ -168,8 +171,6 @@ impl<'s, 'a> Search<'s, 'a> {
             // The last two tests look at the words of the message itself, which say nothing of a
             // transposed or a coded text.
             _ if cipher == Cipher::Railfence || text.recipe.has_coding() => false,
-            // A cipher of letters keeps their case, and no prose has that of Base64.
-            _ if text.parts.iter().all(|part| noise::looks_coded(part)) && self.is_sparing => true,
             Stage::Middling => self.judge.is_plain(),
             _ => !self.judge.is_junk(),
         }

@@ -69,7 +69,7 @@ impl Search<'_, '_> {
         layers::unfold(texts, false);
 
         let is_list = |part: &Vec<u8>| part.contains(&b' ') && !inner_codings::is_in_pairs(part);
-        let hides_coding = |text| self.hides_coding(text);
+        let hides_coding = |text| self.hides_coding(text, false);
         // A reversal changes no counts of bytes, so a reversed text is data if its source is.
         let mut forward = texts.iter().filter(|text| !text.is_reversed());
         forward.clone().skip(1).all(Peeled::is_data)
@@ -77,8 +77,8 @@ impl Search<'_, '_> {
     }
 
     /// Whether `text` is a coding under some short key.
-    fn hides_coding(&self, text: &Peeled) -> bool {
-        inner_codings::find(self.config, text, self.is_sparing).flatten().next().is_some()
+    fn hides_coding(&self, text: &Peeled, is_sparing: bool) -> bool {
+        inner_codings::find(self.config, text, is_sparing).flatten().next().is_some()
     }
 
     /// Whether the message `texts[0]`, or what some layers leave of it, is likely enough to hide words
@@ -93,7 +93,7 @@ impl Search<'_, '_> {
             layers::unfold(texts, false);
         }
         texts.iter().any(|text| !text.is_only_reordered() && text.may_be_words())
-            || self.hides_coding(&texts[0])
+            || self.hides_coding(&texts[0], true)
     }
 
     /// Ends the search if it `is_done`. A thorough search never ends early.
@@ -194,6 +194,7 @@ impl Search<'_, '_> {
             config.options.unwrap && (self.is_thorough || is_coloured || self.judge.may_be_data());
         for text in texts.iter().filter(|text| may_hide_coding && !text.is_reversed()) {
             self.stop_if(self.judge.has_words(WORDY))?;
+            self.has_spared |= self.is_sparing;
             for inner in inner_codings::find(config, text, self.is_sparing).flatten() {
                 let prior = self.prior(&inner, inner.recipe);
                 self.judge.add(inner.recipe, Rule::PLAIN, &inner.parts, prior);

@@ -33,16 +33,17 @@ impl Opening {
         self.padded().iter().map(|byte| u8::from(is_in(byte))).sum()
     }
 
+    /// The number of small letters that `shift` has taken past Z, or that it has not if those are fewer.
     #[inline(always)]
-    fn wraps_at_z(&self, shift: u8) -> bool {
+    fn letters_across_z(&self, shift: u8) -> u8 {
         let wrapped = self.count(|byte| byte.wrapping_sub(b'a') < shift.min(26));
-        wrapped.min(self.count(u8::is_ascii_lowercase) - wrapped) >= WRAPPED_LETTERS
+        wrapped.min(self.count(u8::is_ascii_lowercase) - wrapped)
     }
 }
 
 /// Whether `text` has several small letters that `shift` has taken past Z, and several that it has not.
 pub fn wraps_at_z(text: &[u8], shift: u8) -> bool {
-    Opening::of(text).wraps_at_z(shift)
+    Opening::of(text).letters_across_z(shift) >= WRAPPED_LETTERS
 }
 
 /// Whether a shift of all symbols could give the words that `shift` gives of `text`.
@@ -103,7 +104,7 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
         _ if small < capitals => small + marks() > 0,
         0 => text.count(|byte| (b'!'..=b'@').contains(byte)) == 0 && has_humps(),
         // A shift of symbols does not wrap at Z, but runs into the marks beside the letters.
-        _ if text.wraps_at_z(shift) && marks_near_letters() == 0 => has_humps(),
+        _ if text.letters_across_z(shift) / WRAPPED_LETTERS > marks_near_letters() => has_humps(),
         // Under these shifts, a usual mark in the ciphertext is no sign of a shift of symbols.
         3 | 4 | 8..19 | 22 | 23 => marks() > usual_marks() || has_humps(),
         _ => marks() > 0 || has_humps(),
