@@ -169,7 +169,11 @@ fn zeroed(entries: usize) -> Memory {
     let memory = Memory::map_anon(entries * layout.size());
     let memory = memory.unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
     #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
+    {
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        // Each page would otherwise fault twice: when a look-up reads it, and when a row is written.
+        let _ = memory.advise(memmap2::Advice::PopulateWrite);
+    }
     memory
 }
 

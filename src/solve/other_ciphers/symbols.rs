@@ -3,6 +3,7 @@
 //! The two give many of the same words. They differ in the *marks*, which here are all bytes but
 //! spaces and letters, and in the letters that a shift takes past Z.
 
+use super::layers::count;
 use crate::base::{Eighths, text::has_any, text::is_letter};
 use crate::model::shape::Shape;
 use crate::score::noise;
@@ -127,14 +128,17 @@ pub fn looks_symbol_shifted(text: &[u8], shift: u8) -> bool {
     // ROT47 turns the small letters into the symbols from `2` to `K`.
     let from_rot47: u8 = start.iter().map(|byte| u8::from((b'2'..=b'K').contains(byte))).sum();
     let non_spaces: u8 = start.iter().map(|&byte| u8::from(byte != b' ')).sum();
-    // A shift of all 95 symbols turns each space into another symbol.
+    // Half of the small letters become digits and marks, which a text in capitals lacks.
+    let has_marks = || has_any(start, |byte| (b'2'..=b'@').contains(&byte));
+    // A shift of all 95 symbols turns each space into another symbol, which is then as common.
+    let is_common = |key: &u8| {
+        count(opening, |&byte| byte == key.wrapping_add(b' ')) * LONGEST_WORD >= opening.len()
+    };
     let has_shifted_spaces = || {
         opening.len() >= ENOUGH_LETTERS as usize
             && !has_any(opening, |byte| byte == b' ')
-            && [shift, shift.wrapping_add(95 - 26)]
-                .iter()
-                .any(|&key| opening.contains(&key.wrapping_add(b' ')))
+            && [shift, shift.wrapping_add(95 - 26)].iter().any(is_common)
     };
-    3 * from_rot47 > 2 * non_spaces
+    (3 * from_rot47 > 2 * non_spaces && has_marks())
         || (shift != 0 && (ends_in_shifted_stop(text, shift) || has_shifted_spaces()))
 }
