@@ -70,6 +70,20 @@ impl WordId {
         [early, late].map(u64::to_le_bytes)
     }
 
+    /// The symbols of the word, and their number. The word is spelled as if it started with A, which is
+    /// symbol 1. Its rotation by `r` is then the spelling that starts with letter `r`.
+    #[inline(always)]
+    fn spelled(self) -> ([u8; LONGEST_WORD + 1], usize) {
+        let mut symbols = [1; LONGEST_WORD + 1];
+        let mut len = 1;
+        for step in self.steps().as_flattened().iter().take_while(|&&step| step != 0) {
+            let next = symbols[len - 1] + step - 1;
+            symbols[len] = if next > 26 { next - 26 } else { next };
+            len += 1;
+        }
+        (symbols, len)
+    }
+
     /// Whether the two words have the same steps, whatever their classes.
     pub fn has_steps_of(self, other: Self) -> bool {
         self.low == other.low && (self.high ^ other.high) & !Self::class_bits(u8::MAX) == 0
@@ -133,6 +147,15 @@ impl<'a> Entries<'a> {
     #[inline(always)]
     pub fn prefetch(self, hash: u16) {
         prefetch(self.0.as_ptr().wrapping_add(self.slot(hash)));
+    }
+
+    /// Starts to load all that [`Cache::fill`] will read for the word with this `id` and `hash`. The
+    /// models' tables are seldom in the processor's cache, and the waits of several words can overlap.
+    #[inline(never)]
+    pub fn prefetch_for_fill(self, tables: &Tables, id: WordId, hash: u16, word: Word) {
+        self.prefetch(hash ^ 1);
+        let (symbols, len) = id.spelled();
+        lanes::prefetch_word(tables, word, &symbols[..len]);
     }
 
     /// The entry in the slot for `hash`, whichever word that entry is for.
@@ -232,15 +255,7 @@ impl Cache {
             entries[slot ^ 1] = entries[slot];
         }
         let entry = &mut entries[slot];
-        // The word is spelled as if it started with A, which is symbol 1. Its rotation by `r` is
-        // then the spelling that starts with letter `r`.
-        let mut symbols = [1; LONGEST_WORD + 1];
-        let mut len = 1;
-        for step in id.steps().as_flattened().iter().take_while(|&&step| step != 0) {
-            let next = symbols[len - 1] + step - 1;
-            symbols[len] = if next > 26 { next - 26 } else { next };
-            len += 1;
-        }
+        let (symbols, len) = id.spelled();
         entry.id = id;
         self.misses += 1;
         // This function is not inlined, so it must enter the instruction set anew.

@@ -12,7 +12,7 @@
 use fearless_simd::{i16x16, prelude::*, u8x32, u32x8};
 
 use super::lexicon::Tables;
-use crate::kernel::LANES;
+use crate::kernel::{LANES, prefetch};
 use crate::model::dictionary::{Dictionary, Hash, Role, is_full};
 use crate::model::grams::Grams;
 use crate::model::reading::Word;
@@ -91,6 +91,21 @@ pub fn spell(tables: &Tables, letters: &[u32], symbols: &mut [u8]) -> bool {
         *symbol = (code as u8).wrapping_add(1);
     }
     all_move
+}
+
+/// Starts to load what [`score_word`] will read.
+#[inline(always)]
+pub fn prefetch_word(tables: &Tables, word: Word, symbols: &[u8]) {
+    let hash = Hash::of(symbols, tables.ring_len as usize);
+    tables.dictionary.prefetch(hash, Role::Any);
+    tables.dictionary.prefetch(hash, word.role);
+    let may_be_joined = Tables::joined_penalty(word, symbols.len()).is_some();
+    tables.spaced.walk(symbols, |row, _| {
+        for grams in [&tables.spaced, if may_be_joined { &tables.joined } else { &tables.spaced }] {
+            prefetch(grams.costs.as_ptr().wrapping_add(row));
+            prefetch(grams.costs.as_ptr().wrapping_add(row + grams.letters - 1));
+        }
+    });
 }
 
 /// The score of `word`, which `symbols` spell, under each rotation. [`Tables::score`] is the plain

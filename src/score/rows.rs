@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use fearless_simd::{prelude::*, u8x16, u8x32, u16x16};
 
-use super::cache::{Cache, HIGHEST, LONGEST_WORD, WordId};
+use super::cache::{Cache, Entries, HIGHEST, LONGEST_WORD, WordId};
 use super::family::Family;
 use super::lexicon::Tables;
 use crate::base::{Buffer, Message, text};
@@ -383,6 +383,10 @@ impl<'a> WordRows<'a> {
             missed_count += usize::from(outcome.is_none());
         }
 
+        for &number in &missed[..missed_count] {
+            prefetch_missing(entries, tables, words_of(number));
+        }
+
         // The second pass works out the rows that were missing.
         for &number in &missed[..missed_count] {
             add_rows(
@@ -461,6 +465,14 @@ impl<'a> WordRows<'a> {
             let shifts = u8x32::from_fn(simd, |lane| if lane < 26 { u8::MAX } else { 0 });
             (!words.is_empty()).then_some((peak & shifts).reduce_max())
         }, else plain_rival(family, model, &self.group[self.text(number)], shift))
+    }
+}
+
+/// Starts to load what it takes to work out the rows of those `words` that are not among `entries`.
+#[inline(always)]
+fn prefetch_missing(entries: Entries, tables: &Tables, words: &[GroupWord]) {
+    for word in words.iter().filter(|word| entries.get(word.id, word.hash).is_none()) {
+        entries.prefetch_for_fill(tables, word.id, word.hash, FORMS[usize::from(word.form)].word);
     }
 }
 

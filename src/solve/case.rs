@@ -4,12 +4,12 @@
 //! Asking for confidence adds candidates only after the choice, so it never changes a text.
 
 use super::candidate::Kind;
-use super::cascade::is_prose;
+use super::cascade::{is_prose, looks_like_code};
 use super::decide::{Decision, decide};
-use super::findings::Known;
+use super::findings::{Known, Lanes};
 use super::other_ciphers::{is_sealed, looks_like_a_code, looks_symbol_shifted};
 use super::prior::Prior;
-use super::proposer::Scope;
+use super::proposer::{Proposer, Scope};
 use super::solver::Solver;
 use super::spans::{CodedSpan, has_markup};
 use super::triage::{Needs, has_doubtful_confidence};
@@ -73,6 +73,8 @@ impl Solver<'_> {
             return self.search_and_answer(case, prior);
         }
         match case.first.standing {
+            // This is a code that no search has read.
+            Standing::Unexplained if !case.needs.is_open => None,
             Standing::Blank => self.decide_blank(case, prior),
             _ => self.decide_case(case, prior),
         }
@@ -94,6 +96,9 @@ impl Solver<'_> {
     /// Chooses among the candidates for `case` if it needs a choice, and then finds the confidence
     /// if that was asked for. Returns `None` if the first verdict stands.
     fn decide_case(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
+        let late_lanes = self.read_if_unread(case, &prior);
+        let lanes = case.known.lanes.or(late_lanes.as_ref());
+        let case = &Case { known: Known { lanes, ..case.known }, ..*case };
         let mut terms = self.first_terms(case, prior);
         let needs_choice = case.needs.is_open || terms.scope != Scope::default();
         let answer = needs_choice.then(|| self.choose(case, &mut terms));
@@ -101,6 +106,21 @@ impl Solver<'_> {
             Detail::Key => answer,
             Detail::Full => self.with_confidence(case, &terms, answer),
         }
+    }
+
+    /// The lanes of a line of a program that the first pass has left unread. A decision by lanes weighs
+    /// only the few shifts that could win.
+    #[inline]
+    fn read_if_unread(&mut self, case: &Case, prior: &Prior) -> Option<Lanes> {
+        let text = case.text.bytes;
+        let Proposer { cascade, scorer, .. } = &mut self.proposer;
+        let is_unread = case.first.standing == Standing::Unsure
+            && case.known.lanes.is_none()
+            && case.known.shifts.is_none();
+        let languages = &prior.outlook.languages;
+        let has_one_language = *languages == cascade.expected_languages && languages.count() == 1;
+        let is_wanted = is_unread && has_one_language && looks_like_code(text) && text.is_ascii();
+        is_wanted.then(|| cascade.read_by_rows(scorer, text, languages))?
     }
 
     /// The terms on which `case` is weighed first.

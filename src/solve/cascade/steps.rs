@@ -231,7 +231,7 @@ impl<'a> Cascade<'a> {
     /// The scores of `text` by word rows, if those can read the text and leave the rescorer nothing
     /// to add.
     #[inline]
-    fn read_by_rows(
+    pub fn read_by_rows(
         &mut self,
         scorer: &mut Scorer,
         text: &[u8],
