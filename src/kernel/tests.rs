@@ -118,6 +118,19 @@ fn line_ends_are_lf_crlf_and_lone_cr() {
 }
 
 #[test]
+fn the_first_byte_between_two_is_found() {
+    for_every_kernel(|kernel, random| {
+        let bytes = text(random, 400);
+        let least = random.u8(..);
+        let most = least.saturating_add(random.u8(..4));
+        let is_between = |byte: u8| (least..=most).contains(&byte);
+        let expected = bytes.iter().position(|&byte| is_between(byte));
+        assert_eq!(kernel.find_between(least, most, &bytes), expected, "{kernel}");
+        assert_eq!(crate::base::text::has_any(&bytes, is_between), expected.is_some());
+    });
+}
+
+#[test]
 fn tidy_rows_are_those_that_the_plain_reader_finds() {
     let pieces =
         ["a", "text ", ",", ",", "\n", "\r\n", ",\"a, \"\"b\"\"\",", "\n\"\"\n", "\"", "\t"];

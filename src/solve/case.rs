@@ -12,7 +12,7 @@ use super::prior::Prior;
 use super::proposer::{Proposer, Scope};
 use super::solver::Solver;
 use super::spans::{CodedSpan, has_markup};
-use super::triage::{Needs, has_doubtful_confidence};
+use super::triage::{Needs, has_doubtful_confidence, looks_odd};
 use super::verdict::{Answer, Detail, Standing, Text, Verdict};
 use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
@@ -141,11 +141,21 @@ impl Solver<'_> {
             Vec::new()
         };
         let may_be_partial = is_searched && case.may_take_spans;
+        let stretches =
+            !coded_spans.is_empty() || (may_be_partial && self.may_have_stretches(case, &prior, 0));
+        // A message may be here only for its confidence, which must not lead to another text.
+        let is_in_question = case.needs.is_open
+            || stretches
+            || case.first.key.is_planned
+            || (self.config.options.spans && self.config.is_beyond_caesar)
+            || (is_searched && looks_odd(text, shift, case.odd_count));
         let scope = Scope {
-            stretches: !coded_spans.is_empty()
-                || (may_be_partial && self.may_have_stretches(case, &prior, 0)),
-            holes: may_be_partial && may_have_holes(case),
-            symbols: is_searched && shift != 0 && looks_symbol_shifted(text, shift),
+            stretches,
+            holes: is_in_question && may_be_partial && may_have_holes(case),
+            symbols: is_in_question
+                && is_searched
+                && shift != 0
+                && looks_symbol_shifted(text, shift),
         };
         // Prose that the usual languages do not explain is read in all languages.
         if case.first.standing == Standing::Unsure && is_prose(text) {

@@ -44,6 +44,17 @@ pub fn has_doubtful_confidence(verdict: Verdict, needs: Needs, text: &[u8]) -> b
         || (Eighths::from(needs.rival_gain) >= CLEAR / 2 && text.len() <= LONGEST_RESCORED)
 }
 
+/// Whether `text`, which has `odd_count` odd pairs under its `shift`, has signs that the shift took in
+/// the marks too, or left out names and markup. If all pairs are usual, only the plainest signs count.
+#[inline]
+pub fn looks_odd(text: &[u8], shift: u8, odd_count: Option<u8>) -> bool {
+    match odd_count {
+        _ if shift == 0 => false,
+        Some(0) => ends_in_shifted_stop(text, shift) || opens_with_name(text),
+        _ => looks_symbol_shifted(text, shift) || has_markup(text),
+    }
+}
+
 /// A batch with its first verdicts.
 #[derive(Clone, Copy)]
 pub struct TriageInput<'a> {
@@ -359,11 +370,6 @@ impl<'a> Triage<'a> {
         let span_cost = expectation.span_cost;
         let needed_gain = if shift == 0 { span_cost * 3 / 4 } else { span_cost / 2 };
         let may_have_span = Eighths::from(needs.rival_gain) >= needed_gain;
-        // Signs that the shift took in the marks too, or left out names and markup.
-        let looks_odd = || match has_usual_pairs {
-            true => ends_in_shifted_stop(text, shift) || opens_with_name(text),
-            false => looks_symbol_shifted(text, shift) || has_markup(text),
-        };
         // The words of a message that stands alone are read later, to show its language.
         let seems_first_language = has_usual_pairs || (expectation.is_alone && odd_count.is_some());
         let may_be_other_language = || {
@@ -387,7 +393,7 @@ impl<'a> Triage<'a> {
                 may_have_span
                     || is_planned
                     || (is_full && needs_confidence())
-                    || (shift != 0 && looks_odd())
+                    || looks_odd(text, shift, odd_count)
             }
         }
     }

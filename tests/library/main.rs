@@ -11,6 +11,7 @@ mod models;
 mod national;
 mod options;
 mod pipeline;
+mod programs;
 #[path = "../support/reference.rs"]
 mod reference;
 mod reports;

@@ -211,6 +211,16 @@ fn lines_come_out_alike_every_way() {
 }
 
 #[test]
+fn programs_come_out_alike_every_way() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let lines = crate::programs::program(12_000).into_iter().enumerate().map(|(number, line)| {
+        let shift = [0, 5, random.usize(..26)][number / 200 % 3];
+        encrypt(&line, shift) + "\n"
+    });
+    check_every_way(&String::from_iter(lines), |_| ());
+}
+
+#[test]
 fn blocks_come_out_alike_every_way() {
     check_every_way(
         &String::from_iter(messages(3000).iter().map(|text| format!("START\n{text}\nEND\n"))),

@@ -1,0 +1,79 @@
+//! Lines of programs, far enough into an input that the first pass leaves the plain ones unread.
+
+use crate::support::{LAMP, encrypt, held_out};
+
+/// The lines of a made-up program, which has about 25 bytes in each of `count` lines.
+pub fn program(count: usize) -> Vec<String> {
+    let words = held_out("en-single-words");
+    let mut random = fastrand::Rng::with_seed(1);
+    let line = |_| {
+        let name = &words[random.usize(..words.len())];
+        let number = random.u8(..);
+        match random.u8(..8) {
+            0 => format!("\tif err := {name}(x); err != nil {{"),
+            1 => "\t\treturn nil, err".to_owned(),
+            2 => "\t}".to_owned(),
+            3 => format!("\t// Keep the {name} for the next call."),
+            4 => format!("\t0x{number:02x}, 0x1f, 0xa0, 0x7c,"),
+            5 => format!("\tv.{name} = buf[{number}:]"),
+            6 => format!("\tfor i := range {name} {{"),
+            _ => format!("\tcount += len({name})"),
+        }
+    };
+    (0..count).map(line).collect()
+}
+
+/// How many of the lines of `plain` do not come back from `hidden`.
+fn count_wrong(hidden: &[String], plain: &[String]) -> usize {
+    let found = crate::cracker(|_| {}).crack_many(hidden);
+    found.iter().zip(plain).filter(|(found, plain)| found.text != **plain).count()
+}
+
+#[test]
+fn a_shifted_comment_is_found_in_a_plain_program() {
+    let mut plain = program(3000);
+    let mut hidden = plain.clone();
+    for (shift, place) in (1..26).zip((1000..).step_by(70)) {
+        plain[place] = format!("\t// {LAMP}");
+        hidden[place] = encrypt(&plain[place], shift);
+    }
+    assert_eq!(count_wrong(&hidden, &plain), 0);
+}
+
+#[test]
+fn a_shifted_line_whose_pairs_fit_plain_text_is_still_read() {
+    let mut plain = program(3000);
+    // Under some shifts, these few letters have pairs that are as usual as their own.
+    (1000..3000)
+        .step_by(5)
+        .for_each(|place| plain[place] = "\t\t\tif !ok { x++ } // 12".to_owned());
+    let mut random = fastrand::Rng::with_seed(2);
+    let hidden = Vec::from_iter(plain.iter().map(|line| encrypt(line, random.usize(..26))));
+    let wrong = count_wrong(&hidden, &plain);
+    assert!(wrong < 10, "{wrong}");
+}
+
+#[test]
+fn a_table_of_codes_takes_the_key_of_a_shifted_program_and_stays_in_a_plain_one() {
+    let mut plain = program(3000);
+    let mut random = fastrand::Rng::with_seed(3);
+    for line in &mut plain[2000..2024] {
+        *line = format!("\t{},", String::from_iter((0..9).map(|_| random.uppercase())));
+    }
+    let hidden = Vec::from_iter(plain.iter().map(|line| encrypt(line, 7)));
+    // A code may spell words under some other key by chance.
+    assert!(count_wrong(&hidden, &plain) <= 2);
+    assert_eq!(count_wrong(&plain, &plain), 0);
+}
+
+#[test]
+fn asking_for_confidence_does_not_change_a_mention() {
+    let plain = "If so @kangarooo, then this link: http://example.org/software/box/ has some great choices!";
+    let cracker = crate::cracker(|options| options.keys = decaesar::Keys::Each);
+    for shift in 1..26 {
+        let hidden = encrypt(plain, shift);
+        let mut streamed = Vec::new();
+        decaesar::crack_stream(&cracker, hidden.as_bytes(), &mut streamed).unwrap();
+        assert_eq!(cracker.crack(&hidden).text.as_bytes(), streamed, "shift {shift}");
+    }
+}
