@@ -48,7 +48,7 @@ struct Sums {
     rival_ciphers: f64,
     /// The weight of noise that was never shifted.
     plain_noise: f64,
-    /// The weight of noise that was shifted like any other message.
+    /// The weight of noise that was shifted like any other message, but for what a candidate has taken.
     shifted_noise: f64,
 }
 
@@ -109,20 +109,29 @@ pub fn decide(candidates: &Candidates, prior: &Prior) -> Decision {
     let mut weights: SmallVec<[f64; 8]> =
         list.iter().map(|candidate| f64::from(prior.of(candidate))).collect();
     let top = top_score(list, &weights);
-    let mut sums = Sums::default();
+    let noise = odds(candidates.noise - top);
+    let mut sums = Sums {
+        plain_noise: noise * f64::from(prior.of_plain_noise()),
+        shifted_noise: noise * f64::from(prior.of_shifted_noise()),
+        ..Sums::default()
+    };
     let mut best = None;
     let mut best_weight = 0.0;
     for (number, (candidate, weight)) in list.iter().zip(&mut weights).enumerate() {
         *weight *= odds(candidate.score - top);
+        if candidate.kind == Kind::Shift {
+            // Noise that has kept the key of its neighbours comes out right under that key.
+            let as_noise =
+                (noise * f64::from(prior.of_noise_keeping(candidate.key))).min(sums.shifted_noise);
+            *weight += as_noise;
+            sums.shifted_noise -= as_noise;
+        }
         sums.add(candidate, *weight);
         if !candidate.is_rival && *weight > best_weight {
             best = Some(number);
             best_weight = *weight;
         }
     }
-    let noise = odds(candidates.noise - top);
-    sums.plain_noise = noise * f64::from(prior.of_plain_noise());
-    sums.shifted_noise = noise * f64::from(prior.of_shifted_noise());
     Decision {
         choice: best.filter(|&number| sums.is_worth_choosing(&list[number], best_weight, prior)),
         weights,

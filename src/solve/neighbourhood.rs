@@ -29,3 +29,13 @@ pub struct Neighbourhood {
     /// Whether the group is a column or a path, which seldom mixes plain and hidden messages.
     pub is_field: bool,
 }
+
+impl Neighbourhood {
+    /// Whether there are at least three sure neighbours, and all of them have one key.
+    #[inline]
+    pub fn is_run(&self) -> bool {
+        let mut keys = self.before.iter().chain(&self.after).flatten().map(|near| near.key);
+        let first = keys.next();
+        keys.clone().count() >= 2 && keys.all(|key| Some(key) == first)
+    }
+}

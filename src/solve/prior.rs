@@ -36,6 +36,8 @@ pub struct Prior<'a> {
     recipe_factor: f32,
     /// Whether the last two sure messages before this one were both hidden.
     follows_hidden: bool,
+    /// Whether the neighbours are [a run](Neighbourhood::is_run) of one key.
+    is_in_run: bool,
     pub outlook: Outlook<'a>,
 }
 
@@ -85,6 +87,7 @@ impl<'a> Prior<'a> {
             famous_share: if all_hidden > 0.9 { 0.0 } else { FAMOUS_SHARE },
             all_hidden,
             recipe_factor,
+            is_in_run: neighbourhood.is_run(),
             follows_hidden: neighbourhood.before.iter().all(|&near| key_of(near) != Key::default()),
             outlook,
         }
@@ -158,8 +161,14 @@ impl<'a> Prior<'a> {
         let is_key = |famous: &&FamousShift| Key::caesar(0, famous.shift) == key;
         let fame = FAMOUS_SHIFTS.iter().find(is_key).map_or(0.0, |famous| famous.share);
         let share = (1.0 - self.famous_share) / CHANGING_SHIFTS + self.famous_share * fame;
+        self.shifted * share + self.of_keeping(key)
+    }
+
+    /// What the neighbours that have `key` add to its chance.
+    #[inline]
+    fn of_keeping(&self, key: Key) -> f32 {
         let extra = |near: &Favoured| if near.key == key { near.extra_chance } else { 0.0 };
-        self.shifted * share + self.favoured.iter().map(extra).sum::<f32>()
+        self.favoured.iter().map(extra).sum()
     }
 
     /// The chance of `candidate`, beyond what its score has paid for.
@@ -196,6 +205,14 @@ impl<'a> Prior<'a> {
     #[inline]
     pub fn of_shifted_noise(&self) -> f32 {
         NOISE_IN_HIDDEN * self.of_any_shift()
+    }
+
+    /// The part of [that chance](Self::of_shifted_noise) in which the noise has `key` because a run of
+    /// neighbours has. A single neighbour is no better a guide than the noise's own letters are.
+    #[inline]
+    pub fn of_noise_keeping(&self, key: Key) -> f32 {
+        let counts = self.is_in_run && self.outlook.given.is_empty();
+        if counts { NOISE_IN_HIDDEN * self.of_keeping(key).max(0.0) } else { 0.0 }
     }
 
     /// What it costs to suppose that only part of the message has a key, before the key is named.

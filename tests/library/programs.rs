@@ -57,12 +57,13 @@ fn a_shifted_line_whose_pairs_fit_plain_text_is_still_read() {
 fn a_table_of_codes_takes_the_key_of_a_shifted_program_and_stays_in_a_plain_one() {
     let mut plain = program(3000);
     let mut random = fastrand::Rng::with_seed(3);
-    for line in &mut plain[2000..2024] {
-        *line = format!("\t{},", String::from_iter((0..9).map(|_| random.uppercase())));
+    for place in (2000..2600).filter(|place| place % 12 != 0) {
+        plain[place] = format!("\t{},", String::from_iter((0..9).map(|_| random.uppercase())));
     }
     let hidden = Vec::from_iter(plain.iter().map(|line| encrypt(line, 7)));
-    // A code may spell words under some other key by chance.
-    assert!(count_wrong(&hidden, &plain) <= 2);
+    // A code may spell words under some other key by chance, and some lines between have no letters.
+    let wrong = count_wrong(&hidden, &plain);
+    assert!(wrong <= 30, "{wrong}");
     assert_eq!(count_wrong(&plain, &plain), 0);
 }
 
