@@ -10,12 +10,12 @@ use super::context::{Extent, Observation, is_in_opening, sampled};
 use super::decide::{Decision, decide};
 use super::findings::Known;
 use super::odds::lead;
-use super::other_ciphers::looks_symbol_shifted;
 use super::outlook::Outlook;
 use super::prior::Prior;
 use super::proposer::Scope;
 use super::solver::{Solution, Solver};
 use super::spans::has_markup;
+use super::triage::looks_odd;
 use super::verdict::{Detail, Standing, Text, Texts, Verdict};
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
 use crate::tuning::context::{
@@ -61,12 +61,10 @@ fn markup_odds(decision: &Decision, candidates: &Candidates) -> i8 {
 
 /// Whether the `first` verdict on `text` is clear, and the text shows no sign of anything else.
 fn may_be_ordinary(text: &[u8], first: Verdict) -> bool {
-    let shift = first.key.shift;
-    let looks_odd = || has_markup(text) || looks_symbol_shifted(text, shift);
     first.standing == Standing::Sure
         && !(LEAST_HIDDENNESS + 1..WEAK_HIDDENNESS).contains(&first.hiddenness.into())
         && text.is_ascii()
-        && (shift == 0 || !looks_odd())
+        && !looks_odd(text, first.key.shift, None)
 }
 
 impl<'a> Solver<'a> {
@@ -100,8 +98,8 @@ impl<'a> Solver<'a> {
     }
 
     /// For each of the messages with these `numbers`: whether its first verdict is all there is to it.
-    /// That is so for most messages, which keeps a folder of small files quick although each file has
-    /// its own sample. Usual letter pairs are proof enough, except in the first `always_read` messages.
+    /// That is so for most messages, which matters in a folder, where each small file has its own
+    /// sample. Usual letter pairs are proof enough, except in the first `always_read` messages.
     fn find_ordinary(
         &mut self,
         texts: Texts,

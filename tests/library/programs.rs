@@ -78,3 +78,12 @@ fn asking_for_confidence_does_not_change_a_mention() {
         assert_eq!(cracker.crack(&hidden).text.as_bytes(), streamed, "shift {shift}");
     }
 }
+
+#[test]
+fn an_indented_line_of_verse_is_read_in_its_language() {
+    let cracker =
+        crate::cracker(|options| options.lang = decaesar::Model::builtin("en,de").unwrap());
+    let verse = "    Schlaf ein, Kind";
+    let found = cracker.crack(&encrypt(verse, 9));
+    assert_eq!((&*found.text, &*found.lang), (verse, "de"));
+}

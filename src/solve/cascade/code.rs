@@ -3,7 +3,7 @@
 //! Digits and capitals inside a name are common in a program, and say nothing of leetspeak or of
 //! odd capitals. So such a line needs no rescorer, which would take many times as long as word rows.
 
-use crate::base::text::is_indented;
+use crate::base::text::{has_any, is_indented, is_one_of};
 use crate::tuning::pairs::FEWEST_HEX_NUMBERS;
 
 /// The number of bytes at the start of a line that are searched for the signs of a program.
@@ -19,6 +19,13 @@ pub fn looks_like_code(text: &[u8]) -> bool {
     let is_sign =
         |[a, b]: &[u8; 2]| (*b == b'=') & (*a == b' ') | (*b == b'(') & a.is_ascii_alphanumeric();
     opening.array_windows().any(is_sign) && opening.contains(&b' ')
+}
+
+/// Whether `text` [looks like code](looks_like_code), and has a sign of a program besides its indent. A
+/// verse or an item of a list may be indented too.
+#[inline]
+pub fn is_statement(text: &[u8]) -> bool {
+    looks_like_code(text) && has_any(text, |byte| is_one_of(byte, b"=([{};_"))
 }
 
 // The kinds of byte in a table of hex numbers, as bits.

@@ -5,7 +5,7 @@
 //! camelCase, or is too long) may read far better in another way, which only the rescorer tries.
 //! The tests here say when a message can do without the rescorer.
 
-use super::code::looks_like_code;
+use super::code::{is_statement, looks_like_code};
 use super::rescore::JUDGED_BYTES;
 use super::standing::is_prose;
 use crate::base::{Eighths, Message};
@@ -145,7 +145,7 @@ impl<'a> Readings<'a> {
             let is_explained = is_clear(in_first) && Eighths::from(in_first.score) >= enough;
             let text = &bytes[texts[number].range()];
             // Programs are written in English, and their names spell foreign words only by chance.
-            let is_program = || *is_english_first && looks_like_code(text) && !is_prose(text);
+            let is_program = || *is_english_first && is_statement(text) && !is_prose(text);
             in_first.words > 0
                 && !is_explained
                 && !is_unrivalled(in_first.score.into(), text, languages)

@@ -50,7 +50,8 @@ pub struct Filter<'a> {
 #[derive(Clone, Copy)]
 pub struct Doubted {
     pub index: usize,
-    /// Whether the shift gives so many words that another cipher is likely only among its like.
+    /// Whether the shift gives so many words that another cipher is worth a search only where the
+    /// neighbours have one.
     pub has_strong_words: bool,
 }
 

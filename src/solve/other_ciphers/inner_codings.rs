@@ -120,6 +120,11 @@ fn unfold_under(config: &Config, outer: &Peeled, rule: &Rule) -> Vec<Peeled> {
     texts
 }
 
+/// Whether a sparing [`find`] leaves out any keys that it would otherwise try on `outer`.
+pub fn spares_keys(outer: &Peeled) -> bool {
+    outer.parts.iter().any(|part| Traits::of(part.trim_ascii(), false).allow(Cipher::Affine))
+}
+
 /// The plaintexts that `outer` gives under a small key and then a coding. Each item has the
 /// plaintexts of one key. A search that `is_sparing` leaves out the affine cipher, which has hundreds
 /// of keys.

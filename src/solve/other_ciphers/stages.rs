@@ -194,7 +194,7 @@ impl Search<'_, '_> {
             config.options.unwrap && (self.is_thorough || is_coloured || self.judge.may_be_data());
         for text in texts.iter().filter(|text| may_hide_coding && !text.is_reversed()) {
             self.stop_if(self.judge.has_words(WORDY))?;
-            self.has_spared |= self.is_sparing;
+            self.has_spared |= self.is_sparing && inner_codings::spares_keys(text);
             for inner in inner_codings::find(config, text, self.is_sparing).flatten() {
                 let prior = self.prior(&inner, inner.recipe);
                 self.judge.add(inner.recipe, Rule::PLAIN, &inner.parts, prior);
