@@ -120,10 +120,10 @@ impl Caesar {
     }
 
     fn pages(&self) -> Option<&[CodePage]> {
-        let keeps_ascii = self.keeps_plain_text();
         let page = |steps| {
             let place_on_page = |c| self.turn(c, steps) as u8 & 127;
-            CodePage::of(self.alphabet.characters(), place_on_page).filter(|_| keeps_ascii)
+            CodePage::of(self.alphabet.characters(), place_on_page)
+                .filter(|_| self.keeps_plain_text())
         };
         self.pages.get_or_init(|| (0..self.alphabet.len() as u8).map(page).collect()).as_deref()
     }

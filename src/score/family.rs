@@ -151,7 +151,7 @@ impl Languages {
         least: Eighths,
         drops_expected: bool,
     ) -> LanguageCosts {
-        let kept = if drops_expected { self.always_read() } else { self.expected };
+        let kept = if drops_expected { self.firmly_expected() } else { self.expected };
         for (cost, model) in costs.0.iter_mut().zip(&self.models).skip(kept) {
             if (least as u8..LanguageCosts::UNREAD).contains(cost) && model.has_many_accents() {
                 *cost = LanguageCosts::UNREAD;
@@ -188,7 +188,7 @@ impl Languages {
 
     /// How many of the first languages a decision reads, however unlikely the sample has made them.
     /// A user who names many languages has no reason to expect each.
-    pub fn always_read(&self) -> usize {
+    pub fn firmly_expected(&self) -> usize {
         if self.expected <= FEW_LANGUAGES { self.expected } else { 1 }
     }
 

@@ -324,11 +324,7 @@ impl<'a> WordRows<'a> {
         let entries = self.caches[model].entries();
         for &number in numbers {
             let words = self.ends[number].word as usize..self.ends[number + 1].word as usize;
-            self.words
-                .iter()
-                .take(words.end)
-                .skip(words.start)
-                .for_each(|word| entries.prefetch(word.hash));
+            self.words[words].iter().for_each(|word| entries.prefetch(word.hash));
         }
     }
 

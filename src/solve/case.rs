@@ -212,7 +212,7 @@ impl Solver<'_> {
         // A shifted message among plain messages is worth a closer look.
         let chosen = decision.choice.map(|number| self.proposer.candidates.list[number].key);
         let is_shifted = chosen.is_some_and(|key| key.shift != 0 && !key.is_planned);
-        if is_shifted && !case.needs.is_searched && terms.prior.is_among_plain() {
+        if is_shifted && !case.needs.is_searched && terms.prior.expects_plain() {
             let spans = case.may_take_spans;
             terms.scope = Scope { stretches: spans, holes: spans, symbols: true };
             decision = self.weigh(case, terms);

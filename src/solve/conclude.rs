@@ -79,10 +79,10 @@ fn with_likely_languages<'o>(
     config: &Config,
     outlooks: &[OutlookRange<'o>],
 ) -> Vec<OutlookRange<'o>> {
-    let always_read = config.languages.always_read();
+    let firmly_expected = config.languages.firmly_expected();
     let mut narrowed = outlooks.to_vec();
     for OutlookRange { outlook, .. } in &mut narrowed {
-        outlook.languages = outlook.languages.up_to(DEAREST_LANGUAGE, always_read);
+        outlook.languages = outlook.languages.up_to(DEAREST_LANGUAGE, firmly_expected);
     }
     narrowed
 }

@@ -101,7 +101,7 @@ impl<'a> Prior<'a> {
     /// Whether the message lies among plain ones. Hidden lines of a program say little for being
     /// hidden, so a high chance of plain text is not enough.
     #[inline]
-    pub fn is_among_plain(&self) -> bool {
+    pub fn expects_plain(&self) -> bool {
         self.of_shift(Key::default()) > 0.5 && !self.follows_hidden
     }
 

@@ -79,7 +79,7 @@ impl<'a> Solver<'a> {
         let config = self.config;
         let Solution { verdicts, findings, context, .. } = solution;
         let count = texts.messages.len();
-        let always_read = solution.with_little_context;
+        let with_little_context = solution.with_little_context;
         findings.clear();
         context.clear();
         solution.pooled = pooled.map(|answer| answer.verdict.recipe(answer.plan.as_ref()).rule);
@@ -105,7 +105,8 @@ impl<'a> Solver<'a> {
             counting.solve(&mut self.proposer, texts, self.detail, verdicts);
         } else {
             if config.has_shifts(given) {
-                let pass = FirstPass { verdicts, findings, detail: self.detail, always_read };
+                let pass =
+                    FirstPass { verdicts, findings, detail: self.detail, with_little_context };
                 self.proposer.cascade.settle(&mut self.proposer.scorer, texts, pass);
             } else {
                 verdicts.fill(count, Verdict::blank(config));

@@ -212,7 +212,7 @@ impl<'a> Triage<'a> {
 
         // The first pass has read all the languages that the user named, however many they are.
         let languages = &self.config.languages;
-        if languages.always_read() < languages.expected_models().len() {
+        if languages.firmly_expected() < languages.expected_models().len() {
             for (needs, verdict) in needs.iter_mut().zip(verdicts) {
                 needs.is_open |= outlook.languages.get(verdict.lang).is_none();
             }

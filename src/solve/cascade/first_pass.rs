@@ -112,7 +112,7 @@ fn record_words(
         verdict.confidence = 0;
     }
     let needs_lanes = verdict.needs_backing()
-        | (index < pass.always_read)
+        | (index < pass.with_little_context)
         | (is_full & (verdict.confidence == 0));
     let has_usable_lanes = is_exact(scores) || (needs_lanes && looks_like_code(text));
     pass.findings.keep(readings.lanes(place, index), needs_lanes & has_usable_lanes);
@@ -228,7 +228,7 @@ impl Cascade<'_> {
                 }
                 // The pairs of A to Z say nothing of other letters.
                 Some(Glance::SeemsPlain)
-                    if index >= pass.always_read && (texts.is_ascii || text.is_ascii()) =>
+                    if index >= pass.with_little_context && (texts.is_ascii || text.is_ascii()) =>
                 {
                     seems_plain
                 }

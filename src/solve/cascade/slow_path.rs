@@ -25,7 +25,7 @@ pub struct FirstPass<'a> {
     /// With full detail, the scores of a sure message are kept too, unless they leave no doubt.
     pub detail: Detail,
     /// How many of the first messages have too little context for their words to be left unread.
-    pub always_read: usize,
+    pub with_little_context: usize,
 }
 
 /// Where a message goes that its pair sample has left open.

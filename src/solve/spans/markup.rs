@@ -34,7 +34,7 @@ const LONGEST_NAME: usize = 40;
 
 static PATTERNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let syntax = syntax::Config::new().unicode(false).utf8(false).ignore_whitespace(true);
-    // The regex is built anew in each run, and the engines that are left out take half of that time.
+    // The regex is built anew in each run, so the engines that it can do without are left out.
     let config =
         Regex::config().utf8_empty(false).auto_prefilter(false).onepass(false).backtrack(false);
     Regex::builder().syntax(syntax).configure(config).build_many(&SYNTAX).ok()
