@@ -756,6 +756,9 @@ pub mod spans {
     /// The fewest bytes of a message whose stretches are measured for spans. Two shorter stretches
     /// could not gain enough to pay for a change of key.
     pub const SHORTEST_PARTED: usize = 10;
+    /// The fewest bytes of a message whose clear shift stands whether or not its names and markup were
+    /// shifted. In a shorter message, a name may have given most of the evidence for the shift.
+    pub const SHORTEST_BESIDE_HOLES: usize = 40;
 
     /// The cost of changing the key at a square or curly bracket, a `>`, a tab, or a colon and a
     /// space. People hide a spoiler, a value or what is in brackets far more often than the second
@@ -816,6 +819,9 @@ pub mod doubt {
     /// Repeats can fool the pairs of a message of up to this many bytes. So if a stretch of it
     /// reads better under another shift, its words give its confidence.
     pub const LONGEST_RESCORED: usize = 64;
+    /// A message with at most one odd pair of letters in this many bytes has its key backed by its pairs.
+    /// A name or a slip of the pen makes one such pair, and a wrong key one in every few bytes.
+    pub const BYTES_FOR_AN_ODD_PAIR: usize = 40;
     /// With fewer letters than this, a lack of odd pairs says too little to vouch for a key.
     pub const FEWEST_LETTERS: u32 = 12;
     /// The confidence under which a message is reported as unsure, unless the options name another.

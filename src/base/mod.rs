@@ -7,6 +7,7 @@ mod choice;
 pub mod entities;
 mod error;
 pub mod limits;
+pub mod mask;
 mod message;
 mod note;
 pub mod terminal;

@@ -50,6 +50,9 @@ struct Cell {
 
 type Column = Vec<Cell>;
 
+/// The candidates for the key byte of one column.
+type KeyBytes = [u8; KEY_BYTES];
+
 /// Deals the first bytes of each part into `period` columns.
 fn columns(clues: &Clues, period: usize) -> Vec<Column> {
     let mut columns = vec![Column::new(); period];
@@ -92,11 +95,13 @@ impl Costs {
     }
 
     /// The [`KEY_BYTES`] likeliest key bytes of `column`, in ascending order.
-    fn candidates(&self, column: &Column) -> Vec<u8> {
+    fn candidates(&self, column: &Column) -> KeyBytes {
         let costs = self.of_keys(column);
-        let mut keys = Vec::from_iter(0..=u8::MAX);
-        keys.select_nth_unstable_by_key(KEY_BYTES, |&key| (costs[usize::from(key)], key));
-        keys.truncate(KEY_BYTES);
+        // With the key in the low byte, one comparison orders by cost and then by key.
+        let mut ranked: [u32; 256] =
+            std::array::from_fn(|key| u32::from(costs[key]) << 8 | key as u32);
+        ranked.select_nth_unstable(KEY_BYTES);
+        let mut keys: KeyBytes = std::array::from_fn(|rank| ranked[rank] as u8);
         keys.sort_unstable();
         keys
     }
@@ -111,6 +116,19 @@ impl Costs {
         column.iter().filter_map(cost).sum()
     }
 
+    /// The costs [by pairs](Self::of_pairs) of `column` under `key`, for each of the `next_keys`.
+    fn of_pairs_before(&self, column: &Column, key: u8, next_keys: &KeyBytes) -> [u16; KEY_BYTES] {
+        let mut sums = [0; KEY_BYTES];
+        for cell in column {
+            let Some(next) = cell.next else { continue };
+            let after_byte = &self.pairs[usize::from(cell.byte ^ key)];
+            for (sum, next_key) in sums.iter_mut().zip(next_keys) {
+                *sum += u16::from(after_byte[usize::from(next ^ next_key)]);
+            }
+        }
+        sums
+    }
+
     /// The key that is cheapest by pairs, found by Viterbi's method.
     ///
     /// The columns form a ring. The path goes four steps further than once around, so that each key
@@ -119,27 +137,28 @@ impl Costs {
         let period = columns.len();
         let candidates: Vec<_> = columns.iter().map(|column| self.candidates(column)).collect();
         // The cost of the best path to each candidate of the current column.
-        let mut costs = vec![0; KEY_BYTES];
+        let mut costs = [0; KEY_BYTES];
         // For each step and each candidate after it, the candidate that its best path came from.
         let mut back_pointers = Vec::new();
         for at in (0..period).cycle().take(period + 4) {
-            let best_path_to = |&next_key: &u8| {
-                let paths = candidates[at].iter().zip(&costs).zip(0..);
-                paths
-                    .map(|((&key, cost), from)| {
-                        (cost + self.of_pairs(&columns[at], key, next_key), from)
-                    })
-                    .min()
-                    .unwrap_or_default()
-            };
-            let came_from: Vec<usize>;
-            (costs, came_from) = candidates[(at + 1) % period].iter().map(best_path_to).unzip();
+            let next_keys = &candidates[(at + 1) % period];
+            let mut next_costs = [Eighths::MAX; KEY_BYTES];
+            let mut came_from = [0; KEY_BYTES];
+            for (from, &key) in candidates[at].iter().enumerate() {
+                let steps = self.of_pairs_before(&columns[at], key, next_keys);
+                for (to, step) in steps.into_iter().enumerate() {
+                    let cost = costs[from] + Eighths::from(step);
+                    came_from[to] = if cost < next_costs[to] { from as u8 } else { came_from[to] };
+                    next_costs[to] = next_costs[to].min(cost);
+                }
+            }
+            costs = next_costs;
             back_pointers.push(came_from);
         }
         let mut choice = (0..KEY_BYTES).min_by_key(|&choice| costs[choice]).unwrap_or(0);
         let mut key = vec![0; period];
         for (step, came_from) in back_pointers.iter().enumerate().skip(2).rev() {
-            choice = came_from[choice];
+            choice = came_from[choice].into();
             key[step % period] = candidates[step % period][choice];
         }
         key

@@ -9,6 +9,7 @@ mod repeats;
 mod sample;
 
 mod odd_pairs;
+mod opening;
 mod rotate;
 mod scan;
 mod table;
@@ -24,11 +25,11 @@ pub use backend::{Kernel, prefetch};
 pub use code_page::CodePage;
 pub use repeats::LONGEST_REPEATING;
 pub use sample::{
-    CLOSE, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, SampledBatch, WHOLE_SAMPLE,
-    latin_symbol,
+    CLOSE, LONGEST_SAMPLED, PairSample, SAMPLE_ROWS, SampleGroup, WHOLE_SAMPLE, latin_symbol,
 };
 
 pub use odd_pairs::{OddPairs, PairCounts, Shifted};
+pub use opening::LONGEST_OPENING;
 pub use rotate::{ByteMap, Ring, translate};
 pub(crate) use scan::with_string_search;
 pub use scan::{find_in_string, find_in_string_with};

@@ -3,7 +3,7 @@
 //!
 //! A *repeat* here is a run of three letters that occurs again a little further on.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
@@ -32,23 +32,14 @@ static INSIDE: [u8; 128] = {
 };
 
 impl Kernel {
-    /// Fills `repeats` with one bit for each of `messages`, which is set if the message has a
-    /// repeat. Only messages of `shortest` to [`LONGEST_REPEATING`] bytes are searched.
-    pub(crate) fn repeats(
-        self,
-        bytes: &[u8],
-        messages: &[Message],
-        shortest: usize,
-        repeats: &mut Vec<u32>,
-    ) {
-        let lens = shortest..=LONGEST_REPEATING;
-        repeats.resize(messages.len().div_ceil(32), 0);
-        dispatch!(self, simd => for (group, repeats) in messages.chunks(32).zip(repeats) {
-            let mut unsearched = with_len_in(group, &lens);
-            let mut found = 0;
-            while unsearched != 0 {
-                let number = unsearched.trailing_zeros();
-                let message = group[number as usize];
+    /// Keeps only those `numbers` whose messages have a repeat. The `messages` lie in `bytes`, and
+    /// those with these numbers may have at most [`LONGEST_REPEATING`] bytes.
+    pub(crate) fn keep_repeating(self, bytes: &[u8], messages: &[Message], numbers: &mut Vec<u32>) {
+        dispatch!(self, simd => {
+            let mut kept = 0;
+            for place in 0..numbers.len() {
+                let number = numbers[place];
+                let message = messages[number as usize];
                 let padded;
                 let text = match bytes[message.start as usize..].first_chunk() {
                     Some(text) => text,
@@ -57,30 +48,12 @@ impl Kernel {
                         &padded
                     }
                 };
-                found |= u32::from(has_repeat(simd, text, message.len())) << number;
-                unsearched &= unsearched - 1;
+                numbers[kept] = number;
+                kept += usize::from(has_repeat(simd, text, message.len()));
             }
-            *repeats = found;
-        }, else for (group, repeats) in messages.chunks(32).zip(repeats) {
-            *repeats = group
-                .iter()
-                .zip(0_u32..)
-                .filter(|(message, _)| lens.contains(&message.len()))
-                .map(|(message, number)| {
-                    u32::from(plain_has_repeat(&bytes[message.range()])) << number
-                })
-                .sum();
-        })
+            numbers.truncate(kept);
+        }, else numbers.retain(|&number| plain_has_repeat(&bytes[messages[number as usize].range()])))
     }
-}
-
-/// One bit for each message of `group`, which is set if the message's length is in `lens`.
-#[inline(always)]
-fn with_len_in(group: &[Message], lens: &RangeInclusive<usize>) -> u32 {
-    let least = *lens.start() as u32;
-    let spread = (lens.end() - lens.start()) as u32;
-    let fits = |message: &Message| (message.end - message.start).wrapping_sub(least) <= spread;
-    group.iter().rev().fold(0, |bits, message| 2 * bits + u32::from(fits(message)))
 }
 
 /// Copies a message that lies too near the end of its batch for all the loads of a search.
@@ -129,14 +102,15 @@ fn every_kernel_finds_the_same_repeats() {
     let mut random = fastrand::Rng::with_seed(1);
     let bytes: Vec<u8> = (0..3000).map(|_| *random.choice(b"abcdefA1 ").unwrap()).collect();
     let messages: Vec<_> = (0..3000)
-        .map(|start| Message::new(start..bytes.len().min(start + random.usize(..50)), 0))
+        .map(|start| {
+            Message::new(start..bytes.len().min(start + random.usize(..=LONGEST_REPEATING)), 0)
+        })
         .collect();
     let by_kernel = Vec::from_iter(Kernel::available().map(|kernel| {
-        let mut repeats = Vec::new();
-        kernel.repeats(&bytes, &messages, 9, &mut repeats);
-        repeats
+        let mut numbers: Vec<_> = (0..3000).collect();
+        kernel.keep_repeating(&bytes, &messages, &mut numbers);
+        numbers
     }));
-    let count: u32 = by_kernel[0].iter().map(|bits| bits.count_ones()).sum();
-    assert!((100..1000).contains(&count));
-    assert!(by_kernel.iter().all(|repeats| *repeats == by_kernel[0]));
+    assert!((100..1000).contains(&by_kernel[0].len()));
+    assert!(by_kernel.iter().all(|numbers| *numbers == by_kernel[0]));
 }

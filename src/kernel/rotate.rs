@@ -14,6 +14,8 @@ pub type ByteMap = [u8; 256];
 /// The number of bytes that are rotated at a time, however few are left of the message. Most
 /// sentences take one stride, so the branch on their length is seldom mispredicted.
 const LONG_STRIDE: usize = 128;
+/// The stride for a batch whose messages are about as long as the lines of a program.
+const MIDDLE_STRIDE: usize = 64;
 /// The stride for a batch whose messages are about as short as single words.
 const SHORT_STRIDE: usize = 32;
 
@@ -58,17 +60,15 @@ impl Kernel {
         dispatch!(self, simd => {
             let room = out.room(total);
             let (fewest_pieces, _) = pieces.size_hint();
-            let are_short = total < fewest_pieces * SHORT_STRIDE / 2;
-            let written = match (ring.upper, are_short) {
-                (true, _) => {
-                    rotate::<_, true, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
-                }
-                (false, true) => {
-                    rotate::<_, false, SHORT_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
-                }
-                (false, false) => {
-                    rotate::<_, false, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
-                }
+            let mean_len = total / fewest_pieces.max(1);
+            let written = if ring.upper {
+                rotate::<_, true, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
+            } else if mean_len < SHORT_STRIDE / 2 {
+                rotate::<_, false, SHORT_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
+            } else if mean_len < MIDDLE_STRIDE * 3 / 4 {
+                rotate::<_, false, MIDDLE_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
+            } else {
+                rotate::<_, false, LONG_STRIDE>(simd, ring, bytes, pieces, NEWLINE, room)
             };
             out.advance(written);
         }, else for (range, steps) in pieces {

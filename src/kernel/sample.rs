@@ -19,6 +19,7 @@ use fearless_simd::{i8x32, prelude::*, u8x16, u8x32, u16x16};
 
 use super::backend::{Kernel, dispatch};
 use super::tally::LANES;
+use crate::base::mask::{MASK_BITS, mask_where, places};
 use crate::base::{HalfBits, Message};
 
 /// A shift this far behind the best is out of the running. At 16 bits, the pairs lose next to no
@@ -35,12 +36,12 @@ const NOISE_LANE: usize = 26;
 pub const SAMPLE_ROWS: usize = (1 << 16) + LANES;
 /// A sample reads all of a message up to this long, and four spans of a longer message.
 pub const WHOLE_SAMPLE: usize = 32;
-/// Four short spans are too thin a sample of a message longer than this.
-pub const LONGEST_SAMPLED: usize = 255;
+/// Four short spans are too thin a sample of a message longer than this. One more than this fits a byte.
+pub const LONGEST_SAMPLED: usize = 254;
 
 /// The number of messages that go through each step together. Short loops let the processor overlap
 /// several messages, where one long loop would wait on each message's reduction.
-const GROUP: usize = 32;
+const GROUP: usize = MASK_BITS;
 /// The number of bytes that loading four spans can touch, counted from the byte before the message.
 const REACH: usize = 256 + 16;
 
@@ -58,31 +59,45 @@ pub struct PairSample {
     pub plain_gap: HalfBits,
 }
 
-/// For each length of a message: the margin that settles the message, or `None` if no margin does.
-/// The last entry is for all messages of more than [`LONGEST_SAMPLED`] bytes, whose sample is drawn
-/// from only that many of their first bytes.
-pub type Margins = [Option<HalfBits>; LONGEST_SAMPLED + 2];
+/// The samples of up to 32 messages. Each field of [`PairSample`] is an array here, so that vector code can
+/// test all the samples at once. The entries of a message that was not sampled mean nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SampleGroup {
+    pub closes: [u32; GROUP],
+    pub bests: [u8; GROUP],
+    pub margins: [HalfBits; GROUP],
+    pub plain_gaps: [HalfBits; GROUP],
+    /// The length of each message, up to 255. This is 0 past the last message.
+    pub lens: [u8; GROUP],
+}
 
-impl PairSample {
-    /// This sample, changed so that it rules out no shift and backs none.
+impl SampleGroup {
     #[inline(always)]
-    fn blinded(self) -> Self {
-        Self { close: u32::MAX, best: u8::MAX, margin: 0, ..self }
+    pub fn get(&self, place: usize) -> PairSample {
+        PairSample {
+            close: self.closes[place],
+            best: self.bests[place],
+            margin: self.margins[place],
+            plain_gap: self.plain_gaps[place],
+        }
     }
 
-    /// Whether the sample is one that was not to be trusted, and so backs no shift.
     #[inline(always)]
-    pub fn is_blind(self) -> bool {
-        self.best == u8::MAX
+    pub fn set(&mut self, place: usize, sample: PairSample) {
+        self.closes[place] = sample.close;
+        self.bests[place] = sample.best;
+        self.margins[place] = sample.margin;
+        self.plain_gaps[place] = sample.plain_gap;
     }
 
-    /// Whether only the best shift is left in the running, and has the margin that a message of
-    /// `len` bytes needs.
+    /// Notes the lengths of `messages`, and returns the mask of those with at least `shortest` bytes.
     #[inline(always)]
-    pub fn settles(self, len: usize, needed: &Margins) -> bool {
-        let is_single = self.close & self.close.wrapping_sub(1) == 0;
-        let needed = needed[len.min(LONGEST_SAMPLED + 1)];
-        is_single & needed.is_some() & (self.margin >= needed.unwrap_or_default())
+    fn measure(&mut self, messages: &[Message], shortest: u8) -> u32 {
+        self.lens = [0; GROUP];
+        for (len, message) in self.lens.iter_mut().zip(messages) {
+            *len = (message.end - message.start).min(u8::MAX.into()) as u8;
+        }
+        mask_where(|place| self.lens[place] >= shortest)
     }
 }
 
@@ -131,57 +146,33 @@ static INSIDE: [[u8; 64]; WHOLE_SAMPLE + 2] = {
     masks
 };
 
-/// The messages to be sampled.
-#[derive(Clone, Copy)]
-pub struct SampledBatch<'a> {
-    pub bytes: &'a [u8],
-    pub messages: &'a [Message],
-    /// One bit for each message, which is set if the message's sample is not to be trusted.
-    /// Messages past the end of this slice are trusted.
-    pub blind: &'a [u32],
-}
-
 impl Kernel {
-    /// Samples each of `messages`, which lie in `bytes`.
-    ///
-    /// A message whose sample has the margin `needed` to settle it gets its shift in `shifts`. Any
-    /// other message is appended to `open` as its number and its sample, and its place in `shifts`
-    /// means nothing. A message whose bit in `blind` is set goes to `open` with a
-    /// sample that backs no shift; `blind` may have fewer bits than there are messages.
+    /// Fills `groups` with the samples of `messages`, which lie in `bytes`. Only a message of at least
+    /// `shortest` bytes is sampled, and `shortest` must not be 0.
     ///
     /// In `rows`, the row for symbol `b` after symbol `a` starts at `(a * 32 + b) * 32`.
     pub(crate) fn sample(
         self,
         rows: &[u8; SAMPLE_ROWS],
-        needed: &Margins,
-        batch: SampledBatch,
-        shifts: &mut [u8],
-        open: &mut Vec<(u32, PairSample)>,
+        bytes: &[u8],
+        messages: &[Message],
+        shortest: u8,
+        groups: &mut Vec<SampleGroup>,
     ) {
-        dispatch!(
-            self, simd => sample_batch(simd, rows, needed, batch, shifts, open),
-            else plain_sample_batch(rows, needed, batch, shifts, open)
-        )
-    }
-}
-
-/// The plain version of [`sample_batch`].
-fn plain_sample_batch(
-    rows: &[u8; SAMPLE_ROWS],
-    needed: &Margins,
-    batch: SampledBatch,
-    shifts: &mut [u8],
-    open: &mut Vec<(u32, PairSample)>,
-) {
-    let SampledBatch { bytes, messages, blind } = batch;
-    for ((message, shift), number) in messages.iter().zip(shifts).zip(0..) {
-        let is_blind =
-            blind.get(number as usize / GROUP).is_some_and(|bits| bits >> (number % 32) & 1 != 0);
-        match plain_sample(rows, &bytes[message.range()]) {
-            sample if is_blind => open.push((number, sample.blinded())),
-            sample if sample.settles(message.range().len(), needed) => *shift = sample.best,
-            sample => open.push((number, sample)),
-        }
+        groups.resize(messages.len().div_ceil(GROUP), SampleGroup::default());
+        let groups = messages.chunks(GROUP).zip(groups);
+        dispatch!(self, simd => {
+            let mut scratch = Scratch { offsets: [[0; 32]; GROUP], totals: [[0; LANES]; GROUP] };
+            for (messages, samples) in groups {
+                let wanted = samples.measure(messages, shortest);
+                group_offsets(simd, bytes, messages, wanted, &mut scratch.offsets);
+                sum_group(simd, rows, wanted, &mut scratch, samples);
+            }
+        }, else for (messages, samples) in groups {
+            for place in places(samples.measure(messages, shortest)) {
+                samples.set(place, plain_sample(rows, &bytes[messages[place].range()]));
+            }
+        })
     }
 }
 
@@ -217,85 +208,51 @@ struct Scratch {
     offsets: [[u16; 32]; GROUP],
     /// The sum of the message's rows.
     totals: [[u8; LANES]; GROUP],
-    /// The total of the message's best shift.
-    least: [u8; GROUP],
 }
 
-/// The vector version of [`Kernel::sample`].
+/// Sets the `wanted` ones of `samples`, by the row offsets in `scratch`.
 #[inline(always)]
-fn sample_batch<S: Simd>(
+fn sum_group<S: Simd>(
     simd: S,
     rows: &[u8; SAMPLE_ROWS],
-    needed: &Margins,
-    batch: SampledBatch,
-    shifts: &mut [u8],
-    open: &mut Vec<(u32, PairSample)>,
+    wanted: u32,
+    scratch: &mut Scratch,
+    samples: &mut SampleGroup,
 ) {
-    let SampledBatch { bytes, messages, blind } = batch;
-    let not_shifts = u8x32::from_fn(simd, |lane| if lane < NOISE_LANE { 0 } else { 0xFF });
-    let mut scratch =
-        Scratch { offsets: [[0; 32]; GROUP], totals: [[0; LANES]; GROUP], least: [0; GROUP] };
-    let Scratch { offsets, totals, least } = &mut scratch;
-    let mut padded = [0; REACH];
-    for ((group, shifts), first) in
-        messages.chunks(GROUP).zip(shifts.chunks_mut(GROUP)).zip((0..).step_by(GROUP))
-    {
-        group_offsets(simd, bytes, group, &mut padded, offsets);
-        // Without `black_box` the offsets are extracted from registers, at twice the cost of a
-        // load.
-        for (offsets, totals) in black_box(&*offsets)[..group.len()].iter().zip(&mut *totals) {
-            add_rows(simd, rows, offsets).store_slice(totals);
-        }
-        for (totals, least) in totals[..group.len()].iter().zip(&mut *least) {
-            *least = (u8x32::from_slice(simd, totals) | not_shifts).reduce_min();
-        }
-        // A branch on each message would often be mispredicted, so the open ones are noted as bits.
-        let mut unsettled = 0u32;
-        let summaries = totals.iter().zip(&*least).zip(group).zip(shifts);
-        for (((totals, &least), message), shift) in summaries {
-            let sample = summarise(simd, totals, least);
-            // In a sample that settles its message, the only close lane is the best shift.
-            *shift = sample.close.trailing_zeros() as u8;
-            let len = (message.end - message.start) as usize;
-            unsettled = unsettled << 1 | u32::from(!sample.settles(len, needed));
-        }
-        let blind = blind.get(first as usize / GROUP).copied().unwrap_or(0);
-        // The bits were shifted in from below, which left the first message with the highest.
-        unsettled = unsettled.reverse_bits() >> (GROUP - group.len()) | blind;
-        while unsettled != 0 {
-            let i = unsettled.trailing_zeros() as usize;
-            let sample = summarise(simd, &totals[i], least[i]);
-            let is_blind = blind >> i & 1 != 0;
-            open.push((first + i as u32, if is_blind { sample.blinded() } else { sample }));
-            unsettled &= unsettled - 1;
-        }
+    // Without `black_box` the offsets are extracted from registers, at twice the cost of a load.
+    let offsets = black_box(&scratch.offsets);
+    for place in places(wanted) {
+        add_rows(simd, rows, &offsets[place]).store_slice(&mut scratch.totals[place]);
+    }
+    for place in places(wanted) {
+        samples.set(place, summarise(simd, &scratch.totals[place]));
     }
 }
 
-/// Works out the row offsets for each message of `group`. `padded` is room for a copy of a message.
+/// Works out the row offsets for the `wanted` messages of `group`.
 #[inline(always)]
 fn group_offsets<S: Simd>(
     simd: S,
     bytes: &[u8],
     group: &[Message],
-    padded: &mut [u8; REACH],
+    wanted: u32,
     offsets: &mut [[u16; 32]; GROUP],
 ) {
-    let mut at_edge = false;
-    for (message, offsets) in group.iter().zip(&mut *offsets) {
+    let mut at_the_edge = 0;
+    for place in places(wanted) {
+        let message = &group[place];
         match surroundings(bytes, message) {
-            Some(around) => row_offsets(simd, around, sampled_len(message), offsets),
-            None => at_edge = true,
+            Some(around) => row_offsets(simd, around, sampled_len(message), &mut offsets[place]),
+            None => at_the_edge |= 1 << place,
         }
     }
-    // A group with a message at the edge of the batch is done again, from copies. A call to copy in
-    // the first loop would make that loop keep its vectors in memory.
-    if at_edge {
-        for (message, offsets) in group.iter().zip(&mut *offsets) {
-            let len = sampled_len(message);
-            padded[1..=len].copy_from_slice(&bytes[message.start as usize..][..len]);
-            row_offsets(simd, padded, len, offsets);
-        }
+    // A message at the edge of the batch is read from a copy. A call to copy in the first loop would
+    // make that loop keep its vectors in memory.
+    for place in places(at_the_edge) {
+        let len = sampled_len(&group[place]);
+        let mut padded = [0; REACH];
+        padded[1..=len].copy_from_slice(&bytes[group[place].start as usize..][..len]);
+        row_offsets(simd, &padded, len, &mut offsets[place]);
     }
 }
 
@@ -325,10 +282,12 @@ fn surroundings<'a>(bytes: &'a [u8], message: &Message) -> Option<&'a [u8; REACH
     bytes.get(before..before.checked_add(REACH)?)?.first_chunk()
 }
 
-/// Makes a sample of a message's `totals`. `least` is the total of the best shift.
+/// Makes a sample of a message's `totals`.
 #[inline(always)]
-fn summarise<S: Simd>(simd: S, totals: &[u8; LANES], least: u8) -> PairSample {
+fn summarise<S: Simd>(simd: S, totals: &[u8; LANES]) -> PairSample {
     let all = u8x32::from_slice(simd, totals);
+    let not_shifts = u8x32::from_fn(simd, |lane| if lane < NOISE_LANE { 0 } else { 0xFF });
+    let least = (all | not_shifts).reduce_min();
     let best = u8x32::splat(simd, least);
     PairSample {
         close: all.simd_le(best.saturating_add(CLOSE - 1)).to_bitmask() as u32 & !(1 << NOISE_LANE),

@@ -178,32 +178,16 @@ fn a_pair_sample_equals_the_plain_one_whatever_surrounds_the_message() {
         let bytes = text(random, 3000);
         let mut messages = messages(random, bytes.len());
         messages.extend(vec![Message::default(); random.usize(..70)]);
-        let needed: Margins = std::array::from_fn(|_| {
-            Some(random.u8(..3) * random.u8(..128)).filter(|_| random.u8(..9) > 0)
-        });
-        let blind: Vec<_> = (0..messages.len() / 32).map(|_| 1 << random.u32(..32)).collect();
-        let sample = |kernel: Kernel, bytes: &[u8], messages: &[Message], blind: &[u32]| {
-            let mut shifts = vec![0; messages.len()];
-            let mut open = Vec::new();
-            kernel.sample(
-                rows,
-                &needed,
-                SampledBatch { bytes, messages, blind },
-                &mut shifts,
-                &mut open,
-            );
-            let mut outcomes: Vec<_> = shifts.into_iter().map(Ok).collect();
-            open.into_iter().for_each(|(i, sample)| outcomes[i as usize] = Err(sample));
-            outcomes
+        let shortest = random.u8(1..20);
+        let sample = |kernel: Kernel, bytes: &[u8], messages: &[Message]| {
+            let mut groups = Vec::new();
+            kernel.sample(rows, bytes, messages, shortest, &mut groups);
+            Vec::from_iter((0..messages.len()).map(|number| groups[number / 32].get(number % 32)))
         };
-        for (i, got) in sample(kernel, &bytes, &messages, &blind).into_iter().enumerate() {
-            let text = &bytes[messages[i].range()];
-            let blind_bit = [blind.get(i / 32).map_or(0, |bits| bits >> (i % 32) & 1)];
-            assert_eq!(
-                [got],
-                *sample(Kernel::Table, text, &[Message::new(0..text.len(), 0)], &blind_bit),
-                "{kernel} {text:?}"
-            );
+        for (got, message) in sample(kernel, &bytes, &messages).into_iter().zip(&messages) {
+            let text = &bytes[message.range()];
+            let alone = sample(Kernel::Table, text, &[Message::new(0..text.len(), 0)]);
+            assert_eq!([got], *alone, "{kernel} {text:?}");
         }
     });
 }

@@ -62,6 +62,11 @@ impl<T> OrderedLock<T> {
         self.turn.load(SeqCst) >= ticket
     }
 
+    /// Whether some thread is having its turn.
+    pub fn is_in_use(&self) -> bool {
+        self.state.try_lock().is_err()
+    }
+
     /// Gives up the order, so that no thread waits for a turn from now on.
     pub fn abandon(&self) {
         self.advance(u64::MAX);

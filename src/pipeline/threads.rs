@@ -25,6 +25,9 @@ use crate::input::Input;
 /// The most items of work that a thread holds. With one item, the slowest core sets the pace for
 /// all. With three, output has left the cache by the time that it is delivered.
 const RUN_AHEAD: usize = 2;
+/// The most items of work that a thread holds while the sink is idle. The thread is then not waiting for
+/// the sink, but for a batch that is slower than the rest.
+const RUN_AHEAD_OF_A_SLOW_BATCH: usize = 4;
 /// A small compressed input may have output of any size. With this much output in hand, a thread
 /// waits for its ticket and delivers what it has.
 const MOST_HELD_BYTES: usize = 8 << 20;
@@ -158,7 +161,7 @@ impl<'a> Shared<'_, 'a, '_> {
             self.deliver_next(&mut state.finished, &mut state.worker);
         } else if can_render == Some(true) {
             self.render_next(state);
-        } else if state.held() < RUN_AHEAD && self.take_work(state) {
+        } else if self.may_hold_more(state) && self.take_work(state) {
             return true;
         } else if next_ticket.is_some() {
             // Nothing can be done at once, so this call and the one below wait for their turn.
@@ -169,6 +172,11 @@ impl<'a> Shared<'_, 'a, '_> {
             return false;
         }
         true
+    }
+
+    fn may_hold_more(&self, state: &ThreadState) -> bool {
+        state.held() < RUN_AHEAD
+            || (state.held() < RUN_AHEAD_OF_A_SLOW_BATCH && !self.delivery.is_in_use())
     }
 
     fn has_stopped(&self) -> bool {

@@ -21,9 +21,9 @@ pub const LONGEST_WORD: usize = 16;
 pub const HIGHEST: Eighths = u8::MAX as Eighths;
 
 /// The numbers of entries that a cache grows through. A cache starts at 4 KiB, so that a small
-/// input touches little memory, and grows when it has missed once for each entry. The last size is
-/// 4 MiB.
-const SIZES: [usize; 4] = [64, 1 << 10, 1 << 13, 1 << 16];
+/// input touches little memory, and grows when it has missed once for each entry. The third size is
+/// one huge page, which is quicker to get than a quarter as much memory in small pages. The last is 4 MiB.
+const SIZES: [usize; 4] = [64, 1 << 10, 1 << 15, 1 << 16];
 
 /// What identifies a word under every shift: its steps, and its *class*. The class stands for all
 /// that makes the same letters score differently, such as the word's role.

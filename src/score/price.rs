@@ -102,18 +102,26 @@ impl Scorer<'_> {
     /// such as printable ASCII.
     ///
     /// Such a shift changes the shape too. So the score that is returned is the log odds of the
-    /// whole plaintext against random symbols, and not just those of its words.
-    pub fn price_under_shift(&mut self, alphabet: &Alphabet, text: &[u8], shift: u8) -> Price {
+    /// whole plaintext against random symbols, and not just those of its words. Returns `None` if the
+    /// shape alone puts the score under `floor`.
+    pub fn price_under_shift(
+        &mut self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        shift: u8,
+        floor: Option<Eighths>,
+    ) -> Option<Price> {
         let random_symbol = noise_cost(alphabet.len());
-        let mut plain = String::new();
-        let mut noise = 0;
+        let mut plain = String::with_capacity(text.len());
+        let mut noise = LENGTH;
         for c in text::chars(text) {
             noise +=
                 if alphabet.contains(c) || c.is_alphabetic() { random_symbol } else { GAP_COST };
             plain.push(alphabet.turn(c, alphabet.len() - usize::from(shift), false));
         }
-        let price = self.price(plain.as_bytes());
-        Price { score: noise + LENGTH - price.total, ..price }
+        let most = floor.map_or(Eighths::MAX, |floor| noise - floor);
+        let price = self.price_within(plain.as_bytes(), most)?;
+        Some(Price { score: noise - price.total, ..price })
     }
 }
 

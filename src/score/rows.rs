@@ -16,6 +16,7 @@ use fearless_simd::{prelude::*, u8x16, u8x32, u16x16};
 use super::cache::{Cache, Entries, HIGHEST, LONGEST_WORD, WordId};
 use super::family::Family;
 use super::lexicon::Tables;
+use super::rivals::RivalGains;
 use crate::base::{Buffer, Message, text};
 use crate::kernel::words::{self, CAPITAL, GLUED, MARGIN, Words};
 use crate::kernel::{Kernel, LANES, dispatch};
@@ -435,9 +436,8 @@ impl<'a> WordRows<'a> {
         }, else ())
     }
 
-    /// The most that any stretch of message `number` gains, up to 255, under another shift than
-    /// `shift`. Returns `None` if the message has no words.
-    pub fn best_rival_gain(&mut self, model: usize, number: usize, shift: u8) -> Option<u8> {
+    /// What stretches of message `number` gain under other shifts than `shift`.
+    pub fn rival_gains(&mut self, model: usize, number: usize, shift: u8) -> RivalGains {
         let family = self.family;
         dispatch!(self.kernel, simd => {
             let first = self.ends[number].word as usize;
@@ -459,8 +459,8 @@ impl<'a> WordRows<'a> {
                 peak = peak.max(run);
             }
             let shifts = u8x32::from_fn(simd, |lane| if lane < 26 { u8::MAX } else { 0 });
-            (!words.is_empty()).then_some((peak & shifts).reduce_max())
-        }, else plain_rival(family, model, &self.group[self.text(number)], shift))
+            RivalGains { any: (peak & shifts).reduce_max(), plain: peak.to_array()[0] }
+        }, else plain_rival_gains(family, model, &self.group[self.text(number)], shift))
     }
 }
 
@@ -565,17 +565,17 @@ static BY_STEPS: [Length; LONGEST_WORD + 1] = {
 
 /// Whether all the ASCII letters of `text` are capitals, and too many to be mere abbreviations.
 pub fn is_shouted(text: &[u8]) -> bool {
-    !text.iter().any(u8::is_ascii_lowercase)
-        && text.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= FEWEST_SHOUTED
+    !text::has_any(text, |byte| text::is_from(b'a', byte))
+        && text.iter().filter(|byte| byte.is_ascii_uppercase()).nth(FEWEST_SHOUTED - 1).is_some()
 }
 
-/// What [`WordRows::best_rival_gain`] computes, one shift and one word at a time.
-fn plain_rival(family: &Family, model: usize, text: &[u8], shift: u8) -> Option<u8> {
+/// What [`WordRows::rival_gains`] computes, one shift and one word at a time.
+fn plain_rival_gains(family: &Family, model: usize, text: &[u8], shift: u8) -> RivalGains {
     let tables = family.tables(model);
     let mut reading = Reading::default();
     family.lexicon().read(text, Style::Plain, &mut reading);
     let mut runs = [0; 26];
-    let mut peak = None;
+    let mut gains = RivalGains::default();
     for (word, len) in reading.words.iter().zip(reading.lens()) {
         let letters = &reading.letters[word.end - len..][..len.min(LONGEST_WORD)];
         let score = |shift| {
@@ -583,10 +583,11 @@ fn plain_rival(family: &Family, model: usize, text: &[u8], shift: u8) -> Option<
         };
         for (run, other) in runs.iter_mut().zip(0..) {
             *run = (*run + score(other) - score(shift.into())).clamp(0, HIGHEST);
-            peak = peak.max(Some(*run as u8));
+            gains.any = gains.any.max(*run as u8);
         }
+        gains.plain = gains.plain.max(runs[0] as u8);
     }
-    peak
+    gains
 }
 
 /// What [`WordRows::score`] computes for one `text`, one shift and one word at a time.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::cache::{HIGHEST, LONGEST_WORD};
 use super::family::Family;
+use super::rivals::RivalGains;
 use super::rows::LONGEST_TEXT;
 use super::scorer::Scorer;
 use crate::base::{Eighths, Message, text};
@@ -82,20 +83,21 @@ impl WordTable {
         sums
     }
 
-    /// The most that any stretch of the words gains, up to 255, if it takes a key from the slots in
-    /// `shifts` instead of the key in `slot`.
-    pub fn best_rival_gain(&self, slot: usize, shifts: Range<usize>) -> u8 {
+    /// What stretches of the words gain if they take a key from the slots in `shifts`, which are those of
+    /// one alphabet, instead of the key in `slot`.
+    fn rival_gains(&self, slot: usize, shifts: Range<usize>) -> RivalGains {
         // For each rival key: what the best stretch that ends at the current word gains.
         let mut runs = [0_u8; 128];
-        let mut peak = 0;
+        let mut gains = RivalGains::default();
         for row in self.words.iter().map(|word| self.row(word)) {
             for (run, &score) in runs.iter_mut().zip(&row[shifts.clone()]) {
                 *run =
                     (i16::from(*run) + i16::from(score) - i16::from(row[slot])).clamp(0, 255) as u8;
-                peak = peak.max(*run);
+                gains.any = gains.any.max(*run);
             }
+            gains.plain = gains.plain.max(runs[0]);
         }
-        peak
+        gains
     }
 }
 
@@ -151,15 +153,14 @@ impl Scorer<'_> {
         }
     }
 
-    /// The most that any stretch of `text` gains, up to 255, under another shift than that of
-    /// `key`. `table` is working memory.
-    pub fn best_rival_gain(
+    /// What stretches of `text` gain under other shifts than that of `key`. `table` is working memory.
+    pub fn rival_gains(
         &mut self,
         text: &[u8],
         key: Key,
         lang: u8,
         table: &mut WordTable,
-    ) -> u8 {
+    ) -> RivalGains {
         let width = self.slots_for(text, key);
         self.read_words(text, lang, width, table);
         let shifts_of = |(number, family): (u8, &Family)| {
@@ -168,9 +169,8 @@ impl Scorer<'_> {
         };
         let present = self.languages.numbered().map(shifts_of).filter(|shifts| shifts.end <= width);
         present
-            .map(|shifts| table.best_rival_gain(self.languages.slot(key), shifts))
-            .max()
-            .unwrap_or(0)
+            .map(|shifts| table.rival_gains(self.languages.slot(key), shifts))
+            .fold(RivalGains::default(), RivalGains::max)
     }
 
     /// Adds the words that family `number` finds in `text`, scored by the family's model number
@@ -231,7 +231,8 @@ impl Scorer<'_> {
                 table.scores.resize(row + table.width, 0);
                 let opening = &token[..text::safe_cut(token, token.len().min(LONGEST_TOKEN))];
                 for shift in family.all_shifts().iter() {
-                    let score = self.price_under_shift(&family.alphabet, opening, shift).score;
+                    let price = self.price_under_shift(&family.alphabet, opening, shift, None);
+                    let score = price.unwrap_or_default().score;
                     table.scores[row + usize::from(shift)] =
                         (score + JUNK_TOKEN).clamp(0, HIGHEST) as u8;
                 }
@@ -263,19 +264,15 @@ fn word_rows_and_plain_words_find_the_same_rivals() {
             };
             let text = String::from_iter(some.iter().map(hide));
             let key = Key::caesar(0, random.u8(0..2));
-            let expected = plain.best_rival_gain(text.as_bytes(), key, 0, table);
+            let expected = plain.rival_gains(text.as_bytes(), key, 0, table);
             assert_eq!(
-                quick.best_rival_gain(text.as_bytes(), key, 0, table),
+                quick.rival_gains(text.as_bytes(), key, 0, table),
                 expected,
                 "{kernel} {text}"
             );
             let rows = quick.rows.as_mut().unwrap();
             rows.load(text.as_bytes(), &[Message::new(0..text.len(), 0)]);
-            assert_eq!(
-                rows.best_rival_gain(0, 0, key.shift).unwrap_or(expected),
-                expected,
-                "{kernel} {text}"
-            );
+            assert_eq!(rows.rival_gains(0, 0, key.shift), expected, "{kernel} {text}");
         }
     }
 }

@@ -4,12 +4,12 @@
 //! Asking for confidence adds candidates only after the choice, so it never changes a text.
 
 use super::candidate::Kind;
-use super::cascade::{is_prose, looks_like_code};
+use super::cascade::is_prose;
 use super::decide::{Decision, decide};
-use super::findings::{Known, Lanes};
+use super::findings::Known;
 use super::other_ciphers::{is_sealed, looks_like_a_code, looks_symbol_shifted};
 use super::prior::Prior;
-use super::proposer::{Proposer, Scope};
+use super::proposer::Scope;
 use super::solver::Solver;
 use super::spans::{CodedSpan, has_markup};
 use super::triage::{Needs, has_doubtful_confidence, looks_odd};
@@ -20,7 +20,7 @@ use crate::score::{LanguageCosts, noise};
 use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
 use crate::tuning::layers::UNREAD_CODE;
 use crate::tuning::pairs::ENOUGH;
-use crate::tuning::spans::MOST_FOR_A_CRIB;
+use crate::tuning::spans::{MOST_FOR_A_CRIB, SHORTEST_BESIDE_HOLES};
 
 /// One message on its way to a decision.
 #[derive(Clone, Copy)]
@@ -45,8 +45,17 @@ pub struct Case<'c> {
 struct Terms<'p> {
     prior: Prior<'p>,
     scope: Scope,
+    /// Whether the first verdict's shift stands for all of the message but perhaps its holes.
+    is_shift_settled: bool,
     /// The stretches of the message that are under other ciphers or codings.
     coded_spans: Vec<CodedSpan>,
+}
+
+impl Terms<'_> {
+    /// Whether the only question within `scope` is which holes the first verdict's shift has left out.
+    fn ask_only_of_holes(&self, scope: Scope) -> bool {
+        self.is_shift_settled && scope == Scope { holes: true, ..Scope::default() }
+    }
 }
 
 /// Whether a letter of a short `text` is drawn out, as in `zzzzzz`.
@@ -96,31 +105,13 @@ impl Solver<'_> {
     /// Chooses among the candidates for `case` if it needs a choice, and then finds the confidence
     /// if that was asked for. Returns `None` if the first verdict stands.
     fn decide_case(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
-        let late_lanes = self.read_if_unread(case, &prior);
-        let lanes = case.known.lanes.or(late_lanes.as_ref());
-        let case = &Case { known: Known { lanes, ..case.known }, ..*case };
         let mut terms = self.first_terms(case, prior);
         let needs_choice = case.needs.is_open || terms.scope != Scope::default();
         let answer = needs_choice.then(|| self.choose(case, &mut terms));
         match self.detail {
             Detail::Key => answer,
-            Detail::Full => self.with_confidence(case, &terms, answer),
+            Detail::Full => self.with_confidence(case, terms, answer),
         }
-    }
-
-    /// The lanes of a line of a program that the first pass has left unread. A decision by lanes weighs
-    /// only the few shifts that could win.
-    #[inline]
-    fn read_if_unread(&mut self, case: &Case, prior: &Prior) -> Option<Lanes> {
-        let text = case.text.bytes;
-        let Proposer { cascade, scorer, .. } = &mut self.proposer;
-        let is_unread = case.first.standing == Standing::Unsure
-            && case.known.lanes.is_none()
-            && case.known.shifts.is_none();
-        let languages = &prior.outlook.languages;
-        let has_one_language = *languages == cascade.expected_languages && languages.count() == 1;
-        let is_wanted = is_unread && has_one_language && looks_like_code(text) && text.is_ascii();
-        is_wanted.then(|| cascade.read_by_rows(scorer, text, languages))?
     }
 
     /// The terms on which `case` is weighed first.
@@ -161,7 +152,13 @@ impl Solver<'_> {
         if case.first.standing == Standing::Unsure && is_prose(text) {
             prior.outlook.languages = *case.all_languages;
         }
-        Terms { prior, scope, coded_spans }
+        let is_shift_settled = case.first.standing == Standing::Sure
+            && case.first.key.is_usual()
+            && text.len() >= SHORTEST_BESIDE_HOLES
+            && !case.needs.is_open
+            && case.known.recipes.is_none()
+            && !self.config.has_cribs();
+        Terms { prior, scope, is_shift_settled, coded_spans }
     }
 
     /// Whether stretches under other keys could come within `margin` of the one key that `case` has at first.
@@ -169,11 +166,12 @@ impl Solver<'_> {
         let key = case.first.key;
         let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
         let whole_cost = bits::cost(prior.of_shift(key).max(f32::MIN_POSITIVE).into());
-        let needed = prior.span_cost() + AMONG_SHIFTS - whole_cost - crib_bonus - margin;
+        let span_cost = prior.span_cost() - crib_bonus;
+        let needed = span_cost + AMONG_SHIFTS - whole_cost - margin;
         // A span in the middle of a message leaves two plain stretches, of which only one was
         // measured. So the gain of a message that seems shifted counts for a third more.
         let thirds = if key.shift != 0 && margin == 0 { 4 } else { 3 };
-        let gain = Eighths::from(case.needs.rival_gain) * thirds / 3;
+        let gain = Eighths::from(case.needs.gains.by_spans(key.shift, span_cost)) * thirds / 3;
         !case.known.is_encoded() && (gain >= needed.min(u8::MAX.into()) || key.is_planned)
     }
 
@@ -181,6 +179,9 @@ impl Solver<'_> {
     #[inline]
     fn propose_within(&mut self, case: &Case, terms: &Terms, scope: Scope) {
         let Terms { prior, coded_spans, .. } = terms;
+        if terms.ask_only_of_holes(scope) {
+            return self.proposer.propose_around_holes(case.text.bytes, case.first, prior);
+        }
         self.proposer.propose_shifts(case.text.bytes, &case.known, prior);
         self.proposer.add_others(case.text, &case.known, coded_spans, scope, prior, self.detail);
     }
@@ -226,10 +227,11 @@ impl Solver<'_> {
     fn with_confidence(
         &mut self,
         case: &Case,
-        terms: &Terms,
+        mut terms: Terms,
         chosen: Option<Answer>,
     ) -> Option<Answer> {
-        let Terms { prior, scope, .. } = terms;
+        let scope = terms.scope;
+        let prior = &terms.prior;
         let text = case.text.bytes;
         // Candidates that could not win may still be near enough to lower the confidence.
         let wider_scope = Scope {
@@ -238,11 +240,15 @@ impl Solver<'_> {
             holes: scope.holes || (self.config.can_see_spans && may_have_holes(case)),
             symbols: scope.symbols || looks_symbol_shifted(text, case.first.key.shift),
         };
-        let has_more_rivals = wider_scope != *scope;
         let is_drawn_out = is_drawn_out(text);
-        let is_language_known = prior.outlook.languages.count() == 1 && text.is_ascii();
+        let is_language_known = text.is_ascii()
+            && (prior.outlook.languages.count() == 1
+                || !(case.needs.may_be_in_other_language || case.needs.is_open));
         let is_first_exact =
             !has_doubtful_confidence(case.first, case.needs, text) && is_language_known;
+        let has_more_rivals =
+            wider_scope != scope || (terms.ask_only_of_holes(scope) && !is_first_exact);
+        terms.is_shift_settled &= is_first_exact;
         if !has_more_rivals && !is_drawn_out && (chosen.is_some() || is_first_exact) {
             return chosen;
         }
@@ -250,11 +256,11 @@ impl Solver<'_> {
             return chosen;
         }
         if has_more_rivals || chosen.is_none() {
-            self.propose_within(case, terms, wider_scope);
+            self.propose_within(case, &terms, wider_scope);
         }
         let answer =
             chosen.unwrap_or_else(|| Answer { verdict: case.first, plan: case.plan.cloned() });
-        Some(self.weigh_against_rivals(answer, prior, is_drawn_out))
+        Some(self.weigh_against_rivals(answer, &terms.prior, is_drawn_out))
     }
 
     /// Gives `answer` the confidence and the language that it has among the proposer's candidates.

@@ -5,13 +5,15 @@
 //! This module visits the messages on either list, group by group. It gives each one its prior, and
 //! hands the message to `case` to be decided.
 
-use super::cascade::is_prose;
+use super::cascade::{is_prose, looks_like_code};
 use super::case::Case;
-use super::context::{Context, Group, Member, Sequence};
-use super::findings::Findings;
+use super::context::{Context, Group, Member, Questioned, Sequence};
+use super::findings::{Findings, Known, Lanes};
 use super::neighbourhood::Neighbourhood;
 use super::outlook::{Outlook, OutlookRange};
 use super::prior::Prior;
+use super::proposer::Proposer;
+use super::scratch::{Scratch, Visit};
 use super::solver::{Solution, Solver};
 use super::triage::TriageInput;
 use super::verdict::{Detail, Standing, Texts, Verdict, Verdicts};
@@ -19,7 +21,7 @@ use crate::base::{Message, text::is_indented};
 use crate::config::Config;
 use crate::recipe::Key;
 use crate::tuning::context::DEAREST_LANGUAGE;
-use crate::tuning::pairs::LONGEST_CODE_LINE;
+use crate::tuning::pairs::{LONGEST_CODE_LINE, LONGEST_UNREAD};
 
 /// Which other messages a message's prior comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,30 +50,34 @@ struct Batch<'b> {
     may_take_spans: bool,
 }
 
-/// A message of a group that the second pass must look at.
-struct Visit {
-    /// The message's number, counted from the group's first message in the batch.
-    number: usize,
-    /// Whether the group's [`Sequence`] asks for a decision, rather than only the triage.
-    is_questioned: bool,
+impl Batch<'_> {
+    /// Whether each message of `group` is decided without its neighbours.
+    fn leaves_alone(&self, group: &Group) -> bool {
+        self.reliance == Reliance::Alone || group.id.is_none()
+    }
 }
 
-/// Takes the next message of `group` off two ascending lists, or off both if both name it.
+/// Takes the next message of `group` off two ascending lists, or off both if both name it. Returns the
+/// message's number in the group, and its entry in `questioned` if it has one.
 ///
 /// `questioned` counts from the group's first message. `needy` counts over all of the batch's
 /// messages, sorted by group, and so goes on into later groups.
 #[inline]
-fn next_visit(group: &Group, questioned: &mut &[u32], needy: &mut &[usize]) -> Option<Visit> {
-    let next_questioned = questioned.first().map_or(usize::MAX, |&number| number as usize);
+fn next_listed(
+    group: &Group,
+    questioned: &mut &[Questioned],
+    needy: &mut &[usize],
+) -> Option<(usize, Option<Questioned>)> {
+    let next_questioned = questioned.first().map_or(usize::MAX, |next| next.number as usize);
     let next_needy = needy.first().map_or(usize::MAX, |member| member - group.members.start);
     let number = next_questioned.min(next_needy);
     if number >= group.members.len() {
         return None;
     }
-    let is_questioned = number == next_questioned;
-    *questioned = &questioned[usize::from(is_questioned)..];
+    let entry = questioned.first().copied().filter(|_| number == next_questioned);
+    *questioned = &questioned[usize::from(entry.is_some())..];
     *needy = &needy[usize::from(number == next_needy)..];
-    Some(Visit { number, is_questioned })
+    Some((number, entry))
 }
 
 /// A copy of `outlooks` without the languages that are too unlikely to be worth reading.
@@ -96,6 +102,13 @@ fn may_follow_neighbours(batch: &Batch, index: usize) -> bool {
     index >= batch.opening
         && !batch.findings.has_rivals(index)
         && (is_short_code || !is_prose(text))
+}
+
+/// Gives a message this `shift` of A to Z without a decision, so that its confidence is yet to be found.
+#[inline]
+fn take_shift(verdict: &mut Verdict, shift: u8) {
+    let key = Key::caesar(0, shift);
+    *verdict = Verdict { key, standing: Standing::Unsure, confidence: 0, ..*verdict };
 }
 
 impl Solver<'_> {
@@ -143,87 +156,142 @@ impl Solver<'_> {
             reliance,
             may_take_spans,
         };
-        let mut sequence = std::mem::take(&mut self.sequence);
+        let mut scratch = std::mem::take(&mut self.scratch);
         let needy = context.members(self.triage.needy());
         let mut needy = &needy[..];
         for group in &context.groups {
-            self.conclude_group(&batch, group, &mut sequence, &mut needy, verdicts);
+            scratch.sequence.load(context, group, batch.leaves_alone(group));
+            self.list_visits(&batch, group, &mut needy, &mut scratch, verdicts);
+            self.read_unread(&batch, &mut scratch, verdicts);
+            let mut late_lanes = scratch.late_lanes.iter().peekable();
+            for &visit in &scratch.visits {
+                let lanes = late_lanes.next_if(|lanes| lanes.message as usize == visit.index);
+                self.visit(&batch, group, &scratch.sequence, visit, lanes, verdicts);
+            }
         }
-        self.sequence = sequence;
+        self.scratch = scratch;
     }
 
-    /// Decides the messages of `group` that need a decision, and takes the group's messages off the
-    /// front of `needy`. `sequence` is working memory.
+    /// Lists the visits to `group`, and takes the group's messages off the front of `needy`. An open
+    /// message that lies among plain ones is called plain here, and may then need no visit.
     #[inline]
-    fn conclude_group(
-        &mut self,
+    fn list_visits(
+        &self,
         batch: &Batch,
         group: &Group,
-        sequence: &mut Sequence,
         needy: &mut &[usize],
+        scratch: &mut Scratch,
         verdicts: &mut Verdicts,
     ) {
-        let Batch { texts, messages, context, reliance, .. } = *batch;
-        let is_alone = reliance == Reliance::Alone || group.id.is_none();
-        sequence.load(context, group, is_alone);
+        let Scratch { sequence, visits, .. } = scratch;
+        let has_neighbours = !batch.leaves_alone(group);
+        let wants_only_shifts = self.detail == Detail::Key && !self.config.is_beyond_caesar;
         let mut questioned = &sequence.questioned[..];
         // A group's messages are in the order of the batch, so this place only moves forward.
         let mut outlook_place = 0;
-        while let Some(Visit { number, is_questioned }) = next_visit(group, &mut questioned, needy)
-        {
-            let index = context.message(group.members.start + number);
+        visits.clear();
+        while let Some((number, entry)) = next_listed(group, &mut questioned, needy) {
+            let index = batch.context.message(group.members.start + number);
             let mut needs = self.triage.needs[index];
+            let awaits_words = entry.is_some_and(|entry| entry.is_among_random_keys)
+                & !(needs.is_open | needs.is_searched);
+            let is_questioned = entry.is_some();
             needs.is_open |= is_questioned;
-            let is_past = |range: &&OutlookRange| range.messages.end <= index;
-            outlook_place += batch.outlooks[outlook_place..].iter().take_while(is_past).count();
-            let outlook = &batch.outlooks[outlook_place].outlook;
-            if !is_alone
+            while batch.outlooks[outlook_place].messages.end <= index {
+                outlook_place += 1;
+            }
+            if has_neighbours
                 && needs.is_open
-                && sequence.is_among_plain(number, outlook)
+                && sequence.is_among_plain(number, &batch.outlooks[outlook_place].outlook)
                 && may_follow_neighbours(batch, index)
             {
                 needs.is_open = false;
-                let verdict = &mut verdicts.list[index];
-                *verdict = Verdict {
-                    key: Key::default(),
-                    standing: Standing::Unsure,
-                    confidence: 0,
-                    ..*verdict
-                };
-                if self.detail == Detail::Key && !needs.is_searched && !self.config.is_beyond_caesar
-                {
+                take_shift(&mut verdicts.list[index], 0);
+                if wants_only_shifts && !needs.is_searched {
                     continue;
                 }
             }
+            visits.push(Visit { number, index, outlook_place, needs, is_questioned, awaits_words });
+        }
+    }
 
-            let member = Member { context, group, messages, number };
-            // A batch waits for later neighbours only on behalf of questioned and early messages.
-            let looks_ahead =
-                reliance == Reliance::BothSides && (is_questioned || sequence.is_early(number));
-            let neighbourhood = if is_alone {
-                Neighbourhood::default()
-            } else {
-                sequence.neighbourhood(member, outlook, looks_ahead)
-            };
-            let prior = Prior::new(&neighbourhood, *outlook);
+    /// Reads the visited lines of programs that the first pass has left unread. Reading many at once is
+    /// quicker than reading each for its decision.
+    #[inline]
+    fn read_unread(&mut self, batch: &Batch, scratch: &mut Scratch, verdicts: &Verdicts) {
+        let Proposer { cascade, scorer, .. } = &mut self.proposer;
+        let has_one_language = cascade.expected_languages.count() == 1;
+        let is_unread = |visit: &&Visit| {
+            let text = batch.texts.get(visit.index);
+            let known = || batch.findings.known(visit.index);
+            (visit.needs.is_open || self.detail == Detail::Full)
+                && verdicts.list[visit.index].standing == Standing::Unsure
+                && matches!(known(), Known { lanes: None, shifts: None, .. })
+                && batch.outlooks[visit.outlook_place].outlook.languages
+                    == cascade.expected_languages
+                && text.len() <= LONGEST_UNREAD
+                && looks_like_code(text)
+                && text.is_ascii()
+        };
+        let unread = scratch.visits.iter().filter(|_| has_one_language).filter(is_unread);
+        scratch.unread.clear();
+        scratch.unread.extend(unread.map(|visit| visit.index as u32));
+        scratch.late_lanes.clear();
+        cascade.read_late(scorer, batch.texts, &scratch.unread, &mut scratch.late_lanes);
+    }
 
-            let mut known = batch.findings.known(index);
-            if self.config.is_beyond_caesar && needs.is_open {
-                known.borrowed = sequence.recipes(member, &neighbourhood);
+    /// Gives the message of `visit` its final verdict. `late_lanes` are its scores, if it has only now
+    /// been read.
+    #[inline]
+    fn visit(
+        &mut self,
+        batch: &Batch,
+        group: &Group,
+        sequence: &Sequence,
+        visit: Visit,
+        late_lanes: Option<&Lanes>,
+        verdicts: &mut Verdicts,
+    ) {
+        let Batch { texts, messages, context, reliance, .. } = *batch;
+        let Visit { number, index, outlook_place, mut needs, .. } = visit;
+        let mut known = batch.findings.known(index);
+        known.lanes = known.lanes.or(late_lanes);
+        if visit.awaits_words
+            && needs.is_open
+            && let Some(shift) = known.lanes.and_then(Lanes::evident_shift)
+        {
+            needs.is_open = false;
+            take_shift(&mut verdicts.list[index], shift);
+            if self.detail == Detail::Key && !needs.may_be_revised {
+                return;
             }
-            let case = Case {
-                text: texts.text(index),
-                first: verdicts.list[index],
-                plan: verdicts.plan(index),
-                known,
-                needs,
-                odd_count: self.triage.suspects.odd_counts.get(index).copied().flatten(),
-                may_take_spans: batch.may_take_spans,
-                all_languages: &batch.full_outlooks[outlook_place].outlook.languages,
-            };
-            if let Some(answer) = self.final_answer(&case, prior) {
-                verdicts.set(index, answer);
-            }
+        }
+
+        let outlook = &batch.outlooks[outlook_place].outlook;
+        let member = Member { context, group, messages, number };
+        // A batch waits for later neighbours only on behalf of questioned and early messages.
+        let looks_ahead =
+            reliance == Reliance::BothSides && (visit.is_questioned || sequence.is_early(number));
+        let neighbourhood = if batch.leaves_alone(group) {
+            Neighbourhood::default()
+        } else {
+            sequence.neighbourhood(member, outlook, looks_ahead)
+        };
+        if self.config.is_beyond_caesar && needs.is_open {
+            known.borrowed = sequence.recipes(member, &neighbourhood);
+        }
+        let case = Case {
+            text: texts.text(index),
+            first: verdicts.list[index],
+            plan: verdicts.plan(index),
+            known,
+            needs,
+            odd_count: self.triage.suspects.odd_counts.get(index).copied().flatten(),
+            may_take_spans: batch.may_take_spans,
+            all_languages: &batch.full_outlooks[outlook_place].outlook.languages,
+        };
+        if let Some(answer) = self.final_answer(&case, Prior::new(&neighbourhood, *outlook)) {
+            verdicts.set(index, answer);
         }
     }
 }

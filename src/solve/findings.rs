@@ -10,6 +10,7 @@ use crate::base::Eighths;
 use crate::kernel::LANES;
 use crate::recipe::{Key, Recipe};
 use crate::score::LanguageCosts;
+use crate::tuning::doubt::AMONG_SHIFTS;
 use crate::tuning::noise::ENCODED;
 
 /// The odds of a shift against the best shift, by its gap in eighths of a bit. A gap of 255 marks a
@@ -38,6 +39,13 @@ pub struct Lanes {
 }
 
 impl Lanes {
+    /// The best shift, unless plain text is so close behind that a prior could put it ahead.
+    #[inline]
+    pub fn evident_shift(&self) -> Option<u8> {
+        let best = self.gaps.iter().position(|&gap| gap == 0)?;
+        (best == 0 || Eighths::from(self.gaps[0]) >= AMONG_SHIFTS).then_some(best as u8)
+    }
+
     /// Adds the candidate for `shift`, unless the shift is hopeless. The lanes were scored at these
     /// language `costs`, which are refunded here because the prior charges for the language.
     #[inline]

@@ -28,6 +28,7 @@ mod pool;
 mod prior;
 mod proposer;
 mod rank;
+mod scratch;
 mod solver;
 mod source;
 mod spans;

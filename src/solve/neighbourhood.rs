@@ -34,8 +34,11 @@ impl Neighbourhood {
     /// Whether there are at least three sure neighbours, and all of them have one key.
     #[inline]
     pub fn is_run(&self) -> bool {
-        let mut keys = self.before.iter().chain(&self.after).flatten().map(|near| near.key);
-        let first = keys.next();
-        keys.clone().count() >= 2 && keys.all(|key| Some(key) == first)
+        // With three neighbours, each side has its nearest.
+        let ([Some(first), second], [Some(third), fourth]) = (self.before, self.after) else {
+            return false;
+        };
+        let agrees = |other: Option<Neighbour>| other.is_none_or(|other| other.key == first.key);
+        third.key == first.key && second.or(fourth).is_some() && agrees(second) && agrees(fourth)
     }
 }

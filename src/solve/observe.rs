@@ -18,9 +18,10 @@ use super::spans::has_markup;
 use super::triage::looks_odd;
 use super::verdict::{Detail, Standing, Text, Texts, Verdict};
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
+use crate::score::RivalGains;
 use crate::tuning::context::{
     ALWAYS_READ_BYTES, LEAST_HIDDENNESS, MOST_FOR_ONE_NAME, MOST_ODD_PAIRS, OBSERVED,
-    SAMPLED_BYTES, SAMPLED_SPAN, WEAK_HIDDENNESS,
+    SAMPLED_BYTES, SAMPLED_SPAN, UNEXPECTED_SPAN, WEAK_HIDDENNESS,
 };
 use crate::tuning::pairs::{ENOUGH, SHORTEST};
 
@@ -59,12 +60,18 @@ fn markup_odds(decision: &Decision, candidates: &Candidates) -> i8 {
     }
 }
 
-/// Whether the `first` verdict on `text` is clear, and the text shows no sign of anything else.
-fn may_be_ordinary(text: &[u8], first: Verdict) -> bool {
+/// Whether a sampled message that has these `gains` under its `shift` is worth a search for spans.
+fn may_have_span(gains: RivalGains, shift: u8) -> bool {
+    Eighths::from(gains.by_spans(shift, UNEXPECTED_SPAN)) >= SAMPLED_SPAN
+}
+
+/// Whether the `first` verdict on `text`, which has `odd_count` odd pairs, is clear, and the text shows no
+/// sign of anything else.
+fn may_be_ordinary(text: &[u8], first: Verdict, odd_count: Option<u8>) -> bool {
     first.standing == Standing::Sure
         && !(LEAST_HIDDENNESS + 1..WEAK_HIDDENNESS).contains(&first.hiddenness.into())
         && text.is_ascii()
-        && !looks_odd(text, first.key.shift, None)
+        && !looks_odd(text, first.key.shift, odd_count)
 }
 
 impl<'a> Solver<'a> {
@@ -113,7 +120,7 @@ impl<'a> Solver<'a> {
         let mut to_read = Vec::with_capacity(numbers.len());
         for (place, (&index, odd_count)) in numbers.iter().zip(odd_counts).enumerate() {
             let text = texts.get(index);
-            if !may_be_ordinary(text, verdicts[index]) {
+            if !may_be_ordinary(text, verdicts[index], odd_count) {
                 continue;
             }
             // A message that is too short for a pair sample has been read as words already.
@@ -131,9 +138,9 @@ impl<'a> Solver<'a> {
             &to_read,
             SAMPLED_BYTES,
             |index, opening| {
-                let has_no_span = |gain: u8| Eighths::from(gain) < SAMPLED_SPAN;
                 let place = numbers.partition_point(|&number| number < index);
-                are_ordinary[place] = opening.is_fluent() && has_no_span(opening.rival_gain());
+                are_ordinary[place] = opening.is_fluent()
+                    && !may_have_span(opening.rival_gains(), verdicts[index].key.shift);
             },
         );
         are_ordinary
@@ -196,7 +203,7 @@ impl<'a> Solver<'a> {
     /// Whether a sampled `text`, whose `best` shift is known, is worth a search for spans.
     fn may_be_partly_shifted(&mut self, text: &[u8], best: &Candidate) -> bool {
         let scorer = &mut self.proposer.scorer;
-        let gain = self.triage.suspects.rival_gain(scorer, text, best.key, best.lang);
-        Eighths::from(gain) >= SAMPLED_SPAN || (best.key.shift != 0 && has_markup(text))
+        let gains = self.triage.suspects.rival_gains(scorer, text, best.key, best.lang);
+        may_have_span(gains, best.key.shift) || (best.key.shift != 0 && has_markup(text))
     }
 }

@@ -3,17 +3,18 @@
 //! A caller first asks for the shifts of the whole message, and then adds the spans and recipes,
 //! which are measured against those shifts.
 
-use super::candidate::{Candidates, Kind};
+use super::candidate::{Candidate, Candidates, Kind};
 use super::cascade::{Cascade, Request, Rescorer, is_unrivalled};
 use super::findings::{Known, Lanes};
 use super::other_ciphers::{Search, leaves_no_spans, looks_symbol_shifted};
 use super::prior::Prior;
 use super::spans::{self, CodedSpan, SpanContext, SpanProposer, WholeMessage};
-use super::verdict::{Detail, Text};
+use super::verdict::{Detail, Text, Verdict};
 use crate::config::Config;
 use crate::options::Cipher;
 use crate::recipe::{Key, Recipe};
 use crate::score::Scorer;
+use crate::tuning::doubt::BEYOND_DOUBT;
 use crate::tuning::signs::FEWEST_ODD_PAIRS;
 
 /// Which candidates are wanted besides the shifts of the whole message and the known recipes.
@@ -84,6 +85,16 @@ impl<'a> Proposer<'a> {
             _ => cascade.propose(scorer, text, prior, candidates),
         }
         prior.keep_allowed(config, candidates);
+    }
+
+    /// Replaces the candidates with the shift of the `first` verdict on `text`, which is beyond doubt, and
+    /// with that shift around the text's names and markup. Only those parts are read.
+    pub fn propose_around_holes(&mut self, text: &[u8], first: Verdict, prior: &Prior) {
+        let Self { scorer, cascade, candidates, span_proposer, .. } = self;
+        candidates.clear();
+        candidates.list.push(Candidate::shift(first.key, first.lang, 2 * BEYOND_DOUBT));
+        let tools = SpanContext { scorer, cascade, prior, detail: Detail::Key, seeks_path: false };
+        span_proposer.propose_around_holes(tools, text, candidates);
     }
 
     /// Replaces the candidates with every shift of `text`, however hopeless. A national alphabet

@@ -6,7 +6,7 @@
 
 use super::candidate::{Candidate, Candidates, Kind};
 use super::cascade::{FirstPass, Request, first_verdict};
-use super::context::{Context, Sequence};
+use super::context::Context;
 use super::counting::Counting;
 use super::findings::{Findings, Known};
 use super::other_ciphers::{
@@ -15,6 +15,7 @@ use super::other_ciphers::{
 use super::outlook::Outlook;
 use super::prior::Prior;
 use super::proposer::Proposer;
+use super::scratch::Scratch;
 use super::triage::Triage;
 use super::verdict::{Answer, Detail, Standing, Texts, Verdict, Verdicts};
 use crate::config::Config;
@@ -52,7 +53,7 @@ pub struct Solver<'a> {
     pub(super) detail: Detail,
     pub(super) proposer: Proposer<'a>,
     pub(super) triage: Triage<'a>,
-    pub(super) sequence: Sequence,
+    pub(super) scratch: Scratch,
     /// This is `None` unless the chosen method counts single letters.
     pub(super) counting: Option<Counting<'a>>,
     /// Picks the messages that are searched for other ciphers and layers, if the run has any.
@@ -66,7 +67,7 @@ impl<'a> Solver<'a> {
             detail,
             proposer: Proposer::new(config),
             triage: Triage::new(config, detail),
-            sequence: Sequence::default(),
+            scratch: Scratch::default(),
             counting: Counting::new(config),
             filter: config.is_beyond_caesar.then(|| Filter::new(config)),
         }

@@ -86,7 +86,9 @@ impl Source {
     #[inline(always)]
     fn transition(&self, other_key: Key, distance: usize, is_same: bool) -> ByHabit {
         let ratio_if_kept = if is_same { 1.0 / self.fresh_chance(other_key) } else { 0.0 };
-        KEPT[distance].map(|kept| 1.0 - kept + kept * ratio_if_kept)
+        let ratio = |kept: f32| 1.0 - kept + kept * ratio_if_kept;
+        let [first, second, third] = KEPT[distance];
+        [ratio(first), ratio(second), ratio(third)]
     }
 
     /// What the keys of two neighbours say for each habit. `distance` finds how far apart the two

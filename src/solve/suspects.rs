@@ -1,8 +1,7 @@
 //! Quick tests of which messages could be partly shifted, so that few need a search for spans.
 //!
 //! The cheaper test looks for an odd letter pair under the message's key. The dearer test measures
-//! the *rival gain*: the most that any stretch of words gains under another shift than the
-//! message's own, in eighths of a bit up to 255.
+//! the message's [`RivalGains`].
 
 use super::cascade::is_fluent;
 use super::verdict::{Texts, Verdict};
@@ -11,7 +10,7 @@ use crate::config::Config;
 use crate::kernel::{OddPairs, PairCounts, Shifted};
 use crate::recipe::Key;
 use crate::score::{
-    GROUP, LONGEST_TEXT, Oddness, Scorer, Scores, WordRows, WordTable, first_odd_pairs,
+    GROUP, LONGEST_TEXT, Oddness, RivalGains, Scorer, Scores, WordRows, WordTable, first_odd_pairs,
 };
 use crate::tuning::doubt::FEWEST_LETTERS;
 
@@ -33,9 +32,9 @@ impl ReadOpening<'_, '_> {
         self.scores.best == self.shift && is_fluent(self.scores.score.into(), self.text)
     }
 
-    pub fn rival_gain(&mut self) -> u8 {
+    pub fn rival_gains(&mut self) -> RivalGains {
         let rows = self.rows.as_mut();
-        rows.and_then(|rows| rows.best_rival_gain(0, self.place, self.shift)).unwrap_or(0)
+        rows.map(|rows| rows.rival_gains(0, self.place, self.shift)).unwrap_or_default()
     }
 }
 
@@ -104,34 +103,39 @@ impl<'a> Suspects<'a> {
         counts
     }
 
-    /// The rival gain of one `text`, which is taken to have this `key` and language.
-    pub fn rival_gain(&mut self, scorer: &mut Scorer, text: &[u8], key: Key, lang: u8) -> u8 {
-        scorer.best_rival_gain(text, key, lang, &mut self.table)
+    /// The rival gains of one `text`, which is taken to have this `key` and language.
+    pub fn rival_gains(
+        &mut self,
+        scorer: &mut Scorer,
+        text: &[u8],
+        key: Key,
+        lang: u8,
+    ) -> RivalGains {
+        scorer.rival_gains(text, key, lang, &mut self.table)
     }
 
     /// Measures the messages with these `numbers`, but for those whose key is planned. `each` is
-    /// called with a message's number and a rival gain, once for each piece of the message.
+    /// called with a message's number and rival gains, once for each piece of the message.
     pub fn measure(
         &mut self,
         scorer: &mut Scorer,
         texts: Texts,
         verdicts: &[Verdict],
         numbers: &[u32],
-        mut each: impl FnMut(usize, u8),
+        mut each: impl FnMut(usize, RivalGains),
     ) {
         self.cut_into_pieces(texts, verdicts, numbers);
         let mut last_owner = u32::MAX;
-        let mut last_gain = 0_u8;
+        let mut last_gain = RivalGains::default();
         for (pieces, owners) in self.pieces.chunks(GROUP).zip(self.piece_owners.chunks(GROUP)) {
             let gains = self.gains_by_rows(scorer, texts, verdicts, pieces, owners);
             for ((piece, &owner), gain) in pieces.iter().zip(owners).zip(gains) {
                 let Verdict { key, lang, .. } = verdicts[owner as usize];
                 let gain = gain.unwrap_or_else(|| {
-                    scorer.best_rival_gain(&texts.bytes[piece.range()], key, lang, &mut self.table)
+                    scorer.rival_gains(&texts.bytes[piece.range()], key, lang, &mut self.table)
                 });
                 // A stretch may lie across the edge between two pieces.
-                let across =
-                    if owner == last_owner { gain.saturating_add(last_gain) } else { gain };
+                let across = if owner == last_owner { last_gain.joined(gain) } else { gain };
                 each(owner as usize, across);
                 last_owner = owner;
                 last_gain = gain;
@@ -202,7 +206,7 @@ impl<'a> Suspects<'a> {
         verdicts: &[Verdict],
         pieces: &[Message],
         owners: &[u32],
-    ) -> [Option<u8>; GROUP] {
+    ) -> [Option<RivalGains>; GROUP] {
         let mut gains = [None; GROUP];
         let Some(rows) = &mut scorer.rows else { return gains };
         let first_family = &self.config.languages.families[0];
@@ -213,7 +217,7 @@ impl<'a> Suspects<'a> {
             let Verdict { key, lang, .. } = verdicts[owner as usize];
             if key.family == 0 && (texts.is_ascii || texts.bytes[piece.range()].is_ascii()) {
                 let model = first_family.model_of(lang);
-                *gain = rows.best_rival_gain(model, place, key.shift).or(Some(0));
+                *gain = Some(rows.rival_gains(model, place, key.shift));
             }
         }
         gains

@@ -12,18 +12,18 @@ use super::verdict::{Detail, Standing, Texts, Verdict};
 use crate::base::Eighths;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
-use crate::score::Scorer;
+use crate::score::{RivalGains, Scorer};
 use crate::tuning::context::{DEAREST_LANGUAGE, UNEXPECTED_SPAN};
-use crate::tuning::doubt::{CLEAR, LONGEST_RESCORED};
+use crate::tuning::doubt::{BYTES_FOR_AN_ODD_PAIR, CLEAR, LONGEST_RESCORED};
 use crate::tuning::spans::{DEAR_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
 
 /// The number of bytes at the start of a message whose words show its language.
 const TELLING_BYTES: usize = 64;
 
 /// What the second pass is to do about one message. Most messages need nothing.
-// The layout is that of one 32-bit lane, so that vector code can scan a list of these.
+// With this alignment, the needs of a message are loaded as one number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[repr(C, align(4))]
+#[repr(C, align(8))]
 pub struct Needs {
     /// The message needs a decision, whatever a search for spans finds.
     pub is_open: bool,
@@ -31,9 +31,10 @@ pub struct Needs {
     pub may_be_revised: bool,
     /// Spans and shifts of all symbols compete for the message from the start.
     pub is_searched: bool,
-    /// The most that a stretch of the message gains under another shift, in eighths of a bit up to
-    /// 255. This is 0 if the gain has not been measured.
-    pub rival_gain: u8,
+    /// Nothing has shown that the message is in the language of its first verdict.
+    pub may_be_in_other_language: bool,
+    /// What stretches of the message gain under other shifts. The gains are 0 unless they were measured.
+    pub gains: RivalGains,
 }
 
 /// Whether the confidence of the first `verdict` on `text` must be worked out: either the first
@@ -41,7 +42,7 @@ pub struct Needs {
 #[inline]
 pub fn has_doubtful_confidence(verdict: Verdict, needs: Needs, text: &[u8]) -> bool {
     verdict.confidence == 0
-        || (Eighths::from(needs.rival_gain) >= CLEAR / 2 && text.len() <= LONGEST_RESCORED)
+        || (Eighths::from(needs.gains.any) >= CLEAR / 2 && text.len() <= LONGEST_RESCORED)
 }
 
 /// Whether `text`, which has `odd_count` odd pairs under its `shift`, has signs that the shift took in
@@ -151,8 +152,8 @@ impl<'a> Triage<'a> {
     #[inline]
     fn open_by_findings(&mut self, findings: &Findings, verdicts: &[Verdict]) {
         for &index in &findings.uneven {
-            self.needs[index as usize] =
-                Needs { is_searched: true, rival_gain: u8::MAX, ..Needs::default() };
+            let gains = RivalGains { any: u8::MAX, plain: u8::MAX };
+            self.needs[index as usize] = Needs { is_searched: true, gains, ..Needs::default() };
         }
         let with_recipes = findings
             .recipes
@@ -185,12 +186,14 @@ impl<'a> Triage<'a> {
         let needs = &mut self.needs[messages.clone()];
         let verdicts = &input.verdicts[messages.clone()];
         if input.is_alone {
-            // With no neighbours to back its key, a message needs letter pairs that are all usual, or
-            // else words of which none reads much better under another key.
-            let odd_counts = &self.suspects.odd_counts[messages.clone()];
-            for ((needs, verdict), odd) in needs.iter_mut().zip(verdicts).zip(odd_counts) {
-                let has_rival = Eighths::from(needs.rival_gain) >= CLEAR;
-                let is_backed = odd.is_some_and(|odd| odd == 0 || !has_rival);
+            // With no neighbours to back its key, a message needs letter pairs that are nearly all usual,
+            // or else words of which none reads much better under another key.
+            for ((needs, verdict), index) in needs.iter_mut().zip(verdicts).zip(messages.clone()) {
+                let has_rival = Eighths::from(needs.gains.any) >= CLEAR;
+                let most_odd = input.texts.messages[index].len() / BYTES_FOR_AN_ODD_PAIR;
+                let odd_count = self.suspects.odd_counts[index];
+                let is_backed =
+                    odd_count.is_some_and(|odd| usize::from(odd) <= most_odd || !has_rival);
                 needs.is_open |= !is_backed & (verdict.key != Key::default());
             }
         } else if outlook.doubts_shifts() {
@@ -269,7 +272,7 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// Measures the rival gain of each message that could be written with spans, or whose
+    /// Measures the rival gains of each message that could be written with spans, or whose
     /// confidence spans could lower. A message with too few odd pairs of letters has no spans.
     #[inline]
     fn measure_rival_gains(&mut self, scorer: &mut Scorer, input: &TriageInput) {
@@ -295,20 +298,21 @@ impl<'a> Triage<'a> {
             };
             self.measured.extend(messages.clone().filter(is_measured).map(|index| index as u32));
         }
-        self.suspects.measure(scorer, texts, verdicts, &self.measured, |index, gain| {
-            self.needs[index].rival_gain = self.needs[index].rival_gain.max(gain);
+        self.suspects.measure(scorer, texts, verdicts, &self.measured, |index, gains| {
+            self.needs[index].gains = self.needs[index].gains.max(gains);
         });
     }
 
     /// Marks as revisable the messages whose opening words may be in another language than the first.
     /// Messages that stand alone have no sample to show that.
     fn mark_other_languages(&mut self, scorer: &mut Scorer, input: &TriageInput) {
-        let is_unvisited = |&index: &usize| {
+        let is_in_doubt = |&index: &usize| {
             let needs = self.needs[index];
-            !(needs.is_open | needs.may_be_revised) && self.suspects.odd_counts[index].is_some()
+            !(needs.is_open | needs.may_be_in_other_language)
+                && self.suspects.odd_counts[index].is_some()
         };
         self.measured.clear();
-        self.measured.extend((0..self.needs.len()).filter(is_unvisited).map(|index| index as u32));
+        self.measured.extend((0..self.needs.len()).filter(is_in_doubt).map(|index| index as u32));
         let TriageInput { texts, verdicts, .. } = *input;
         let Self { suspects, measured, needs, .. } = self;
         suspects.read_openings(
@@ -318,12 +322,13 @@ impl<'a> Triage<'a> {
             measured,
             TELLING_BYTES,
             |index, opening| {
-                needs[index].may_be_revised = !opening.is_fluent();
+                needs[index].may_be_in_other_language = !opening.is_fluent();
+                needs[index].may_be_revised |= !opening.is_fluent();
             },
         );
     }
 
-    /// Sets [`Needs::may_be_revised`] for every message.
+    /// Sets [`Needs::may_be_revised`] and [`Needs::may_be_in_other_language`] for every message.
     #[inline]
     fn mark_revisable(&mut self, input: &TriageInput) {
         let TriageInput { texts, verdicts, outlooks, .. } = *input;
@@ -337,8 +342,10 @@ impl<'a> Triage<'a> {
                 is_alone: input.is_alone,
             };
             for index in messages.clone() {
-                let needs = self.needs[index];
                 let odd_count = self.suspects.odd_counts[index];
+                let may_be_in_other_language =
+                    self.may_be_in_other_language(odd_count, expectation);
+                let needs = Needs { may_be_in_other_language, ..self.needs[index] };
                 let may_be_revised = (is_full || needs.is_searched)
                     && self.may_be_revised(
                         texts.get(index),
@@ -350,6 +357,19 @@ impl<'a> Triage<'a> {
                 self.needs[index] = Needs { may_be_revised, ..needs };
             }
         }
+    }
+
+    /// Whether a message that has `odd_count` odd pairs may be in another language than that of its first
+    /// verdict.
+    #[inline]
+    fn may_be_in_other_language(&self, odd_count: Option<u8>, expectation: Expectation) -> bool {
+        // The words of a message that stands alone are read later, to show its language.
+        let seems_first_language =
+            odd_count == Some(0) || (expectation.is_alone && odd_count.is_some());
+        expectation.has_other_languages
+            && (!seems_first_language
+                || self.config.languages.expected_models().len() > 1
+                || expectation.is_sampled)
     }
 
     /// Whether a message could get spans or needs its confidence worked out, even if it is not
@@ -369,18 +389,10 @@ impl<'a> Triage<'a> {
         let has_usual_pairs = odd_count == Some(0);
         let span_cost = expectation.span_cost;
         let needed_gain = if shift == 0 { span_cost * 3 / 4 } else { span_cost / 2 };
-        let may_have_span = Eighths::from(needs.rival_gain) >= needed_gain;
-        // The words of a message that stands alone are read later, to show its language.
-        let seems_first_language = has_usual_pairs || (expectation.is_alone && odd_count.is_some());
-        let may_be_other_language = || {
-            expectation.has_other_languages
-                && (!seems_first_language
-                    || config.languages.expected_models().len() > 1
-                    || expectation.is_sampled)
-        };
+        let may_have_span = Eighths::from(needs.gains.by_spans(shift, span_cost)) >= needed_gain;
         let needs_confidence = || {
             has_doubtful_confidence(verdict, needs, text)
-                || may_be_other_language()
+                || needs.may_be_in_other_language
                 || (!has_usual_pairs && !text.is_ascii())
         };
         match verdict.standing {

@@ -16,6 +16,12 @@ const LONGEST_TRANSPOSED: usize = 512;
 /// A text is in a known script if it opens with this many known letters beyond ASCII.
 const TELLING_LETTERS: usize = 6;
 
+/// Whether `text` is ASCII, and the run's first alphabet has the letters of ASCII.
+#[inline]
+fn is_known_ascii(languages: &Languages, text: &[u8]) -> bool {
+    languages.families[0].starts_symbol[usize::from(b'e')] && text.is_ascii()
+}
+
 /// What is wrong with `text`, if the run's languages know fewer than half of its letters, or if
 /// much of the text is not UTF-8.
 ///
@@ -24,7 +30,7 @@ const TELLING_LETTERS: usize = 6;
 pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     let families = languages.common();
     let text = &text[..text::safe_cut(text, text.len().min(TELLING_BYTES))];
-    if text.is_ascii() && families[0].starts_symbol[usize::from(b'e')] {
+    if is_known_ascii(languages, text) {
         return None;
     }
     let is_known = |c: char| families.iter().any(|family| family.lexicon().is_letter(c));
@@ -97,8 +103,7 @@ fn is_serial(text: &[u8]) -> bool {
 #[inline]
 pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
-    let may_be_foreign = !(text.is_ascii() && languages.families[0].alphabet.is_latin());
-    let is_foreign = may_be_foreign && foreign_script(languages, text).is_some();
+    let is_foreign = !is_known_ascii(languages, text) && foreign_script(languages, text).is_some();
     let as_serial = if is_serial(text) { SERIAL } else { 0 };
     few_symbols.max(transposed(languages, text)).max(as_serial)
         + if is_foreign { FOREIGN_SCRIPT } else { 0 }

@@ -24,18 +24,21 @@ static BITS: [u32; 256] = {
 /// that this is half of all symbols or more, no text counts as having few.
 #[inline]
 fn has_few_kinds(alphabet: &Alphabet, text: &[u8]) -> bool {
-    // This gives `None` once there are too many kinds, which ends the search early.
-    let few = |kinds: u128| Some(kinds).filter(|kinds| kinds.count_ones() <= FEW);
     if alphabet.is_latin() {
-        let add = |seen: u128, part: &[u8]| {
-            let in_part = part.iter().fold(0, |seen, &byte| seen | BITS[usize::from(byte)]);
-            few(seen | u128::from(in_part))
+        // This gives `None` once there are too many kinds, which ends the search early.
+        let add = |seen: u32, part: &[u8]| {
+            let seen = part.iter().fold(seen, |seen, &byte| seen | BITS[usize::from(byte)]);
+            (seen.count_ones() <= FEW).then_some(seen)
         };
         return text.chunks(16).try_fold(0, add).is_some();
     }
-    let mut places = text::chars(text).filter_map(|c| alphabet.place(c));
-    alphabet.len() > 2 * FEW as usize
-        && places.try_fold(0, |seen, place| few(seen | 1 << place.index)).is_some()
+    let mut seen = [false; 128];
+    let places = text::chars(text).filter_map(|c| alphabet.place(c));
+    let mut kinds = places.scan(0, |kinds, place| {
+        *kinds += u32::from(!std::mem::replace(&mut seen[usize::from(place.index) % 128], true));
+        Some(*kinds)
+    });
+    alphabet.len() > 2 * FEW as usize && kinds.all(|kinds| kinds <= FEW)
 }
 
 /// By how much a few symbols explain `text` better than random symbols of the whole `alphabet` do.
@@ -44,12 +47,16 @@ pub fn gain(alphabet: &Alphabet, text: &[u8]) -> Eighths {
     if text.len() < FEWEST_SYMBOLS as usize || !has_few_kinds(alphabet, text) {
         return 0;
     }
-    let after_digits =
-        text.array_windows().filter(|[a, b]| a.is_ascii_digit() & b.is_ascii_alphabetic()).count()
-            as u32;
+    let mut after_digits = 0;
+    let mut ascii_letters = 0;
+    let mut follows_digit = false;
+    for &byte in text {
+        ascii_letters += u32::from(text::is_letter(byte));
+        after_digits += u32::from(follows_digit & text::is_letter(byte));
+        follows_digit = byte.is_ascii_digit();
+    }
     // This upper bound on the number of symbols often spares the exact count below.
-    let most_letters =
-        text.iter().filter(|byte| byte.is_ascii_alphabetic() | !alphabet.is_latin()).count() as u32;
+    let most_letters = if alphabet.is_latin() { ascii_letters } else { text.len() as u32 };
     if most_letters + after_digits < FEWEST_SYMBOLS {
         return 0;
     }

@@ -3,7 +3,7 @@
 //! Digits and capitals inside a name are common in a program, and say nothing of leetspeak or of
 //! odd capitals. So such a line needs no rescorer, which would take many times as long as word rows.
 
-use crate::base::text::{has_any, is_indented, is_one_of};
+use crate::base::text::{has_any, is_from, is_indented, is_letter, is_one_of};
 use crate::tuning::pairs::FEWEST_HEX_NUMBERS;
 
 /// The number of bytes at the start of a line that are searched for the signs of a program.
@@ -39,29 +39,26 @@ const DIGIT: u8 = 16;
 /// A letter, or a byte beyond ASCII.
 const LETTER: u8 = 32;
 
-/// For each shift: the kinds of each byte.
-static KINDS: [[u8; 256]; 26] = {
-    let mut all = [[0; 256]; 26];
-    let mut place = 0;
-    while place < 26 * 256 {
-        let shift = (place / 256) as u8;
-        let byte = place as u8;
-        all[place / 256][place % 256] = match byte {
-            b'0' => ZERO | DIGIT | HEX,
-            b'1'..=b'9' => DIGIT | HEX,
-            b'\\' => BACKSLASH,
-            b'a'..=b'z' | b'A'..=b'Z' => match b'a' + (byte % 32 + 25 - shift) % 26 {
-                b'a'..=b'f' => LETTER | HEX,
-                b'x' if byte.is_ascii_lowercase() => LETTER | PREFIX,
-                _ => LETTER,
-            },
-            0x80.. => LETTER,
-            _ => 0,
-        };
-        place += 1;
-    }
-    all
-};
+/// The number of bytes that are counted at a time. Loops of a fixed length become vector code.
+const CHUNK: usize = 64;
+/// The number of bytes in a row that show a hex number.
+const SHOWING: usize = 5;
+
+/// The kinds of `byte` once `shift` is taken off. The tests have no branch.
+#[inline(always)]
+fn kinds_of(byte: u8, shift: u8) -> u8 {
+    let place = (byte | 0x20).wrapping_sub(b'a' + shift);
+    // If the subtraction has wrapped below zero, the sum is the lesser of the two.
+    let place = place.min(place.wrapping_add(26));
+    let is_digit = byte.wrapping_sub(b'0') < 10;
+    let kind_if = |is_so: bool, kind: u8| u8::from(is_so) * kind;
+    kind_if(byte == b'0', ZERO)
+        | kind_if(byte == b'\\', BACKSLASH)
+        | kind_if(is_from(b'a', byte) & (place == b'x' - b'a'), PREFIX)
+        | kind_if(is_digit | (is_letter(byte) & (place < 6)), HEX)
+        | kind_if(is_digit, DIGIT)
+        | kind_if(is_letter(byte) | !byte.is_ascii(), LETTER)
+}
 
 /// The letters of a text that is being tested for being a table of hex numbers.
 #[derive(Default)]
@@ -74,30 +71,40 @@ struct HexCounts {
     letters: usize,
 }
 
+/// How many places of a chunk pass `test`.
+#[inline(always)]
+fn count_in_chunk(test: impl Fn(usize) -> bool) -> usize {
+    (0..CHUNK).map(|at| u8::from(test(at))).sum::<u8>().into()
+}
+
 impl HexCounts {
     /// Counts in `text`, whose numbers would open with `lead` and then `x` under `shift`.
     fn of(text: &[u8], lead: u8, shift: u8) -> Self {
-        // The kinds that five bytes in a row must have, and must lack, to be a number. An escape with
+        // The kinds that the bytes in a row must have, and must lack, to be a number. An escape with
         // more than two digits is more likely a plain `\u00a0`.
         let (needed, barred) = match lead {
             b'\\' => ([BACKSLASH, PREFIX, HEX, HEX, 0], [0, 0, 0, 0, HEX]),
             _ => ([0, ZERO, PREFIX, HEX, 0], [LETTER | DIGIT, 0, 0, 0, 0]),
         };
-        let packed = |kinds: [u8; 5]| kinds.iter().fold(0, |all, &kind| all << 8 | u64::from(kind));
-        let needed = packed(needed);
-        let tested = needed | packed(barred);
-        let kinds = &KINDS[usize::from(shift)];
         let mut counts = Self::default();
-        let mut last_kinds = 0_u64;
-        for &byte in text {
-            let kind = kinds[usize::from(byte)];
-            last_kinds = last_kinds << 8 | u64::from(kind);
-            counts.numbers += usize::from(last_kinds & tested == needed);
-            counts.hex_letters += usize::from(kind == LETTER | HEX);
-            counts.letters += usize::from(kind >= LETTER);
+        // The kinds of a chunk, after those of the bytes just before the chunk.
+        let mut kinds = [0; SHOWING - 1 + CHUNK];
+        // The last number may end with the text, so a chunk is counted even if only its end is left.
+        for start in (0..=text.len()).step_by(CHUNK) {
+            let rest = &text[start..text.len().min(start + CHUNK)];
+            let mut chunk = [0; CHUNK];
+            chunk[..rest.len()].copy_from_slice(rest);
+            let chunk = chunk.map(|byte| kinds_of(byte, shift));
+            kinds.copy_within(CHUNK.., 0);
+            kinds[SHOWING - 1..].copy_from_slice(&chunk);
+            let is_number = |at: usize| {
+                let misfit = |n: usize| (kinds[at + n] & (needed[n] | barred[n])) ^ needed[n];
+                (0..SHOWING).fold(0, |all, n| all | misfit(n)) == 0
+            };
+            counts.numbers += count_in_chunk(is_number);
+            counts.hex_letters += count_in_chunk(|at| chunk[at] == LETTER | HEX);
+            counts.letters += count_in_chunk(|at| chunk[at] >= LETTER);
         }
-        // The last number may end with the text.
-        counts.numbers += usize::from(last_kinds << 8 & tested == needed);
         counts
     }
 }

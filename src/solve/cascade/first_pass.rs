@@ -7,13 +7,14 @@
 //! Which way a message goes is hard to predict, so many conditions here are joined by `&` and `|`,
 //! which do not branch.
 
-use super::code::looks_like_code;
-use super::glance::{Glance, glance};
-use super::read::{Readings, is_clear, is_exact, is_final, needs_no_rescorer};
-use super::sample::{Need, Sampler, Vote};
+use super::code::{looks_like_code, shift_of_hex_table};
+use super::glance::glance;
+use super::read::{Readings, is_clear, is_exact, is_final, must_be_joined, needs_no_rescorer};
+use super::sample::{Need, Sampler, Vote, if_taken};
 use super::slow_path::{FirstPass, Route};
 use super::standing::{Leads, by_leads, by_pairs, is_prose};
 use super::steps::{Cascade, LatinSteps};
+use crate::base::mask::{MASK_BITS, places};
 use crate::base::{Eighths, Message};
 use crate::kernel::{LANES, LONGEST_SAMPLED, PairSample, WHOLE_SAMPLE};
 use crate::recipe::Key;
@@ -36,13 +37,13 @@ struct OpenMessage<'t> {
 
 /// Where the open message `index` goes, whose `text` is too long to have been sampled whole.
 #[inline]
-fn route_of_long(sampler: &Sampler, sample: PairSample, index: u32, text: &[u8]) -> Route {
+fn route_of_long(sampler: &Sampler, index: u32, text: &[u8]) -> Route {
     if text.len() > LONGEST_SAMPLED
         && let Some(Vote { shift, margin, .. }) = sampler.vote(index)
     {
         return Route::Settled { shift, margin };
     }
-    match noise::looks_noisy(text, sample) {
+    match noise::looks_noisy(text, sampler.get(index as usize)) {
         Some(noisy) => Route::Noise(noisy),
         None if text.len() > LONGEST_TEXT => Route::Screen,
         None => Route::WordRows,
@@ -52,17 +53,17 @@ fn route_of_long(sampler: &Sampler, sample: PairSample, index: u32, text: &[u8])
 /// Fills in the route of each open message of `group`, and the range that word rows are `to_read`
 /// for it. A message that goes another way gets an empty range, so that the group keeps its places.
 ///
-/// `unseen` is what remains of [`Sampler::unseen`]. The group's messages are taken off its front.
+/// `unseen` is what remains of the messages that a sample cannot judge. The group's messages are taken off its front.
 #[inline(always)]
 fn route_group(
     sampler: &Sampler,
     texts: Texts,
-    group: &[(u32, PairSample)],
+    group: &[u32],
     unseen: &mut &[u32],
     routes: &mut [Route; GROUP],
     to_read: &mut [Message; GROUP],
 ) {
-    for ((&(index, sample), route), message) in group.iter().zip(routes).zip(to_read) {
+    for ((&index, route), message) in group.iter().zip(routes).zip(to_read) {
         *route = Route::WordRows;
         *message = texts.messages[index as usize];
         let is_unseen = unseen.first() == Some(&index);
@@ -71,7 +72,7 @@ fn route_group(
                 *unseen = &unseen[1..];
                 Route::Screen
             } else {
-                route_of_long(sampler, sample, index, texts.get(index as usize))
+                route_of_long(sampler, index, texts.get(index as usize))
             };
             message.end =
                 if matches!(route, Route::WordRows) { message.end } else { message.start };
@@ -126,7 +127,7 @@ fn record_words(
     }
     if scores_poorly
         && let Some(rows) = &mut scorer.rows
-        && rows.best_rival_gain(0, place, scores.best).map_or(0, Eighths::from) >= UNEVEN
+        && Eighths::from(rows.rival_gains(0, place, scores.best).any) >= UNEVEN
     {
         pass.findings.uneven.push(index as u32);
         pass.verdicts.list[index].standing = Standing::Unsure;
@@ -170,72 +171,91 @@ impl Cascade<'_> {
         texts: Texts,
         pass: &mut FirstPass,
     ) {
-        let LatinSteps { sampler, readings } = latin;
-        self.sample_batch(sampler, texts, pass);
+        let LatinSteps { sampler, unseen, open, readings } = latin;
+        let need = if pass.detail == Detail::Full { Need::CONFIDENCE } else { Need::KEY };
+        sampler.sample(texts, need);
+        self.answer_by_samples(sampler, texts.messages.len(), pass);
+        self.answer_at_a_glance(sampler, need, texts, open, pass);
+        unseen.find(self.config, texts);
+        if !unseen.numbers.is_empty() {
+            open.extend(&unseen.numbers);
+            open.sort();
+            open.dedup();
+        }
+        pass.findings.reserve(open.len(), texts.messages.len());
+
         // Word rows read only ASCII.
         let languages = self.config.languages.for_ascii(self.expected_languages, 0, true);
-        let mut unseen = &sampler.unseen[..];
+        let mut unseen = &unseen.numbers[..];
         let mut routes = [Route::WordRows; GROUP];
         let mut to_read = [Message::default(); GROUP];
-        for group in sampler.open.chunks(GROUP) {
+        for group in open.chunks(GROUP) {
             route_group(sampler, texts, group, &mut unseen, &mut routes, &mut to_read);
             if let Some(rows) = &mut scorer.rows {
                 let messages = &to_read[..group.len()];
                 readings.read(rows, texts.bytes, messages, &languages, false);
             }
-            for (place, (&(index, sample), &route)) in group.iter().zip(&routes).enumerate() {
+            for (place, (&index, &route)) in group.iter().zip(&routes).enumerate() {
                 let index = index as usize;
+                let sample = sampler.get(index);
                 let message = OpenMessage { index, place, text: texts.get(index), sample, route };
                 self.settle_open(scorer, readings, message, pass);
             }
         }
     }
 
-    /// Gives each message the verdict of its pair sample, and has `sampler` list the open messages,
-    /// whose verdicts are yet to be replaced.
-    fn sample_batch(&mut self, sampler: &mut Sampler, texts: Texts, pass: &mut FirstPass) {
-        let need = if pass.detail == Detail::Full { Need::Confidence } else { Need::Key };
-        sampler.sample(texts, need);
+    /// Gives each of `count` messages the verdict of its pair sample. That of an open message is yet to be
+    /// replaced.
+    fn answer_by_samples(&self, sampler: &Sampler, count: usize, pass: &mut FirstPass) {
         let lang = Verdict::blank(self.config).lang;
-        pass.verdicts.fill(0, Verdict::default());
         let by_shift: [Verdict; LANES] =
             std::array::from_fn(|shift| by_pairs(Key::caesar(0, shift as u8), lang));
-        let verdicts = sampler.shifts.iter().map(|&shift| by_shift[usize::from(shift) % LANES]);
-        pass.verdicts.list.extend(verdicts);
-        self.answer_at_a_glance(&mut sampler.open, texts, pass);
-        sampler.sample_quarters(texts);
-        sampler.find_unseen(self.config, texts);
-        pass.findings.reserve(sampler.open.len(), texts.messages.len());
+        pass.verdicts.fill(0, Verdict::default());
+        for samples in &sampler.groups {
+            let verdicts = samples.bests.iter().map(|&best| by_shift[usize::from(best) % LANES]);
+            pass.verdicts.list.extend(verdicts);
+        }
+        pass.verdicts.list.truncate(count);
     }
 
-    /// Takes the messages off `open` whose words need not be read, and gives them their verdicts.
+    /// Gives their verdicts to the open messages whose words need not be read, and lists the others in
+    /// `to_read`. A message is open unless its sample meets `need`.
     fn answer_at_a_glance(
         &self,
-        open: &mut Vec<(u32, PairSample)>,
+        sampler: &Sampler,
+        need: Need,
         texts: Texts,
+        to_read: &mut Vec<u32>,
         pass: &mut FirstPass,
     ) {
         let blank = Verdict::blank(self.config);
         let no_leads = Leads { over_rivals: 0, over_noise: 0, plain_gap: 0, hidden_gap: 0 };
-        let seems_plain = by_leads(blank.key, blank.lang, no_leads);
-        open.retain(|&(index, sample)| {
-            let index = index as usize;
-            let text = texts.get(index);
-            pass.verdicts.list[index] = match glance(text, sample) {
-                Some(Glance::Blank) => blank,
-                Some(Glance::HexTable(shift)) => {
-                    Verdict { confidence: 0, ..by_pairs(Key::caesar(0, shift), blank.lang) }
+        let unread = by_leads(blank.key, blank.lang, no_leads);
+        to_read.clear();
+        for (samples, first) in sampler.groups.iter().zip((0..).step_by(MASK_BITS)) {
+            let end = texts.messages.len().min(first + MASK_BITS);
+            let mut open = !need.met_in(samples) & u32::MAX >> (first + MASK_BITS - end);
+            if open == 0 {
+                continue;
+            }
+            let group = Texts { messages: &texts.messages[first..end], ..texts };
+            let verdicts = &mut pass.verdicts.list[first..end];
+            let seen = glance(self.config.kernel, group, samples, open);
+            for place in places(seen.may_be_hex_table) {
+                if let Some(shift) = shift_of_hex_table(group.get(place)) {
+                    let key = Key::caesar(0, shift);
+                    verdicts[place] = Verdict { confidence: 0, ..by_pairs(key, blank.lang) };
+                    open &= !(1 << place);
                 }
-                // The pairs of A to Z say nothing of other letters.
-                Some(Glance::SeemsPlain)
-                    if index >= pass.with_little_context && (texts.is_ascii || text.is_ascii()) =>
-                {
-                    seems_plain
-                }
-                _ => return true,
-            };
-            false
-        });
+            }
+            let with_little_context = pass.with_little_context.saturating_sub(first).min(MASK_BITS);
+            let is_unread =
+                seen.seems_plain & open & u32::MAX.unbounded_shl(with_little_context as u32);
+            places(is_unread).for_each(|place| verdicts[place] = unread);
+            places(seen.is_blank).for_each(|place| verdicts[place] = blank);
+            open &= !(is_unread | seen.is_blank);
+            to_read.extend(places(open).map(|place| (first + place) as u32));
+        }
     }
 
     /// Gives an open `message` its first verdict.
@@ -249,15 +269,17 @@ impl Cascade<'_> {
     ) {
         let OpenMessage { index, place, text, sample, route } = message;
         let scores = &readings.scores[place];
-        let is_answered = is_final(scores, text, Sampler::if_taken(sample, text.len()));
+        let is_answered = is_final(scores, text.len(), if_taken(sample, text.len()));
         if pass.detail == Detail::Full
             && !matches!(route, Route::Screen)
-            && Sampler::settled_shift(sample, text.len()).is_some()
+            && Need::KEY.is_met(sample, text.len())
         {
             // The sample has settled the key, and the words were read only for the confidence.
             let verdict = by_pairs(Key::caesar(0, sample.best), Verdict::blank(self.config).lang);
             pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
             pass.findings.keep(readings.lanes(place, index), needs_no_rescorer(scores, text));
+        } else if must_be_joined(scores, text) {
+            self.settle_slowly(scorer, index, text, route, pass);
         } else if is_answered {
             record_words(scorer, readings, message, pass);
         } else if (scores.words > 0) && looks_like_code(text) {

@@ -1,55 +1,81 @@
-//! The messages that a pair sample has left open, but whose words the first pass need not read.
-//! Reading words costs several times what a sample does, and most lines of a program are of one of
-//! these kinds.
+//! What the openings of messages show at a glance, when their pair samples have left them open. Reading
+//! words costs several times what a sample does, and the first pass need not read most lines of a program.
 
-use super::code::{looks_like_code, shift_of_hex_table};
-use super::sample::Sampler;
-use crate::kernel::PairSample;
+use super::code::looks_like_code;
+use super::sample::{Need, is_blind};
+use crate::base::mask::{mask_where, places};
+use crate::kernel::{Kernel, LONGEST_OPENING, SampleGroup};
+use crate::solve::verdict::Texts;
 use crate::tuning::pairs::{LONGEST_UNREAD, PLAIN_FITS, SHORTEST};
 
-/// What a message shows without its words being read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Glance {
+/// What a group of messages shows without their words being read. Each mask has one bit for each message.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Glance {
     /// The message has only marks and blanks, which no key changes.
-    Blank,
-    /// The message is a table of hex numbers under this shift.
-    HexTable(u8),
+    pub is_blank: u32,
+    /// The message opens with a hex number, as nearly every table of such numbers does.
+    pub may_be_hex_table: u32,
     /// The letter pairs fit plain text about as well as any shift. The second pass reads the words,
     /// unless the message lies among plain ones.
-    SeemsPlain,
+    pub seems_plain: u32,
 }
 
-/// What `text`, which has this `sample`, shows at a glance. Returns `None` if its words are needed.
+/// The messages of `mask` whose texts pass `test`.
 #[inline(always)]
-pub fn glance(text: &[u8], sample: PairSample) -> Option<Glance> {
-    let Some(first_letter) = text.iter().position(u8::is_ascii_alphabetic) else {
-        let is_mark = |byte: &u8| byte.is_ascii() && !byte.is_ascii_digit();
-        return text.iter().all(is_mark).then_some(Glance::Blank);
+fn passing(texts: Texts, mask: u32, test: impl Fn(usize, &[u8]) -> bool) -> u32 {
+    places(mask).map(|place| u32::from(test(place, texts.get(place))) << place).sum()
+}
+
+/// What the `open` ones of a group of `texts` show. The group has these `samples`.
+#[inline]
+pub fn glance(kernel: Kernel, texts: Texts, samples: &SampleGroup, open: u32) -> Glance {
+    let openings = kernel.openings(texts.bytes, texts.messages, open);
+    let has_len = |least: usize, most: usize| {
+        mask_where(|place| (least as u8..=most as u8).contains(&samples.lens[place]))
     };
-    if text.len() < SHORTEST || Sampler::settled_shift(sample, text.len()).is_some() {
-        return None;
-    }
-    // Nearly every table of hex numbers opens with one of them.
-    if matches!(text[..first_letter], [.., b'0' | b'\\'])
-        && let Some(shift) = shift_of_hex_table(text)
-    {
-        return Some(Glance::HexTable(shift));
+    let lacks_key = has_len(SHORTEST, u8::MAX.into()) & !Need::KEY.met_in(samples);
+
+    let opens_blank = open & !(openings.has_letter | openings.has_digit_or_foreign);
+    let is_short = has_len(0, LONGEST_OPENING);
+    let is_mark = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+    let is_long_blank = passing(texts, opens_blank & !is_short, |_, text| text.iter().all(is_mark));
+
+    let mut fits_plain = openings.has_letter
+        & lacks_key
+        & has_len(0, LONGEST_UNREAD)
+        & mask_where(|place| samples.plain_gaps[place] <= PLAIN_FITS);
+    // The pairs of A to Z say nothing of other letters.
+    if !texts.is_ascii {
+        fits_plain = passing(texts, fits_plain, |_, text| text.is_ascii());
     }
     // Among shifted messages, one that is left unread costs a decision. So prose is left only if a
     // repeated word is all that has kept its sample from counting.
-    let fits_plain = (text.len() <= LONGEST_UNREAD) & (sample.plain_gap <= PLAIN_FITS);
-    (fits_plain && (sample.is_blind() || looks_like_code(text))).then_some(Glance::SeemsPlain)
+    let may_be_left = passing(texts, fits_plain & !openings.is_indented, |place, text| {
+        is_blind(samples.get(place)) || looks_like_code(text)
+    });
+    Glance {
+        is_blank: (opens_blank & is_short) | is_long_blank,
+        may_be_hex_table: openings.may_be_hex & lacks_key,
+        seems_plain: (fits_plain & openings.is_indented) | may_be_left,
+    }
 }
 
 #[test]
 fn a_glance_answers_marks_hex_tables_and_short_plain_lines() {
-    let fits = PairSample { close: 3, ..PairSample::default() };
-    let misfits = PairSample { plain_gap: PLAIN_FITS + 1, ..fits };
-    assert_eq!(glance(b"\t\t})", misfits), Some(Glance::Blank));
-    assert_eq!(glance(b"0a1i, 0aD0, 0a7f,", fits), Some(Glance::HexTable(3)));
-    assert_eq!(glance(b"\treturn nil, err", fits), Some(Glance::SeemsPlain));
-    assert_eq!(glance(b"\tuhwxuq qlo, huu", misfits), None);
-    assert_eq!(glance(b"see you at six", fits), None);
-    assert_eq!(glance(b"12:30", fits), None);
-    assert_eq!(glance("\treturn nil, err;".repeat(4).as_bytes(), fits), None);
+    let config = crate::config::Config::english();
+    let mut sampler = super::sample::Sampler::new(&config).unwrap();
+    let mut glance_at = |text: &str| {
+        let messages = [crate::base::Message::new(0..text.len(), 0)];
+        let texts = Texts::new(text.as_bytes(), &messages);
+        sampler.sample(texts, Need::KEY);
+        let seen = glance(config.kernel, texts, &sampler.groups[0], 1);
+        [seen.is_blank, seen.may_be_hex_table, seen.seems_plain]
+    };
+    assert_eq!(glance_at("\t\t})"), [1, 0, 0]);
+    assert_eq!(glance_at(&"=".repeat(40)), [1, 0, 0]);
+    assert_eq!(glance_at("0a1i, 0aD0, 0a7f,")[1], 1);
+    assert_eq!(glance_at("\t\treturn nil, err"), [0, 0, 1]);
+    for needs_words in ["\tuhwxuq qlo, huu", "on it, 12345", "12:30", &("=".repeat(40) + " uv")] {
+        assert_eq!(glance_at(needs_words), [0, 0, 0], "{needs_words}");
+    }
 }

@@ -27,6 +27,7 @@ mod screen;
 mod slow_path;
 mod standing;
 mod steps;
+mod unseen;
 
 pub use code::looks_like_code;
 pub use read::{is_fluent, is_unrivalled};

@@ -54,10 +54,10 @@ impl Cascade<'_> {
         let config = self.config;
         let all = &config.languages;
         let is_read = |(_, family): (u8, &Family)| least_cost(family, languages).is_some();
-        // A national key writes its letters as UTF-8, which would spoil a text in another encoding.
-        if (text.is_ascii() && !all.national().any(is_read)) || text::stray_bytes(text) > 0 {
+        if text.is_ascii() && !all.national().any(is_read) {
             return None;
         }
+        let whole_text = text;
         let mut finds = Finds::new();
         config.national_cribs.iter().for_each(|cribs| cribs.find(text, &mut finds));
         let tally = &mut self.national_tally;
@@ -101,7 +101,9 @@ impl Cascade<'_> {
                 keys.push(shifts);
             }
         }
-        (!keys.is_empty()).then_some(NationalKeys { keys, finds })
+        // A national key writes its letters as UTF-8, which would spoil a text in another encoding.
+        (!keys.is_empty() && text::stray_bytes(whole_text) == 0)
+            .then_some(NationalKeys { keys, finds })
     }
 
     /// Replaces `candidates` with the `national` keys of `text`, and with their rivals over the

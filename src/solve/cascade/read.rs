@@ -42,11 +42,11 @@ fn is_strong(scores: &Scores, len: usize) -> bool {
     is_clear(scores) & are_words & ((Eighths::from(scores.score) >= ENOUGH) | is_decisive)
 }
 
-/// Whether the `scores` of `text` are its answer. The rescorer also tries odd capitals, digits for
-/// letters and no gaps; but the sampled `pairs` have no regard for those, so it is enough if the
-/// pairs agree with the words.
+/// Whether the `scores` of a message of `len` bytes are its answer, unless its letters are
+/// [in groups](must_be_joined). The rescorer also tries odd capitals, digits for letters and no gaps; but
+/// the sampled `pairs` have no regard for those, so it is enough if the pairs agree with the words.
 #[inline(always)]
-pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<PairSample>) -> bool {
+pub fn is_final(scores: &Scores, len: usize, pairs: Option<PairSample>) -> bool {
     let is_backed = pairs.is_some_and(|pairs| pairs.best == scores.best) & !is_cut_up(scores);
     let is_agreed = is_clear(scores) & (is_backed | (2 * scores.odd_words < scores.words));
     // A chance word or two among junk does not outweigh pairs that rule their shift out.
@@ -54,11 +54,15 @@ pub fn is_final(scores: &Scores, text: &[u8], pairs: Option<PairSample>) -> bool
     let is_ordinary = (scores.words > 0)
         & (is_allowed | is_clear(scores))
         & ((scores.odd_words == 0) | is_agreed);
-    let is_strong = is_strong(scores, text.len());
-    // Letters in groups, as in `MEETM EATNO`, must be read without their gaps. That test takes
-    // time, so it is spared where the score or a lone word rules it out.
-    (is_strong & (Eighths::from(scores.score) >= ENOUGH)) | (is_ordinary & (scores.words == 1))
-        || ((is_strong | is_ordinary) && !is_in_groups(text))
+    is_strong(scores, len) | is_ordinary
+}
+
+/// Whether `text`, which has these `scores`, must be read without its gaps, as `MEETM EATNO` must.
+#[inline]
+pub fn must_be_joined(scores: &Scores, text: &[u8]) -> bool {
+    let has_words = is_strong(scores, text.len()) & (Eighths::from(scores.score) >= ENOUGH);
+    // Groups have neither digits nor humps, which spares most lines of a program the slower test.
+    (!has_words & (scores.words > 1) & (scores.odd_words == 0)) && is_in_groups(text)
 }
 
 /// Whether `scores`, which give the right key, are also fit to be weighed against noise. The
@@ -71,8 +75,9 @@ pub fn is_exact(scores: &Scores) -> bool {
 /// Whether a decision on `text` can go by its `scores` alone.
 #[inline]
 pub fn needs_no_rescorer(scores: &Scores, text: &[u8]) -> bool {
-    (is_final(scores, text, None) && is_exact(scores))
-        || (scores.words > 0 && looks_like_code(text))
+    let is_enough = (is_final(scores, text.len(), None) && is_exact(scores))
+        || (scores.words > 0 && looks_like_code(text));
+    is_enough && !must_be_joined(scores, text)
 }
 
 /// Whether a `score` of `text` is so good that the text is in the language that gave the score.
@@ -208,6 +213,6 @@ fn each_shift_is_read_in_the_language_that_suits_it() {
         |i: usize| (readings.scores[i].best, readings.langs[i][3], is_clear(&readings.scores[i]));
     assert_eq!([found(0), found(1)], [(3, 0, true), (3, 1, true)]);
     let are_final =
-        [2, 3, 4, 5].map(|i| is_final(&readings.scores[i], &text[texts[i].range()], None));
+        [2, 3, 4, 5].map(|i| needs_no_rescorer(&readings.scores[i], &text[texts[i].range()]));
     assert_eq!((are_final, found(2).2), ([true, false, false, false], false));
 }

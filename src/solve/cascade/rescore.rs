@@ -58,11 +58,19 @@ impl Rescorer {
                 scorer.score_shifts(family, text, request, add);
                 continue;
             }
-            // A shift of symbols changes the shape too.
-            for shift in shifts.iter() {
-                let price = scorer.price_under_shift(&family.alphabet, text, shift);
-                add(shift, price.lang, price.score);
+            // A shift of symbols changes the shape too, and the shape alone shows most keys to be hopeless.
+            // Plain text comes last, since it is in the running only by right.
+            let mut floor = None;
+            let plain = shifts.iter().filter(|&shift| shift == 0);
+            for shift in shifts.iter().filter(|&shift| shift != 0).chain(plain) {
+                if let Some(price) = scorer.price_under_shift(&family.alphabet, text, shift, floor)
+                {
+                    floor = floor.max(within.map(|within| price.score - within));
+                    add(shift, price.lang, price.score);
+                }
             }
+            // Among equal scores, the first candidate counts as the best.
+            candidates.list.sort_by_key(|candidate| candidate.key);
         }
         if families.count() > 1 {
             credit_other_scripts(languages, &mut candidates.list);

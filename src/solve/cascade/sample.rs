@@ -7,104 +7,124 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use crate::base::mask::{MASK_BITS, mask_where, places};
 use crate::base::{Fine, HalfBits, Message, fine};
 use crate::config::Config;
 use crate::kernel::{
-    Kernel, LONGEST_REPEATING, LONGEST_SAMPLED, Margins, PairSample, SAMPLE_ROWS, SampledBatch,
-    WHOLE_SAMPLE,
+    Kernel, LONGEST_REPEATING, LONGEST_SAMPLED, PairSample, SAMPLE_ROWS, SampleGroup, WHOLE_SAMPLE,
 };
-use crate::score::Family;
 use crate::solve::verdict::Texts;
 use crate::tuning::pairs::*;
 
-/// In a shorter message, a second sample would see much the same as the first.
-const FEWEST_FOR_TWO: usize = LONGEST_REPEATING + 1;
-
-/// Stands in `Sampler::open` for the number of a message that its second sample has settled.
-const SETTLED: u32 = u32::MAX;
-
-/// What a sample must be good for to be the whole answer.
-#[derive(Clone, Copy)]
-pub enum Need {
-    /// The key alone.
-    Key,
-    /// The key and the highest confidence.
-    Confidence,
-    /// More than any sample can tell. The kernel then leaves every message open, and so hands back
-    /// every sample.
-    More,
+/// What a sample must be good for to be the whole answer, as the margins over noise that it must have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Need {
+    /// The margin for a message that is sampled whole.
+    if_whole: HalfBits,
+    /// The margin for a longer message.
+    if_longer: HalfBits,
 }
 
 impl Need {
-    /// The margin over noise that meets this need, for each length of a message.
-    fn margins(self) -> &'static Margins {
-        const fn at_least(least: HalfBits) -> Margins {
-            let mut needed = [None; LONGEST_SAMPLED + 2];
-            let mut len = SHORTEST;
-            while len <= LONGEST_SAMPLED {
-                let fits = if len <= WHOLE_SAMPLE { FITS } else { SAMPLE_FITS };
-                needed[len] = Some(if fits > least { fits } else { least });
-                len += 1;
-            }
-            needed
-        }
-        match self {
-            Self::Key => &const { at_least(0) },
-            Self::Confidence => &const { at_least(BEYOND_DOUBT) },
-            Self::More => &[None; LONGEST_SAMPLED + 2],
-        }
+    /// The key alone.
+    pub const KEY: Self = Self { if_whole: FITS, if_longer: SAMPLE_FITS };
+    /// The key and the highest confidence.
+    pub const CONFIDENCE: Self = Self { if_whole: BEYOND_DOUBT, if_longer: BEYOND_DOUBT };
+
+    /// Whether the `sample` of a message of `len` bytes meets this need.
+    #[inline(always)]
+    pub fn is_met(self, sample: PairSample, len: usize) -> bool {
+        is_single(sample.close) & self.has_margin(sample.margin, len.min(u8::MAX.into()) as u8)
+    }
+
+    /// The mask of the `samples` that [meet](Self::is_met) this need.
+    #[inline(always)]
+    pub fn met_in(self, samples: &SampleGroup) -> u32 {
+        mask_where(|place| is_single(samples.closes[place]))
+            & mask_where(|place| self.has_margin(samples.margins[place], samples.lens[place]))
+    }
+
+    /// No margin is enough for a message that is too short or too long for one sample.
+    #[inline(always)]
+    fn has_margin(self, margin: HalfBits, len: u8) -> bool {
+        let needed = if len <= WHOLE_SAMPLE as u8 { self.if_whole } else { self.if_longer };
+        (len >= SHORTEST as u8) & (len <= LONGEST_SAMPLED as u8) & (margin >= needed)
     }
 }
 
-/// Some of a batch's messages, or parts of them, that are picked out to be sampled.
-#[derive(Default)]
-struct Picked {
-    messages: Vec<Message>,
-    /// For each of `messages`: its place in the list that it was picked from.
-    origins: Vec<u32>,
+/// Whether only the best shift is `close`.
+#[inline(always)]
+fn is_single(close: u32) -> bool {
+    close & close.wrapping_sub(1) == 0
 }
 
-/// Samples the messages of a batch, and holds the results.
+/// The sample of message `number` among `groups`.
+#[inline(always)]
+fn sample_in(groups: &[SampleGroup], number: usize) -> PairSample {
+    groups[number / MASK_BITS].get(number % MASK_BITS)
+}
+
+/// The sample of a message that repeats a word, which rules out no shift and backs none. Such a message
+/// is left to be read as words, where a repeat counts only once.
+fn blinded(sample: PairSample) -> PairSample {
+    PairSample { close: u32::MAX, best: u8::MAX, margin: 0, ..sample }
+}
+
+/// Whether `sample` has been [`blinded`].
+#[inline(always)]
+pub fn is_blind(sample: PairSample) -> bool {
+    sample.best == u8::MAX
+}
+
+/// The `sample` of a message of `len` bytes, if the message is long enough for a sample to count.
+#[inline]
+pub fn if_taken(sample: PairSample, len: usize) -> Option<PairSample> {
+    (len >= SHORTEST).then_some(sample)
+}
+
+/// The part of `message` that its second sample is taken from.
+#[inline]
+fn end_of(message: Message) -> Message {
+    Message { start: message.end - (message.len() / 2).max(WHOLE_SAMPLE) as u32, ..message }
+}
+
+/// The sample to go by for a message of `len` bytes that has these two.
+#[inline(always)]
+fn combine(first: PairSample, second: PairSample, len: usize) -> PairSample {
+    let have_same_best = first.best == second.best;
+    if Need::KEY.is_met(first, len) {
+        // Only the confidence is in doubt. The pairs that both samples have seen must not count twice.
+        let new_margin = usize::from(second.margin) * (len - WHOLE_SAMPLE) / len;
+        let margin = first.margin.saturating_add(new_margin as HalfBits * u8::from(have_same_best));
+        return PairSample { margin, ..first };
+    }
+    let close_in_both = first.close & second.close;
+    let settles_alone = Need::KEY.is_met(second, LONGEST_SAMPLED) & (close_in_both != 0);
+    let settle_together = have_same_best
+        & (close_in_both == 1 << (first.best % 32))
+        & (first.margin.saturating_add(second.margin) >= BOTH_FIT)
+        & (len >= FEWEST_TO_AGREE);
+    let joint = PairSample { close: close_in_both, margin: SAMPLE_FITS, ..second };
+    select_unpredictable(settles_alone, second, select_unpredictable(settle_together, joint, first))
+}
+
+/// Samples the messages of a batch, and holds the results. Messages go by their numbers in the batch.
 pub struct Sampler<'a> {
     kernel: Kernel,
     /// The cost of each letter pair under every shift.
     rows: &'a [u8; SAMPLE_ROWS],
-    /// The shift of each message of the last batch. The entry of an open message means nothing.
-    pub shifts: Vec<u8>,
-    /// The number and the sample of each open message, in order.
-    pub open: Vec<(u32, PairSample)>,
-    /// The numbers of the messages that have a crib or a second alphabet, neither of which a sample
-    /// can see. These messages are in `open` too.
-    pub unseen: Vec<u32>,
-    /// The messages that are long enough for a sample, picked from the batch.
-    long_enough: Picked,
-    /// The ends of the messages that get a second sample, picked from `open`.
-    ends: Picked,
-    /// The quarters of the long open messages. There is one origin for each message.
-    quarters: Picked,
-    /// What those quarters have settled, in the order of the messages.
+    /// The samples of the batch's messages, in order.
+    pub groups: Vec<SampleGroup>,
+    /// The short messages that have a key, unless they repeat a word.
+    may_repeat: Vec<u32>,
+    /// The open messages that are long enough for more samples.
+    picked: Vec<u32>,
+    /// The parts of the `picked` messages that are sampled.
+    parts: Vec<Message>,
+    /// The samples of the `parts`.
+    part_groups: Vec<SampleGroup>,
+    /// What the quarters of long messages have settled, in the order of the messages.
     votes: Vec<Vote>,
-    /// Working memory for samples that are not yet in `open`.
-    spare_samples: Vec<(u32, PairSample)>,
-    /// A bit for each sampled message, which is set if the message repeats a run of letters.
-    repeats: Vec<u32>,
-    /// Working memory for the search for cribs.
-    crib_steps: Vec<u8>,
-}
-
-/// What the `first` sample of a message and the `second`, from its last `end_len` bytes, say
-/// together. Returns whether the second sample counts, and the sample to go by if it does.
-#[inline(always)]
-fn combine(first: PairSample, second: PairSample, end_len: usize) -> (bool, PairSample) {
-    let close_in_both = first.close & second.close;
-    let settles_alone = Sampler::settled_shift(second, LONGEST_SAMPLED).is_some();
-    let settle_together = (first.best == second.best)
-        & (close_in_both == 1 << (first.best % 32))
-        & (first.margin.saturating_add(second.margin) >= BOTH_FIT)
-        & (end_len >= FEWEST_TO_AGREE / 2);
-    let joint = PairSample { close: close_in_both, margin: SAMPLE_FITS, ..second };
-    let counts = settle_together | (settles_alone & (close_in_both != 0));
-    (counts, select_unpredictable(settles_alone, second, joint))
 }
 
 impl<'a> Sampler<'a> {
@@ -114,190 +134,81 @@ impl<'a> Sampler<'a> {
         Some(Self {
             kernel: config.kernel,
             rows: family.pairs().sample_rows()?,
-            shifts: Vec::new(),
-            open: Vec::new(),
-            unseen: Vec::new(),
-            long_enough: Picked::default(),
-            ends: Picked::default(),
-            quarters: Picked::default(),
+            groups: Vec::new(),
+            may_repeat: Vec::new(),
+            picked: Vec::new(),
+            parts: Vec::new(),
+            part_groups: Vec::new(),
             votes: Vec::new(),
-            spare_samples: Vec::new(),
-            repeats: Vec::new(),
-            crib_steps: Vec::new(),
         })
     }
 
-    /// Fills in `shifts` and `open` for a batch. A message is open unless its sample meets `need`.
+    /// Samples a batch. A message gets more samples if it is long enough, and its first does not meet `need`.
     pub fn sample(&mut self, texts: Texts, need: Need) {
         let Texts { bytes, messages, .. } = texts;
-        if bytes.len() >= 2 * SHORTEST * messages.len() {
-            return self.sample_each(bytes, messages, need);
+        self.kernel.sample(self.rows, bytes, messages, SHORTEST as u8, &mut self.groups);
+        self.pick_for_second_look(need);
+        self.kernel.keep_repeating(bytes, messages, &mut self.may_repeat);
+        for &number in &self.may_repeat {
+            let number = number as usize;
+            let sample = blinded(self.get(number));
+            self.groups[number / MASK_BITS].set(number % MASK_BITS, sample);
         }
-        // Most messages are too short to be settled, so picking out the others pays.
-        let mut picked = std::mem::take(&mut self.long_enough);
-        let long_enough = messages.iter().zip(0..).filter(|(message, _)| message.len() >= SHORTEST);
-        picked.origins.clear();
-        picked.origins.extend(long_enough.map(|(_, number)| number));
-        picked.messages.clear();
-        picked.messages.extend(picked.origins.iter().map(|&number| messages[number as usize]));
-        self.sample_each(bytes, &picked.messages, need);
-        self.spread_over_batch(&picked.origins, messages.len());
-        self.long_enough = picked;
+        self.sample_quarters(texts);
+        self.sample_ends(texts);
     }
 
-    /// Turns `shifts` and `open`, which are those of the messages with these `numbers`, into those
-    /// of all `count` messages of the batch. A message that was not sampled is open.
+    /// The sample of message `number`, which means nothing if the message is too short for one.
+    #[inline(always)]
+    pub fn get(&self, number: usize) -> PairSample {
+        sample_in(&self.groups, number)
+    }
+
+    /// Fills in `may_repeat` and `picked`. In a short message, a second sample would see much the same as
+    /// the first.
     #[inline]
-    fn spread_over_batch(&mut self, numbers: &[u32], count: usize) {
-        let Self { shifts, open, spare_samples: picked_open, .. } = self;
-        let picked_shifts = std::mem::replace(shifts, vec![0; count]);
-        std::mem::swap(open, picked_open);
-        open.clear();
-        let unsampled = |number: u32| (number, PairSample::default());
-        let mut picked_open = picked_open.iter().peekable();
-        let mut next = 0;
-        for ((&number, shift), place) in numbers.iter().zip(picked_shifts).zip(0..) {
-            open.extend((next..number).map(unsampled));
-            let still_open = picked_open.next_if(|(open_place, _)| *open_place == place);
-            open.extend(still_open.map(|&(_, sample)| (number, sample)));
-            shifts[number as usize] = shift;
-            next = number + 1;
-        }
-        open.extend((next..count as u32).map(unsampled));
-    }
-
-    /// Fills in `shifts` and `open` for `messages`, which are numbered by their places in that
-    /// list.
-    fn sample_each(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
-        let Self { kernel, rows, shifts, open, repeats, .. } = self;
-        shifts.resize(messages.len(), 0);
-        open.clear();
-        // A short message that repeats a word is left to be read as words, where a repeat counts
-        // only once.
-        kernel.repeats(bytes, messages, SHORTEST, repeats);
-        kernel.sample(
-            rows,
-            need.margins(),
-            SampledBatch { bytes, messages, blind: repeats },
-            shifts,
-            open,
-        );
-        self.sample_ends(bytes, messages, need);
-    }
-
-    /// Takes a second sample from the end of open messages, and drops from `open` those that it
-    /// settles. The first sample of a line of code or of a log often falls on its indent, or on
-    /// numbers.
-    fn sample_ends(&mut self, bytes: &[u8], messages: &[Message], need: Need) {
-        let count = self.pick_ends(messages);
-        if count == 0 {
-            return;
-        }
-        let Self { kernel, rows, shifts, open, ends, spare_samples: seconds, .. } = self;
-        seconds.clear();
-        let never_settle = Need::More.margins();
-        let end_messages = &ends.messages[..count];
-        let batch = SampledBatch { bytes, messages: end_messages, blind: &[] };
-        kernel.sample(rows, never_settle, batch, &mut vec![0; count], seconds);
-        for ((end, &place), &(_, second)) in end_messages.iter().zip(&ends.origins).zip(&*seconds) {
-            let (number, first) = open[place as usize];
-            let (counts, combined) = combine(first, second, end.len());
-            let is_settled = counts & combined.settles(LONGEST_SAMPLED, need.margins());
-            shifts[number as usize] = combined.best;
-            let number = select_unpredictable(is_settled, SETTLED, number);
-            open[place as usize] = (number, select_unpredictable(counts, combined, first));
-        }
-        // This is `retain`, without a branch that would be hard to predict.
-        let mut kept = 0;
-        for place in 0..open.len() {
-            let (number, sample) = open[place];
-            open[kept] = (number, sample);
-            kept += usize::from(number != SETTLED);
-        }
-        open.truncate(kept);
-    }
-
-    /// Puts the ends of the open `messages` that are worth a second sample at the front of `ends`,
-    /// and returns how many there are.
-    #[inline]
-    fn pick_ends(&mut self, messages: &[Message]) -> usize {
-        let room = self.open.len() + 1;
-        self.ends.messages.resize(room, Message::default());
-        self.ends.origins.resize(room, 0);
-        let ends = &mut self.ends.messages[..room];
-        let origins = &mut self.ends.origins[..room];
-        let mut count = 0;
-        for (&(number, sample), place) in self.open.iter().zip(0..) {
-            // Every end is written, to spare a branch. The next end overwrites one that is not
-            // wanted, so the start of a short message's end may wrap round without harm.
-            let message = messages[number as usize];
-            let len = message.len();
-            let start = message.end.wrapping_sub((len / 2).max(WHOLE_SAMPLE) as u32);
-            ends[count] = Message { start, ..message };
-            origins[count] = place;
-            let has_room_for_two = (FEWEST_FOR_TWO..=LONGEST_SAMPLED).contains(&len);
-            count += usize::from(has_room_for_two & Self::settled_shift(sample, len).is_none());
-        }
-        count
-    }
-
-    /// Fills in `unseen`, and adds those messages to `open`. Searches of the whole batch find the
-    /// unseen messages, so that the others pay next to nothing.
-    pub fn find_unseen(&mut self, config: &Config, texts: Texts) {
-        let Self { unseen, open, crib_steps, .. } = self;
-        unseen.clear();
-        for cribs in &config.cribs {
-            cribs.suspects(config.kernel, texts.bytes, texts.messages, crib_steps, unseen);
-        }
-        unseen.retain(|&number| !config.find_cribs(texts.get(number as usize)).is_empty());
-        find_later_alphabets(config, texts, unseen);
-        unseen.sort_unstable();
-        unseen.dedup();
-        if !unseen.is_empty() {
-            // The sort is stable, so a message that was open already keeps its sample.
-            open.extend(unseen.iter().map(|&number| (number, PairSample::default())));
-            open.sort_by_key(|&(number, _)| number);
-            open.dedup_by_key(|&mut (number, _)| number);
+    fn pick_for_second_look(&mut self, need: Need) {
+        self.may_repeat.clear();
+        self.picked.clear();
+        for (samples, first) in self.groups.iter().zip((0..).step_by(MASK_BITS)) {
+            let numbers = |mask: u32| places(mask).map(|place| first + place as u32);
+            let has_key = Need::KEY.met_in(samples);
+            let is_settled = if need == Need::KEY { has_key } else { need.met_in(samples) };
+            let is_short = mask_where(|place| samples.lens[place] <= LONGEST_REPEATING as u8);
+            self.may_repeat.extend(numbers(is_short & has_key));
+            self.picked.extend(numbers(!is_short & !is_settled));
         }
     }
 
-    /// The `sample` of a message of `len` bytes, if the message is long enough to have had one.
-    #[inline]
-    pub fn if_taken(sample: PairSample, len: usize) -> Option<PairSample> {
-        (len >= SHORTEST).then_some(sample)
-    }
-
-    /// The shift of a message of `len` bytes, if its `sample` is enough to settle the key.
-    #[inline]
-    pub fn settled_shift(sample: PairSample, len: usize) -> Option<u8> {
-        sample.settles(len, Need::Key.margins()).then_some(sample.best)
-    }
-
-    /// Fills in `votes`, by a sample from the middle of each quarter of the open `texts` that are too
-    /// long for one sample.
-    pub fn sample_quarters(&mut self, texts: Texts) {
-        let Self { kernel, rows, open, votes, quarters, spare_samples: samples, .. } = self;
-        quarters.messages.clear();
-        quarters.origins.clear();
-        for &(number, _) in open.iter() {
-            let range = texts.messages[number as usize].range();
-            if range.len() > LONGEST_SAMPLED {
-                quarters.messages.extend(middles_of_quarters(range));
-                quarters.origins.push(number);
-            }
-        }
+    /// Fills in `votes`, by a sample from the middle of each quarter of the `picked` messages that are too
+    /// long for one sample. Those messages are then no longer picked.
+    fn sample_quarters(&mut self, texts: Texts) {
+        let Self { kernel, rows, picked, parts, part_groups, votes, .. } = self;
+        let range_of = |number: u32| texts.messages[number as usize].range();
+        let long: Vec<_> =
+            picked.extract_if(.., |number| range_of(*number).len() > LONGEST_SAMPLED).collect();
+        parts.clear();
+        parts.extend(long.iter().flat_map(|&number| middles_of_quarters(range_of(number))));
+        kernel.sample(rows, texts.bytes, parts, SHORTEST as u8, part_groups);
         votes.clear();
-        if quarters.origins.is_empty() {
-            return;
+        for (number, first) in long.into_iter().zip((0..).step_by(4)) {
+            let samples = std::array::from_fn(|quarter| sample_in(part_groups, first + quarter));
+            votes.extend(Vote::of(number, samples, parts[first].len()));
         }
-        samples.clear();
-        let middles = &quarters.messages[..];
-        let batch = SampledBatch { bytes: texts.bytes, messages: middles, blind: &[] };
-        kernel.sample(rows, Need::More.margins(), batch, &mut vec![0; middles.len()], samples);
-        for ((four, middles), &number) in
-            samples.chunks(4).zip(middles.chunks(4)).zip(&quarters.origins)
-        {
-            votes.extend(Vote::of(number, four, middles[0].len()));
+    }
+
+    /// Takes a second sample from the end of each `picked` message. The first sample of a line of code or
+    /// of a log often falls on its indent, or on numbers.
+    fn sample_ends(&mut self, texts: Texts) {
+        let Self { kernel, rows, groups, picked, parts, part_groups, .. } = self;
+        parts.clear();
+        parts.extend(picked.iter().map(|&number| end_of(texts.messages[number as usize])));
+        kernel.sample(rows, texts.bytes, parts, SHORTEST as u8, part_groups);
+        for (part, &number) in picked.iter().enumerate() {
+            let samples = &mut groups[number as usize / MASK_BITS];
+            let place = number as usize % MASK_BITS;
+            let second = sample_in(part_groups, part);
+            samples.set(place, combine(samples.get(place), second, samples.lens[place].into()));
         }
     }
 
@@ -330,64 +241,50 @@ pub struct Vote {
 
 impl Vote {
     /// The vote of message `number`, whose quarters have given these `samples` of `len` bytes each.
-    fn of(number: u32, samples: &[(u32, PairSample)], len: usize) -> Option<Self> {
-        let all = samples.iter().map(|&(_, sample)| sample);
-        let settled = all.filter(|sample| sample.settles(len, Need::Key.margins()));
-        let backing = |shift: u8| settled.clone().filter(move |sample| sample.best == shift);
+    fn of(number: u32, samples: [PairSample; 4], len: usize) -> Option<Self> {
+        let shifts = samples.map(|sample| Need::KEY.is_met(sample, len).then_some(sample.best));
+        let backing = |shift: u8| (0..4).filter(move |&quarter| shifts[quarter] == Some(shift));
+        // If three quarters agree, one of the first two is among them.
         let shift =
-            settled.clone().map(|sample| sample.best).find(|&shift| backing(shift).count() >= 3)?;
-        Some(Self { number, shift, margin: backing(shift).map(|sample| fine(sample.margin)).sum() })
+            shifts[..2].iter().flatten().copied().find(|&shift| backing(shift).count() >= 3)?;
+        let margin = backing(shift).map(|quarter| fine(samples[quarter].margin)).sum();
+        Some(Self { number, shift, margin })
     }
 }
 
-/// Adds to `numbers` the messages of `texts` that have a symbol of any common family but the first.
-#[inline]
-fn find_later_alphabets(config: &Config, texts: Texts, numbers: &mut Vec<u32>) {
-    let Texts { bytes, messages, is_ascii, .. } = texts;
-    let later = &config.languages.common()[1..];
-    // One search serves all the families, since the first bytes of their symbols lie close together.
-    let opening_bytes = || later.iter().flat_map(Family::opening_bytes).copied();
-    let Some((least, most)) = opening_bytes().min().zip(opening_bytes().max()) else { return };
-    if is_ascii && !least.is_ascii() {
-        return;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SHIFTED: &str = "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ";
+    const PLAIN: &str = "and then we shall all be on the boat together ";
+
+    /// The shift that samples settle for `text`, which is all of its batch.
+    fn settled_shift(text: &str) -> Option<u8> {
+        let config = Config::english();
+        let mut sampler = Sampler::new(&config).unwrap();
+        sampler.sample(Texts::new(text.as_bytes(), &[Message::new(0..text.len(), 0)]), Need::KEY);
+        let sample = sampler.get(0);
+        let is_settled = Need::KEY.is_met(sample, text.len());
+        sampler.vote(0).map(|vote| vote.shift).or(is_settled.then_some(sample.best))
     }
-    let mut next = 0;
-    while let Some(from) = messages.get(next).map(|message| message.start as usize)
-        && let Some(at) = config.kernel.find_between(least, most, &bytes[from..])
-    {
-        let is_before = |message: &&Message| message.end as usize <= from + at;
-        next += messages[next..].iter().take_while(is_before).count();
-        let has_symbols =
-            next < messages.len() && later.iter().any(|family| family.occurs_in(texts.get(next)));
-        numbers.extend(has_symbols.then_some(next as u32));
-        next += 1;
+
+    #[test]
+    fn a_sample_settles_a_sentence_but_not_a_word_or_a_repeat() {
+        assert_eq!(settled_shift(SHIFTED), Some(3));
+        assert_eq!(settled_shift("wkh"), None);
+        assert_eq!(settled_shift("wkh ihuub dqg klv vklsv"), Some(3));
+        assert_eq!(settled_shift("wkh ihuub dqg wkh vklsv"), None);
     }
-}
 
-#[test]
-fn a_sample_settles_sentences_and_quarters_settle_what_three_agree_on() {
-    let config = Config::english();
-    let mut sampler = Sampler::new(&config).unwrap();
-    let shifted = "wkh ihuub ohdyhv dw qrrq dqg zh vkdoo eh rq lw ";
-    let plain = "and then we shall all be on the boat together ";
-    let messages = [Message::new(0..shifted.len(), 0), Message::new(0..3, 0)];
-    sampler.sample(Texts::new(shifted.as_bytes(), &messages), Need::Key);
-    let [(1, open)] = sampler.open[..] else { panic!("{:?}", sampler.open) };
-    assert_eq!((sampler.shifts[0], Sampler::settled_shift(open, 3)), (3, None));
+    #[test]
+    fn a_second_sample_gets_past_an_indent() {
+        assert_eq!(settled_shift(&(" ".repeat(90) + SHIFTED)), Some(3));
+    }
 
-    let line = " ".repeat(90) + shifted;
-    let messages = &[Message::new(0..line.len(), 0)];
-    sampler.sample(Texts::new(line.as_bytes(), messages), Need::Key);
-    assert_eq!((sampler.shifts[0], sampler.open.len()), (3, 0));
-
-    let mut quarters = |plains: usize| {
-        let text = plain.repeat(plains) + &shifted.repeat(16 - plains);
-        let messages = [Message::new(0..text.len(), 0)];
-        let texts = Texts::new(text.as_bytes(), &messages);
-        sampler.sample(texts, Need::Key);
-        sampler.sample_quarters(texts);
-        sampler.vote(0).map(|vote| vote.shift)
-    };
-    assert_eq!(quarters(4), Some(3));
-    assert_eq!(quarters(8), None);
+    #[test]
+    fn quarters_settle_what_three_of_them_agree_on() {
+        assert_eq!(settled_shift(&(PLAIN.repeat(4) + &SHIFTED.repeat(12))), Some(3));
+        assert_eq!(settled_shift(&(PLAIN.repeat(8) + &SHIFTED.repeat(8))), None);
+    }
 }

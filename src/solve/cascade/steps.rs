@@ -7,23 +7,29 @@ use super::rescore::{Request, Rescorer};
 use super::sample::Sampler;
 use super::screen::{PairOutcome, Screen};
 use super::standing::is_prose;
+use super::unseen::Unseen;
 use crate::base::{Eighths, Message, fine, text::without_no_width};
 use crate::config::Config;
 use crate::kernel::LANES;
 use crate::recipe::Key;
-use crate::score::{Excerpt, KeySet, LONGEST_TEXT, LanguageCosts, Scorer, ShiftSet, Tally, noise};
+use crate::score::{
+    Excerpt, GROUP, KeySet, LONGEST_TEXT, LanguageCosts, Scorer, ShiftSet, Tally, noise,
+};
 use crate::solve::candidate::{Candidate, Candidates};
 use crate::solve::findings::Lanes;
 use crate::solve::prior::Prior;
-use crate::solve::verdict::Verdict;
+use crate::solve::verdict::{Texts, Verdict};
 use crate::tuning::context::DEAREST_LANGUAGE;
 use crate::tuning::doubt::DRAWN_OUT;
 use crate::tuning::noise::{DIGITS_ALONE, ENCODED};
 use crate::tuning::pairs::{BEYOND_DOUBT, HEX_TABLE};
 
-/// The two steps that know only A to Z, and take many messages at a time.
+/// The steps that know only A to Z, and take many messages at a time.
 pub(super) struct LatinSteps<'a> {
     pub sampler: Sampler<'a>,
+    pub unseen: Unseen,
+    /// The numbers of the last batch's messages that neither their sample nor a glance has answered, in order.
+    pub open: Vec<u32>,
     pub readings: Readings<'a>,
 }
 
@@ -59,13 +65,20 @@ fn is_long_run(run: &[u8]) -> bool {
 /// A quick test that nearly every text without a [long run](is_long_run) fails. Any such run covers a
 /// whole one of the parts that are compared.
 fn may_have_long_run(text: &[u8]) -> bool {
-    text.as_chunks::<DRAWN_OUT>().0.iter().any(|part| part[1..] == part[..DRAWN_OUT - 1])
+    let is_one_byte =
+        |part: &[u8; DRAWN_OUT]| part.iter().fold(true, |all, &byte| all & (byte == part[0]));
+    text.as_chunks()
+        .0
+        .iter()
+        .any(|part: &[u8; DRAWN_OUT]| part[0] == part[DRAWN_OUT - 2] && is_one_byte(part))
 }
 
 impl<'a> Cascade<'a> {
     pub fn new(config: &'a Config) -> Self {
-        let latin = Sampler::new(config)
-            .map(|sampler| Box::new(LatinSteps { sampler, readings: Readings::new(config) }));
+        let latin = Sampler::new(config).map(|sampler| {
+            let readings = Readings::new(config);
+            Box::new(LatinSteps { sampler, unseen: Unseen::default(), open: Vec::new(), readings })
+        });
         let languages = &config.languages;
         Self {
             config,
@@ -228,10 +241,41 @@ impl<'a> Cascade<'a> {
         self.rescore(scorer, text, keys, languages, candidates);
     }
 
+    /// Appends to `lanes` the scores, in the expected languages, of the `texts` with these `indexes`. These
+    /// must be short and in ASCII. A text is left out if the rescorer could add to its scores.
+    pub fn read_late(
+        &mut self,
+        scorer: &mut Scorer,
+        texts: Texts,
+        indexes: &[u32],
+        lanes: &mut Vec<Lanes>,
+    ) {
+        let Some((latin, rows)) = self.latin.as_mut().zip(scorer.rows.as_mut()) else { return };
+        let readings = &mut latin.readings;
+        let mut messages = [Message::default(); GROUP];
+        for group in indexes.chunks(GROUP) {
+            for (message, &index) in messages.iter_mut().zip(group) {
+                *message = texts.messages[index as usize];
+            }
+            readings.read(
+                rows,
+                texts.bytes,
+                &messages[..group.len()],
+                &self.expected_languages,
+                true,
+            );
+            for (place, &index) in group.iter().enumerate() {
+                if needs_no_rescorer(&readings.scores[place], texts.get(index as usize)) {
+                    lanes.push(readings.lanes(place, index as usize));
+                }
+            }
+        }
+    }
+
     /// The scores of `text` by word rows, if those can read the text and leave the rescorer nothing
     /// to add.
     #[inline]
-    pub fn read_by_rows(
+    fn read_by_rows(
         &mut self,
         scorer: &mut Scorer,
         text: &[u8],

@@ -69,7 +69,7 @@ fn waiting(context: &Context, group: &Group, messages: &[Message]) -> Option<Wai
     let before_tail = [earlier, &traces[tail.saturating_sub(REACH)..tail]].concat();
     let mut questioned = Vec::new();
     list_questioned(&before_tail, &traces[tail..], &mut questioned);
-    let last_questioned = tail + *questioned.last()? as usize;
+    let last_questioned = tail + questioned.last()?.number as usize;
     let following = &traces[last_questioned + 1..];
     let sure_after = following.iter().filter(|trace| trace.is_sure()).count();
     (sure_after < 2)

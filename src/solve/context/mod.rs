@@ -17,3 +17,4 @@ pub use batch::{Context, Group, Grouping};
 pub use linker::Linker;
 pub use sample::{Extent, Observation, is_in_opening, sampled, stride};
 pub use sequence::{Member, Sequence};
+pub use trend::Questioned;

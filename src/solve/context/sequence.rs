@@ -4,9 +4,11 @@
 //! A message's *number* counts from the group's first message in the batch. Its *place* also counts
 //! the group's messages from earlier batches, which come first.
 
+use std::sync::LazyLock;
+
 use super::batch::{Context, Group, Grouping, Position};
 use super::trace::Trace;
-use super::trend::list_questioned;
+use super::trend::{Questioned, list_questioned};
 use crate::base::{BIT, Eighths, Message, bits};
 use crate::recipe::Recipe;
 use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
@@ -21,8 +23,14 @@ const EVIDENCE_BIAS: Eighths = 8 * BIT;
 /// By a message's hiddenness: the log of its odds under the mixed kind of source against the plain
 /// kind, and in the upper 16 bits that log for the all-hidden kind. With both in one number, one
 /// sum over a window of messages adds up both.
-static EVIDENCE: std::sync::LazyLock<[u32; 256]> = std::sync::LazyLock::new(|| {
-    std::array::from_fn(|place| {
+struct Evidence {
+    usual: [u32; 256],
+    /// The table for an unsure message in a source that [hides its codes](may_hide_codes).
+    if_hidden: [u32; 256],
+}
+
+static EVIDENCE: LazyLock<Evidence> = LazyLock::new(|| {
+    let usual = std::array::from_fn(|place| {
         let half_bits = Eighths::from(place as u8 as i8).clamp(-MOST_HIDDENNESS, MOST_HIDDENNESS);
         let odds = f64::from(bits::weight(half_bits * BIT / 2));
         let cost = |hidden: f32| bits::cost(1.0 + f64::from(hidden) * (odds - 1.0));
@@ -30,7 +38,9 @@ static EVIDENCE: std::sync::LazyLock<[u32; 256]> = std::sync::LazyLock::new(|| {
             (cost(SOURCES[0].hidden) - cost(SOURCES[kind].hidden) + EVIDENCE_BIAS) as u32
         };
         evidence(1) | evidence(2) << 16
-    })
+    });
+    let if_hidden = std::array::from_fn(|place| usual[(place as u8 as i8).max(0) as usize]);
+    Evidence { usual, if_hidden }
 });
 
 /// One group of a batch, between its earlier and its later messages.
@@ -38,12 +48,14 @@ static EVIDENCE: std::sync::LazyLock<[u32; 256]> = std::sync::LazyLock::new(|| {
 pub struct Sequence {
     /// The trace at each place: the earlier messages, then the batch's own, then the later ones.
     traces: Vec<Trace>,
+    /// The hiddenness of each trace, side by side so that vector code can add them up.
+    hiddenness: Vec<i8>,
     /// The place of the batch's first message.
     first: usize,
     /// The place after the batch's last message.
     end: usize,
-    /// The numbers of the batch's messages that need a decision, in ascending order.
-    pub questioned: Vec<u32>,
+    /// The batch's messages that need a decision, in ascending order.
+    pub questioned: Vec<Questioned>,
 }
 
 /// A message of a group, in the batch that it is being decided in.
@@ -70,8 +82,7 @@ fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2
 /// be hidden, and that has a surely hidden message here, hides its codes too.
 #[inline(always)]
 fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
-    outlook.is_hidden()
-        && window.iter().fold(false, |found, trace| found | (trace.is_sure() & (trace.key != 0)))
+    outlook.is_hidden() && window.iter().any(|trace| trace.is_sure() & (trace.key != 0))
 }
 
 /// For each kind of source: the log of the odds, against the plain kind, of the messages of
@@ -79,12 +90,12 @@ fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
 #[inline(always)]
 fn source_odds(window: &[Trace], decided: &Trace, outlook: &Outlook) -> [Eighths; 3] {
     let evidence = &*EVIDENCE;
-    let floors = [if may_hide_codes(window, outlook) { 0 } else { i8::MIN }, i8::MIN];
-    let of_trace = |trace: &Trace| {
-        // A look-up spares a branch on whether the message is sure.
-        let floor = floors[usize::from(trace.is_sure())];
-        evidence[usize::from(trace.hiddenness.max(floor) as u8)]
-    };
+    let of_unsure =
+        if may_hide_codes(window, outlook) { &evidence.if_hidden } else { &evidence.usual };
+    // A look-up spares a branch on whether the message is sure.
+    let tables = [of_unsure, &evidence.usual];
+    let of_trace =
+        |trace: &Trace| tables[usize::from(trace.is_sure())][usize::from(trace.hiddenness as u8)];
     let all = window.iter().map(of_trace).fold(0, u32::wrapping_add);
     let others = all.wrapping_sub(of_trace(decided));
     let bias = (window.len() - 1) as Eighths * EVIDENCE_BIAS;
@@ -101,7 +112,9 @@ impl Sequence {
         if alone {
             let traces = context.traces[group.members.clone()].iter().zip(0..);
             let unsure = traces.filter(|(trace, _)| trace.is_unsure());
-            self.questioned.extend(unsure.map(|(_, number)| number));
+            self.questioned.extend(
+                unsure.map(|(_, number)| Questioned { number, is_among_random_keys: false }),
+            );
             return;
         }
         self.traces.clear();
@@ -110,6 +123,8 @@ impl Sequence {
         self.traces.extend(&context.traces[group.members.clone()]);
         self.end = self.traces.len();
         self.traces.extend(group.after.iter().map(|later| later.trace));
+        self.hiddenness.clear();
+        self.hiddenness.extend(self.traces.iter().map(|trace| trace.hiddenness));
 
         let (earlier, in_batch) = self.traces[..self.end].split_at(self.first);
         list_questioned(earlier, in_batch, &mut self.questioned);
@@ -128,16 +143,16 @@ impl Sequence {
     #[inline]
     pub fn is_among_plain(&self, number: usize, outlook: &Outlook) -> bool {
         let place = self.first + number;
-        let Some(earlier) = self.traces[..place].last_chunk::<REACH>() else { return false };
-        let is_hidden = |trace: &Trace| Eighths::from(trace.hiddenness) >= SETTLED_HIDDENNESS;
-        let sum: Eighths = earlier.iter().map(|trace| Eighths::from(trace.hiddenness)).sum();
-        let hidden: u32 = earlier.iter().map(|trace| u32::from(is_hidden(trace))).sum();
-        let is_plain_stretch = sum <= if outlook.is_plain() { 0 } else { PLAIN_STRETCH }
-            && hidden <= 1
-            && !earlier[REACH - 4..].iter().any(is_hidden);
+        let Some(hiddenness) = self.hiddenness[..place].last_chunk::<REACH>() else { return false };
+        let is_hidden = |&hiddenness: &i8| hiddenness >= SETTLED_HIDDENNESS as i8;
+        let sum: i16 = hiddenness.iter().map(|&hiddenness| i16::from(hiddenness)).sum();
+        let hidden: u8 = hiddenness.iter().map(|one| u8::from(is_hidden(one))).sum();
+        let is_plain_stretch = Eighths::from(sum)
+            <= if outlook.is_plain() { 0 } else { PLAIN_STRETCH }
+            && (hidden == 0 || (hidden == 1 && !hiddenness[REACH - 4..].iter().any(is_hidden)));
         let trace = self.traces[place];
         let is_weak = trace.needs_backing() && Eighths::from(trace.hiddenness) < WEAK_HIDDENNESS;
-        is_weak && is_plain_stretch && !may_hide_codes(earlier, outlook)
+        is_weak && is_plain_stretch && !may_hide_codes(&self.traces[place - REACH..place], outlook)
     }
 
     /// How many of the places after `member`, up to `most`, are near enough to count.

@@ -10,7 +10,7 @@ pub struct Trace {
     /// A number for the key: 0 for plain text in any alphabet, [`Trace::RECIPE`] for a key that is
     /// no bare shift, and otherwise the shift in the low byte and the family in the high byte.
     pub key: u16,
-    /// The bits [`Trace::SURE_BIT`] and [`Trace::NEEDS_BACKING_BIT`].
+    /// The bits [`Trace::SURE_BIT`], [`Trace::NEEDS_BACKING_BIT`] and [`Trace::RECIPE_BIT`].
     flags: u8,
     /// What the message's own words say for its being hidden rather than plain, in half bits.
     pub hiddenness: i8,
@@ -23,6 +23,8 @@ impl Trace {
     pub(super) const SURE_BIT: u32 = 0;
     /// The number of the flag that says that the message [needs backing](Self::needs_backing).
     pub(super) const NEEDS_BACKING_BIT: u32 = 1;
+    /// The number of the flag that says that the key is [`Trace::RECIPE`].
+    pub(super) const RECIPE_BIT: u32 = 2;
 
     /// The trace of a message that has this first `verdict`. It is made without a branch.
     #[inline(always)]
@@ -30,7 +32,8 @@ impl Trace {
         let Verdict { key: Key { is_planned, family, shift }, standing, hiddenness, .. } = *verdict;
         let shifted = u16::from_le_bytes([shift, family * u8::from(shift != 0)]);
         let flags = u8::from(standing == Standing::Sure) << Self::SURE_BIT
-            | u8::from(verdict.needs_backing()) << Self::NEEDS_BACKING_BIT;
+            | u8::from(verdict.needs_backing()) << Self::NEEDS_BACKING_BIT
+            | u8::from(is_planned) << Self::RECIPE_BIT;
         Self { key: shifted | (Self::RECIPE * u16::from(is_planned)), flags, hiddenness }
     }
 
@@ -43,7 +46,7 @@ impl Trace {
     /// Whether the message has a key, but no clear evidence of its own for that key.
     #[inline(always)]
     pub fn is_unsure(self) -> bool {
-        self.flags == 1 << Self::NEEDS_BACKING_BIT
+        self.needs_backing() & !self.is_sure()
     }
 
     /// Whether the message's verdict [needs backing](Verdict::needs_backing).

@@ -10,6 +10,7 @@
 use std::hint::select_unpredictable;
 
 use super::trace::Trace;
+use crate::base::mask::{gather_bits, places};
 use crate::solve::neighbourhood::REACH;
 
 /// The key of a sure message is forgotten after this many messages that are not sure.
@@ -21,27 +22,28 @@ const COUNTED: usize = REACH - LONGEST_GAP;
 /// key repeats once in 26 times, and a key that lasts repeats more often than it changes.
 const CHANGES_FOR_RANDOM: u32 = 3;
 
+/// A message that its neighbours call into question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Questioned {
+    /// The message's place among the traces that were tested.
+    pub number: u32,
+    /// Whether the keys nearby are random, so that the message is in question only because its words may
+    /// not have been read yet.
+    pub is_among_random_keys: bool,
+}
+
 /// A block of [`REACH`] messages in the high half of each mask, and the block before it in the low
 /// half. Later messages have higher bits.
 #[derive(Default)]
 struct Window {
     sure: u64,
     needs_backing: u64,
+    /// The messages whose key is no bare shift.
+    is_recipe: u64,
     /// The messages whose key is that of the last sure message before them, however far back that is.
     same_key: u64,
     /// The key of the last sure message so far.
     last_key: u16,
-}
-
-/// One bit from each of `bytes`: bit `i` of the result is bit `which` of byte `i`.
-#[inline(always)]
-fn gather_bits(bytes: &[u8; REACH], which: u32) -> u64 {
-    let of_eight = |eight: &[u8; 8]| {
-        // The product has the lowest bit of each byte in its highest byte.
-        (u64::from_le_bytes(*eight) >> which & (u64::MAX / 255)).wrapping_mul(0x0102_0408_1020_4080)
-            >> 56
-    };
-    bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | of_eight(eight))
 }
 
 impl Window {
@@ -53,9 +55,11 @@ impl Window {
             *fact = trace.flags() | u8::from(trace.key == self.last_key) << SAME_KEY_BIT;
             self.last_key = select_unpredictable(trace.is_sure(), trace.key, self.last_key);
         }
-        let moved_on = |mask: u64, which| mask >> REACH | gather_bits(&facts, which) << REACH;
+        let moved_on =
+            |mask: u64, which| mask >> REACH | u64::from(gather_bits(&facts, which)) << REACH;
         self.sure = moved_on(self.sure, Trace::SURE_BIT);
         self.needs_backing = moved_on(self.needs_backing, Trace::NEEDS_BACKING_BIT);
+        self.is_recipe = moved_on(self.is_recipe, Trace::RECIPE_BIT);
         self.same_key = moved_on(self.same_key, SAME_KEY_BIT);
     }
 
@@ -66,48 +70,49 @@ impl Window {
         (some << 1).wrapping_add(!self.sure) ^ !self.sure
     }
 
-    /// Appends the messages of the latest `block` that need a decision to `numbers`. The block's
+    /// Appends the messages of the latest `block` that need a decision to `questioned`. The block's
     /// messages are numbered from `first_number`.
     #[inline(always)]
-    fn list_questioned(&self, block: &[Trace], first_number: u32, numbers: &mut Vec<u32>) {
+    fn list_questioned(
+        &self,
+        block: &[Trace],
+        first_number: u32,
+        questioned: &mut Vec<Questioned>,
+    ) {
         let follows_sure = (1..=LONGEST_GAP).fold(0, |near, distance| near | self.sure << distance);
         let agrees = self.same_key & follows_sure;
         let repeats = self.sure & agrees;
         let changes = self.sure & follows_sure & !agrees;
         let follows_run = self.following(repeats & self.following(repeats)) & follows_sure;
-        let mut doubted = (self.needs_backing | (changes & follows_run)) >> REACH;
-        while doubted != 0 {
-            let number = doubted.trailing_zeros();
-            doubted &= doubted - 1;
-            let has = |mask: u64| mask >> (REACH as u32 + number) & 1 != 0;
-            let count = |mask: u64| {
-                (mask >> (LONGEST_GAP as u32 + number) & ((1 << COUNTED) - 1)).count_ones()
-            };
-            let key = block[number as usize].key;
-            let is_backed = match has(follows_run) {
-                true => has(agrees),
-                // A message that seems plain may not have been read yet, so only a run backs it.
-                false => key != 0 && count(changes) >= CHANGES_FOR_RANDOM * (1 + count(repeats)),
-            };
-            if !is_backed || key == Trace::RECIPE {
-                numbers.push(first_number + number);
+        let is_backed_by_run = follows_run & agrees & !self.is_recipe;
+        let doubted = (self.needs_backing | (changes & follows_run)) & !is_backed_by_run;
+        let may_be_among_random = if changes == 0 { 0 } else { !follows_run & !self.is_recipe };
+        for place in places((doubted >> REACH) as u32) {
+            let count =
+                |mask: u64| (mask >> (LONGEST_GAP + place) & ((1 << COUNTED) - 1)).count_ones();
+            let is_among_random_keys = may_be_among_random >> (REACH + place) & 1 != 0
+                && count(changes) >= CHANGES_FOR_RANDOM * (1 + count(repeats));
+            // A message that seems plain may not have been read yet, so only a run backs it.
+            if !is_among_random_keys || block[place].key == 0 {
+                let number = first_number + place as u32;
+                questioned.push(Questioned { number, is_among_random_keys });
             }
         }
     }
 }
 
 /// The bit that is free in a trace's flags to say that it has the key of the last sure message.
-const SAME_KEY_BIT: u32 = 2;
+const SAME_KEY_BIT: u32 = 3;
 
-/// Appends the places among `traces` of the messages that need a decision to `numbers`. The `earlier`
-/// messages come just before `traces`.
-pub fn list_questioned(earlier: &[Trace], traces: &[Trace], numbers: &mut Vec<u32>) {
+/// Appends the messages among `traces` that need a decision to `questioned`. The `earlier` messages come
+/// just before `traces`.
+pub fn list_questioned(earlier: &[Trace], traces: &[Trace], questioned: &mut Vec<Questioned>) {
     let earlier = &earlier[earlier.len().saturating_sub(REACH)..];
     let mut window = Window::default();
     window.advance(REACH - earlier.len(), earlier);
     for (block, first_number) in traces.chunks(REACH).zip((0..).step_by(REACH)) {
         window.advance(0, block);
-        window.list_questioned(block, first_number, numbers);
+        window.list_questioned(block, first_number, questioned);
     }
 }
 
@@ -168,7 +173,7 @@ mod tests {
             list_questioned(earlier, later, &mut listed);
             let expected =
                 (0..later.len()).filter(|number| is_questioned(&traces, earlier.len() + number));
-            assert_eq!(listed, Vec::from_iter(expected.map(|number| number as u32)));
+            assert!(listed.iter().map(|questioned| questioned.number as usize).eq(expected));
             total += listed.len();
         }
         assert!(total > 1000, "{total}");

@@ -9,6 +9,7 @@ use super::layers::{LONGEST_TEXT, count, opens_text, unfold};
 use super::peeled::{COUNTED_BYTES, OPENING, Peeled};
 use super::sample::opens_with_spaces;
 use crate::base::Buffer;
+use crate::ciphers::Stage;
 use crate::config::Config;
 use crate::options::Cipher;
 use crate::recipe::{Direction, Layer, Recipe, Rule};
@@ -126,8 +127,8 @@ pub fn spares_keys(outer: &Peeled) -> bool {
 }
 
 /// The plaintexts that `outer` gives under a small key and then a coding. Each item has the
-/// plaintexts of one key. A search that `is_sparing` leaves out the affine cipher, which has hundreds
-/// of keys.
+/// plaintexts of one key. A search that `is_sparing` leaves out the affine and the progressive
+/// cipher, which have hundreds of keys.
 pub fn find<'a>(
     config: &'a Config,
     outer: &'a Peeled,
@@ -140,7 +141,7 @@ pub fn find<'a>(
     let has_usable_len = (2 * SHORTEST..=LONGEST_TEXT).contains(&trimmed.len());
     let traits = Traits::of(trimmed, opens_with_spaces(longest));
     let is_possible_cipher = move |rules: &&Vec<Rule>| {
-        let is_spared = is_sparing && rules[0].cipher == Cipher::Affine;
+        let is_spared = is_sparing && config.kind(rules[0].cipher).stage() != Stage::Short;
         has_usable_len && !is_spared && (config.given == **rules || traits.allow(rules[0].cipher))
     };
 
@@ -160,9 +161,9 @@ pub fn find<'a>(
         })
     };
     let rules = config.small_keys().iter().filter(is_possible_cipher).flatten();
-    // A shift of another script would leave the coding as it is.
+    // A key over the letters of another script would leave the coding as it is.
     let changes_coding = |rule: &&Rule| {
-        rule.cipher != Cipher::Caesar
+        rule.cipher.moves_bytes()
             || config.languages.families[usize::from(rule.family)].starts_symbol[usize::from(b'e')]
     };
     rules

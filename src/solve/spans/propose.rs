@@ -147,14 +147,7 @@ impl<'a> SpanProposer<'a> {
         }
         let Some(whole) = candidates.best_shift() else { return };
         let width = tools.scorer.slots_for(text, whole.key);
-        let scored_holes: Vec<_> = holes
-            .iter()
-            .map(|hole| self.score_hole(&mut tools, text, hole, whole.lang, width))
-            .collect();
-        if !holes.is_empty() {
-            candidates.list.retain(|candidate| config.languages.slot(candidate.key) < width);
-            holes::add_to_candidates(config, text, &scored_holes, whole.key, candidates);
-        }
+        let scored_holes = self.add_holes(&mut tools, text, &holes, whole, candidates);
         let subject =
             Subject { text, rest: &rest, holes: &holes, scored_holes: &scored_holes, whole, width };
         if tools.seeks_path {
@@ -163,6 +156,42 @@ impl<'a> SpanProposer<'a> {
         if !coded.is_empty() {
             add_coded(tools.prior, coded, candidates);
         }
+    }
+
+    /// Adds the scores of the holes of `text` to `candidates`, which are its shifts and count as having been
+    /// scored without the holes. Each shift gets a second candidate, which passes over holes.
+    pub fn propose_around_holes(
+        &mut self,
+        mut tools: SpanContext,
+        text: &[u8],
+        candidates: &mut Candidates,
+    ) {
+        let Some(whole) = candidates.best_shift() else { return };
+        let holes = holes::find(self.config, text, whole.key, &[]);
+        self.add_holes(&mut tools, text, &holes, whole, candidates);
+    }
+
+    /// Scores the `holes` of `text`, and [adds them](holes::add_to_candidates) to `candidates`, of which
+    /// `whole` is the best shift. Returns the scores.
+    fn add_holes(
+        &mut self,
+        tools: &mut SpanContext,
+        text: &[u8],
+        holes: &[Hole],
+        whole: Candidate,
+        candidates: &mut Candidates,
+    ) -> Vec<ScoredHole> {
+        let config = self.config;
+        let width = tools.scorer.slots_for(text, whole.key);
+        let scored: Vec<_> = holes
+            .iter()
+            .map(|hole| self.score_hole(tools, text, hole, whole.lang, width))
+            .collect();
+        if !holes.is_empty() {
+            candidates.list.retain(|candidate| config.languages.slot(candidate.key) < width);
+            holes::add_to_candidates(config, text, &scored, whole.key, candidates);
+        }
+        scored
     }
 
     /// Scores one `hole` of `text` in the language `lang`, under the keys of `width` slots.
