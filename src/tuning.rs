@@ -753,6 +753,10 @@ pub mod spans {
     /// From this cost of a span on, a message needs two odd pairs of letters to be searched for one.
     /// A stretch that could pay so much has four or five, and a third of technical prose has one.
     pub const DEAR_SPAN: Eighths = 18 * BIT;
+    /// From this cost of a span on, it takes three odd pairs for a message's confidence to be tested
+    /// against spans. A sample of some 40 messages, all shifted as a whole, leads to this cost, and a span
+    /// that can pay it has about 15 letters.
+    pub const DEAREST_SPAN: Eighths = 24 * BIT;
     /// The fewest bytes of a message whose stretches are measured for spans. Two shorter stretches
     /// could not gain enough to pay for a change of key.
     pub const SHORTEST_PARTED: usize = 10;

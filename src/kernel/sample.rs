@@ -160,6 +160,9 @@ impl Kernel {
         groups: &mut Vec<SampleGroup>,
     ) {
         groups.resize(messages.len().div_ceil(GROUP), SampleGroup::default());
+        if messages.is_empty() {
+            return;
+        }
         let groups = messages.chunks(GROUP).zip(groups);
         dispatch!(self, simd => {
             let mut scratch = Scratch { offsets: [[0; 32]; GROUP], totals: [[0; LANES]; GROUP] };

@@ -61,10 +61,10 @@ impl Words {
         (earlier_words + (starts & !(u64::MAX << (offset % 64))).count_ones()) as usize
     }
 
-    /// The marks of the last letter of the word at `start`.
-    #[cold]
-    pub fn last_marks(&self, start: usize) -> u8 {
-        self.marks[start + self.steps[start + 1..].iter().take_while(|&&step| step != 0).count()]
+    /// The marks of the last letter of the word that has a letter at `offset`.
+    #[inline(always)]
+    pub fn last_marks(&self, offset: usize) -> u8 {
+        self.marks[offset + self.steps[offset + 1..].iter().take_while(|&&step| step != 0).count()]
     }
 
     /// Finds the words of `text`, which must be whole blocks with a [`MARGIN`] on each side.

@@ -46,14 +46,20 @@ const EACH_BYTE: u64 = u64::MAX / 255;
 
 impl WordId {
     /// `early` and `late` hold one step under 32 in each byte, with zeros after the word's last
-    /// step. `class_bits` comes from [`WordId::class_bits`].
+    /// step. The id has no class yet.
     #[inline(always)]
-    pub fn new(early: u64, late: u64, class_bits: u32) -> Self {
+    pub fn new(early: u64, late: u64) -> Self {
         let late_tops = late >> 3 & (3 * EACH_BYTE);
         Self {
             low: early | (late & (7 * EACH_BYTE)) << 5,
-            high: (late_tops | late_tops >> 30) as u32 | class_bits,
+            high: (late_tops | late_tops >> 30) as u32,
         }
+    }
+
+    /// This id with `class_bits`, which come from [`WordId::class_bits`].
+    #[inline(always)]
+    pub fn with_class(self, class_bits: u32) -> Self {
+        Self { high: self.high | class_bits, ..self }
     }
 
     /// Spreads `class` over the bits of an id that the steps leave free. A class must not be zero,
@@ -91,8 +97,8 @@ impl WordId {
 
     /// A hash of most bits of the steps, and of nothing else.
     #[inline(always)]
-    pub fn hash_of_steps(self) -> u16 {
-        (self.low.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
+    pub fn hash_of_steps(self) -> u8 {
+        (self.low.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as u8
     }
 
     /// A hash of the whole id, which chooses the word's slot in the cache.
@@ -206,13 +212,26 @@ fn zeroed(entries: usize) -> Memory {
 }
 
 impl Cache {
-    /// Grows the cache if it has no entries yet, or has missed once for each. Growing drops all
-    /// rows.
+    /// Grows the cache if it has no entries yet, or has missed once for each.
+    #[inline(always)]
     pub fn prepare(&mut self) {
         let len = self.entries().0.len();
         if let Some(size) = SIZES.into_iter().find(|&size| size > len && self.misses >= len) {
-            *self = Self { memory: Some(zeroed(size)), misses: 0 };
+            self.grow(size);
         }
+    }
+
+    /// Moves the rows into a cache of `size` entries.
+    #[cold]
+    fn grow(&mut self, size: usize) {
+        let mut memory = zeroed(size);
+        let entries: &mut [Entry] = bytemuck::cast_slice_mut(&mut memory);
+        for old in self.entries().0.iter().filter(|old| old.id != WordId::default()) {
+            let slot = Entries(entries).slot(old.id.hash());
+            let is_taken = entries[slot].id != WordId::default();
+            entries[slot ^ usize::from(is_taken)] = *old;
+        }
+        *self = Self { memory: Some(memory), misses: 0 };
     }
 
     #[inline(always)]

@@ -153,7 +153,7 @@ pub struct WordRows<'a> {
     words: Vec<GroupWord>,
     /// For each word: a hash of its letters, to find repeats by. There are [`REMEMBERED`] spare
     /// entries, so that a whole vector can be loaded from any word on.
-    letter_hashes: Vec<u16>,
+    letter_hashes: Vec<u8>,
     /// The numbers of the messages that have a word whose row is not in the cache.
     missed: Vec<usize>,
 }
@@ -184,7 +184,7 @@ impl<'a> WordRows<'a> {
             self.copy(bytes, texts);
             self.found.find(simd, &self.group);
             self.mark_messages();
-            self.identify_words(simd);
+            self.identify_words();
         }, else self.copy(bytes, texts));
     }
 
@@ -269,7 +269,7 @@ impl<'a> WordRows<'a> {
 
     /// Fills in `words` and `letter_hashes`, and prefetches each word's row under the first model.
     #[inline(always)]
-    fn identify_words<S: Simd>(&mut self, simd: S) {
+    fn identify_words(&mut self) {
         let found = &self.found;
         let group = &*self.group;
         let forms = &*FORMS;
@@ -282,30 +282,31 @@ impl<'a> WordRows<'a> {
         let entries = cache.entries();
         let outputs = self.words.iter_mut().zip(&mut self.letter_hashes);
         for (&start, (word, letter_hash)) in found.starts[..found.count].iter().zip(outputs) {
-            let around = start as usize..start as usize + LONGEST_WORD + 1;
+            let start = start as usize;
+            let around = start..start + LONGEST_WORD + 1;
             let first = group[around.clone()][0];
-            let steps = &steps[around.clone()][1..];
-            let marks = &marks[around];
-
-            // The first step of zero lies just past the end of the word.
-            let zeros = u8x16::from_slice(simd, steps).simd_eq(0).to_bitmask();
-            let count = (zeros | 1 << LONGEST_WORD).trailing_zeros() as usize;
-            let Length { step_masks, form_bits, too_long } = BY_STEPS[count];
-            let last_marks = usize::from(if count < LONGEST_WORD {
-                marks[count]
-            } else {
-                found.last_marks(start as usize)
-            });
+            let marks = &marks[around.clone()];
+            let halves = steps[around][1..].as_chunks().0;
+            let (early, mut count) = up_to_zero(halves[0]);
+            let mut id = WordId::new(early, 0);
+            let mut last_marks = marks[count];
+            let mut too_long = 0;
+            // Nine words in ten end within their early steps.
+            if count == 8 {
+                let (late, late_count) = up_to_zero(halves[1]);
+                count += late_count;
+                // A word has one step fewer than it has letters.
+                id = WordId::new(early, late & u64::MAX >> 8);
+                last_marks = found.last_marks(start + count);
+                too_long = u32::from(count == LONGEST_WORD) << 16;
+            }
             // Four places to the left, `CAPITAL` is `LAST_CAPITAL`.
             let form = usize::from(marks[0] & !GLUED)
-                | last_marks & usize::from(GLUED)
-                | (last_marks << 4 & LAST_CAPITAL)
-                | usize::from(form_bits);
-
-            let half =
-                |half: usize| u64::from_le_bytes(steps.as_chunks().0[half]) & step_masks[half];
+                | usize::from(last_marks & GLUED)
+                | (usize::from(last_marks) << 4 & LAST_CAPITAL)
+                | usize::from(LENGTH_BITS[count]);
             let Form { class_bits, excess_and_odd, .. } = forms[form % 1024];
-            let id = WordId::new(half(0), half(1), class_bits);
+            let id = id.with_class(class_bits);
             *word = GroupWord {
                 id,
                 hash: id.hash(),
@@ -314,7 +315,7 @@ impl<'a> WordRows<'a> {
                 steps: count as u8,
                 excess_and_odd: excess_and_odd | too_long,
             };
-            *letter_hash = id.hash_of_steps() ^ u16::from(first % 32);
+            *letter_hash = id.hash_of_steps() ^ (first % 32);
             entries.prefetch(word.hash);
         }
     }
@@ -479,7 +480,7 @@ fn prefetch_missing(entries: Entries, tables: &Tables, words: &[GroupWord]) {
 fn add_rows<S: Simd>(
     simd: S,
     words: &[GroupWord],
-    letter_hashes: &[u16],
+    letter_hashes: &[u8],
     mut row: impl FnMut(&GroupWord) -> Option<u8x32<S>>,
     scores: &mut Scores,
 ) -> Option<()> {
@@ -519,45 +520,37 @@ fn add_rows<S: Simd>(
 /// Whether word `number` of a message's `words` repeats an earlier word, as
 /// [`Reading::mark_repeats`] defines that. `letter_hashes` starts at the first of `words`.
 #[inline(always)]
-fn is_repeat<S: Simd>(simd: S, words: &[GroupWord], letter_hashes: &[u16], number: usize) -> bool {
-    let remembered = u16x16::from_slice(simd, &letter_hashes[..REMEMBERED]);
-    let same_hash = remembered.simd_eq(letter_hashes[number]).to_bitmask();
+fn is_repeat<S: Simd>(simd: S, words: &[GroupWord], letter_hashes: &[u8], number: usize) -> bool {
+    let remembered = u8x16::from_slice(simd, &letter_hashes[..REMEMBERED]);
+    let same_hash = remembered.simd_eq(letter_hashes[number]).to_bitmask() as u32;
+    // For most words no earlier hash is equal.
+    if same_hash.trailing_zeros() as usize >= number.min(32) {
+        return false;
+    }
     let word = &words[number];
-    // For most words no earlier hash is equal, and this range is empty.
-    let earlier = (same_hash | 1 << REMEMBERED).trailing_zeros() as usize..number.min(REMEMBERED);
     let is_same =
         |other: &GroupWord| other.first % 32 == word.first % 32 && other.id.has_steps_of(word.id);
-    !earlier.is_empty()
-        && FORMS[usize::from(word.form) % 1024].word.role != Role::Code
-        && words[earlier].iter().any(is_same)
+    FORMS[usize::from(word.form) % 1024].word.role != Role::Code
+        && words[..number.min(REMEMBERED)].iter().any(is_same)
 }
 
-/// What follows from the length of a word.
-#[derive(Clone, Copy)]
-struct Length {
-    /// Which of the 16 bytes of steps after the word's first letter go into the word's id.
-    step_masks: [u64; 2],
-    /// The word's index into [`LENGTHS`], at its place in a form.
-    form_bits: u16,
-    /// The bit of [`Form::excess_and_odd`] for an odd word if the word is too long, and otherwise
-    /// 0.
-    too_long: u32,
+/// The steps before the first zero among these eight, with zeros after them, and their number. The first
+/// step of zero lies just past the end of a word.
+#[inline(always)]
+fn up_to_zero(steps: [u8; 8]) -> (u64, usize) {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let steps = u64::from_le_bytes(steps);
+    // A step is under 32, so only a zero gets its high bit set by the subtraction.
+    let zeros = steps.wrapping_sub(EACH_BYTE) & (0x80 * EACH_BYTE);
+    (steps & (zeros ^ zeros.wrapping_sub(1)), zeros.trailing_zeros() as usize / 8)
 }
 
-/// The [`Length`] for each number of steps. A word has one step fewer than it has letters, so the
-/// last entry is for the words that are too long.
-static BY_STEPS: [Length; LONGEST_WORD + 1] = {
-    let mut all = [Length { step_masks: [0; 2], form_bits: 0, too_long: 0 }; LONGEST_WORD + 1];
+/// For each number of steps: a word's index into [`LENGTHS`], at its place in a form.
+static LENGTH_BITS: [u16; LONGEST_WORD + 1] = {
+    let mut all = [0; LONGEST_WORD + 1];
     let mut count = 1;
     while count <= LONGEST_WORD {
-        let too_long = (count == LONGEST_WORD) as usize;
-        let mask = u128::MAX >> (128 - 8 * (count - too_long));
-        let index = 1 + (count + 1 >= LENGTHS[2]) as u16 + (count + 1 >= LENGTHS[3]) as u16;
-        all[count] = Length {
-            step_masks: [mask as u64, (mask >> 64) as u64],
-            form_bits: index << 8,
-            too_long: (too_long as u32) << 16,
-        };
+        all[count] = (1 + (count + 1 >= LENGTHS[2]) as u16 + (count + 1 >= LENGTHS[3]) as u16) << 8;
         count += 1;
     }
     all

@@ -150,6 +150,8 @@ pub struct Findings {
     /// The messages that no shift explains, but that lack the signs of ciphertext. They are searched
     /// for other ciphers in full only if their context calls for that.
     pub unsearched: Vec<u32>,
+    /// The number of odd pairs in each message of the input's opening, once the sample has been taken.
+    pub odd_counts_in_opening: Vec<Option<u8>>,
 }
 
 /// The entry for `message` in a list that is in the order of the messages.
@@ -166,6 +168,7 @@ impl Findings {
         self.uneven.clear();
         self.unexplained.clear();
         self.unsearched.clear();
+        self.odd_counts_in_opening.clear();
     }
 
     /// Whether the first pass has found spans or other ciphers to be likely in `message`.

@@ -88,7 +88,15 @@ impl<'a> Solver<'a> {
                 || texts.get(index).iter().any(may_be_letter)
         });
         let always_read = numbers.partition_point(|&index| start_of(index) < ALWAYS_READ_BYTES);
-        let are_ordinary = self.find_ordinary(texts, verdicts, &numbers, always_read);
+        // The second pass wants the odd pairs of all messages in the opening, so those are counted once.
+        let suspects = &mut self.triage.suspects;
+        let opening = solution.context.count_in_opening(messages);
+        let in_opening = suspects.count_odd_pairs(texts, verdicts, 0..opening);
+        let (early, later) = numbers.split_at(numbers.partition_point(|&index| index < opening));
+        let mut odd_counts = Vec::from_iter(early.iter().map(|&index| in_opening[index]));
+        odd_counts.extend(suspects.count_odd_pairs(texts, verdicts, later.iter().copied()));
+        solution.findings.odd_counts_in_opening = in_opening;
+        let are_ordinary = self.find_ordinary(texts, verdicts, &numbers, &odd_counts, always_read);
         for (index, is_ordinary) in numbers.into_iter().zip(are_ordinary) {
             let mut observation = Observation::unsure(index, is_in_opening(start_of(index)));
             let first = solution.verdicts.list[index];
@@ -104,21 +112,21 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// For each of the messages with these `numbers`: whether its first verdict is all there is to it.
-    /// That is so for most messages, which matters in a folder, where each small file has its own
+    /// For each of the messages with these `numbers` and `odd_counts`: whether its first verdict is all there
+    /// is to it. That is so for most messages, which matters in a folder, where each small file has its own
     /// sample. Usual letter pairs are proof enough, except in the first `always_read` messages.
     fn find_ordinary(
         &mut self,
         texts: Texts,
         verdicts: &[Verdict],
         numbers: &[usize],
+        odd_counts: &[Option<u8>],
         always_read: usize,
     ) -> Vec<bool> {
         let suspects = &mut self.triage.suspects;
-        let odd_counts = suspects.count_odd_pairs(texts, verdicts, numbers.iter().copied());
         let mut are_ordinary = vec![false; numbers.len()];
         let mut to_read = Vec::with_capacity(numbers.len());
-        for (place, (&index, odd_count)) in numbers.iter().zip(odd_counts).enumerate() {
+        for (place, (&index, &odd_count)) in numbers.iter().zip(odd_counts).enumerate() {
             let text = texts.get(index);
             if !may_be_ordinary(text, verdicts[index], odd_count) {
                 continue;

@@ -66,9 +66,12 @@ impl<'a> Suspects<'a> {
         }
     }
 
-    /// Fills in `odd_counts`. Nearly every message with a shifted stretch has an odd pair.
-    pub fn scan(&mut self, texts: Texts, verdicts: &[Verdict]) {
-        self.odd_counts = self.count_odd_pairs(texts, verdicts, 0..texts.messages.len());
+    /// Fills in `odd_counts`. Nearly every message with a shifted stretch has an odd pair. The
+    /// counts of the first messages are `known` already.
+    pub fn scan(&mut self, texts: Texts, verdicts: &[Verdict], known: &[Option<u8>]) {
+        let later = self.count_odd_pairs(texts, verdicts, known.len()..texts.messages.len());
+        self.odd_counts.clear();
+        self.odd_counts.extend(known.iter().chain(&later));
     }
 
     /// The entries of `odd_counts` for the messages with these `numbers`, under the key and language

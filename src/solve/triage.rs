@@ -15,10 +15,10 @@ use crate::recipe::{Key, Recipe};
 use crate::score::{RivalGains, Scorer};
 use crate::tuning::context::{DEAREST_LANGUAGE, UNEXPECTED_SPAN};
 use crate::tuning::doubt::{BYTES_FOR_AN_ODD_PAIR, CLEAR, LONGEST_RESCORED};
-use crate::tuning::spans::{DEAR_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
+use crate::tuning::spans::{DEAR_SPAN, DEAREST_SPAN, MOST_FOR_A_CRIB, SHORTEST_PARTED};
 
 /// The number of bytes at the start of a message whose words show its language.
-const TELLING_BYTES: usize = 64;
+const TELLING_BYTES: usize = 48;
 
 /// What the second pass is to do about one message. Most messages need nothing.
 // With this alignment, the needs of a message are loaded as one number.
@@ -115,7 +115,7 @@ impl<'a> Triage<'a> {
             has_searched |= self.mark_searched(&input, range);
         }
         if has_searched || is_full {
-            self.suspects.scan(input.texts, input.verdicts);
+            self.suspects.scan(input.texts, input.verdicts, &input.findings.odd_counts_in_opening);
             self.measure_rival_gains(scorer, &input);
             self.mark_revisable(&input);
         }
@@ -255,7 +255,12 @@ impl<'a> Triage<'a> {
         if !(is_alphabet_seen || are_accents_seen || is_possible) {
             return;
         }
-        for index in messages.clone() {
+        // Most messages that stand alone are in ASCII and in the first language, and have no sign.
+        let needs_sign = input.is_alone && !(is_alphabet_seen || are_accents_seen);
+        let may_lack_sign = needs_sign && input.texts.is_ascii && !languages.has_second_number(0);
+        for index in
+            messages.clone().filter(|&index| !may_lack_sign || input.verdicts[index].lang != 0)
+        {
             let Verdict { key, lang, standing, .. } = input.verdicts[index];
             let has_own_letters = || {
                 !input.texts.is_ascii
@@ -266,7 +271,7 @@ impl<'a> Triage<'a> {
                 _ if standing == Standing::Blank || key.is_planned => false,
                 _ if languages.family(key).is_national() => false,
                 0 => is_alphabet_seen && outlook.whole > outlook.plain,
-                _ if is_alphabet_seen || are_accents_seen || !input.is_alone => true,
+                _ if !needs_sign => true,
                 _ => languages.has_second_number(lang) || has_own_letters(),
             };
         }
@@ -284,13 +289,15 @@ impl<'a> Triage<'a> {
             let span_cost = outlook.least_span_cost();
             let is_unexpected = span_cost >= UNEXPECTED_SPAN || outlook.is_plain();
             let fewest_odd = u8::from(is_unexpected) + u8::from(span_cost >= DEAR_SPAN);
+            // Where spans are not searched for, only a long span could lower a confidence by much.
+            let fewest_for_doubt = fewest_odd.max(1) + u8::from(span_cost >= DEAREST_SPAN);
             let is_measured = |&index: &usize| {
                 let has_odd =
                     |fewest| self.suspects.odd_counts[index].is_none_or(|odd| odd >= fewest);
                 let is_searched = self.needs[index].is_searched && may_take_spans;
                 let is_wanted = match is_searched {
                     true => has_odd(fewest_odd),
-                    false => (spans_cast_doubt || input.is_alone) && has_odd(fewest_odd.max(1)),
+                    false => (spans_cast_doubt || input.is_alone) && has_odd(fewest_for_doubt),
                 };
                 is_wanted
                     && verdicts[index].standing != Standing::Blank

@@ -117,7 +117,7 @@ impl Counts {
     /// What these counts make of the outlook that a message has `alone`.
     pub fn outlook<'a>(&self, alone: Outlook<'a>) -> Outlook<'a> {
         let log = |count: u16| bits::choice_cost(usize::from(count).min(REMEMBERED) + 1);
-        let most = log(self.langs.iter().copied().max().unwrap_or(0));
+        let most = log(self.langs.iter().copied().fold(0, u16::max));
         let cost = |lang: usize| match alone.languages.get(lang as u8) {
             None => LanguageCosts::UNREAD,
             // A language that was never seen gets dearer the more the commonest one was seen.
