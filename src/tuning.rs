@@ -996,6 +996,10 @@ pub mod words {
     /// leaves the word as it is, so without this cost a span could run on over plain words for
     /// free.
     pub const OTHER_SCRIPT: u8 = 6 * BIT as u8;
+    /// What such a word pays instead if its script has the lesser part of the text, as a Latin name has in
+    /// a Russian sentence. The least cost keeps the edges of a span tight, and is too little for such
+    /// names to cut one shift into several spans.
+    pub const IN_THE_MAIN_SCRIPT: u8 = 1;
 }
 
 /// The search for strings that are hidden in binary files. `benches/rebuild strings` measures the

@@ -27,6 +27,8 @@ pub struct OddPairs {
 pub struct PairCounts {
     /// The number of odd pairs.
     pub odd: u32,
+    /// The most odd pairs in any two chunks of 32 bytes that lie side by side.
+    pub odd_together: u32,
     /// The number of letters of A to Z, in either case.
     pub letters: u32,
     /// Whether the text has a byte from `@` up that is no letter. The marks just beside the
@@ -52,13 +54,17 @@ struct Masks {
 #[inline(always)]
 fn sum_up(len: usize, mut masks_at: impl FnMut(usize) -> Masks) -> PairCounts {
     let mut counts = PairCounts::default();
+    let mut odd_before = 0;
     let mut spaces = 0;
     let mut beyond_ascii = 0;
     for at in (0..len).step_by(CHUNK) {
         let inside = u32::MAX >> CHUNK.saturating_sub(len - at);
         let masks = masks_at(at);
         // The first pair begins with the byte before the text, so that pair does not count.
-        counts.odd += (masks.odd & inside & !u32::from(at == 0)).count_ones();
+        let odd = (masks.odd & inside & !u32::from(at == 0)).count_ones();
+        counts.odd += odd;
+        counts.odd_together = counts.odd_together.max(odd_before + odd);
+        odd_before = odd;
         counts.has_marks_near_letters |= masks.strays & inside != 0;
         counts.letters += (masks.letters & inside).count_ones();
         spaces |= masks.spaces & inside;

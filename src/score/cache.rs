@@ -97,8 +97,8 @@ impl WordId {
 
     /// A hash of most bits of the steps, and of nothing else.
     #[inline(always)]
-    pub fn hash_of_steps(self) -> u8 {
-        (self.low.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as u8
+    pub fn hash_of_steps(self) -> u16 {
+        (self.low.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
     }
 
     /// A hash of the whole id, which chooses the word's slot in the cache.

@@ -276,8 +276,8 @@ pub struct Family {
     strays: Vec<char>,
     /// The own letters of a national family, in both cases. A common family has none.
     own_letters: Vec<char>,
-    /// A bit for the six low bits of each own letter, which are also those of its last byte.
-    own_endings: u64,
+    /// For each byte: a bit for the six low bits of each last byte that follows it in an own letter.
+    own_endings: Box<[u64; 256]>,
     /// The number of letters that noise is drawn from. A national family goes by the first alphabet
     /// of its script, so that the scores of the two can be compared.
     noise_letters: usize,
@@ -294,17 +294,15 @@ impl Family {
 
     /// Whether the family is national, and `bytes` have one of its own letters.
     pub fn has_own_letters(&self, bytes: &[u8]) -> bool {
-        // The test of the last byte spares most characters from being decoded.
-        let is_own_at = |at: usize| {
-            let is_own = |&own: &char| {
-                own as u8 & 63 | 0x80 == bytes[at]
-                    && bytes[..=at].ends_with(own.encode_utf8(&mut [0; 4]).as_bytes())
-            };
-            let may_end_one =
-                (bytes[at] >> 6 == 2) & (self.own_endings >> (bytes[at] % 64) & 1 != 0);
-            may_end_one && self.own_letters.iter().any(is_own)
-        };
-        self.is_national() && !bytes.is_ascii() && (0..bytes.len()).any(is_own_at)
+        if !self.is_national() || bytes.is_ascii() {
+            return false;
+        }
+        // The test of the last two bytes spares nearly all characters from being decoded.
+        let may_end_one =
+            |&[before, last]: &[u8; 2]| self.own_endings[usize::from(before)] >> (last % 64) & 1;
+        bytes.array_windows().map(may_end_one).fold(0, |any, one| any | one) != 0
+            && text::char_ranges(bytes)
+                .any(|(c, range)| range.len() > 1 && self.own_letters.contains(&c))
     }
 
     /// The slot after the last one of the family.
@@ -387,6 +385,17 @@ impl Family {
         let first = self.next_opening(bytes);
         first.is_some_and(|at| text::chars(&bytes[at..]).any(|c| self.alphabet.contains(c)))
     }
+}
+
+/// The value of [`Family::own_endings`] for these `letters`.
+fn endings_of(letters: &[char]) -> Box<[u64; 256]> {
+    let mut endings = Box::new([0; 256]);
+    for letter in letters {
+        if let [.., before, last] = *letter.encode_utf8(&mut [0; 4]).as_bytes() {
+            endings[usize::from(before)] |= 1 << (last % 64);
+        }
+    }
+    endings
 }
 
 /// The number of slots that the shifts of `alphabet` take, which is rounded up to whole vectors.
@@ -526,7 +535,7 @@ fn families(groups: Vec<Group>, expected: usize, allows_national: bool) -> Vec<F
             opening_bytes,
             first_slot: groups[..number].iter().map(|earlier| slots(&earlier.alphabet)).sum(),
             strays: kindred_characters.filter(|&c| !alphabet.contains(c)).collect(),
-            own_endings: own_letters.iter().fold(0, |bits, &own| bits | 1 << (own as u32 % 64)),
+            own_endings: endings_of(&own_letters),
             own_letters,
             noise_letters: noise_group.alphabet.len(),
             pairs: OnceLock::new(),

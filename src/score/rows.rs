@@ -11,7 +11,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{prelude::*, u8x32, u16x16};
 
 use super::cache::{Cache, Entries, HIGHEST, LONGEST_WORD, WordId};
 use super::family::Family;
@@ -153,7 +153,7 @@ pub struct WordRows<'a> {
     words: Vec<GroupWord>,
     /// For each word: a hash of its letters, to find repeats by. There are [`REMEMBERED`] spare
     /// entries, so that a whole vector can be loaded from any word on.
-    letter_hashes: Vec<u8>,
+    letter_hashes: Vec<u16>,
     /// The numbers of the messages that have a word whose row is not in the cache.
     missed: Vec<usize>,
 }
@@ -315,7 +315,7 @@ impl<'a> WordRows<'a> {
                 steps: count as u8,
                 excess_and_odd: excess_and_odd | too_long,
             };
-            *letter_hash = id.hash_of_steps() ^ (first % 32);
+            *letter_hash = id.hash_of_steps() ^ u16::from(first % 32);
             entries.prefetch(word.hash);
         }
     }
@@ -480,7 +480,7 @@ fn prefetch_missing(entries: Entries, tables: &Tables, words: &[GroupWord]) {
 fn add_rows<S: Simd>(
     simd: S,
     words: &[GroupWord],
-    letter_hashes: &[u8],
+    letter_hashes: &[u16],
     mut row: impl FnMut(&GroupWord) -> Option<u8x32<S>>,
     scores: &mut Scores,
 ) -> Option<()> {
@@ -520,18 +520,17 @@ fn add_rows<S: Simd>(
 /// Whether word `number` of a message's `words` repeats an earlier word, as
 /// [`Reading::mark_repeats`] defines that. `letter_hashes` starts at the first of `words`.
 #[inline(always)]
-fn is_repeat<S: Simd>(simd: S, words: &[GroupWord], letter_hashes: &[u8], number: usize) -> bool {
-    let remembered = u8x16::from_slice(simd, &letter_hashes[..REMEMBERED]);
-    let same_hash = remembered.simd_eq(letter_hashes[number]).to_bitmask() as u32;
-    // For most words no earlier hash is equal.
-    if same_hash.trailing_zeros() as usize >= number.min(32) {
-        return false;
-    }
+fn is_repeat<S: Simd>(simd: S, words: &[GroupWord], letter_hashes: &[u16], number: usize) -> bool {
+    let remembered = u16x16::from_slice(simd, &letter_hashes[..REMEMBERED]);
+    let same_hash = remembered.simd_eq(letter_hashes[number]).to_bitmask();
     let word = &words[number];
+    // For most words no earlier hash is equal, and this range is empty.
+    let earlier = (same_hash | 1 << REMEMBERED).trailing_zeros() as usize..number.min(REMEMBERED);
     let is_same =
         |other: &GroupWord| other.first % 32 == word.first % 32 && other.id.has_steps_of(word.id);
-    FORMS[usize::from(word.form) % 1024].word.role != Role::Code
-        && words[..number.min(REMEMBERED)].iter().any(is_same)
+    !earlier.is_empty()
+        && FORMS[usize::from(word.form) % 1024].word.role != Role::Code
+        && words[earlier].iter().any(is_same)
 }
 
 /// The steps before the first zero among these eight, with zeros after them, and their number. The first

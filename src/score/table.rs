@@ -189,6 +189,11 @@ impl Scorer<'_> {
         let tables = family.tables(model);
         let first_slot = self.languages.slot(Key::caesar(number, 0));
         let earlier = words.len();
+        let own_bytes: usize = letter_ranges.iter().map(Range::len).sum();
+        let letter_bytes =
+            text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count();
+        let other_script_cost =
+            if 2 * own_bytes < letter_bytes { IN_THE_MAIN_SCRIPT } else { OTHER_SCRIPT };
         let mut start = 0;
         for &word in &reading.words {
             let bytes = letter_ranges[start].start..letter_ranges[word.end - 1].end;
@@ -204,7 +209,7 @@ impl Scorer<'_> {
                 // plain text, so that a span under such a key does not take the word in for
                 // nothing.
                 let as_plain = above_junk(by_shift[0]);
-                scores.resize(row + *width, as_plain.saturating_sub(OTHER_SCRIPT));
+                scores.resize(row + *width, as_plain.saturating_sub(other_script_cost));
                 scores[row] = as_plain;
                 words.push(ScoredWord { bytes, junk: word.junk, is_repeat: word.is_repeat, row });
             }

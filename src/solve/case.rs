@@ -32,7 +32,7 @@ pub struct Case<'c> {
     pub plan: Option<&'c Plan>,
     pub known: Known<'c>,
     pub needs: Needs,
-    /// How many of the message's letter pairs are odd under its first key, if those were counted.
+    /// How many letter pairs that lie close together are odd under the first key, if those were counted.
     pub odd_count: Option<u8>,
     /// Whether the message may be written with spans.
     pub may_take_spans: bool,

@@ -43,8 +43,8 @@ pub struct Suspects<'a> {
     /// The odd pairs of each of the first languages, if those are written in A to Z. The tables are
     /// made on first use.
     odd_pairs: Option<Vec<OddPairs>>,
-    /// For each message of the last scan: how many of its letter pairs are odd under its key, up to
-    /// 255. This is `None` unless the message has enough letters, and a space, for that to count.
+    /// For each message of the last scan: the most letter pairs that are odd under its key within some
+    /// 64 bytes. Those of a shifted stretch lie close together, and those of names are scattered. This is `None` unless the message has enough letters, and a space, for that to count.
     pub odd_counts: Vec<Option<u8>>,
     /// The messages that are being measured, cut into pieces that word rows can take.
     pieces: Vec<Message>,
@@ -100,7 +100,7 @@ impl<'a> Suspects<'a> {
         });
         let odd_count = |counts: PairCounts, _| {
             ((counts.letters >= FEWEST_LETTERS) & counts.has_space)
-                .then_some(counts.odd.min(255) as u8)
+                .then_some(counts.odd_together as u8)
         };
         self.config.kernel.count_pairs(texts.bytes, shifted, odd_count, &mut counts);
         counts

@@ -190,16 +190,17 @@ impl<'a> Triage<'a> {
             // or else words of which none reads much better under another key.
             for ((needs, verdict), index) in needs.iter_mut().zip(verdicts).zip(messages.clone()) {
                 let has_rival = Eighths::from(needs.gains.any) >= CLEAR;
-                let most_odd = input.texts.messages[index].len() / BYTES_FOR_AN_ODD_PAIR;
+                let most_odd = (input.texts.messages[index].len() / BYTES_FOR_AN_ODD_PAIR).min(2);
                 let odd_count = self.suspects.odd_counts[index];
                 let is_backed =
                     odd_count.is_some_and(|odd| usize::from(odd) <= most_odd || !has_rival);
                 needs.is_open |= !is_backed & (verdict.key != Key::default());
             }
         } else if outlook.doubts_shifts() {
-            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
-                needs.is_open |= verdict.key != Key::default();
-            }
+            let pairs = needs.iter_mut().zip(verdicts);
+            let hidden =
+                pairs.filter(|(_, verdict)| (verdict.key.shift != 0) | verdict.key.is_planned);
+            hidden.for_each(|(needs, _)| needs.is_open = true);
         }
 
         // The first verdicts know nothing of which languages the sample has shown. So an unsure

@@ -22,6 +22,14 @@ fn is_known_ascii(languages: &Languages, text: &[u8]) -> bool {
     languages.families[0].starts_symbol[usize::from(b'e')] && text.is_ascii()
 }
 
+/// Whether the run's first alphabet is A to Z, and `text` has at least twice as many of those letters as
+/// it has bytes beyond ASCII. The text may have at most [`TELLING_BYTES`].
+fn is_mostly_known_ascii(languages: &Languages, text: &[u8]) -> bool {
+    let count = |test: fn(u8) -> bool| text.iter().map(|&byte| u16::from(test(byte))).sum::<u16>();
+    languages.families[0].alphabet.is_latin()
+        && count(text::is_letter) >= 2 * count(|byte| !byte.is_ascii())
+}
+
 /// What is wrong with `text`, if the run's languages know fewer than half of its letters, or if
 /// much of the text is not UTF-8.
 ///
@@ -30,10 +38,14 @@ fn is_known_ascii(languages: &Languages, text: &[u8]) -> bool {
 pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     let families = languages.common();
     let text = &text[..text::safe_cut(text, text.len().min(TELLING_BYTES))];
-    if is_known_ascii(languages, text) {
+    if is_known_ascii(languages, text) || is_mostly_known_ascii(languages, text) {
         return None;
     }
-    let is_known = |c: char| families.iter().any(|family| family.lexicon().is_letter(c));
+    // An alphabet is quicker to ask than the models are.
+    let is_known = |c: char| {
+        families.iter().any(|family| family.alphabet.keeps_case() && family.alphabet.contains(c))
+            || families.iter().any(|family| family.lexicon().is_letter(c))
+    };
     // Most text in a known script shows that in its first word or two.
     let is_known_letter = |c: &char| !c.is_ascii() && is_known(*c);
     let opening = text::chars(text).filter(|&c| c != ' ').take_while(is_known_letter);

@@ -18,7 +18,9 @@ pub fn looks_like_code(text: &[u8]) -> bool {
     let opening = &text[..text.len().min(SEARCHED_BYTES)];
     let is_sign =
         |[a, b]: &[u8; 2]| (*b == b'=') & (*a == b' ') | (*b == b'(') & a.is_ascii_alphanumeric();
-    opening.array_windows().any(is_sign) && opening.contains(&b' ')
+    has_any(opening, |byte| is_one_of(byte, b"=("))
+        && opening.array_windows().any(is_sign)
+        && opening.contains(&b' ')
 }
 
 /// Whether `text` [looks like code](looks_like_code), and has a sign of a program besides its indent. A

@@ -24,6 +24,7 @@ mod read;
 mod rescore;
 mod sample;
 mod screen;
+mod scripts;
 mod slow_path;
 mod standing;
 mod steps;

@@ -4,6 +4,7 @@
 use super::kin::differing_words;
 use super::rescore::{JUDGED_BYTES, Request};
 use super::screen::PairOutcome;
+use super::scripts::evident_key;
 use super::standing::{Leads, by_leads, by_pairs, first_verdict, is_prose};
 use super::steps::{Cascade, key_set_of};
 use crate::base::{Fine, fine};
@@ -104,7 +105,7 @@ impl Cascade<'_> {
         }
         let finding = match route {
             Route::Settled { shift, margin } => PairOutcome::Settled(Key::caesar(0, shift), margin),
-            _ => self.screen_text(text),
+            _ => self.screen_for_first_verdict(text),
         };
         if !text.is_ascii() && self.settle_national(scorer, index, text, &finding, pass) {
             return;
@@ -130,6 +131,20 @@ impl Cascade<'_> {
         }
         pass.record_candidates(index, text, &candidates, blank);
         self.candidates = candidates;
+    }
+
+    /// What the letter pairs of `text` say, without the keys that only a second alphabet has brought in.
+    #[inline]
+    fn screen_for_first_verdict(&mut self, text: &[u8]) -> PairOutcome {
+        let finding = self.screen_text(text);
+        if let PairOutcome::Contenders(keys) = &finding
+            && !text.is_ascii()
+            && let Some((key, margin)) =
+                evident_key(&self.config.languages, &self.screen.evidence, keys)
+        {
+            return PairOutcome::Settled(key, margin);
+        }
+        finding
     }
 
     /// Gives message `index` its first verdict, if a national alphabet has keys for `text` that can

@@ -113,10 +113,12 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
 }
 
 /// Whether the last byte of `text` is what a shift of symbols by `shift` makes of a full stop. A
-/// shift of 17 would give `?`, which is a usual ending, so only smaller shifts count.
+/// shift of 17 would give `?`, which is a usual ending, so only smaller shifts count. Nor does a shift that
+/// has taken several letters past Z, as a shift of symbols never does.
 #[inline]
 pub fn ends_in_shifted_stop(text: &[u8], shift: u8) -> bool {
     (1..17).contains(&shift) & (text.last() == Some(&b'.'.wrapping_add(shift)))
+        && !wraps_at_z(text, shift)
 }
 
 /// Whether `text`, whose best shift of letters is `shift`, shows at a glance that all its symbols
