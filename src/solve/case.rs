@@ -4,7 +4,7 @@
 //! Asking for confidence adds candidates only after the choice, so it never changes a text.
 
 use super::candidate::Kind;
-use super::cascade::is_prose;
+use super::cascade::{is_prose, names_language};
 use super::decide::{Decision, decide};
 use super::findings::Known;
 use super::other_ciphers::{is_sealed, looks_like_a_code, looks_symbol_shifted};
@@ -148,8 +148,11 @@ impl Solver<'_> {
                 && shift != 0
                 && looks_symbol_shifted(text, shift),
         };
-        // Prose that the usual languages do not explain is read in all languages.
-        if case.first.standing == Standing::Unsure && is_prose(text) {
+        // Prose that the expected languages do not explain is read in all languages. If the sample has shown
+        // another language, a choice tries that one first.
+        let expected = self.config.languages.expected_models().len();
+        let has_likelier = case.needs.is_open && prior.outlook.has_seen_beyond(expected);
+        if case.first.standing == Standing::Unsure && !has_likelier && is_prose(text) {
             prior.outlook.languages = *case.all_languages;
         }
         let is_shift_settled = case.first.standing == Standing::Sure
@@ -198,10 +201,13 @@ impl Solver<'_> {
     fn choose(&mut self, case: &Case, terms: &mut Terms) -> Answer {
         let mut decision = self.weigh(case, terms);
         // Prose that no candidate explains may be in a language that has not been read. So may
-        // prose that a shift explains poorly.
+        // prose that a shift explains poorly, or that is fluent in none of the likelier languages.
         let is_poor = |number: usize| {
             let chosen = &self.proposer.candidates.list[number];
-            chosen.key.shift != 0 && chosen.kind == Kind::Shift && chosen.score < ENOUGH
+            match case.first.standing {
+                Standing::Unsure => !names_language(chosen.score, case.text.bytes),
+                _ => chosen.key.shift != 0 && chosen.kind == Kind::Shift && chosen.score < ENOUGH,
+            }
         };
         if decision.choice.is_none_or(is_poor)
             && is_prose(case.text.bytes)

@@ -77,6 +77,11 @@ impl<'a> Outlook<'a> {
         self.seen_languages >> lang & 1 != 0 && self.languages.get(lang).is_some()
     }
 
+    /// Whether a sampled message was in any language but the first `expected`.
+    pub fn has_seen_beyond(&self, expected: usize) -> bool {
+        self.seen_languages.unbounded_shr(expected as u32) != 0
+    }
+
     /// Whether the sample [has seen](Self::has_seen_language) any language of `family`.
     pub fn has_seen(&self, family: &Family) -> bool {
         family.models.iter().any(|own| self.has_seen_language(own.lang))

@@ -31,7 +31,7 @@ mod steps;
 mod unseen;
 
 pub use code::looks_like_code;
-pub use read::{is_fluent, is_unrivalled};
+pub use read::{is_fluent, is_unrivalled, names_language};
 pub use rescore::{JUDGED_BYTES, Request, Rescorer};
 pub use screen::{PairOutcome, narrow};
 pub use slow_path::FirstPass;

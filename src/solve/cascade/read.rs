@@ -85,6 +85,12 @@ pub fn is_fluent(score: Eighths, text: &[u8]) -> bool {
     score >= ENOUGH + EXPECTED_BYTE * text.len().min(JUDGED_BYTES) as Eighths
 }
 
+/// Whether a `score` of `text` is too good for a kindred language to do better.
+#[inline]
+pub fn names_language(score: Eighths, text: &[u8]) -> bool {
+    score >= ENOUGH + FLUENT_BYTE * text.len().min(JUDGED_BYTES) as Eighths
+}
+
 /// Whether a `score` of `text` in the first language leaves the other `languages` nothing to win. They
 /// must all be unexpected for that.
 #[inline]
@@ -145,15 +151,16 @@ impl<'a> Readings<'a> {
         numbers.retain(|&number| {
             let in_first = &mut scores[number];
             in_first.score -= cost;
-            let len = texts[number].len() as Eighths;
-            let enough = ENOUGH + if is_language_wanted { FLUENT_BYTE * len } else { 0 };
-            let is_explained = is_clear(in_first) && Eighths::from(in_first.score) >= enough;
             let text = &bytes[texts[number].range()];
+            let score = Eighths::from(in_first.score);
+            let is_enough =
+                if is_language_wanted { names_language(score, text) } else { score >= ENOUGH };
+            let is_explained = is_clear(in_first) && is_enough;
             // Programs are written in English, and their names spell foreign words only by chance.
             let is_program = || *is_english_first && is_statement(text) && !is_prose(text);
             in_first.words > 0
                 && !is_explained
-                && !is_unrivalled(in_first.score.into(), text, languages)
+                && !is_unrivalled(score, text, languages)
                 && !is_program()
         });
         if numbers.is_empty() {
