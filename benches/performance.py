@@ -161,6 +161,7 @@ def repeated(folder: Path) -> dict[str, Ratios]:
     times = SIZE // TILE // 4
     rows = {shape: beside_cat(folder, tile(shape) * times) for shape in REPEATED_SHAPES}
     rows["French"] = beside_cat(folder, lines(prose("fr")) * times)
+    rows["Polish"] = beside_cat(folder, lines(prose("pl")) * times)
     rows["Russian"] = beside_cat(folder, lines(prose("ru", RU33)) * times)
     symbols = lines(prose("en", ASCII94)) * times
     rows["--alphabet ascii94"] = beside_cat(folder, symbols, "--alphabet ascii94")

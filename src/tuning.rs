@@ -138,7 +138,8 @@ pub mod context {
     /// [`DEAREST_LANGUAGE`].
     pub const UNEXPECTED_LANGUAGE: Eighths = 7 * BIT;
     /// The cost of an expected language's own alphabet beside A to Z, before the sample has shown
-    /// it. Most tools shift only A to Z, so a text that reads alike over both is put down to A to Z.
+    /// it. Most tools shift only A to Z, so a text that reads alike over both is put down to A to
+    /// Z.
     pub const NATIONAL_ALPHABET: Eighths = 2 * BIT;
     /// Messages are read in every language that costs no more than this. Each language takes time,
     /// so a dearer one is tried only for prose that the others do not explain.
@@ -156,8 +157,8 @@ pub mod context {
     /// The least cost of supposing a span where nothing suggests any. It is higher than
     /// [`EXPECTED_SPAN`], so that chance words do not change plain text.
     pub const UNEXPECTED_SPAN: Eighths = 16 * BIT;
-    /// What a stretch of a sampled message must gain under another shift to be searched for spans. A
-    /// stretch that gains less could not pay for a span, even with the words around it.
+    /// What a stretch of a sampled message must gain under another shift to be searched for spans.
+    /// A stretch that gains less could not pay for a span, even with the words around it.
     pub const SAMPLED_SPAN: Eighths = UNEXPECTED_SPAN * 3 / 4;
     /// The most log odds that the whole sample gives for or against names and markup having been
     /// left plain. The cap lets a message's own evidence overrule the sample.
@@ -206,23 +207,25 @@ pub mod context {
     /// source that gives every message a key leaves one in 26 plain, which is odds of about 9 half
     /// bits.
     pub const LEAST_HIDDENNESS: Eighths = -9;
-    /// Under this hiddenness, a message may be some word by chance. Its odds are then under 11 bits,
-    /// which cannot outweigh a plain source.
+    /// Under this hiddenness, a message may be some word by chance. Its odds are then under 11
+    /// bits, which cannot outweigh a plain source.
     pub const WEAK_HIDDENNESS: Eighths = 8;
     /// The highest sum of the hiddenness of 32 messages, in half bits, at which they count as a
     /// plain stretch. It takes at least six clearly plain messages to get there.
     pub const PLAIN_STRETCH: Eighths = -48;
-    /// The fewest plain messages, in a sample that has no hidden one, that make any stretch count as
-    /// plain if nothing in it seems hidden. They give odds of 8 bits, as six plain neighbours do.
+    /// The fewest plain messages, in a sample that has no hidden one, that make any stretch count
+    /// as plain if nothing in it seems hidden. They give odds of 8 bits, as six plain neighbours
+    /// do.
     pub const FEWEST_PLAIN: u32 = 16;
-    /// The fewest hidden messages, in a sample that has few plain ones, from which codes and figures
-    /// near a hidden message are taken to be hidden too. It mirrors [`FEWEST_PLAIN`].
+    /// The fewest hidden messages, in a sample that has few plain ones, from which codes and
+    /// figures near a hidden message are taken to be hidden too. It mirrors [`FEWEST_PLAIN`].
     pub const FEWEST_HIDDEN: u32 = FEWEST_PLAIN;
     /// A sampled message that starts within this many bytes of its input is read as words, however
-    /// usual its letter pairs are. So a short input in a language like English is still named rightly.
+    /// usual its letter pairs are. So a short input in a language like English is still named
+    /// rightly.
     pub const ALWAYS_READ_BYTES: u64 = 64;
-    /// A sampled message with a clear key is taken as it seems if it has no more odd letter pairs than
-    /// this. A name or a slip of the pen has one, and a long shifted word has more.
+    /// A sampled message with a clear key is taken as it seems if it has no more odd letter pairs
+    /// than this. A name or a slip of the pen has one, and a long shifted word has more.
     pub const MOST_ODD_PAIRS: u8 = 1;
     /// The hiddenness, in half bits, of a shift that letter pairs alone have settled. It is less
     /// than [`MOST_HIDDENNESS`], since no words have been read.
@@ -295,8 +298,8 @@ pub mod noise {
     /// What noise gains for a text that is mostly in a script which no language has. A few stray
     /// letters of a known script then cannot make the answer sure.
     pub const FOREIGN_SCRIPT: Eighths = 20 * BIT;
-    /// What noise gains for a text that looks like a serial number. Its few letters spell short words
-    /// under some key in some language, which gains about this much by chance.
+    /// What noise gains for a text that looks like a serial number. Its few letters spell short
+    /// words under some key in some language, which gains about this much by chance.
     pub const SERIAL: Eighths = 8 * BIT;
     /// The score of noise for a text that has digits to shift and no letters. Digits say nothing of
     /// their key, so noise is put ahead of every shift.
@@ -456,8 +459,9 @@ pub mod long_keys {
     /// The most runs of the annealer on one text. A run may end on a wrong key, and the search
     /// stops early once two runs agree.
     pub const STARTS: usize = 12;
-    /// The most languages that get all those runs, beside the first language. One run in each language
-    /// picks them, since a run that misses the key still fits its own language better than most.
+    /// The most languages that get all those runs, beside the first language. One run in each
+    /// language picks them, since a run that misses the key still fits its own language better than
+    /// most.
     pub const FURTHER_LANGUAGES: usize = 2;
     /// The number of swaps that one run of the annealer tries. This is a count, in spite of the
     /// type. More swaps cool more slowly, and take longer.
@@ -502,8 +506,8 @@ pub mod gain {
     /// What a text is granted once, for what a word may gain by its role as a name or alone. The
     /// estimate does not look at those roles.
     pub const UNSEEN_GAIN: Eighths = 4 * BIT;
-    /// The most that one word counts towards a stretch of junk, and the most for each of its letters
-    /// if that is more. With these caps, one odd name or abbreviation is no such stretch.
+    /// The most that one word counts towards a stretch of junk, and the most for each of its
+    /// letters if that is more. With these caps, one odd name or abbreviation is no such stretch.
     pub const WORST_JUNK_WORD: Eighths = 8 * BIT;
     pub const WORST_JUNK_LETTER: Eighths = 5 * BIT / 4;
     /// The most that a short word counts for each letter after its first. Lists of registers and of
@@ -521,11 +525,11 @@ pub mod signs {
     /// expected. They hold twelve bytes. Programs are full of shorter names and numbers.
     pub const SHORTEST_BASE64: usize = 16;
     pub const SHORTEST_HEX: usize = 24;
-    /// The least percentage of a token's characters that differ in kind from the one before, for it to
-    /// be Base64. Base64 has about 60, and a long name in camelCase about 30.
+    /// The least percentage of a token's characters that differ in kind from the one before, for it
+    /// to be Base64. Base64 has about 60, and a long name in camelCase about 30.
     pub const CHANGES_OF_KIND: usize = 40;
-    /// The highest percentage of small letters in a token of Base64. Base64 has about 45, and a name in
-    /// camelCase about 80.
+    /// The highest percentage of small letters in a token of Base64. Base64 has about 45, and a
+    /// name in camelCase about 80.
     pub const SMALL_IN_BASE64: usize = 72;
     /// A text of this many bytes with no space may be a coding under any cipher.
     pub const FEWEST_UNSPACED: usize = 12;
@@ -535,37 +539,37 @@ pub mod signs {
     /// That percentage for an indented line, which is far more often part of a program. Its indent
     /// shows that its spaces are no symbols.
     pub const INDENTED_IN_ONE_RANGE: usize = 85;
-    /// The fewest symbols of an indented line that show a sign, and the highest percentage of digits
-    /// among them. Programs are full of short names in capitals, and of tables of figures.
+    /// The fewest symbols of an indented line that show a sign, and the highest percentage of
+    /// digits among them. Programs are full of short names in capitals, and of tables of figures.
     pub const FEWEST_INDENTED: usize = 20;
     pub const DIGITS_IF_INDENTED: usize = 40;
-    /// The fewest bytes inside a coding that are searched for a key. Tables in programs often have eight
-    /// bytes on a line, and two or three words have more.
+    /// The fewest bytes inside a coding that are searched for a key. Tables in programs often have
+    /// eight bytes on a line, and two or three words have more.
     pub const FEWEST_DECODED: usize = 9;
     /// The fewest pairs of values from which a list of small numbers shows a repeating key. Random
     /// numbers below 32 then pass [`FEWEST_IN_A_COLUMN`](super::layers::FEWEST_IN_A_COLUMN) for one
     /// period in a thousand.
     pub const FEWEST_PAIRS_IN_A_LIST: usize = 1000;
-    /// The highest percentage of a text's bytes that one byte may take. Prose has 18 in its spaces, and
-    /// Russian in UTF-8 about 33 in one lead byte. Binary data is often half zeros.
+    /// The highest percentage of a text's bytes that one byte may take. Prose has 18 in its spaces,
+    /// and Russian in UTF-8 about 33 in one lead byte. Binary data is often half zeros.
     pub const ONE_BYTE: usize = 40;
-    /// What the words of a stretch must lose to random letters for it to be searched. It takes three
-    /// words of junk, which is the least that could pay for a span under another cipher.
+    /// What the words of a stretch must lose to random letters for it to be searched. It takes
+    /// three words of junk, which is the least that could pay for a span under another cipher.
     pub const JUNK: Eighths = 20 * BIT;
     /// The fewest odd letter pairs of a message with such a stretch. Junk has an odd pair in every
     /// word or two.
     pub const FEWEST_ODD_PAIRS: u8 = 2;
     /// The loss that is enough where other ciphers are expected: more than one word can have.
     pub const EXPECTED_JUNK: Eighths = 9 * BIT;
-    /// What a token that is no word of prose takes off a stretch's loss, where other ciphers are not
-    /// expected. Programs are full of such tokens, and ciphers of letters make none.
+    /// What a token that is no word of prose takes off a stretch's loss, where other ciphers are
+    /// not expected. Programs are full of such tokens, and ciphers of letters make none.
     pub const ODD_TOKEN: Eighths = 4 * BIT;
     /// The fewest pairs of letters that can show a text to be pronounceable.
     pub const FEWEST_PAIRS: usize = 20;
-    /// The least percentages in a pronounceable text: of vowels among the letters, of pairs that have
-    /// one vowel and one consonant, and of words that have a vowel. In data/test, 97% or more of the
-    /// long sentences of five languages reach all three. Under 3% of English ones do so under a random
-    /// substitution, and under 1% do under a keyword.
+    /// The least percentages in a pronounceable text: of vowels among the letters, of pairs that
+    /// have one vowel and one consonant, and of words that have a vowel. In data/test, 97% or more
+    /// of the long sentences of five languages reach all three. Under 3% of English ones do so
+    /// under a random substitution, and under 1% do under a keyword.
     pub const VOWELS: usize = 32;
     pub const MIXED_PAIRS: usize = 55;
     pub const WORDS_WITH_VOWEL: usize = 80;
@@ -619,13 +623,13 @@ pub mod search {
     /// A text is not reversed, unless its bytes are moved too, if reversing makes its shape dearer
     /// by more than this. A cipher of letters keeps the shape, so no key could mend it.
     pub const WORSE_REVERSED: Eighths = BIT;
-    /// With this many small letters on each side of where a shift wraps from `z` to `a`, and as many
-    /// more for each mark beside the letters, the shift is one of letters. A shift of all symbols would
-    /// have made such marks of the letters past `z`.
+    /// With this many small letters on each side of where a shift wraps from `z` to `a`, and as
+    /// many more for each mark beside the letters, the shift is one of letters. A shift of all
+    /// symbols would have made such marks of the letters past `z`.
     pub const WRAPPED_LETTERS: u8 = 3;
     /// A text may be shifted over A to Z and 0 to 9 if a digit touches a letter once in this many
-    /// bytes, however its letters wrap. A shift that wraps there turns a quarter of all letters or more
-    /// into digits.
+    /// bytes, however its letters wrap. A shift that wraps there turns a quarter of all letters or
+    /// more into digits.
     pub const BYTES_FOR_A_MIXED_PAIR: usize = 12;
     /// The fewest letters from which usual pairs may vouch for a text that is mostly figures. Fewer
     /// letters have usual pairs by chance too often.
@@ -747,21 +751,23 @@ pub mod spans {
     /// The fewest characters of a coding inside a text. Many shorter words are valid Base64 by
     /// chance.
     pub const SHORTEST_CODING: usize = 12;
-    /// A key whose best path stays this far behind at every word is left out of a span's confidence.
-    /// All such keys together could not change the fourth decimal.
+    /// A key whose best path stays this far behind at every word is left out of a span's
+    /// confidence. All such keys together could not change the fourth decimal.
     pub const FAR_BEHIND: Eighths = 22 * BIT;
-    /// From this cost of a span on, a message needs two odd pairs of letters to be searched for one.
-    /// A stretch that could pay so much has four or five, and a third of technical prose has one.
+    /// From this cost of a span on, a message needs two odd pairs of letters to be searched for
+    /// one. A stretch that could pay so much has four or five, and a third of technical prose has
+    /// one.
     pub const DEAR_SPAN: Eighths = 18 * BIT;
-    /// From this cost of a span on, it takes three odd pairs for a message's confidence to be tested
-    /// against spans. A sample of some 40 messages, all shifted as a whole, leads to this cost, and a span
-    /// that can pay it has about 15 letters.
+    /// From this cost of a span on, it takes three odd pairs for a message's confidence to be
+    /// tested against spans. A sample of some 40 messages, all shifted as a whole, leads to this
+    /// cost, and a span that can pay it has about 15 letters.
     pub const DEAREST_SPAN: Eighths = 24 * BIT;
     /// The fewest bytes of a message whose stretches are measured for spans. Two shorter stretches
     /// could not gain enough to pay for a change of key.
     pub const SHORTEST_PARTED: usize = 10;
-    /// The fewest bytes of a message whose clear shift stands whether or not its names and markup were
-    /// shifted. In a shorter message, a name may have given most of the evidence for the shift.
+    /// The fewest bytes of a message whose clear shift stands whether or not its names and markup
+    /// were shifted. In a shorter message, a name may have given most of the evidence for the
+    /// shift.
     pub const SHORTEST_BESIDE_HOLES: usize = 40;
 
     /// The cost of changing the key at a square or curly bracket, a `>`, a tab, or a colon and a
@@ -817,14 +823,15 @@ pub mod doubt {
     /// With fewer letters than this, a message cannot show a language that the sample has not
     /// shown.
     pub const FEWEST_FOREIGN: usize = 20;
-    /// A text is no prose if it has a hump, an underscore or the like more often than once in this many
-    /// letters. The shortest prose may have one, as in a speaker's name.
+    /// A text is no prose if it has a hump, an underscore or the like more often than once in this
+    /// many letters. The shortest prose may have one, as in a speaker's name.
     pub const LETTERS_FOR_A_NAME: usize = FEWEST_FOREIGN;
     /// Repeats can fool the pairs of a message of up to this many bytes. So if a stretch of it
     /// reads better under another shift, its words give its confidence.
     pub const LONGEST_RESCORED: usize = 64;
-    /// A message with at most one odd pair of letters in this many bytes has its key backed by its pairs.
-    /// A name or a slip of the pen makes one such pair, and a wrong key one in every few bytes.
+    /// A message with at most one odd pair of letters in this many bytes has its key backed by its
+    /// pairs. A name or a slip of the pen makes one such pair, and a wrong key one in every few
+    /// bytes.
     pub const BYTES_FOR_AN_ODD_PAIR: usize = 40;
     /// With fewer letters than this, a lack of odd pairs says too little to vouch for a key.
     pub const FEWEST_LETTERS: u32 = 12;
@@ -889,8 +896,8 @@ pub mod pairs {
     /// such messages are names among plain ones, and never need a decision.
     pub const LONGEST_DEFERRED: usize = 14;
     /// The words of a message are not read in the first pass if its sample puts plain text at most
-    /// this far, 5 bits, behind the best shift. Pairs that hardly favour a shift leave words too little
-    /// to find for a message among plain ones to change.
+    /// this far, 5 bits, behind the best shift. Pairs that hardly favour a shift leave words too
+    /// little to find for a message among plain ones to change.
     pub const PLAIN_FITS: HalfBits = 10;
     /// The most bytes of a message that is left unread in this way. The sample sees half of such a
     /// message or more, and so cannot miss a hidden stretch that is long enough to be believed.
@@ -926,9 +933,9 @@ pub mod pairs {
     /// other letters. Such a letter is rare in plaintext, but is one letter in 33 of that
     /// alphabet's ciphertext.
     pub const STRAY: HalfBits = 12;
-    /// The margin, of 8 bits, at which the pairs of a national alphabet have the words of a text read
-    /// although nothing else points to that alphabet. Several alphabets have some thirty shifts
-    /// each, so random letters often reach [`FITS`] under one of them.
+    /// The margin, of 8 bits, at which the pairs of a national alphabet have the words of a text
+    /// read although nothing else points to that alphabet. Several alphabets have some thirty
+    /// shifts each, so random letters often reach [`FITS`] under one of them.
     pub const NATIONAL_FITS: HalfBits = 16;
     /// The number of word ends for each letter, for words of four or five letters. It gives the
     /// share of the pairs that start a word.
@@ -996,9 +1003,9 @@ pub mod words {
     /// leaves the word as it is, so without this cost a span could run on over plain words for
     /// free.
     pub const OTHER_SCRIPT: u8 = 6 * BIT as u8;
-    /// What such a word pays instead if its script has the lesser part of the text, as a Latin name has in
-    /// a Russian sentence. The least cost keeps the edges of a span tight, and is too little for such
-    /// names to cut one shift into several spans.
+    /// What such a word pays instead if its script has the lesser part of the text, as a Latin name
+    /// has in a Russian sentence. The least cost keeps the edges of a span tight, and is too little
+    /// for such names to cut one shift into several spans.
     pub const IN_THE_MAIN_SCRIPT: u8 = 1;
 }
 
@@ -1007,8 +1014,8 @@ pub mod words {
 pub mod strings {
     use super::*;
 
-    /// The cost of supposing that a hidden string starts at a given offset. It is less than a choice
-    /// among all offsets, since the filter and the rivals rule out nearly all of those.
+    /// The cost of supposing that a hidden string starts at a given offset. It is less than a
+    /// choice among all offsets, since the filter and the rivals rule out nearly all of those.
     pub const HIDDEN_STRING: Eighths = 11 * BIT;
     /// The cost of a key of XOR or of addition: a choice among four ciphers, and then among 255.
     pub const BYTE_KEY: Eighths = 10 * BIT;
@@ -1016,15 +1023,15 @@ pub mod strings {
     pub const SHIFT_KEY: Eighths = 7 * BIT;
     /// The cost of a rotation of bits: a choice among four ciphers, and then among 7.
     pub const ROTATION_KEY: Eighths = 5 * BIT;
-    /// What a match of a crib costs beyond [`HIDDEN_STRING`]. No filter has ruled out any offset, so
-    /// the match pays for the rest of a choice among the offsets of a large program.
+    /// What a match of a crib costs beyond [`HIDDEN_STRING`]. No filter has ruled out any offset,
+    /// so the match pays for the rest of a choice among the offsets of a large program.
     pub const CRIB_MATCH: Eighths = 16 * BIT;
     /// What a crib costs in another case than the user typed. It settles the tie between two keys
     /// that differ only in the case that they give.
     pub const CRIB_IN_OTHER_CASE: Eighths = 6 * BIT;
 
-    /// The cost of a byte of machine code that repeats nothing nearby. It is under eight bits, since
-    /// some bytes are far commoner in code than others.
+    /// The cost of a byte of machine code that repeats nothing nearby. It is under eight bits,
+    /// since some bytes are far commoner in code than others.
     pub const BYTE_OF_CODE: Eighths = 7 * BIT;
     /// The cost of supposing a table whose steps repeat, which includes that of its first byte.
     pub const COUNTING_TABLE: Eighths = 8 * BIT;
@@ -1047,15 +1054,15 @@ pub mod strings {
     /// The least gain of a stretch that is priced. It is less than any stretch needs to pay for its
     /// key and for [`HIDDEN_STRING`].
     pub const LEAST_GAIN: Eighths = 14 * BIT;
-    /// What each character adds to that least gain. Prose gains three bits a character, and a command
-    /// about two. A table of small numbers that reads as random letters gains about one.
+    /// What each character adds to that least gain. Prose gains three bits a character, and a
+    /// command about two. A table of small numbers that reads as random letters gains about one.
     pub const LEAST_GAIN_EACH: Eighths = 7 * BIT / 8;
     /// The least gain of a short string that is listed with a longer stretch. A word of six letters
     /// gains about this much, and the stray bytes after a last string seldom do.
     pub const SHORT_GAIN: Eighths = 8 * BIT;
 
-    /// The share of characters that the rough tables take for part of a URL, a path or a command. It
-    /// bounds each character's cost, so that an odd name or number does not end a string.
+    /// The share of characters that the rough tables take for part of a URL, a path or a command.
+    /// It bounds each character's cost, so that an odd name or number does not end a string.
     pub const TECHNICAL: f32 = 0.4;
     /// The share of small letters among such characters. This and the next four shares are
     /// estimates, and add up to one.
@@ -1068,7 +1075,8 @@ pub mod strings {
     pub const TECHNICAL_SEPARATORS: f32 = 0.22;
     /// The share of all other marks.
     pub const TECHNICAL_MARKS: f32 = 0.06;
-    /// The most that the end of a string costs in the rough tables, since a string may stop anywhere.
+    /// The most that the end of a string costs in the rough tables, since a string may stop
+    /// anywhere.
     pub const DEAREST_END: Eighths = 8 * BIT;
     /// The cost of a byte that no string has. Sixteen such costs, in bits, must fit a byte.
     pub const UNPRINTABLE: Eighths = 14 * BIT;
@@ -1101,10 +1109,11 @@ pub mod strings {
     /// What a stretch pays for going on past the end of a string, so that it does not take in a
     /// neighbour which reads as well without the key.
     pub const ANOTHER_STRING: Eighths = 10 * BIT;
-    /// What each character of a plain string beside a hidden one costs beyond its pair. It keeps the
-    /// digits and marks, which a shift leaves alone, within the shifted string.
+    /// What each character of a plain string beside a hidden one costs beyond its pair. It keeps
+    /// the digits and marks, which a shift leaves alone, within the shifted string.
     pub const PLAIN_BESIDE: Eighths = 5 * BIT / 4;
-    /// What an end of a stretch gains by lying at a NUL or a line end, which few bytes are by chance.
+    /// What an end of a stretch gains by lying at a NUL or a line end, which few bytes are by
+    /// chance.
     pub const TERMINATED: Eighths = 12 * BIT;
     /// What a NUL costs as the end of a string, if the key could have made it of a character. It is
     /// high enough that a rare letter inside a word does not part the word.

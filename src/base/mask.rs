@@ -1,5 +1,5 @@
-//! Masks that have one bit for each of 32 messages. A test on a mask serves all of them at once, and has no
-//! branch that depends on one message.
+//! Masks that have one bit for each of 32 messages. A test on a mask serves all of them at once,
+//! and has no branch that depends on one message.
 
 /// The number of messages that a mask stands for.
 pub const MASK_BITS: usize = 32;
@@ -15,7 +15,8 @@ pub fn gather_bits(bytes: &[u8; MASK_BITS], which: u32) -> u32 {
     bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | of_eight(eight) as u32)
 }
 
-/// The mask of the places that pass `test`, which must have no branch. It then becomes vector code.
+/// The mask of the places that pass `test`, which must have no branch. The loop over the places
+/// then becomes vector code.
 #[inline(always)]
 pub fn mask_where(test: impl Fn(usize) -> bool) -> u32 {
     let mut passed = [0; MASK_BITS];

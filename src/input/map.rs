@@ -15,7 +15,8 @@ use super::guard::Guard;
 use super::readers::CUT_SHORT;
 
 /// The usual length of a window. Each unmapping interrupts every core, so a window spans many
-/// chunks. The last windows are unmapped when no other work is left, so a longer window delays the end.
+/// chunks. The last windows are unmapped when no other work is left, so a longer window delays the
+/// end.
 const WINDOW_LEN: usize = 4 << 20;
 
 /// One mapped part of a file.

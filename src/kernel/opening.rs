@@ -24,8 +24,8 @@ pub struct Openings {
 }
 
 impl Kernel {
-    /// Tests the openings of the `wanted` ones of `messages`, which lie in `bytes`. The bits of the other
-    /// messages are clear.
+    /// Tests the openings of the `wanted` ones of `messages`, which lie in `bytes`. The bits of the
+    /// other messages are clear.
     pub(crate) fn openings(self, bytes: &[u8], messages: &[Message], wanted: u32) -> Openings {
         let mut openings = Openings::default();
         let at_the_edge = dispatch!(self, simd => {
@@ -48,7 +48,8 @@ impl Kernel {
 }
 
 impl Openings {
-    /// Sets the bits at `place` for a message of `len` bytes. The `padded` bytes may go on past its end.
+    /// Sets the bits at `place` for a message of `len` bytes. The `padded` bytes may go on past its
+    /// end.
     #[inline(always)]
     fn add<S: Simd>(&mut self, simd: S, place: usize, padded: &[u8; LONGEST_OPENING], len: usize) {
         let text = u8x32::from_slice(simd, padded);

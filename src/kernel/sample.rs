@@ -36,7 +36,8 @@ const NOISE_LANE: usize = 26;
 pub const SAMPLE_ROWS: usize = (1 << 16) + LANES;
 /// A sample reads all of a message up to this long, and four spans of a longer message.
 pub const WHOLE_SAMPLE: usize = 32;
-/// Four short spans are too thin a sample of a message longer than this. One more than this fits a byte.
+/// Four short spans are too thin a sample of a message longer than this. One more than this fits a
+/// byte.
 pub const LONGEST_SAMPLED: usize = 254;
 
 /// The number of messages that go through each step together. Short loops let the processor overlap
@@ -59,8 +60,9 @@ pub struct PairSample {
     pub plain_gap: HalfBits,
 }
 
-/// The samples of up to 32 messages. Each field of [`PairSample`] is an array here, so that vector code can
-/// test all the samples at once. The entries of a message that was not sampled mean nothing.
+/// The samples of up to 32 messages. Each field of [`PairSample`] is an array here, so that vector
+/// code can test all the samples at once. The entries of a message that was not sampled mean
+/// nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SampleGroup {
     pub closes: [u32; GROUP],
@@ -90,7 +92,8 @@ impl SampleGroup {
         self.plain_gaps[place] = sample.plain_gap;
     }
 
-    /// Notes the lengths of `messages`, and returns the mask of those with at least `shortest` bytes.
+    /// Notes the lengths of `messages`, and returns the mask of those with at least `shortest`
+    /// bytes.
     #[inline(always)]
     fn measure(&mut self, messages: &[Message], shortest: u8) -> u32 {
         self.lens = [0; GROUP];
@@ -147,8 +150,8 @@ static INSIDE: [[u8; 64]; WHOLE_SAMPLE + 2] = {
 };
 
 impl Kernel {
-    /// Fills `groups` with the samples of `messages`, which lie in `bytes`. Only a message of at least
-    /// `shortest` bytes is sampled, and `shortest` must not be 0.
+    /// Fills `groups` with the samples of `messages`, which lie in `bytes`. Only a message of at
+    /// least `shortest` bytes is sampled, and `shortest` must not be 0.
     ///
     /// In `rows`, the row for symbol `b` after symbol `a` starts at `(a * 32 + b) * 32`.
     pub(crate) fn sample(
@@ -249,8 +252,8 @@ fn group_offsets<S: Simd>(
             None => at_the_edge |= 1 << place,
         }
     }
-    // A message at the edge of the batch is read from a copy. A call to copy in the first loop would
-    // make that loop keep its vectors in memory.
+    // A message at the edge of the batch is read from a copy. A call to copy in the first loop
+    // would make that loop keep its vectors in memory.
     for place in places(at_the_edge) {
         let len = sampled_len(&group[place]);
         let mut padded = [0; REACH];

@@ -25,8 +25,8 @@ use crate::input::Input;
 /// The most items of work that a thread holds. With one item, the slowest core sets the pace for
 /// all. With three, output has left the cache by the time that it is delivered.
 const RUN_AHEAD: usize = 2;
-/// The most items of work that a thread holds while the sink is idle. The thread is then not waiting for
-/// the sink, but for a batch that is slower than the rest.
+/// The most items of work that a thread holds while the sink is idle. The thread is then not
+/// waiting for the sink, but for a batch that is slower than the rest.
 const RUN_AHEAD_OF_A_SLOW_BATCH: usize = 4;
 /// A small compressed input may have output of any size. With this much output in hand, a thread
 /// waits for its ticket and delivers what it has.

@@ -22,7 +22,8 @@ pub const HIGHEST: Eighths = u8::MAX as Eighths;
 
 /// The numbers of entries that a cache grows through. A cache starts at 4 KiB, so that a small
 /// input touches little memory, and grows when it has missed once for each entry. The third size is
-/// one huge page, which is quicker to get than a quarter as much memory in small pages. The last is 4 MiB.
+/// one huge page, which is quicker to get than a quarter as much memory in small pages. The last is
+/// 4 MiB.
 const SIZES: [usize; 4] = [64, 1 << 10, 1 << 15, 1 << 16];
 
 /// What identifies a word under every shift: its steps, and its *class*. The class stands for all
@@ -76,8 +77,8 @@ impl WordId {
         [early, late].map(u64::to_le_bytes)
     }
 
-    /// The symbols of the word, and their number. The word is spelled as if it started with A, which is
-    /// symbol 1. Its rotation by `r` is then the spelling that starts with letter `r`.
+    /// The symbols of the word, and their number. The word is spelled as if it started with A,
+    /// which is symbol 1. Its rotation by `r` is then the spelling that starts with letter `r`.
     #[inline(always)]
     fn spelled(self) -> ([u8; LONGEST_WORD + 1], usize) {
         let mut symbols = [1; LONGEST_WORD + 1];
@@ -155,8 +156,9 @@ impl<'a> Entries<'a> {
         prefetch(self.0.as_ptr().wrapping_add(self.slot(hash)));
     }
 
-    /// Starts to load all that [`Cache::fill`] will read for the word with this `id` and `hash`. The
-    /// models' tables are seldom in the processor's cache, and the waits of several words can overlap.
+    /// Starts to load all that [`Cache::fill`] will read for the word with this `id` and `hash`.
+    /// The models' tables are seldom in the processor's cache, and the waits of several words can
+    /// overlap.
     #[inline(never)]
     pub fn prefetch_for_fill(self, tables: &Tables, id: WordId, hash: u16, word: Word) {
         self.prefetch(hash ^ 1);
@@ -200,7 +202,8 @@ fn zeroed(entries: usize) -> Memory {
     #[cfg(target_os = "linux")]
     {
         let _ = memory.advise(memmap2::Advice::HugePage);
-        // Each page would otherwise fault twice: when a look-up reads it, and when a row is written.
+        // Each page would otherwise fault twice: when a look-up reads it, and when a row is
+        // written.
         let _ = memory.advise(memmap2::Advice::PopulateWrite);
     }
     memory

@@ -276,7 +276,8 @@ pub struct Family {
     strays: Vec<char>,
     /// The own letters of a national family, in both cases. A common family has none.
     own_letters: Vec<char>,
-    /// For each byte: a bit for the six low bits of each last byte that follows it in an own letter.
+    /// For each byte: a bit for the six low bits of each last byte that follows it in an own
+    /// letter.
     own_endings: Box<[u64; 256]>,
     /// The number of letters that noise is drawn from. A national family goes by the first alphabet
     /// of its script, so that the scores of the two can be compared.

@@ -66,7 +66,8 @@ impl Scorer<'_> {
         Shape { cost: shape.cost.min((shape.cost + 3 * learned) / 4 + NEW_SHAPE), ..shape }
     }
 
-    /// What [`Scorer::price_within`] gives if no allowance is made for colour codes or for shouting.
+    /// What [`Scorer::price_within`] gives if no allowance is made for colour codes or for
+    /// shouting.
     fn as_written(&mut self, text: &[u8], most: Eighths) -> Option<Price> {
         let shape = self.shape(text);
         if shape.cost + shape.least_for_words() > most {
@@ -102,8 +103,8 @@ impl Scorer<'_> {
     /// such as printable ASCII.
     ///
     /// Such a shift changes the shape too. So the score that is returned is the log odds of the
-    /// whole plaintext against random symbols, and not just those of its words. Returns `None` if the
-    /// shape alone puts the score under `floor`.
+    /// whole plaintext against random symbols, and not just those of its words. Returns `None` if
+    /// the shape alone puts the score under `floor`.
     pub fn price_under_shift(
         &mut self,
         alphabet: &Alphabet,

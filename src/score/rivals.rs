@@ -2,8 +2,8 @@
 
 use crate::base::Eighths;
 
-/// The most that any stretch of a message's words gains under a rival of the message's shift. Each gain is
-/// in eighths of a bit, and stops at 255.
+/// The most that any stretch of a message's words gains under a rival of the message's shift. Each
+/// gain is in eighths of a bit, and stops at 255.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RivalGains {
     /// The gain under the best rival.
@@ -13,12 +13,13 @@ pub struct RivalGains {
 }
 
 impl RivalGains {
-    /// The gains of a message that has a stretch with these gains, and a stretch with the `other` gains.
+    /// The larger of each pair of gains.
     pub fn max(self, other: Self) -> Self {
         Self { any: self.any.max(other.any), plain: self.plain.max(other.plain) }
     }
 
-    /// The most that a stretch can gain if it runs from a text with these gains on into the `next` text.
+    /// The most that a stretch can gain if it runs from a text with these gains on into the `next`
+    /// text.
     pub fn joined(self, next: Self) -> Self {
         Self {
             any: self.any.saturating_add(next.any),
@@ -26,8 +27,10 @@ impl RivalGains {
         }
     }
 
-    /// The most that a message under `shift` gains by having spans, before the first span is paid for. In a
-    /// shifted message, a stretch under another shift is a second span, and pays `span_cost` itself.
+    /// The most that a message under `shift` gains by having spans, before the first span is paid
+    /// for. In a shifted message, a stretch under another shift is a second span, and pays
+    /// `span_cost` itself. A gain that has stopped at 255 may be of any size, so nothing is taken
+    /// off such a gain.
     pub fn by_spans(self, shift: u8, span_cost: Eighths) -> u8 {
         if shift == 0 || self.any == u8::MAX {
             return self.any;

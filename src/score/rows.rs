@@ -320,8 +320,8 @@ impl<'a> WordRows<'a> {
         }
     }
 
-    /// Starts to load the rows that the messages in `numbers` have under model number `model`. Loading
-    /// a group has done that for the first model.
+    /// Starts to load the rows that the messages in `numbers` have under model number `model`.
+    /// Loading a group has done that for the first model.
     pub fn prefetch(&self, model: usize, numbers: &[usize]) {
         let entries = self.caches[model].entries();
         for &number in numbers {
@@ -533,8 +533,8 @@ fn is_repeat<S: Simd>(simd: S, words: &[GroupWord], letter_hashes: &[u16], numbe
         && words[earlier].iter().any(is_same)
 }
 
-/// The steps before the first zero among these eight, with zeros after them, and their number. The first
-/// step of zero lies just past the end of a word.
+/// The steps before the first zero among these eight, with zeros after them, and their number. The
+/// first step of zero lies just past the end of a word.
 #[inline(always)]
 fn up_to_zero(steps: [u8; 8]) -> (u64, usize) {
     const EACH_BYTE: u64 = u64::MAX / 255;

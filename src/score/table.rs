@@ -83,8 +83,8 @@ impl WordTable {
         sums
     }
 
-    /// What stretches of the words gain if they take a key from the slots in `shifts`, which are those of
-    /// one alphabet, instead of the key in `slot`.
+    /// What stretches of the words gain if they take a key from the slots in `shifts`, which are
+    /// those of one alphabet, instead of the key in `slot`.
     fn rival_gains(&self, slot: usize, shifts: Range<usize>) -> RivalGains {
         // For each rival key: what the best stretch that ends at the current word gains.
         let mut runs = [0_u8; 128];
@@ -153,7 +153,8 @@ impl Scorer<'_> {
         }
     }
 
-    /// What stretches of `text` gain under other shifts than that of `key`. `table` is working memory.
+    /// What stretches of `text` gain under other shifts than that of `key`. `table` is working
+    /// memory.
     pub fn rival_gains(
         &mut self,
         text: &[u8],

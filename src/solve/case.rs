@@ -1,7 +1,8 @@
 //! The second pass over one message: proposing its candidates, choosing one, and finding how sure
 //! that choice is.
 //!
-//! Asking for confidence adds candidates only after the choice, so it never changes a text.
+//! Asking for confidence adds candidates only after the choice, so it never changes a text. The
+//! *holes* of a message are its names and markup, which a shift may have passed over.
 
 use super::candidate::Kind;
 use super::cascade::{is_prose, names_language};
@@ -32,7 +33,8 @@ pub struct Case<'c> {
     pub plan: Option<&'c Plan>,
     pub known: Known<'c>,
     pub needs: Needs,
-    /// How many letter pairs that lie close together are odd under the first key, if those were counted.
+    /// How many letter pairs that lie close together are odd under the first key, if those were
+    /// counted.
     pub odd_count: Option<u8>,
     /// Whether the message may be written with spans.
     pub may_take_spans: bool,
@@ -52,7 +54,8 @@ struct Terms<'p> {
 }
 
 impl Terms<'_> {
-    /// Whether the only question within `scope` is which holes the first verdict's shift has left out.
+    /// Whether the only question within `scope` is which holes the first verdict's shift has left
+    /// out.
     fn ask_only_of_holes(&self, scope: Scope) -> bool {
         self.is_shift_settled && scope == Scope { holes: true, ..Scope::default() }
     }
@@ -89,7 +92,8 @@ impl Solver<'_> {
         }
     }
 
-    /// The final answer for a `case` that the first pass has not searched for other ciphers in full.
+    /// The final answer for a `case` that the first pass has not searched for other ciphers in
+    /// full.
     #[cold]
     fn search_and_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
         let recipes = self.proposer.search_in_full(case.text, &case.known, &prior);
@@ -148,8 +152,8 @@ impl Solver<'_> {
                 && shift != 0
                 && looks_symbol_shifted(text, shift),
         };
-        // Prose that the expected languages do not explain is read in all languages. If the sample has shown
-        // another language, a choice tries that one first.
+        // Prose that the expected languages do not explain is read in all languages. If the sample
+        // has shown another language, a choice tries that one first.
         let expected = self.config.languages.expected_models().len();
         let has_likelier = case.needs.is_open && prior.outlook.has_seen_beyond(expected);
         if case.first.standing == Standing::Unsure && !has_likelier && is_prose(text) {
@@ -164,7 +168,8 @@ impl Solver<'_> {
         Terms { prior, scope, is_shift_settled, coded_spans }
     }
 
-    /// Whether stretches under other keys could come within `margin` of the one key that `case` has at first.
+    /// Whether stretches under other keys could come within `margin` of the one key that `case` has
+    /// at first.
     fn may_have_stretches(&self, case: &Case, prior: &Prior, margin: Eighths) -> bool {
         let key = case.first.key;
         let crib_bonus = if self.config.has_cribs() { MOST_FOR_A_CRIB } else { 0 };
@@ -172,7 +177,8 @@ impl Solver<'_> {
         let span_cost = prior.span_cost() - crib_bonus;
         let needed = span_cost + AMONG_SHIFTS - whole_cost - margin;
         // A span in the middle of a message leaves two plain stretches, of which only one was
-        // measured. So the gain of a message that seems shifted counts for a third more.
+        // measured. So the gain of a message that seems shifted counts for a third more, unless a
+        // `margin` makes up for that already.
         let thirds = if key.shift != 0 && margin == 0 { 4 } else { 3 };
         let gain = Eighths::from(case.needs.gains.by_spans(key.shift, span_cost)) * thirds / 3;
         !case.known.is_encoded() && (gain >= needed.min(u8::MAX.into()) || key.is_planned)
@@ -284,7 +290,8 @@ impl Solver<'_> {
             answer.verdict.lang = chosen.lang;
         }
         let decision = decide(candidates, prior);
-        // A message that nothing explains is reported as left, not as plain. Its text is the same.
+        // A message that nothing explains is reported as unexplained, not as plain. Its text is the
+        // same.
         if answer.verdict.key.shift == 0 && answer.plan.is_none() && decision.choice.is_none() {
             return decision.answer(candidates, None);
         }

@@ -1,7 +1,10 @@
 //! The second pass over a batch, which makes the first verdicts final.
 //!
 //! Two lists name the messages that cannot stand on their first verdict: `triage` goes by each
-//! message and by the sample of the input, and a [`Sequence`] goes by the message's neighbours.
+//! message and by the sample of the input, and a [`Sequence`] goes by the message's neighbours. The
+//! triage's messages are the *needy* ones, and the sequence's are the *questioned* ones. An
+//! *outlook* is what the sample of the input says of a message.
+//!
 //! This module visits the messages on either list, group by group. It gives each one its prior, and
 //! hands the message to `case` to be decided.
 
@@ -57,8 +60,8 @@ impl Batch<'_> {
     }
 }
 
-/// Takes the next message of `group` off two ascending lists, or off both if both name it. Returns the
-/// message's number in the group, and its entry in `questioned` if it has one.
+/// Takes the next message of `group` off two ascending lists, or off both if both name it. Returns
+/// the message's number in the group, and its entry in `questioned` if it has one.
 ///
 /// `questioned` counts from the group's first message. `needy` counts over all of the batch's
 /// messages, sorted by group, and so goes on into later groups.
@@ -104,7 +107,8 @@ fn may_follow_neighbours(batch: &Batch, index: usize) -> bool {
         && (is_short_code || !is_prose(text))
 }
 
-/// Gives a message this `shift` of A to Z without a decision, so that its confidence is yet to be found.
+/// Gives a message this `shift` of A to Z without a decision, so that its confidence is yet to be
+/// found.
 #[inline]
 fn take_shift(verdict: &mut Verdict, shift: u8) {
     let key = Key::caesar(0, shift);
@@ -127,7 +131,8 @@ impl Solver<'_> {
         let config = self.config;
         let given = pooled.as_ref().map_or(&config.given[..], std::slice::from_ref);
         let opening = context.count_in_opening(messages);
-        // The sample of the whole opening is there only if the batch has waited for later messages.
+        // The sample of the input's opening is complete only if the batch has waited for later
+        // messages.
         let awaited = if reliance == Reliance::BothSides { opening } else { 0 };
         let full_outlooks =
             &context.outlooks(Outlook::alone(config, given), awaited, messages.len());
@@ -172,8 +177,8 @@ impl Solver<'_> {
         self.scratch = scratch;
     }
 
-    /// Lists the visits to `group`, and takes the group's messages off the front of `needy`. An open
-    /// message that lies among plain ones is called plain here, and may then need no visit.
+    /// Lists the visits to `group`, and takes the group's messages off the front of `needy`. An
+    /// open message that lies among plain ones is called plain here, and may then need no visit.
     #[inline]
     fn list_visits(
         &self,
@@ -215,8 +220,8 @@ impl Solver<'_> {
         }
     }
 
-    /// Reads the visited lines of programs that the first pass has left unread. Reading many at once is
-    /// quicker than reading each for its decision.
+    /// Reads the visited lines of programs that the first pass has left unread. Reading many at
+    /// once is quicker than reading each for its decision.
     #[inline]
     fn read_unread(&mut self, batch: &Batch, scratch: &mut Scratch, verdicts: &Verdicts) {
         let Proposer { cascade, scorer, .. } = &mut self.proposer;
@@ -240,8 +245,8 @@ impl Solver<'_> {
         cascade.read_late(scorer, batch.texts, &scratch.unread, &mut scratch.late_lanes);
     }
 
-    /// Gives the message of `visit` its final verdict. `late_lanes` are its scores, if it has only now
-    /// been read.
+    /// Gives the message of `visit` its final verdict. `late_lanes` are its scores, if it has only
+    /// now been read.
     #[inline]
     fn visit(
         &mut self,

@@ -147,10 +147,11 @@ pub struct Findings {
     pub uneven: Vec<u32>,
     /// The messages whose key may be another in a reading or a language that has not been tried.
     pub unexplained: Vec<u32>,
-    /// The messages that no shift explains, but that lack the signs of ciphertext. They are searched
-    /// for other ciphers in full only if their context calls for that.
+    /// The messages that no shift explains, but that lack the signs of ciphertext. They are
+    /// searched for other ciphers in full only if their context calls for that.
     pub unsearched: Vec<u32>,
-    /// The number of odd pairs in each message of the input's opening, once the sample has been taken.
+    /// The number of odd pairs in each message of the input's opening, once the sample has been
+    /// taken.
     pub odd_counts_in_opening: Vec<Option<u8>>,
 }
 

@@ -65,8 +65,8 @@ fn may_have_span(gains: RivalGains, shift: u8) -> bool {
     Eighths::from(gains.by_spans(shift, UNEXPECTED_SPAN)) >= SAMPLED_SPAN
 }
 
-/// Whether the `first` verdict on `text`, which has `odd_count` odd pairs, is clear, and the text shows no
-/// sign of anything else.
+/// Whether the `first` verdict on `text`, which has `odd_count` odd pairs, is clear, and the text
+/// shows no sign of anything else.
 fn may_be_ordinary(text: &[u8], first: Verdict, odd_count: Option<u8>) -> bool {
     first.standing == Standing::Sure
         && !(LEAST_HIDDENNESS + 1..WEAK_HIDDENNESS).contains(&first.hiddenness.into())
@@ -88,7 +88,8 @@ impl<'a> Solver<'a> {
                 || texts.get(index).iter().any(may_be_letter)
         });
         let always_read = numbers.partition_point(|&index| start_of(index) < ALWAYS_READ_BYTES);
-        // The second pass wants the odd pairs of all messages in the opening, so those are counted once.
+        // The second pass wants the odd pairs of all messages in the opening, so those are counted
+        // once.
         let suspects = &mut self.triage.suspects;
         let opening = solution.context.count_in_opening(messages);
         let in_opening = suspects.count_odd_pairs(texts, verdicts, 0..opening);
@@ -112,9 +113,10 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// For each of the messages with these `numbers` and `odd_counts`: whether its first verdict is all there
-    /// is to it. That is so for most messages, which matters in a folder, where each small file has its own
-    /// sample. Usual letter pairs are proof enough, except in the first `always_read` messages.
+    /// For each of the messages with these `numbers` and `odd_counts`: whether its first verdict is
+    /// all there is to it. That is so for most messages, which matters in a folder, where each
+    /// small file has its own sample. Usual letter pairs are proof enough, except in the first
+    /// `always_read` messages.
     fn find_ordinary(
         &mut self,
         texts: Texts,

@@ -87,7 +87,8 @@ impl<'a> Outlook<'a> {
         family.models.iter().any(|own| self.has_seen_language(own.lang))
     }
 
-    /// Whether the sample has shown the input to be plain, by odds that a table of codes cannot undo.
+    /// Whether the sample has shown the input to be plain, by odds that a table of codes cannot
+    /// undo.
     #[inline]
     pub fn is_plain(&self) -> bool {
         self.whole + self.partial == 0 && self.plain >= FEWEST_PLAIN
@@ -110,8 +111,8 @@ impl<'a> Outlook<'a> {
         self.partial + self.other > 0 || self.markup >= Some(PLAIN_MARKUP)
     }
 
-    /// What it costs to suppose that only part of a message has a key. `among_plain` is how rare the
-    /// message's neighbours make any hidden text.
+    /// What it costs to suppose that only part of a message has a key. `among_plain` is how rare
+    /// the message's neighbours make any hidden text.
     pub fn span_cost(&self, among_plain: Eighths) -> Eighths {
         let log = |count: u32| bits::choice_cost((count as usize).min(128));
         // Spans are less likely where the messages are nearly all plain, and also where many are

@@ -87,8 +87,8 @@ impl<'a> Proposer<'a> {
         prior.keep_allowed(config, candidates);
     }
 
-    /// Replaces the candidates with the shift of the `first` verdict on `text`, which is beyond doubt, and
-    /// with that shift around the text's names and markup. Only those parts are read.
+    /// Replaces the candidates with the shift of the `first` verdict on `text`, which is beyond
+    /// doubt, and with that shift around the text's names and markup. Only those parts are read.
     pub fn propose_around_holes(&mut self, text: &[u8], first: Verdict, prior: &Prior) {
         let Self { scorer, cascade, candidates, span_proposer, .. } = self;
         candidates.clear();

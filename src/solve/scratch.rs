@@ -1,4 +1,5 @@
-//! What the second pass keeps in hand while it goes through one group of a batch.
+//! What the second pass keeps in hand while it goes through one group of a batch: the messages of
+//! one sender, column or path, or else all messages.
 
 use super::context::Sequence;
 use super::findings::Lanes;
@@ -16,7 +17,7 @@ pub struct Visit {
     pub needs: Needs,
     /// Whether the group's [`Sequence`] asks for a decision, rather than only the triage.
     pub is_questioned: bool,
-    /// Whether nothing but the lack of its words keeps the message from standing on its own.
+    /// Whether the message is questioned only because its words may not have been read.
     pub awaits_words: bool,
 }
 

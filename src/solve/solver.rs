@@ -168,8 +168,8 @@ impl<'a> Solver<'a> {
             let text = texts.get(index);
             let is_sealed = is_sealed(text);
             let is_code = is_sealed || looks_like_a_code(text);
-            // A small shift of all symbols may leave a text pronounceable, but its letters then have
-            // a clear shift.
+            // A small shift of all symbols may leave a text pronounceable, but its letters then
+            // have a clear shift.
             let first = verdicts.list[index];
             let is_shifted = first.standing == Standing::Sure && first.key.shift != 0;
             let is_unreadable = || is_shifted || !signs::is_plain_language(text);
@@ -198,7 +198,8 @@ impl<'a> Solver<'a> {
             if !candidates.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_))) {
                 // A code that could not be read must not pass for a text with nothing to hide.
                 if is_code {
-                    // A code that a whole search has not read is data, and plain sources have those.
+                    // A code that a whole search has not read is data, and plain sources have
+                    // those.
                     let hiddenness = if has_spared { 0 } else { LEAST_HIDDENNESS as i8 };
                     verdicts.list[index] = Verdict { hiddenness, ..unexplained };
                 }

@@ -43,8 +43,10 @@ pub struct Suspects<'a> {
     /// The odd pairs of each of the first languages, if those are written in A to Z. The tables are
     /// made on first use.
     odd_pairs: Option<Vec<OddPairs>>,
-    /// For each message of the last scan: the most letter pairs that are odd under its key within some
-    /// 64 bytes. Those of a shifted stretch lie close together, and those of names are scattered. This is `None` unless the message has enough letters, and a space, for that to count.
+    /// For each message of the last scan: the most letter pairs that are odd under its key within
+    /// some 64 bytes. Those of a shifted stretch lie close together, and those of names are
+    /// scattered. This is `None` unless the message has enough letters, and a space, for that to
+    /// count.
     pub odd_counts: Vec<Option<u8>>,
     /// The messages that are being measured, cut into pieces that word rows can take.
     pieces: Vec<Message>,
@@ -74,8 +76,8 @@ impl<'a> Suspects<'a> {
         self.odd_counts.extend(known.iter().chain(&later));
     }
 
-    /// The entries of `odd_counts` for the messages with these `numbers`, under the key and language
-    /// of their `verdicts`.
+    /// The entries of `odd_counts` for the messages with these `numbers`, under the key and
+    /// language of their `verdicts`.
     pub fn count_odd_pairs(
         &mut self,
         texts: Texts,
@@ -146,8 +148,8 @@ impl<'a> Suspects<'a> {
         }
     }
 
-    /// Reads up to `most` bytes of the messages with these `numbers` in the first language. `each` is
-    /// called with each number and what was read.
+    /// Reads up to `most` bytes of the messages with these `numbers` in the first language. `each`
+    /// is called with each number and what was read.
     pub fn read_openings(
         &self,
         scorer: &mut Scorer,

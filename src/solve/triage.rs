@@ -33,7 +33,8 @@ pub struct Needs {
     pub is_searched: bool,
     /// Nothing has shown that the message is in the language of its first verdict.
     pub may_be_in_other_language: bool,
-    /// What stretches of the message gain under other shifts. The gains are 0 unless they were measured.
+    /// What stretches of the message gain under other shifts. The gains are 0 unless they were
+    /// measured.
     pub gains: RivalGains,
 }
 
@@ -45,8 +46,9 @@ pub fn has_doubtful_confidence(verdict: Verdict, needs: Needs, text: &[u8]) -> b
         || (Eighths::from(needs.gains.any) >= CLEAR / 2 && text.len() <= LONGEST_RESCORED)
 }
 
-/// Whether `text`, which has `odd_count` odd pairs under its `shift`, has signs that the shift took in
-/// the marks too, or left out names and markup. If all pairs are usual, only the plainest signs count.
+/// Whether `text`, which has `odd_count` odd pairs under its `shift`, has signs that the shift took
+/// in the marks too, or left out names and markup. If all pairs are usual, only the plainest signs
+/// count.
 #[inline]
 pub fn looks_odd(text: &[u8], shift: u8, odd_count: Option<u8>) -> bool {
     match odd_count {
@@ -186,8 +188,8 @@ impl<'a> Triage<'a> {
         let needs = &mut self.needs[messages.clone()];
         let verdicts = &input.verdicts[messages.clone()];
         if input.is_alone {
-            // With no neighbours to back its key, a message needs letter pairs that are nearly all usual,
-            // or else words of which none reads much better under another key.
+            // With no neighbours to back its key, a message needs letter pairs that are nearly all
+            // usual, or else words of which none reads much better under another key.
             for ((needs, verdict), index) in needs.iter_mut().zip(verdicts).zip(messages.clone()) {
                 let has_rival = Eighths::from(needs.gains.any) >= CLEAR;
                 let most_odd = (input.texts.messages[index].len() / BYTES_FOR_AN_ODD_PAIR).min(2);
@@ -232,9 +234,9 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// Opens the messages of `range` that the quick steps, which know only A to Z, may have misread.
-    /// A shift over A to Z gets most letters of a national alphabet right, and the letter pairs of
-    /// the expected languages say little of a language with many accents.
+    /// Opens the messages of `range` that the quick steps, which know only A to Z, may have
+    /// misread. A shift over A to Z gets most letters of a national alphabet right, and the letter
+    /// pairs of the expected languages say little of a language with many accents.
     ///
     /// Until the sample has shown such an alphabet or language, only the messages of the opening
     /// are doubted, and those that are alone and have a sign of a national alphabet.
@@ -311,8 +313,8 @@ impl<'a> Triage<'a> {
         });
     }
 
-    /// Marks as revisable the messages whose opening words may be in another language than the first.
-    /// Messages that stand alone have no sample to show that.
+    /// Marks as revisable the messages whose opening words may be in another language than the
+    /// first. Messages that stand alone have no sample to show that.
     fn mark_other_languages(&mut self, scorer: &mut Scorer, input: &TriageInput) {
         let is_in_doubt = |&index: &usize| {
             let needs = self.needs[index];
@@ -367,8 +369,8 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// Whether a message that has `odd_count` odd pairs may be in another language than that of its first
-    /// verdict.
+    /// Whether a message that has `odd_count` odd pairs may be in another language than that of its
+    /// first verdict.
     #[inline]
     fn may_be_in_other_language(&self, odd_count: Option<u8>, expectation: Expectation) -> bool {
         // The words of a message that stands alone are read later, to show its language.

@@ -61,7 +61,8 @@ fn a_table_of_codes_takes_the_key_of_a_shifted_program_and_stays_in_a_plain_one(
         plain[place] = format!("\t{},", String::from_iter((0..9).map(|_| random.uppercase())));
     }
     let hidden = Vec::from_iter(plain.iter().map(|line| encrypt(line, 7)));
-    // A code may spell words under some other key by chance, and some lines between have no letters.
+    // A code may spell words under some other key by chance, and some lines between have no
+    // letters.
     let wrong = count_wrong(&hidden, &plain);
     assert!(wrong <= 30, "{wrong}");
     assert_eq!(count_wrong(&plain, &plain), 0);
@@ -86,4 +87,11 @@ fn an_indented_line_of_verse_is_read_in_its_language() {
     let verse = "    Schlaf ein, Kind";
     let found = cracker.crack(&encrypt(verse, 9));
     assert_eq!((&*found.text, &*found.lang), (verse, "de"));
+}
+
+#[test]
+fn an_indent_does_not_make_letters_in_groups_a_line_of_a_program() {
+    for plain in ["\tMEETM EATNO ONATT HEBRI", "    W E M E E T"] {
+        assert_eq!(decaesar::crack(&encrypt(plain, 3)).text, plain);
+    }
 }

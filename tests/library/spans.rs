@@ -74,6 +74,26 @@ fn spans_are_found_in_every_language_and_alphabet() {
 }
 
 #[test]
+fn names_in_another_script_do_not_cut_one_shift_into_spans() {
+    let plain = "В прошлом году группа выпустила свой второй большой альбом Songs of the Northern Sea \
+        и Letters from the Old Harbour, а потом уехала домой";
+    for shift in 1..33 {
+        let found = decaesar::crack(&encrypt_over(RU33, plain, shift));
+        assert_eq!((&*found.text, &found.spans[..]), (plain, &[][..]), "shift {shift}");
+    }
+}
+
+#[test]
+fn a_label_is_shifted_or_left_as_its_own_letters_say() {
+    let hidden = encrypt(&format!("{FERRY}, and {LAMP}"), 9);
+    let whole = decaesar::crack(&format!("{}: {hidden}", encrypt("Warning", 9)));
+    let around = decaesar::crack(&format!("<alice> {hidden}"));
+    assert_eq!(whole.text, format!("Warning: {FERRY}, and {LAMP}"));
+    assert_eq!(around.text, format!("<alice> {FERRY}, and {LAMP}"));
+    assert!(whole.confidence > 0.999 && around.confidence > 0.9, "{whole:?} {around:?}");
+}
+
+#[test]
 fn spans_go_with_the_other_options() {
     let (cipher, plain) = hide("Gate 4 is shut, so ~meet me at locker number~ 1907", LATIN, 13);
     let rot18 = cipher.replace("1907", "6452");

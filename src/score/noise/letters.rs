@@ -22,8 +22,8 @@ fn is_known_ascii(languages: &Languages, text: &[u8]) -> bool {
     languages.families[0].starts_symbol[usize::from(b'e')] && text.is_ascii()
 }
 
-/// Whether the run's first alphabet is A to Z, and `text` has at least twice as many of those letters as
-/// it has bytes beyond ASCII. The text may have at most [`TELLING_BYTES`].
+/// Whether the run's first alphabet is A to Z, and `text` has at least twice as many of those
+/// letters as it has bytes beyond ASCII. The text may have at most [`TELLING_BYTES`].
 fn is_mostly_known_ascii(languages: &Languages, text: &[u8]) -> bool {
     let count = |test: fn(u8) -> bool| text.iter().map(|&byte| u16::from(test(byte))).sum::<u16>();
     languages.families[0].alphabet.is_latin()
@@ -33,8 +33,8 @@ fn is_mostly_known_ascii(languages: &Languages, text: &[u8]) -> bool {
 /// What is wrong with `text`, if the run's languages know fewer than half of its letters, or if
 /// much of the text is not UTF-8.
 ///
-/// The flaw is [`Flaw::Language`] if the last unknown letter is Latin, Greek or Cyrillic, which some
-/// built-in language would know, and otherwise [`Flaw::Script`].
+/// The flaw is [`Flaw::Language`] if the last unknown letter is Latin, Greek or Cyrillic, which
+/// some built-in language would know, and otherwise [`Flaw::Script`].
 pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     let families = languages.common();
     let text = &text[..text::safe_cut(text, text.len().min(TELLING_BYTES))];
@@ -76,9 +76,9 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     })
 }
 
-/// What `text` gains on random letters as the letters of the first language in no order, which is what
-/// a transposition leaves. Such letters spell some words of some language by chance, unless the text
-/// has gaps that those words must fit.
+/// What `text` gains on random letters as the letters of the first language in no order, which is
+/// what a transposition leaves. Such letters spell some words of some language by chance, unless
+/// the text has gaps that those words must fit.
 #[inline]
 pub fn transposed(languages: &Languages, text: &[u8]) -> Eighths {
     let Some(opening) = text.first_chunk::<FEWEST_TRANSPOSED>() else { return 0 };
@@ -101,8 +101,8 @@ pub fn transposed(languages: &Languages, text: &[u8]) -> Eighths {
     counts.iter().zip(shares).map(gain_of).sum::<Eighths>().max(0)
 }
 
-/// Whether `text` is one run of letters and many digits, as a serial number is. Leetspeak looks much
-/// the same, but seldom has a 2, 6, 8 or 9, which stand for no common letter.
+/// Whether `text` is one run of letters and many digits, as a serial number is. Leetspeak looks
+/// much the same, but seldom has a 2, 6, 8 or 9, which stand for no common letter.
 #[inline]
 fn is_serial(text: &[u8]) -> bool {
     text.iter().all(u8::is_ascii_alphanumeric)

@@ -1,7 +1,8 @@
 //! Telling lines of programs at sight.
 //!
 //! Digits and capitals inside a name are common in a program, and say nothing of leetspeak or of
-//! odd capitals. So such a line needs no rescorer, which would take many times as long as word rows.
+//! odd capitals. So such a line needs no rescorer, which would take many times as long as word
+//! rows.
 
 use crate::base::text::{has_any, is_from, is_indented, is_letter, is_one_of};
 use crate::tuning::pairs::FEWEST_HEX_NUMBERS;
@@ -23,8 +24,8 @@ pub fn looks_like_code(text: &[u8]) -> bool {
         && opening.contains(&b' ')
 }
 
-/// Whether `text` [looks like code](looks_like_code), and has a sign of a program besides its indent. A
-/// verse or an item of a list may be indented too.
+/// Whether `text` [looks like code](looks_like_code), and has a sign of a program besides its
+/// indent. A verse or an item of a list may be indented too.
 #[inline]
 pub fn is_statement(text: &[u8]) -> bool {
     looks_like_code(text) && has_any(text, |byte| is_one_of(byte, b"=([{};_"))
@@ -82,8 +83,8 @@ fn count_in_chunk(test: impl Fn(usize) -> bool) -> usize {
 impl HexCounts {
     /// Counts in `text`, whose numbers would open with `lead` and then `x` under `shift`.
     fn of(text: &[u8], lead: u8, shift: u8) -> Self {
-        // The kinds that the bytes in a row must have, and must lack, to be a number. An escape with
-        // more than two digits is more likely a plain `\u00a0`.
+        // The kinds that the bytes in a row must have, and must lack, to be a number. An escape
+        // with more than two digits is more likely a plain `\u00a0`.
         let (needed, barred) = match lead {
             b'\\' => ([BACKSLASH, PREFIX, HEX, HEX, 0], [0, 0, 0, 0, HEX]),
             _ => ([0, ZERO, PREFIX, HEX, 0], [LETTER | DIGIT, 0, 0, 0, 0]),
@@ -91,7 +92,8 @@ impl HexCounts {
         let mut counts = Self::default();
         // The kinds of a chunk, after those of the bytes just before the chunk.
         let mut kinds = [0; SHOWING - 1 + CHUNK];
-        // The last number may end with the text, so a chunk is counted even if only its end is left.
+        // The last number may end with the text, so a chunk is counted even if only its end is
+        // left.
         for start in (0..=text.len()).step_by(CHUNK) {
             let rest = &text[start..text.len().min(start + CHUNK)];
             let mut chunk = [0; CHUNK];
@@ -111,8 +113,8 @@ impl HexCounts {
     }
 }
 
-/// The shift that makes `text` a table of hex numbers, such as `0x1f, 0xa0, 0x7c` or `\x1f\xa0\x7c`, if
-/// one does.
+/// The shift that makes `text` a table of hex numbers, such as `0x1f, 0xa0, 0x7c` or
+/// `\x1f\xa0\x7c`, if one does.
 ///
 /// The first letter after a zero or a backslash stands for `x`, and so gives the shift. Most of the
 /// text's letters must then lie in such numbers.
@@ -146,6 +148,18 @@ mod tests {
         assert_eq!(shift_of_hex_table(br"\u00a0\u00ab\u00bc"), None);
         for other in ["0b101, 0b110, 0b111", "0x1f, 0xa0, 0x7c // mask", "10x2 20x3 30x4", "0x1f"] {
             assert_eq!(shift_of_hex_table(other.as_bytes()), None, "{other}");
+        }
+    }
+
+    #[test]
+    fn every_number_is_counted_wherever_a_chunk_ends() {
+        for (number, lead) in [("0xa, ", b'0'), (r"\x1f", b'\\')] {
+            for count in 0..60 {
+                let text = " ".repeat(count % 7) + number.repeat(count).trim_end_matches(", ");
+                let HexCounts { numbers, hex_letters, letters } =
+                    HexCounts::of(text.as_bytes(), lead, 0);
+                assert_eq!([numbers, hex_letters, letters], [count, count, 2 * count], "{text}");
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The pair sample looks at every message and settles most. The messages that it leaves open are
 //! read by word rows, a group at a time, unless a glance is enough. Any message that is still open
-//! goes to `slow_path.rs`.
+//! goes to `slow_path.rs`. A message's *lanes* are its scores under all 26 shifts.
 //!
 //! Which way a message goes is hard to predict, so many conditions here are joined by `&` and `|`,
 //! which do not branch.
@@ -53,7 +53,8 @@ fn route_of_long(sampler: &Sampler, index: u32, text: &[u8]) -> Route {
 /// Fills in the route of each open message of `group`, and the range that word rows are `to_read`
 /// for it. A message that goes another way gets an empty range, so that the group keeps its places.
 ///
-/// `unseen` is what remains of the messages that a sample cannot judge. The group's messages are taken off its front.
+/// `unseen` is what remains of the messages that a sample cannot judge. The group's messages are
+/// taken off its front.
 #[inline(always)]
 fn route_group(
     sampler: &Sampler,
@@ -109,14 +110,15 @@ fn record_words(
     let is_full = pass.detail == Detail::Full;
     let mut verdict = verdict_by_words(readings, place);
     if is_full && scores.odd_words > 0 {
-        // The letters among figures may be of few kinds, which only a decision will see.
+        // A text such as `a1 b2 a3` may be noise made of a few letters, which only a decision tests
+        // for.
         verdict.confidence = 0;
     }
     let needs_lanes = verdict.needs_backing()
         | (index < pass.with_little_context)
         | (is_full & (verdict.confidence == 0));
-    let has_usable_lanes = is_exact(scores) || (needs_lanes && looks_like_code(text));
-    pass.findings.keep(readings.lanes(place, index), needs_lanes & has_usable_lanes);
+    let has_usable_lanes = || is_exact(scores) || looks_like_code(text);
+    pass.findings.keep(readings.lanes(place, index), needs_lanes && has_usable_lanes());
     pass.verdicts.list[index] = verdict;
 
     // A message that scores poorly for its length may be in another language, or have two keys.
@@ -132,7 +134,7 @@ fn record_words(
         pass.findings.uneven.push(index as u32);
         pass.verdicts.list[index].standing = Standing::Unsure;
         // The lanes are needed now, and are kept unless they were kept above.
-        pass.findings.keep(readings.lanes(place, index), !needs_lanes & has_usable_lanes);
+        pass.findings.keep(readings.lanes(place, index), !needs_lanes && has_usable_lanes());
     }
 }
 
@@ -204,8 +206,8 @@ impl Cascade<'_> {
         }
     }
 
-    /// Gives each of `count` messages the verdict of its pair sample. That of an open message is yet to be
-    /// replaced.
+    /// Gives each of `count` messages the verdict of its pair sample. That of an open message is
+    /// yet to be replaced.
     fn answer_by_samples(&self, sampler: &Sampler, count: usize, pass: &mut FirstPass) {
         let lang = Verdict::blank(self.config).lang;
         let by_shift: [Verdict; LANES] =
@@ -218,8 +220,8 @@ impl Cascade<'_> {
         pass.verdicts.list.truncate(count);
     }
 
-    /// Gives their verdicts to the open messages whose words need not be read, and lists the others in
-    /// `to_read`. A message is open unless its sample meets `need`.
+    /// Gives their verdicts to the open messages whose words need not be read, and lists the others
+    /// in `to_read`. A message is open unless its sample meets `need`.
     fn answer_at_a_glance(
         &self,
         sampler: &Sampler,
@@ -240,8 +242,8 @@ impl Cascade<'_> {
             }
             let group = Texts { messages: &texts.messages[first..end], ..texts };
             let verdicts = &mut pass.verdicts.list[first..end];
-            let seen = glance(self.config.kernel, group, samples, open);
-            for place in places(seen.may_be_hex_table) {
+            let shown = glance(self.config.kernel, group, samples, open);
+            for place in places(shown.may_be_hex_table) {
                 if let Some(shift) = shift_of_hex_table(group.get(place)) {
                     let key = Key::caesar(0, shift);
                     verdicts[place] = Verdict { confidence: 0, ..by_pairs(key, blank.lang) };
@@ -250,10 +252,10 @@ impl Cascade<'_> {
             }
             let with_little_context = pass.with_little_context.saturating_sub(first).min(MASK_BITS);
             let is_unread =
-                seen.seems_plain & open & u32::MAX.unbounded_shl(with_little_context as u32);
+                shown.seems_plain & open & u32::MAX.unbounded_shl(with_little_context as u32);
             places(is_unread).for_each(|place| verdicts[place] = unread);
-            places(seen.is_blank).for_each(|place| verdicts[place] = blank);
-            open &= !(is_unread | seen.is_blank);
+            places(shown.is_blank).for_each(|place| verdicts[place] = blank);
+            open &= !(is_unread | shown.is_blank);
             to_read.extend(places(open).map(|place| (first + place) as u32));
         }
     }
@@ -269,6 +271,8 @@ impl Cascade<'_> {
     ) {
         let OpenMessage { index, place, text, sample, route } = message;
         let scores = &readings.scores[place];
+        // A message that was not routed to word rows has no words here, and so goes on to the slow
+        // path.
         let is_answered = is_final(scores, text.len(), if_taken(sample, text.len()));
         if pass.detail == Detail::Full
             && !matches!(route, Route::Screen)

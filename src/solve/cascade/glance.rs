@@ -1,5 +1,6 @@
-//! What the openings of messages show at a glance, when their pair samples have left them open. Reading
-//! words costs several times what a sample does, and the first pass need not read most lines of a program.
+//! What messages show at a glance, mostly by their first 32 bytes, when their pair samples have
+//! left them open. Reading words costs several times what a sample does, and the first pass need
+//! not read most lines of a program.
 
 use super::code::looks_like_code;
 use super::sample::{Need, is_blind};
@@ -8,12 +9,13 @@ use crate::kernel::{Kernel, LONGEST_OPENING, SampleGroup};
 use crate::solve::verdict::Texts;
 use crate::tuning::pairs::{LONGEST_UNREAD, PLAIN_FITS, SHORTEST};
 
-/// What a group of messages shows without their words being read. Each mask has one bit for each message.
+/// What up to 32 messages show without their words being read. Each mask has one bit for each
+/// message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Glance {
     /// The message has only marks and blanks, which no key changes.
     pub is_blank: u32,
-    /// The message opens with a hex number, as nearly every table of such numbers does.
+    /// The first letter follows a zero or a backslash, as in nearly every table of hex numbers.
     pub may_be_hex_table: u32,
     /// The letter pairs fit plain text about as well as any shift. The second pass reads the words,
     /// unless the message lies among plain ones.
@@ -26,14 +28,14 @@ fn passing(texts: Texts, mask: u32, test: impl Fn(usize, &[u8]) -> bool) -> u32 
     places(mask).map(|place| u32::from(test(place, texts.get(place))) << place).sum()
 }
 
-/// What the `open` ones of a group of `texts` show. The group has these `samples`.
+/// What the `open` ones of up to 32 `texts` show. The texts have these `samples`.
 #[inline]
 pub fn glance(kernel: Kernel, texts: Texts, samples: &SampleGroup, open: u32) -> Glance {
     let openings = kernel.openings(texts.bytes, texts.messages, open);
     let has_len = |least: usize, most: usize| {
         mask_where(|place| (least as u8..=most as u8).contains(&samples.lens[place]))
     };
-    let lacks_key = has_len(SHORTEST, u8::MAX.into()) & !Need::KEY.met_in(samples);
+    let is_unsettled_by_sample = has_len(SHORTEST, u8::MAX.into()) & !Need::KEY.met_in(samples);
 
     let opens_blank = open & !(openings.has_letter | openings.has_digit_or_foreign);
     let is_short = has_len(0, LONGEST_OPENING);
@@ -41,21 +43,22 @@ pub fn glance(kernel: Kernel, texts: Texts, samples: &SampleGroup, open: u32) ->
     let is_long_blank = passing(texts, opens_blank & !is_short, |_, text| text.iter().all(is_mark));
 
     let mut fits_plain = openings.has_letter
-        & lacks_key
+        & is_unsettled_by_sample
         & has_len(0, LONGEST_UNREAD)
         & mask_where(|place| samples.plain_gaps[place] <= PLAIN_FITS);
     // The pairs of A to Z say nothing of other letters.
     if !texts.is_ascii {
         fits_plain = passing(texts, fits_plain, |_, text| text.is_ascii());
     }
-    // Among shifted messages, one that is left unread costs a decision. So prose is left only if a
-    // repeated word is all that has kept its sample from counting.
+    // Among shifted messages, one that is left unread costs a decision. So a line without an indent
+    // is left unread only if it looks like code, or if a repeated word is all that has spoilt its
+    // sample.
     let may_be_left = passing(texts, fits_plain & !openings.is_indented, |place, text| {
         is_blind(samples.get(place)) || looks_like_code(text)
     });
     Glance {
         is_blank: (opens_blank & is_short) | is_long_blank,
-        may_be_hex_table: openings.may_be_hex & lacks_key,
+        may_be_hex_table: openings.may_be_hex & is_unsettled_by_sample,
         seems_plain: (fits_plain & openings.is_indented) | may_be_left,
     }
 }

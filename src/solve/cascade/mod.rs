@@ -11,9 +11,9 @@
 //! Each step sees only what the step before left open, so that a message costs no more than it
 //! needs. A step settles a key or proposes candidates, and no step decides.
 //!
-//! `first_pass.rs` takes a batch through the first three steps, and `slow_path.rs` takes the messages
-//! that are left through the last two. `steps.rs` proposes the shifts of a single message, and
-//! `national.rs` adds the shifts over national alphabets, which those steps do not see.
+//! `first_pass.rs` takes a batch through the first three steps, and `slow_path.rs` takes the
+//! messages that are left through the last two. `steps.rs` proposes the shifts of a single message,
+//! and `national.rs` adds the shifts over national alphabets, which those steps do not see.
 
 mod code;
 mod first_pass;

@@ -42,9 +42,10 @@ fn is_strong(scores: &Scores, len: usize) -> bool {
     is_clear(scores) & are_words & ((Eighths::from(scores.score) >= ENOUGH) | is_decisive)
 }
 
-/// Whether the `scores` of a message of `len` bytes are its answer, unless its letters are
-/// [in groups](must_be_joined). The rescorer also tries odd capitals, digits for letters and no gaps; but
-/// the sampled `pairs` have no regard for those, so it is enough if the pairs agree with the words.
+/// Whether the `scores` of a message of `len` bytes are its answer, unless its letters are [in
+/// groups](must_be_joined). The rescorer also tries odd capitals, digits for letters and no gaps;
+/// but the sampled `pairs` have no regard for those, so it is enough if the pairs agree with the
+/// words.
 #[inline(always)]
 pub fn is_final(scores: &Scores, len: usize, pairs: Option<PairSample>) -> bool {
     let is_backed = pairs.is_some_and(|pairs| pairs.best == scores.best) & !is_cut_up(scores);
@@ -91,8 +92,8 @@ pub fn names_language(score: Eighths, text: &[u8]) -> bool {
     score >= ENOUGH + FLUENT_BYTE * text.len().min(JUDGED_BYTES) as Eighths
 }
 
-/// Whether a `score` of `text` in the first language leaves the other `languages` nothing to win. They
-/// must all be unexpected for that.
+/// Whether a `score` of `text` in the first language leaves the other `languages` nothing to win.
+/// They must all be unexpected for that.
 #[inline]
 pub fn is_unrivalled(score: Eighths, text: &[u8], languages: &LanguageCosts) -> bool {
     let is_dear = |all: bool, &cost: &u8| all & (Eighths::from(cost) >= UNEXPECTED_LANGUAGE);

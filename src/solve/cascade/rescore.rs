@@ -58,8 +58,8 @@ impl Rescorer {
                 scorer.score_shifts(family, text, request, add);
                 continue;
             }
-            // A shift of symbols changes the shape too, and the shape alone shows most keys to be hopeless.
-            // Plain text comes last, since it is in the running only by right.
+            // A shift of symbols changes the shape too, and the shape alone shows most keys to be
+            // hopeless. Plain text comes last, since it is in the running only by right.
             let mut floor = None;
             let plain = shifts.iter().filter(|&shift| shift == 0);
             for shift in shifts.iter().filter(|&shift| shift != 0).chain(plain) {

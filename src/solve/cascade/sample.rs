@@ -16,7 +16,8 @@ use crate::kernel::{
 use crate::solve::verdict::Texts;
 use crate::tuning::pairs::*;
 
-/// What a sample must be good for to be the whole answer, as the margins over noise that it must have.
+/// What a sample must be good for to be the whole answer, as the margins over noise that it must
+/// have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Need {
     /// The margin for a message that is sampled whole.
@@ -52,7 +53,7 @@ impl Need {
     }
 }
 
-/// Whether only the best shift is `close`.
+/// Whether the mask of the shifts that are `close` to the best has only the best itself.
 #[inline(always)]
 fn is_single(close: u32) -> bool {
     close & close.wrapping_sub(1) == 0
@@ -64,8 +65,8 @@ fn sample_in(groups: &[SampleGroup], number: usize) -> PairSample {
     groups[number / MASK_BITS].get(number % MASK_BITS)
 }
 
-/// The sample of a message that repeats a word, which rules out no shift and backs none. Such a message
-/// is left to be read as words, where a repeat counts only once.
+/// The sample of a message that repeats a word, which rules out no shift and backs none. Such a
+/// message is left to be read as words, where a repeat counts only once.
 fn blinded(sample: PairSample) -> PairSample {
     PairSample { close: u32::MAX, best: u8::MAX, margin: 0, ..sample }
 }
@@ -88,12 +89,13 @@ fn end_of(message: Message) -> Message {
     Message { start: message.end - (message.len() / 2).max(WHOLE_SAMPLE) as u32, ..message }
 }
 
-/// The sample to go by for a message of `len` bytes that has these two.
+/// What the `first` and the `second` sample of a message of `len` bytes say together.
 #[inline(always)]
 fn combine(first: PairSample, second: PairSample, len: usize) -> PairSample {
     let have_same_best = first.best == second.best;
     if Need::KEY.is_met(first, len) {
-        // Only the confidence is in doubt. The pairs that both samples have seen must not count twice.
+        // Only the confidence is in doubt. The pairs that both samples have seen must not count
+        // twice.
         let new_margin = usize::from(second.margin) * (len - WHOLE_SAMPLE) / len;
         let margin = first.margin.saturating_add(new_margin as HalfBits * u8::from(have_same_best));
         return PairSample { margin, ..first };
@@ -108,14 +110,16 @@ fn combine(first: PairSample, second: PairSample, len: usize) -> PairSample {
     select_unpredictable(settles_alone, second, select_unpredictable(settle_together, joint, first))
 }
 
-/// Samples the messages of a batch, and holds the results. Messages go by their numbers in the batch.
+/// Samples the messages of a batch, and holds the results. Messages go by their numbers in the
+/// batch.
 pub struct Sampler<'a> {
     kernel: Kernel,
     /// The cost of each letter pair under every shift.
     rows: &'a [u8; SAMPLE_ROWS],
     /// The samples of the batch's messages, in order.
     pub groups: Vec<SampleGroup>,
-    /// The short messages that have a key, unless they repeat a word.
+    /// The short messages that a sample has given a key, and in the end those of them that repeat a
+    /// word.
     may_repeat: Vec<u32>,
     /// The open messages that are long enough for more samples.
     picked: Vec<u32>,
@@ -143,7 +147,8 @@ impl<'a> Sampler<'a> {
         })
     }
 
-    /// Samples a batch. A message gets more samples if it is long enough, and its first does not meet `need`.
+    /// Samples a batch. A message gets more samples if it is long enough, and its first does not
+    /// meet `need`.
     pub fn sample(&mut self, texts: Texts, need: Need) {
         let Texts { bytes, messages, .. } = texts;
         self.kernel.sample(self.rows, bytes, messages, SHORTEST as u8, &mut self.groups);
@@ -164,8 +169,8 @@ impl<'a> Sampler<'a> {
         sample_in(&self.groups, number)
     }
 
-    /// Fills in `may_repeat` and `picked`. In a short message, a second sample would see much the same as
-    /// the first.
+    /// Fills in `may_repeat` and `picked`. In a short message, a second sample would see much the
+    /// same as the first.
     #[inline]
     fn pick_for_second_look(&mut self, need: Need) {
         self.may_repeat.clear();
@@ -180,8 +185,8 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Fills in `votes`, by a sample from the middle of each quarter of the `picked` messages that are too
-    /// long for one sample. Those messages are then no longer picked.
+    /// Fills in `votes`, by a sample from the middle of each quarter of the `picked` messages that
+    /// are too long for one sample. Those messages are then no longer picked.
     fn sample_quarters(&mut self, texts: Texts) {
         let Self { kernel, rows, picked, parts, part_groups, votes, .. } = self;
         let range_of = |number: u32| texts.messages[number as usize].range();
@@ -197,8 +202,8 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Takes a second sample from the end of each `picked` message. The first sample of a line of code or
-    /// of a log often falls on its indent, or on numbers.
+    /// Takes a second sample from the end of each `picked` message. The first sample of a line of
+    /// code or of a log often falls on its indent, or on numbers.
     fn sample_ends(&mut self, texts: Texts) {
         let Self { kernel, rows, groups, picked, parts, part_groups, .. } = self;
         parts.clear();
@@ -229,7 +234,7 @@ fn middles_of_quarters(range: Range<usize>) -> [Message; 4] {
     })
 }
 
-/// The shift that at least three quarters of a long message settle on.
+/// The shift that at least three of the four quarters of a long message settle on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vote {
     /// The number of the message in its batch.

@@ -133,7 +133,8 @@ impl Cascade<'_> {
         self.candidates = candidates;
     }
 
-    /// What the letter pairs of `text` say, without the keys that only a second alphabet has brought in.
+    /// What the letter pairs of `text` say, without the keys that only a second alphabet has
+    /// brought in.
     #[inline]
     fn screen_for_first_verdict(&mut self, text: &[u8]) -> PairOutcome {
         let finding = self.screen_text(text);

@@ -28,7 +28,8 @@ use crate::tuning::pairs::{BEYOND_DOUBT, HEX_TABLE};
 pub(super) struct LatinSteps<'a> {
     pub sampler: Sampler<'a>,
     pub unseen: Unseen,
-    /// The numbers of the last batch's messages that neither their sample nor a glance has answered, in order.
+    /// The numbers of the last batch's messages that neither their sample nor a glance has
+    /// answered, in order.
     pub open: Vec<u32>,
     pub readings: Readings<'a>,
 }
@@ -62,8 +63,8 @@ fn is_long_run(run: &[u8]) -> bool {
     run.len() >= 2 * DRAWN_OUT && run[0].is_ascii_alphabetic()
 }
 
-/// A quick test that nearly every text without a [long run](is_long_run) fails. Any such run covers a
-/// whole one of the parts that are compared.
+/// A quick test that nearly every text without a [long run](is_long_run) fails. Any such run covers
+/// a whole one of the parts that are compared.
 fn may_have_long_run(text: &[u8]) -> bool {
     let is_one_byte =
         |part: &[u8; DRAWN_OUT]| part.iter().fold(true, |all, &byte| all & (byte == part[0]));
@@ -241,8 +242,9 @@ impl<'a> Cascade<'a> {
         self.rescore(scorer, text, keys, languages, candidates);
     }
 
-    /// Appends to `lanes` the scores, in the expected languages, of the `texts` with these `indexes`. These
-    /// must be short and in ASCII. A text is left out if the rescorer could add to its scores.
+    /// Appends to `lanes` the scores, in the expected languages, of the `texts` with these
+    /// `indexes`. These must be short and in ASCII. A text is left out if the rescorer could add to
+    /// its scores.
     pub fn read_late(
         &mut self,
         scorer: &mut Scorer,

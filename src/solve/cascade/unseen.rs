@@ -1,5 +1,5 @@
-//! The messages that have a crib or a second alphabet, neither of which a pair sample can see. Searches
-//! of the whole batch find these messages, so that the others pay next to nothing.
+//! The messages that have a crib or a second alphabet, neither of which a pair sample can see.
+//! Searches of the whole batch find these messages, so that the others pay next to nothing.
 
 use crate::base::Message;
 use crate::config::Config;
@@ -35,7 +35,8 @@ impl Unseen {
 fn find_later_alphabets(config: &Config, texts: Texts, numbers: &mut Vec<u32>) {
     let Texts { bytes, messages, is_ascii, .. } = texts;
     let later = &config.languages.common()[1..];
-    // One search serves all the families, since the first bytes of their symbols lie close together.
+    // One search serves all the families, since the first bytes of their symbols lie close
+    // together.
     let opening_bytes = || later.iter().flat_map(Family::opening_bytes).copied();
     let Some((least, most)) = opening_bytes().min().zip(opening_bytes().max()) else { return };
     if is_ascii && !least.is_ascii() {

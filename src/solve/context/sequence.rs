@@ -77,9 +77,9 @@ fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2
     [neighbours.next(), neighbours.next()]
 }
 
-/// Whether the unsure messages of `window` say nothing for a plain source. Codes and figures read as
-/// noise under any key, and usually come from a plain source. But a source that the `outlook` shows to
-/// be hidden, and that has a surely hidden message here, hides its codes too.
+/// Whether the unsure messages of `window` say nothing for a plain source. Codes and figures read
+/// as noise under any key, and usually come from a plain source. But a source that the `outlook`
+/// shows to be hidden, and that has a surely hidden message here, hides its codes too.
 #[inline(always)]
 fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
     outlook.is_hidden() && window.iter().any(|trace| trace.is_sure() & (trace.key != 0))

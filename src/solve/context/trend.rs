@@ -1,8 +1,9 @@
 //! Which messages their neighbours call into question, by the keys of the last sure messages.
 //!
-//! Three sure messages with one key are a *run*. A sure message needs a decision if it breaks a run.
-//! A message that needs backing gets a decision unless it agrees with a run, or it has a shift and
-//! the key changes with nearly every message, so that neighbours say nothing.
+//! Three sure messages with one key are a *run*. A sure message needs a decision if it breaks a
+//! run. A message *needs backing* if its own evidence is weak. Such a message gets a decision
+//! unless its shift agrees with a run, or its shift is not 0 and the key changes with nearly every
+//! message, so that neighbours say nothing. A key that is no bare shift is never backed.
 //!
 //! Every message goes through this test, so it works on masks that have one bit for each message.
 //! The test at the end of this file has the same rules, one message at a time.
@@ -27,8 +28,8 @@ const CHANGES_FOR_RANDOM: u32 = 3;
 pub struct Questioned {
     /// The message's place among the traces that were tested.
     pub number: u32,
-    /// Whether the keys nearby are random, so that the message is in question only because its words may
-    /// not have been read yet.
+    /// Whether the keys nearby are random, so that the message is in question only because its
+    /// words may not have been read yet.
     pub is_among_random_keys: bool,
 }
 
@@ -40,7 +41,8 @@ struct Window {
     needs_backing: u64,
     /// The messages whose key is no bare shift.
     is_recipe: u64,
-    /// The messages whose key is that of the last sure message before them, however far back that is.
+    /// The messages whose key is that of the last sure message before them, however far back that
+    /// is.
     same_key: u64,
     /// The key of the last sure message so far.
     last_key: u16,
@@ -104,8 +106,8 @@ impl Window {
 /// The bit that is free in a trace's flags to say that it has the key of the last sure message.
 const SAME_KEY_BIT: u32 = 3;
 
-/// Appends the messages among `traces` that need a decision to `questioned`. The `earlier` messages come
-/// just before `traces`.
+/// Appends the messages among `traces` that need a decision to `questioned`. The `earlier` messages
+/// come just before `traces`.
 pub fn list_questioned(earlier: &[Trace], traces: &[Trace], questioned: &mut Vec<Questioned>) {
     let earlier = &earlier[earlier.len().saturating_sub(REACH)..];
     let mut window = Window::default();
@@ -127,7 +129,7 @@ mod tests {
         (place.saturating_sub(LONGEST_GAP)..place).rfind(|&other| traces[other].is_sure())
     }
 
-    fn is_questioned(traces: &[Trace], place: usize) -> bool {
+    fn question(traces: &[Trace], place: usize, number: u32) -> Option<Questioned> {
         let agrees =
             |at: usize| last_sure(traces, at).map(|last| traces[last].key == traces[at].key);
         let sure_before =
@@ -143,7 +145,9 @@ mod tests {
         let is_backed = trace.key != Trace::RECIPE
             && if follows_run { agrees(place) == Some(true) } else { trace.key != 0 && is_random };
         let breaks_run = trace.is_sure() && follows_run && agrees(place) == Some(false);
-        breaks_run || (trace.needs_backing() && !is_backed)
+        let is_among_random_keys = is_random && !follows_run && trace.key == 0;
+        (breaks_run || (trace.needs_backing() && !is_backed))
+            .then_some(Questioned { number, is_among_random_keys })
     }
 
     #[test]
@@ -171,9 +175,9 @@ mod tests {
             let (earlier, later) = traces.split_at(random.usize(..100));
             let mut listed = Vec::new();
             list_questioned(earlier, later, &mut listed);
-            let expected =
-                (0..later.len()).filter(|number| is_questioned(&traces, earlier.len() + number));
-            assert!(listed.iter().map(|questioned| questioned.number as usize).eq(expected));
+            let expected = (0..later.len())
+                .filter_map(|number| question(&traces, earlier.len() + number, number as u32));
+            assert_eq!(listed, Vec::from_iter(expected));
             total += listed.len();
         }
         assert!(total > 1000, "{total}");

@@ -34,7 +34,8 @@ impl Opening {
         self.padded().iter().map(|byte| u8::from(is_in(byte))).sum()
     }
 
-    /// The number of small letters that `shift` has taken past Z, or that it has not if those are fewer.
+    /// The number of small letters that `shift` has taken past Z, or that it has not if those are
+    /// fewer.
     #[inline(always)]
     fn letters_across_z(&self, shift: u8) -> u8 {
         let wrapped = self.count(|byte| byte.wrapping_sub(b'a') < shift.min(26));
@@ -42,7 +43,8 @@ impl Opening {
     }
 }
 
-/// Whether `text` has several small letters that `shift` has taken past Z, and several that it has not.
+/// Whether `text` has several small letters that `shift` has taken past Z, and several that it has
+/// not.
 pub fn wraps_at_z(text: &[u8], shift: u8) -> bool {
     Opening::of(text).letters_across_z(shift) >= WRAPPED_LETTERS
 }
@@ -113,8 +115,8 @@ pub fn has_odd_marks(text: &[u8], shift: u8) -> bool {
 }
 
 /// Whether the last byte of `text` is what a shift of symbols by `shift` makes of a full stop. A
-/// shift of 17 would give `?`, which is a usual ending, so only smaller shifts count. Nor does a shift that
-/// has taken several letters past Z, as a shift of symbols never does.
+/// shift of 17 would give `?`, which is a usual ending, so only smaller shifts count. Nor does a
+/// shift that has taken several letters past Z, as a shift of symbols never does.
 #[inline]
 pub fn ends_in_shifted_stop(text: &[u8], shift: u8) -> bool {
     (1..17).contains(&shift) & (text.last() == Some(&b'.'.wrapping_add(shift)))

@@ -158,8 +158,9 @@ impl<'a> SpanProposer<'a> {
         }
     }
 
-    /// Adds the scores of the holes of `text` to `candidates`, which are its shifts and count as having been
-    /// scored without the holes. Each shift gets a second candidate, which passes over holes.
+    /// Adds the scores of the holes of `text` to `candidates`, which are its shifts and count as
+    /// having been scored without the holes. Each shift gets a second candidate, which passes over
+    /// holes.
     pub fn propose_around_holes(
         &mut self,
         mut tools: SpanContext,
@@ -171,8 +172,8 @@ impl<'a> SpanProposer<'a> {
         self.add_holes(&mut tools, text, &holes, whole, candidates);
     }
 
-    /// Scores the `holes` of `text`, and [adds them](holes::add_to_candidates) to `candidates`, of which
-    /// `whole` is the best shift. Returns the scores.
+    /// Scores the `holes` of `text`, and [adds them](holes::add_to_candidates) to `candidates`, of
+    /// which `whole` is the best shift. Returns the scores.
     fn add_holes(
         &mut self,
         tools: &mut SpanContext,
