@@ -4,7 +4,7 @@
 //! which are measured against those shifts.
 
 use super::candidate::{Candidate, Candidates, Kind};
-use super::cascade::{Cascade, Request, Rescorer, is_unrivalled};
+use super::cascade::{Cascade, Request, Rescorer, is_unrivalled, shift_of_hex_table};
 use super::findings::{Known, Lanes};
 use super::other_ciphers::{Search, leaves_no_spans, looks_symbol_shifted};
 use super::prior::Prior;
@@ -68,7 +68,10 @@ impl<'a> Proposer<'a> {
             Known { recipes: Some(all), .. } if !config.has_shifts(prior.outlook.given) => {
                 all.copy_shifts_to(candidates)
             }
-            Known { lanes: Some(lanes), .. } if still_hold(lanes) => {
+            // Whether lanes were kept depends on the detail, so they must not overrule a hex table.
+            Known { lanes: Some(lanes), .. }
+                if still_hold(lanes) && shift_of_hex_table(text).is_none() =>
+            {
                 cascade.propose_lanes(
                     lanes,
                     &cascade.expected_languages,

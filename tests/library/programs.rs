@@ -95,3 +95,21 @@ fn an_indent_does_not_make_letters_in_groups_a_line_of_a_program() {
         assert_eq!(decaesar::crack(&encrypt(plain, 3)).text, plain);
     }
 }
+
+#[test]
+fn strings_of_hex_escapes_stay_although_their_letters_repeat_a_shifted_word() {
+    let mut plain = program(3000);
+    let mut random = fastrand::Rng::with_seed(4);
+    for line in &mut plain[1000..2000] {
+        let record = |_| {
+            let letter = random.alphabetic();
+            format!(r"\xff\xff\xff\xff\x{:02x}{letter}\x{:02x}\x90", random.u8(..), random.u8(..))
+        };
+        *line = format!("\t\"{}\" +", String::from_iter((0..4).map(record)));
+    }
+    let text = plain.join("\n");
+    let mut streamed = Vec::new();
+    decaesar::crack_stream(&crate::cracker(|_| {}), text.as_bytes(), &mut streamed).unwrap();
+    assert!(streamed == text.as_bytes());
+    assert_eq!(count_wrong(&plain, &plain), 0);
+}

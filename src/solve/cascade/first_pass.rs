@@ -81,6 +81,12 @@ fn route_group(
     }
 }
 
+/// The first verdict on a table of hex numbers under this `shift`.
+#[inline]
+fn verdict_on_hex_table(shift: u8, lang: u8) -> Verdict {
+    Verdict { confidence: 0, ..by_pairs(Key::caesar(0, shift), lang) }
+}
+
 /// The first verdict on the message at this `place` of the `readings`, by its words.
 #[inline(always)]
 fn verdict_by_words(readings: &Readings, place: usize) -> Verdict {
@@ -179,6 +185,7 @@ impl Cascade<'_> {
         self.answer_by_samples(sampler, texts.messages.len(), pass);
         self.answer_at_a_glance(sampler, need, texts, open, pass);
         unseen.find(self.config, texts);
+        self.answer_hex_escapes(&unseen.with_hex_escapes, texts, open, pass);
         if !unseen.numbers.is_empty() {
             open.extend(&unseen.numbers);
             open.sort();
@@ -245,8 +252,7 @@ impl Cascade<'_> {
             let shown = glance(self.config.kernel, group, samples, open);
             for place in places(shown.may_be_hex_table) {
                 if let Some(shift) = shift_of_hex_table(group.get(place)) {
-                    let key = Key::caesar(0, shift);
-                    verdicts[place] = Verdict { confidence: 0, ..by_pairs(key, blank.lang) };
+                    verdicts[place] = verdict_on_hex_table(shift, blank.lang);
                     open &= !(1 << place);
                 }
             }
@@ -257,6 +263,29 @@ impl Cascade<'_> {
             places(shown.is_blank).for_each(|place| verdicts[place] = blank);
             open &= !(is_unread | shown.is_blank);
             to_read.extend(places(open).map(|place| (first + place) as u32));
+        }
+    }
+
+    /// Gives their verdicts to the plain tables of hex numbers among the messages `with_escapes`, whatever
+    /// their samples have said, and takes those messages off `to_read`.
+    fn answer_hex_escapes(
+        &self,
+        with_escapes: &[u32],
+        texts: Texts,
+        to_read: &mut Vec<u32>,
+        pass: &mut FirstPass,
+    ) {
+        let plain = verdict_on_hex_table(0, Verdict::blank(self.config).lang);
+        let mut answered = Vec::new();
+        for &index in with_escapes {
+            let verdict = &mut pass.verdicts.list[index as usize];
+            if *verdict != plain && shift_of_hex_table(texts.get(index as usize)) == Some(0) {
+                *verdict = plain;
+                answered.push(index);
+            }
+        }
+        if !answered.is_empty() {
+            to_read.retain(|index| answered.binary_search(index).is_err());
         }
     }
 

@@ -30,7 +30,7 @@ mod standing;
 mod steps;
 mod unseen;
 
-pub use code::looks_like_code;
+pub use code::{looks_like_code, shift_of_hex_table};
 pub use read::{is_fluent, is_unrivalled, names_language};
 pub use rescore::{JUDGED_BYTES, Request, Rescorer};
 pub use screen::{PairOutcome, narrow};

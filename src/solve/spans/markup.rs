@@ -13,7 +13,7 @@ use crate::tuning::spans::{PLAIN_LABEL, PLAIN_MENTION, PLAIN_REFERENCE, PLAIN_SP
 
 /// The patterns of *syntax*: markup and escapes that are valid as they stand, and would seldom be
 /// valid if they had been shifted.
-const SYNTAX: [&str; 6] = [
+const SYNTAX: [&str; 7] = [
     // HTML's character references.
     r"&(amp|[lg]t|quot|apos|nbsp|shy|copy|reg|trade|[mn]dash|hellip|[lr][sda]quo|bull|middot|euro|pound|deg|times|szlig|[A-Za-z](acute|grave|uml|circ|tilde|cedil|ring|slash)|\#[xX][[:xdigit:]]+);",
     // HTML's common tags.
@@ -27,6 +27,8 @@ const SYNTAX: [&str; 6] = [
     r"=[C-F][0-9A-F](=[89AB][0-9A-F])+|=([C-F][0-9]|3D|0[AD]|A0)|%[0-9A-F]{2}",
     // The escapes of string literals.
     r"\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|u\{[[:xdigit:]]+\}|[nrt])",
+    // The hex numbers of programs, whose few letters spell short words under some shift.
+    r"\b0x[[:xdigit:]]{2,}\b",
 ];
 
 /// The longest name, and how far into a message a name that opens it may start.
@@ -81,6 +83,7 @@ pub fn syntax(text: &[u8]) -> Vec<Range<usize>> {
         text.get(at + 1)
             .is_some_and(|&next| next > b' ' && (text[at] != b'[' || !next.is_ascii_digit()))
     });
+    let may_open = may_open || memchr::memmem::find(text, b"0x").is_some();
     let Some(regex) = may_open.then(|| PATTERNS.as_ref()).flatten() else {
         return Vec::new();
     };
@@ -175,10 +178,10 @@ mod tests {
     #[test]
     fn what_a_shift_often_makes_by_chance_is_no_markup() {
         assert_eq!(
-            found(r#"<a href="x">a&amp;b</A>[i]=C3=A9[/i]\n"#),
-            [r#"<a href="x">"#, "&amp;", "</A>", "[i]", "=C3=A9", "[/i]", r"\n"]
+            found(r#"<a href="x">a&amp;b</A>[i]=C3=A9[/i] 0x5a\n"#),
+            [r#"<a href="x">"#, "&amp;", "</A>", "[i]", "=C3=A9", "[/i]", "0x5a", r"\n"]
         );
-        assert!(found(r"x[i] <bob> a&b; y[de] C:\nccf\qz LEVEL=EFCVH jo@home").is_empty());
+        assert!(found(r"x[i] <bob> a&b; y[de] C:\nccf\qz LEVEL=EFCVH jo@home 10xde").is_empty());
     }
 
     #[test]
