@@ -25,9 +25,11 @@ use crate::input::Input;
 /// The most items of work that a thread holds. With one item, the slowest core sets the pace for
 /// all. With three, output has left the cache by the time that it is delivered.
 const RUN_AHEAD: usize = 2;
-/// The most items of work that a thread holds while the sink is idle. The thread is then not
-/// waiting for the sink, but for a batch that is slower than the rest.
-const RUN_AHEAD_OF_A_SLOW_BATCH: usize = 4;
+/// The most items of work that a thread holds while the sink is idle. The thread is then not waiting
+/// for the sink, but for a batch that is slower than the rest.
+const RUN_AHEAD_OF_A_SLOW_BATCH: usize = 16;
+/// A thread takes no more than [`RUN_AHEAD`] items once those that it holds have this many bytes.
+const RUN_AHEAD_BYTES: usize = 1 << 20;
 /// A small compressed input may have output of any size. With this much output in hand, a thread
 /// waits for its ticket and delivers what it has.
 const MOST_HELD_BYTES: usize = 8 << 20;
@@ -80,6 +82,16 @@ impl<'a> ThreadState<'a> {
     /// The number of items of work that the thread holds.
     fn held(&self) -> usize {
         self.pending.len() + self.finished.len()
+    }
+
+    /// The bytes of input and of output that the thread holds.
+    fn held_bytes(&self) -> usize {
+        let input_len = |(_, pending): &(u64, Pending)| match pending {
+            Pending::Solved { batch, .. } => batch.chunk.len(),
+            Pending::Inputs(_) => 0,
+        };
+        let parts = self.finished.iter().flat_map(|finished| &finished.parts);
+        self.pending.iter().map(input_len).chain(parts.map(|part| part.output.len())).sum()
     }
 }
 
@@ -176,7 +188,9 @@ impl<'a> Shared<'_, 'a, '_> {
 
     fn may_hold_more(&self, state: &ThreadState) -> bool {
         state.held() < RUN_AHEAD
-            || (state.held() < RUN_AHEAD_OF_A_SLOW_BATCH && !self.delivery.is_in_use())
+            || (state.held() < RUN_AHEAD_OF_A_SLOW_BATCH
+                && state.held_bytes() < RUN_AHEAD_BYTES
+                && !self.delivery.is_in_use())
     }
 
     fn has_stopped(&self) -> bool {

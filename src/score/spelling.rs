@@ -103,19 +103,22 @@ pub struct Rows {
 
 impl Rows {
     /// Builds `rows` rows for `count` letters. `row_of(row)(letter)` gives each cost.
-    fn new<F: Fn(usize) -> u8>(
-        count: usize,
-        rows: usize,
-        mut row_of: impl FnMut(usize) -> F,
-    ) -> Self {
-        let mut costs = Vec::with_capacity(rows * 2 * count + 2 * MOST_LETTERS);
-        costs.extend([0; MOST_LETTERS]);
-        for row in 0..rows {
-            costs.extend((0..count).map(row_of(row)));
-            costs.extend_from_within(costs.len() - count..);
+    fn new<F: Fn(usize) -> u8>(count: usize, rows: usize, row_of: impl Fn(usize) -> F) -> Self {
+        Self::filled(count, rows, |row, costs| {
+            let cost_of = row_of(row);
+            costs.iter_mut().enumerate().for_each(|(letter, cost)| *cost = cost_of(letter));
+        })
+    }
+
+    /// Builds `rows` rows for `count` letters. `fill` gets each row's number, and writes its costs.
+    fn filled(count: usize, rows: usize, mut fill: impl FnMut(usize, &mut [u8])) -> Self {
+        let stride = 2 * count;
+        let mut costs = vec![0; rows * stride + 2 * MOST_LETTERS];
+        for (row, twice) in costs[MOST_LETTERS..].chunks_exact_mut(stride).take(rows).enumerate() {
+            fill(row, &mut twice[..count]);
+            twice.copy_within(..count, count);
         }
-        costs.extend([0; MOST_LETTERS]);
-        Self { costs, stride: 2 * count }
+        Self { costs, stride }
     }
 
     /// The cost in `row` of one letter.
@@ -216,13 +219,20 @@ impl Spelling {
             let base = count + 2;
             let grams = if is_joined { self.model.joined() } else { self.model.spaced() };
             let mut endings = Vec::with_capacity(base.pow(3));
-            let letter_rows = Rows::new(count, base.pow(3), |row| {
-                let costs =
-                    self.costs_after(&grams, [row / base / base, row / base % base, row % base]);
+            let is_own_symbol =
+                |(own, symbol): (&Spelled, u8)| own.symbol == symbol && own.extra == 0;
+            let is_in_order = self.letters.iter().zip(1..).all(is_own_symbol);
+            let contexts = (0..base)
+                .flat_map(|a| (0..base).flat_map(move |b| (0..base).map(move |c| [a, b, c])));
+            let mut all_costs = contexts.map(|context| self.costs_after(&grams, context));
+            let letter_rows = Rows::filled(count, base.pow(3), |_, row| {
+                let Some(costs) = all_costs.next() else { return };
                 endings.push(costs[usize::from(BOUNDARY)]);
-                move |letter: usize| {
-                    let Spelled { symbol, extra } = self.letters[letter];
-                    costs[usize::from(symbol) % MAX_SYMBOLS].saturating_add(extra)
+                if is_in_order {
+                    return row.copy_from_slice(&costs[1..=count]);
+                }
+                for (cost, &Spelled { symbol, extra }) in row.iter_mut().zip(&self.letters) {
+                    *cost = costs[usize::from(symbol) % MAX_SYMBOLS].saturating_add(extra);
                 }
             });
             let endings = &endings;
