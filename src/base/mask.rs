@@ -27,6 +27,12 @@ pub fn mask_where(test: impl Fn(usize) -> bool) -> u32 {
     gather_bits(std::hint::black_box(&passed), 0)
 }
 
+/// Those bits of `mask` whose places pass `test`. No other place is tested.
+#[inline(always)]
+pub fn keep_where(mask: u32, test: impl Fn(usize) -> bool) -> u32 {
+    places(mask).map(|place| u32::from(test(place)) << place).sum()
+}
+
 /// The places of the set bits of `mask`, in ascending order.
 #[inline(always)]
 pub fn places(mut mask: u32) -> impl Iterator<Item = usize> {

@@ -37,20 +37,24 @@ pub fn bare_utf16(head: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// The character at the start of `bytes` and its length, or `None` if none starts there.
-#[inline]
+#[inline(always)]
 pub fn first_char(bytes: &[u8]) -> Option<(char, usize)> {
     match *bytes {
         [byte @ 0..0x80, ..] => Some((char::from(byte), 1)),
         [lead @ 0xC2..0xE0, next @ 0x80..0xC0, ..] => {
             char::from_u32(u32::from(lead & 0x1F) << 6 | u32::from(next & 0x3F)).map(|c| (c, 2))
         }
-        [lead @ 0xE0..0xF5, ..] => {
-            let len = if lead < 0xF0 { 3 } else { 4 };
-            let text = str::from_utf8(bytes.get(..len)?).ok()?;
-            text.chars().next().map(|c| (c, len))
-        }
+        [0xE0..0xF5, ..] => first_long_char(bytes),
         _ => None,
     }
+}
+
+/// [`first_char`] for `bytes` that open with the first byte of a character of three or four bytes.
+/// This case is kept apart so that the common ones are small enough to inline.
+fn first_long_char(bytes: &[u8]) -> Option<(char, usize)> {
+    let len = if bytes[0] < 0xF0 { 3 } else { 4 };
+    let text = str::from_utf8(bytes.get(..len)?).ok()?;
+    text.chars().next().map(|c| (c, len))
 }
 
 /// The characters of `bytes`, for scoring. A byte that is not UTF-8 is read as Latin-1, which
@@ -107,6 +111,13 @@ pub fn has_any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
         Some(last) => bytes.as_chunks().0.iter().any(is_in) || is_in(last),
         None => bytes.iter().any(|&byte| test(byte)),
     }
+}
+
+/// Whether all of `bytes` are ASCII. On a sentence this is several times as fast as the method of
+/// slices, which tests the last bytes one by one.
+#[inline(always)]
+pub fn is_ascii(bytes: &[u8]) -> bool {
+    !has_any(bytes, |byte| byte >= 0x80)
 }
 
 /// Whether `c` is a space or a joiner of no width. Such a character may stand between the letters

@@ -43,7 +43,7 @@ pub struct WordId {
 }
 
 /// A byte times this number is that byte, eight times over.
-const EACH_BYTE: u64 = u64::MAX / 255;
+pub const EACH_BYTE: u64 = u64::MAX / 255;
 
 impl WordId {
     /// `early` and `late` hold one step under 32 in each byte, with zeros after the word's last

@@ -100,10 +100,12 @@ pub fn prefetch_word(tables: &Tables, word: Word, symbols: &[u8]) {
     tables.dictionary.prefetch(hash, Role::Any);
     tables.dictionary.prefetch(hash, word.role);
     let may_be_joined = Tables::joined_penalty(word, symbols.len()).is_some();
-    tables.spaced.walk(symbols, |row, _| {
+    tables.spaced.walk(symbols, |row, column| {
         for grams in [&tables.spaced, if may_be_joined { &tables.joined } else { &tables.spaced }] {
-            prefetch(grams.costs.as_ptr().wrapping_add(row));
-            prefetch(grams.costs.as_ptr().wrapping_add(row + grams.letters - 1));
+            // The two loads of `sequence_costs` reach beyond the row on both sides.
+            let at_column = grams.costs.as_ptr().wrapping_add(row + column);
+            prefetch(at_column.wrapping_sub(grams.letters));
+            prefetch(at_column.wrapping_add(LANES - 1));
         }
     });
 }

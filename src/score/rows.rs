@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use fearless_simd::{prelude::*, u8x32, u16x16};
 
-use super::cache::{Cache, Entries, HIGHEST, LONGEST_WORD, WordId};
+use super::cache::{Cache, EACH_BYTE, Entries, HIGHEST, LONGEST_WORD, WordId};
 use super::family::Family;
 use super::lexicon::Tables;
 use super::rivals::RivalGains;
@@ -48,6 +48,15 @@ pub struct Scores {
     /// The number of *odd* words: those that touch a digit or a hump of camelCase, and those that
     /// are too long and were read only in part.
     pub odd_words: u16,
+    /// Whether the first two words are as those of letters in equal groups are: either as long as
+    /// each other, or the first has five letters.
+    pub may_be_groups: bool,
+}
+
+/// [`Scores::may_be_groups`] for a message whose first two words have these lengths.
+#[inline(always)]
+fn may_open_groups(first_len: usize, second_len: usize) -> bool {
+    (first_len == second_len) | (first_len == 5)
 }
 
 // A word's *form* is a ten-bit number that says how the word is written. Its five low bits are the
@@ -506,6 +515,10 @@ fn add_rows<S: Simd>(
         | lanes.simd_gt(25).to_vector().bitcast::<u8x32<S>>();
     let best = gaps.simd_eq(0).to_bitmask().trailing_zeros() as u8;
     let lead = (gaps | lanes.simd_eq(best).to_vector().bitcast::<u8x32<S>>()).reduce_min();
+    let len = |word: &GroupWord| usize::from(word.steps) + 1;
+    // Taking the last word where there is no second spares a branch on the number of words.
+    let first_two = words.first().zip(words.get(1).or(words.last()));
+    let opens_groups = first_two.is_some_and(|(a, b)| may_open_groups(len(a), len(b)));
     *scores = Scores {
         gaps: gaps.to_array(),
         score: most.wrapping_sub(excess_and_odd as u16) as i16,
@@ -513,6 +526,7 @@ fn add_rows<S: Simd>(
         lead,
         words: words.len() as u16,
         odd_words: (excess_and_odd >> 16) as u16,
+        may_be_groups: opens_groups & (words.len() > 1),
     };
     Some(())
 }
@@ -537,7 +551,6 @@ fn is_repeat<S: Simd>(simd: S, words: &[GroupWord], letter_hashes: &[u16], numbe
 /// first step of zero lies just past the end of a word.
 #[inline(always)]
 fn up_to_zero(steps: [u8; 8]) -> (u64, usize) {
-    const EACH_BYTE: u64 = u64::MAX / 255;
     let steps = u64::from_le_bytes(steps);
     // A step is under 32, so only a zero gets its high bit set by the subtraction.
     let zeros = steps.wrapping_sub(EACH_BYTE) & (0x80 * EACH_BYTE);
@@ -605,6 +618,7 @@ fn plain_scores(family: &Family, tables: &Tables, text: &[u8]) -> Scores {
     });
     let best = gaps.iter().position(|&gap| gap == 0).unwrap_or(0);
     let lead = (0..LANES).filter(|&lane| lane != best).map(|lane| gaps[lane]).min().unwrap_or(0);
+    let mut lens = reading.lens().map(|len| len.min(LONGEST_WORD + 1));
     Scores {
         gaps,
         score: (most - reading.penalty) as i16,
@@ -612,6 +626,7 @@ fn plain_scores(family: &Family, tables: &Tables, text: &[u8]) -> Scores {
         lead,
         words: reading.words.len() as u16,
         odd_words,
+        may_be_groups: lens.next().zip(lens.next()).is_some_and(|(a, b)| may_open_groups(a, b)),
     }
 }
 

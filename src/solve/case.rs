@@ -15,6 +15,7 @@ use super::solver::Solver;
 use super::spans::{CodedSpan, has_markup};
 use super::triage::{Needs, has_doubtful_confidence, looks_odd};
 use super::verdict::{Answer, Detail, Standing, Text, Verdict};
+use crate::base::text::is_ascii;
 use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
@@ -253,7 +254,7 @@ impl Solver<'_> {
             symbols: scope.symbols || looks_symbol_shifted(text, case.first.key.shift),
         };
         let is_drawn_out = is_drawn_out(text);
-        let is_language_known = text.is_ascii()
+        let is_language_known = is_ascii(text)
             && (prior.outlook.languages.count() == 1
                 || !(case.needs.may_be_in_other_language || case.needs.is_open));
         let is_first_exact =

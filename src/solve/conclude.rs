@@ -20,6 +20,7 @@ use super::scratch::{Scratch, Visit};
 use super::solver::{Solution, Solver};
 use super::triage::TriageInput;
 use super::verdict::{Detail, Standing, Texts, Verdict, Verdicts};
+use crate::base::text::is_ascii;
 use crate::base::{Message, text::is_indented};
 use crate::config::Config;
 use crate::recipe::Key;
@@ -236,7 +237,7 @@ impl Solver<'_> {
                     == cascade.expected_languages
                 && text.len() <= LONGEST_UNREAD
                 && looks_like_code(text)
-                && text.is_ascii()
+                && is_ascii(text)
         };
         let unread = scratch.visits.iter().filter(|_| has_one_language).filter(is_unread);
         scratch.unread.clear();

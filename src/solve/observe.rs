@@ -17,6 +17,7 @@ use super::solver::{Solution, Solver};
 use super::spans::has_markup;
 use super::triage::looks_odd;
 use super::verdict::{Detail, Standing, Text, Texts, Verdict};
+use crate::base::text::is_ascii;
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
 use crate::score::RivalGains;
 use crate::tuning::context::{
@@ -70,7 +71,7 @@ fn may_have_span(gains: RivalGains, shift: u8) -> bool {
 fn may_be_ordinary(text: &[u8], first: Verdict, odd_count: Option<u8>) -> bool {
     first.standing == Standing::Sure
         && !(LEAST_HIDDENNESS + 1..WEAK_HIDDENNESS).contains(&first.hiddenness.into())
-        && text.is_ascii()
+        && is_ascii(text)
         && !looks_odd(text, first.key.shift, odd_count)
 }
 

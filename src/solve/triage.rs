@@ -10,6 +10,7 @@ use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
 use crate::base::Eighths;
+use crate::base::text::is_ascii;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
 use crate::score::{RivalGains, Scorer};
@@ -403,14 +404,14 @@ impl<'a> Triage<'a> {
         let needs_confidence = || {
             has_doubtful_confidence(verdict, needs, text)
                 || needs.may_be_in_other_language
-                || (!has_usual_pairs && !text.is_ascii())
+                || (!has_usual_pairs && !is_ascii(text))
         };
         match verdict.standing {
             Standing::Unexplained => false,
             // Any text may hold a coded span, even one that has no letters.
             _ if config.options.spans && config.is_beyond_caesar => !text.is_empty(),
             // Letters of an unknown script lower the confidence, and so does a code.
-            Standing::Blank => is_full && (!text.is_ascii() || looks_like_a_code(text)),
+            Standing::Blank => is_full && (!is_ascii(text) || looks_like_a_code(text)),
             _ => {
                 may_have_span
                     || is_planned

@@ -3,6 +3,7 @@
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
+use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use decaesar::internal::{Class, Config, Input, Job, Naming, Origin, OutputFormat, Split};
@@ -81,6 +82,8 @@ pub fn execute(
     started: Instant,
 ) -> Outcome {
     let mut job = input.job(Job { case: output.case, ..job }, &output.running)?;
+    // Counting the cores reads several files, so it is done once.
+    job.threads = NonZeroUsize::new(job.thread_count());
     let mut reporter = Reporter::new(output.running.quiet);
     reporter.hints(advice::ineffective_flags(options, Some(input)));
     let listing =

@@ -19,7 +19,7 @@ const TELLING_LETTERS: usize = 6;
 /// Whether `text` is ASCII, and the run's first alphabet has the letters of ASCII.
 #[inline]
 fn is_known_ascii(languages: &Languages, text: &[u8]) -> bool {
-    languages.families[0].starts_symbol[usize::from(b'e')] && text.is_ascii()
+    languages.families[0].starts_symbol[usize::from(b'e')] && text::is_ascii(text)
 }
 
 /// Whether the run's first alphabet is A to Z, and `text` has at least twice as many of those
@@ -84,8 +84,8 @@ pub fn transposed(languages: &Languages, text: &[u8]) -> Eighths {
     let Some(opening) = text.first_chunk::<FEWEST_TRANSPOSED>() else { return 0 };
     // Nearly all prose fails this test, since a text without gaps is nearly always in one case.
     let is_in_case =
-        |is_letter: fn(&u8) -> bool| opening.iter().all(|byte| is_letter(byte) || *byte == b' ');
-    let has_one_case = is_in_case(u8::is_ascii_uppercase) || is_in_case(u8::is_ascii_lowercase);
+        |a: u8| !text::has_any(opening, |byte| !text::is_from(a, byte) & (byte != b' '));
+    let has_one_case = is_in_case(b'A') | is_in_case(b'a');
     if !has_one_case || (text.trim_ascii().contains(&b' ') && !is_in_groups(text)) {
         return 0;
     }
@@ -105,7 +105,7 @@ pub fn transposed(languages: &Languages, text: &[u8]) -> Eighths {
 /// much the same, but seldom has a 2, 6, 8 or 9, which stand for no common letter.
 #[inline]
 fn is_serial(text: &[u8]) -> bool {
-    text.iter().all(u8::is_ascii_alphanumeric)
+    !text::has_any(text, |byte| !text::is_letter(byte) & (byte.wrapping_sub(b'0') > 9))
         && 4 * text.iter().filter(|byte| byte.is_ascii_digit()).count() >= text.len().max(8)
         && text.iter().any(|byte| b"2689".contains(byte))
 }

@@ -32,13 +32,15 @@ fn has_few_kinds(alphabet: &Alphabet, text: &[u8]) -> bool {
         };
         return text.chunks(16).try_fold(0, add).is_some();
     }
-    let mut seen = [false; 128];
-    let places = text::chars(text).filter_map(|c| alphabet.place(c));
-    let mut kinds = places.scan(0, |kinds, place| {
-        *kinds += u32::from(!std::mem::replace(&mut seen[usize::from(place.index) % 128], true));
-        Some(*kinds)
-    });
-    alphabet.len() > 2 * FEW as usize && kinds.all(|kinds| kinds <= FEW)
+    // Nearly every text shows too many kinds in its first characters. Counting the kinds only after
+    // those spares a branch that is hard to predict.
+    let bit = |c: char| alphabet.place(c).map_or(0, |place| 1_u128 << (place.index % 128));
+    let mut bits = text::chars(text).map(bit);
+    let early = bits.by_ref().take(2 * FEW as usize).fold(0, |seen, bit| seen | bit);
+    let add = |seen: u128, bit: u128| ((seen | bit).count_ones() <= FEW).then_some(seen | bit);
+    alphabet.len() > 2 * FEW as usize
+        && early.count_ones() <= FEW
+        && bits.try_fold(early, add).is_some()
 }
 
 /// By how much a few symbols explain `text` better than random symbols of the whole `alphabet` do.

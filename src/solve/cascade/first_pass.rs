@@ -7,32 +7,72 @@
 //! Which way a message goes is hard to predict, so many conditions here are joined by `&` and `|`,
 //! which do not branch.
 
+use super::by_words::{ByWords, Columns};
 use super::code::{looks_like_code, shift_of_hex_table};
 use super::glance::glance;
-use super::read::{Readings, is_clear, is_exact, is_final, must_be_joined, needs_no_rescorer};
-use super::sample::{Need, Sampler, Vote, if_taken};
+use super::read::{Readings, is_clear, is_exact, needs_no_rescorer};
+use super::sample::{Need, Sampler, Vote};
 use super::slow_path::{FirstPass, Route};
 use super::standing::{Leads, by_leads, by_pairs, is_prose};
 use super::steps::{Cascade, LatinSteps};
-use crate::base::mask::{MASK_BITS, places};
+use crate::base::mask::{MASK_BITS, keep_where, places};
 use crate::base::{Eighths, Message};
-use crate::kernel::{LANES, LONGEST_SAMPLED, PairSample, WHOLE_SAMPLE};
+use crate::kernel::{Kernel, LANES, LONGEST_SAMPLED, WHOLE_SAMPLE};
+use crate::model::reading::is_in_groups;
 use crate::recipe::Key;
-use crate::score::{GROUP, LONGEST_TEXT, Scorer, noise};
+use crate::score::{GROUP, LONGEST_TEXT, Scorer, Scores, noise};
+use crate::solve::findings::Lanes;
 use crate::solve::verdict::{Detail, Standing, Texts, Verdict};
 use crate::tuning::pairs::LONGEST_DEFERRED;
-use crate::tuning::spans::{FEWEST_UNEVEN_WORDS, FLUENT_BYTE, UNEVEN};
+use crate::tuning::spans::UNEVEN;
 
-/// A message that its pair sample has left open, once word rows have read its group.
+/// Up to 32 messages that their pair samples have left open, once word rows have read them. A
+/// message's *place* is its index in each of the slices.
 #[derive(Clone, Copy)]
-struct OpenMessage<'t> {
-    /// The number of the message in its batch.
-    index: usize,
-    /// The place of the message in its group, and so in the [`Readings`].
-    place: usize,
-    text: &'t [u8],
-    sample: PairSample,
-    route: Route,
+struct OpenMessages<'m> {
+    /// The texts of the whole batch.
+    texts: Texts<'m>,
+    /// The number of each message in its batch.
+    indexes: &'m [u32],
+    routes: &'m [Route],
+    readings: &'m Readings<'m>,
+    /// The place of the first message among the `readings`.
+    first_reading: usize,
+}
+
+impl OpenMessages<'_> {
+    #[inline(always)]
+    fn index(&self, place: usize) -> usize {
+        self.indexes[place] as usize
+    }
+
+    #[inline(always)]
+    fn text(&self, place: usize) -> &[u8] {
+        self.texts.get(self.index(place))
+    }
+
+    #[inline(always)]
+    fn scores(&self, place: usize) -> &Scores {
+        &self.readings.scores[self.first_reading + place]
+    }
+
+    #[inline(always)]
+    fn lanes(&self, place: usize) -> Lanes {
+        self.readings.lanes(self.first_reading + place, self.index(place))
+    }
+
+    /// What the words of all the messages say, beside the samples that `sampler` has of them.
+    #[inline(always)]
+    fn by_words(&self, kernel: Kernel, sampler: &Sampler) -> ByWords {
+        let mut columns = Columns::default();
+        let langs = &self.readings.langs[self.first_reading..];
+        let readings = self.readings.scores[self.first_reading..].iter().zip(langs);
+        for ((place, &index), (scores, langs)) in (0..MASK_BITS).zip(self.indexes).zip(readings) {
+            let len = self.texts.messages[index as usize].len();
+            columns.set(place, len, sampler.get(index as usize), scores, langs);
+        }
+        columns.test(kernel)
+    }
 }
 
 /// Where the open message `index` goes, whose `text` is too long to have been sampled whole.
@@ -87,74 +127,42 @@ fn verdict_on_hex_table(shift: u8, lang: u8) -> Verdict {
     Verdict { confidence: 0, ..by_pairs(Key::caesar(0, shift), lang) }
 }
 
-/// The first verdict on the message at this `place` of the `readings`, by its words.
-#[inline(always)]
-fn verdict_by_words(readings: &Readings, place: usize) -> Verdict {
-    let scores = &readings.scores[place];
-    let lang = readings.langs[place][usize::from(scores.best) % LANES];
-    let is_plain = scores.best == 0;
-    let leads = Leads {
-        over_rivals: scores.lead.into(),
-        over_noise: scores.score.into(),
-        plain_gap: scores.gaps[0].into(),
-        hidden_gap: Eighths::from(scores.lead) * Eighths::from(is_plain),
-    };
-    by_leads(Key::caesar(0, scores.best), lang, leads)
-}
-
-/// Records the verdict on a `message` that word rows have answered, and keeps what the second pass
-/// will need.
-#[inline(always)]
-fn record_words(
+/// Looks again at the message at `place`, which word rows have answered with a poor score for its
+/// length. Returns whether a stretch of the message reads far better under another shift.
+#[inline]
+fn record_poor_score(
     scorer: &mut Scorer,
-    readings: &Readings,
-    message: OpenMessage,
+    open: OpenMessages,
+    place: usize,
     pass: &mut FirstPass,
-) {
-    let OpenMessage { index, place, text, .. } = message;
-    let scores = &readings.scores[place];
-    let is_full = pass.detail == Detail::Full;
-    let mut verdict = verdict_by_words(readings, place);
-    if is_full && scores.odd_words > 0 {
-        // A text such as `a1 b2 a3` may be noise made of a few letters, which only a decision tests
-        // for.
-        verdict.confidence = 0;
-    }
-    let needs_lanes = verdict.needs_backing()
-        | (index < pass.with_little_context)
-        | (is_full & (verdict.confidence == 0));
-    let has_usable_lanes = || is_exact(scores) || looks_like_code(text);
-    pass.findings.keep(readings.lanes(place, index), needs_lanes && has_usable_lanes());
-    pass.verdicts.list[index] = verdict;
-
-    // A message that scores poorly for its length may be in another language, or have two keys.
-    let scores_poorly = (scores.words >= FEWEST_UNEVEN_WORDS)
-        & (Eighths::from(scores.score) < FLUENT_BYTE * text.len() as Eighths);
-    if scores_poorly & !is_clear(scores) && is_prose(text) {
+) -> bool {
+    let index = open.index(place);
+    let scores = open.scores(place);
+    if !is_clear(scores) && is_prose(open.text(place)) {
         pass.findings.unexplained.push(index as u32);
     }
-    if scores_poorly
-        && let Some(rows) = &mut scorer.rows
-        && Eighths::from(rows.rival_gains(0, place, scores.best).any) >= UNEVEN
-    {
+    let is_uneven = scorer.rows.as_mut().is_some_and(|rows| {
+        Eighths::from(rows.rival_gains(0, open.first_reading + place, scores.best).any) >= UNEVEN
+    });
+    if is_uneven {
         pass.findings.uneven.push(index as u32);
         pass.verdicts.list[index].standing = Standing::Unsure;
-        // The lanes are needed now, and are kept unless they were kept above.
-        pass.findings.keep(readings.lanes(place, index), !needs_lanes && has_usable_lanes());
     }
+    is_uneven
 }
 
-/// Records the verdict on a line of a program, whose words leave its key in doubt. Its context will
-/// settle the key, by the scores that are kept here.
-#[inline(always)]
-fn record_code(readings: &Readings, message: OpenMessage, pass: &mut FirstPass) {
-    let OpenMessage { index, place, .. } = message;
-    let verdict = verdict_by_words(readings, place);
-    // The letters among figures spell short words by chance, which is no sign of a hidden source.
-    let hiddenness = verdict.hiddenness.min(0);
-    pass.verdicts.list[index] =
-        Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..verdict };
-    pass.findings.keep(readings.lanes(place, index), true);
+/// Takes the confidence from those of the `answered` messages that have odd words. A text such as
+/// `a1 b2 a3` may be noise made of a few letters, which only a decision tests for. Returns the mask
+/// of the answered messages whose confidence is yet to be worked out.
+#[inline]
+fn doubt_odd_words(open: OpenMessages, answered: u32, pass: &mut FirstPass) -> u32 {
+    let mut in_doubt = 0;
+    for place in places(answered) {
+        let confidence = &mut pass.verdicts.list[open.index(place)].confidence;
+        *confidence = if open.scores(place).odd_words > 0 { 0 } else { *confidence };
+        in_doubt |= u32::from(*confidence == 0) << place;
+    }
+    in_doubt
 }
 
 impl Cascade<'_> {
@@ -204,11 +212,10 @@ impl Cascade<'_> {
                 let messages = &to_read[..group.len()];
                 readings.read(rows, texts.bytes, messages, &languages, false);
             }
-            for (place, (&index, &route)) in group.iter().zip(&routes).enumerate() {
-                let index = index as usize;
-                let sample = sampler.get(index);
-                let message = OpenMessage { index, place, text: texts.get(index), sample, route };
-                self.settle_open(scorer, readings, message, pass);
+            for (indexes, first_reading) in group.chunks(MASK_BITS).zip((0..).step_by(MASK_BITS)) {
+                let routes = &routes[first_reading..];
+                let open = OpenMessages { texts, indexes, routes, readings, first_reading };
+                self.settle_open(scorer, sampler, open, pass);
             }
         }
     }
@@ -289,43 +296,89 @@ impl Cascade<'_> {
         }
     }
 
-    /// Gives an open `message` its first verdict.
+    /// Gives the `open` messages their first verdicts, and keeps what the second pass will need.
     #[inline(always)]
     fn settle_open(
         &mut self,
         scorer: &mut Scorer,
-        readings: &Readings,
-        message: OpenMessage,
+        sampler: &Sampler,
+        open: OpenMessages,
         pass: &mut FirstPass,
     ) {
-        let OpenMessage { index, place, text, sample, route } = message;
-        let scores = &readings.scores[place];
-        // A message that was not routed to word rows has no words here, and so goes on to the slow
-        // path.
-        let is_answered = is_final(scores, text.len(), if_taken(sample, text.len()));
-        if pass.detail == Detail::Full
-            && !matches!(route, Route::Screen)
-            && Need::KEY.is_met(sample, text.len())
-        {
-            // The sample has settled the key, and the words were read only for the confidence.
-            let verdict = by_pairs(Key::caesar(0, sample.best), Verdict::blank(self.config).lang);
-            pass.verdicts.list[index] = Verdict { confidence: 0, ..verdict };
-            pass.findings.keep(readings.lanes(place, index), needs_no_rescorer(scores, text));
-        } else if must_be_joined(scores, text) {
-            self.settle_slowly(scorer, index, text, route, pass);
-        } else if is_answered {
-            record_words(scorer, readings, message, pass);
-        } else if (scores.words > 0) && looks_like_code(text) {
-            record_code(readings, message, pass);
-        } else if (scores.words > 0) & (text.len() <= LONGEST_DEFERRED) {
+        let is_full = pass.detail == Detail::Full;
+        let all = u32::MAX >> (MASK_BITS - open.indexes.len());
+        let found = open.by_words(self.config.kernel, sampler);
+        for (&index, &verdict) in open.indexes.iter().zip(&found.verdicts) {
+            pass.verdicts.list[index as usize] = verdict;
+        }
+
+        // Under full detail, some messages were read only for their confidence.
+        let sampled = keep_where(all & found.has_sampled_key * u32::from(is_full), |place| {
+            !matches!(open.routes[place], Route::Screen)
+        });
+        for place in places(sampled) {
+            let shift = sampler.get(open.index(place)).best;
+            let verdict = by_pairs(Key::caesar(0, shift), Verdict::blank(self.config).lang);
+            pass.verdicts.list[open.index(place)] = Verdict { confidence: 0, ..verdict };
+            let has_usable_lanes = needs_no_rescorer(open.scores(place), open.text(place));
+            pass.findings.keep(open.lanes(place), has_usable_lanes);
+        }
+
+        // A message that was not routed to word rows has no words here, and so is not answered.
+        let unsampled = all & !sampled;
+        let in_groups =
+            keep_where(unsampled & found.may_need_joining, |place| is_in_groups(open.text(place)));
+        let answered = unsampled & found.is_final & !in_groups;
+        let mut needs_lanes = found.needs_backing;
+        // The lists of the findings are in the order of the messages, so one loop fills them.
+        for place in places(unsampled & (!answered | found.scores_poorly)) {
+            if answered >> place & 1 != 0 {
+                needs_lanes |= u32::from(record_poor_score(scorer, open, place, pass)) << place;
+            } else {
+                self.settle_unanswered(scorer, open, place, in_groups >> place & 1 != 0, pass);
+            }
+        }
+
+        if is_full {
+            needs_lanes |= doubt_odd_words(open, answered, pass);
+        }
+        if open.index(0) < pass.with_little_context {
+            needs_lanes |= keep_where(all, |place| open.index(place) < pass.with_little_context);
+        }
+        for place in places(answered & needs_lanes) {
+            let are_usable = is_exact(open.scores(place)) || looks_like_code(open.text(place));
+            pass.findings.keep(open.lanes(place), are_usable);
+        }
+    }
+
+    /// Gives the message at `place` its first verdict, since the verdict by words that the message
+    /// has so far is not final.
+    #[inline(always)]
+    fn settle_unanswered(
+        &mut self,
+        scorer: &mut Scorer,
+        open: OpenMessages,
+        place: usize,
+        is_in_groups: bool,
+        pass: &mut FirstPass,
+    ) {
+        let index = open.index(place);
+        let text = open.text(place);
+        let has_words = (open.scores(place).words > 0) & !is_in_groups;
+        let unsure =
+            Verdict { standing: Standing::Unsure, confidence: 0, ..pass.verdicts.list[index] };
+        if has_words && looks_like_code(text) {
+            // The context of a line of a program will settle its key, by the scores kept here. The
+            // letters among figures spell short words by chance, which is no sign of a hidden source.
+            pass.verdicts.list[index] = Verdict { hiddenness: unsure.hiddenness.min(0), ..unsure };
+            pass.findings.keep(open.lanes(place), true);
+        } else if has_words & (text.len() <= LONGEST_DEFERRED) {
             // The other ways to read a short, odd message are left to the second pass. Among plain
             // messages, such as a column of names, that pass never asks for them.
-            let verdict = verdict_by_words(readings, place);
-            pass.verdicts.list[index] =
-                Verdict { standing: Standing::Unsure, confidence: 0, ..verdict };
+            pass.verdicts.list[index] = unsure;
             pass.findings.unexplained.push(index as u32);
         } else {
-            self.settle_slowly(scorer, index, text, route, pass);
+            self.settle_slowly(scorer, index, text, open.routes[place], pass);
         }
     }
 }

@@ -4,7 +4,8 @@
 
 use super::code::looks_like_code;
 use super::sample::{Need, is_blind};
-use crate::base::mask::{mask_where, places};
+use crate::base::mask::{keep_where, mask_where};
+use crate::base::text::is_ascii;
 use crate::kernel::{Kernel, LONGEST_OPENING, SampleGroup};
 use crate::solve::verdict::Texts;
 use crate::tuning::pairs::{LONGEST_UNREAD, PLAIN_FITS, SHORTEST};
@@ -22,12 +23,6 @@ pub struct Glance {
     pub seems_plain: u32,
 }
 
-/// The messages of `mask` whose texts pass `test`.
-#[inline(always)]
-fn passing(texts: Texts, mask: u32, test: impl Fn(usize, &[u8]) -> bool) -> u32 {
-    places(mask).map(|place| u32::from(test(place, texts.get(place))) << place).sum()
-}
-
 /// What the `open` ones of up to 32 `texts` show. The texts have these `samples`.
 #[inline]
 pub fn glance(kernel: Kernel, texts: Texts, samples: &SampleGroup, open: u32) -> Glance {
@@ -40,7 +35,8 @@ pub fn glance(kernel: Kernel, texts: Texts, samples: &SampleGroup, open: u32) ->
     let opens_blank = open & !(openings.has_letter | openings.has_digit_or_foreign);
     let is_short = has_len(0, LONGEST_OPENING);
     let is_mark = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
-    let is_long_blank = passing(texts, opens_blank & !is_short, |_, text| text.iter().all(is_mark));
+    let is_long_blank =
+        keep_where(opens_blank & !is_short, |place| texts.get(place).iter().all(is_mark));
 
     let mut fits_plain = openings.has_letter
         & is_unsettled_by_sample
@@ -48,13 +44,13 @@ pub fn glance(kernel: Kernel, texts: Texts, samples: &SampleGroup, open: u32) ->
         & mask_where(|place| samples.plain_gaps[place] <= PLAIN_FITS);
     // The pairs of A to Z say nothing of other letters.
     if !texts.is_ascii {
-        fits_plain = passing(texts, fits_plain, |_, text| text.is_ascii());
+        fits_plain = keep_where(fits_plain, |place| is_ascii(texts.get(place)));
     }
     // Among shifted messages, one that is left unread costs a decision. So a line without an indent
     // is left unread only if it looks like code, or if a repeated word is all that has spoilt its
     // sample.
-    let may_be_left = passing(texts, fits_plain & !openings.is_indented, |place, text| {
-        is_blind(samples.get(place)) || looks_like_code(text)
+    let may_be_left = keep_where(fits_plain & !openings.is_indented, |place| {
+        is_blind(samples.get(place)) || looks_like_code(texts.get(place))
     });
     Glance {
         is_blank: (opens_blank & is_short) | is_long_blank,
@@ -78,7 +74,11 @@ fn a_glance_answers_marks_hex_tables_and_short_plain_lines() {
     assert_eq!(glance_at(&"=".repeat(40)), [1, 0, 0]);
     assert_eq!(glance_at("0a1i, 0aD0, 0a7f,")[1], 1);
     assert_eq!(glance_at("\t\treturn nil, err"), [0, 0, 1]);
-    for needs_words in ["\tuhwxuq qlo, huu", "on it, 12345", "12:30", &("=".repeat(40) + " uv")] {
+    let long_line = "\treturn nil, err;".repeat(4);
+    let after_marks = "=".repeat(40) + " uv";
+    for needs_words in
+        ["\tuhwxuq qlo, huu", "see you at six", "on it, 12345", "12:30", &long_line, &after_marks]
+    {
         assert_eq!(glance_at(needs_words), [0, 0, 0], "{needs_words}");
     }
 }

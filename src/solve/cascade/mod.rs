@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | the pair sample | 32 letter pairs of each message, over A to Z | `sample.rs` |
 //! | a glance | the first bytes of a message, to spare most plain lines the next step | `glance.rs` |
-//! | word rows | the words of a short message, under all shifts of A to Z | `read.rs` |
+//! | word rows | the words of a short message, under all shifts of A to Z | `read.rs`, `by_words.rs` |
 //! | the screen | all letter pairs, in every alphabet | `screen.rs` |
 //! | the rescorer | the words under the keys that are left, in every way to read them | `rescore.rs` |
 //!
@@ -15,6 +15,7 @@
 //! messages that are left through the last two. `steps.rs` proposes the shifts of a single message,
 //! and `national.rs` adds the shifts over national alphabets, which those steps do not see.
 
+mod by_words;
 mod code;
 mod first_pass;
 mod glance;

@@ -7,6 +7,7 @@
 
 use super::code::{is_statement, looks_like_code};
 use super::rescore::JUDGED_BYTES;
+use super::sample::NO_SAMPLE;
 use super::standing::is_prose;
 use crate::base::{Eighths, Message};
 use crate::config::Config;
@@ -21,13 +22,13 @@ use crate::tuning::pairs::*;
 use crate::tuning::spans::FLUENT_BYTE;
 
 /// Whether the best shift has a clear lead.
-#[inline]
+#[inline(always)]
 pub fn is_clear(scores: &Scores) -> bool {
     Eighths::from(scores.lead) >= CLEAR
 }
 
 /// Whether there are more odd words than one name has, and few others.
-#[inline]
+#[inline(always)]
 fn is_cut_up(scores: &Scores) -> bool {
     (scores.odd_words > 4) & (4 * scores.odd_words > 3 * scores.words)
 }
@@ -35,10 +36,10 @@ fn is_cut_up(scores: &Scores) -> bool {
 /// Whether the best shift of a message of `len` bytes is too far ahead for another reading to
 /// overturn it. Spaced letters, and words that are cut up by digits, pile up a false lead from `I`,
 /// `a` and `to`, so the words must not be too short on the whole.
-#[inline]
+#[inline(always)]
 fn is_strong(scores: &Scores, len: usize) -> bool {
     let is_decisive = (Eighths::from(scores.lead) >= DECISIVE) & !is_cut_up(scores);
-    let are_words = 3 * usize::from(scores.words) <= len + 2;
+    let are_words = 3 * u32::from(scores.words) <= len as u32 + 2;
     is_clear(scores) & are_words & ((Eighths::from(scores.score) >= ENOUGH) | is_decisive)
 }
 
@@ -47,23 +48,29 @@ fn is_strong(scores: &Scores, len: usize) -> bool {
 /// but the sampled `pairs` have no regard for those, so it is enough if the pairs agree with the
 /// words.
 #[inline(always)]
-pub fn is_final(scores: &Scores, len: usize, pairs: Option<PairSample>) -> bool {
-    let is_backed = pairs.is_some_and(|pairs| pairs.best == scores.best) & !is_cut_up(scores);
+pub fn is_final(scores: &Scores, len: usize, pairs: PairSample) -> bool {
+    let is_backed = (pairs.best == scores.best) & !is_cut_up(scores);
     let is_agreed = is_clear(scores) & (is_backed | (2 * scores.odd_words < scores.words));
     // A chance word or two among junk does not outweigh pairs that rule their shift out.
-    let is_allowed = pairs.map_or(u32::MAX, |pairs| pairs.close) >> scores.best & 1 != 0;
+    let is_allowed = pairs.close >> (scores.best % 32) & 1 != 0;
     let is_ordinary = (scores.words > 0)
         & (is_allowed | is_clear(scores))
         & ((scores.odd_words == 0) | is_agreed);
     is_strong(scores, len) | is_ordinary
 }
 
+/// Whether the `scores` of a message of `len` bytes leave open that it [must be
+/// joined](must_be_joined). Groups have neither digits nor humps.
+#[inline(always)]
+pub fn may_need_joining(scores: &Scores, len: usize) -> bool {
+    let has_words = is_strong(scores, len) & (Eighths::from(scores.score) >= ENOUGH);
+    !has_words & scores.may_be_groups & (scores.odd_words == 0)
+}
+
 /// Whether `text`, which has these `scores`, must be read without its gaps, as `MEETM EATNO` must.
 #[inline]
 pub fn must_be_joined(scores: &Scores, text: &[u8]) -> bool {
-    let has_words = is_strong(scores, text.len()) & (Eighths::from(scores.score) >= ENOUGH);
-    // Groups have neither digits nor humps, which spares most lines of a program the slower test.
-    (!has_words & (scores.words > 1) & (scores.odd_words == 0)) && is_in_groups(text)
+    may_need_joining(scores, text.len()) && is_in_groups(text)
 }
 
 /// Whether `scores`, which give the right key, are also fit to be weighed against noise. The
@@ -76,7 +83,7 @@ pub fn is_exact(scores: &Scores) -> bool {
 /// Whether a decision on `text` can go by its `scores` alone.
 #[inline]
 pub fn needs_no_rescorer(scores: &Scores, text: &[u8]) -> bool {
-    let is_enough = (is_final(scores, text.len(), None) && is_exact(scores))
+    let is_enough = (is_final(scores, text.len(), NO_SAMPLE) && is_exact(scores))
         || (scores.words > 0 && looks_like_code(text));
     is_enough && !must_be_joined(scores, text)
 }

@@ -65,10 +65,14 @@ fn sample_in(groups: &[SampleGroup], number: usize) -> PairSample {
     groups[number / MASK_BITS].get(number % MASK_BITS)
 }
 
-/// The sample of a message that repeats a word, which rules out no shift and backs none. Such a
+/// A sample that rules out no shift and backs none.
+pub const NO_SAMPLE: PairSample =
+    PairSample { close: u32::MAX, best: u8::MAX, margin: 0, plain_gap: 0 };
+
+/// The sample of a message that repeats a word, which shows only how well plain text fits. Such a
 /// message is left to be read as words, where a repeat counts only once.
 fn blinded(sample: PairSample) -> PairSample {
-    PairSample { close: u32::MAX, best: u8::MAX, margin: 0, ..sample }
+    PairSample { plain_gap: sample.plain_gap, ..NO_SAMPLE }
 }
 
 /// Whether `sample` has been [`blinded`].
@@ -77,10 +81,11 @@ pub fn is_blind(sample: PairSample) -> bool {
     sample.best == u8::MAX
 }
 
-/// The `sample` of a message of `len` bytes, if the message is long enough for a sample to count.
-#[inline]
-pub fn if_taken(sample: PairSample, len: usize) -> Option<PairSample> {
-    (len >= SHORTEST).then_some(sample)
+/// The `sample` of a message of `len` bytes, or [`NO_SAMPLE`] if the message is too short to have
+/// been sampled.
+#[inline(always)]
+pub fn if_taken(sample: PairSample, len: usize) -> PairSample {
+    if len >= SHORTEST { sample } else { NO_SAMPLE }
 }
 
 /// The part of `message` that its second sample is taken from.

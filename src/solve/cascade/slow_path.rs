@@ -7,6 +7,7 @@ use super::screen::PairOutcome;
 use super::scripts::evident_key;
 use super::standing::{Leads, by_leads, by_pairs, first_verdict, is_prose};
 use super::steps::{Cascade, key_set_of};
+use crate::base::text::is_ascii;
 use crate::base::{Fine, fine};
 use crate::kernel::LANES;
 use crate::recipe::Key;
@@ -107,7 +108,7 @@ impl Cascade<'_> {
             Route::Settled { shift, margin } => PairOutcome::Settled(Key::caesar(0, shift), margin),
             _ => self.screen_for_first_verdict(text),
         };
-        if !text.is_ascii() && self.settle_national(scorer, index, text, &finding, pass) {
+        if !is_ascii(text) && self.settle_national(scorer, index, text, &finding, pass) {
             return;
         }
         if let PairOutcome::Settled(key, margin) = finding
@@ -139,7 +140,7 @@ impl Cascade<'_> {
     fn screen_for_first_verdict(&mut self, text: &[u8]) -> PairOutcome {
         let finding = self.screen_text(text);
         if let PairOutcome::Contenders(keys) = &finding
-            && !text.is_ascii()
+            && !is_ascii(text)
             && let Some((key, margin)) =
                 evident_key(&self.config.languages, &self.screen.evidence, keys)
         {

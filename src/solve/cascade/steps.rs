@@ -64,14 +64,13 @@ fn is_long_run(run: &[u8]) -> bool {
 }
 
 /// A quick test that nearly every text without a [long run](is_long_run) fails. Any such run covers
-/// a whole one of the parts that are compared.
+/// a whole one of the parts of four bytes that are tested, and the test becomes vector code.
 fn may_have_long_run(text: &[u8]) -> bool {
-    let is_one_byte =
-        |part: &[u8; DRAWN_OUT]| part.iter().fold(true, |all, &byte| all & (byte == part[0]));
-    text.as_chunks()
-        .0
-        .iter()
-        .any(|part: &[u8; DRAWN_OUT]| part[0] == part[DRAWN_OUT - 2] && is_one_byte(part))
+    let is_one_letter = |part: &[u8; 4]| {
+        let bytes = u32::from_le_bytes(*part);
+        (bytes == bytes.rotate_left(8)) & (bytes & 0x40 != 0)
+    };
+    text.as_chunks().0.iter().fold(false, |found, part| found | is_one_letter(part))
 }
 
 impl<'a> Cascade<'a> {
