@@ -148,6 +148,12 @@ pub mod context {
     /// sentences of 60 letters then have an accent, so a text in ASCII is seldom worth reading in
     /// that language.
     pub const MANY_ACCENTS: f32 = 0.045;
+    /// A language is taken to use an accent that costs at most this many eighths of a bit. The letter
+    /// then has the accent at least once in a thousand times, which a foreign name does not bring about.
+    pub const USUAL_ACCENT: u8 = 10 * BIT as u8;
+    /// How many of a text's accented letters are looked up to find the languages that it may be in.
+    /// The first may well belong to a foreign name.
+    pub const TELLING_ACCENTS: usize = 3;
     /// A user who names up to this many languages of one alphabet has reason to expect each. Among
     /// more, the search for other ciphers spares a text in ASCII the languages with many accents.
     pub const FEW_LANGUAGES: usize = 8;

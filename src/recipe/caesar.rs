@@ -150,6 +150,8 @@ impl Caesar {
                 translate(&self.tables()[usize::from(steps)], &bytes[range], out);
             } else if let Some(pages) = self.pages() {
                 self.spec.kernel.rotate_page(&pages[usize::from(steps)], &bytes[range], out);
+            } else if steps == 0 && self.keeps_plain_text() {
+                out.push(&bytes[range]);
             } else {
                 self.turn_chars(steps, &bytes[range], out);
             }

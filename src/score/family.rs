@@ -18,6 +18,7 @@ use super::lexicon::{Lexicon, Tables};
 use super::pairs::PairRows;
 use super::shifts::{KeySet, ShiftSet};
 use super::spelling::Spelling;
+use crate::base::mask::mask_where;
 use crate::base::{Alphabet, Eighths, Error, text};
 use crate::kernel::LANES;
 use crate::model::{Model, NumberedModel};
@@ -55,6 +56,8 @@ pub struct LanguageCosts(pub [u8; MAX_MODELS]);
 impl LanguageCosts {
     /// The value that stands for a language in which no text is read.
     pub const UNREAD: u8 = u8::MAX;
+    /// The costs under which no language is read.
+    pub const NONE: Self = Self([Self::UNREAD; MAX_MODELS]);
 
     /// The cost of language number `lang`, if texts are read in it.
     #[inline]
@@ -66,11 +69,24 @@ impl LanguageCosts {
     /// Makes every language unread that costs more than `most`, except for the first `expected`
     /// languages.
     pub fn up_to(mut self, most: Eighths, expected: usize) -> Self {
-        self.0[expected..]
-            .iter_mut()
-            .filter(|cost| Eighths::from(**cost) > most)
-            .for_each(|cost| *cost = Self::UNREAD);
+        let most = most.clamp(0, u8::MAX.into()) as u8;
+        for (cost, lang) in self.0.iter_mut().zip(0..) {
+            *cost = if (*cost > most) & (lang >= expected as u8) { Self::UNREAD } else { *cost };
+        }
         self
+    }
+
+    /// A bit for each language number, which is set if the language costs at most `most`.
+    #[inline]
+    pub fn within(&self, most: Eighths) -> u32 {
+        let most = most.clamp(0, Eighths::from(Self::UNREAD - 1)) as u8;
+        mask_where(|lang| self.0[lang] <= most)
+    }
+
+    /// A bit for each language number, which is set if texts are read in the language.
+    #[inline]
+    pub fn read(&self) -> u32 {
+        self.within(Eighths::MAX)
     }
 
     /// Makes language number `lang` one that texts are read in, at no more than `cost`.
@@ -81,7 +97,7 @@ impl LanguageCosts {
 
     /// The number of languages that texts are read in.
     pub fn count(&self) -> usize {
-        self.0.iter().filter(|&&cost| cost != Self::UNREAD).count()
+        self.0.iter().map(|&cost| u8::from(cost != Self::UNREAD)).sum::<u8>().into()
     }
 }
 
@@ -93,7 +109,7 @@ impl Languages {
         } else {
             models.len()
         };
-        let mut costs = LanguageCosts([LanguageCosts::UNREAD; MAX_MODELS]);
+        let mut costs = LanguageCosts::NONE;
         for lang in 0..models.len() {
             costs.admit(lang as u8, if lang < expected { 0 } else { UNEXPECTED_LANGUAGE });
         }
@@ -283,6 +299,8 @@ pub struct Family {
     /// of its script, so that the scores of the two can be compared.
     noise_letters: usize,
     pairs: OnceLock<PairRows>,
+    /// For each model: the costs of letter pairs in that language alone.
+    pairs_by_model: Vec<OnceLock<Box<PairRows>>>,
     lexicon: OnceLock<Lexicon>,
     spellings: Vec<OnceLock<Spelling>>,
 }
@@ -337,6 +355,26 @@ impl Family {
         self.pairs.get_or_init(|| {
             PairRows::new(&self.alphabet, self.strays.clone(), self.expected_models())
         })
+    }
+
+    /// The costs of letter pairs for the model at `index` among the family's models.
+    pub fn pairs_of(&self, index: usize) -> &PairRows {
+        if index == 0 && self.expected == 1 {
+            return self.pairs();
+        }
+        self.pairs_by_model[index].get_or_init(|| {
+            let model = std::slice::from_ref(&self.models[index]);
+            Box::new(PairRows::new(&self.alphabet, self.strays.clone(), model))
+        })
+    }
+
+    /// The languages that the family reads a text in, each as its index among the family's models
+    /// and its cost. If `costs` leave all of them out, the family reads its first language.
+    pub fn read_languages(&self, costs: &LanguageCosts) -> impl Iterator<Item = (usize, Eighths)> {
+        let numbered = self.models.iter().enumerate();
+        let listed = numbered.filter_map(|(index, own)| Some((index, costs.get(own.lang)?)));
+        let is_left_out = listed.clone().next().is_none() && !self.models.is_empty();
+        listed.chain(is_left_out.then_some((0, 0)))
     }
 
     pub fn lexicon(&self) -> &Lexicon {
@@ -540,6 +578,7 @@ fn families(groups: Vec<Group>, expected: usize, allows_national: bool) -> Vec<F
             own_letters,
             noise_letters: noise_group.alphabet.len(),
             pairs: OnceLock::new(),
+            pairs_by_model: models.iter().map(|_| OnceLock::new()).collect(),
             lexicon: OnceLock::new(),
             spellings: models.iter().map(|_| OnceLock::new()).collect(),
         }

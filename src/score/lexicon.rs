@@ -17,6 +17,9 @@ use crate::tuning::noise::{GAP_COST, noise_cost};
 use crate::tuning::shape::UNKNOWN_LETTER;
 use crate::tuning::words::*;
 
+/// The letters of the Latin, Greek and Cyrillic scripts nearly all lie under this code point.
+const TABULATED: usize = 0x500;
+
 /// A family's codes for letters, and each model's symbols for those codes.
 ///
 /// If a key moves a letter, the letter's code is its place in the alphabet. The code of any other
@@ -35,6 +38,9 @@ pub struct Lexicon {
     fixed: Vec<char>,
     /// The code of each ASCII character that is a letter.
     ascii: [Option<u16>; 128],
+    /// What [`Lexicon::look_up`] gives for each code point under [`TABULATED`]. The table is made on
+    /// first use.
+    tabulated: OnceLock<Vec<Option<(u16, bool)>>>,
     /// For each model and code: the model's symbol, and the cost of the letter's accent. A model's
     /// list is made on first use.
     symbols: Vec<OnceLock<Vec<(u8, u8)>>>,
@@ -48,7 +54,7 @@ pub struct Lexicon {
 /// Every letter that any of the `numbered` models knows, sorted.
 fn all_letters(numbered: &[NumberedModel]) -> Vec<char> {
     // Most letters are known to many models, and marking them is quicker than sorting them all.
-    let mut is_listed = [false; 0x500];
+    let mut is_listed = [false; TABULATED];
     let mut letters = Vec::new();
     for own in numbered {
         for letter in own.model.letters() {
@@ -85,10 +91,11 @@ impl Lexicon {
             symbols: models().map(|_| OnceLock::new()).collect(),
             fixed,
             ascii: [None; 128],
+            tabulated: OnceLock::new(),
             letter_noise: noise_cost(ring.map_or(26, |_| noise_letters)),
         };
         lexicon.ascii = std::array::from_fn(|c| {
-            lexicon.look_up(char::from(c as u8)).map(|(code, _)| code as u16)
+            lexicon.search(char::from(c as u8)).map(|(code, _)| code as u16)
         });
         lexicon
     }
@@ -112,7 +119,22 @@ impl Lexicon {
     }
 
     /// The code of `c` and whether `c` is a capital, or `None` if the family has no such letter.
+    #[inline]
     pub fn look_up(&self, c: char) -> Option<(u32, bool)> {
+        if let Some(place) = self.ring.as_ref().and_then(|ring| ring.place(c)) {
+            return Some((place.index.into(), place.capital));
+        } else if c as usize >= TABULATED {
+            return self.search(c);
+        }
+        self.tabulated.get_or_init(|| {
+            let entry = |c| self.search(c).map(|(code, is_capital)| (code as u16, is_capital));
+            ('\0'..).take(TABULATED).map(entry).collect()
+        })[c as usize]
+            .map(|(code, is_capital)| (code.into(), is_capital))
+    }
+
+    /// What [`Lexicon::look_up`] gives, without its table.
+    fn search(&self, c: char) -> Option<(u32, bool)> {
         match self.ring.as_ref().and_then(|ring| ring.place(c)) {
             Some(place) => Some((place.index.into(), place.capital)),
             None => Some((self.fixed_code(text::lower(c))?, c.is_uppercase())),

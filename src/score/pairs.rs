@@ -33,6 +33,8 @@ pub struct PairRows {
     strays: Vec<char>,
     /// The symbol of each character, if the alphabet and its strays lie within one [`CodePage`].
     page: Option<CodePage>,
+    /// The symbol of each character of ASCII.
+    ascii_symbols: [u8; 128],
     sample_rows: OnceLock<SampleRows>,
 }
 
@@ -207,7 +209,8 @@ impl PairRows {
         let page = CodePage::of(alphabet.characters().chain(strays.iter().copied()), |c| {
             symbol(alphabet, &strays, c)
         });
-        Self { table, strays, page, sample_rows: OnceLock::new() }
+        let ascii_symbols = std::array::from_fn(|c| symbol(alphabet, &strays, char::from(c as u8)));
+        Self { table, strays, page, ascii_symbols, sample_rows: OnceLock::new() }
     }
 
     /// The rows as [`Kernel::sample`] takes them: 26 lanes for the shifts, one for "not language"
@@ -233,6 +236,17 @@ impl PairRows {
         room[*start..].first_chunk()
     }
 
+    /// Appends the symbol of each character of `bytes` to `symbols`.
+    fn push_symbols(&self, alphabet: &Alphabet, bytes: &[u8], symbols: &mut Buffer) {
+        let mut count = 0;
+        for (c, room) in text::chars(bytes).zip(symbols.room(bytes.len())) {
+            let in_table = self.ascii_symbols.get(c as usize).copied();
+            *room = in_table.unwrap_or_else(|| symbol(alphabet, &self.strays, c));
+            count += 1;
+        }
+        symbols.advance(count);
+    }
+
     /// Replaces `tally` with what the pairs of `bytes` cost. The text is read with a gap on each
     /// side.
     pub fn tally(&self, kernel: Kernel, alphabet: &Alphabet, bytes: &[u8], tally: &mut Tally) {
@@ -249,8 +263,7 @@ impl PairRows {
             rest = later;
             match &self.page {
                 Some(page) => kernel.symbols(page, gap, block, symbols),
-                None => text::chars(block)
-                    .for_each(|c| symbols.push(&[symbol(alphabet, &self.strays, c)])),
+                None => self.push_symbols(alphabet, block, symbols),
             }
             if rest.is_empty() {
                 // A pair of gaps costs nothing, so gaps can fill up the last eight pairs.

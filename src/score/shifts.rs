@@ -55,6 +55,20 @@ impl ShiftSet {
     }
 }
 
+impl std::ops::BitAnd for ShiftSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl std::ops::BitOrAssign for ShiftSet {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
 impl FromIterator<u8> for ShiftSet {
     fn from_iter<I: IntoIterator<Item = u8>>(shifts: I) -> Self {
         Self(shifts.into_iter().fold(0, |bits, shift| bits | 1 << shift))

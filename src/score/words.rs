@@ -32,6 +32,9 @@ pub struct ShiftRequest {
     /// Whether to score all shifts instead, if the text is dealt into groups like `MEETM EATTE N`.
     /// Letter pairs misjudge such a text, and may have ruled out the right shift.
     pub may_try_all_shifts: bool,
+    /// Whether the text is a line of a program, which is read neither as leetspeak nor as having
+    /// odd capitals.
+    pub is_code: bool,
     /// Shifts at least this far behind the best shift are not reported.
     pub within: Option<Eighths>,
     /// Which languages to read the text in. Their costs help to choose the best language for each
@@ -96,8 +99,9 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Makes `bytes` the current message.
-    fn read(&mut self, lexicon: &Lexicon, bytes: &[u8]) {
+    /// Makes `bytes` the current message. If it [`is_code`](ShiftRequest::is_code), it gets only the
+    /// plain reading.
+    fn read(&mut self, lexicon: &Lexicon, bytes: &[u8], is_code: bool) {
         let [plain, others @ ..] = &mut self.readings;
         lexicon.read(bytes, Style::Plain, plain);
         self.gapless_penalty =
@@ -107,7 +111,7 @@ impl Reader {
             (Style::OddCapitals, plain.has_humps, ODD_CAPITALS),
             (Style::Leet, plain.has_digit_by_letter, LEET),
         ] {
-            if applies {
+            if applies && !is_code {
                 let reading = &mut others[self.in_use - 1];
                 lexicon.read(bytes, style, reading);
                 reading.penalty += penalty;
@@ -203,17 +207,12 @@ impl Reader {
             within,
             floor: None,
         };
-        self.read(lexicon, bytes);
+        self.read(lexicon, bytes, request.is_code);
         if request.may_try_all_shifts && self.gapless_penalty.is_some() {
             shifts = family.all_shifts();
         }
-        // A family is read in its first language even if the request leaves that language out.
-        let cost_of = |lang: u8| {
-            let first_lang = family.models[0].lang;
-            request.languages.get(lang).or((lang == first_lang).then_some(0))
-        };
-        for (index, NumberedModel { lang, model }) in family.models.iter().enumerate() {
-            let Some(cost) = cost_of(*lang) else { continue };
+        for (index, cost) in family.read_languages(&request.languages) {
+            let NumberedModel { lang, model } = &family.models[index];
             let tables = Tables::new(model, lexicon, index);
             let kernel = if tables.aligned { kernel } else { Kernel::Table };
             dispatch!(kernel, simd => {
@@ -228,7 +227,7 @@ impl Reader {
             let Offer { lang, score } = best.of_shift[usize::from(shift)];
             // The floor may have risen since this offer was taken.
             if Some(score) > best.floor {
-                each(shift, lang, score + cost_of(lang).unwrap_or(0));
+                each(shift, lang, score + request.languages.get(lang).unwrap_or(0));
             }
         }
     }
@@ -237,7 +236,7 @@ impl Reader {
     /// languages suits them best. Among equally good languages, the first is chosen.
     pub fn words(&mut self, family: &Family, text: &[u8]) -> WordCosts {
         let lexicon = family.lexicon();
-        self.read(lexicon, text);
+        self.read(lexicon, text, false);
         let fluent = ENOUGH + SHIFTED_LETTER * self.readings[0].letters.len() as Eighths;
         let mut best = None;
         for (index, NumberedModel { lang, model }) in family.priced_models(text.is_ascii()) {

@@ -19,6 +19,7 @@ use crate::base::text::is_ascii;
 use crate::base::{Eighths, bits};
 use crate::recipe::{Key, Plan};
 use crate::score::{LanguageCosts, noise};
+use crate::tuning::context::UNEXPECTED_LANGUAGE;
 use crate::tuning::doubt::{AMONG_SHIFTS, DRAWN_OUT, LONGEST_SWAYED, NEGLIGIBLE, SWAYED};
 use crate::tuning::layers::UNREAD_CODE;
 use crate::tuning::pairs::ENOUGH;
@@ -159,6 +160,15 @@ impl Solver<'_> {
         let has_likelier = case.needs.is_open && prior.outlook.has_seen_beyond(expected);
         if case.first.standing == Standing::Unsure && !has_likelier && is_prose(text) {
             prior.outlook.languages = *case.all_languages;
+        }
+        // The accents of a message may have shown a language that the sample has not. A text in
+        // another script is read in that script's language anyway.
+        let languages = &self.config.languages;
+        let is_in_first_script = languages.family(case.first.key).script == 0;
+        if case.first.standing == Standing::Sure && is_in_first_script && !is_ascii(text) {
+            for lang in [case.first.lang, languages.first_number(case.first.lang)] {
+                prior.outlook.languages.admit(lang, UNEXPECTED_LANGUAGE);
+            }
         }
         let is_shift_settled = case.first.standing == Standing::Sure
             && case.first.key.is_usual()

@@ -10,6 +10,7 @@ use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
 use crate::base::Eighths;
+use crate::base::mask::places;
 use crate::base::text::is_ascii;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
@@ -88,6 +89,8 @@ struct Expectation {
 pub struct Triage<'a> {
     config: &'a Config,
     detail: Detail,
+    /// A bit for each language number, which is set if the language is in a national family.
+    national_languages: u32,
     pub suspects: Suspects<'a>,
     /// What each message of the last batch needs.
     pub needs: Vec<Needs>,
@@ -97,9 +100,11 @@ pub struct Triage<'a> {
 
 impl<'a> Triage<'a> {
     pub fn new(config: &'a Config, detail: Detail) -> Self {
+        let national = config.languages.national().flat_map(|(_, family)| &family.models);
         Self {
             config,
             detail,
+            national_languages: national.fold(0, |bits, own| bits | 1 << own.lang),
             suspects: Suspects::new(config),
             needs: Vec::new(),
             measured: Vec::new(),
@@ -246,16 +251,15 @@ impl<'a> Triage<'a> {
         let OutlookRange { messages, outlook } = range;
         let languages = &self.config.languages;
         let national = || languages.national().map(|(_, family)| family);
-        let is_alphabet_seen = national().any(|family| outlook.has_seen(family));
-        let mut unexpected = (0..).zip(&languages.models).skip(languages.expected_models().len());
-        let are_accents_seen = unexpected.any(|(lang, model)| {
-            outlook.has_seen_language(lang)
-                && model.letter('e').is_some()
-                && model.has_many_accents()
+        let seen = outlook.seen_languages & outlook.languages.read();
+        let is_alphabet_seen = seen & self.national_languages != 0;
+        let unexpected = u32::MAX.unbounded_shl(languages.expected_models().len() as u32);
+        let are_accents_seen = places(seen & unexpected).any(|lang| {
+            let model = &languages.models[lang];
+            model.letter('e').is_some() && model.has_many_accents()
         });
-        let is_likely = |lang| outlook.languages.get(lang).is_some_and(|c| c <= DEAREST_LANGUAGE);
         let is_possible = (input.is_alone || messages.start < input.opening)
-            && national().any(|family| is_likely(family.models[0].lang));
+            && outlook.languages.within(DEAREST_LANGUAGE) & self.national_languages != 0;
         if !(is_alphabet_seen || are_accents_seen || is_possible) {
             return;
         }
@@ -275,6 +279,12 @@ impl<'a> Triage<'a> {
                 _ if standing == Standing::Blank || key.is_planned => false,
                 _ if languages.family(key).is_national() => false,
                 0 => is_alphabet_seen && outlook.whole > outlook.plain,
+                // The first pass has weighed such a message in its own language.
+                _ if !is_alphabet_seen
+                    && usize::from(lang) >= languages.expected_models().len() =>
+                {
+                    standing != Standing::Sure
+                }
                 _ if !needs_sign => true,
                 _ => languages.has_second_number(lang) || has_own_letters(),
             };

@@ -46,9 +46,11 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
         families.iter().any(|family| family.alphabet.keeps_case() && family.alphabet.contains(c))
             || families.iter().any(|family| family.lexicon().is_letter(c))
     };
-    // Most text in a known script shows that in its first word or two.
+    // Most text in a known script shows that in its first few letters beyond ASCII.
+    let knows_ascii = languages.families[0].alphabet.is_latin();
+    let is_telling = |&c: &char| if knows_ascii { !c.is_ascii() } else { c != ' ' };
     let is_known_letter = |c: &char| !c.is_ascii() && is_known(*c);
-    let opening = text::chars(text).filter(|&c| c != ' ').take_while(is_known_letter);
+    let opening = text::chars(text).filter(is_telling).take_while(is_known_letter);
     if opening.take(TELLING_LETTERS).count() == TELLING_LETTERS {
         return None;
     }

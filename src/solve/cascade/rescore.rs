@@ -1,6 +1,8 @@
 //! The last step of the cascade: the text is read as words under each key that is left, in any
 //! alphabet, and each key becomes a candidate.
 
+use super::by_language::{PairsByLanguage, Reading};
+use super::code::is_statement;
 use crate::base::{Eighths, text};
 use crate::recipe::Key;
 use crate::score::crib::{self, Finds};
@@ -25,6 +27,8 @@ pub struct Request<'a> {
 #[derive(Default)]
 pub struct Rescorer {
     excerpt: Excerpt,
+    /// Working memory for the letter pairs of a text.
+    pairs: PairsByLanguage,
 }
 
 impl Rescorer {
@@ -38,9 +42,16 @@ impl Rescorer {
     ) {
         let Request { keys, finds, languages: costs, is_contest } = request;
         let languages = scorer.languages;
+        let is_code = is_statement(text);
         let text = self.excerpt.of(&languages.families, text, JUDGED_BYTES);
         // A crib may lift a key from any distance, so no key is dropped if the text holds one.
         let within = (is_contest && finds.is_empty()).then_some(u8::MAX.into());
+        // Words in ASCII are scored under all shifts of A to Z at once, which is quick enough.
+        let is_slow = !text::is_ascii(text) || keys.len() > languages.common().len();
+        let narrowed = (within.is_some() && is_slow)
+            .then(|| narrow_by_pairs(&mut self.pairs, scorer, text, keys, &costs));
+        let (keys, read_costs) =
+            narrowed.as_ref().map_or((keys, costs), |(keys, costs)| (keys, *costs));
         let families = languages.numbered().zip(keys).filter(|(_, shifts)| !shifts.is_empty());
         candidates.clear();
         for ((number, family), &shifts) in families.clone() {
@@ -53,7 +64,8 @@ impl Rescorer {
                     shifts,
                     may_try_all_shifts: is_contest,
                     within,
-                    languages: costs,
+                    is_code,
+                    languages: read_costs,
                 };
                 scorer.score_shifts(family, text, request, add);
                 continue;
@@ -79,6 +91,34 @@ impl Rescorer {
         let family = candidates.best_shift().map_or(0, |best| best.key.family);
         candidates.noise = noise::score(languages, family, text);
     }
+}
+
+/// Those of the `keys` and of the languages in `costs` that the letter pairs of `text` leave in the
+/// running. Keys over an alphabet of symbols all stay.
+fn narrow_by_pairs(
+    pairs: &mut PairsByLanguage,
+    scorer: &Scorer,
+    text: &[u8],
+    keys: &KeySet,
+    costs: &LanguageCosts,
+) -> (KeySet, LanguageCosts) {
+    let mut kept_keys = keys.clone();
+    pairs.clear();
+    for ((number, family), kept) in scorer.languages.numbered().zip(&mut kept_keys) {
+        if family.alphabet.keeps_case() && !kept.is_empty() {
+            let shifts = std::mem::take(kept);
+            for (index, cost) in family.read_languages(costs) {
+                let reading = Reading { family: number, lang: family.models[index].lang, shifts };
+                pairs.add(scorer, text, reading, cost);
+            }
+        }
+    }
+    let mut kept_costs = LanguageCosts::NONE;
+    for Reading { family, lang, shifts } in pairs.in_the_running() {
+        kept_keys[usize::from(family)] |= shifts;
+        kept_costs.admit(lang, costs.get(lang).unwrap_or(0));
+    }
+    (kept_keys, kept_costs)
 }
 
 /// Makes the scores of keys in several scripts comparable.

@@ -108,7 +108,7 @@ impl Cascade<'_> {
             Route::Settled { shift, margin } => PairOutcome::Settled(Key::caesar(0, shift), margin),
             _ => self.screen_for_first_verdict(text),
         };
-        if !is_ascii(text) && self.settle_national(scorer, index, text, &finding, pass) {
+        if !is_ascii(text) && self.settle_foreign(scorer, index, text, &finding, pass) {
             return;
         }
         if let PairOutcome::Settled(key, margin) = finding
@@ -149,9 +149,10 @@ impl Cascade<'_> {
         finding
     }
 
-    /// Gives message `index` its first verdict, if a national alphabet has keys for `text` that can
-    /// compete with the `finding` of the common alphabets. Returns whether there were such keys.
-    fn settle_national(
+    /// Gives message `index` its first verdict, if the accents of `text` show its language and key,
+    /// or if a national alphabet has keys that can compete with the `finding` of the common
+    /// alphabets. Returns whether a verdict was given.
+    fn settle_foreign(
         &mut self,
         scorer: &mut Scorer,
         index: usize,
@@ -167,13 +168,39 @@ impl Cascade<'_> {
             _ => Fine::MIN,
         };
         let languages = self.expected_languages;
+        let is_settled = matches!(finding, PairOutcome::Settled(..));
+        if !is_settled && self.settle_by_accents(scorer, index, text, pass) {
+            return true;
+        }
         let Some(national) = self.national_keys(text, &languages, None, least_gain) else {
             return false;
         };
+        if is_settled && self.settle_by_accents(scorer, index, text, pass) {
+            return true;
+        }
         let mut candidates = std::mem::take(&mut self.candidates);
         self.rescore_national(scorer, text, national, languages, &mut candidates);
         pass.record_candidates(index, text, &candidates, Verdict::blank(self.config));
         self.candidates = candidates;
+        true
+    }
+
+    /// Gives message `index` its first verdict, if the pairs of the languages that have the accents
+    /// of `text` settle its key. Returns whether a verdict was given.
+    fn settle_by_accents(
+        &mut self,
+        scorer: &Scorer,
+        index: usize,
+        text: &[u8],
+        pass: &mut FirstPass,
+    ) -> bool {
+        // Pairs cannot weigh a crib.
+        let found = (!self.config.has_cribs()).then(|| self.accents.settle(scorer, text));
+        let Some(found) = found.flatten() else { return false };
+        let Some(verdict) = self.verdict_by_pairs(text, found.key, found.margin) else {
+            return false;
+        };
+        pass.verdicts.list[index] = Verdict { lang: found.lang, ..verdict };
         true
     }
 

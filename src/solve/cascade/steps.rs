@@ -1,6 +1,7 @@
 //! The cascade's state, and how it proposes the shifts of a single message. `first_pass.rs` and
 //! `slow_path.rs` have its methods for a whole batch.
 
+use super::accents::Accents;
 use super::code::shift_of_hex_table;
 use super::read::{Readings, needs_no_rescorer};
 use super::rescore::{Request, Rescorer};
@@ -43,6 +44,7 @@ pub struct Cascade<'a> {
     pub rescorer: Rescorer,
     /// The languages of the first pass, which are those that the user expects.
     pub expected_languages: LanguageCosts,
+    pub(super) accents: Accents,
     /// Working memory for the first pass.
     pub(super) candidates: Candidates,
     /// Working memory for the letter pairs of a national alphabet.
@@ -86,6 +88,7 @@ impl<'a> Cascade<'a> {
             screen: Screen::new(config),
             rescorer: Rescorer::default(),
             expected_languages: languages.costs.up_to(0, languages.expected_models().len()),
+            accents: Accents::default(),
             candidates: Candidates::default(),
             national_tally: Tally::default(),
             national_excerpt: Excerpt::default(),

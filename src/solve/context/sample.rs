@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 
+use crate::base::mask::{mask_where, places};
 use crate::base::{Message, bits};
 use crate::score::{LanguageCosts, MAX_MODELS};
 use crate::solve::outlook::Outlook;
@@ -118,19 +119,19 @@ impl Counts {
     pub fn outlook<'a>(&self, alone: Outlook<'a>) -> Outlook<'a> {
         let log = |count: u16| bits::choice_cost(usize::from(count).min(REMEMBERED) + 1);
         let most = log(self.langs.iter().copied().fold(0, u16::max));
-        let cost = |lang: usize| match alone.languages.get(lang as u8) {
-            None => LanguageCosts::UNREAD,
-            // A language that was never seen gets dearer the more the commonest one was seen.
-            Some(cost) if self.langs[lang] == 0 => (cost.max(most) + most) as u8,
+        let seen_languages = mask_where(|lang| self.langs[lang] > 0);
+        // A language that was never seen gets dearer the more the commonest one was seen. The sum
+        // saturates for a language that is unread, which so stays unread.
+        let if_unseen = |cost: u8| cost.max(most as u8).saturating_add(most as u8);
+        let mut languages = LanguageCosts(alone.languages.0.map(if_unseen));
+        for lang in places(seen_languages & alone.languages.read()) {
             // Reading in a language takes time, so one that is seldom seen costs twice its rarity.
-            Some(_) => (2 * (most - log(self.langs[lang]))) as u8,
-        };
+            languages.0[lang] = (2 * (most - log(self.langs[lang]))) as u8;
+        }
         let count = |extent: Extent| u32::from(self.extents[extent as usize]);
         Outlook {
-            languages: LanguageCosts(std::array::from_fn(cost)),
-            seen_languages: (0..MAX_MODELS)
-                .map(|lang| u32::from(self.langs[lang] > 0) << lang)
-                .sum(),
+            languages,
+            seen_languages,
             plain: count(Extent::Plain),
             partial: count(Extent::Partial),
             whole: count(Extent::Whole),
