@@ -757,6 +757,9 @@ pub mod spans {
     /// The fewest characters of a coding inside a text. Many shorter words are valid Base64 by
     /// chance.
     pub const SHORTEST_CODING: usize = 12;
+    /// The fewest numbers of a list inside a text. That is two or three words, and few other lists
+    /// have so many numbers in a row that are all printable characters.
+    pub const FEWEST_IN_A_LIST: usize = 12;
     /// A key whose best path stays this far behind at every word is left out of a span's
     /// confidence. All such keys together could not change the fourth decimal.
     pub const FAR_BEHIND: Eighths = 22 * BIT;
@@ -1009,6 +1012,9 @@ pub mod words {
     /// leaves the word as it is, so without this cost a span could run on over plain words for
     /// free.
     pub const OTHER_SCRIPT: u8 = 6 * BIT as u8;
+    /// What a plain word of the first language costs in a text of another language, in eighths of a
+    /// bit. Such words come in runs, so each pays only a part of the price of changing the language.
+    pub const LOANWORD: u8 = 2 * BIT as u8;
     /// What such a word pays instead if its script has the lesser part of the text, as a Latin name
     /// has in a Russian sentence. The least cost keeps the edges of a span tight, and is too little
     /// for such names to cut one shift into several spans.

@@ -4,7 +4,7 @@
 //! bytes as characters. A `*` stands for repeats of the row above, and the last row may be only the
 //! offset of the end.
 
-use super::numbers::number;
+use super::numbers::{self, number};
 use super::packed::most_unpacked;
 
 /// No tool writes an offset with fewer digits.
@@ -35,10 +35,15 @@ pub fn is_row(line: &[u8]) -> bool {
     }
 }
 
-/// The bytes of a row of `xxd`, which has groups of hex digits and then two spaces.
+/// The bytes of a row of `xxd`, which has groups of digits and then two spaces. The digits are hex
+/// digits, or bits under `xxd -b`.
 fn of_xxd(row: &[u8]) -> Option<Vec<u8>> {
     let gutter = memchr::memmem::find(row, b"  ").unwrap_or(row.len());
-    super::numbers::hex(&row[..gutter])
+    let groups = row[..gutter].trim_ascii();
+    let is_byte =
+        |group: &[u8]| group.len() == 8 && group.iter().all(|digit| b"01".contains(digit));
+    let is_binary = groups.split(|&byte| byte == b' ').all(is_byte);
+    if is_binary { numbers::bits(groups) } else { numbers::hex(groups) }
 }
 
 /// The bytes of a row whose numbers all have one width, which tells their radix and their size. A
@@ -85,8 +90,12 @@ fn of_row(row: &[u8]) -> Option<Vec<u8>> {
     }
 }
 
-/// The bytes of the dump `text`, if its offsets agree with its rows when read in this `radix`.
-fn read_in_radix(text: &[u8], radix: u32) -> Option<Vec<u8>> {
+/// A way to get the bytes of a row without its offset.
+type RowReader = fn(&[u8]) -> Option<Vec<u8>>;
+
+/// The bytes of the dump `text`, if `read_row` reads all its rows, and its offsets in this `radix`
+/// agree with those rows.
+fn read_rows(text: &[u8], radix: u32, read_row: RowReader) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut first_offset = None;
     let mut last_row = Vec::new();
@@ -110,7 +119,7 @@ fn read_in_radix(text: &[u8], radix: u32) -> Option<Vec<u8>> {
         if bytes.len() != start {
             return None;
         }
-        last_row = of_row(row)?;
+        last_row = read_row(row)?;
         bytes.extend(&last_row);
         rows += 1;
     }
@@ -120,7 +129,11 @@ fn read_in_radix(text: &[u8], radix: u32) -> Option<Vec<u8>> {
 
 /// The bytes of `text`, if all of it is one dump.
 pub fn read(text: &[u8]) -> Option<Vec<u8>> {
-    is_row(text).then(|| [16, 8, 10].into_iter().find_map(|radix| read_in_radix(text, radix)))?
+    // A row in decimal may pass for one in octal, so decimal is tried for the dump as a whole.
+    let readers: [RowReader; 2] = [of_row, numbers::decimal];
+    let read_with =
+        |reader| [16, 8, 10].into_iter().find_map(|radix| read_rows(text, radix, reader));
+    is_row(text).then(|| readers.into_iter().find_map(read_with))?
 }
 
 /// Whether all of `text` is one dump.

@@ -153,6 +153,20 @@ impl Scorer<'_> {
         }
     }
 
+    /// Lets each plain word of `table` be in the run's first language, as a date or a term in a foreign
+    /// text often is. The table must have been read from `text`. `other` is working memory.
+    pub fn allow_loanwords(&mut self, text: &[u8], table: &mut WordTable, other: &mut WordTable) {
+        self.read_words(text, 0, table.width, other);
+        for loan in &other.words {
+            let place =
+                table.words.binary_search_by_key(&loan.bytes.start, |word| word.bytes.start);
+            if let Ok(place) = place {
+                let as_plain = &mut table.scores[table.words[place].row];
+                *as_plain = (*as_plain).max(other.row(loan)[0].saturating_sub(LOANWORD));
+            }
+        }
+    }
+
     /// What stretches of `text` gain under other shifts than that of `key`. `table` is working
     /// memory.
     pub fn rival_gains(

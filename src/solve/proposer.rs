@@ -143,6 +143,14 @@ impl<'a> Proposer<'a> {
         );
         // A recipe for the whole message takes its escapes off wherever they stand.
         coded.retain(|part| !(whole.only_unescapes() && part.span.recipe == whole));
+        if coded.is_empty() {
+            return coded;
+        }
+        // A search knows no national alphabet, and may have taken a shift over one for another cipher.
+        self.propose_shifts(text, known, prior);
+        let shift = self.candidates.best_shift().map_or(Key::default(), |best| best.key);
+        let mut search = Search::new(self.config, &mut self.scorer, prior.outlook.given);
+        let mut coded = spans::weigh_against_whole(&mut search, message, coded, whole, shift);
         // A lone stretch that is as good as the whole message has been proposed as that.
         if let [CodedSpan { span, .. }] = &coded[..]
             && let Some(whole) = known.recipes
@@ -227,7 +235,16 @@ impl<'a> Proposer<'a> {
             self.span_proposer.propose(tools, text.bytes, coded, &mut self.candidates);
         }
         let new_recipes = (has_symbols || borrows).then_some(&self.recipes);
-        for recipes in known.recipes.into_iter().chain(new_recipes) {
+        // Coded spans that are left have beaten the best recipe for the whole message, whose score
+        // may yet be higher, since it supposes that all of the message reads as its opening does.
+        let has_coded_spans = !coded.is_empty()
+            && self
+                .candidates
+                .list
+                .iter()
+                .any(|candidate| matches!(candidate.kind, Kind::Recipe(_)));
+        let is_beaten = has_coded_spans && known.best_recipe().key().is_planned;
+        for recipes in known.recipes.filter(|_| !is_beaten).into_iter().chain(new_recipes) {
             self.candidates.add_recipes_of(recipes);
         }
         // A run that searches only for Caesar's cipher cannot write a shift of symbols.

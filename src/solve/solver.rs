@@ -5,7 +5,7 @@
 //! `rank.rs`.
 
 use super::candidate::{Candidate, Candidates, Kind};
-use super::cascade::{FirstPass, Request, first_verdict};
+use super::cascade::{FirstPass, Request, first_verdict, is_prose};
 use super::context::Context;
 use super::counting::Counting;
 use super::findings::{Findings, Known};
@@ -250,6 +250,12 @@ fn first_pass_shifts(
         }
         Known { shifts: Some(shifts), .. } => candidates.clone_from(shifts),
         _ => cascade.propose(scorer, text, prior, &mut candidates),
+    }
+    // A shift over a national alphabet is a substitution of most letters of A to Z, and must not be
+    // taken for one.
+    if candidates.best_shift().is_some_and(|best| best.key.shift != 0) && is_prose(text) {
+        let outlook = Outlook { languages: config.languages.costs, ..prior.outlook };
+        cascade.add_national(scorer, text, &Prior::alone(outlook), &mut candidates);
     }
     prior.keep_allowed(config, &mut candidates);
     candidates

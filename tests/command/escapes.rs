@@ -100,15 +100,84 @@ fn escapes_that_only_quote_stay() {
 }
 
 #[test]
+fn a_coding_in_groups_or_in_lines_is_not_taken_for_spans() {
+    let folded = |text: String, width: usize| {
+        Vec::from_iter(
+            text.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap().trim()),
+        )
+        .join("\n")
+    };
+    for sentences in held_out("en-sentences").chunks(2).take(12) {
+        let plain = sentences.join(" ");
+        let hidden = encrypt(&plain, 13);
+        let spaced = each_byte(&hidden, |byte| format!("{byte:02x} "));
+        assert_read(spaced.trim(), &plain, &["hex"]);
+        assert_read(&folded(spaced, 48), &plain, &["hex"]);
+        assert_read(
+            &folded(each_byte(&hidden, |byte| format!("{byte:02x}")), 60),
+            &plain,
+            &["hex"],
+        );
+        assert_read(&folded(BASE64.encode(hidden.as_bytes()), 76), &plain, &["base64"]);
+        assert_read(each_byte(&hidden, |byte| format!("{byte:#04x}, ")).trim(), &plain, &["hex"]);
+    }
+}
+
+#[test]
+fn a_list_of_numbers_inside_a_line_is_read_whole() {
+    let hidden = encrypt(STORY, 13);
+    let writers: [fn(u8) -> String; 3] =
+        [|byte| format!("{byte:02x} "), |byte| format!("{byte} "), |byte| format!("{byte:#04x}, ")];
+    for write in writers {
+        let list = each_byte(&hidden, write);
+        let line =
+            format!("The note said {} and nothing more.\n", list.trim_end_matches([',', ' ']));
+        assert_eq!(run("--all", line).out, format!("The note said {STORY} and nothing more.\n"));
+    }
+}
+
+#[test]
+fn what_looks_like_an_escape_far_inside_glyph_numbers_stays() {
+    // As glyph numbers, `Bac` are the codes of `%DF`.
+    let plain = format!("{} Back to the mill.", [STORY; 40].join(" "));
+    assert_read(&each_byte(&plain, |byte| format!("/g{}", byte - 29)), &plain, &["glyphs"]);
+}
+
+#[test]
+fn the_rows_of_a_dump_without_offsets_are_one_list() {
+    let hidden = encrypt(STORY, 13);
+    let rows = |len: usize, write: fn(u8) -> String| {
+        let row = |row| each_byte(str::from_utf8(row).unwrap(), write);
+        Vec::from_iter(hidden.as_bytes().chunks(len).map(row)).join("\n")
+    };
+    for (dump, layer) in [
+        (rows(16, |byte| format!(" {byte:02x}")), "hex"),
+        (rows(16, |byte| format!(" {byte:3}")), "decimal"),
+        (rows(16, |byte| format!(" {byte:03o}")), "octal"),
+        (rows(12, |byte| format!(" {byte:#04x},")), "hex"),
+    ] {
+        let indent = &dump[..dump.len() - dump.trim_start().len()];
+        assert_read(&dump, &format!("{indent}{STORY}"), &[layer]);
+    }
+}
+
+#[test]
 fn a_dump_is_one_message_and_stays_unless_it_holds_text() {
     assert_read(&hexdump(encrypt(STORY, 13).as_bytes()), STORY, &["dump"]);
     for dump in [
         "00000000: 4b65 6570 2074 6865 206c 616d 7020 756e  Keep the lamp un\n00000010: 6c69 74  lit",
         "0000000 062513 070145 072040 062550 066040 066541 020160 067165\n0000020 064554 000164\n0000023",
         "0000000   K   e   e   p       t   h   e       l   a   m   p       u   n\n0000020   l   i   t\n0000023",
+        "0000000  75 101 101 112  32 116 104 101  32 108  97 109 112  32 117 110\n0000016 108 105 116\n0000019",
     ] {
         assert_read(dump, "Keep the lamp unlit", &["dump"]);
     }
+    let row_of_bits = |(number, row): (usize, &[u8])| {
+        let text = str::from_utf8(row).unwrap();
+        format!("{:08x}:{:54}  {text}", 6 * number, each_byte(text, |byte| format!(" {byte:08b}")))
+    };
+    let rows = Vec::from_iter(STORY.as_bytes().chunks(6).enumerate().map(row_of_bits));
+    assert_read(&rows.join("\n"), STORY, &["dump"]);
     let mut random = fastrand::Rng::with_seed(1);
     let mut binary = Vec::from_iter((0..900).map(|_| random.u8(..)));
     binary[320..336].copy_from_slice(b"cannot open file");

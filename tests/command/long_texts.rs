@@ -34,6 +34,66 @@ fn more_text_does_not_hide_a_keyword() {
     }
 }
 
+/// Sentences in ASCII, `count` to a text.
+fn long_texts(count: usize) -> Vec<String> {
+    let sentences = Vec::from_iter(held_out("en-sentences").into_iter().filter(|s| s.is_ascii()));
+    sentences.chunks_exact(count).map(|some| some.join(" ")).collect()
+}
+
+#[test]
+fn one_key_for_a_long_text_is_not_broken_into_spans() {
+    for plain in long_texts(100).iter().take(4) {
+        let reversed = String::from_iter(plain.chars().rev());
+        for hidden in
+            [encoded("ascii94", "47", plain), encoded("vigenere", "LEMON", plain), reversed]
+        {
+            assert!(run("--all", &hidden).out == *plain, "{hidden}");
+        }
+    }
+}
+
+#[test]
+fn a_plain_stretch_far_inside_a_hidden_text_stays() {
+    let hidden = |text: &str| encoded("ascii94", "47", text);
+    for [first, middle, last] in long_texts(30).as_chunks().0.iter().take(3) {
+        let out = run("--all", format!("{} {middle} {}", hidden(first), hidden(last))).out;
+        // A word of one letter at the edge of a span may go either way.
+        let inner = |text: &str| text[2..text.len() - 2].to_string();
+        assert!(
+            [&inner(first), middle, &inner(last)].iter().all(|part| out.contains(*part)),
+            "{out}"
+        );
+    }
+}
+
+#[test]
+fn a_long_text_over_a_national_alphabet_is_no_substitution_and_has_no_spans() {
+    for (language, shifts) in [("es", 13..19), ("fi", 3..6)] {
+        let plain = held_out(&format!("{language}-sentences"))[..25].join(" ");
+        for shift in shifts {
+            let hidden = run(&format!("encode --alphabet {language} --shift {shift}"), &plain).out;
+            assert!(run("--all", hidden).out == plain, "{language} {shift}");
+        }
+    }
+}
+
+#[test]
+fn an_english_date_in_a_foreign_text_stays() {
+    let plain = held_out("da-sentences").join(" ") + " Thu, 07 Apr 2011";
+    assert!(run("--all", &plain).out == plain);
+}
+
+#[test]
+fn repeating_xor_in_base64_is_found_among_plain_lines() {
+    let before = held_out("en-sentences")[..4].join("\n");
+    for plain in long_texts(15).iter().take(30) {
+        let bytes = plain.bytes().zip(b"key".iter().cycle()).map(|(byte, key)| byte ^ key);
+        let hidden = data_encoding::BASE64.encode(&Vec::from_iter(bytes));
+        let out = run("--all", format!("{before}\n{hidden}\n")).out;
+        assert!(out == format!("{before}\n{plain}\n"), "{out}");
+    }
+}
+
 #[test]
 fn folded_lines_are_one_message_and_a_title_stays() {
     let plain = capitals(2023);
@@ -47,6 +107,17 @@ fn folded_lines_are_one_message_and_a_title_stays() {
             }
         }
     }
+}
+
+#[test]
+fn lines_in_groups_may_differ_a_little_in_width() {
+    let uneven = |letters: &str| {
+        let lines = letters.as_bytes().chunks(105).flat_map(|two_lines| two_lines.chunks(55));
+        String::from_iter(lines.map(|line| dealt(&String::from_utf8_lossy(line), 5, " ") + "\n"))
+    };
+    let plain = capitals(803);
+    let hidden = encoded("vigenere", "HARBOUR", &plain);
+    assert_eq!(run("--all", uneven(&hidden)).out, uneven(&plain));
 }
 
 #[test]

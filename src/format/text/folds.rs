@@ -1,18 +1,19 @@
 //! Joining the lines of a message that was folded to a fixed width, as `base64`, `xxd` and the
 //! writers of classical ciphertext fold it.
 //!
-//! - A *foldable line* is a row of a dump, or is long and has only letters of one case or only the
-//!   characters of a coding.
+//! - A *foldable line* is a row of a dump, or is long and has only letters of one case, only the
+//!   characters of a coding, or only a list of numbers.
 //! - A *run* is a series of foldable lines, along with the line after them.
 //! - A *fold* is some lines of a run that are one message: lines of one width, and maybe a shorter
-//!   last line. All the rows of a dump are one fold.
+//!   last line. Lines in groups of five may differ a little in width. All the rows of a dump are one
+//!   fold.
 //!
 //! A very long run is not searched for folds. A batch ends between runs, or so far inside a very
 //! long run that both parts are still too long. So the messages do not depend on where batches end.
 
 use std::ops::Range;
 
-use crate::base::{Message, text::is_from};
+use crate::base::{Message, text::has_any, text::is_from, text::is_one_of};
 use crate::format::found::Found;
 use crate::format::lines::{after_line, line_at, lines_from};
 use crate::recipe::{Layer, is_block_line, is_dump, is_dump_row};
@@ -25,6 +26,13 @@ const NARROWEST: usize = 32;
 const NARROWEST_LETTERS: usize = 23;
 /// The widths that tools usually fold to. A fold of another width needs two lines of that width.
 const USUAL_WIDTHS: [usize; 5] = [60, 64, 72, 76, 80];
+/// The widths of the lists that `od -An` and `xxd -i` write, which count as [`USUAL_WIDTHS`] do.
+const USUAL_LIST_WIDTHS: [usize; 3] = [48, 64, 73];
+/// The width of 16 bytes in hex with spaces between them, as hex editors copy them.
+const HEX_ROW_WIDTH: usize = 47;
+/// How much the widths of lines in groups of five may differ, which is two groups. A page in a
+/// proportional font has such lines.
+const WIDTH_SLACK: usize = 12;
 /// The most bytes of a run that is searched for folds.
 const LONGEST_RUN: usize = 256 << 10;
 /// How many lines a fold is judged by. Eight lines of any width hold whole groups of Base32.
@@ -36,6 +44,26 @@ fn is_coded_line(line: &[u8]) -> bool {
     let mut parts = line.as_chunks::<NARROWEST>().0.iter();
     parts.all(|part| are_coded(part))
         && line.last_chunk::<NARROWEST>().is_some_and(|last| are_coded(last))
+}
+
+/// Whether `byte` may be part of a list of numbers.
+fn is_in_list(byte: u8) -> bool {
+    (byte.wrapping_sub(b'0') < 10)
+        | ((byte | 0x20).wrapping_sub(b'a') < 6)
+        | is_one_of(byte, b" ,x")
+}
+
+/// Whether `line` is a list of numbers as a tool writes one: long and indented, or a row of 16 bytes.
+#[inline]
+fn is_list_line(line: &[u8]) -> bool {
+    let Some(opening) = line.first_chunk::<NARROWEST>() else { return false };
+    let is_hex_row = (line.len() == HEX_ROW_WIDTH) & (opening[2] == b' ');
+    ((opening[0] == b' ') | is_hex_row) && !has_any(line, |byte| !is_in_list(byte))
+}
+
+/// Whether `line` is letters in groups of five, of which even the last is whole.
+fn is_in_whole_fives(line: &[u8]) -> bool {
+    is_block_line(line) && line.split(|&byte| byte == b' ').all(|group| group.len() == 5)
 }
 
 /// Whether `byte` is a capital, or one of the marks that stand between words in capitals.
@@ -60,7 +88,7 @@ fn is_letter_line(line: &[u8]) -> bool {
 
 #[inline]
 fn is_foldable(line: &[u8]) -> bool {
-    is_coded_line(line) || is_letter_line(line) || is_dump_row(line)
+    is_coded_line(line) || is_letter_line(line) || is_list_line(line) || is_dump_row(line)
 }
 
 /// A place to cut `bytes` that splits no fold: the line that starts at `from`, or a later line.
@@ -130,12 +158,17 @@ impl<'a> Run<'a> {
         let has_first_case = |line: &[u8]| {
             line.iter().any(u8::is_ascii_lowercase) == first.iter().any(u8::is_ascii_lowercase)
         };
+        let slack = if is_in_whole_fives(first) { WIDTH_SLACK } else { 0 };
         let may_belong = |line: &[u8]| {
-            (1..=first.len()).contains(&line.len())
+            (1..=first.len() + slack).contains(&line.len())
                 && has_first_case(line)
                 && line.iter().any(u8::is_ascii_alphabetic)
         };
-        let is_full = |line: &&[u8]| line.len() == first.len() && may_belong(line);
+        let has_full_width = |line: &[u8]| {
+            line.len() == first.len()
+                || (line.len() + slack >= first.len() && is_in_whole_fives(line))
+        };
+        let is_full = |line: &&[u8]| may_belong(line) && has_full_width(line);
         let full = self.texts().take_while(is_full).count().max(1);
         // Any sentence in capitals may have a shorter one after it.
         let is_regular = full >= 2 || is_block_line(first);
@@ -147,17 +180,23 @@ impl<'a> Run<'a> {
             .map_or(Opening::Apart(full), Opening::Fold)
     }
 
-    /// Looks for a folded coding, whose lines have this `width`.
-    fn coding(self, width: usize, solver: &mut Solver) -> Opening {
+    /// Looks for a folded coding, whose bytes are all `in_coding`. Tools fold that coding to the
+    /// `usual_widths`.
+    fn coding(
+        self,
+        in_coding: impl Fn(u8) -> bool,
+        usual_widths: &[usize],
+        solver: &mut Solver,
+    ) -> Opening {
+        let width = self.lines[0].len();
+        let is_of_coding = |line: &[u8]| !has_any(line, |byte| !in_coding(byte));
         let is_full =
-            |line: &&[u8]| line.len() == width && is_coded_line(line) && !line.ends_with(b"=");
+            |line: &&[u8]| line.len() == width && is_of_coding(line) && !line.ends_with(b"=");
         let full = self.texts().take_while(is_full).count();
-        if full == 0 || (full == 1 && !USUAL_WIDTHS.contains(&width)) {
+        if full == 0 || (full == 1 && !usual_widths.contains(&width)) {
             return Opening::Apart(1);
         }
-        let may_close = |line: &&[u8]| {
-            (1..=width).contains(&line.len()) && line.iter().all(|&byte| is_coded(byte))
-        };
+        let may_close = |line: &&[u8]| (1..=width).contains(&line.len()) && is_of_coding(line);
         let last = self.line(full).filter(may_close);
         // No sample of a compressed stream can be read, but a whole stream is no matter of chance.
         let holds_stream = |&count: &usize| {
@@ -171,8 +210,10 @@ impl<'a> Run<'a> {
         // group of symbols.
         let before = self.texts().take(full).skip((full - 1) / JUDGED_LINES * JUDGED_LINES);
         let before: Vec<u8> = before.flatten().copied().collect();
-        let is_closed =
-            last.is_some_and(|last| solver.reads_as_one(self.joined(full + 1), &[&before, last]));
+        // An indented number after the rows of a list is no signature.
+        let is_closed = last.is_some_and(|last| {
+            last[0] == b' ' || solver.reads_as_one(self.joined(full + 1), &[&before, last])
+        });
         let count = full + usize::from(is_closed);
         let judged: Vec<_> = self.texts().take(count.min(JUDGED_LINES)).collect();
         let is_fold = count >= 2 && solver.reads_as_one(self.joined(count), &judged);
@@ -188,10 +229,12 @@ impl<'a> Run<'a> {
             Opening::Apart(1)
         } else if is_dump_row(first) {
             self.dump()
+        } else if is_list_line(first) {
+            self.coding(is_in_list, &USUAL_LIST_WIDTHS, solver)
         } else if !is_coded_line(first) || (is_block_line(first) && lacks_digits()) {
             self.letters(first, solver)
         } else {
-            self.coding(first.len(), solver)
+            self.coding(is_coded, &USUAL_WIDTHS, solver)
         }
     }
 }

@@ -313,9 +313,9 @@ impl Cascade<'_> {
         }
 
         // Under full detail, some messages were read only for their confidence.
-        let sampled = keep_where(all & found.has_sampled_key * u32::from(is_full), |place| {
-            !matches!(open.routes[place], Route::Screen)
-        });
+        let with_sampled_key = if is_full { all & found.has_sampled_key } else { 0 };
+        let sampled =
+            keep_where(with_sampled_key, |place| !matches!(open.routes[place], Route::Screen));
         for place in places(sampled) {
             let shift = sampler.get(open.index(place)).best;
             let verdict = by_pairs(Key::caesar(0, shift), Verdict::blank(self.config).lang);

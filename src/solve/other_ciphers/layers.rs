@@ -1,5 +1,6 @@
 //! Finding the layers that show in a text as it stands, such as Base64 around a cipher.
 
+use super::judge::JUDGED_BYTES;
 use super::peeled::{COUNTED_BYTES, OPENING, Peeled};
 use crate::recipe::{Layer, Notations};
 use crate::tuning::search::SHORTEST;
@@ -43,7 +44,11 @@ fn likely_layers(text: &Peeled) -> impl Iterator<Item = Layer> {
     let codings = Layer::CODINGS.into_iter().chain(Layer::LISTS).chain([Layer::Utf16, Layer::Dump]);
     let may_be_escaped = (SHORTEST..=LONGEST_TEXT).contains(&len) && !text.is_reversed();
     let first = text.parts.first().filter(|_| may_be_escaped);
-    let notations = first.map(|part| Notations::seen_in(part)).unwrap_or_default();
+    // Under a key, what another layer leaves may look like an escape by chance. Only the judge can
+    // tell, so such an escape must lie within the part that the judge reads.
+    let searched = if text.recipe.layers().next().is_some() { JUDGED_BYTES } else { LONGEST_TEXT };
+    let notations = first.map(|part| Notations::seen_in(&part[..part.len().min(searched)]));
+    let notations = notations.unwrap_or_default();
     let reverse = (!text.is_reversed() && !text.was_only_quoted).then_some(Layer::Reverse);
     let layers = codings.filter(is_likely).chain(notations.iter().map(Layer::Escapes));
     layers.chain(reverse).filter(move |_| len <= LONGEST_TEXT)

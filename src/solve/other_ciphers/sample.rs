@@ -78,8 +78,12 @@ impl Sample {
     /// Whether the sample has only bytes that people type. A few bytes that are not UTF-8 are
     /// allowed, since the sample may end inside a character.
     pub fn is_typed(&self) -> bool {
-        let is_control = |byte: &u8| byte.is_ascii_control() && !b"\t\n\r\x1b".contains(byte);
-        !self.bytes.iter().any(is_control) && stray_bytes(&self.bytes) <= 3
+        !self.has_controls() && stray_bytes(&self.bytes) <= 3
+    }
+
+    /// Whether the sample has a control character that no text has.
+    pub fn has_controls(&self) -> bool {
+        self.bytes.iter().any(|byte| byte.is_ascii_control() && !b"\t\n\r\x1b".contains(byte))
     }
 
     /// Whether `cipher` is worth trying on this sample of a reversed text. The plaintext must pay

@@ -51,7 +51,10 @@ fn is_spared(text: &Peeled, stage: Stage) -> bool {
     let is_unlikely = |part: &Vec<u8>| {
         noise::looks_coded(part) || is_pronounceable(&part[..part.len().min(LONGEST_TEXT)])
     };
-    !matches!(stage, Stage::Short | Stage::Middling) && text.parts.iter().all(is_unlikely)
+    // The few letters among the control characters that XOR makes may be pronounceable by chance.
+    !matches!(stage, Stage::Short | Stage::Middling)
+        && text.parts.iter().all(is_unlikely)
+        && !text.sample().has_controls()
 }
 
 impl<'s, 'a> Search<'s, 'a> {

@@ -48,6 +48,8 @@ pub struct SpanProposer<'a> {
     keys: Vec<Key>,
     path: Path,
     table: WordTable,
+    /// Working memory for the words of a foreign text, as the first language reads them.
+    loanwords: WordTable,
 }
 
 /// A message, and what is known of it before its path is sought.
@@ -120,7 +122,13 @@ impl<'a> SpanProposer<'a> {
                 keys[languages.slot(key)] = key;
             }
         }
-        Self { config, keys, path: Path::default(), table: WordTable::default() }
+        Self {
+            config,
+            keys,
+            path: Path::default(),
+            table: WordTable::default(),
+            loanwords: WordTable::default(),
+        }
     }
 
     /// Adds to `candidates`, which are the shifts of all of `text`, the candidates that change only
@@ -320,6 +328,9 @@ impl<'a> SpanProposer<'a> {
             let bytes = &text[offset..end];
             let table = &mut self.table;
             tools.scorer.read_words(bytes, subject.whole.lang, subject.width, table);
+            if subject.whole.lang != 0 && subject.whole.key.shift == 0 {
+                tools.scorer.allow_loanwords(bytes, table, &mut self.loanwords);
+            }
             read_names(table, subject.holes, offset..end, tools.prior);
             self.path.find(self.config.kernel, table, bytes, found.last_state);
             let overlaps = end < text.len() && table.words.len() > 2 * OVERLAP_WORDS;

@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::lists;
 use crate::base::{BIT, Eighths};
 use crate::recipe::{Key, Recipe, Span};
 use crate::score::noise::{is_coded, is_data};
@@ -70,14 +71,14 @@ fn has_coded_run(text: &[u8], len: usize) -> bool {
     false
 }
 
-/// The tokens of `text` that may be a coding, with any padding. They are in order and may overlap,
-/// and the longest comes first among those that start together. There are none unless one has
-/// `shortest` bytes.
+/// The tokens of `text` that may be a coding, with any padding, and its lists of numbers. They are in
+/// order and may overlap, and the longest comes first among those that start together. There are
+/// only lists unless some token has `shortest` bytes.
 fn coding_tokens(text: &[u8], shortest: usize) -> Vec<Range<usize>> {
     let with_padding = |run: Range<usize>| {
         run.start..run.end + text[run.end..].iter().take_while(|&&byte| byte == b'=').count()
     };
-    let mut tokens = Vec::new();
+    let mut tokens = lists::find(text);
     // Most messages have no token that is long enough.
     if !has_coded_run(text, shortest) {
         return tokens;
