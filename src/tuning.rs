@@ -307,6 +307,20 @@ pub mod noise {
     /// What noise gains for a text that looks like a serial number. Its few letters spell short
     /// words under some key in some language, which gains about this much by chance.
     pub const SERIAL: Eighths = 8 * BIT;
+    /// The fewest bytes of a text that is weighed as a coding that repeats one letter. A shorter text
+    /// without spaces may be one word that is drawn out.
+    pub const SHORTEST_WITH_REPEATS: usize = 32;
+    /// The fewest equal letters that are a run. Base64 makes this many of three equal bytes.
+    pub const SHORTEST_RUN: usize = 4;
+    /// A text is weighed as such a coding if one byte in this many repeats a letter within a run. The
+    /// few letters that pad a classical ciphertext do not reach that.
+    pub const BYTES_FOR_A_RUN: usize = 5;
+    /// A text is also weighed as such a coding if one byte in this many is its commonest letter. No
+    /// language has a letter that is much more than half as common.
+    pub const BYTES_FOR_THE_COMMONEST: usize = 3;
+    /// What such a coding gains for each repeat. That is nearly all that a random letter costs, since
+    /// no language can gain more.
+    pub const EACH_REPEAT: Eighths = 9 * BIT / 2;
     /// The score of noise for a text that has digits to shift and no letters. Digits say nothing of
     /// their key, so noise is put ahead of every shift.
     pub const DIGITS_ALONE: Eighths = 9 * BIT;

@@ -20,7 +20,7 @@ use super::triage::Triage;
 use super::verdict::{Answer, Detail, Standing, Texts, Verdict, Verdicts};
 use crate::config::Config;
 use crate::recipe::{Plan, Recipe, Rule};
-use crate::score::{Family, KeySet};
+use crate::score::{Family, KeySet, noise};
 use crate::tuning::context::LEAST_HIDDENNESS;
 use crate::tuning::noise::ENCODED;
 
@@ -172,7 +172,10 @@ impl<'a> Solver<'a> {
             // have a clear shift.
             let first = verdicts.list[index];
             let is_shifted = first.standing == Standing::Sure && first.key.shift != 0;
-            let is_unreadable = || is_shifted || !signs::is_plain_language(text);
+            let is_unreadable = || {
+                (is_shifted || !signs::is_plain_language(text))
+                    && !noise::is_other_script(&config.languages, text)
+            };
             let has_signs = || {
                 (signs::may_be_ciphertext(text) && is_unreadable()) || is_code || shows_layer(text)
             };

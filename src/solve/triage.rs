@@ -281,6 +281,7 @@ impl<'a> Triage<'a> {
                 0 => is_alphabet_seen && outlook.whole > outlook.plain,
                 // The first pass has weighed such a message in its own language.
                 _ if !is_alphabet_seen
+                    && key.family == 0
                     && usize::from(lang) >= languages.expected_models().len() =>
                 {
                     standing != Standing::Sure

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use data_encoding::BASE64;
+use data_encoding::{BASE32, BASE64};
 use flate2::Compression;
 use flate2::read::{DeflateEncoder, GzEncoder, ZlibEncoder};
 use serde_json::{Value, json};
@@ -134,6 +134,28 @@ fn a_list_of_numbers_inside_a_line_is_read_whole() {
             format!("The note said {} and nothing more.\n", list.trim_end_matches([',', ' ']));
         assert_eq!(run("--all", line).out, format!("The note said {STORY} and nothing more.\n"));
     }
+}
+
+#[test]
+fn a_coding_of_a_file_with_many_zeros_stays() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for words in [12, 60, 1000] {
+        let word = |_| if random.bool() { 0 } else { random.u64(..1 << 20) };
+        let bytes = Vec::from_iter((0..words).map(word).flat_map(u64::to_le_bytes));
+        for coded in [BASE64.encode(&bytes), BASE32.encode(&bytes)] {
+            for flags in ["", "--all"] {
+                assert_eq!(run(flags, &coded).out, coded, "{flags}");
+            }
+        }
+    }
+}
+
+#[test]
+fn names_in_a_script_that_no_language_has_stay() {
+    let line =
+        "请先调用 vmalloc 或者 vzalloc 来分配一大块内存，然后再检查它所返回的地址是否有效。\n";
+    let page = held_out("en-sentences")[..40].join("\n") + "\n" + &line.repeat(3);
+    assert_eq!(run("--all", &page).out, page);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! The main sign of Base64 is its many *humps*, which are capitals that follow a small letter.
 
 use super::data::is_coded;
+use crate::base::text::{has_any, is_one_of};
 use crate::kernel::{LONGEST_SAMPLED, PairSample, WHOLE_SAMPLE};
 use crate::tuning::noise::*;
 use crate::tuning::pairs::FITS;
@@ -45,6 +46,16 @@ pub fn looks_coded(text: &[u8]) -> bool {
         && text.iter().all(|&byte| is_coded(byte))
         && text.array_windows().filter(is_hump).count() * BYTES_FOR_A_HUMP
             >= text.len().max(2 * BYTES_FOR_A_HUMP)
+}
+
+/// Whether `text` is longer than any name, and has only the characters of a coding, many of which are
+/// digits. Such a text may lack humps, as Base32 does. Some stretch of it spells words by chance.
+#[inline]
+pub fn is_long_coding(text: &[u8]) -> bool {
+    text.len() > LONGEST_SAMPLED
+        && !has_any(text, |byte| !is_coded(byte) & !is_one_of(byte, b"\r\n"))
+        && text.iter().filter(|byte| byte.is_ascii_digit()).count() * BYTES_FOR_A_DIGIT
+            >= text.len()
 }
 
 /// The signs of Base64 among the pairs of bytes in the opening of a text.

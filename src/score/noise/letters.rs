@@ -5,7 +5,7 @@ use crate::base::{Eighths, Flaw, bits, text};
 use crate::model::reading::is_in_groups;
 use crate::score::family::Languages;
 use crate::score::letters;
-use crate::tuning::noise::{FOREIGN_SCRIPT, SERIAL};
+use crate::tuning::noise::*;
 
 /// A text's script is told from this many of its first bytes.
 const TELLING_BYTES: usize = 1024;
@@ -13,6 +13,8 @@ const TELLING_BYTES: usize = 1024;
 const FEWEST_TRANSPOSED: usize = 24;
 /// The most bytes that are so weighed, which is as many as are read as words.
 const LONGEST_TRANSPOSED: usize = 512;
+/// The most bytes in which repeats are counted, so that their gain fits a score.
+const LONGEST_WITH_REPEATS: usize = 1 << 20;
 /// A text is in a known script if it opens with this many known letters beyond ASCII.
 const TELLING_LETTERS: usize = 6;
 
@@ -78,6 +80,14 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     })
 }
 
+/// Whether `text` is valid UTF-8, and mostly in a script that none of the `languages` has. No cipher
+/// makes such a text by chance, and the few Latin letters in it are mostly names.
+pub fn is_other_script(languages: &Languages, text: &[u8]) -> bool {
+    !text::is_ascii(text)
+        && text::stray_bytes(text) == 0
+        && foreign_script(languages, text).is_some()
+}
+
 /// What `text` gains on random letters as the letters of the first language in no order, which is
 /// what a transposition leaves. Such letters spell some words of some language by chance, unless
 /// the text has gaps that those words must fit.
@@ -112,6 +122,27 @@ fn is_serial(text: &[u8]) -> bool {
         && text.iter().any(|byte| b"2689".contains(byte))
 }
 
+/// What `text` gains on random letters as a coding of bytes that are mostly alike. Base64 makes `A` of
+/// zeros, in runs or between other letters, and some shift makes that a letter which some language
+/// draws out.
+#[inline]
+pub fn with_repeats(text: &[u8]) -> Eighths {
+    if text.len() < SHORTEST_WITH_REPEATS || text::has_any(text, |byte| byte == b' ') {
+        return 0;
+    }
+    let text = &text[..text.len().min(LONGEST_WITH_REPEATS)];
+    let is_run = |run: &&[u8]| run.len() >= SHORTEST_RUN && text::is_letter(run[0]);
+    let in_runs: usize = text.chunk_by(u8::eq).filter(is_run).map(|run| run.len() - 1).sum();
+    let mut counts = [0; 128];
+    text.iter()
+        .filter(|&&byte| text::is_letter(byte))
+        .for_each(|&byte| counts[usize::from(byte)] += 1);
+    let of_commonest = counts.into_iter().fold(0, usize::max);
+    let has_repeats = in_runs * BYTES_FOR_A_RUN >= text.len()
+        || of_commonest * BYTES_FOR_THE_COMMONEST >= text.len();
+    if has_repeats { in_runs.max(of_commonest) as Eighths * EACH_REPEAT } else { 0 }
+}
+
 /// The log odds of noise for `text`, against random letters. `family` is the number of the family
 /// that the text's best key belongs to.
 #[inline]
@@ -119,6 +150,6 @@ pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
     let is_foreign = !is_known_ascii(languages, text) && foreign_script(languages, text).is_some();
     let as_serial = if is_serial(text) { SERIAL } else { 0 };
-    few_symbols.max(transposed(languages, text)).max(as_serial)
+    few_symbols.max(transposed(languages, text)).max(as_serial).max(with_repeats(text))
         + if is_foreign { FOREIGN_SCRIPT } else { 0 }
 }

@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 
-use super::by_language::{PairsByLanguage, Reading};
+use super::by_language::{Hypothesis, PairsByLanguage};
 use super::rescore::JUDGED_BYTES;
 use crate::base::{Fine, text};
 use crate::recipe::Key;
@@ -82,8 +82,9 @@ impl Accents {
             }
             for lang in family.models.iter().map(|own| own.lang) {
                 if wanted >> all.first_number(lang) & 1 != 0 {
-                    let reading = Reading { family: number, lang, shifts: family.all_shifts() };
-                    pairs.add(scorer, excerpt, reading, all.costs.get(lang)?);
+                    let hypothesis =
+                        Hypothesis { family: number, lang, shifts: family.all_shifts() };
+                    pairs.add(scorer, excerpt, hypothesis, all.costs.get(lang)?);
                 }
             }
         }
@@ -91,7 +92,7 @@ impl Accents {
         let (best, margin) = pairs.best(script)?;
         let shift = pairs.in_the_running().next()?.shifts.iter().next()?;
         // Plain text is the same in every alphabet.
-        let has_same_key = |other: Reading| {
+        let has_same_key = |other: Hypothesis| {
             other.shifts.iter().eq([shift]) && (shift == 0 || other.family == best.family)
         };
         if !pairs.in_the_running().all(has_same_key) {

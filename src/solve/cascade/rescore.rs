@@ -1,7 +1,7 @@
 //! The last step of the cascade: the text is read as words under each key that is left, in any
 //! alphabet, and each key becomes a candidate.
 
-use super::by_language::{PairsByLanguage, Reading};
+use super::by_language::{Hypothesis, PairsByLanguage};
 use super::code::is_statement;
 use crate::base::{Eighths, text};
 use crate::recipe::Key;
@@ -108,13 +108,14 @@ fn narrow_by_pairs(
         if family.alphabet.keeps_case() && !kept.is_empty() {
             let shifts = std::mem::take(kept);
             for (index, cost) in family.read_languages(costs) {
-                let reading = Reading { family: number, lang: family.models[index].lang, shifts };
-                pairs.add(scorer, text, reading, cost);
+                let hypothesis =
+                    Hypothesis { family: number, lang: family.models[index].lang, shifts };
+                pairs.add(scorer, text, hypothesis, cost);
             }
         }
     }
     let mut kept_costs = LanguageCosts::NONE;
-    for Reading { family, lang, shifts } in pairs.in_the_running() {
+    for Hypothesis { family, lang, shifts } in pairs.in_the_running() {
         kept_keys[usize::from(family)] |= shifts;
         kept_costs.admit(lang, costs.get(lang).unwrap_or(0));
     }

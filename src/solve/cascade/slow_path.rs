@@ -207,7 +207,11 @@ impl Cascade<'_> {
     /// Whether `text`, which came by this `route`, is encoded data whose words are not to be read.
     #[inline]
     fn is_encoded(&mut self, text: &[u8], route: Route) -> bool {
+        // Under a crib or another alphabet, a long run of letters and digits may hide a text.
+        let is_usual_run =
+            || self.config.languages.families[0].alphabet.is_latin() && !self.config.has_cribs();
         match route {
+            _ if noise::is_long_coding(text) && is_usual_run() => true,
             Route::Noise(Noisy::Surely) => true,
             Route::Noise(Noisy::Maybe) => self.screen.margin(text).is_some_and(|margin| margin < 0),
             Route::WordRows => text.iter().any(u8::is_ascii_alphabetic) && noise::is_data(text),

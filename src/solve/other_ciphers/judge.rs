@@ -203,9 +203,10 @@ impl<'s, 'a> Judge<'s, 'a> {
             };
             trial.total += opening.extrapolate(total) - i64::from(bonus);
             let is_unkeyed = recipe.rule == Rule::PLAIN;
-            let transposed =
-                if is_unkeyed { noise::transposed(&config.languages, &self.plain) } else { 0 };
-            as_letters += opening.extrapolate(price.total + price.score - transposed);
+            let as_noise =
+                |plain| noise::transposed(&config.languages, plain).max(noise::with_repeats(plain));
+            let gain_of_noise = if is_unkeyed { as_noise(&self.plain) } else { 0 };
+            as_letters += opening.extrapolate(price.total + price.score - gain_of_noise);
             trial.plaintext_hash =
                 FixedState::default().hash_one((trial.plaintext_hash, &*self.plain));
             trial.words += price.shape.words;

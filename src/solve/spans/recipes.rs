@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::lists;
 use crate::base::{BIT, Eighths};
 use crate::recipe::{Key, Recipe, Span};
-use crate::score::noise::{is_coded, is_data};
+use crate::score::noise::{is_coded, is_data, is_other_script};
 use crate::score::{Junk, LanguageCosts, has_junk};
 use crate::solve::decide::span_confidence;
 use crate::solve::odds::odds;
@@ -333,11 +333,13 @@ fn may_hold_cipher(search: &Search, text: &[u8], whole: WholeMessage) -> bool {
         true => Junk { least_loss: JUNK, odd_token_loss: |_| -ODD_TOKEN },
         false => Junk { least_loss: EXPECTED_JUNK, odd_token_loss: |len| len as Eighths * BIT },
     };
+    let all_languages = &search.config.languages;
+    let is_spared =
+        search.is_sparing && (has_few_odd_pairs || is_other_script(all_languages, text));
     !key.is_usual()
         || search.is_narrow()
         || signs::has_shifted_symbols(text)
-        || (!(search.is_sparing && has_few_odd_pairs)
-            && has_junk(&search.config.languages, languages, text, key.shift, junk))
+        || (!is_spared && has_junk(all_languages, languages, text, key.shift, junk))
 }
 
 /// The spans of `message` that no bare shift explains, in order.
