@@ -773,7 +773,7 @@ pub mod spans {
     pub const SHORTEST_CODING: usize = 12;
     /// The fewest numbers of a list inside a text. That is two or three words, and few other lists
     /// have so many numbers in a row that are all printable characters.
-    pub const FEWEST_IN_A_LIST: usize = 12;
+    pub const SHORTEST_LIST: usize = 12;
     /// A key whose best path stays this far behind at every word is left out of a span's
     /// confidence. All such keys together could not change the fourth decimal.
     pub const FAR_BEHIND: Eighths = 22 * BIT;

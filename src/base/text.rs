@@ -95,6 +95,12 @@ pub fn is_letter(byte: u8) -> bool {
     is_from(b'a', byte | 0x20)
 }
 
+/// Whether `byte` is a digit of ASCII. The test has no branch.
+#[inline(always)]
+pub fn is_digit(byte: u8) -> bool {
+    byte.wrapping_sub(b'0') < 10
+}
+
 /// Whether `byte` is in `set`. The test has no branch.
 #[inline(always)]
 pub fn is_one_of<const LEN: usize>(byte: u8, set: &[u8; LEN]) -> bool {
@@ -113,8 +119,8 @@ pub fn has_any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
     }
 }
 
-/// Whether all of `bytes` are ASCII. On a sentence this is several times as fast as the method of
-/// slices, which tests the last bytes one by one.
+/// Whether all of `bytes` are ASCII. Unlike the method of slices, this does not test the last bytes
+/// of a sentence one by one.
 #[inline(always)]
 pub fn is_ascii(bytes: &[u8]) -> bool {
     !has_any(bytes, |byte| byte >= 0x80)

@@ -29,5 +29,6 @@ pub use key::Key;
 pub use layer::Layer;
 pub use layout::{Layout, is_block_line};
 pub use notations::Notations;
+pub use numbers::number;
 pub use plan::{Plan, Plans, Span, Spans, Treatment};
 pub use rule::{LONGEST_KEY, Recipe, Rule};

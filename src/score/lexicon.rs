@@ -121,16 +121,14 @@ impl Lexicon {
     /// The code of `c` and whether `c` is a capital, or `None` if the family has no such letter.
     #[inline]
     pub fn look_up(&self, c: char) -> Option<(u32, bool)> {
-        if let Some(place) = self.ring.as_ref().and_then(|ring| ring.place(c)) {
-            return Some((place.index.into(), place.capital));
-        } else if c as usize >= TABULATED {
+        if c as usize >= TABULATED {
             return self.search(c);
         }
-        self.tabulated.get_or_init(|| {
+        let table = self.tabulated.get_or_init(|| {
             let entry = |c| self.search(c).map(|(code, is_capital)| (code as u16, is_capital));
             ('\0'..).take(TABULATED).map(entry).collect()
-        })[c as usize]
-            .map(|(code, is_capital)| (code.into(), is_capital))
+        });
+        table[c as usize].map(|(code, is_capital)| (code.into(), is_capital))
     }
 
     /// What [`Lexicon::look_up`] gives, without its table.

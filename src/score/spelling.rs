@@ -222,11 +222,9 @@ impl Spelling {
             let is_own_symbol =
                 |(own, symbol): (&Spelled, u8)| own.symbol == symbol && own.extra == 0;
             let is_in_order = self.letters.iter().zip(1..).all(is_own_symbol);
-            let contexts = (0..base)
-                .flat_map(|a| (0..base).flat_map(move |b| (0..base).map(move |c| [a, b, c])));
-            let mut all_costs = contexts.map(|context| self.costs_after(&grams, context));
-            let letter_rows = Rows::filled(count, base.pow(3), |_, row| {
-                let Some(costs) = all_costs.next() else { return };
+            let letter_rows = Rows::filled(count, base.pow(3), |number, row| {
+                let context = [number / base / base, number / base % base, number % base];
+                let costs = self.costs_after(&grams, context);
                 endings.push(costs[usize::from(BOUNDARY)]);
                 if is_in_order {
                     return row.copy_from_slice(&costs[1..=count]);

@@ -172,6 +172,11 @@ impl Candidates {
         shifts.rev().max_by_key(|candidate| candidate.score).copied()
     }
 
+    /// Whether any candidate is of the kind [`Kind::Recipe`].
+    pub fn has_recipe(&self) -> bool {
+        self.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_)))
+    }
+
     /// The recipe of the candidate that scores best, or [`Recipe::PLAIN`] if noise scores better.
     pub fn best_recipe(&self) -> Recipe {
         let best = self.list.iter().max_by_key(|candidate| candidate.score);

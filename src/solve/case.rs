@@ -99,9 +99,8 @@ impl Solver<'_> {
     #[cold]
     fn search_and_answer(&mut self, case: &Case, prior: Prior) -> Option<Answer> {
         let recipes = self.proposer.search_in_full(case.text, &case.known, &prior);
-        let has_recipe = recipes.list.iter().any(|own| matches!(own.kind, Kind::Recipe(_)));
         let mut searched = Case { known: Known { is_unsearched: false, ..case.known }, ..*case };
-        if has_recipe {
+        if recipes.has_recipe() {
             searched.known.recipes = Some(&recipes);
             searched.needs.is_open = true;
         }

@@ -73,7 +73,7 @@ impl<'a> Outlook<'a> {
     }
 
     /// Whether a sampled message was in language number `lang`, and texts are still read in it.
-    pub fn has_seen_language(&self, lang: u8) -> bool {
+    fn has_seen_language(&self, lang: u8) -> bool {
         self.seen_languages >> lang & 1 != 0 && self.languages.get(lang).is_some()
     }
 

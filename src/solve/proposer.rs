@@ -237,12 +237,7 @@ impl<'a> Proposer<'a> {
         let new_recipes = (has_symbols || borrows).then_some(&self.recipes);
         // Coded spans that are left have beaten the best recipe for the whole message, whose score
         // may yet be higher, since it supposes that all of the message reads as its opening does.
-        let has_coded_spans = !coded.is_empty()
-            && self
-                .candidates
-                .list
-                .iter()
-                .any(|candidate| matches!(candidate.kind, Kind::Recipe(_)));
+        let has_coded_spans = !coded.is_empty() && self.candidates.has_recipe();
         let is_beaten = has_coded_spans && known.best_recipe().key().is_planned;
         for recipes in known.recipes.filter(|_| !is_beaten).into_iter().chain(new_recipes) {
             self.candidates.add_recipes_of(recipes);

@@ -4,7 +4,7 @@
 //! in `observe.rs` (the sample of the input), `conclude.rs` and `case.rs` (the second pass), and
 //! `rank.rs`.
 
-use super::candidate::{Candidate, Candidates, Kind};
+use super::candidate::{Candidate, Candidates};
 use super::cascade::{FirstPass, Request, first_verdict, is_prose};
 use super::context::Context;
 use super::counting::Counting;
@@ -198,7 +198,7 @@ impl<'a> Solver<'a> {
                 continue;
             }
             let has_letters = config.languages.families.iter().any(|family| family.occurs_in(text));
-            if !candidates.list.iter().any(|candidate| matches!(candidate.kind, Kind::Recipe(_))) {
+            if !candidates.has_recipe() {
                 // A code that could not be read must not pass for a text with nothing to hide.
                 if is_code {
                     // A code that a whole search has not read is data, and plain sources have

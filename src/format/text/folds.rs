@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use crate::base::{Message, text::has_any, text::is_from, text::is_one_of};
+use crate::base::{Message, text::has_any, text::is_digit, text::is_from, text::is_one_of};
 use crate::format::found::Found;
 use crate::format::lines::{after_line, line_at, lines_from};
 use crate::recipe::{Layer, is_block_line, is_dump, is_dump_row};
@@ -48,9 +48,7 @@ fn is_coded_line(line: &[u8]) -> bool {
 
 /// Whether `byte` may be part of a list of numbers.
 fn is_in_list(byte: u8) -> bool {
-    (byte.wrapping_sub(b'0') < 10)
-        | ((byte | 0x20).wrapping_sub(b'a') < 6)
-        | is_one_of(byte, b" ,x")
+    is_digit(byte) | ((byte | 0x20).wrapping_sub(b'a') < 6) | is_one_of(byte, b" ,x")
 }
 
 /// Whether `line` is a list of numbers as a tool writes one: long and indented, or a row of 16 bytes.

@@ -117,7 +117,7 @@ pub fn transposed(languages: &Languages, text: &[u8]) -> Eighths {
 /// much the same, but seldom has a 2, 6, 8 or 9, which stand for no common letter.
 #[inline]
 fn is_serial(text: &[u8]) -> bool {
-    !text::has_any(text, |byte| !text::is_letter(byte) & (byte.wrapping_sub(b'0') > 9))
+    !text::has_any(text, |byte| !text::is_letter(byte) & !text::is_digit(byte))
         && 4 * text.iter().filter(|byte| byte.is_ascii_digit()).count() >= text.len().max(8)
         && text.iter().any(|byte| b"2689".contains(byte))
 }

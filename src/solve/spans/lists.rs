@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use crate::base::text::has_any;
-use crate::tuning::spans::FEWEST_IN_A_LIST;
+use crate::base::text::{has_any, is_digit};
+use crate::recipe::number;
+use crate::tuning::spans::SHORTEST_LIST;
 
 /// The ways to write a printable character of ASCII as a number. Each way has a bit.
 fn ways_to_read(item: &[u8]) -> u8 {
-    let is_printable = |digits: &[u8], radix| {
-        let value =
-            str::from_utf8(digits).ok().and_then(|text| u8::from_str_radix(text, radix).ok());
-        digits[0] != b'+' && value.is_some_and(|byte| (b' '..=b'~').contains(&byte))
-    };
+    let is_printable = |digits, radix| matches!(number(digits, radix), Some(0x20..=0x7E));
     match item {
         [b'0', b'x' | b'X', digits @ ..] if digits.len() == 2 => u8::from(is_printable(digits, 16)),
         [_, _] => u8::from(is_printable(item, 16)) << 1 | u8::from(is_printable(item, 10)) << 2,
@@ -25,8 +22,8 @@ fn ways_to_read(item: &[u8]) -> u8 {
 /// Tables of other numbers are common, and are not worth a search.
 pub fn find(text: &[u8]) -> Vec<Range<usize>> {
     let mut lists = Vec::new();
-    if !has_any(text, |byte| byte.wrapping_sub(b'0') < 10)
-        || text.iter().filter(|byte| byte.is_ascii_digit()).count() < FEWEST_IN_A_LIST
+    if !has_any(text, is_digit)
+        || text.iter().filter(|byte| byte.is_ascii_digit()).count() < SHORTEST_LIST
     {
         return lists;
     }
@@ -48,7 +45,7 @@ pub fn find(text: &[u8]) -> Vec<Range<usize>> {
             count += 1;
             ways &= of_item;
         } else {
-            lists.extend((count >= FEWEST_IN_A_LIST).then_some(list));
+            lists.extend((count >= SHORTEST_LIST).then_some(list));
             list = range;
             count = 1;
             ways = of_item;

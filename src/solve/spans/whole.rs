@@ -2,7 +2,8 @@
 //!
 //! The scores of the two cannot tell. A recipe for the whole is scored on the message's opening, and
 //! each span on its own stretch. So spans that only repeat that recipe badly may add up to more, and
-//! a recipe that spoils a plain stretch beyond the opening loses nothing by that. Here both plaintexts are priced in full.
+//! a recipe that spoils a plain stretch beyond the opening loses nothing by that. Here both
+//! plaintexts are priced in full.
 
 use super::recipes::CodedSpan;
 use crate::base::{Eighths, text::cut_at_a_gap};
