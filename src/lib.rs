@@ -76,7 +76,7 @@ pub mod internal {
     };
     pub use crate::base::limits::{MAX_FIELDS, MAX_RECORD, MAX_THREADS};
     pub use crate::base::text::{BOM, encoding_for_label, is_unprintable, printable, safe_cut};
-    pub use crate::base::{Flaw, Note, Severity, caution, describe};
+    pub use crate::base::{Flaw, LazyPool, Note, Severity, caution, describe};
     pub use crate::config::Config;
     pub use crate::format::{Header, Layout, Split};
     pub use crate::input::{Input, List, Origin, Pull, ReadOptions, duplicate, read_all};

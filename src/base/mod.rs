@@ -1,4 +1,4 @@
-//! What every stage shares: errors, bytes, characters, alphabets and units.
+//! What every stage shares: errors, bytes, characters, alphabets, units and threads.
 
 mod alphabet;
 pub mod bits;
@@ -12,6 +12,7 @@ mod message;
 mod note;
 pub mod terminal;
 pub mod text;
+mod threads;
 
 pub use alphabet::{Alphabet, caution};
 pub use bits::{BIT, Eighths, FINE_BIT, Fine, HalfBits, fine, weight};
@@ -21,3 +22,4 @@ pub(crate) use choice::choice;
 pub use error::{Error, ErrorKind};
 pub use message::{Message, Quoting};
 pub use note::{Flaw, Note, Severity, describe};
+pub use threads::LazyPool;

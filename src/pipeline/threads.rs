@@ -20,6 +20,7 @@ use super::sequencer::{Sequencer, Wait};
 use super::stopwatch::Stopwatch;
 use super::work::{Work, WorkQueue};
 use super::worker::Worker;
+use crate::base::LazyPool;
 use crate::input::Input;
 
 /// The most items of work that a thread holds. With one item, the slowest core sets the pace for
@@ -142,17 +143,14 @@ impl Drop for PanicGuard<'_, '_, '_, '_> {
 }
 
 impl<'a> Shared<'_, 'a, '_> {
-    /// Starts the other threads, and works beside them to the end of the pass. The pool is the
-    /// pass's own, since rayon's global pool would not survive a caller that forks.
+    /// Starts the other threads, and works beside them to the end of the pass.
     fn work_with_helpers(&self, state: ThreadState<'a>) {
-        let helpers = self.job.thread_count() - 1;
-        // If the system gives no threads, this one does all the work.
-        match (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build()) {
-            Some(Ok(pool)) => pool.in_place_scope(|scope| {
+        match LazyPool::beside_caller(self.job.thread_count()).start() {
+            Some(pool) => pool.in_place_scope(|scope| {
                 scope.spawn_broadcast(|_, _| self.work(ThreadState::new(self.job)));
                 self.work(state);
             }),
-            _ => self.work(state),
+            None => self.work(state),
         }
     }
 

@@ -1,15 +1,14 @@
 //! Writing one gzip member on all cores, as pigz does. Each block is deflated on its own and ends
 //! on a whole byte, so the blocks join into one stream.
 
-use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, channel};
 
+use decaesar::internal::LazyPool;
 use flate2::Crc;
 use flate2::write::DeflateEncoder;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Deflate looks back 32 KiB, so a block of this size compresses about as well as the whole would.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -36,9 +35,8 @@ fn deflate(block: &[u8], is_last: bool) -> io::Result<Deflated> {
 pub struct GzipWriter {
     file: File,
     threads: usize,
-    /// The threads that deflate, which start once a second block is needed. Without a pool, the
-    /// calling thread deflates.
-    pool: OnceCell<Option<ThreadPool>>,
+    /// The threads that deflate, which start once a second block is needed.
+    pool: LazyPool,
     /// The block that is being filled. A full block stays here until more bytes come, since the
     /// last block must end the stream. This is empty only if nothing has been written.
     block: Vec<u8>,
@@ -54,7 +52,7 @@ impl GzipWriter {
         Ok(Self {
             file,
             threads,
-            pool: OnceCell::new(),
+            pool: LazyPool::instead_of_caller(threads),
             block: Vec::new(),
             pending: VecDeque::new(),
             checksum: Crc::new(),
@@ -96,8 +94,7 @@ impl GzipWriter {
         // With two blocks for each thread, a thread that ends a block finds the next one waiting.
         self.drain(2 * self.threads)?;
         self.pending.push_back(receiver);
-        let start_pool = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        match self.pool.get_or_init(|| (self.threads > 1).then(start_pool)?) {
+        match self.pool.start() {
             Some(pool) => pool.spawn_fifo(work),
             None => work(),
         }

@@ -7,10 +7,9 @@
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
+use decaesar::internal::LazyPool;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Reading the metadata of this many files takes longer than starting threads.
 const MANY_FILES: usize = 500;
@@ -57,17 +56,15 @@ type Level<T> = Vec<Contents<T>>;
 pub struct Walker {
     /// A folder to leave out, by its canonical path.
     skip: Option<PathBuf>,
-    threads: usize,
-    /// The pool starts when there is first enough work. It is `None` if the system gives no
-    /// threads.
-    pool: OnceLock<Option<ThreadPool>>,
+    /// The threads that read folders, which start when there is first enough work.
+    pool: LazyPool,
 }
 
 impl Walker {
     /// A walker that leaves out the folder `skip`.
     pub fn new(skip: Option<&Path>, threads: usize) -> Self {
         let skip = skip.and_then(|skip| skip.canonicalize().ok());
-        Self { skip, threads, pool: OnceLock::new() }
+        Self { skip, pool: LazyPool::instead_of_caller(threads) }
     }
 
     /// Walks the tree under `root`. `convert` is called on any thread, for each regular file and
@@ -153,11 +150,9 @@ impl Walker {
         parallel_from: usize,
         work: impl Fn(T) -> R + Send + Sync,
     ) -> Vec<R> {
-        let start_pool = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        let is_parallel = self.threads > 1 && items.len() >= parallel_from;
-        match is_parallel.then(|| self.pool.get_or_init(start_pool)) {
-            Some(Some(pool)) => pool.install(|| items.into_par_iter().map(work).collect()),
-            _ => items.into_iter().map(work).collect(),
+        match (items.len() >= parallel_from).then(|| self.pool.start()).flatten() {
+            Some(pool) => pool.install(|| items.into_par_iter().map(work).collect()),
+            None => items.into_iter().map(work).collect(),
         }
     }
 }
