@@ -27,7 +27,9 @@ impl Buffer {
     #[cold]
     fn grow(&mut self, len: usize) {
         // Zeroed memory comes untouched from the system, so room that is never used costs nothing.
-        let mut storage = vec![0; (self.len + len + SLACK).max(self.storage.len() * 2)];
+        // Batches differ a little in size, and the extra eighth lets the next one use the same pages.
+        let needed = self.len + len + SLACK;
+        let mut storage = vec![0; (needed + needed / 8).max(self.storage.len() * 2)];
         storage[..self.len].copy_from_slice(self);
         self.storage = storage;
     }

@@ -18,6 +18,9 @@ use super::readers::CUT_SHORT;
 /// chunks. The last windows are unmapped when no other work is left, so a longer window delays the
 /// end.
 const WINDOW_LEN: usize = 4 << 20;
+/// Linux maps this many bytes around a page that faults. Reading one byte of each such span takes half
+/// the time that `MADV_POPULATE_READ` does.
+const FAULT_SPAN: usize = 64 << 10;
 
 /// One mapped part of a file.
 struct Window {
@@ -63,26 +66,19 @@ impl MappedBytes {
         self.range.end += len;
     }
 
-    /// Has Linux load the chunk's pages in one call, which costs less than a fault for every few
-    /// pages. If the call fails, the pages are loaded as they are read.
+    /// Has the system map the chunk's pages before they are read, since a prefetch does nothing on a
+    /// page that is not mapped.
     ///
     /// The next chunk is cut under a lock, where a fault would hold up other threads. So the pages
-    /// where that chunk is likely to end are loaded first, and those where it starts are loaded
-    /// too.
+    /// where that chunk is likely to end are mapped first, and those where it starts are mapped too.
     pub fn populate(&self) {
-        #[cfg(target_os = "linux")]
-        {
-            const MARGIN: usize = 1024;
-            let map = &self.window.map;
-            let before_next_end = (self.range.end + self.range.len()).saturating_sub(MARGIN);
-            let around_next_end = before_next_end..before_next_end + 2 * MARGIN;
-            let through_next_start = self.range.start..self.range.end + MARGIN;
-            for part in [around_next_end, through_next_start] {
-                let len = part.end.min(map.len()).saturating_sub(part.start);
-                if len > 0 {
-                    let _ = map.advise_range(memmap2::Advice::PopulateRead, part.start, len);
-                }
-            }
+        const MARGIN: usize = 1024;
+        let Range { start, end } = self.range;
+        let next_end = end + self.range.len();
+        let around_next_end = [next_end.saturating_sub(MARGIN), next_end + MARGIN];
+        let through_next_start = (start..end).step_by(FAULT_SPAN).chain([end + MARGIN]);
+        for at in around_next_end.into_iter().chain(through_next_start) {
+            std::hint::black_box(self.window.map.get(at).copied());
         }
     }
 

@@ -27,7 +27,9 @@ pub struct Cli {
     pub decode: DecodeArgs,
 }
 
+// The flags of a subcommand are set up only if it is named, which shortens the start of a run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Show how much of a corpus is shifted, and under which keys
     Survey(Box<SurveyArgs>),

@@ -50,7 +50,7 @@ pub fn foreign_script(languages: &Languages, text: &[u8]) -> Option<Flaw> {
     };
     // Most text in a known script shows that in its first few letters beyond ASCII.
     let knows_ascii = languages.families[0].alphabet.is_latin();
-    let is_telling = |&c: &char| if knows_ascii { !c.is_ascii() } else { c != ' ' };
+    let is_telling = |&c: &char| !c.is_ascii() || (!knows_ascii && c.is_ascii_alphabetic());
     let is_known_letter = |c: &char| !c.is_ascii() && is_known(*c);
     let opening = text::chars(text).filter(is_telling).take_while(is_known_letter);
     if opening.take(TELLING_LETTERS).count() == TELLING_LETTERS {

@@ -32,15 +32,11 @@ fn has_few_kinds(alphabet: &Alphabet, text: &[u8]) -> bool {
         };
         return text.chunks(16).try_fold(0, add).is_some();
     }
-    // Nearly every text shows too many kinds in its first characters. Counting the kinds only after
-    // those spares a branch that is hard to predict.
-    let bit = |c: char| alphabet.place(c).map_or(0, |place| 1_u128 << (place.index % 128));
-    let mut bits = text::chars(text).map(bit);
-    let early = bits.by_ref().take(2 * FEW as usize).fold(0, |seen, bit| seen | bit);
-    let add = |seen: u128, bit: u128| ((seen | bit).count_ones() <= FEW).then_some(seen | bit);
-    alphabet.len() > 2 * FEW as usize
-        && early.count_ones() <= FEW
-        && bits.try_fold(early, add).is_some()
+    let mut is_seen = [false; 256];
+    let places = text::chars(text).filter_map(|c| alphabet.place(c));
+    let mut new_kinds =
+        places.filter(|place| !std::mem::replace(&mut is_seen[usize::from(place.index)], true));
+    alphabet.len() > 2 * FEW as usize && new_kinds.nth(FEW as usize).is_none()
 }
 
 /// By how much a few symbols explain `text` better than random symbols of the whole `alphabet` do.
