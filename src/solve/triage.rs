@@ -10,7 +10,7 @@ use super::spans::{has_markup, opens_with_name};
 use super::suspects::Suspects;
 use super::verdict::{Detail, Standing, Texts, Verdict};
 use crate::base::Eighths;
-use crate::base::mask::places;
+use crate::base::mask::{MASK_BITS, places};
 use crate::base::text::is_ascii;
 use crate::config::Config;
 use crate::recipe::{Key, Recipe};
@@ -141,15 +141,15 @@ impl<'a> Triage<'a> {
 
     /// The numbers of the messages that the second pass must visit.
     pub fn needy(&self) -> Vec<usize> {
-        const CHUNK: usize = 32;
         let is_needy = |needs: &Needs| needs.is_open | needs.may_be_revised;
         let mut numbers = Vec::new();
-        for (chunk, first) in self.needs.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
+        for (chunk, first) in self.needs.chunks(MASK_BITS).zip((0..).step_by(MASK_BITS)) {
             // Most chunks have no needy message. A fold with no early exit finds that out in vector
             // code.
             if chunk.iter().fold(false, |found, needs| found | is_needy(needs)) {
-                let needy = chunk.iter().zip(first..).filter(|(needs, _)| is_needy(needs));
-                numbers.extend(needy.map(|(_, number)| number));
+                let needy =
+                    chunk.iter().rfold(0, |mask, needs| mask << 1 | u32::from(is_needy(needs)));
+                numbers.extend(places(needy).map(|place| first + place));
             }
         }
         numbers
@@ -205,10 +205,9 @@ impl<'a> Triage<'a> {
                 needs.is_open |= !is_backed & (verdict.key != Key::default());
             }
         } else if outlook.doubts_shifts() {
-            let pairs = needs.iter_mut().zip(verdicts);
-            let hidden =
-                pairs.filter(|(_, verdict)| (verdict.key.shift != 0) | verdict.key.is_planned);
-            hidden.for_each(|(needs, _)| needs.is_open = true);
+            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
+                needs.is_open |= (verdict.key.shift != 0) | verdict.key.is_planned;
+            }
         }
 
         // The first verdicts know nothing of which languages the sample has shown. So an unsure

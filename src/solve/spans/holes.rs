@@ -119,8 +119,7 @@ fn plan_around(text: &[u8], holes: &[Range<usize>], key: Key) -> Plan {
 /// has then turned markup into other markup by chance.
 fn shift_reveals_syntax(config: &Config, text: &[u8], key: Key, holes: &[Hole]) -> bool {
     let plain = config.decrypt(&Recipe::of_shift(key).rule, text);
-    let revealed: Eighths =
-        markup::syntax(&plain).into_iter().map(|range| count_letters(&plain[range])).sum();
+    let revealed: Eighths = markup::syntax(&plain).map(|range| count_letters(&plain[range])).sum();
     let syntax = holes.iter().filter(|hole| hole.is_syntax());
     revealed >= syntax.map(|hole| count_letters(&text[hole.bytes.clone()])).sum()
 }

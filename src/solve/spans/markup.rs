@@ -1,14 +1,17 @@
 //! Finding the parts of a message that are often added after it was shifted: markup, escapes,
 //! labels and names.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
+use regex_automata::{Anchored, Input};
 
 use crate::base::Eighths;
-use crate::base::text::{has_any, is_one_of};
+use crate::base::mask::{MASK_BITS, mask_where, places};
+use crate::base::text::{self, has_any, is_one_of};
 use crate::tuning::spans::{PLAIN_LABEL, PLAIN_MENTION, PLAIN_REFERENCE, PLAIN_SPEAKER};
 
 /// The patterns of *syntax*: markup and escapes that are valid as they stand, and would seldom be
@@ -74,34 +77,58 @@ fn is_letter(byte: &u8) -> bool {
     byte.is_ascii_alphabetic() || !byte.is_ascii()
 }
 
+/// Whether a match of [`SYNTAX`] could open with the bytes `first` and `second`. The test has no
+/// branch.
+#[inline(always)]
+fn may_open_syntax(first: u8, second: u8) -> bool {
+    let is_alphanumeric = text::is_letter(second) | text::is_digit(second);
+    (is_one_of(first, b"&<[") & (text::is_letter(second) | is_one_of(second, b"/#")))
+        | (is_one_of(first, b"=%") & is_alphanumeric)
+        | ((first == b'\\') & is_one_of(second, b"nrtux"))
+        | ((first == b'0') & (second == b'x'))
+}
+
+/// The offsets in `text` at which syntax [may open](may_open_syntax), in order.
+fn possible_starts(text: &[u8]) -> impl Iterator<Item = usize> {
+    (0..text.len()).step_by(MASK_BITS).flat_map(|start| {
+        let mut padded = [0; MASK_BITS + 1];
+        let part = text[start..].first_chunk().unwrap_or_else(|| {
+            padded[..text.len() - start].copy_from_slice(&text[start..]);
+            &padded
+        });
+        places(mask_where(|at| may_open_syntax(part[at], part[at + 1]))).map(move |at| start + at)
+    })
+}
+
+/// The matches of [`SYNTAX`] in `text`, in order. The regex is tried only where a match could start,
+/// and most texts have no such place.
+fn matches(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut last_end = 0;
+    possible_starts(text).filter_map(move |start| {
+        let regex = PATTERNS.as_ref().filter(|_| start >= last_end)?;
+        let from_start = Input::new(text).range(start..).anchored(Anchored::Yes);
+        last_end = regex.search_half(&from_start)?.offset();
+        Some(start..last_end)
+    })
+}
+
 /// Where the syntax of `text` lies, in order.
-pub fn syntax(text: &[u8]) -> Vec<Range<usize>> {
-    // Most texts have no byte that could open syntax, and are spared the regex.
-    let mut marks = memchr::memchr3_iter(b'&', b'<', b'[', text)
-        .chain(memchr::memchr3_iter(b'=', b'%', b'\\', text));
-    let may_open = marks.any(|at| {
-        text.get(at + 1)
-            .is_some_and(|&next| next > b' ' && (text[at] != b'[' || !next.is_ascii_digit()))
-    });
-    let may_open = may_open || memchr::memmem::find(text, b"0x").is_some();
-    let Some(regex) = may_open.then(|| PATTERNS.as_ref()).flatten() else {
-        return Vec::new();
-    };
+pub fn syntax(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     // A shift turns many an index, as in `x[i]`, and many a Windows path into what looks like
     // syntax. So short tags and escapes count only if the rest of the text agrees.
-    let has_closing_tag = memchr::memmem::find(text, b"[/").is_some();
+    let has_closing_tag = LazyCell::new(|| memchr::memmem::find(text, b"[/").is_some());
     let is_escape = |at: usize| text.get(at + 1).is_some_and(|byte| br#"nrtxu0"'\"#.contains(byte));
-    let has_only_escapes = memchr::memchr_iter(b'\\', text).all(is_escape);
-    let is_valid = |range: &Range<usize>| match text[range.clone()] {
-        [b'[', _, b']'] => has_closing_tag,
+    let has_only_escapes = LazyCell::new(move || memchr::memchr_iter(b'\\', text).all(is_escape));
+    let is_valid = move |range: &Range<usize>| match text[range.clone()] {
+        [b'[', _, b']'] => *has_closing_tag,
         [b'[', first, _, b']'] if first | 0x20 != b'b' => {
-            has_closing_tag
+            *has_closing_tag
                 || text[..range.start].last().is_none_or(|byte| !byte.is_ascii_alphanumeric())
         }
-        [b'\\', _] => has_only_escapes,
+        [b'\\', _] => *has_only_escapes,
         _ => true,
     };
-    regex.find_iter(text).map(|found| found.range()).filter(is_valid).collect()
+    matches(text).filter(is_valid)
 }
 
 /// The speaker or the label that opens `text`, as in `<jo> hi`, `[info] hi` and `10:02 Jo: hi`.
@@ -144,7 +171,7 @@ fn mentions(text: &[u8]) -> impl Iterator<Item = Hole> {
 
 /// The markup and the names of `text`, in no order. A name may lie within other markup.
 pub fn find(text: &[u8]) -> Vec<Hole> {
-    let syntax = syntax(text).into_iter().map(|bytes| Hole { bytes, kind: HoleKind::Syntax });
+    let syntax = syntax(text).map(|bytes| Hole { bytes, kind: HoleKind::Syntax });
     syntax.chain(mentions(text)).chain(opening_name(text)).collect()
 }
 
@@ -164,7 +191,7 @@ pub fn opens_with_name(text: &[u8]) -> bool {
 /// Whether `text` has any syntax, mention, speaker or label.
 pub fn has_markup(text: &[u8]) -> bool {
     opens_with_name(text)
-        || (has_opener(text) && (mentions(text).next().is_some() || !syntax(text).is_empty()))
+        || (has_opener(text) && (mentions(text).next().is_some() || syntax(text).next().is_some()))
 }
 
 #[cfg(test)]
@@ -182,6 +209,26 @@ mod tests {
             [r#"<a href="x">"#, "&amp;", "</A>", "[i]", "=C3=A9", "[/i]", "0x5a", r"\n"]
         );
         assert!(found(r"x[i] <bob> a&b; y[de] C:\nccf\qz LEVEL=EFCVH jo@home 10xde").is_empty());
+    }
+
+    #[test]
+    fn trying_only_the_possible_starts_finds_every_match() {
+        let pieces = r"&amp; &#x1f; &Aacute; <a href='x'> </B> < [url= [/i] [EN] [ ] =C3=A9 =3D =0A = %20 %C3 %
+            \n \r \t \x1f \u00a0 \u{1} \ 0x1f 0 x ; ferry é";
+        let pieces =
+            Vec::from_iter(pieces.split_inclusive(' ').flat_map(|piece| [piece, piece.trim()]));
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut total = 0;
+        for _ in 0..2000 {
+            let text = String::from_iter(
+                (0..random.usize(..30)).map(|_| pieces[random.usize(..pieces.len())]),
+            );
+            let found = PATTERNS.as_ref().unwrap().find_iter(&text).map(|found| found.range());
+            let expected = Vec::from_iter(found);
+            assert_eq!(Vec::from_iter(matches(text.as_bytes())), expected, "{text}");
+            total += expected.len();
+        }
+        assert!(total > 10_000, "{total}");
     }
 
     #[test]
