@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
+use super::mask::{MASK_BITS, mask_where, places};
+
 /// The UTF-8 byte order mark.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -117,6 +119,23 @@ pub fn has_any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
         Some(last) => bytes.as_chunks().0.iter().any(is_in) || is_in(last),
         None => bytes.iter().any(|&byte| test(byte)),
     }
+}
+
+/// The offsets of those `bytes` that pass `test` together with the next byte, in order. The last byte
+/// is tested with a zero. The test must have no branch, and must fail if both bytes are zero.
+#[inline(always)]
+pub fn pairs_where(
+    bytes: &[u8],
+    test: impl Fn(u8, u8) -> bool + Copy,
+) -> impl Iterator<Item = usize> {
+    (0..bytes.len()).step_by(MASK_BITS).flat_map(move |start| {
+        let mut padded = [0; MASK_BITS + 1];
+        let part = bytes[start..].first_chunk().unwrap_or_else(|| {
+            padded[..bytes.len() - start].copy_from_slice(&bytes[start..]);
+            &padded
+        });
+        places(mask_where(|at| test(part[at], part[at + 1]))).map(move |at| start + at)
+    })
 }
 
 /// Whether all of `bytes` are ASCII. Unlike the method of slices, this does not test the last bytes

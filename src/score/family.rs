@@ -317,9 +317,10 @@ impl Family {
             return false;
         }
         // The test of the last two bytes spares nearly all characters from being decoded.
+        let continues_character = |_, next: u8| next & 0xC0 == 0x80;
         let may_end_one =
-            |&[before, last]: &[u8; 2]| self.own_endings[usize::from(before)] >> (last % 64) & 1;
-        bytes.array_windows().map(may_end_one).fold(0, |any, one| any | one) != 0
+            |at: usize| self.own_endings[usize::from(bytes[at])] >> (bytes[at + 1] % 64) & 1 != 0;
+        text::pairs_where(bytes, continues_character).any(may_end_one)
             && text::char_ranges(bytes)
                 .any(|(c, range)| range.len() > 1 && self.own_letters.contains(&c))
     }

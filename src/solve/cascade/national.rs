@@ -144,6 +144,31 @@ impl Cascade<'_> {
         self.rescorer.propose(scorer, text, request, candidates);
     }
 
+    /// Replaces `candidates` with the likely keys of all alphabets, if `text` is prose and the sample
+    /// has shown a national alphabet. Returns whether it did. Such a text would be read over that
+    /// alphabet however well a common one explained it, so it is read only once.
+    #[inline]
+    pub(super) fn propose_seen_national(
+        &mut self,
+        scorer: &mut Scorer,
+        text: &[u8],
+        prior: &Prior,
+        candidates: &mut Candidates,
+    ) -> bool {
+        let all = &self.config.languages;
+        let is_seen = prior.outlook.has_seen_beyond(1)
+            && all.national().any(|(_, family)| prior.outlook.has_seen(family));
+        if !is_seen || !is_prose(text) {
+            return false;
+        }
+        let languages = self.worth_reading(text, prior);
+        let Some(national) = self.national_keys(text, &languages, Some(prior), Fine::MIN) else {
+            return false;
+        };
+        self.rescore_national(scorer, text, national, languages, candidates);
+        true
+    }
+
     /// Adds the likely keys of national alphabets to `candidates`, which are the shifts of `text`
     /// over the common alphabets.
     #[inline]

@@ -183,8 +183,10 @@ impl<'a> Cascade<'a> {
         prior: &Prior,
         candidates: &mut Candidates,
     ) {
-        self.propose_common(scorer, text, prior, candidates);
-        self.add_national(scorer, text, prior, candidates);
+        if !self.propose_seen_national(scorer, text, prior, candidates) {
+            self.propose_common(scorer, text, prior, candidates);
+            self.add_national(scorer, text, prior, candidates);
+        }
     }
 
     /// The languages of `prior` that `text` is worth reading in. A text in ASCII is spared those

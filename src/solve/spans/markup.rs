@@ -10,7 +10,6 @@ use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input};
 
 use crate::base::Eighths;
-use crate::base::mask::{MASK_BITS, mask_where, places};
 use crate::base::text::{self, has_any, is_one_of};
 use crate::tuning::spans::{PLAIN_LABEL, PLAIN_MENTION, PLAIN_REFERENCE, PLAIN_SPEAKER};
 
@@ -88,23 +87,11 @@ fn may_open_syntax(first: u8, second: u8) -> bool {
         | ((first == b'0') & (second == b'x'))
 }
 
-/// The offsets in `text` at which syntax [may open](may_open_syntax), in order.
-fn possible_starts(text: &[u8]) -> impl Iterator<Item = usize> {
-    (0..text.len()).step_by(MASK_BITS).flat_map(|start| {
-        let mut padded = [0; MASK_BITS + 1];
-        let part = text[start..].first_chunk().unwrap_or_else(|| {
-            padded[..text.len() - start].copy_from_slice(&text[start..]);
-            &padded
-        });
-        places(mask_where(|at| may_open_syntax(part[at], part[at + 1]))).map(move |at| start + at)
-    })
-}
-
 /// The matches of [`SYNTAX`] in `text`, in order. The regex is tried only where a match could start,
 /// and most texts have no such place.
 fn matches(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut last_end = 0;
-    possible_starts(text).filter_map(move |start| {
+    text::pairs_where(text, may_open_syntax).filter_map(move |start| {
         let regex = PATTERNS.as_ref().filter(|_| start >= last_end)?;
         let from_start = Input::new(text).range(start..).anchored(Anchored::Yes);
         last_end = regex.search_half(&from_start)?.offset();
