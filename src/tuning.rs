@@ -922,9 +922,9 @@ pub mod pairs {
     /// this far, 5 bits, behind the best shift. Pairs that hardly favour a shift leave words too
     /// little to find for a message among plain ones to change.
     pub const PLAIN_FITS: HalfBits = 10;
-    /// The most bytes of a message that is left unread in this way. The sample sees half of such a
-    /// message or more, and so cannot miss a hidden stretch that is long enough to be believed.
-    pub const LONGEST_UNREAD: usize = 64;
+    /// The most bytes of a message that is left unread in this way. Two samples see about half of
+    /// such a message, and so seldom miss a hidden stretch that is long enough to be believed.
+    pub const LONGEST_UNREAD: usize = 128;
     /// An indented line of up to this many bytes is taken for code, even if it is mostly letters. A
     /// longer one may be a paragraph in a language that has not been read.
     pub const LONGEST_CODE_LINE: usize = 48;

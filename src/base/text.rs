@@ -142,7 +142,14 @@ pub fn pairs_where(
 /// of a sentence one by one.
 #[inline(always)]
 pub fn is_ascii(bytes: &[u8]) -> bool {
-    !has_any(bytes, |byte| byte >= 0x80)
+    match bytes.last_chunk().filter(|_| bytes.len() <= 512) {
+        Some(last) => {
+            let parts = bytes.as_chunks().0.iter().chain([last]);
+            let union = parts.fold(0, |union, part| union | u128::from_le_bytes(*part));
+            union & (u128::MAX / 255 * 0x80) == 0
+        }
+        None => bytes.is_ascii(),
+    }
 }
 
 /// Whether `c` is a space or a joiner of no width. Such a character may stand between the letters

@@ -112,7 +112,10 @@ fn combine(first: PairSample, second: PairSample, len: usize) -> PairSample {
         & (first.margin.saturating_add(second.margin) >= BOTH_FIT)
         & (len >= FEWEST_TO_AGREE);
     let joint = PairSample { close: close_in_both, margin: SAMPLE_FITS, ..second };
-    select_unpredictable(settles_alone, second, select_unpredictable(settle_together, joint, first))
+    // The first sample alone sees too little of a longer message to say that plain text fits.
+    let counted_gap = if len > 2 * WHOLE_SAMPLE { second.plain_gap } else { 0 };
+    let open = PairSample { plain_gap: first.plain_gap.max(counted_gap), ..first };
+    select_unpredictable(settles_alone, second, select_unpredictable(settle_together, joint, open))
 }
 
 /// Samples the messages of a batch, and holds the results. Messages go by their numbers in the
