@@ -226,6 +226,18 @@ pub mod context {
     /// The fewest hidden messages, in a sample that has few plain ones, from which codes and
     /// figures near a hidden message are taken to be hidden too. It mirrors [`FEWEST_PLAIN`].
     pub const FEWEST_HIDDEN: u32 = FEWEST_PLAIN;
+    /// The fewest sampled messages in a row, all with one shift, that show the key to last through
+    /// tables and codes. Random keys agree this often once in billions of times.
+    pub const FEWEST_FOR_A_LASTING_KEY: u32 = 8;
+    /// A lasting key lapses after more than this many unsure sampled messages in a row, since plain
+    /// codes may follow a hidden text. They span about a fifth of the input so far, and at most 1 MiB.
+    pub const LONGEST_WITHOUT_SIGN: u32 = 3;
+    /// The fewest clear messages nearby, with other keys or none, that show a lasting key to have
+    /// ended. A table often has one line that spells a word under some other key by chance.
+    pub const FEWEST_TO_END_A_KEY: usize = 2;
+    /// The log odds that a source hides every message, against being plain, while its key lasts. The
+    /// sampled messages that show the key give at least this much.
+    pub const LASTING_SOURCE: Eighths = 32 * BIT;
     /// A sampled message that starts within this many bytes of its input is read as words, however
     /// usual its letter pairs are. So a short input in a language like English is still named
     /// rightly.

@@ -24,6 +24,7 @@ use crate::base::text::is_ascii;
 use crate::base::{Message, text::is_indented};
 use crate::config::Config;
 use crate::recipe::Key;
+use crate::score::noise;
 use crate::tuning::context::DEAREST_LANGUAGE;
 use crate::tuning::pairs::{LONGEST_CODE_LINE, LONGEST_UNREAD};
 
@@ -106,6 +107,11 @@ fn may_follow_neighbours(batch: &Batch, index: usize) -> bool {
     index >= batch.opening
         && !batch.findings.has_rivals(index)
         && (is_short_code || !is_prose(text))
+}
+
+/// Whether `text` has digits, and no letter that a hex number lacks.
+fn is_hex_data(text: &[u8]) -> bool {
+    noise::may_be_hex(text) && text.iter().any(u8::is_ascii_digit)
 }
 
 /// Gives a message this `shift` of A to Z without a decision, so that its confidence is yet to be
@@ -273,7 +279,9 @@ impl Solver<'_> {
             }
         }
 
-        let outlook = &batch.outlooks[outlook_place].outlook;
+        let mut outlook = batch.outlooks[outlook_place].outlook;
+        // Data that is valid as it stands needs more than a distant key to be changed.
+        outlook.lasting_key.take_if(|_| known.is_encoded() || is_hex_data(texts.get(index)));
         let member = Member { context, group, messages, number };
         // A batch waits for later neighbours only on behalf of questioned and early messages.
         let looks_ahead =
@@ -281,7 +289,7 @@ impl Solver<'_> {
         let neighbourhood = if batch.leaves_alone(group) {
             Neighbourhood::default()
         } else {
-            sequence.neighbourhood(member, outlook, looks_ahead)
+            sequence.neighbourhood(member, &outlook, looks_ahead)
         };
         if self.config.is_beyond_caesar && needs.is_open {
             known.borrowed = sequence.recipes(member, &neighbourhood);
@@ -296,7 +304,7 @@ impl Solver<'_> {
             may_take_spans: batch.may_take_spans,
             all_languages: &batch.full_outlooks[outlook_place].outlook.languages,
         };
-        if let Some(answer) = self.final_answer(&case, Prior::new(&neighbourhood, *outlook)) {
+        if let Some(answer) = self.final_answer(&case, Prior::new(&neighbourhood, outlook)) {
             verdicts.set(index, answer);
         }
     }

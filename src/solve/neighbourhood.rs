@@ -3,6 +3,7 @@
 
 use crate::base::Eighths;
 use crate::recipe::Key;
+use crate::tuning::context::LASTING_SOURCE;
 
 /// The furthest that a neighbour counts, in messages of the same group.
 pub const REACH: usize = 32;
@@ -31,6 +32,13 @@ pub struct Neighbourhood {
 }
 
 impl Neighbourhood {
+    /// The neighbourhood of a message whose source hides every message, and keeps to `key`.
+    pub fn within_run(key: Key) -> Self {
+        let side = [1, 2].map(|distance| Some(Neighbour { key, distance }));
+        let source_odds = [0, LASTING_SOURCE / 2, LASTING_SOURCE];
+        Self { source_odds, before: side, after: side, is_field: false }
+    }
+
     /// Whether there are at least three sure neighbours, and all of them have one key.
     #[inline]
     pub fn is_run(&self) -> bool {

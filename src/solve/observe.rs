@@ -19,6 +19,7 @@ use super::triage::looks_odd;
 use super::verdict::{Detail, Standing, Text, Texts, Verdict};
 use crate::base::text::is_ascii;
 use crate::base::{Eighths, Message, text::cut_at_a_gap};
+use crate::recipe::Key;
 use crate::score::RivalGains;
 use crate::tuning::context::{
     ALWAYS_READ_BYTES, LEAST_HIDDENNESS, MOST_FOR_ONE_NAME, MOST_ODD_PAIRS, OBSERVED,
@@ -106,6 +107,7 @@ impl<'a> Solver<'a> {
                 observation.extent =
                     if first.key.shift == 0 { Extent::Plain } else { Extent::Whole };
                 observation.lang = Some(first.lang);
+                observation.shift = Some(first.key).filter(|key| key.shift != 0 && !key.is_planned);
             } else {
                 let len = cut_at_a_gap(texts.get(index), SAMPLED_BYTES);
                 self.observe(texts.text(index).opening(len), solution, &mut observation);
@@ -187,6 +189,8 @@ impl<'a> Solver<'a> {
         observation.extent = sure_extent(&decision, candidates);
         observation.markup = markup_odds(&decision, candidates);
         let chosen = decision.choice.map(|number| candidates.list[number]);
+        let whole = chosen.filter(|_| observation.extent == Extent::Whole);
+        observation.shift = whole.map(|chosen| Key { is_planned: false, ..chosen.key });
         observation.lang = chosen.filter(|chosen| chosen.score >= ENOUGH).map(|chosen| chosen.lang);
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::base::{BIT, Eighths, bits};
 use crate::config::Config;
-use crate::recipe::Rule;
+use crate::recipe::{Key, Rule};
 use crate::score::{Family, LanguageCosts};
 use crate::tuning::context::{
     EXPECTED_SPAN, FEWEST_HIDDEN, FEWEST_PLAIN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN,
@@ -28,6 +28,8 @@ pub struct Outlook<'a> {
     pub other: u32,
     /// How many messages were sampled, the unsure ones included.
     pub sampled: u32,
+    /// The one shift of the last sampled messages, if they show that the input keeps to it.
+    pub lasting_key: Option<Key>,
     /// Whether the user expects spans.
     pub expects_spans: bool,
     /// The log of the odds that names and markup stay plain in this input. A message that is being
@@ -57,6 +59,7 @@ impl<'a> Outlook<'a> {
             whole: 0,
             other: 0,
             sampled: 0,
+            lasting_key: None,
             expects_spans: config.options.spans,
             markup: Some(0),
             given,

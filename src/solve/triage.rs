@@ -210,6 +210,12 @@ impl<'a> Triage<'a> {
             }
         }
 
+        if let Some(lasting) = outlook.lasting_key {
+            for (needs, verdict) in needs.iter_mut().zip(verdicts) {
+                needs.is_open |= (verdict.key != lasting) & (verdict.standing != Standing::Blank);
+            }
+        }
+
         // The first verdicts know nothing of which languages the sample has shown. So an unsure
         // message is opened if several languages are in use, and always in the opening.
         let count = if outlook.languages.count() > 1 {

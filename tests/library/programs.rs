@@ -68,6 +68,39 @@ fn a_table_of_codes_takes_the_key_of_a_shifted_program_and_stays_in_a_plain_one(
     assert_eq!(count_wrong(&plain, &plain), 0);
 }
 
+/// Lines of nine random capitals.
+fn codes(count: usize) -> impl Iterator<Item = String> {
+    let mut random = fastrand::Rng::with_seed(5);
+    (0..count).map(move |_| format!("\t{},", String::from_iter((0..9).map(|_| random.uppercase()))))
+}
+
+#[test]
+fn one_key_lasts_through_a_table_that_has_no_clear_line() {
+    let mut plain = program(6000);
+    plain.splice(5000..5000, codes(600));
+    let hidden = Vec::from_iter(plain.iter().map(|line| encrypt(line, 13)));
+    let wrong = count_wrong(&hidden, &plain);
+    assert!(wrong <= 10, "{wrong}");
+}
+
+#[test]
+fn a_key_does_not_last_into_plain_text_or_hashes_or_far_into_codes() {
+    let head = program(3000);
+    let wrong_after_head = |tail: Vec<String>, from: usize| {
+        let hidden = head.iter().map(|line| encrypt(line, 13)).chain(tail.iter().cloned());
+        let found = crate::cracker(|_| {}).crack_many(&Vec::from_iter(hidden));
+        let pairs = found[head.len()..].iter().zip(&tail).skip(from);
+        pairs.filter(|(found, plain)| found.text != **plain).count()
+    };
+    let mut random = fastrand::Rng::with_seed(6);
+    let hashes = Vec::from_iter((0..500).map(|_| format!("{:032x}", random.u128(..))));
+    assert_eq!(wrong_after_head(program(500), 2), 0);
+    assert_eq!(wrong_after_head(hashes, 32), 0);
+    // A few codes spell a word under some key by chance.
+    let wrong = wrong_after_head(codes(4000).collect(), 2000);
+    assert!(wrong <= 100, "{wrong}");
+}
+
 #[test]
 fn asking_for_confidence_does_not_change_a_mention() {
     let plain = "If so @kangarooo, then this link: http://example.org/software/box/ has some great choices!";

@@ -149,30 +149,37 @@ impl Context {
         let mut outlooks: Vec<OutlookRange> = Vec::new();
         let mut last_counts = None;
         // Gives the outlook of `counts` to the messages before `end` that have no outlook yet.
-        let mut fill_up_to = |end: usize, counts: &Counts| {
+        let mut fill_up_to = |end: usize, counts: &Counts, sample: &Sample| {
             let start = outlooks.last().map_or(0, |last| last.messages.end);
             if start >= end {
                 return;
             }
-            match outlooks.last_mut().filter(|_| last_counts == Some(*counts)) {
+            // One column or sender may be hidden beside others that are plain.
+            let lasting_key = sample.lasting_key().filter(|_| self.grouping == Grouping::Input);
+            let is_same = |last: &&mut OutlookRange| {
+                last_counts == Some(*counts) && last.outlook.lasting_key == lasting_key
+            };
+            match outlooks.last_mut().filter(is_same) {
                 Some(last) => last.messages.end = end,
-                None => outlooks
-                    .push(OutlookRange { messages: start..end, outlook: counts.outlook(alone) }),
+                None => {
+                    let outlook = counts.outlook(Outlook { lasting_key, ..alone });
+                    outlooks.push(OutlookRange { messages: start..end, outlook });
+                }
             }
             last_counts = Some(*counts);
         };
         for observation in &self.observations {
-            fill_up_to(observation.message.min(opening), &self.opening);
+            fill_up_to(observation.message.min(opening), &self.opening, &sample);
             let mut counts = sample.counts;
             if observation.message < opening {
                 counts = self.opening;
                 counts.remove(observation);
             }
-            fill_up_to(observation.message + 1, &counts);
+            fill_up_to(observation.message + 1, &counts, &sample);
             sample.add(observation);
         }
-        fill_up_to(opening, &self.opening);
-        fill_up_to(count, &sample.counts);
+        fill_up_to(opening, &self.opening, &sample);
+        fill_up_to(count, &sample.counts, &sample);
         outlooks
     }
 

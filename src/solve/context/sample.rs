@@ -8,9 +8,12 @@ use std::collections::VecDeque;
 
 use crate::base::mask::{mask_where, places};
 use crate::base::{Message, bits};
+use crate::recipe::Key;
 use crate::score::{LanguageCosts, MAX_MODELS};
 use crate::solve::outlook::Outlook;
-use crate::tuning::context::{OPENING_BYTES, WIDEST_STRIDE};
+use crate::tuning::context::{
+    FEWEST_FOR_A_LASTING_KEY, LONGEST_WITHOUT_SIGN, OPENING_BYTES, WIDEST_STRIDE,
+};
 
 /// The number of sampled messages that are remembered.
 const REMEMBERED: usize = 64;
@@ -72,6 +75,8 @@ pub struct Observation {
     /// Whether the message lies in the opening of its input.
     pub is_in_opening: bool,
     pub extent: Extent,
+    /// The message's shift, if that surely covers [all](Extent::Whole) of the message.
+    pub shift: Option<Key>,
     /// The message's language, if that is clear.
     pub lang: Option<u8>,
     /// The odds that the message's names and markup stayed plain, in eighths of a bit.
@@ -81,7 +86,7 @@ pub struct Observation {
 impl Observation {
     /// The observation of a `message` that has shown nothing.
     pub fn unsure(message: usize, is_in_opening: bool) -> Self {
-        Self { message, is_in_opening, extent: Extent::Unsure, lang: None, markup: 0 }
+        Self { message, is_in_opening, extent: Extent::Unsure, shift: None, lang: None, markup: 0 }
     }
 }
 
@@ -149,6 +154,12 @@ pub struct Sample {
     recent: VecDeque<Observation>,
     /// What the `recent` observations show together.
     pub counts: Counts,
+    /// The [`Observation::shift`] of the last message that was not unsure.
+    last_shift: Option<Key>,
+    /// How many sampled messages in a row, not counting unsure ones, have had `last_shift`.
+    streak: u32,
+    /// How many unsure messages have been sampled since the last one that was not unsure.
+    unsure_since: u32,
 }
 
 impl Sample {
@@ -161,6 +172,21 @@ impl Sample {
         }
         self.recent.push_back(*observation);
         self.counts.add(observation);
+        if observation.extent == Extent::Unsure {
+            self.unsure_since = self.unsure_since.saturating_add(1);
+        } else {
+            self.unsure_since = 0;
+            let earlier = if observation.shift == self.last_shift { self.streak } else { 0 };
+            self.streak = earlier.saturating_add(1);
+            self.last_shift = observation.shift;
+        }
+    }
+
+    /// The shift that the last sampled messages have all had, if they are enough to show that it
+    /// lasts, and have shown it lately.
+    pub fn lasting_key(&self) -> Option<Key> {
+        let is_recent = self.unsure_since <= LONGEST_WITHOUT_SIGN;
+        self.last_shift.filter(|_| self.streak >= FEWEST_FOR_A_LASTING_KEY && is_recent)
     }
 }
 

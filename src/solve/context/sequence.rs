@@ -10,11 +10,12 @@ use super::batch::{Context, Group, Grouping, Position};
 use super::trace::Trace;
 use super::trend::{Questioned, list_questioned};
 use crate::base::{BIT, Eighths, Message, bits};
-use crate::recipe::Recipe;
+use crate::recipe::{Key, Recipe};
 use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
 use crate::solve::outlook::Outlook;
 use crate::tuning::context::{
-    MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES, WEAK_HIDDENNESS,
+    FEWEST_TO_END_A_KEY, MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES,
+    WEAK_HIDDENNESS,
 };
 
 /// This is added to both halves of each entry of [`EVIDENCE`], so that none is negative.
@@ -85,6 +86,16 @@ fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
     outlook.is_hidden() && window.iter().any(|trace| trace.is_sure() & (trace.key != 0))
 }
 
+/// The [lasting key](Outlook::lasting_key) of `outlook`, unless the clear messages of `window` show
+/// that it has ended.
+#[inline(always)]
+fn key_lasting_through(window: &[Trace], outlook: &Outlook) -> Option<Key> {
+    let lasting = outlook.lasting_key?;
+    let is_clear = |trace: &&Trace| trace.is_sure() & !trace.needs_backing();
+    let others = window.iter().filter(is_clear).filter(|trace| trace.to_key() != lasting);
+    (others.count() < FEWEST_TO_END_A_KEY).then_some(lasting)
+}
+
 /// For each kind of source: the log of the odds, against the plain kind, of the messages of
 /// `window` other than the one that is being `decided`. That message must be in the window.
 #[inline(always)]
@@ -152,7 +163,11 @@ impl Sequence {
             && (hidden == 0 || (hidden == 1 && !hiddenness[REACH - 4..].iter().any(is_hidden)));
         let trace = self.traces[place];
         let is_weak = trace.needs_backing() && Eighths::from(trace.hiddenness) < WEAK_HIDDENNESS;
-        is_weak && is_plain_stretch && !may_hide_codes(&self.traces[place - REACH..place], outlook)
+        let window = &self.traces[place - REACH..place];
+        is_weak
+            && is_plain_stretch
+            && !may_hide_codes(window, outlook)
+            && key_lasting_through(window, outlook).is_none()
     }
 
     /// How many of the places after `member`, up to `most`, are near enough to count.
@@ -192,6 +207,9 @@ impl Sequence {
         let to_second = after[1].map_or(in_reach, |second| second.distance);
         let later = (REACH - earlier).min(in_reach).max(to_second);
         let window = &self.traces[place - earlier..=place + later];
+        if let Some(key) = key_lasting_through(window, outlook) {
+            return Neighbourhood::within_run(key);
+        }
         Neighbourhood {
             source_odds: source_odds(window, &self.traces[place], outlook),
             before,
