@@ -130,6 +130,9 @@ pub mod context {
     /// The share of plain messages that are no language, such as codes and unknown tongues. A
     /// higher share leaves more odd messages as they came, and misses more short shifted ones.
     pub const NOISE_IN_PLAIN: f32 = 1.0 / 32.0;
+    /// The chance that a message is plain and no language, in an input whose sample is mostly so. A
+    /// code that recurs may spell a short word each time, and its neighbours then seem to share a key.
+    pub const NOISE_AMONG_CODES: f32 = 0.75;
     /// The share of hidden messages that are no language. It is less than [`NOISE_IN_PLAIN`], since
     /// what people hide is mostly words.
     pub const NOISE_IN_HIDDEN: f32 = 1.0 / 200.0;
@@ -202,6 +205,12 @@ pub mod context {
     /// The chance from which the sample believes what a message seems to be. One observation can
     /// widen the search for many messages, so it must be nearly sure.
     pub const OBSERVED: f64 = 0.99;
+    /// How far ahead of noise a shift must be for the sample to believe it. Under a lower bar, some
+    /// lists of three random letters pass for hidden, and under a higher one, lists of short words fail.
+    pub const OBSERVED_OVER_NOISE: Eighths = 8 * BIT;
+    /// This many unsure messages in the sample say as much for a plain source as one plain message
+    /// does. Most messages of a hidden source show their key, and a plain one may be all codes.
+    pub const UNSURE_FOR_A_PLAIN: u32 = 4;
     /// Log odds up to these say nothing of a source hiding messages. Noise that is alike from line
     /// to line would otherwise add up small odds by chance.
     pub const CHANCE_ODDS: Eighths = 3 * BIT;
@@ -226,6 +235,9 @@ pub mod context {
     /// The fewest hidden messages, in a sample that has few plain ones, from which codes and
     /// figures near a hidden message are taken to be hidden too. It mirrors [`FEWEST_PLAIN`].
     pub const FEWEST_HIDDEN: u32 = FEWEST_PLAIN;
+    /// The most unsure messages for each hidden one in such a sample. In a list of random codes, one in
+    /// six may seem hidden by chance.
+    pub const MOST_UNSURE: u32 = 3;
     /// The fewest sampled messages in a row, all with one shift, that show the key to last through
     /// tables and codes. Random keys agree this often once in billions of times.
     pub const FEWEST_FOR_A_LASTING_KEY: u32 = 8;
@@ -316,8 +328,9 @@ pub mod noise {
     /// What noise gains for a text that is mostly in a script which no language has. A few stray
     /// letters of a known script then cannot make the answer sure.
     pub const FOREIGN_SCRIPT: Eighths = 20 * BIT;
-    /// What noise gains for a text that looks like a serial number. Its few letters spell short
-    /// words under some key in some language, which gains about this much by chance.
+    /// What noise gains for a text that looks like a serial number, or like the padded end of some
+    /// Base64. Its few letters spell short words under some key in some language, which gains about
+    /// this much by chance.
     pub const SERIAL: Eighths = 8 * BIT;
     /// The fewest bytes of a text that is weighed as a coding that repeats one letter. A shorter text
     /// without spaces may be one word that is drawn out.

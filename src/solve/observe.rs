@@ -23,7 +23,7 @@ use crate::recipe::Key;
 use crate::score::RivalGains;
 use crate::tuning::context::{
     ALWAYS_READ_BYTES, LEAST_HIDDENNESS, MOST_FOR_ONE_NAME, MOST_ODD_PAIRS, OBSERVED,
-    SAMPLED_BYTES, SAMPLED_SPAN, UNEXPECTED_SPAN, WEAK_HIDDENNESS,
+    OBSERVED_OVER_NOISE, SAMPLED_BYTES, SAMPLED_SPAN, UNEXPECTED_SPAN, WEAK_HIDDENNESS,
 };
 use crate::tuning::pairs::{ENOUGH, SHORTEST};
 
@@ -46,6 +46,12 @@ fn sure_extent(decision: &Decision, candidates: &Candidates) -> Extent {
         .into_iter()
         .find(is_sure)
         .unwrap_or(Extent::Unsure)
+}
+
+/// Whether the `chosen` one of `candidates` is a shift that reads little better than noise. A code of a
+/// few letters often has such a shift, and a decision is sure of it only because codes are rare.
+fn is_chance_word(chosen: &Candidate, candidates: &Candidates) -> bool {
+    extent_of(chosen) == Extent::Whole && chosen.score - candidates.noise < OBSERVED_OVER_NOISE
 }
 
 /// The odds, in eighths of a bit, that a message's names and markup stayed plain when the rest was
@@ -186,9 +192,11 @@ impl<'a> Solver<'a> {
 
         let candidates = &self.proposer.candidates;
         let decision = decide(candidates, &prior);
-        observation.extent = sure_extent(&decision, candidates);
-        observation.markup = markup_odds(&decision, candidates);
         let chosen = decision.choice.map(|number| candidates.list[number]);
+        if !chosen.is_some_and(|chosen| is_chance_word(&chosen, candidates)) {
+            observation.extent = sure_extent(&decision, candidates);
+        }
+        observation.markup = markup_odds(&decision, candidates);
         let whole = chosen.filter(|_| observation.extent == Extent::Whole);
         observation.shift = whole.map(|chosen| Key { is_planned: false, ..chosen.key });
         observation.lang = chosen.filter(|chosen| chosen.score >= ENOUGH).map(|chosen| chosen.lang);

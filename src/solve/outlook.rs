@@ -8,7 +8,8 @@ use crate::config::Config;
 use crate::recipe::{Key, Rule};
 use crate::score::{Family, LanguageCosts};
 use crate::tuning::context::{
-    EXPECTED_SPAN, FEWEST_HIDDEN, FEWEST_PLAIN, PLAIN_MARKUP, RAREST_SHIFTS, UNEXPECTED_SPAN,
+    EXPECTED_SPAN, FEWEST_HIDDEN, FEWEST_PLAIN, MOST_UNSURE, PLAIN_MARKUP, RAREST_SHIFTS,
+    UNEXPECTED_SPAN, UNSURE_FOR_A_PLAIN,
 };
 
 /// What the user and a sample of the input say of one message.
@@ -67,12 +68,25 @@ impl<'a> Outlook<'a> {
         }
     }
 
+    /// How many sampled messages showed nothing surely.
+    #[inline]
+    fn unsure(&self) -> u32 {
+        self.sampled - self.plain - self.whole - self.partial - self.other
+    }
+
+    /// Whether the sample has shown the input to be a list of codes, of which few read as words.
+    #[inline]
+    pub fn is_mostly_codes(&self) -> bool {
+        self.unsure() >= FEWEST_PLAIN.max(self.sampled * 3 / 4) && self.doubts_shifts()
+    }
+
     /// What the sample adds to the log of the odds of a plain source. The sample has seen more than
     /// the neighbours, which may all lie in one table of codes.
     #[inline]
     pub(super) fn plain_odds(&self) -> Eighths {
         let log = |count: u32| bits::choice_cost((count as usize + 1).min(128));
-        2 * (log(self.plain) - log(RAREST_SHIFTS * self.whole)).max(0)
+        2 * (log(self.plain + self.unsure() / UNSURE_FOR_A_PLAIN) - log(RAREST_SHIFTS * self.whole))
+            .max(0)
     }
 
     /// Whether a sampled message was in language number `lang`, and texts are still read in it.
@@ -100,7 +114,9 @@ impl<'a> Outlook<'a> {
     /// Whether the sample has shown nearly all of the input to be hidden.
     #[inline]
     pub fn is_hidden(&self) -> bool {
-        self.whole >= FEWEST_HIDDEN && self.whole >= RAREST_SHIFTS * self.plain
+        self.whole >= FEWEST_HIDDEN
+            && self.whole >= RAREST_SHIFTS * self.plain
+            && MOST_UNSURE * self.whole >= self.unsure()
     }
 
     /// Whether the sample has too few shifted messages for letter pairs alone to be believed.

@@ -196,7 +196,7 @@ impl<'a> Prior<'a> {
         // sample.
         if self.outlook.sampled > 0 && self.outlook.doubts_shifts() && self.outlook.given.is_empty()
         {
-            return NOISE_IN_PLAIN;
+            return if self.outlook.is_mostly_codes() { NOISE_AMONG_CODES } else { NOISE_IN_PLAIN };
         }
         NOISE_IN_PLAIN * self.of_shift(Key::default()) * (1.0 - self.all_hidden)
     }

@@ -1,4 +1,5 @@
-//! Lines of programs, far enough into an input that the first pass leaves the plain ones unread.
+//! Lines of programs and lists of codes, mostly far enough into an input that the first pass leaves the
+//! plain ones unread.
 
 use crate::support::{LAMP, encrypt, held_out};
 
@@ -99,6 +100,29 @@ fn a_key_does_not_last_into_plain_text_or_hashes_or_far_into_codes() {
     // A few codes spell a word under some key by chance.
     let wrong = wrong_after_head(codes(4000).collect(), 2000);
     assert!(wrong <= 100, "{wrong}");
+}
+
+#[test]
+fn lists_of_short_codes_stay_although_many_spell_a_word_under_some_shift() {
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let price = |_| {
+            let code = String::from_iter((0..3).map(|_| random.uppercase()));
+            format!("{code} {}.{:02}", random.u16(100..1000), random.u8(..100))
+        };
+        let prices = Vec::from_iter((0..1000).map(price));
+        let wrong = count_wrong(&prices, &prices);
+        assert!(wrong <= 2, "seed {seed}: {wrong}");
+    }
+}
+
+#[test]
+fn the_padded_end_of_base64_stays() {
+    let full_line = "q83vEjRWeJC6mHZUMhD+3KmHZUMhD/7dzLuqmYh3ZlVEMyIRAP/u3cy7qpmId2ZVRDMiEQDx4tPE";
+    for end in ["Kg==", "052LWw==", "WI2hRA==", "nv3Bo/Es/bo="] {
+        let lines = [full_line, end].map(String::from);
+        assert_eq!(count_wrong(&lines, &lines), 0, "{end}");
+    }
 }
 
 #[test]

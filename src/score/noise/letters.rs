@@ -1,5 +1,6 @@
 //! How well noise explains the letters of a text.
 
+use super::data::is_coded;
 use super::variety;
 use crate::base::{Eighths, Flaw, bits, text};
 use crate::model::reading::is_in_groups;
@@ -122,6 +123,12 @@ fn is_serial(text: &[u8]) -> bool {
         && text.iter().any(|byte| b"2689".contains(byte))
 }
 
+/// Whether `text` is the short last line of some Base64, with its padding.
+#[inline]
+fn is_padded_coding(text: &[u8]) -> bool {
+    text.ends_with(b"=") && text.len().is_multiple_of(4) && text.iter().all(|&byte| is_coded(byte))
+}
+
 /// What `text` gains on random letters as a coding of bytes that are mostly alike. Base64 makes `A` of
 /// zeros, in runs or between other letters, and some shift makes that a letter which some language
 /// draws out.
@@ -149,7 +156,7 @@ pub fn with_repeats(text: &[u8]) -> Eighths {
 pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
     let is_foreign = !is_known_ascii(languages, text) && foreign_script(languages, text).is_some();
-    let as_serial = if is_serial(text) { SERIAL } else { 0 };
+    let as_serial = if is_serial(text) || is_padded_coding(text) { SERIAL } else { 0 };
     few_symbols.max(transposed(languages, text)).max(as_serial).max(with_repeats(text))
         + if is_foreign { FOREIGN_SCRIPT } else { 0 }
 }
