@@ -235,7 +235,10 @@ pub mod context {
     /// The fewest hidden messages, in a sample that has few plain ones, from which codes and
     /// figures near a hidden message are taken to be hidden too. It mirrors [`FEWEST_PLAIN`].
     pub const FEWEST_HIDDEN: u32 = FEWEST_PLAIN;
-    /// The most unsure messages for each hidden one in such a sample. In a list of random codes, one in
+    /// A message in the opening goes by a sample that leaves the message itself out, unless this many
+    /// others are like it. Those reach every threshold alone, and most messages then share one outlook.
+    pub const MANY_ALIKE: u16 = FEWEST_PLAIN as u16;
+    /// The most unsure messages for each hidden one in a sample that shows a hidden source. In a list of random codes, one in
     /// six may seem hidden by chance.
     pub const MOST_UNSURE: u32 = 3;
     /// The fewest sampled messages in a row, all with one shift, that show the key to last through

@@ -138,7 +138,7 @@ impl Context {
     /// sample.
     ///
     /// The first `opening` messages go by the sample of the input's whole opening, and each later
-    /// message by the sampled messages before it. No message goes by its own observation.
+    /// message by the sampled messages before it. No message is swayed by its own observation.
     pub fn outlooks<'a>(
         &self,
         alone: Outlook<'a>,
@@ -170,9 +170,9 @@ impl Context {
         };
         for observation in &self.observations {
             fill_up_to(observation.message.min(opening), &self.opening, &sample);
-            let mut counts = sample.counts;
-            if observation.message < opening {
-                counts = self.opening;
+            let is_in_opening = observation.message < opening;
+            let mut counts = if is_in_opening { self.opening } else { sample.counts };
+            if is_in_opening && !counts.has_many_like(observation) {
                 counts.remove(observation);
             }
             fill_up_to(observation.message + 1, &counts, &sample);

@@ -12,7 +12,7 @@ use crate::recipe::Key;
 use crate::score::{LanguageCosts, MAX_MODELS};
 use crate::solve::outlook::Outlook;
 use crate::tuning::context::{
-    FEWEST_FOR_A_LASTING_KEY, LONGEST_WITHOUT_SIGN, OPENING_BYTES, WIDEST_STRIDE,
+    FEWEST_FOR_A_LASTING_KEY, LONGEST_WITHOUT_SIGN, MANY_ALIKE, OPENING_BYTES, WIDEST_STRIDE,
 };
 
 /// The number of sampled messages that are remembered.
@@ -111,6 +111,17 @@ impl Counts {
         self.count(observation, -1);
     }
 
+    /// Whether so many other observations are like this counted `observation` that it adds next to
+    /// nothing.
+    pub fn has_many_like(&self, observation: &Observation) -> bool {
+        let are_many = |count: u16| count > MANY_ALIKE;
+        are_many(self.extents[observation.extent as usize])
+            && observation
+                .lang
+                .is_none_or(|lang| are_many(self.langs[usize::from(lang) % MAX_MODELS]))
+            && observation.markup == 0
+    }
+
     /// Counts `observation` once more or once less, by a `step` of 1 or -1.
     fn count(&mut self, observation: &Observation, step: i16) {
         self.markup += step * i16::from(observation.markup);
@@ -170,6 +181,7 @@ impl Sample {
         {
             self.counts.remove(&oldest);
         }
+        self.recent.reserve_exact(REMEMBERED - self.recent.len());
         self.recent.push_back(*observation);
         self.counts.add(observation);
         if observation.extent == Extent::Unsure {
