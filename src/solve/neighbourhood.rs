@@ -8,7 +8,7 @@ use crate::tuning::context::LASTING_SOURCE;
 /// The furthest that a neighbour counts, in messages of the same group.
 pub const REACH: usize = 32;
 
-/// A sure message near the one that is being decided.
+/// A *sure* message, whose own evidence for its key is clear, near the one that is being decided.
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbour {
     /// The neighbour's key, which for plain text is the default key.
@@ -35,14 +35,16 @@ impl Neighbourhood {
     /// The neighbourhood of a message whose source hides every message, and keeps to `key`.
     pub fn within_run(key: Key) -> Self {
         let side = [1, 2].map(|distance| Some(Neighbour { key, distance }));
-        let source_odds = [0, LASTING_SOURCE / 2, LASTING_SOURCE];
+        let if_mixed = LASTING_SOURCE / 2;
+        let if_all_hidden = LASTING_SOURCE;
+        let source_odds = [0, if_mixed, if_all_hidden];
         Self { source_odds, before: side, after: side, is_field: false }
     }
 
     /// Whether there are at least three sure neighbours, and all of them have one key.
     #[inline]
     pub fn is_run(&self) -> bool {
-        // With three neighbours, each side has its nearest.
+        // Three neighbours need at least one on each side.
         let ([Some(first), second], [Some(third), fourth]) = (self.before, self.after) else {
             return false;
         };

@@ -1,5 +1,8 @@
 //! The outlook of a message: what the options and the sample of the input lead one to expect of it.
 //! Many messages in a row share one outlook, whereas each has its own neighbours.
+//!
+//! A *source* is whatever made the messages, and a *hidden* message is one that has a key. *Codes* are
+//! messages such as part numbers and opcodes, which are no language under any key.
 
 use std::ops::Range;
 
@@ -29,7 +32,7 @@ pub struct Outlook<'a> {
     pub other: u32,
     /// How many messages were sampled, the unsure ones included.
     pub sampled: u32,
-    /// The one shift of the last sampled messages, if they show that the input keeps to it.
+    /// The shift that many sampled messages in a row have had, if there is such a shift.
     pub lasting_key: Option<Key>,
     /// Whether the user expects spans.
     pub expects_spans: bool,
@@ -50,7 +53,8 @@ pub struct OutlookRange<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    /// The outlook of a message without a sample. If any rules are `given`, its key is among them.
+    /// The outlook of a message without a sample. If any rules are `given`, the message is
+    /// plain or under one of those rules.
     pub fn alone(config: &Config, given: &'a [Rule]) -> Self {
         Self {
             languages: config.languages.costs,
@@ -80,8 +84,10 @@ impl<'a> Outlook<'a> {
         self.unsure() >= FEWEST_PLAIN.max(self.sampled * 3 / 4) && self.doubts_shifts()
     }
 
-    /// What the sample adds to the log of the odds of a plain source. The sample has seen more than
-    /// the neighbours, which may all lie in one table of codes.
+    /// What the sample adds to the log of the odds of a plain source. A message's neighbours may all
+    /// be codes, which say nothing either way, whereas the sample is spread over the input. The odds are
+    /// the square of the ratio of plain messages to hidden ones, which weigh [`RAREST_SHIFTS`] times as
+    /// much. Each count is capped, since a sample may be too old to describe a message.
     #[inline]
     pub(super) fn plain_odds(&self) -> Eighths {
         let log = |count: u32| bits::choice_cost((count as usize + 1).min(128));
@@ -89,7 +95,8 @@ impl<'a> Outlook<'a> {
             .max(0)
     }
 
-    /// Whether a sampled message was in language number `lang`, and texts are still read in it.
+    /// Whether a sampled message was in language number `lang`, and that language is not too unlikely
+    /// to be read.
     fn has_seen_language(&self, lang: u8) -> bool {
         self.seen_languages >> lang & 1 != 0 && self.languages.get(lang).is_some()
     }
@@ -104,14 +111,14 @@ impl<'a> Outlook<'a> {
         family.models.iter().any(|own| self.has_seen_language(own.lang))
     }
 
-    /// Whether the sample has shown the input to be plain, by odds that a table of codes cannot
-    /// undo.
+    /// Whether the sample has many plain messages, and no hidden one.
     #[inline]
     pub fn is_plain(&self) -> bool {
         self.whole + self.partial == 0 && self.plain >= FEWEST_PLAIN
     }
 
-    /// Whether the sample has shown nearly all of the input to be hidden.
+    /// Whether the sample has many hidden messages and few plain ones, and has more hidden messages
+    /// than codes would give by chance.
     #[inline]
     pub fn is_hidden(&self) -> bool {
         self.whole >= FEWEST_HIDDEN
@@ -125,7 +132,8 @@ impl<'a> Outlook<'a> {
         RAREST_SHIFTS * (self.whole + self.partial) <= self.sampled
     }
 
-    /// Whether the sample has messages of which only part is shifted, or more than the letters.
+    /// Whether the sample shows that one shift of all of a message's letters may not explain it. Some
+    /// messages then have spans, are under another cipher, or have names and markup that stayed plain.
     pub fn shows_parts(&self) -> bool {
         self.partial + self.other > 0 || self.markup >= Some(PLAIN_MARKUP)
     }

@@ -1,8 +1,10 @@
 //! The sample of an input, which says whether its messages are partly shifted and what languages
-//! they are in. The sample takes every message at the start of an input, and thins out from there.
+//! they are in. The sample takes every message of an input's first few hundred bytes, and thins out
+//! from there.
 //!
-//! A message in the opening goes by all of the opening, so a small input is its own sample. A later
-//! message goes by the last sampled ones before it.
+//! An input's *opening* is its first 16 KiB. A message there is judged by the sample of the whole
+//! opening, so a small input is its own sample. A later message is judged by the last sampled messages
+//! before it.
 
 use std::collections::VecDeque;
 
@@ -79,7 +81,7 @@ pub struct Observation {
     pub shift: Option<Key>,
     /// The message's language, if that is clear.
     pub lang: Option<u8>,
-    /// The odds that the message's names and markup stayed plain, in eighths of a bit.
+    /// The log odds that the message's names and markup stayed plain, in eighths of a bit.
     pub markup: i8,
 }
 
@@ -97,7 +99,7 @@ pub struct Counts {
     extents: [u16; 5],
     /// How many messages were clearly in each language.
     langs: [u16; MAX_MODELS],
-    /// The sum of the messages' odds that names and markup stayed plain, in eighths of a bit.
+    /// The sum of the messages' log odds that names and markup stayed plain, in eighths of a bit.
     markup: i16,
 }
 
@@ -136,8 +138,8 @@ impl Counts {
         let log = |count: u16| bits::choice_cost(usize::from(count).min(REMEMBERED) + 1);
         let most = log(self.langs.iter().copied().fold(0, u16::max));
         let seen_languages = mask_where(|lang| self.langs[lang] > 0);
-        // A language that was never seen gets dearer the more the commonest one was seen. The sum
-        // saturates for a language that is unread, which so stays unread.
+        // A language that was never seen gets dearer the more the commonest one was seen. A language
+        // that the run never reads has the highest cost, and the saturating sum keeps that cost.
         let if_unseen = |cost: u8| cost.max(most as u8).saturating_add(most as u8);
         let mut languages = LanguageCosts(alone.languages.0.map(if_unseen));
         for lang in places(seen_languages & alone.languages.read()) {

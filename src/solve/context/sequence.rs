@@ -3,6 +3,10 @@
 //!
 //! A message's *number* counts from the group's first message in the batch. Its *place* also counts
 //! the group's messages from earlier batches, which come first.
+//!
+//! A message is *sure* if its own evidence for its key is clear. Its *hiddenness* is the log of its odds
+//! of having a key, in half bits. A *source* is whatever made the group's messages, and *codes* are
+//! messages such as part numbers, which are no language under any key.
 
 use std::sync::LazyLock;
 
@@ -18,13 +22,16 @@ use crate::tuning::context::{
     WEAK_HIDDENNESS,
 };
 
-/// This is added to both halves of each entry of [`EVIDENCE`], so that none is negative.
+/// This is added to each number that is stored in [`Evidence`], so that none is negative.
 const EVIDENCE_BIAS: Eighths = 8 * BIT;
 
-/// By a message's hiddenness: the log of its odds under the mixed kind of source against the plain
-/// kind, and in the upper 16 bits that log for the all-hidden kind. With both in one number, one
-/// sum over a window of messages adds up both.
+/// Tables of what a message says of its source, indexed by the message's hiddenness.
+///
+/// The low 16 bits of an entry are the log odds of a mixed source against a plain one. The high 16
+/// bits are the log odds of an all-hidden source against a plain one. So one sum over a window of
+/// messages gives both totals.
 struct Evidence {
+    /// The table for most messages.
     usual: [u32; 256],
     /// The table for an unsure message in a source that [hides its codes](may_hide_codes).
     if_hidden: [u32; 256],
@@ -78,21 +85,21 @@ fn nearest<'a>(traces: impl Iterator<Item = &'a Trace>) -> [Option<Neighbour>; 2
     [neighbours.next(), neighbours.next()]
 }
 
-/// Whether the unsure messages of `window` say nothing for a plain source. Codes and figures read
-/// as noise under any key, and usually come from a plain source. But a source that the `outlook`
-/// shows to be hidden, and that has a surely hidden message here, hides its codes too.
+/// Whether the source of `window` may be hiding its codes too, so that unsure messages are no evidence
+/// of a plain source. That is so if the `outlook` shows a hidden source, and `window` has a surely
+/// hidden message.
 #[inline(always)]
 fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
     outlook.is_hidden() && window.iter().any(|trace| trace.is_sure() & (trace.key != 0))
 }
 
-/// The [lasting key](Outlook::lasting_key) of `outlook`, unless the clear messages of `window` show
-/// that it has ended.
+/// The [lasting key](Outlook::lasting_key) of `outlook`, unless several messages of `window` are sure of
+/// another key, by evidence that is too strong to be a word by chance.
 #[inline(always)]
 fn key_lasting_through(window: &[Trace], outlook: &Outlook) -> Option<Key> {
     let lasting = outlook.lasting_key?;
-    let is_clear = |trace: &&Trace| trace.is_sure() & !trace.needs_backing();
-    let others = window.iter().filter(is_clear).filter(|trace| trace.to_key() != lasting);
+    let is_strong = |trace: &&Trace| trace.is_sure() & !trace.needs_backing();
+    let others = window.iter().filter(is_strong).filter(|trace| trace.to_key() != lasting);
     (others.count() < FEWEST_TO_END_A_KEY).then_some(lasting)
 }
 
@@ -219,7 +226,8 @@ impl Sequence {
     }
 
     /// The recipes of the nearest sure message before `member` and of the nearest after it, in its
-    /// `neighbourhood`. A side has `None` if its message is under a bare shift.
+    /// `neighbourhood`. A *recipe* is a cipher with its key and layers. A side has `None` if it has no
+    /// sure message, or if that message has only a shift.
     pub fn recipes(&self, member: Member, neighbourhood: &Neighbourhood) -> [Option<Recipe>; 2] {
         let Member { context, group, number, .. } = member;
         let place = self.first + number;
