@@ -304,7 +304,8 @@ impl Solver<'_> {
             may_take_spans: batch.may_take_spans,
             all_languages: &batch.full_outlooks[outlook_place].outlook.languages,
         };
-        if let Some(answer) = self.final_answer(&case, Prior::new(&neighbourhood, outlook)) {
+        let prior = Prior::new(&neighbourhood, outlook).for_script_of(self.config, case.text.bytes);
+        if let Some(answer) = self.final_answer(&case, prior) {
             verdicts.set(index, answer);
         }
     }

@@ -98,6 +98,18 @@ impl<'a> Prior<'a> {
         Self::new(&Neighbourhood::default(), outlook)
     }
 
+    /// This prior for a `text` that may have no letters of the alphabet that its neighbours' key is over.
+    /// Such a key leaves the text as it came, so the key's chance goes to plain text.
+    #[inline]
+    pub fn for_script_of(mut self, config: &Config, text: &[u8]) -> Self {
+        for near in self.favoured.iter_mut().filter(|near| near.extra_chance > 0.0) {
+            if !config.languages.family(near.key).occurs_in(text) && !config.has_digits(text) {
+                self.plain += std::mem::take(&mut near.extra_chance);
+            }
+        }
+        self
+    }
+
     /// Whether the message lies among plain ones. Hidden lines of a program say little for being
     /// hidden, so a high chance of plain text is not enough.
     #[inline]

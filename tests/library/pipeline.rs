@@ -206,6 +206,20 @@ fn check_every_way(text: &str, adjust: impl FnOnce(&mut Options)) {
 }
 
 #[test]
+fn a_key_that_lasts_through_codes_does_not_depend_on_batches() {
+    use crate::programs::{codes, program};
+    let cracker = cracker(|_| {});
+    let hidden = program(2000).into_iter().chain(codes(300)).chain(program(500)).chain(codes(100));
+    let lines = hidden.map(|line| encrypt(&line, 13)).chain(codes(100)).chain(program(100));
+    let text = Vec::from_iter(lines).join("\n");
+    let [whole, tiny, small] = [8 << 20, 1, 700].map(|batch_bytes| {
+        let job = Job { format: OutputFormat::Jsonl, batch_bytes, ..Job::new(config(&cracker)) };
+        output(&job, &memory(&text))
+    });
+    assert!(whole == tiny && whole == small);
+}
+
+#[test]
 fn lines_come_out_alike_every_way() {
     check_every_way(&messages(3000).join("\n"), |_| {});
 }

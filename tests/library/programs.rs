@@ -70,7 +70,7 @@ fn a_table_of_codes_takes_the_key_of_a_shifted_program_and_stays_in_a_plain_one(
 }
 
 /// Lines of nine random capitals.
-fn codes(count: usize) -> impl Iterator<Item = String> {
+pub fn codes(count: usize) -> impl Iterator<Item = String> {
     let mut random = fastrand::Rng::with_seed(5);
     (0..count).map(move |_| format!("\t{},", String::from_iter((0..9).map(|_| random.uppercase()))))
 }
@@ -114,6 +114,17 @@ fn lists_of_short_codes_stay_although_many_spell_a_word_under_some_shift() {
         let wrong = count_wrong(&prices, &prices);
         assert!(wrong <= 2, "seed {seed}: {wrong}");
     }
+}
+
+#[test]
+fn letters_of_another_script_stay_in_a_shifted_program() {
+    let mut plain = program(3000);
+    for (letter, place) in "абгдежзлмнпртуфαβγδλπ".chars().zip((1000..).step_by(3))
+    {
+        plain[place] = format!("\t\"{letter}\",");
+    }
+    let hidden = Vec::from_iter(plain.iter().map(|line| encrypt(line, 13)));
+    assert_eq!(count_wrong(&hidden, &plain), 0);
 }
 
 #[test]
