@@ -238,8 +238,8 @@ pub mod context {
     /// A message in the opening goes by a sample that leaves the message itself out, unless this many
     /// others are like it. Those reach every threshold alone, and most messages then share one outlook.
     pub const MANY_ALIKE: u16 = FEWEST_PLAIN as u16;
-    /// The most unsure messages for each hidden one in a sample that shows a hidden source. In a list of random codes, one in
-    /// six may seem hidden by chance.
+    /// The most unsure messages for each hidden one in a sample that shows a hidden source. In a list
+    /// of random codes, one in six may seem hidden by chance.
     pub const MOST_UNSURE: u32 = 3;
     /// The fewest sampled messages in a row, all with one shift, that show the key to last through
     /// tables and codes. Random keys agree this often once in billions of times.

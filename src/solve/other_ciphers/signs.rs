@@ -33,8 +33,8 @@ pub fn may_be_coding(token: &[u8]) -> bool {
         && 100 * small <= SMALL_IN_BASE64 * len
 }
 
-/// Whether this `percentage` of the symbols of `text` lie close together, as the letters of a language do under any
-/// cipher that moves letters, symbols or bytes by a fixed key.
+/// Whether this `percentage` of the symbols of `text` lie close together, as the letters of a
+/// language do under any cipher that moves letters, symbols or bytes by a fixed key.
 fn has_narrow_range(text: &[u8], percentage: usize) -> bool {
     // The printable symbols form a ring, which is cut into bins of four.
     const BINS: usize = 24;
