@@ -2,7 +2,7 @@
 //!
 //! Each *row* of a dump has an offset, some bytes as numbers, and maybe a *gutter* that shows those
 //! bytes as characters. A `*` stands for repeats of the row above, and the last row may be only the
-//! offset of the end.
+//! offset of the end. A *word* is a number that holds several bytes.
 
 use super::numbers::{self, number};
 use super::packed::most_unpacked;
@@ -15,6 +15,17 @@ const LONGEST_OFFSET: usize = 8;
 const USUAL_ROW: usize = 16;
 /// The columns that `od -c` gives to each byte.
 const CHARACTER_COLUMNS: usize = 4;
+/// The most bytes of a word.
+const LONGEST_WORD: usize = 8;
+/// The columns that `xxd -e` gives to the words of a row.
+const XXD_WORD_COLUMNS: usize = 36;
+
+/// Which byte of a word comes first in the text. A dump does not say, so both orders are tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ByteOrder {
+    LowFirst,
+    HighFirst,
+}
 
 /// The number of hex digits that open `line`, up to one more than an offset may have.
 fn offset_len(line: &[u8]) -> usize {
@@ -46,25 +57,56 @@ fn of_xxd(row: &[u8]) -> Option<Vec<u8>> {
     if is_binary { numbers::bits(groups) } else { numbers::hex(groups) }
 }
 
-/// The bytes of a row whose numbers all have one width, which tells their radix and their size. A
-/// number of two bytes has its low byte first.
-fn of_numbers(row: &[u8]) -> Option<Vec<u8>> {
-    let gutter = memchr::memchr2(b'|', b'>', row).filter(|_| matches!(row, [.., b'|' | b'<']));
-    let items = row[..gutter.unwrap_or(row.len())].split(|&byte| byte == b' ');
-    let mut items = items.filter(|item| !item.is_empty()).peekable();
-    let width = items.peek()?.len();
-    let radix = if width.is_multiple_of(3) { 8 } else { 16 };
-    let size = match width {
-        2 | 3 => 1,
-        4 | 6 => 2,
-        _ => return None,
-    };
+/// The bytes of a row of `xxd -e`, whose last word may be short and have spaces before it.
+fn of_xxd_words(row: &[u8]) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    for item in items {
-        let value = (item.len() == width).then(|| number(item, radix))??;
-        bytes.extend(&value.to_le_bytes()[..size]);
+    for word in row[..row.len().min(XXD_WORD_COLUMNS)].split(|&byte| byte == b' ') {
+        bytes.extend(numbers::hex(word)?.iter().rev());
     }
     Some(bytes)
+}
+
+/// How a dump writes each of its numbers.
+#[derive(Clone, Copy)]
+struct NumberForm {
+    digits: usize,
+    radix: u32,
+    /// How many bytes a number holds.
+    size: usize,
+}
+
+impl NumberForm {
+    /// The form of the first number of `row`, which the count of its digits tells.
+    fn of(row: &[u8]) -> Option<Self> {
+        let digits = row.trim_ascii_start().iter().take_while(|c| c.is_ascii_hexdigit()).count();
+        match digits {
+            2 | 4 | 8 | 16 => Some(Self { digits, radix: 16, size: digits / 2 }),
+            3 | 6 | 11 | 22 => Some(Self { digits, radix: 8, size: 3 * digits / 8 }),
+            _ => None,
+        }
+    }
+
+    /// The bytes of `numbers`, if all of them have this form and white space parts them.
+    fn read(self, numbers: &[u8], order: ByteOrder) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        for item in numbers.split(u8::is_ascii_whitespace).filter(|item| !item.is_empty()) {
+            let digits = str::from_utf8(item).ok().filter(|_| item.len() == self.digits)?;
+            let value = u64::from_str_radix(digits, self.radix).ok()?;
+            match order {
+                ByteOrder::LowFirst => bytes.extend(&value.to_le_bytes()[..self.size]),
+                ByteOrder::HighFirst => {
+                    bytes.extend(&value.to_be_bytes()[LONGEST_WORD - self.size..])
+                }
+            }
+        }
+        Some(bytes)
+    }
+}
+
+/// The bytes of a row whose numbers all have one form.
+fn of_numbers(row: &[u8], order: ByteOrder) -> Option<Vec<u8>> {
+    let gutter = memchr::memchr2(b'|', b'>', row).filter(|_| matches!(row, [.., b'|' | b'<']));
+    NumberForm::of(row)?.read(&row[..gutter.unwrap_or(row.len())], order)
 }
 
 /// The bytes of a row of `od -c`, which has a character, an escape or an octal number in each cell.
@@ -83,15 +125,31 @@ fn of_characters(row: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// The bytes of a `row` without its offset.
-fn of_row(row: &[u8]) -> Option<Vec<u8>> {
+fn of_row(row: &[u8], order: ByteOrder) -> Option<Vec<u8>> {
     match row {
+        [b':', words @ ..] if order == ByteOrder::LowFirst => of_xxd_words(words),
         [b':', groups @ ..] => of_xxd(groups),
-        _ => of_numbers(row.trim_ascii_end()).or_else(|| of_characters(row)),
+        _ => of_numbers(row.trim_ascii_end(), order).or_else(|| of_characters(row)),
     }
 }
 
+/// Drops the zeros that fill up the last word of `bytes`, but keeps the `fewest` first bytes.
+fn drop_padding(bytes: &mut Vec<u8>, fewest: usize) {
+    while bytes.len() > fewest && bytes.pop_if(|last| *last == 0).is_some() {}
+}
+
+/// The bytes of `text`, if it is several words without offsets, as `od -An` writes them, with the low
+/// byte first. Bytes that are written in their own order are a list of numbers, and no dump.
+fn of_bare_words(text: &[u8]) -> Option<Vec<u8>> {
+    let form = NumberForm::of(text).filter(|form| form.size > 1)?;
+    let mut bytes = form.read(text, ByteOrder::LowFirst).filter(|bytes| bytes.len() > form.size)?;
+    let fewest = bytes.len() - (form.size - 1);
+    drop_padding(&mut bytes, fewest);
+    Some(bytes)
+}
+
 /// A way to get the bytes of a row without its offset.
-type RowReader = fn(&[u8]) -> Option<Vec<u8>>;
+type RowReader<'a> = &'a dyn Fn(&[u8]) -> Option<Vec<u8>>;
 
 /// The bytes of the dump `text`, if `read_row` reads all its rows, and its offsets in this `radix`
 /// agree with those rows.
@@ -112,9 +170,8 @@ fn read_rows(text: &[u8], radix: u32, read_row: RowReader) -> Option<Vec<u8>> {
         if std::mem::take(&mut is_repeated) && start <= most_unpacked(text.len()) {
             bytes.extend(last_row.iter().cycle().take(start.saturating_sub(bytes.len())));
         }
-        // A dump in numbers of two bytes pads an odd last byte with a zero.
-        if row.is_empty() && bytes.len() == start + 1 {
-            bytes.pop_if(|last| *last == 0);
+        if row.is_empty() && bytes.len() < start + LONGEST_WORD {
+            drop_padding(&mut bytes, start);
         }
         if bytes.len() != start {
             return None;
@@ -127,17 +184,24 @@ fn read_rows(text: &[u8], radix: u32, read_row: RowReader) -> Option<Vec<u8>> {
     (rows > 1 || (first_offset == Some(0) && bytes.len() < USUAL_ROW)).then_some(bytes)
 }
 
-/// The bytes of `text`, if all of it is one dump.
-pub fn read(text: &[u8]) -> Option<Vec<u8>> {
+/// The bytes of `text`, if all of it is one dump with offsets.
+fn of_rows(text: &[u8], order: ByteOrder) -> Option<Vec<u8>> {
     // A row in decimal may pass for one in octal, so decimal is tried for the dump as a whole.
-    let readers: [RowReader; 2] = [of_row, numbers::decimal];
+    let readers: [RowReader; 2] = [&|row| of_row(row, order), &numbers::decimal];
     let read_with =
         |reader| [16, 8, 10].into_iter().find_map(|radix| read_rows(text, radix, reader));
     is_row(text).then(|| readers.into_iter().find_map(read_with))?
 }
 
-/// Whether all of `text` is one dump.
+/// The bytes of `text`, if all of it is one dump whose words have this `order`.
+pub fn read(text: &[u8], order: ByteOrder) -> Option<Vec<u8>> {
+    // The first of some bare words in octal may look like an offset.
+    of_rows(text, order).or_else(|| (order == ByteOrder::LowFirst).then(|| of_bare_words(text))?)
+}
+
+/// Whether all of `text` is one dump with offsets.
 #[inline]
 pub fn is_dump(text: &[u8]) -> bool {
-    is_row(text) && read(text).is_some_and(|bytes| !bytes.is_empty())
+    let has_bytes = |order| of_rows(text, order).is_some_and(|bytes| !bytes.is_empty());
+    is_row(text) && (has_bytes(ByteOrder::HighFirst) || has_bytes(ByteOrder::LowFirst))
 }

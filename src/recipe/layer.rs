@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use data_encoding::{BASE32_NOPAD, BASE64_NOPAD, Encoding, HEXLOWER};
 
+use super::dump::ByteOrder;
 use super::escapes::Escaped;
 use super::layout::Layout;
 use super::notations::Notation;
@@ -30,7 +31,7 @@ pub enum Layer {
     /// A list of bytes in octal.
     Octal,
     /// What `xxd`, `hexdump` or `od` writes.
-    Dump,
+    Dump(ByteOrder),
     Gzip,
     Zlib,
     Deflate,
@@ -94,6 +95,9 @@ impl Layer {
     pub const CODINGS: [Self; 3] = [Self::Base64, Self::Base32, Self::Hex];
     /// The layers that write a text as a list of numbers.
     pub const LISTS: [Self; 4] = [Self::Decimal, Self::Bits, Self::A1z26, Self::Octal];
+    /// The layers that are dumps.
+    pub const DUMPS: [Self; 2] =
+        [Self::Dump(ByteOrder::LowFirst), Self::Dump(ByteOrder::HighFirst)];
     /// The layers that compress a text.
     pub const COMPRESSIONS: [Self; 3] = [Self::Gzip, Self::Zlib, Self::Deflate];
 
@@ -108,7 +112,7 @@ impl Layer {
             Self::A1z26 => "a1z26",
             Self::Utf16 => "utf16",
             Self::Octal => "octal",
-            Self::Dump => "dump",
+            Self::Dump(_) => "dump",
             Self::Gzip => "gzip",
             Self::Zlib => "zlib",
             Self::Deflate => "deflate",
@@ -156,7 +160,7 @@ impl Layer {
             Self::A1z26 => numbers::letters(text),
             Self::Utf16 => from_utf16(text),
             Self::Octal => numbers::octal(text),
-            Self::Dump => dump::read(text),
+            Self::Dump(order) => dump::read(text, order),
             Self::Gzip => packed::gzip(text),
             Self::Zlib => packed::zlib(text),
             Self::Deflate => packed::deflate(text),

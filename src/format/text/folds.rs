@@ -27,7 +27,7 @@ const NARROWEST_LETTERS: usize = 23;
 /// The widths that tools usually fold to. A fold of another width needs two lines of that width.
 const USUAL_WIDTHS: [usize; 5] = [60, 64, 72, 76, 80];
 /// The widths of the lists that `od -An` and `xxd -i` write, which count as [`USUAL_WIDTHS`] do.
-const USUAL_LIST_WIDTHS: [usize; 3] = [48, 64, 73];
+const USUAL_LIST_WIDTHS: [usize; 7] = [34, 36, 40, 48, 56, 64, 73];
 /// The width of 16 bytes in hex with spaces between them, as hex editors copy them.
 const HEX_ROW_WIDTH: usize = 47;
 /// How much the widths of lines in groups of five may differ, which is two groups. A page in a

@@ -238,7 +238,7 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// little, since any numbers are some characters, and so do a dump and escapes.
     fn words_must_pay(&self, recipe: &Recipe) -> bool {
         let has_numbers = |layer: Layer| {
-            Layer::LISTS.contains(&layer) || layer == Layer::Dump || layer.is_escapes()
+            Layer::LISTS.contains(&layer) || Layer::DUMPS.contains(&layer) || layer.is_escapes()
         };
         recipe.layers().any(has_numbers)
             || (recipe.rule.cipher != Cipher::Caesar && !self.config.is_cipher_known())

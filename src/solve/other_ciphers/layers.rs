@@ -38,10 +38,11 @@ fn likely_layers(text: &Peeled) -> impl Iterator<Item = Layer> {
         _ if len < SHORTEST => false,
         Layer::Base64 | Layer::Base32 => !is_hex,
         Layer::Utf16 => text.recipe.has_coding() && !text.is_reversed(),
-        Layer::Hex | Layer::Dump => true,
+        Layer::Hex | Layer::Dump(_) => true,
         _ => is_list,
     };
-    let codings = Layer::CODINGS.into_iter().chain(Layer::LISTS).chain([Layer::Utf16, Layer::Dump]);
+    let codings =
+        Layer::CODINGS.into_iter().chain(Layer::LISTS).chain([Layer::Utf16]).chain(Layer::DUMPS);
     let may_be_escaped = (SHORTEST..=LONGEST_TEXT).contains(&len) && !text.is_reversed();
     let first = text.parts.first().filter(|_| may_be_escaped);
     // Under a key, what another layer leaves may look like an escape by chance. Only the judge can
