@@ -698,6 +698,9 @@ pub mod search {
     /// this many times. The bar is higher than [`FEWEST_COINCIDENCES`], since such numbers have
     /// fewer values than Base64 has.
     pub const FEWEST_IN_A_LIST: usize = 22;
+    /// The most bytes for each space in a list of numbers that passes for words. Prose has a space in
+    /// six bytes, and random printable bytes have one in 95.
+    pub const BYTES_FOR_A_SPACE: usize = 16;
     /// The square of the number of standard deviations by which the top bits of bytes must repeat
     /// to show a period. Random bits repeat with some period by four standard deviations once in a
     /// thousand texts.

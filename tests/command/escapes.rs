@@ -189,6 +189,10 @@ fn a_dump_is_one_message_and_stays_unless_it_holds_text() {
     for dump in [
         "00000000: 4b65 6570 2074 6865 206c 616d 7020 756e  Keep the lamp un\n00000010: 6c69 74  lit",
         "0000000 062513 070145 072040 062550 066040 066541 020160 067165\n0000020 064554 000164\n0000023",
+        "0000000 7065654b 65687420 6d616c20 6e752070\n0000020 0074696c\n0000023",
+        "0000000 656874207065654b 6e7520706d616c20\n0000020 000000000074696c\n0000023",
+        "0000000 4b656570 20746865 206c616d 7020756e\n0000020 6c697400\n0000023",
+        "00000000: 7065654b 65687420 6d616c20 6e752070  Keep the lamp un\n00000010:   74696c                             lit",
         "0000000   K   e   e   p       t   h   e       l   a   m   p       u   n\n0000020   l   i   t\n0000023",
         "0000000  75 101 101 112  32 116 104 101  32 108  97 109 112  32 117 110\n0000016 108 105 116\n0000019",
     ] {
@@ -204,6 +208,28 @@ fn a_dump_is_one_message_and_stays_unless_it_holds_text() {
     let mut binary = Vec::from_iter((0..900).map(|_| random.u8(..)));
     binary[320..336].copy_from_slice(b"cannot open file");
     assert_read(&hexdump(&binary), &hexdump(&binary), &[]);
+}
+
+#[test]
+fn words_without_offsets_are_read_low_byte_first() {
+    let secret = encrypt(STORY, 3);
+    for size in [2, 4, 8] {
+        let word = |bytes: &[u8]| {
+            let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
+            format!(" {value:0digits$x}", digits = 2 * size)
+        };
+        let row = |bytes: &[u8]| String::from_iter(bytes.chunks(size).map(word));
+        let rows = Vec::from_iter(secret.as_bytes().chunks(16).map(row));
+        let found = record("--all", &rows.join("\n"));
+        assert_eq!(found["text"].as_str().unwrap().trim_start(), STORY, "words of {size}");
+    }
+}
+
+#[test]
+fn a_list_of_numbers_is_read_although_few_bytes_of_its_sentence_repeat() {
+    let plain = "Monday, September 10, 2001 at 7:00 p.m. in Council Chambers.";
+    let list = each_byte(&encrypt(plain, 3), |byte| format!("{byte} "));
+    assert_read(list.trim_end(), plain, &["decimal"]);
 }
 
 #[test]

@@ -11,7 +11,9 @@ use crate::options::Cipher;
 use crate::recipe::{LONGEST_KEY, Layer, Recipe};
 use crate::score::noise::{self, is_data};
 use crate::tuning::layers::{FEWEST_IN_A_COLUMN, FEWEST_PAIRS};
-use crate::tuning::search::{FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED};
+use crate::tuning::search::{
+    BYTES_FOR_A_SPACE, FEWEST_IN_A_LIST, PERIOD_VARIANCES, SHORTEST, WORSE_REVERSED,
+};
 use crate::tuning::signs::{FEWEST_DECODED, FEWEST_PAIRS_IN_A_LIST, ONE_BYTE};
 
 /// The bytes at the start of a text that are decoded to see whether a layer or a key fits.
@@ -146,6 +148,7 @@ impl Peeled {
         let is_list = |layer| matches!(layer, Layer::Decimal | Layer::Octal | Layer::A1z26);
         !self.recipe.layers().any(is_list)
             || self.has_common_bytes()
+            || self.has_spaced_letters()
             || self.has_common_bytes_in_columns(fewest_pairs)
     }
 
@@ -194,6 +197,15 @@ impl Peeled {
         }
         len >= SHORTEST / 2
             && (len < 2 * OPENING || 2 * equal_pairs * FEWEST_IN_A_LIST >= len * (len - 1))
+    }
+
+    /// Whether most bytes are letters, with spaces between them as words have. A sentence full of names
+    /// and figures passes this test, although its bytes seldom repeat.
+    fn has_spaced_letters(&self) -> bool {
+        let opening = self.opening(COUNTED_BYTES);
+        let letters = opening.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+        let spaces = opening.iter().filter(|&&byte| byte == b' ').count();
+        2 * letters >= opening.len() && spaces * BYTES_FOR_A_SPACE >= opening.len().max(OPENING)
     }
 
     /// Whether, for some length of key, the bytes under each byte of the key are equal as often as
