@@ -288,6 +288,8 @@ impl Solver<'_> {
             reliance == Reliance::BothSides && (visit.is_questioned || sequence.is_early(number));
         let neighbourhood = if batch.leaves_alone(group) {
             Neighbourhood::default()
+        } else if sequence.follows_coded_data(number) && noise::is_whole_base64(texts.get(index)) {
+            Neighbourhood::within_data()
         } else {
             sequence.neighbourhood(member, &outlook, looks_ahead)
         };

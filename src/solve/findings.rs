@@ -143,6 +143,8 @@ pub struct Findings {
     pub shifts: Vec<(u32, Candidates)>,
     /// The other ciphers and layers of the messages that were searched for those.
     pub recipes: Vec<(u32, Candidates)>,
+    /// The messages that look like a full line of Base64, and whose words have not been read.
+    pub coded_lines: Vec<u32>,
     /// The messages of which a stretch reads far better under another shift than the rest.
     pub uneven: Vec<u32>,
     /// The messages whose key may be another in a reading or a language that has not been tried.
@@ -166,6 +168,7 @@ impl Findings {
         self.lane_count = 0;
         self.shifts.clear();
         self.recipes.clear();
+        self.coded_lines.clear();
         self.uneven.clear();
         self.unexplained.clear();
         self.unsearched.clear();

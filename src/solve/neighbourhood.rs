@@ -41,6 +41,11 @@ impl Neighbourhood {
         Self { source_odds, before: side, after: side, is_field: false }
     }
 
+    /// The neighbourhood of a line that continues some data, which is plain whatever lies further off.
+    pub fn within_data() -> Self {
+        Self { source_odds: [0, -LASTING_SOURCE / 2, -LASTING_SOURCE], ..Self::default() }
+    }
+
     /// Whether there are at least three sure neighbours, and all of them have one key.
     #[inline]
     pub fn is_run(&self) -> bool {

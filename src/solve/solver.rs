@@ -6,7 +6,7 @@
 
 use super::candidate::{Candidate, Candidates};
 use super::cascade::{FirstPass, Request, first_verdict, is_prose};
-use super::context::Context;
+use super::context::{Context, Grouping};
 use super::counting::Counting;
 use super::findings::{Findings, Known};
 use super::other_ciphers::{
@@ -44,6 +44,11 @@ impl Solution {
         self.verdicts.fill(0, Verdict::default());
         self.context.clear();
         self.with_little_context = usize::MAX;
+    }
+
+    /// Fills the context with what the first pass has found. `group_of` gives each message's group.
+    pub fn gather_context(&mut self, grouping: Grouping, group_of: impl Fn(usize) -> Option<u64>) {
+        self.context.gather(&self.verdicts, &self.findings, grouping, group_of);
     }
 }
 

@@ -128,9 +128,9 @@ fn letters_of_another_script_stay_in_a_shifted_program() {
 }
 
 #[test]
-fn the_padded_end_of_base64_stays() {
+fn the_short_end_of_base64_stays() {
     let full_line = "q83vEjRWeJC6mHZUMhD+3KmHZUMhD/7dzLuqmYh3ZlVEMyIRAP/u3cy7qpmId2ZVRDMiEQDx4tPE";
-    for end in ["Kg==", "052LWw==", "WI2hRA==", "nv3Bo/Es/bo="] {
+    for end in ["Kg==", "052LWw==", "WI2hRA==", "nv3Bo/Es/bo=", "YK9T", "c2Gs", "R/4GJwfB"] {
         let lines = [full_line, end].map(String::from);
         assert_eq!(count_wrong(&lines, &lines), 0, "{end}");
     }

@@ -48,6 +48,12 @@ pub fn looks_coded(text: &[u8]) -> bool {
             >= text.len().max(2 * BYTES_FOR_A_HUMP)
 }
 
+/// Whether `text` is whole groups of four of Base64's characters, as each line of folded Base64 is.
+#[inline]
+pub fn is_whole_base64(text: &[u8]) -> bool {
+    text.len().is_multiple_of(4) && text.iter().all(|&byte| is_coded(byte))
+}
+
 /// Whether `text` is longer than any name, and has only the characters of a coding, many of which are
 /// digits. Such a text may lack humps, as Base32 does. Some stretch of it spells words by chance.
 #[inline]

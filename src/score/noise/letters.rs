@@ -1,6 +1,6 @@
 //! How well noise explains the letters of a text.
 
-use super::data::is_coded;
+use super::encoded::is_whole_base64;
 use super::variety;
 use crate::base::{Eighths, Flaw, bits, text};
 use crate::model::reading::is_in_groups;
@@ -126,7 +126,7 @@ fn is_serial(text: &[u8]) -> bool {
 /// Whether `text` is the short last line of some Base64, with its padding.
 #[inline]
 fn is_padded_coding(text: &[u8]) -> bool {
-    text.ends_with(b"=") && text.len().is_multiple_of(4) && text.iter().all(|&byte| is_coded(byte))
+    text.ends_with(b"=") && is_whole_base64(text)
 }
 
 /// What `text` gains on random letters as a coding of bytes that are mostly alike. Base64 makes `A` of

@@ -10,5 +10,5 @@ mod letters;
 mod variety;
 
 pub use data::{Adaptive, LONGEST_DATA, is_coded, is_data, may_be_hex, uniform_cost};
-pub use encoded::{Noisy, is_long_coding, looks_coded, looks_noisy};
+pub use encoded::{Noisy, is_long_coding, is_whole_base64, looks_coded, looks_noisy};
 pub use letters::{foreign_script, is_other_script, score, transposed, with_repeats};

@@ -102,6 +102,9 @@ impl Cascade<'_> {
         let blank = Verdict::blank(self.config);
         if self.is_encoded(text, route) {
             pass.record_encoded(index, blank);
+            if matches!(route, Route::Noise(_)) {
+                pass.findings.coded_lines.push(index as u32);
+            }
             return;
         }
         let finding = match route {

@@ -12,6 +12,7 @@ use super::sample::{Counts, Observation, Sample, is_in_opening};
 use super::trace::Trace;
 use crate::base::Message;
 use crate::recipe::Recipe;
+use crate::solve::findings::Findings;
 use crate::solve::neighbourhood::REACH;
 use crate::solve::outlook::{Outlook, OutlookRange};
 use crate::solve::verdict::{Standing, Verdict, Verdicts};
@@ -183,10 +184,12 @@ impl Context {
         outlooks
     }
 
-    /// Takes in the first `verdicts` on a batch. `group_of` gives the group of each message.
+    /// Takes in the first `verdicts` and the `findings` on a batch. `group_of` gives the group of each
+    /// message.
     pub fn gather(
         &mut self,
         verdicts: &Verdicts,
+        findings: &Findings,
         grouping: Grouping,
         group_of: impl Fn(usize) -> Option<u64>,
     ) {
@@ -198,6 +201,9 @@ impl Context {
         );
         if grouping == Grouping::Input {
             self.traces.extend(list.iter().map(Trace::of));
+            for &index in &findings.coded_lines {
+                self.traces[index as usize].mark_as_coded_line();
+            }
             self.groups.push(Group { id: Some(0), members: 0..list.len(), ..Group::default() });
         } else {
             self.sort_into_groups(list, group_of);

@@ -155,6 +155,12 @@ impl Sequence {
         self.first + number < REACH
     }
 
+    /// Whether message `number` comes straight after a line of Base64 that holds no text.
+    #[inline]
+    pub fn follows_coded_data(&self, number: usize) -> bool {
+        self.traces[..self.first + number].last().is_some_and(|before| before.is_coded_data())
+    }
+
     /// Whether message `number` has words that say little for any shift, and follows a
     /// long plain stretch. No decision would change such a message. If the `outlook` shows a plain
     /// input, a stretch that shows nothing either way counts as plain.

@@ -10,7 +10,8 @@ pub struct Trace {
     /// A number for the key: 0 for plain text in any alphabet, [`Trace::RECIPE`] for a key that is
     /// no bare shift, and otherwise the shift in the low byte and the family in the high byte.
     pub key: u16,
-    /// The bits [`Trace::SURE_BIT`], [`Trace::NEEDS_BACKING_BIT`] and [`Trace::RECIPE_BIT`].
+    /// The bits [`Trace::SURE_BIT`], [`Trace::NEEDS_BACKING_BIT`], [`Trace::RECIPE_BIT`] and
+    /// [`Trace::CODED_LINE_BIT`].
     flags: u8,
     /// What the message's own words say for its being hidden rather than plain, in half bits.
     pub hiddenness: i8,
@@ -25,6 +26,8 @@ impl Trace {
     pub(super) const NEEDS_BACKING_BIT: u32 = 1;
     /// The number of the flag that says that the key is [`Trace::RECIPE`].
     pub(super) const RECIPE_BIT: u32 = 2;
+    /// The number of the flag that says that the message looks like a full line of Base64.
+    pub(super) const CODED_LINE_BIT: u32 = 3;
 
     /// The trace of a message that has this first `verdict`. It is made without a branch.
     #[inline(always)]
@@ -35,6 +38,17 @@ impl Trace {
             | u8::from(verdict.needs_backing()) << Self::NEEDS_BACKING_BIT
             | u8::from(is_planned) << Self::RECIPE_BIT;
         Self { key: shifted | (Self::RECIPE * u16::from(is_planned)), flags, hiddenness }
+    }
+
+    /// Records that the message looks like a full line of Base64.
+    pub(super) fn mark_as_coded_line(&mut self) {
+        self.flags |= 1 << Self::CODED_LINE_BIT;
+    }
+
+    /// Whether the message looks like a full line of Base64, in which no text has been found.
+    #[inline(always)]
+    pub fn is_coded_data(self) -> bool {
+        (self.flags >> Self::CODED_LINE_BIT & 1 != 0) & (self.key == 0)
     }
 
     /// Whether the message's own evidence for its key is clear.

@@ -104,7 +104,7 @@ impl Window {
 }
 
 /// The bit that is free in a trace's flags to say that it has the key of the last sure message.
-const SAME_KEY_BIT: u32 = 3;
+const SAME_KEY_BIT: u32 = 4;
 
 /// Appends the messages among `traces` that need a decision to `questioned`. The `earlier` messages
 /// come just before `traces`.
