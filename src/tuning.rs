@@ -331,10 +331,13 @@ pub mod noise {
     /// What noise gains for a text that is mostly in a script which no language has. A few stray
     /// letters of a known script then cannot make the answer sure.
     pub const FOREIGN_SCRIPT: Eighths = 20 * BIT;
-    /// What noise gains for a text that looks like a serial number, or like the padded end of some
-    /// Base64. Its few letters spell short words under some key in some language, which gains about
-    /// this much by chance.
+    /// What noise gains for a text that looks like a serial number, hex numbers, or the padded end of
+    /// some Base64. Its few letters spell short words under some key in some language, which gains
+    /// about this much by chance.
     pub const SERIAL: Eighths = 8 * BIT;
+    /// The fewest hex digits of a text that is weighed as hex numbers, which is as many as a colour
+    /// has. A shorter text may be a shifted name with a figure in it.
+    pub const FEWEST_HEX_DIGITS: usize = 6;
     /// The fewest bytes of a text that is weighed as a coding that repeats one letter. A shorter text
     /// without spaces may be one word that is drawn out.
     pub const SHORTEST_WITH_REPEATS: usize = 32;

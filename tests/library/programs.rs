@@ -128,6 +128,14 @@ fn letters_of_another_script_stay_in_a_shifted_program() {
 }
 
 #[test]
+fn a_lone_line_of_hex_numbers_stays() {
+    for line in ["250b abf4", "af:57:4f:09:eb:09", "89-04-29-04-51-AA", "#d5d2fb", "cf53c44"] {
+        let lines = [line.to_owned()];
+        assert_eq!(count_wrong(&lines, &lines), 0, "{line}");
+    }
+}
+
+#[test]
 fn the_short_end_of_base64_stays() {
     let full_line = "q83vEjRWeJC6mHZUMhD+3KmHZUMhD/7dzLuqmYh3ZlVEMyIRAP/u3cy7qpmId2ZVRDMiEQDx4tPE";
     for end in ["Kg==", "052LWw==", "WI2hRA==", "nv3Bo/Es/bo=", "YK9T", "c2Gs", "R/4GJwfB"] {

@@ -1,5 +1,6 @@
 //! How well noise explains the letters of a text.
 
+use super::data::may_be_hex;
 use super::encoded::is_whole_base64;
 use super::variety;
 use crate::base::{Eighths, Flaw, bits, text};
@@ -129,6 +130,26 @@ fn is_padded_coding(text: &[u8]) -> bool {
     text.ends_with(b"=") && is_whole_base64(text)
 }
 
+/// What `text` gains on random letters as hex numbers, such as a network address or a colour. A text
+/// with spaces must have a letter beside a digit, since short words between figures may keep to `a` to
+/// `f` by chance.
+#[inline]
+fn as_hex_numbers(text: &[u8]) -> Eighths {
+    if !may_be_hex(text) {
+        return 0;
+    }
+    let letters = text.iter().filter(|&&byte| text::is_letter(byte)).count();
+    let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let is_mixed = |&[a, b]: &[u8; 2]| {
+        a.is_ascii_hexdigit() && b.is_ascii_hexdigit() && a.is_ascii_digit() != b.is_ascii_digit()
+    };
+    let may_be_words = text.trim_ascii().contains(&b' ') && !text.array_windows().any(is_mixed);
+    if digits == 0 || letters + digits < FEWEST_HEX_DIGITS || may_be_words {
+        return 0;
+    }
+    SERIAL + letters as Eighths * (bits::choice_cost(26) - bits::choice_cost(6))
+}
+
 /// What `text` gains on random letters as a coding of bytes that are mostly alike. Base64 makes `A` of
 /// zeros, in runs or between other letters, and some shift makes that a letter which some language
 /// draws out.
@@ -157,6 +178,7 @@ pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
     let is_foreign = !is_known_ascii(languages, text) && foreign_script(languages, text).is_some();
     let as_serial = if is_serial(text) || is_padded_coding(text) { SERIAL } else { 0 };
-    few_symbols.max(transposed(languages, text)).max(as_serial).max(with_repeats(text))
+    let as_code = as_serial.max(as_hex_numbers(text));
+    few_symbols.max(transposed(languages, text)).max(as_code).max(with_repeats(text))
         + if is_foreign { FOREIGN_SCRIPT } else { 0 }
 }
