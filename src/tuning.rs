@@ -331,10 +331,16 @@ pub mod noise {
     /// What noise gains for a text that is mostly in a script which no language has. A few stray
     /// letters of a known script then cannot make the answer sure.
     pub const FOREIGN_SCRIPT: Eighths = 20 * BIT;
-    /// What noise gains for a text that looks like a serial number, hex numbers, or the padded end of
-    /// some Base64. Its few letters spell short words under some key in some language, which gains
-    /// about this much by chance.
+    /// What noise gains for a text that looks like a serial number, labelled figures, hex numbers, or
+    /// the padded end of some Base64. Its few letters spell short words under some key in some
+    /// language, which gains about this much by chance.
     pub const SERIAL: Eighths = 8 * BIT;
+    /// The most letters of a label among figures, which is as many as a currency or a month has. Longer
+    /// words seldom come about by chance.
+    pub const LONGEST_LABEL: usize = 3;
+    /// The fewest digits of a text that is weighed as labelled figures. Short words with fewer digits
+    /// are common in chat.
+    pub const FEWEST_FIGURES: usize = 3;
     /// The fewest hex digits of a text that is weighed as hex numbers, which is as many as a colour
     /// has. A shorter text may be a shifted name with a figure in it.
     pub const FEWEST_HEX_DIGITS: usize = 6;

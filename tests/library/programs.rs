@@ -136,6 +136,17 @@ fn a_lone_line_of_hex_numbers_stays() {
 }
 
 #[test]
+fn a_few_lines_of_labelled_figures_stay() {
+    let figures = ["2018-01-06T11:52:00Z", "v2.10.1-rc1", "1h30m15s", "EUR 12.50", "100 km/h"];
+    for line in figures {
+        for count in [1, 3, 10] {
+            let lines = vec![line.to_owned(); count];
+            assert_eq!(count_wrong(&lines, &lines), 0, "{count} of {line}");
+        }
+    }
+}
+
+#[test]
 fn the_short_end_of_base64_stays() {
     let full_line = "q83vEjRWeJC6mHZUMhD+3KmHZUMhD/7dzLuqmYh3ZlVEMyIRAP/u3cy7qpmId2ZVRDMiEQDx4tPE";
     for end in ["Kg==", "052LWw==", "WI2hRA==", "nv3Bo/Es/bo=", "YK9T", "c2Gs", "R/4GJwfB"] {

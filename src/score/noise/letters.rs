@@ -124,6 +124,19 @@ fn is_serial(text: &[u8]) -> bool {
         && text.iter().any(|byte| b"2689".contains(byte))
 }
 
+/// Whether `text` is mostly figures, and its letters are only short labels, as in a timestamp, a version
+/// or a price.
+#[inline]
+fn is_labelled_figures(text: &[u8]) -> bool {
+    let is_word = |bytes: &[u8; LONGEST_LABEL + 1]| bytes.iter().all(|&byte| text::is_letter(byte));
+    if text.array_windows().any(is_word) {
+        return false;
+    }
+    // Bytes beyond ASCII may be the letters of another alphabet.
+    let letters = text.iter().filter(|&&byte| text::is_letter(byte) | !byte.is_ascii()).count();
+    text.iter().filter(|byte| byte.is_ascii_digit()).count() >= letters.max(FEWEST_FIGURES)
+}
+
 /// Whether `text` is the short last line of some Base64, with its padding.
 #[inline]
 fn is_padded_coding(text: &[u8]) -> bool {
@@ -177,8 +190,8 @@ pub fn with_repeats(text: &[u8]) -> Eighths {
 pub fn score(languages: &Languages, family: u8, text: &[u8]) -> Eighths {
     let few_symbols = variety::gain(&languages.families[usize::from(family)].alphabet, text);
     let is_foreign = !is_known_ascii(languages, text) && foreign_script(languages, text).is_some();
-    let as_serial = if is_serial(text) || is_padded_coding(text) { SERIAL } else { 0 };
-    let as_code = as_serial.max(as_hex_numbers(text));
+    let is_code = is_serial(text) || is_labelled_figures(text) || is_padded_coding(text);
+    let as_code = as_hex_numbers(text).max(if is_code { SERIAL } else { 0 });
     few_symbols.max(transposed(languages, text)).max(as_code).max(with_repeats(text))
         + if is_foreign { FOREIGN_SCRIPT } else { 0 }
 }
