@@ -253,6 +253,14 @@ pub mod context {
     /// The log odds that a source hides every message, against being plain, while its key lasts. The
     /// sampled messages that show the key give at least this much.
     pub const LASTING_SOURCE: Eighths = 32 * BIT;
+    /// The most letters of a value that may be a code, which is as many as a postcode or a locale has.
+    pub const LONGEST_CODE: usize = 4;
+    /// What so short a value adds to the log odds that its column or path is plain. A few codes that
+    /// spell words by chance gain less than this.
+    pub const FIELD_OF_CODES: Eighths = 12 * BIT;
+    /// The fewest values of a column or a path that tell codes from hidden words. Among so many codes,
+    /// enough spell no word to show that the rest do so by chance.
+    pub const FEWEST_TO_TELL_CODES: usize = 20;
     /// A sampled message that starts within this many bytes of its input is read as words, however
     /// usual its letter pairs are. So a short input in a language like English is still named
     /// rightly.

@@ -232,7 +232,7 @@ impl<'a> Worker<'a> {
         } else {
             Grouping::Senders
         };
-        solution.gather_context(grouping, |index| found.group(index));
+        solution.gather_context(texts, grouping, |index| found.group(index));
         if is_alone {
             solver.conclude(texts, &found.messages, Reliance::Alone, solution);
             solution.context.clear();

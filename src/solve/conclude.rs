@@ -291,7 +291,7 @@ impl Solver<'_> {
         } else if sequence.follows_coded_data(number) && noise::is_whole_base64(texts.get(index)) {
             Neighbourhood::within_data()
         } else {
-            sequence.neighbourhood(member, &outlook, looks_ahead)
+            sequence.neighbourhood(member, &outlook, looks_ahead).for_text(texts.get(index))
         };
         if self.config.is_beyond_caesar && needs.is_open {
             known.borrowed = sequence.recipes(member, &neighbourhood);

@@ -20,6 +20,7 @@ use super::triage::Triage;
 use super::verdict::{Answer, Detail, Standing, Texts, Verdict, Verdicts};
 use crate::config::Config;
 use crate::recipe::{Plan, Recipe, Rule};
+use crate::score::noise::is_capital_code;
 use crate::score::{Family, KeySet, noise};
 use crate::tuning::context::LEAST_HIDDENNESS;
 use crate::tuning::noise::ENCODED;
@@ -46,8 +47,29 @@ impl Solution {
         self.with_little_context = usize::MAX;
     }
 
-    /// Fills the context with what the first pass has found. `group_of` gives each message's group.
-    pub fn gather_context(&mut self, grouping: Grouping, group_of: impl Fn(usize) -> Option<u64>) {
+    /// Takes back what the first verdicts say for a shift of those `texts` that are a few capitals. One
+    /// code may fill a whole column, and would count as evidence again in each row.
+    fn doubt_codes(&mut self, texts: Texts) {
+        for (verdict, text) in self.verdicts.list.iter_mut().zip(texts.iter()) {
+            if verdict.key.shift != 0 && !verdict.key.is_planned && is_capital_code(text) {
+                let hiddenness = verdict.hiddenness.min(0);
+                *verdict =
+                    Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..*verdict };
+            }
+        }
+    }
+
+    /// Fills the context with what the first pass has found in `texts`. `group_of` gives each message's
+    /// group.
+    pub fn gather_context(
+        &mut self,
+        texts: Texts,
+        grouping: Grouping,
+        group_of: impl Fn(usize) -> Option<u64>,
+    ) {
+        if grouping == Grouping::Fields {
+            self.doubt_codes(texts);
+        }
         self.context.gather(&self.verdicts, &self.findings, grouping, group_of);
     }
 }

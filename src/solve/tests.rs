@@ -44,7 +44,7 @@ fn crack(solver: &mut Solver, text: &str) -> [Verdict; 2] {
     let mut solution = Solution::default();
     solver.settle(texts, None, &mut solution);
     let first = solution.verdicts.list[0];
-    solution.gather_context(Grouping::Input, |_| None);
+    solution.gather_context(texts, Grouping::Input, |_| None);
     solver.conclude(texts, messages, Reliance::Alone, &mut solution);
     [first, solution.verdicts.list[0]]
 }

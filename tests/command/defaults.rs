@@ -123,6 +123,37 @@ fn a_short_name_beside_a_shifted_column_stays() {
     assert_eq!(run("--split csv", table(7)).clean(), table(0));
 }
 
+/// A table whose second column has these `values`.
+fn table_of(values: &[&str]) -> String {
+    let rows = values.iter().enumerate().map(|(number, value)| format!("{number},{value}\n"));
+    format!("id,value\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn a_column_of_codes_stays_although_they_spell_words() {
+    let columns = [
+        &["PL", "CZ", "NY"][..],
+        &["Jul"],
+        &["XII", "III"],
+        &["WH16 6PS"],
+        &["Wed"; 10],
+        &["SFO"; 300],
+    ];
+    for column in columns {
+        let table = table_of(column);
+        assert_eq!(run("--split csv -q", table.as_str()).clean(), table);
+    }
+}
+
+#[test]
+fn a_column_of_short_words_is_read_if_it_is_long_or_has_one_key() {
+    let words = ["home", "road", "milk", "fish", "tree", "book", "east", "cold"];
+    let hidden = words.map(|word| encrypt(word, 7));
+    let hidden = hidden.each_ref().map(String::as_str);
+    assert_eq!(run("--split csv", table_of(&hidden.repeat(4))).clean(), table_of(&words.repeat(4)));
+    assert_eq!(run("--split csv --keys one", table_of(&hidden)).clean(), table_of(&words));
+}
+
 #[test]
 fn a_right_crib_does_not_lower_the_confidence() {
     let secret = encrypt("The ferry leaves at noon, and waits for nobody.", 3);

@@ -7,6 +7,7 @@ use crate::base::{Eighths, Flaw, bits, text};
 use crate::model::reading::is_in_groups;
 use crate::score::family::Languages;
 use crate::score::letters;
+use crate::tuning::context::LONGEST_CODE;
 use crate::tuning::noise::*;
 
 /// A text's script is told from this many of its first bytes.
@@ -135,6 +136,19 @@ fn is_labelled_figures(text: &[u8]) -> bool {
     // Bytes beyond ASCII may be the letters of another alphabet.
     let letters = text.iter().filter(|&&byte| text::is_letter(byte) | !byte.is_ascii()).count();
     text.iter().filter(|byte| byte.is_ascii_digit()).count() >= letters.max(FEWEST_FIGURES)
+}
+
+/// Whether `text` has so few letters that it may be a code.
+#[inline]
+pub fn is_short_code(text: &[u8]) -> bool {
+    text.iter().filter(|&&byte| text::is_letter(byte)).nth(LONGEST_CODE).is_none()
+        && text.is_ascii()
+}
+
+/// Whether the letters of `text` are only a few capitals, as those of a country code or a postcode are.
+#[inline]
+pub fn is_capital_code(text: &[u8]) -> bool {
+    is_short_code(text) && !text.iter().any(u8::is_ascii_lowercase)
 }
 
 /// Whether `text` is the short last line of some Base64, with its padding.

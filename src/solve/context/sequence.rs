@@ -18,8 +18,8 @@ use crate::recipe::{Key, Recipe};
 use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
 use crate::solve::outlook::Outlook;
 use crate::tuning::context::{
-    FEWEST_TO_END_A_KEY, MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS, SOURCES,
-    WEAK_HIDDENNESS,
+    FEWEST_TO_END_A_KEY, FEWEST_TO_TELL_CODES, MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS,
+    SOURCES, WEAK_HIDDENNESS,
 };
 
 /// This is added to each number that is stored in [`Evidence`], so that none is negative.
@@ -223,11 +223,14 @@ impl Sequence {
         if let Some(key) = key_lasting_through(window, outlook) {
             return Neighbourhood::within_run(key);
         }
+        let is_field = member.context.grouping == Grouping::Fields;
         Neighbourhood {
             source_odds: source_odds(window, &self.traces[place], outlook),
             before,
             after,
-            is_field: member.context.grouping == Grouping::Fields,
+            is_field,
+            lacks_hidden_values: is_field && !window.iter().any(|trace| trace.is_clearly_hidden()),
+            has_few: window.len() < FEWEST_TO_TELL_CODES,
         }
     }
 
