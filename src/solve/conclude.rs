@@ -109,11 +109,6 @@ fn may_follow_neighbours(batch: &Batch, index: usize) -> bool {
         && (is_short_code || !is_prose(text))
 }
 
-/// Whether `text` has digits, and no letter that a hex number lacks.
-fn is_hex_data(text: &[u8]) -> bool {
-    noise::may_be_hex(text) && text.iter().any(u8::is_ascii_digit)
-}
-
 /// Gives a message this `shift` of A to Z without a decision, so that its confidence is yet to be
 /// found.
 #[inline]
@@ -281,17 +276,15 @@ impl Solver<'_> {
 
         let mut outlook = batch.outlooks[outlook_place].outlook;
         // Data that is valid as it stands needs more than a distant key to be changed.
-        outlook.lasting_key.take_if(|_| known.is_encoded() || is_hex_data(texts.get(index)));
+        outlook.lasting_key.take_if(|_| known.is_encoded() || noise::is_hex_data(texts.get(index)));
         let member = Member { context, group, messages, number };
         // A batch waits for later neighbours only on behalf of questioned and early messages.
         let looks_ahead =
             reliance == Reliance::BothSides && (visit.is_questioned || sequence.is_early(number));
         let neighbourhood = if batch.leaves_alone(group) {
             Neighbourhood::default()
-        } else if sequence.follows_coded_data(number) && noise::is_whole_base64(texts.get(index)) {
-            Neighbourhood::within_data()
         } else {
-            sequence.neighbourhood(member, &outlook, looks_ahead).for_text(texts.get(index))
+            sequence.neighbourhood(member, texts.get(index), &outlook, looks_ahead)
         };
         if self.config.is_beyond_caesar && needs.is_open {
             known.borrowed = sequence.recipes(member, &neighbourhood);

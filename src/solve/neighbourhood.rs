@@ -3,8 +3,7 @@
 
 use crate::base::Eighths;
 use crate::recipe::Key;
-use crate::score::noise::{is_capital_code, is_short_code};
-use crate::tuning::context::{FIELD_OF_CODES, LASTING_SOURCE};
+use crate::tuning::context::LASTING_SOURCE;
 
 /// The furthest that a neighbour counts, in messages of the same group.
 pub const REACH: usize = 32;
@@ -30,10 +29,6 @@ pub struct Neighbourhood {
     pub after: [Option<Neighbour>; 2],
     /// Whether the group is a column or a path, which seldom mixes plain and hidden messages.
     pub is_field: bool,
-    /// Whether the group is a column or a path in which no nearby message is clearly hidden.
-    pub lacks_hidden_values: bool,
-    /// Whether the nearby messages are too few to tell codes from hidden words.
-    pub has_few: bool,
 }
 
 impl Neighbourhood {
@@ -43,23 +38,12 @@ impl Neighbourhood {
         let if_mixed = LASTING_SOURCE / 2;
         let if_all_hidden = LASTING_SOURCE;
         let source_odds = [0, if_mixed, if_all_hidden];
-        Self { source_odds, before: side, after: side, ..Self::default() }
+        Self { source_odds, before: side, after: side, is_field: false }
     }
 
     /// The neighbourhood of a line that continues some data, which is plain whatever lies further off.
     pub fn within_data() -> Self {
         Self { source_odds: [0, -LASTING_SOURCE / 2, -LASTING_SOURCE], ..Self::default() }
-    }
-
-    /// This neighbourhood for a message with this `text`. In a column or a path, a few capitals
-    /// are a code far more often than a hidden word. So is any very short value of a very short column.
-    #[inline]
-    pub fn for_text(mut self, text: &[u8]) -> Self {
-        let is_code = || is_capital_code(text) || (self.has_few && is_short_code(text));
-        if self.lacks_hidden_values && is_code() {
-            self.source_odds[0] += FIELD_OF_CODES;
-        }
-        self
     }
 
     /// Whether there are at least three sure neighbours, and all of them have one key.

@@ -20,7 +20,6 @@ use super::triage::Triage;
 use super::verdict::{Answer, Detail, Standing, Texts, Verdict, Verdicts};
 use crate::config::Config;
 use crate::recipe::{Plan, Recipe, Rule};
-use crate::score::noise::is_capital_code;
 use crate::score::{Family, KeySet, noise};
 use crate::tuning::context::LEAST_HIDDENNESS;
 use crate::tuning::noise::ENCODED;
@@ -51,7 +50,7 @@ impl Solution {
     /// code may fill a whole column, and would count as evidence again in each row.
     fn doubt_codes(&mut self, texts: Texts) {
         for (verdict, text) in self.verdicts.list.iter_mut().zip(texts.iter()) {
-            if verdict.key.shift != 0 && !verdict.key.is_planned && is_capital_code(text) {
+            if verdict.key.shift != 0 && !verdict.key.is_planned && noise::is_capital_code(text) {
                 let hiddenness = verdict.hiddenness.min(0);
                 *verdict =
                     Verdict { standing: Standing::Unsure, hiddenness, confidence: 0, ..*verdict };

@@ -23,6 +23,12 @@ pub fn may_be_hex(text: &[u8]) -> bool {
     !text.iter().any(|byte| matches!(byte | 0x20, b'g'..=b'w' | b'y' | b'z' | 0xA0..))
 }
 
+/// Whether `text` has digits, and no letter that a hex number lacks.
+#[inline]
+pub fn is_hex_data(text: &[u8]) -> bool {
+    may_be_hex(text) && text.iter().any(u8::is_ascii_digit)
+}
+
 /// How one set of characters would write a text.
 struct CharacterSet {
     /// Whether every byte of the text is either in the set or a mark.

@@ -1,6 +1,6 @@
 //! How well noise explains the letters of a text.
 
-use super::data::may_be_hex;
+use super::data::is_hex_data;
 use super::encoded::is_whole_base64;
 use super::variety;
 use crate::base::{Eighths, Flaw, bits, text};
@@ -162,7 +162,7 @@ fn is_padded_coding(text: &[u8]) -> bool {
 /// `f` by chance.
 #[inline]
 fn as_hex_numbers(text: &[u8]) -> Eighths {
-    if !may_be_hex(text) {
+    if !is_hex_data(text) {
         return 0;
     }
     let letters = text.iter().filter(|&&byte| text::is_letter(byte)).count();
@@ -171,7 +171,7 @@ fn as_hex_numbers(text: &[u8]) -> Eighths {
         a.is_ascii_hexdigit() && b.is_ascii_hexdigit() && a.is_ascii_digit() != b.is_ascii_digit()
     };
     let may_be_words = text.trim_ascii().contains(&b' ') && !text.array_windows().any(is_mixed);
-    if digits == 0 || letters + digits < FEWEST_HEX_DIGITS || may_be_words {
+    if letters + digits < FEWEST_HEX_DIGITS || may_be_words {
         return 0;
     }
     SERIAL + letters as Eighths * (bits::choice_cost(26) - bits::choice_cost(6))

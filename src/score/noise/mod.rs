@@ -9,7 +9,7 @@ mod encoded;
 mod letters;
 mod variety;
 
-pub use data::{Adaptive, LONGEST_DATA, is_coded, is_data, may_be_hex, uniform_cost};
+pub use data::{Adaptive, LONGEST_DATA, is_coded, is_data, is_hex_data, may_be_hex, uniform_cost};
 pub use encoded::{Noisy, is_long_coding, is_whole_base64, looks_coded, looks_noisy};
 pub use letters::{
     foreign_script, is_capital_code, is_other_script, is_short_code, score, transposed,

@@ -15,11 +15,12 @@ use super::trace::Trace;
 use super::trend::{Questioned, list_questioned};
 use crate::base::{BIT, Eighths, Message, bits};
 use crate::recipe::{Key, Recipe};
+use crate::score::noise::{is_capital_code, is_short_code, is_whole_base64};
 use crate::solve::neighbourhood::{Neighbour, Neighbourhood, REACH};
 use crate::solve::outlook::Outlook;
 use crate::tuning::context::{
-    FEWEST_TO_END_A_KEY, FEWEST_TO_TELL_CODES, MOST_HIDDENNESS, PLAIN_STRETCH, SETTLED_HIDDENNESS,
-    SOURCES, WEAK_HIDDENNESS,
+    FEWEST_TO_END_A_KEY, FEWEST_TO_TELL_CODES, FIELD_OF_CODES, MOST_HIDDENNESS, PLAIN_STRETCH,
+    SETTLED_HIDDENNESS, SOURCES, WEAK_HIDDENNESS,
 };
 
 /// This is added to each number that is stored in [`Evidence`], so that none is negative.
@@ -98,9 +99,18 @@ fn may_hide_codes(window: &[Trace], outlook: &Outlook) -> bool {
 #[inline(always)]
 fn key_lasting_through(window: &[Trace], outlook: &Outlook) -> Option<Key> {
     let lasting = outlook.lasting_key?;
-    let is_strong = |trace: &&Trace| trace.is_sure() & !trace.needs_backing();
-    let others = window.iter().filter(is_strong).filter(|trace| trace.to_key() != lasting);
+    let others = window.iter().filter(|trace| trace.is_strong() && trace.to_key() != lasting);
     (others.count() < FEWEST_TO_END_A_KEY).then_some(lasting)
+}
+
+/// Whether `text` is likely to be a code, if it is a value of the column or path of `window`. A few
+/// capitals are a code far more often than a hidden word, and so is any very short value of a very
+/// short column. Neither holds beside a value that is clearly hidden.
+#[inline(always)]
+fn is_code_among(window: &[Trace], text: &[u8]) -> bool {
+    let has_few_values = window.len() < FEWEST_TO_TELL_CODES;
+    let may_be_code = if has_few_values { is_short_code(text) } else { is_capital_code(text) };
+    may_be_code && !window.iter().any(|trace| trace.is_strong() && trace.key != 0)
 }
 
 /// For each kind of source: the log of the odds, against the plain kind, of the messages of
@@ -155,12 +165,6 @@ impl Sequence {
         self.first + number < REACH
     }
 
-    /// Whether message `number` comes straight after a line of Base64 that holds no text.
-    #[inline]
-    pub fn follows_coded_data(&self, number: usize) -> bool {
-        self.traces[..self.first + number].last().is_some_and(|before| before.is_coded_data())
-    }
-
     /// Whether message `number` has words that say little for any shift, and follows a
     /// long plain stretch. No decision would change such a message. If the `outlook` shows a plain
     /// input, a stretch that shows nothing either way counts as plain.
@@ -202,15 +206,21 @@ impl Sequence {
         (1..=most).rfind(|&distance| is_in_reach(distance)).unwrap_or(0)
     }
 
-    /// What the messages around `member` say of it. Later messages count only if `looks_ahead`.
+    /// What the messages around `member`, which has this `text`, say of it. Later messages count only
+    /// if `looks_ahead`.
     #[inline]
     pub fn neighbourhood(
         &self,
         member: Member,
+        text: &[u8],
         outlook: &Outlook,
         looks_ahead: bool,
     ) -> Neighbourhood {
         let place = self.first + member.number;
+        let follows_data = self.traces[..place].last().is_some_and(|before| before.is_coded_data());
+        if follows_data && is_whole_base64(text) {
+            return Neighbourhood::within_data();
+        }
         let earlier = place.min(REACH);
         let in_reach = if looks_ahead { self.count_in_reach(member, REACH) } else { 0 };
         let before = nearest(self.traces[place - earlier..place].iter().rev());
@@ -224,14 +234,11 @@ impl Sequence {
             return Neighbourhood::within_run(key);
         }
         let is_field = member.context.grouping == Grouping::Fields;
-        Neighbourhood {
-            source_odds: source_odds(window, &self.traces[place], outlook),
-            before,
-            after,
-            is_field,
-            lacks_hidden_values: is_field && !window.iter().any(|trace| trace.is_clearly_hidden()),
-            has_few: window.len() < FEWEST_TO_TELL_CODES,
+        let mut source_odds = source_odds(window, &self.traces[place], outlook);
+        if is_field && is_code_among(window, text) {
+            source_odds[0] += FIELD_OF_CODES;
         }
+        Neighbourhood { source_odds, before, after, is_field }
     }
 
     /// The recipes of the nearest sure message before `member` and of the nearest after it, in its

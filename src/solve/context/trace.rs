@@ -57,10 +57,10 @@ impl Trace {
         self.flags >> Self::SURE_BIT & 1 != 0
     }
 
-    /// Whether the message is hidden, by evidence that is too strong to be a word by chance.
+    /// Whether the message's evidence for its key is too strong to be a word by chance.
     #[inline(always)]
-    pub fn is_clearly_hidden(self) -> bool {
-        self.is_sure() & !self.needs_backing() & (self.key != 0)
+    pub fn is_strong(self) -> bool {
+        self.is_sure() & !self.needs_backing()
     }
 
     /// Whether the message has a key, but no clear evidence of its own for that key.
